@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+# /// script
+# requires-python = ">=3.11"
+# dependencies = []
+# ///
+"""Run Crofter from a checkout: build `.venv/` when needed, then hand over to the `crofter` command.
+
+`agent.py test [PYTEST ARGS]` runs the tests instead. This file may use only the standard library.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parent
+VENV = CHECKOUT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "installed.sha256"
+LOCK = CHECKOUT / "requirements.lock"
+
+
+def run_step(doing: str, command: "list[str | Path]", remedy: str) -> None:
+    # Progress goes to standard error, so that `--json` output stays one value.
+    print(f"==> {doing}", file=sys.stderr, flush=True)
+    if subprocess.run(command, stdout=sys.stderr, stdin=subprocess.DEVNULL, cwd=CHECKOUT).returncode:
+        sys.exit(f"{doing} failed; {remedy}.")
+
+
+def prepare_venv() -> None:
+    inputs = LOCK.read_bytes() + (CHECKOUT / "pyproject.toml").read_bytes() + os.fsencode(CHECKOUT)
+    wanted = hashlib.sha256(inputs).hexdigest()
+    if PYTHON.exists() and STAMP.exists() and STAMP.read_text() == wanted:
+        return
+    create: list[str | Path]
+    install: list[str | Path]
+    if uv := os.environ.get("UV") or shutil.which("uv"):
+        create = [uv, "venv", "--quiet", "--clear", "--python", sys.executable, VENV]
+        install = [uv, "pip", "install", "--python", PYTHON, "--compile-bytecode"]
+    else:
+        create = [sys.executable, "-m", "venv", "--upgrade" if Path(sys.prefix) == VENV else "--clear", VENV]
+        install = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    retry = "check your network connection and run this again"
+    run_step("Creating .venv", create, "install Python's venv module (Debian: python3-venv) or uv")
+    run_step("Installing the locked Python packages and Node", [*install, "--no-deps", "-r", LOCK], retry)
+    run_step("Installing Crofter", [*install, "--quiet", "--no-deps", "--no-build-isolation", "-e", CHECKOUT], retry)
+    STAMP.write_text(wanted)
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - older Pythons reach this line and deserve a sentence
+        sys.exit(f"Crofter needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    prepare_venv()
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["test"]:
+        os.chdir(CHECKOUT)
+        command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or ["-n", "3", "--dist", "worksteal"])]
+    else:
+        command = [str(PYTHON), "-m", "crofter", *arguments]
+    if os.name == "nt":
+        sys.exit(subprocess.run(command).returncode)
+    os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)

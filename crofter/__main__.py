@@ -1,0 +1,3 @@
+from crofter.cli import main
+
+main()

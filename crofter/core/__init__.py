@@ -1,0 +1,1 @@
+"""Values, settings, the clock and paths: what every other layer stands on."""

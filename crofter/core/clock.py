@@ -1,0 +1,35 @@
+"""The one clock. In a fast practice world it runs `speed` times as fast as the wall clock."""
+
+import asyncio
+import time
+from datetime import datetime
+
+
+class Clock:
+    def __init__(self, speed: float = 1.0) -> None:
+        self.speed = speed
+        self._began = time.monotonic()
+
+    def monotonic(self) -> float:
+        """Game seconds since this clock was made."""
+        return (time.monotonic() - self._began) * self.speed
+
+    def now(self) -> datetime:
+        """Local time with its offset; a fast clock draws ahead of the wall from the moment it was made."""
+        gained = (time.monotonic() - self._began) * (self.speed - 1)
+        return datetime.fromtimestamp(time.time() + gained).astimezone()
+
+    def stamp(self) -> str:
+        return self.now().isoformat(timespec="milliseconds")
+
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds / self.speed)
+
+    def timeout(self, seconds: float | None) -> asyncio.Timeout:
+        """A deadline in game seconds."""
+        return asyncio.timeout(None if seconds is None else seconds / self.speed)
+
+    @staticmethod
+    def wall_timeout(seconds: float) -> asyncio.Timeout:
+        """A deadline on work that a fast world does not make faster, such as starting a process."""
+        return asyncio.timeout(seconds)
