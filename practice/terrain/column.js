@@ -1,0 +1,99 @@
+// Turns drafts and saved bytes into lit prismarine-chunk columns.
+
+const { HEIGHT, MIN_Y, SECTIONS, SECTION_BLOCKS } = require('./draft')
+const { createLighter } = require('./light')
+const { packSections } = require('./packing')
+
+/**
+ * @typedef {import('prismarine-chunk').PCChunk & {blockEntities: Record<string, unknown>}} Column
+ * @typedef {{sections: Buffer, blockEntities: Record<string, unknown>}} ColumnDump
+ * @typedef {{data: Uint32Array} | null} LightSection
+ */
+
+/** @param {Uint16Array} blocks @returns {number} how many sections it takes to hold all but the air on top */
+function countUsedSections(blocks) {
+  const pairs = new Uint32Array(blocks.buffer)
+  let last = pairs.length - 1
+  while (last >= 0 && pairs[last] === 0) last--
+  return Math.ceil(((last + 1) * 2) / SECTION_BLOCKS)
+}
+
+/** @param {LightSection[]} sections */
+function lightBytes(sections) {
+  return sections.flatMap((section) => (section ? [new Uint8Array(section.data.buffer)] : []))
+}
+
+/** @param {import('./draft').Registry} registry */
+function createColumns(registry) {
+  // The library's types leave out the light fields of columns since 1.18.
+  const Base = /** @type {(registry: unknown) => any} */ (/** @type {unknown} */ (require('prismarine-chunk')))(
+    registry,
+  )
+  const lighter = createLighter(registry)
+
+  class LitColumn extends Base {
+    /** As in the game, no light is stored above this height: it is all open sky. */
+    openSkyY = MIN_Y
+
+    /** @param {Uint16Array} blocks @param {number} usedSections */
+    light(blocks, usedSections) {
+      const sections = Math.min(SECTIONS, usedSections + 1)
+      const { sky, block } = lighter(blocks, sections)
+      for (let section = 0; section < sections; section++) {
+        if (sky[section]) this._loadSkyLightNibbles(section + MIN_Y / 16, sky[section])
+        else this.emptySkyLightMask.set(section + 1, 1)
+        if (block[section]) this._loadBlockLightNibbles(section + MIN_Y / 16, block[section])
+      }
+      this.openSkyY = MIN_Y + sections * 16
+    }
+
+    /** @param {import('./draft').Point} position */
+    getSkyLight(position) {
+      return position.y >= this.openSkyY ? 15 : super.getSkyLight(position)
+    }
+
+    /** The library writes light as big-endian longs, which a real client would show mirrored. */
+    dumpLight() {
+      return {
+        skyLight: lightBytes(this.skyLightSections),
+        blockLight: lightBytes(this.blockLightSections),
+        skyLightMask: this.skyLightMask.toLongArray(),
+        blockLightMask: this.blockLightMask.toLongArray(),
+        emptySkyLightMask: this.emptySkyLightMask.toLongArray(),
+        emptyBlockLightMask: this.emptyBlockLightMask.toLongArray(),
+      }
+    }
+  }
+
+  /** @param {ColumnDump} dump @returns {any} */
+  function unlit({ sections, blockEntities }) {
+    const column = new LitColumn()
+    column.load(sections)
+    column.blockEntities = blockEntities
+    return column
+  }
+
+  return {
+    /** @param {import('./draft').Draft} draft @returns {Column} */
+    fromDraft(draft) {
+      const used = countUsedSections(draft.blocks)
+      const column = unlit({ sections: packSections(draft, used), blockEntities: draft.blockEntities })
+      column.light(draft.blocks, used)
+      return column
+    },
+
+    /** @param {ColumnDump} dump @returns {Column} */
+    fromDump(dump) {
+      const column = unlit(dump)
+      const blocks = new Uint16Array(HEIGHT * 256)
+      for (const [number, section] of column.sections.entries()) {
+        if (section.isEmpty()) continue
+        for (let i = 0; i < SECTION_BLOCKS; i++) blocks[number * SECTION_BLOCKS + i] = section.data.get(i)
+      }
+      column.light(blocks, countUsedSections(blocks))
+      return column
+    },
+  }
+}
+
+module.exports = { createColumns }
