@@ -14,7 +14,7 @@ function flatLand(registry) {
   draft.biomes.fill(registry.biomesByName.plains.id)
   return {
     findSpawn: () => ({ x: 0, y: GRASS_Y + 1, z: 0 }),
-    draft: () => ({ ...draft, blockEntities: {} }),
+    draft: () => ({ ...draft, blocks: draft.blocks.slice(), blockEntities: {} }),
   }
 }
 

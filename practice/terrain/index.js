@@ -1,8 +1,14 @@
 // Where chunks come from and go to.
 
+const fs = require('node:fs')
+const path = require('node:path')
 const { createColumns } = require('./column')
+const { TerrainError } = require('./error')
 const { flatLand } = require('./flat')
+const { generatedLand } = require('./generator')
 const { ChunkStore } = require('./store')
+
+const DEFAULT_SEED = '0'
 
 /**
  * @typedef {import('./column').Column} Column
@@ -21,13 +27,55 @@ const { ChunkStore } = require('./store')
  * @property {() => Promise<void>} close
  */
 
-/** @param {TerrainOptions} options @returns {Promise<Terrain>} */
-async function openTerrain({ registry, saveDir = null }) {
+/** Follows links as far as the path exists. @param {string} file @returns {string} */
+function realPath(file) {
+  const whole = path.resolve(file)
+  if (fs.existsSync(whole)) return fs.realpathSync(whole)
+  return whole === path.dirname(whole) ? whole : path.join(realPath(path.dirname(whole)), path.basename(whole))
+}
+
+/** @param {import('./store').Origin} origin */
+function describe({ flat, seed, source }) {
+  if (source) return `the world in ${source} (seed ${seed})`
+  return flat ? 'flat ground' : `seed ${seed}`
+}
+
+/** @param {import('./store').Origin} saved @param {import('./store').Origin} wanted @param {string | null} saveDir */
+function refuseToMix(saved, wanted, saveDir) {
+  const remedy = 'choose another save folder, or move this one away to start afresh'
+  if (saved.source && saved.source === wanted.source && saved.fingerprint !== wanted.fingerprint) {
+    throw new TerrainError(`${saved.source} has been played since ${saveDir} was saved from it; ${remedy}.`)
+  }
+  if (saved.flat !== wanted.flat || saved.seed !== wanted.seed || saved.fingerprint !== wanted.fingerprint) {
+    throw new TerrainError(`${saveDir} was made from ${describe(saved)}, not ${describe(wanted)}; ${remedy}.`)
+  }
+}
+
+/**
+ * Throws an error marked `userFacing` for a folder that cannot be used; so may `load` and `save`.
+ * @param {TerrainOptions} options
+ * @returns {Promise<Terrain>}
+ */
+async function openTerrain({ registry, seed = null, source = null, saveDir = null, flat = false }) {
+  const sourceDir = source === null ? null : realPath(source)
+  if (sourceDir && saveDir && path.join(realPath(saveDir), path.sep).startsWith(path.join(sourceDir, path.sep))) {
+    throw new TerrainError(`${saveDir} is inside ${source}, which is never written to; choose a folder outside it.`)
+  }
   const store = new ChunkStore(saveDir)
-  const land = flatLand(registry)
+  const record = store.readRecord()
+  const usedSeed = String(seed ?? record?.seed ?? DEFAULT_SEED)
+  const made = flat ? flatLand(registry) : generatedLand(registry, usedSeed)
+  const real = sourceDir === null ? null : new (require('./anvil').RealLand)(registry, sourceDir, made)
+  const land = real ?? made
+
+  const origin = { flat, seed: usedSeed, source: sourceDir, fingerprint: real?.fingerprint ?? null }
+  if (record) refuseToMix(record, origin, saveDir)
+  const spawn = record?.spawn ?? land.findSpawn()
+  if (!record) store.writeRecord({ ...origin, spawn })
+
   const columns = createColumns(registry)
   return {
-    spawn: land.findSpawn(),
+    spawn,
     async load(chunkX, chunkZ) {
       const saved = store.read(chunkX, chunkZ)
       return saved ? columns.fromDump(saved) : columns.fromDraft(land.draft(chunkX, chunkZ))

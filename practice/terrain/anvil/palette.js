@@ -1,0 +1,50 @@
+// Maps the blocks and biomes of any version since 1.18 onto ours, by name.
+
+const { stateLookup } = require('../states')
+
+/** @typedef {{Name: string, Properties?: Record<string, string>}} PaletteEntry */
+
+/** Renamed blocks, then the nearest that we have to newer ones. The first match wins. @type {[RegExp, string][]} */
+const SUBSTITUTES = [
+  [/^grass$/, 'short_grass'],
+  [/^(iron|.*copper)_chain$/, 'chain'],
+  [/^(firefly_)?bush$/, 'fern'],
+  [/_dry_grass$/, 'dead_bush'],
+  [/^(wildflowers|leaf_litter)$/, 'pink_petals'],
+  [/^cactus_flower$/, 'air'],
+  [/^golden_dandelion$/, 'dandelion'],
+  [/^potted_/, 'flower_pot'],
+  [/_wall_torch$/, 'wall_torch'],
+  [/_torch$/, 'torch'],
+  [/_lantern$/, 'lantern'],
+  [/_bars$/, 'iron_bars'],
+  [/_chest$/, 'chest'],
+  [/_lightning_rod$/, 'lightning_rod'],
+  [/_shelf$/, 'bookshelf'],
+]
+/** Solid, so that no one falls through it, and plainly crafted, so that it is not taken for terrain. */
+const UNKNOWN_BLOCK = 'stone_bricks'
+
+/** @param {string} id */
+function bareName(id) {
+  return id.replace(/^minecraft:/, '')
+}
+
+/** @param {import('../draft').Registry} registry */
+function createPalette(registry) {
+  const stateOf = stateLookup(registry)
+  return {
+    /** @param {PaletteEntry} entry */
+    stateId({ Name, Properties }) {
+      const name = bareName(Name)
+      if (Object.hasOwn(registry.blocksByName, name)) return stateOf(name, Properties)
+      return stateOf(SUBSTITUTES.find(([pattern]) => pattern.test(name))?.[1] ?? UNKNOWN_BLOCK, Properties)
+    },
+    /** @param {string} id */
+    biomeId(id) {
+      return registry.biomesByName[bareName(id)]?.id ?? registry.biomesByName.plains.id
+    },
+  }
+}
+
+module.exports = { bareName, createPalette }
