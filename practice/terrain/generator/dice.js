@@ -1,5 +1,6 @@
 // Repeatable randomness. Each purpose at each place has its own stream, so chunks can be made in any order.
 
+// @ts-expect-error The package has a CommonJS build, but types only for its ES module.
 const { createNoise2D, createNoise3D } = require('simplex-noise')
 
 /** @typedef {() => number} Random From 0 up to, but not including, 1. */

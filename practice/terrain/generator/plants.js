@@ -55,7 +55,8 @@ function plantPass({ dice, relief, state, stateWith }) {
       if (height === WATER_Y && random() < CANE_CHANCE && lowestBeside(relief, x, z) < WATER_Y) plant = 'sugar_cane'
       else if (blocks[ground] !== state(biome.top)) continue
       else if (pumpkins && blocks[ground] === grass && random() < PUMPKIN_CHANCE) plant = 'pumpkin'
-      else if (patch > 0.65 && random() < FLOWER_CHANCE) plant = biome.flowers[Math.floor(flower * biome.flowers.length)]
+      else if (patch > 0.65 && random() < FLOWER_CHANCE)
+        plant = biome.flowers[Math.floor(flower * biome.flowers.length)]
       else if (random() < biome.plantDensity) plant = pick(random, biome.plants)
       if (!plant || (plant === 'cactus' && !roomForCactus(blocks, ground))) continue
 
