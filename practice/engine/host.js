@@ -1,0 +1,81 @@
+// Starts flying-squid with our plugins in place of its own, which are lenient or out of date at this version.
+/** @import { Server, ServerClient } from 'minecraft-protocol' */
+/** @import { Options, Plugin } from './types' */
+const { once } = require('node:events')
+const fs = require('node:fs')
+const path = require('node:path')
+const { openTerrain } = require('../terrain')
+const { registryCodec } = require('./configuration')
+const { UserError } = require('./errors')
+const { admit, enter } = require('./joining')
+const { VERSION, registry } = require('./registry')
+const { World } = require('./world')
+
+/** Every file of these folders is a plugin. @returns {Plugin[]} */
+function findPlugins() {
+  return ['mechanics', 'manners', 'control']
+    .map((name) => path.join(__dirname, '..', name))
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) =>
+      fs
+        .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+        .filter((file) => file.endsWith('.js'))
+        .sort()
+        .map((file) => require(path.join(folder, file))),
+    )
+}
+
+/** @param {NodeJS.ErrnoException} error @param {Options} options */
+function listeningError({ code }, { host: address, port }) {
+  if (code === 'EADDRINUSE') return new UserError(`Port ${port} is already in use on ${address}; choose another port.`)
+  return new UserError(`Cannot listen on ${address} port ${port} (${code}); choose another address or port.`)
+}
+
+/** @param {World} world @param {Plugin[]} plugins */
+async function listen(world, plugins) {
+  const { options } = world
+  /** @param {{_server: Server}} squid */
+  const connections = ({ _server: server }) => {
+    server.on('connection', (/** @type {ServerClient} */ client) => admit(world, client))
+    server.on('playerJoin', (client) => enter(world, client, plugins).catch(world.fault))
+  }
+  // Named by variables because flying-squid's source does not pass a type check.
+  const [squidName, loaderName] = ['flying-squid', 'flying-squid/src/lib/plugins']
+  const loader = require(loaderName)
+  loader.initPlugins = () => {
+    loader.builtinPlugins = [{ server: connections }, ...plugins.map((plugin) => ({ server: () => plugin.server?.(world) }))]
+  }
+  const squid = require(squidName).createMCServer({
+    version: VERSION,
+    host: options.host,
+    port: options.port,
+    motd: 'Crofter practice world',
+    'online-mode': false,
+    hideErrors: true,
+    registryCodec: registryCodec(),
+    // A slow machine is no faster in a fast world, so this stays 30 wall seconds.
+    kickTimeout: 30_000 * options.speed,
+  })
+  await once(squid, 'listening').catch((error) => Promise.reject(listeningError(error, options)))
+  squid.on('error', world.fault)
+  const { address, port } = squid._server.socketServer.address()
+  Object.assign(world, { address, port })
+}
+
+/** @param {Options} options @param {(message: object) => void} send @param {(error: unknown) => void} fault */
+async function host(options, send, fault) {
+  const { seed, source, saveDir, flat } = options
+  const terrain = /** @type {any} */ (await openTerrain({ registry, seed, source, saveDir, flat }))
+  try {
+    const world = new World(options, terrain, send, fault)
+    await listen(world, findPlugins())
+    await world.chunks.loadArea(world.spawn)
+    world.startTicking()
+    return world
+  } catch (error) {
+    await terrain.close()
+    throw error
+  }
+}
+
+module.exports = { host }

@@ -1,0 +1,98 @@
+// From a new connection to a player in the world.
+/** @import { ServerClient } from 'minecraft-protocol' */
+/** @import { Packet, Plugin, Text } from './types' */
+/** @import { World } from './world' */
+const { createHash } = require('node:crypto')
+const { configure, registryId } = require('./configuration')
+const { Player } = require('./player')
+const { plain } = require('./text')
+
+/** The UUID that an offline server gives a name. @param {string} name */
+function offlineUuid(name) {
+  const hash = createHash('md5').update(`OfflinePlayer:${name}`).digest()
+  hash[6] = (hash[6] & 0x0f) | 0x30
+  hash[8] = (hash[8] & 0x3f) | 0x80
+  return hash.toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
+}
+
+/** Puts our refusals in front of minecraft-protocol's login. @param {World} world @param {ServerClient} client */
+function admit(world, client) {
+  const logIns = client.listeners('login_start')
+  client.removeAllListeners('login_start')
+  client.once('login_start', (/** @type {Packet} */ packet) => {
+    const name = packet.username
+    /** @type {Text | undefined} */
+    const refusal = /^[!-~]{1,16}$/.test(name)
+      ? world.hooks.denyJoin.ask({ name, uuid: offlineUuid(name), scripted: world.scriptedNames.has(name) })
+      : 'Invalid characters in username'
+    if (refusal) client.end(plain(refusal), JSON.stringify(typeof refusal === 'string' ? { text: refusal } : refusal))
+    else for (const logIn of logIns) logIn(packet)
+  })
+  client.on('state', (state) => state === 'configuration' && configure(client))
+  client.on('error', (error) => error.message.startsWith('Serialization error') && world.fault(error))
+  world.hooks.connected.emit(client)
+}
+
+/** The part of the login and respawn packets that describes the dimension. @param {World} world */
+function worldState(world) {
+  return {
+    dimension: registryId('dimension_type', 'overworld'),
+    name: 'minecraft:overworld',
+    hashedSeed: 0n,
+    gamemode: 'survival',
+    previousGamemode: 255,
+    isDebug: false,
+    isFlat: world.options.flat,
+    portalCooldown: 0,
+    seaLevel: 63,
+  }
+}
+
+/** What follows a login or a respawn packet, when the client has made a new player for itself. @param {Player} player */
+function sendSurroundings(player) {
+  const { world } = player
+  player.send('difficulty', { difficulty: world.rules.difficulty, difficultyLocked: false })
+  player.send('abilities', { flags: 0, flyingSpeed: 0.05, walkingSpeed: 0.1 })
+  player.send('held_item_slot', { slot: player.inventory.selected })
+  player.sendPosition()
+  player.send('spawn_position', { location: world.spawn, angle: 0 })
+  // The client stays on its loading screen without this.
+  player.send('game_state_change', { reason: 'level_chunks_load_start', gameMode: 0 })
+  player.ownWindow.sendAll()
+}
+
+/** @param {World} world @param {ServerClient} client @param {Plugin[]} plugins */
+async function enter(world, client, plugins) {
+  // minecraft-protocol's handlers for signed chat throw on an offline server.
+  client.removeAllListeners('message_acknowledgement').removeAllListeners('chat_session_update')
+  const dropTwin = () => world.players.get(client.username)?.kick({ translate: 'multiplayer.disconnect.duplicate_login' })
+  dropTwin()
+  const [x, , z] = world.savedPlayers[client.uuid]?.position ?? world.spawn.toArray()
+  await world.chunks.loadArea({ x: x - 1, z: z - 1 }, { x: x + 1, z: z + 1 })
+  if (client.socket.destroyed || client.socket.readableEnded) return
+  dropTwin()
+  const player = new Player(world, client, world.savedPlayers[client.uuid])
+  const { viewDistance } = world.options
+  player.send('login', {
+    entityId: player.id,
+    isHardcore: false,
+    worldNames: ['minecraft:overworld'],
+    maxPlayers: 20,
+    viewDistance,
+    simulationDistance: viewDistance,
+    reducedDebugInfo: false,
+    enableRespawnScreen: true,
+    doLimitedCrafting: false,
+    worldState: worldState(world),
+    enforcesSecureChat: false,
+  })
+  sendSurroundings(player)
+  world.players.set(player.name, player)
+  world.entities.add(player)
+  client.on('packet', (packet, { name }) => world.guard(() => world.receive(player, name, packet)))
+  client.on('end', () => world.leave(player))
+  for (const plugin of plugins) world.guard(() => plugin.player?.(player, world))
+  world.hooks.joined.emit(player)
+}
+
+module.exports = { admit, enter, offlineUuid, sendSurroundings, worldState }
