@@ -28,9 +28,11 @@ function hasten(speed) {
 
   // Node counts whole milliseconds. A time-out must never be early; an interval should be right on average.
   /** @param {Function} start @param {(delay: number) => number} round */
-  const scaled = (start, round) =>
+  const scaled =
+    (start, round) =>
     /** @type {(callback: Function, delay?: number, ...rest: unknown[]) => unknown} */
-    (callback, delay = 0, ...rest) => start(callback, round(delay / speed), ...rest)
+    (callback, delay = 0, ...rest) =>
+      start(callback, round(delay / speed), ...rest)
   const wallSleep = timerPromises.setTimeout
   /** @type {(delay?: number, value?: unknown, options?: object) => Promise<unknown>} */
   const sleep = (delay = 0, value, options) => wallSleep(Math.ceil(delay / speed), value, options)

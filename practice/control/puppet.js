@@ -38,6 +38,7 @@ class Puppet {
     const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[world.address] ?? world.address
     const checkTimeoutInterval = 60_000 * world.options.speed
     const { port } = world
+    /** @type {import('../engine/types').Connection} */
     this.client = createClient({ host, port, username: name, version: VERSION, hideErrors: true, checkTimeoutInterval })
     this.#listen()
   }
@@ -48,7 +49,9 @@ class Puppet {
     const end = (reason) => {
       this.ended ??= reason
     }
-    client.on('disconnect', ({ reason }) => end(plain(typeof reason === 'string' ? JSON.parse(reason) : fromNbt(reason))))
+    client.on('disconnect', ({ reason }) =>
+      end(plain(typeof reason === 'string' ? JSON.parse(reason) : fromNbt(reason))),
+    )
     client.on('kick_disconnect', ({ reason }) => end(plain(fromNbt(reason))))
     client.on('error', (error) => end(error.message))
     client.on('end', () => end('The connection closed'))
@@ -57,7 +60,10 @@ class Puppet {
       this.#lastSent = ''
       client.write('teleport_confirm', { teleportId })
     })
-    client.on('update_health', ({ health }) => health <= 0 && client.write('client_command', { actionId: 0 }))
+    client.on(
+      'update_health',
+      ({ health }) => health <= 0 && client.write('client_command', { actionId: 'perform_respawn' }),
+    )
     client.on('acknowledge_player_digging', ({ sequenceId }) => {
       this.#acknowledged = sequenceId
     })

@@ -9,7 +9,11 @@ const WIDEST = 512
 
 /** @param {unknown} given */
 function pointOf(given) {
-  if (!Array.isArray(given) || given.length !== 3 || !given.every((part) => Number.isFinite(part) && Math.abs(part) < 3e7)) {
+  if (
+    !Array.isArray(given) ||
+    given.length !== 3 ||
+    !given.every((part) => Number.isFinite(part) && Math.abs(part) < 3e7)
+  ) {
     throw new UserError(`A position is three numbers within the world, not ${JSON.stringify(given)}.`)
   }
   return new Vec3(given[0], given[1], given[2])

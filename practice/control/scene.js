@@ -52,22 +52,28 @@ exports.server = (world) => {
     world.playerNamed(player).inventory.slots.fill(null)
   })
 
-  world.control('teleport', async (/** @type {{player: string, to: Triple, yaw?: number, pitch?: number}} */ request) => {
-    const to = await loadedPoint(world, request.to)
-    const player = world.playerNamed(request.player)
-    player.teleport(to, request.yaw ?? undefined, request.pitch ?? undefined)
-    // The scene is set once the client knows, but a frozen client must not hold it up for ever.
-    const deadline = world.age + 100 * world.options.speed
-    await world.until(() => !player.awaitedTeleport || player.removed || world.age > deadline)
-  })
+  world.control(
+    'teleport',
+    async (/** @type {{player: string, to: Triple, yaw?: number, pitch?: number}} */ request) => {
+      const to = await loadedPoint(world, request.to)
+      const player = world.playerNamed(request.player)
+      player.teleport(to, request.yaw ?? undefined, request.pitch ?? undefined)
+      // The scene is set once the client knows, but a frozen client must not hold it up for ever.
+      const deadline = world.age + 100 * world.options.speed
+      await world.until(() => !player.awaitedTeleport || player.removed || world.age > deadline)
+    },
+  )
 
-  world.control('set_vitals', (/** @type {{player: string, health?: number, food?: number, saturation?: number}} */ request) => {
-    const player = world.playerNamed(request.player)
-    for (const vital of /** @type {const} */ (['health', 'food', 'saturation'])) {
-      const value = request[vital] ?? undefined
-      if (value !== undefined) player[vital] = wholeNumber(value, vital, vital === 'health' ? 1 : 0, 20)
-    }
-  })
+  world.control(
+    'set_vitals',
+    (/** @type {{player: string, health?: number, food?: number, saturation?: number}} */ request) => {
+      const player = world.playerNamed(request.player)
+      for (const vital of /** @type {const} */ (['health', 'food', 'saturation'])) {
+        const value = request[vital] ?? undefined
+        if (value !== undefined) player[vital] = wholeNumber(value, vital, vital === 'health' ? 1 : 0, 20)
+      }
+    },
+  )
 
   world.control('drop_item', async (/** @type {Items & {at: Triple}} */ request) => {
     const stack = stackFrom(request)
@@ -75,12 +81,15 @@ exports.server = (world) => {
     return world.dropItem(await loadedPoint(world, request.at), stack, { velocity: new Vec3(0, 0, 0) }).id
   })
 
-  world.control('spawn_entity', async (/** @type {{kind: string, at: Triple, data?: Record<string, unknown>}} */ request) => {
-    if (request.kind === 'item' || !world.entities.behaviours.has(request.kind)) {
-      throw new UserError(`The practice world cannot spawn a "${request.kind}".`)
-    }
-    return world.entities.spawn(request.kind, await loadedPoint(world, request.at), request.data).id
-  })
+  world.control(
+    'spawn_entity',
+    async (/** @type {{kind: string, at: Triple, data?: Record<string, unknown>}} */ request) => {
+      if (request.kind === 'item' || !world.entities.behaviours.has(request.kind)) {
+        throw new UserError(`The practice world cannot spawn a "${request.kind}".`)
+      }
+      return world.entities.spawn(request.kind, await loadedPoint(world, request.at), request.data).id
+    },
+  )
 
   world.control('kick', (/** @type {{player: string, reason: Text}} */ { player, reason }) => {
     world.playerNamed(player).kick(reason)

@@ -44,7 +44,8 @@ exports.server = (world) => {
   /** @param {Puppet} puppet @param {Triple} at */
   function aim(puppet, at) {
     const cell = pointOf(at).floored()
-    if (!world.playerNamed(puppet.name).reaches(cell)) throw new UserError(`${puppet.name} cannot reach ${at.join(' ')}.`)
+    if (!world.playerNamed(puppet.name).reaches(cell))
+      throw new UserError(`${puppet.name} cannot reach ${at.join(' ')}.`)
     puppet.lookAt(cell.offset(0.5, 0.5, 0.5))
     return cell
   }
@@ -103,7 +104,8 @@ exports.server = (world) => {
     if (!support) throw new UserError(`There is nothing beside ${at.join(' ')} to place ${item} against.`)
     hold(puppet, { item })
     // Sneaking, so that a chest or a door does not take the click.
-    const sneak = (/** @type {string} */ actionId) => puppet.client.write('entity_action', { entityId: 0, actionId, jumpBoost: 0 })
+    const sneak = (/** @type {string} */ actionId) =>
+      puppet.client.write('entity_action', { entityId: 0, actionId, jumpBoost: 0 })
     sneak('start_sneaking')
     await click(puppet, cell.plus(STEP[support]), opposite(support))
     sneak('stop_sneaking')

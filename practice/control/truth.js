@@ -43,7 +43,14 @@ exports.server = (world) => {
   world.control('entities', (/** @type {{kind?: string}} */ request) =>
     [...world.entities.all.values()]
       .filter(({ kind }) => (request.kind ? kind === request.kind : kind !== 'player'))
-      .map(({ id, kind, position, health, age, data }) => ({ id, kind, position: position.toArray(), health, age, data })),
+      .map(({ id, kind, position, health, age, data }) => ({
+        id,
+        kind,
+        position: position.toArray(),
+        health,
+        age,
+        data,
+      })),
   )
 
   world.control('status', () => ({

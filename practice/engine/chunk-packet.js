@@ -3,8 +3,6 @@ const { positionInSection } = require('./blocks')
 const { mayHold } = require('./chunks')
 const { stateById } = require('./states')
 
-const FULL_LIGHT = new Array(2048).fill(0xff)
-
 /** The client draws these only when the chunk lists them; numbers are from the block entity registry.
  * @type {[RegExp, number][]} */
 const DRAWN_AS_ENTITIES = [
@@ -55,24 +53,16 @@ function heightmap({ column }, sections) {
   return { type: 'longArray', value: [...longs] }
 }
 
-/** A chunk as the client receives it. Light is not traced: every section has full sky light. @param {Chunk} chunk */
+/** A chunk as the client receives it. @param {Chunk} chunk */
 function chunkPacket(chunk) {
   const sections = chunk.column.sections.findLastIndex((section) => section.solidBlockCount > 0) + 1
-  // Light has one more section below the world and one above the highest blocks.
-  const lit = sections + 2
-  const mask = (1n << BigInt(lit)) - 1n
   return {
     x: chunk.x,
     z: chunk.z,
     heightmaps: { type: 'compound', name: '', value: { MOTION_BLOCKING: heightmap(chunk, sections) } },
     chunkData: chunk.column.dump(),
     blockEntities: blockEntities(chunk),
-    skyLightMask: [mask],
-    blockLightMask: [],
-    emptySkyLightMask: [],
-    emptyBlockLightMask: [mask],
-    skyLight: new Array(lit).fill(FULL_LIGHT),
-    blockLight: [],
+    ...chunk.column.dumpLight(),
   }
 }
 

@@ -27,7 +27,7 @@ function registryId(kind, name) {
   return codec[`minecraft:${kind}`].entries.findIndex(({ key }) => key === `minecraft:${name}`)
 }
 
-/** @param {import('minecraft-protocol').ServerClient} client */
+/** @param {import('./types').Connection} client */
 function configure(client) {
   client.write('feature_flags', { features: ['minecraft:vanilla'] })
 }

@@ -50,7 +50,7 @@ class Hooks {
   /** @type {Signal<void>} */
   closing = new Signal()
 
-  /** A client has connected, and has not yet said who it is. @type {Signal<import('minecraft-protocol').ServerClient>} */
+  /** A client has connected, and has not yet said who it is. @type {Signal<import('./types').Connection>} */
   connected = new Signal()
   /** @type {Signal<Player>} */
   joined = new Signal()

@@ -1,5 +1,4 @@
 // Starts flying-squid with our plugins in place of its own, which are lenient or out of date at this version.
-/** @import { Server, ServerClient } from 'minecraft-protocol' */
 /** @import { Options, Plugin } from './types' */
 const { once } = require('node:events')
 const fs = require('node:fs')
@@ -34,16 +33,19 @@ function listeningError({ code }, { host: address, port }) {
 /** @param {World} world @param {Plugin[]} plugins */
 async function listen(world, plugins) {
   const { options } = world
-  /** @param {{_server: Server}} squid */
+  /** @param {{_server: import('node:events').EventEmitter}} squid */
   const connections = ({ _server: server }) => {
-    server.on('connection', (/** @type {ServerClient} */ client) => admit(world, client))
+    server.on('connection', (client) => admit(world, client))
     server.on('playerJoin', (client) => enter(world, client, plugins).catch(world.fault))
   }
   // Named by variables because flying-squid's source does not pass a type check.
   const [squidName, loaderName] = ['flying-squid', 'flying-squid/src/lib/plugins']
   const loader = require(loaderName)
   loader.initPlugins = () => {
-    loader.builtinPlugins = [{ server: connections }, ...plugins.map((plugin) => ({ server: () => plugin.server?.(world) }))]
+    loader.builtinPlugins = [
+      { server: connections },
+      ...plugins.map((plugin) => ({ server: () => plugin.server?.(world) })),
+    ]
   }
   const squid = require(squidName).createMCServer({
     version: VERSION,

@@ -1,6 +1,5 @@
 // From a new connection to a player in the world.
-/** @import { ServerClient } from 'minecraft-protocol' */
-/** @import { Packet, Plugin, Text } from './types' */
+/** @import { Connection, Packet, Plugin, Text } from './types' */
 /** @import { World } from './world' */
 const { createHash } = require('node:crypto')
 const { configure, registryId } = require('./configuration')
@@ -15,7 +14,7 @@ function offlineUuid(name) {
   return hash.toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
 }
 
-/** Puts our refusals in front of minecraft-protocol's login. @param {World} world @param {ServerClient} client */
+/** Puts our refusals in front of minecraft-protocol's login. @param {World} world @param {Connection} client */
 function admit(world, client) {
   const logIns = client.listeners('login_start')
   client.removeAllListeners('login_start')
@@ -61,11 +60,12 @@ function sendSurroundings(player) {
   player.ownWindow.sendAll()
 }
 
-/** @param {World} world @param {ServerClient} client @param {Plugin[]} plugins */
+/** @param {World} world @param {Connection} client @param {Plugin[]} plugins */
 async function enter(world, client, plugins) {
   // minecraft-protocol's handlers for signed chat throw on an offline server.
   client.removeAllListeners('message_acknowledgement').removeAllListeners('chat_session_update')
-  const dropTwin = () => world.players.get(client.username)?.kick({ translate: 'multiplayer.disconnect.duplicate_login' })
+  const dropTwin = () =>
+    world.players.get(client.username)?.kick({ translate: 'multiplayer.disconnect.duplicate_login' })
   dropTwin()
   const [x, , z] = world.savedPlayers[client.uuid]?.position ?? world.spawn.toArray()
   await world.chunks.loadArea({ x: x - 1, z: z - 1 }, { x: x + 1, z: z + 1 })

@@ -55,7 +55,10 @@ const TABLES = [
   [/^carrots$/, ({ has, hits }) => ({ carrot: has.age === 7 ? 2 + hits(4 / 7, 3) : 1 })],
   [
     /^potatoes$/,
-    ({ has, hits }) => (has.age === 7 ? { potato: 2 + hits(4 / 7, 3), poisonous_potato: hits(1 / 50) } : { potato: 1 }),
+    ({ has, hits }) =>
+      has.age === 7
+        ? { potato: 2 + hits(4 / 7, 3), poisonous_potato: hits(1 / 50) }
+        : { potato: 1, poisonous_potato: 0 },
   ],
   [/^cocoa$/, ({ has }) => ({ cocoa_beans: has.age === 2 ? 3 : 1 })],
   [

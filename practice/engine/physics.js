@@ -8,7 +8,14 @@ const { Vec3 } = require('vec3')
 const TOUCHING = 1e-7
 
 /** @param {Vec3} feet @param {number} width @param {number} height @returns {Box} */
-const boxAt = ({ x, y, z }, width, height) => [x - width / 2, y, z - width / 2, x + width / 2, y + height, z + width / 2]
+const boxAt = ({ x, y, z }, width, height) => [
+  x - width / 2,
+  y,
+  z - width / 2,
+  x + width / 2,
+  y + height,
+  z + width / 2,
+]
 /** @param {Box} box @param {{x: number, y: number, z: number}} by @returns {Box} */
 const shifted = (box, { x, y, z }) => [box[0] + x, box[1] + y, box[2] + z, box[3] + x, box[4] + y, box[5] + z]
 /** @param {Box} box @param {number} x @returns {Box} */

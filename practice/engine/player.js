@@ -1,5 +1,4 @@
-/** @import { ServerClient } from 'minecraft-protocol' */
-/** @import { Packet, Stack, Text, Triple } from './types' */
+/** @import { Connection, Packet, Stack, Text, Triple } from './types' */
 /** @import { Window } from './window' */
 /** @import { World } from './world' */
 const { Vec3 } = require('vec3')
@@ -34,7 +33,7 @@ class Player extends Entity {
   window = this.ownWindow
   #teleports = 0
 
-  /** @param {World} world @param {ServerClient} client @param {SavedPlayer} [saved] */
+  /** @param {World} world @param {Connection} client @param {SavedPlayer} [saved] */
   constructor(world, client, saved) {
     super(world, 'player', saved ? new Vec3(...saved.position) : world.spawnPoint, saved?.data)
     this.client = client
@@ -52,7 +51,13 @@ class Player extends Entity {
   snapshot() {
     const { yaw, pitch, health, food, saturation, data } = this
     const { slots, selected } = this.inventory
-    return { position: this.position.toArray(), fields: { yaw, pitch, health, food, saturation }, slots, selected, data }
+    return {
+      position: this.position.toArray(),
+      fields: { yaw, pitch, health, food, saturation },
+      slots,
+      selected,
+      data,
+    }
   }
 
   /** One mechanic's state for this player: plain JSON that is changed in place, and kept between visits and runs.
@@ -104,7 +109,7 @@ class Player extends Entity {
   /** @param {Text} reason */
   kick(reason) {
     this.world.report('kicked', { name: this.name, reason: plain(reason) })
-    this.client.end(plain(reason), /** @type {any} */ (toNbt(reason)))
+    this.client.end(plain(reason), toNbt(reason))
     this.world.leave(this)
   }
 

@@ -1,3 +1,5 @@
+import type { EventEmitter } from 'node:events'
+import type { Socket } from 'node:net'
 import type { Vec3 } from 'vec3'
 import type { Entity } from './entity'
 import type { Player } from './player'
@@ -25,7 +27,8 @@ export interface Rules {
 export interface Options {
   host: string
   port: number
-  seed: number
+  /** As text, since it may have 64 bits. */
+  seed: string | null
   source: string | null
   saveDir: string | null
   spawn: Triple | null
@@ -41,7 +44,11 @@ export interface Options {
 export interface Column {
   sections: { solidBlockCount: number; data: { palette?: number[]; value?: number; get(index: number): number } }[]
   setBlockStateId(local: { x: number; y: number; z: number }, id: number): void
+  /** Light is as it was when the chunk was loaded. */
+  getSkyLight(local: { x: number; y: number; z: number }): number
+  getBlockLight(local: { x: number; y: number; z: number }): number
   dump(): Buffer
+  dumpLight(): object
 }
 
 export interface Terrain {
@@ -67,6 +74,16 @@ export type Text =
 
 /** A packet's fields as minecraft-protocol names them; their shapes are in minecraft-data's protocol.json. */
 export type Packet = Record<string, any>
+
+/** One end of a minecraft-protocol connection. It emits each packet under its name. */
+export interface Connection extends EventEmitter {
+  username: string
+  uuid: string
+  socket: Socket
+  write(name: string, packet: Packet): void
+  /** `shown` is the reason as the present state's disconnect packet carries it. */
+  end(reason?: string, shown?: unknown): void
+}
 
 /** Who changed a block: a player's name, 'scene' for the control channel, or a word such as 'nature' or 'creeper'. */
 export type Cause = string

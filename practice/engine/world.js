@@ -67,7 +67,7 @@ class World {
     /** In ticks. `time` runs on past 24,000, which is a day. */
     this.clock = this.store.section('clock', () => ({ age: 0, time: 1000 }))
     /** Use this for all chance, so that a seed gives the same luck. */
-    this.random = seededRandom(options.seed + this.clock.age)
+    this.random = seededRandom(Number(BigInt.asIntN(32, BigInt(options.seed ?? 0))) + this.clock.age)
     /** By UUID. @type {Record<string, SavedPlayer>} */
     this.savedPlayers = this.store.section('players', () => ({}))
     const { x, y, z } = terrain.spawn

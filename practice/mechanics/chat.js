@@ -64,7 +64,10 @@ exports.server = (world) => {
     const line = { player: player.name, text: command ? `/${text}` : text, command, tick: world.age }
     if (log.push(line) > LINES_LOGGED) log.shift()
     if (!command && text.length > LONGEST_LINE) {
-      return player.kick({ translate: 'disconnect.genericReason', with: ['Failed to decode packet serverbound/minecraft:chat'] })
+      return player.kick({
+        translate: 'disconnect.genericReason',
+        with: ['Failed to decode packet serverbound/minecraft:chat'],
+      })
     }
     if (hasIllegalCharacters(text)) return player.kick({ translate: 'multiplayer.disconnect.illegal_characters' })
     if (command) runCommand(player, text)

@@ -24,7 +24,12 @@ function breakBlock(player, position) {
   const { world } = player
   const state = world.blocks.get(position)
   const tool = player.inventory.held()
-  world.sendNear(position, 'world_event', { effectId: BREAKING_EFFECT, location: position, data: state.id, global: false }, player)
+  world.sendNear(
+    position,
+    'world_event',
+    { effectId: BREAKING_EFFECT, location: position, data: state.id, global: false },
+    player,
+  )
   world.blocks.destroy(position, player.name, { tool })
   const below = world.blocks.get(position.offset(0, -1, 0))
   if (state.name === 'ice' && (below.shapes.length || below.holdsWater)) {

@@ -71,7 +71,8 @@ function pickUp(player, item) {
   const rest = player.inventory.add(stack)
   if (rest?.count === stack.count) return
   // The game shows a pick-up only when the whole stack fits.
-  if (!rest) item.show('collect', { collectedEntityId: item.id, collectorEntityId: player.id, pickupItemCount: stack.count })
+  if (!rest)
+    item.show('collect', { collectedEntityId: item.id, collectorEntityId: player.id, pickupItemCount: stack.count })
   setStack(item, rest)
 }
 
@@ -81,7 +82,8 @@ function tick(item) {
   const data = dataOf(item)
   fall(item)
   const touched = world.blocks.get(item.position).name
-  const destroyed = DESTROYERS.includes(touched) && (touched === 'cactus' || !/netherite|ancient_debris/.test(data.stack.name))
+  const destroyed =
+    DESTROYERS.includes(touched) && (touched === 'cactus' || !/netherite|ancient_debris/.test(data.stack.name))
   if (destroyed || item.age >= LIFETIME || item.position.y < MIN_Y - 64) return item.remove()
   if (item.age % (item.velocity.norm() > 0.01 ? 2 : 40) === 0) merge(item)
   if (data.pickupDelay > 0 && --data.pickupDelay > 0) return
@@ -92,5 +94,10 @@ function tick(item) {
 
 /** @param {World} world */
 exports.server = (world) => {
-  world.entities.define('item', { added: (item) => setStack(item, dataOf(item).stack), tick, saved: true, updateInterval: 20 })
+  world.entities.define('item', {
+    added: (item) => setStack(item, dataOf(item).stack),
+    tick,
+    saved: true,
+    updateInterval: 20,
+  })
 }

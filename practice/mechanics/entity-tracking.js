@@ -15,7 +15,12 @@ const shown = new WeakMap()
 /** @param {number} degrees */
 const angle = (degrees) => (Math.floor((degrees * 256) / 360) << 24) >> 24
 /** @param {Vec3} velocity */
-const wireVelocity = (velocity) => velocity.min(new Vec3(3.9, 3.9, 3.9)).max(new Vec3(-3.9, -3.9, -3.9)).scaled(8000).rounded()
+const wireVelocity = (velocity) =>
+  velocity
+    .min(new Vec3(3.9, 3.9, 3.9))
+    .max(new Vec3(-3.9, -3.9, -3.9))
+    .scaled(8000)
+    .rounded()
 
 /** @param {Entity} entity @returns {Shown} */
 function appearance({ position, yaw, pitch, onGround, equipment, world }) {

@@ -90,7 +90,8 @@ exports.server = (world) => {
 
   world.onPacket('entity_action', (player, { actionId }) => {
     if (actionId === 'start_sneaking' || actionId === 'stop_sneaking') player.sneaking = actionId === 'start_sneaking'
-    if (actionId === 'start_sprinting' || actionId === 'stop_sprinting') player.sprinting = actionId === 'start_sprinting'
+    if (actionId === 'start_sprinting' || actionId === 'stop_sprinting')
+      player.sprinting = actionId === 'start_sprinting'
     player.setFlag(0x02, player.sneaking)
     player.setFlag(0x08, player.sprinting)
     choosePose(player)

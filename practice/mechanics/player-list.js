@@ -6,7 +6,13 @@
 function listing(players) {
   return {
     action: { add_player: true, update_game_mode: true, update_listed: true, update_latency: true },
-    data: players.map(({ uuid, name }) => ({ uuid, player: { name, properties: [] }, gamemode: 0, listed: 1, latency: 0 })),
+    data: players.map(({ uuid, name }) => ({
+      uuid,
+      player: { name, properties: [] },
+      gamemode: 0,
+      listed: 1,
+      latency: 0,
+    })),
   }
 }
 

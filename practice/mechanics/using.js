@@ -35,7 +35,8 @@ function place(click) {
   // Wheat is an item that shares its name with a crop, and does not plant it.
   const isBlock = stack.name in registry.blocksByName && stack.name !== 'wheat'
   const blocks =
-    world.hooks.placement.ask({ ...click, target }) ?? (isBlock ? [{ position: target, state: stateOf(stack.name) }] : [])
+    world.hooks.placement.ask({ ...click, target }) ??
+    (isBlock ? [{ position: target, state: stateOf(stack.name) }] : [])
   const reason = blocks.map((placed) => obstruction(world, placed)).find(Boolean)
   if (reason || !blocks.length) return reason
   if (blocks.some(({ position }) => world.hooks.denyBlock.ask({ player, action: 'place', position, stack }))) {

@@ -1,0 +1,1 @@
+"""Starts and controls a practice world."""
