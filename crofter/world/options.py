@@ -1,12 +1,12 @@
 """How a practice world is started."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from crofter.core.errors import UsageError
+from crofter.world.manners import Manners
 
 Difficulty = Literal["peaceful", "easy", "normal", "hard"]
 FASTEST = 20
@@ -30,7 +30,7 @@ class WorldOptions:
     difficulty: Difficulty = "normal"
     spawn_mobs: bool = True
     daylight_cycle: bool = True
-    manners: Mapping[str, Any] = field(default_factory=dict)
+    manners: Manners = field(default_factory=Manners)
     """Switches for the manners of public servers."""
 
     def __post_init__(self) -> None:
@@ -63,5 +63,5 @@ class WorldOptions:
                 "spawnMobs": self.spawn_mobs,
                 "daylightCycle": self.daylight_cycle,
             },
-            "manners": dict(self.manners),
+            "manners": self.manners.to_request(),
         }

@@ -14,6 +14,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.node import node_binary, node_environment
 from crofter.core.shipped import shipped
+from crofter.world.manners import MannersControl
 from crofter.world.options import Difficulty, WorldOptions
 from crofter.world.scripted import ScriptedPlayer, standing_at
 from crofter.world.truth import (
@@ -50,6 +51,7 @@ class PracticeWorld:
     def __init__(self, options: WorldOptions) -> None:
         self.options = options
         self.host = options.host
+        self.manners = MannersControl(options.manners, self.control)
         self.kicks: deque[Rebuke] = deque(maxlen=_EVENTS_KEPT)
         self.refusals: deque[Rebuke] = deque(maxlen=_EVENTS_KEPT)
         """Moves, digs and placements that the game's rules do not allow."""

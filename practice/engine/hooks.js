@@ -109,6 +109,8 @@ class Hooks {
   denyBlock = new Question()
   /** @type {Question<{player: Player, action: 'attack' | 'use', target: Entity}>} */
   denyEntity = new Question()
+  /** Answer true to send no health for now. @type {Question<Player>} */
+  holdHealth = new Question()
 }
 
 module.exports = { Hooks, Question, Signal }

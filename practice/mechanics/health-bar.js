@@ -11,7 +11,7 @@ exports.server = (world) => {
       const { health, food, saturation } = player
       // As in the game, saturation alone is news only when it runs out.
       const bar = `${health} ${food} ${saturation === 0}`
-      if (sent.get(player) === bar) continue
+      if (sent.get(player) === bar || world.hooks.holdHealth.ask(player)) continue
       sent.set(player, bar)
       player.send('update_health', { health, food, foodSaturation: saturation })
       player.setMetadata('health', 'float', health)
