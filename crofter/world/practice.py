@@ -66,7 +66,7 @@ class PracticeWorld:
     async def start(cls, options: WorldOptions) -> Self:
         world = cls(options)
         environment = await asyncio.to_thread(node_environment, "practice", options.speed)
-        command = [node_binary(), "--max-semi-space-size=8", shipped("practice/main.js")]
+        command = [str(node_binary()), "--max-semi-space-size=8", str(shipped("practice/main.js"))]
         world._child = await Child.start("practice world", command, environment, world._on_event)
         try:
             async with Clock.wall_timeout(_SECONDS_TO_START):
