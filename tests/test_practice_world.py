@@ -65,3 +65,19 @@ async def test_a_port_in_use_is_named():
 def test_impossible_options_are_refused(options):
     with pytest.raises(CrofterError):
         WorldOptions(**options)
+
+
+async def test_a_save_folder_serves_one_world_at_a_time_and_a_damaged_save_is_left_alone(tmp_path):
+    options = WorldOptions(flat=True, save_dir=tmp_path)
+    async with await PracticeWorld.start(options) as world:
+        await world.set_block((1, 64, 1), "barrel")
+        await world.stock((1, 64, 1), {"apple": 70})
+        with pytest.raises(CrofterError, match="Another practice world is running"):
+            await PracticeWorld.start(options)
+    async with await PracticeWorld.start(options) as world:
+        assert await world.container((1, 64, 1)) == {"apple": 70}
+
+    (tmp_path / "practice.json").write_text('{"clock": ')
+    with pytest.raises(CrofterError, match=r"practice\.json cannot be read"):
+        await PracticeWorld.start(options)
+    assert (tmp_path / "practice.json").read_text() == '{"clock": '

@@ -4,10 +4,16 @@ This is for tests, rehearsals and the terminal. The bot's own decisions never re
 """
 
 import asyncio
+import hashlib
 import logging
+import os
+import tempfile
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, Self
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from crofter.core.child import Child, ChildGone
 from crofter.core.clock import Clock
@@ -23,6 +29,7 @@ from crofter.world.truth import (
     Change,
     Entity,
     Line,
+    Opening,
     PlayerState,
     Point,
     Property,
@@ -41,12 +48,24 @@ _SECONDS_TO_SAVE = 60
 _EVENTS_KEPT = 1000
 
 
+def _claim(save_dir: Path) -> BaseFileLock:
+    """Two worlds on one folder would overwrite each other. The lock lies elsewhere, as the folder may yet be refused."""
+    digest = hashlib.sha256(os.fsencode(Path(save_dir).resolve())).hexdigest()[:16]
+    lock = FileLock(Path(tempfile.gettempdir()) / f"crofter-world-{digest}.lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise CrofterError(f"Another practice world is running on {save_dir}; stop it first.") from None
+    return lock
+
+
 class PracticeWorld:
     """Positions are `(x, y, z)`. Bad input raises `CrofterError`."""
 
     port: int
     spawn: Cell
     _child: Child
+    _lock: BaseFileLock | None
 
     def __init__(self, options: WorldOptions) -> None:
         self.options = options
@@ -55,6 +74,7 @@ class PracticeWorld:
         self.kicks: deque[Rebuke] = deque(maxlen=_EVENTS_KEPT)
         self.refusals: deque[Rebuke] = deque(maxlen=_EVENTS_KEPT)
         """Moves, digs and placements that the game's rules do not allow."""
+        self.openings: deque[Opening] = deque(maxlen=_EVENTS_KEPT)
         self.faults: deque[str] = deque(maxlen=_EVENTS_KEPT)
         """Bugs in the world's own code."""
         self.on_event: Callable[[dict[str, Any]], None] | None = None
@@ -67,6 +87,7 @@ class PracticeWorld:
         world = cls(options)
         environment = await asyncio.to_thread(node_environment, "practice", options.speed)
         command = [str(node_binary()), "--max-semi-space-size=8", str(shipped("practice/main.js"))]
+        world._lock = _claim(options.save_dir) if options.save_dir else None
         world._child = await Child.start("practice world", command, environment, world._on_event)
         try:
             async with Clock.wall_timeout(_SECONDS_TO_START):
@@ -112,6 +133,8 @@ class PracticeWorld:
                 self.kicks.append(Rebuke.model_validate(event))
             case "refused":
                 self.refusals.append(Rebuke.model_validate(event))
+            case "opened":
+                self.openings.append(Opening.model_validate(event))
             case "fault":
                 if event["text"] not in self.faults:
                     _log.error("A fault in the practice world: %s", event["text"])
@@ -119,6 +142,8 @@ class PracticeWorld:
             case "exited":
                 if event["status"]:
                     self._failure = f"It ended with status {event['status']}: {event['output']}"
+                if self._lock:
+                    self._lock.release()
                 self.exited.set()
         if self.on_event:
             self.on_event(event)
@@ -172,6 +197,10 @@ class PracticeWorld:
     async def spawn_entity(self, kind: str, at: Point, **data: Any) -> int:
         return int(await self.control("spawn_entity", kind=kind, at=standing_at(at), data=data))
 
+    async def stock(self, container: Cell, items: Mapping[str, int]) -> None:
+        """Replace what a chest, barrel or furnace holds, filling its slots in order (a furnace: input, fuel, output)."""
+        await self.control("stock", at=container, items=[{"item": item, "count": n} for item, n in items.items()])
+
     async def set_time(self, ticks: int) -> None:
         """0 is dawn, 6,000 noon and 18,000 midnight."""
         await self.control("set_time", time=ticks)
@@ -217,6 +246,10 @@ class PracticeWorld:
     async def inventory(self, player: str) -> Counter[str]:
         """Counts by item, armour and off hand included."""
         return totals((await self.player(player)).slots.values())
+
+    async def container(self, at: Cell) -> Counter[str]:
+        """Counts by item in a barrel, a furnace, or a chest (of a double one, this half)."""
+        return totals(Stack.model_validate(stack) for stack in await self.control("container", at=at) if stack)
 
     async def entities(self, kind: str | None = None) -> list[Entity]:
         """Those of one kind, or all but players."""

@@ -101,6 +101,13 @@ class Rebuke(Fact):
     reason: str
 
 
+class Opening(Fact):
+    """A player opened the container that is made of these blocks."""
+
+    name: str
+    at: list[Cell]
+
+
 class Status(Fact):
     age: int
     time: int

@@ -10,6 +10,8 @@ const { AIR, stateById, stateOf } = require('./states')
 const { canHarvest } = require('./tools')
 
 const UNLOADED = stateOf('void_air')
+// A scheduled tick waits for its chunk to be loaded.
+const TICKS_BETWEEN_TRIES = 100
 const LONGEST_CHAIN = 1_000_000
 /** @type {BlockBehaviour[]} */
 const NONE = []
@@ -26,6 +28,8 @@ class Blocks {
   /** @type {(() => void)[]} */
   #updates = []
   #updating = false
+  /** The positions of `scheduled`, by the tick at which they are due. @type {Map<number, string[]>} */
+  #due = new Map()
 
   /** @param {World} world */
   constructor(world) {
@@ -34,6 +38,7 @@ class Blocks {
     this.saved = world.store.section('blocks', () => ({}))
     /** Scheduled ticks, by position. @type {Record<string, {name: string, due: number}>} */
     this.scheduled = world.store.section('scheduled', () => ({}))
+    for (const [key, { name, due }] of Object.entries(this.scheduled)) this.#book(key, name, due - world.age)
   }
 
   /** Adds behaviour to blocks; a block may have several.
@@ -138,22 +143,30 @@ class Blocks {
   schedule(position, delay) {
     const { name } = this.get(position)
     const key = positionKey(position)
-    if (this.scheduled[key]?.name !== name) this.scheduled[key] = { name, due: this.world.age + delay }
+    if (this.scheduled[key]?.name !== name) this.#book(key, name, delay)
+  }
+
+  /** @param {string} key @param {string} name @param {number} delay */
+  #book(key, name, delay) {
+    const due = this.world.age + Math.max(Math.ceil(delay), 1)
+    this.scheduled[key] = { name, due }
+    if (!this.#due.get(due)?.push(key)) this.#due.set(due, [key])
+  }
+
+  /** @param {string} key */
+  #runScheduled(key) {
+    if (this.scheduled[key]?.due !== this.world.age) return
+    const { name } = this.scheduled[key]
+    const position = positionOfKey(key)
+    if (!this.world.chunks.at(position)) return this.#book(key, name, TICKS_BETWEEN_TRIES)
+    delete this.scheduled[key]
+    const state = this.get(position)
+    if (state.name === name) for (const behaviour of this.behavioursOf(state)) behaviour.scheduledTick?.(position, state)
   }
 
   tick() {
-    for (const [key, { name, due }] of Object.entries(this.scheduled)) {
-      if (due > this.world.age || this.scheduled[key].due !== due) continue
-      const position = positionOfKey(key)
-      if (!this.world.chunks.at(position)) {
-        this.scheduled[key].due += 100
-        continue
-      }
-      delete this.scheduled[key]
-      const state = this.get(position)
-      if (state.name !== name) continue
-      for (const behaviour of this.behavioursOf(state)) behaviour.scheduledTick?.(position, state)
-    }
+    for (const key of this.#due.get(this.world.age) ?? []) this.world.guard(() => this.#runScheduled(key))
+    this.#due.delete(this.world.age)
     for (const chunk of this.world.chunks.loaded.values()) this.#tickAtRandom(chunk)
   }
 

@@ -65,11 +65,14 @@ function shift({ player, slots, layout }, index, button) {
   // It repeats while the slot holds the same item, which is how a whole batch is crafted.
   while (slot.stack?.name === first.name) {
     const { stack } = slot
-    const targets = layout.shiftTargets(index, stack).map((target) => slots[target])
     /** @type {Stack | null} */
     let rest = stack
-    for (const target of [...targets.filter((one) => one.stack), ...targets.filter((one) => !one.stack)]) {
-      rest &&= put(target, rest)
+    for (const choice of layout.shiftTargets(index, stack)) {
+      if (rest?.count !== stack.count) break
+      const targets = choice.map((target) => slots[target])
+      for (const target of [...targets.filter((one) => one.stack), ...targets.filter((one) => !one.stack)]) {
+        rest &&= put(target, rest)
+      }
     }
     if (rest?.count === stack.count) return
     take(slot, stack.count - (rest?.count ?? 0))

@@ -1,5 +1,9 @@
 // What a client is told before it enters the world: registries and tags.
-const { registry } = require('./registry')
+const { VERSION, registry } = require('./registry')
+const { TAG_LISTS } = require('./tags')
+
+const GAME_PACK = { namespace: 'minecraft', id: 'core', version: VERSION }
+const BRAND = 'crofter-practice'
 
 /** @typedef {Record<string, {id: string, entries: {key: string, value: any}[]}>} Codec */
 
@@ -27,9 +31,27 @@ function registryId(kind, name) {
   return codec[`minecraft:${kind}`].entries.findIndex(({ key }) => key === `minecraft:${name}`)
 }
 
-/** @param {import('./types').Connection} client */
-function configure(client) {
+const REGISTRIES = Object.values(registryCodec())
+
+/** The configuration phase, in the game's order. @param {import('./types').Connection} client @param {() => void} done */
+function configure(client, done) {
+  client.state = 'configuration'
+  client.write('custom_payload', { channel: 'minecraft:brand', data: Buffer.from([BRAND.length, ...Buffer.from(BRAND)]) })
   client.write('feature_flags', { features: ['minecraft:vanilla'] })
+  client.write('select_known_packs', { packs: [GAME_PACK] })
+  client.once('select_known_packs', (/** @type {{packs: (typeof GAME_PACK)[]}} */ { packs }) => {
+    // A real client has the game's own data, which is surer than our copy, and needs only the names in order.
+    const hasData = packs.some(({ id, version }) => id === GAME_PACK.id && version === GAME_PACK.version)
+    for (const { id, entries } of REGISTRIES) {
+      client.write('registry_data', { id, entries: hasData ? entries.map(({ key }) => ({ key })) : entries })
+    }
+    client.write('tags', { tags: TAG_LISTS })
+    client.once('finish_configuration', () => {
+      client.state = 'play'
+      done()
+    })
+    client.write('finish_configuration', {})
+  })
 }
 
-module.exports = { configure, registryCodec, registryId }
+module.exports = { configure, registryId }

@@ -4,7 +4,6 @@ const { once } = require('node:events')
 const fs = require('node:fs')
 const path = require('node:path')
 const { openTerrain } = require('../terrain')
-const { registryCodec } = require('./configuration')
 const { UserError } = require('./errors')
 const { admit, enter } = require('./joining')
 const { VERSION, registry } = require('./registry')
@@ -35,8 +34,7 @@ async function listen(world, plugins) {
   const { options } = world
   /** @param {{_server: import('node:events').EventEmitter}} squid */
   const connections = ({ _server: server }) => {
-    server.on('connection', (client) => admit(world, client))
-    server.on('playerJoin', (client) => enter(world, client, plugins).catch(world.fault))
+    server.on('connection', (client) => admit(world, client, () => enter(world, client, plugins).catch(world.fault)))
   }
   // Named by variables because flying-squid's source does not pass a type check.
   const [squidName, loaderName] = ['flying-squid', 'flying-squid/src/lib/plugins']
@@ -54,7 +52,6 @@ async function listen(world, plugins) {
     motd: 'Crofter practice world',
     'online-mode': false,
     hideErrors: true,
-    registryCodec: registryCodec(),
     // A slow machine is no faster in a fast world, so this stays 30 wall seconds.
     kickTimeout: 30_000 * options.speed,
   })

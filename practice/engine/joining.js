@@ -14,8 +14,9 @@ function offlineUuid(name) {
   return hash.toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
 }
 
-/** Puts our refusals in front of minecraft-protocol's login. @param {World} world @param {Connection} client */
-function admit(world, client) {
+/** Puts our refusals in front of minecraft-protocol's login, and our configuration in place of its own.
+ * @param {World} world @param {Connection} client @param {() => void} configured */
+function admit(world, client, configured) {
   const logIns = client.listeners('login_start')
   client.removeAllListeners('login_start')
   client.once('login_start', (/** @type {Packet} */ packet) => {
@@ -24,10 +25,15 @@ function admit(world, client) {
     const refusal = /^[!-~]{1,16}$/.test(name)
       ? world.hooks.denyJoin.ask({ name, uuid: offlineUuid(name), scripted: world.scriptedNames.has(name) })
       : 'Invalid characters in username'
-    if (refusal) client.end(plain(refusal), JSON.stringify(typeof refusal === 'string' ? { text: refusal } : refusal))
-    else for (const logIn of logIns) logIn(packet)
+    if (refusal) {
+      return client.end(plain(refusal), JSON.stringify(typeof refusal === 'string' ? { text: refusal } : refusal))
+    }
+    const others = client.listeners('login_acknowledged')
+    for (const logIn of logIns) logIn(packet)
+    const stock = client.listeners('login_acknowledged').find((listener) => !others.includes(listener))
+    client.off('login_acknowledged', /** @type {() => void} */ (stock))
+    client.once('login_acknowledged', () => configure(client, configured))
   })
-  client.on('state', (state) => state === 'configuration' && configure(client))
   client.on('error', (error) => error.message.startsWith('Serialization error') && world.fault(error))
   world.hooks.connected.emit(client)
 }

@@ -8,8 +8,15 @@ const { registry } = require('./registry')
 /** @type {Recipe[] | undefined} */
 let recipes
 
-/** The items that the game's tag allows where minecraft-data names one. @param {string} name @param {string} result */
-function standIns(name, result) {
+/** The items that the game allows where minecraft-data names one.
+ * @param {string} name @param {string} result @param {boolean} shapeless */
+function standIns(name, result, shapeless) {
+  const dyed = shapeless && /_(wool|bed|carpet)$/.exec(result)?.[0]
+  if (dyed && name.endsWith(dyed)) {
+    const colours = Object.keys(registry.itemsByName).filter((item) => item.endsWith('_dye'))
+    return colours.map((dye) => dye.replace('_dye', dyed)).filter((item) => item !== result)
+  }
+  if (name === 'coal' && result === 'fire_charge') return ['coal', 'charcoal']
   if (!result.endsWith('_planks')) return [name]
   const forms = [name, name.replace('_log', '_wood').replace('_stem', '_hyphae')]
   return forms.flatMap((form) => [form, `stripped_${form}`]).filter((form) => form in registry.itemsByName)
@@ -47,7 +54,7 @@ function readRecipes() {
     const recipe = merged.get(key) ?? { result, width, cells: cells.map((name) => (name ? new Set() : null)) }
     merged.set(key, recipe)
     cells.forEach((name, index) => {
-      for (const item of name ? standIns(name, result.name) : []) recipe.cells[index]?.add(item)
+      for (const item of name ? standIns(name, result.name, !width) : []) recipe.cells[index]?.add(item)
     })
   }
   return [...merged.values()]

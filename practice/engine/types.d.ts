@@ -80,6 +80,7 @@ export interface Connection extends EventEmitter {
   username: string
   uuid: string
   socket: Socket
+  state: string
   write(name: string, packet: Packet): void
   /** `shown` is the reason as the present state's disconnect packet carries it. */
   end(reason?: string, shown?: unknown): void

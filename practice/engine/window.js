@@ -37,7 +37,8 @@ class Slot {
  * @property {number} type the menu's number in the game's registry
  * @property {Text} title
  * @property {Slot[]} slots
- * @property {(index: number, stack: Stack) => number[]} shiftTargets where a shift-click sends a stack, in order
+ * @property {(index: number, stack: Stack) => number[][]} shiftTargets where a shift-click sends a stack: the first
+ * of these lists of slots that takes any of it
  * @property {() => number[]} [gauges] such as a furnace's flame and arrow
  * @property {() => boolean} [usable] once false, the window closes
  * @property {() => void} [changed] after each change that a click makes
@@ -123,6 +124,12 @@ class Window {
   believe({ changedSlots, cursorItem }) {
     for (const { location, item } of changedSlots) if (this.slots[location]) this.#believed[location] = fromWire(item)
     this.#believedCarried = fromWire(cursorItem)
+  }
+
+  /** Notes a change that a real client makes by itself, and so is never told of. @param {Slots} slots @param {number} index */
+  assumeKnown(slots, index) {
+    const at = this.slots.findIndex((slot) => slot.slots === slots && slot.index === index)
+    if (at >= 0) this.#believed[at] = slots[index]
   }
 
   /** Takes over the client's belief about the slots shared with a window that has closed. @param {Window} closed */

@@ -28,11 +28,11 @@ function inventoryWindow(player) {
     title: '',
     slots: [...grid.slots, ...armour, ...carriedSlots(player), new Slot(slots, OFF_HAND)],
     shiftTargets(index, stack) {
-      if (index === 0) return range(9, 45).reverse()
-      if (index < 9) return range(9, 45)
+      if (index === 0) return [range(9, 45).reverse()]
+      if (index < 9) return [range(9, 45)]
       const place = stack.name === 'shield' ? OFF_HAND : wornIn(stack)
-      if (place && !slots[place]) return [place]
-      return index === OFF_HAND ? range(9, 45) : otherPart(9, index)
+      if (place && !slots[place]) return [[place]]
+      return [index === OFF_HAND ? range(9, 45) : otherPart(9, index)]
     },
   })
 }
@@ -44,4 +44,12 @@ function openWindow(player, layout) {
   player.openWindow(new Window(player, id, { ...layout, slots: [...layout.slots, ...carriedSlots(player)] }))
 }
 
-module.exports = { inventoryWindow, openWindow, otherPart }
+/** A window's `usable`: its blocks are still there, and the player within four blocks beyond reach.
+ * @param {Player} player @param {import('vec3').Vec3[]} positions */
+function stillAt(player, positions) {
+  const { blocks } = player.world
+  const names = positions.map((position) => blocks.get(position).name)
+  return () => positions.every((position, at) => blocks.get(position).name === names[at] && player.reaches(position, 4))
+}
+
+module.exports = { inventoryWindow, openWindow, otherPart, stillAt }

@@ -39,6 +39,7 @@ exports.server = (world) => {
     } else if (held && (status === DROP_STACK || status === DROP_ONE)) {
       const count = status === DROP_ONE ? 1 : held.count
       inventory.consume('main', count)
+      player.window.assumeKnown(inventory.slots, inventory.slotOf('main'))
       player.toss({ ...held, count })
     }
   })

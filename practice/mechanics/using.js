@@ -41,6 +41,8 @@ function place(click) {
   if (reason || !blocks.length) return reason
   if (blocks.some(({ position }) => world.hooks.denyBlock.ask({ player, action: 'place', position, stack }))) {
     for (const { position } of blocks) player.sendBlock(position)
+    // A real client has already taken the item from its hand.
+    player.window.sendAll()
     return undefined
   }
   world.blocks.together(() => {
