@@ -14,7 +14,7 @@ FILES = sorted((Path(__file__).parent / "conformance").glob("*.test.js"))
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name.removesuffix(".test.js"))
 def test_stock_mineflayer_finds_the_game_it_expects(file):
     environment = {**node_environment("bridge", SPEED), "PRACTICE_PACKAGES": str(ensure_packages("practice"))}
-    command = [node_binary(), "--test-reporter=spec", file]
+    command = [node_binary(), "--test-reporter=spec", "--test-force-exit", file]
     run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=280)
     print(run.stdout, run.stderr)
     assert run.returncode == 0, f"{file.name} failed; its report is in the captured output"

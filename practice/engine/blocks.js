@@ -161,7 +161,8 @@ class Blocks {
     if (!this.world.chunks.at(position)) return this.#book(key, name, TICKS_BETWEEN_TRIES)
     delete this.scheduled[key]
     const state = this.get(position)
-    if (state.name === name) for (const behaviour of this.behavioursOf(state)) behaviour.scheduledTick?.(position, state)
+    if (state.name === name)
+      for (const behaviour of this.behavioursOf(state)) behaviour.scheduledTick?.(position, state)
   }
 
   tick() {

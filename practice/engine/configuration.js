@@ -36,7 +36,10 @@ const REGISTRIES = Object.values(registryCodec())
 /** The configuration phase, in the game's order. @param {import('./types').Connection} client @param {() => void} done */
 function configure(client, done) {
   client.state = 'configuration'
-  client.write('custom_payload', { channel: 'minecraft:brand', data: Buffer.from([BRAND.length, ...Buffer.from(BRAND)]) })
+  client.write('custom_payload', {
+    channel: 'minecraft:brand',
+    data: Buffer.from([BRAND.length, ...Buffer.from(BRAND)]),
+  })
   client.write('feature_flags', { features: ['minecraft:vanilla'] })
   client.write('select_known_packs', { packs: [GAME_PACK] })
   client.once('select_known_packs', (/** @type {{packs: (typeof GAME_PACK)[]}} */ { packs }) => {

@@ -12,7 +12,11 @@ const RECIPES = [
   [/^(?:deepslate_|nether_)?(coal|diamond|emerald|redstone|quartz)_ore$/, '$1', 'blast_furnace'],
   [/^(?:deepslate_)?lapis_ore$/, 'lapis_lazuli', 'blast_furnace'],
   [/^ancient_debris$/, 'netherite_scrap', 'blast_furnace'],
-  [/^(?:iron|chainmail)_(?:\w*axe|shovel|hoe|sword|helmet|chestplate|leggings|boots|horse_armor)$/, 'iron_nugget', 'blast_furnace'],
+  [
+    /^(?:iron|chainmail)_(?:\w*axe|shovel|hoe|sword|helmet|chestplate|leggings|boots|horse_armor)$/,
+    'iron_nugget',
+    'blast_furnace',
+  ],
   [/^golden_(?:\w*axe|shovel|hoe|sword|helmet|chestplate|leggings|boots|horse_armor)$/, 'gold_nugget', 'blast_furnace'],
   [/^\w+_(?:log|wood)$/, 'charcoal'],
   [/^(?:red_)?sand$/, 'glass'],

@@ -37,7 +37,8 @@ function numberings() {
 }
 
 /** The older entry whose tags a new one shares. @param {string} name */
-const elder = (name) => name.replace('pale_oak', 'birch').replace('resin_brick', 'mud_brick').replace('pale_moss', 'moss')
+const elder = (name) =>
+  name.replace('pale_oak', 'birch').replace('resin_brick', 'mud_brick').replace('pale_moss', 'moss')
 
 function readTags() {
   /** @type {Map<string, Set<string>>} */

@@ -30,7 +30,11 @@ test("each block takes the game's time with each tool", async ({ world, bot, at 
     await world.setBlock(at(-3, 0, 0), 'poppy')
     await world.hold(bot, tool)
     bot._client.socket.cork()
-    for (const [status, location] of [[0, at(-3, 0, 0)], [0, at(3, 0, 0)], [2, at(3, 0, 0)]]) {
+    for (const [status, location] of [
+      [0, at(-3, 0, 0)],
+      [0, at(3, 0, 0)],
+      [2, at(3, 0, 0)],
+    ]) {
       bot._client.write('block_dig', { status, location, face: 1, sequence: 0 })
     }
     setImmediate(() => bot._client.socket.uncork())
@@ -81,7 +85,8 @@ test('grass gives seeds one time in eight, and shears take leaves whole', async 
 
 test('dropped items fall, merge, and wait for room in the inventory', async ({ world, bot, at }) => {
   for (const count of [2, 3]) await world.ask('drop_item', { at: at(5.5, 4, 0.5), item: 'apple', count })
-  const apples = async () => (await world.entities('item', at(0, 0, 0))).map(({ data, position }) => [data.stack.count, position[1]])
+  const apples = async () =>
+    (await world.entities('item', at(0, 0, 0))).map(({ data, position }) => [data.stack.count, position[1]])
   await becomes(apples, [[5, 64]])
   await world.give(bot, 'dirt', 35 * 64)
   await world.give(bot, 'apple', 62)

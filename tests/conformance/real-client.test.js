@@ -19,12 +19,22 @@ before(async () => {
   await world.ask('fill', { from: [8, 199, 8], to: [8, 199, 8], name: 'chest' })
   // More kinds of block than a section's own palette can list.
   const kinds = data.blocksArray.filter(({ boundingBox, name }) => boundingBox === 'block' && !/chest|bed$/.test(name))
-  const blocks = kinds.slice(0, 300).map(({ name }, index) => ({ name, at: [16 + (index & 15), 160 + (index >> 8), (index >> 4) & 15] }))
+  const blocks = kinds
+    .slice(0, 300)
+    .map(({ name }, index) => ({ name, at: [16 + (index & 15), 160 + (index >> 8), (index >> 4) & 15] }))
   await world.ask('set_blocks', { blocks, quiet: true })
-  client = createClient({ host: '127.0.0.1', port: world.port, username: 'Human', version: '1.21.4', checkTimeoutInterval: 1e6 })
+  client = createClient({
+    host: '127.0.0.1',
+    port: world.port,
+    username: 'Human',
+    version: '1.21.4',
+    checkTimeoutInterval: 1e6,
+  })
   const write = client.write.bind(client)
   client.write = (name, fields) => write(name, name === 'select_known_packs' ? all(name)[0] : fields)
-  client.on('packet', (fields, { name, state, size }, _, whole) => received.push({ name, state, fields, spare: whole.length - size }))
+  client.on('packet', (fields, { name, state, size }, _, whole) =>
+    received.push({ name, state, fields, spare: whole.length - size }),
+  )
   client.on('chunk_batch_finished', () => write('chunk_batch_received', { chunksPerTick: 9 }))
   await once(client, 'update_health')
   await world.ask('add_player', { player: 'Alex' })
@@ -82,14 +92,22 @@ test('packets come in the order that the client needs, with no bytes to spare', 
   const configuration = ['custom_payload', 'feature_flags', 'select_known_packs', 'registry_data', 'tags']
   assert.deepEqual(names('configuration'), [...configuration, 'finish_configuration'])
   const needed = ['login', 'position', 'game_state_change', 'update_view_position', 'chunk_batch_start', 'map_chunk']
-  assert.deepEqual(names('play').filter((name) => needed.includes(name)), needed)
+  assert.deepEqual(
+    names('play').filter((name) => needed.includes(name)),
+    needed,
+  )
   assert.equal(names('play')[0], 'login')
   assert.equal(all('game_state_change')[0].reason, 'level_chunks_load_start')
-  assert.deepEqual(received.filter(({ spare }) => spare !== 0), [])
+  assert.deepEqual(
+    received.filter(({ spare }) => spare !== 0),
+    [],
+  )
 })
 
 test('a player is listed before they appear or speak', () => {
-  const listed = received.findIndex(({ name, fields }) => name === 'player_info' && fields.data[0].player.name === 'Alex')
+  const listed = received.findIndex(
+    ({ name, fields }) => name === 'player_info' && fields.data[0].player.name === 'Alex',
+  )
   const { uuid } = received[listed].fields.data[0]
   assert.ok(received.findIndex(({ fields }) => fields.objectUUID === uuid) > listed)
   assert.ok(received.findIndex(({ fields }) => fields.senderUuid === uuid) > listed)
@@ -98,10 +116,20 @@ test('a player is listed before they appear or speak', () => {
 test("registries name the client's own data, and tags have the numbers of this version", () => {
   const registries = Object.fromEntries(all('registry_data').map(({ id, entries }) => [id.slice(10), entries]))
   assert.equal(Object.keys(registries).length, 12)
-  assert.ok(Object.values(registries).flat().every(({ value }) => value === undefined))
-  assert.deepEqual(registries['worldgen/biome'].map(({ key }) => key.slice(10)), data.biomesArray.map(({ name }) => name))
+  assert.ok(
+    Object.values(registries)
+      .flat()
+      .every(({ value }) => value === undefined),
+  )
+  assert.deepEqual(
+    registries['worldgen/biome'].map(({ key }) => key.slice(10)),
+    data.biomesArray.map(({ name }) => name),
+  )
   const lists = all('tags')[0].tags
-  const tag = (kind, name) => lists.find(({ tagType }) => tagType === `minecraft:${kind}`).tags.find(({ tagName }) => tagName === `minecraft:${name}`).entries
+  const tag = (kind, name) =>
+    lists
+      .find(({ tagType }) => tagType === `minecraft:${kind}`)
+      .tags.find(({ tagName }) => tagName === `minecraft:${name}`).entries
   assert.ok(tag('block', 'climbable').includes(data.blocksByName.ladder.id))
   assert.ok(tag('block', 'mineable/axe').includes(data.blocksByName.pale_oak_log.id))
   assert.ok(tag('item', 'pickaxes').every((id) => data.items[id].name.endsWith('_pickaxe')))
@@ -109,14 +137,20 @@ test("registries name the client's own data, and tags have the numbers of this v
   // The client refuses to start when its registries mention a tag that it was not sent.
   const sent = new Set(lists.flatMap(({ tags }) => tags.map(({ tagName }) => `#${tagName}`)))
   const mentioned = JSON.stringify(data.loginPacket.dimensionCodec).match(/#minecraft:[\w/]+/g)
-  assert.deepEqual(mentioned.filter((name) => !sent.has(name)), [])
+  assert.deepEqual(
+    mentioned.filter((name) => !sent.has(name)),
+    [],
+  )
 })
 
 test('chunks decode exactly, with true counts, heights, light and block entities', () => {
   for (const chunk of [chunkAt(0, 0), chunkAt(1, 0), chunkAt(-1, -1)]) {
     for (const { filled, states, biomes } of readSections(chunk)) {
       assert.ok(states.every((id) => data.blocksByStateId[id]) && biomes.every((id) => data.biomes[id]))
-      assert.equal(filled > 0, states.some((id) => id !== 0))
+      assert.equal(
+        filled > 0,
+        states.some((id) => id !== 0),
+      )
     }
     for (const kind of ['sky', 'block']) {
       const mask = BigInt(chunk[`${kind}LightMask`][0] ?? 0)
@@ -130,6 +164,12 @@ test('chunks decode exactly, with true counts, heights, light and block entities
   const column = 8 * 16 + 8
   const long = heights[Math.floor(column / 7)]
   assert.equal(heights.length, 37)
-  assert.equal(Number((((BigInt(long[0]) << 32n) | BigInt(long[1] >>> 0)) >> BigInt((column % 7) * 9)) & 511n), 200 + 64)
-  assert.deepEqual(chunkAt(0, 0).blockEntities.map(({ x, y, z, type }) => [x, y, z, type]), [[8, 199, 8, 1]])
+  assert.equal(
+    Number((((BigInt(long[0]) << 32n) | BigInt(long[1] >>> 0)) >> BigInt((column % 7) * 9)) & 511n),
+    200 + 64,
+  )
+  assert.deepEqual(
+    chunkAt(0, 0).blockEntities.map(({ x, y, z, type }) => [x, y, z, type]),
+    [[8, 199, 8, 1]],
+  )
 })

@@ -31,7 +31,9 @@ test('blocks, players, containers, items and the time outlast a restart', async 
   // Five minutes would be a long test, so the stick is made old in the save.
   const file = path.join(saveDir, 'practice.json')
   const save = JSON.parse(fs.readFileSync(file))
-  Object.values(save.entities).flat().find(({ data }) => data.stack?.name === 'stick').fields.age = 5990
+  Object.values(save.entities)
+    .flat()
+    .find(({ data }) => data.stack?.name === 'stick').fields.age = 5990
   fs.writeFileSync(file, JSON.stringify(save))
 
   const second = await started(context, { saveDir })

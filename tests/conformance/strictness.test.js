@@ -7,7 +7,8 @@ const test = practice()
 const UP = new Vec3(0, 1, 0)
 const [START, FINISH] = [0, 2]
 
-const dig = (bot, status, location, sequence = 0) => bot._client.write('block_dig', { status, location, face: 1, sequence })
+const dig = (bot, status, location, sequence = 0) =>
+  bot._client.write('block_dig', { status, location, face: 1, sequence })
 const step = (bot, to, onGround = true) => bot._client.write('position', { ...to, flags: { onGround } })
 const kickOf = async (bot) => JSON.stringify((await once(bot, 'kicked'))[0])
 
@@ -134,7 +135,10 @@ test('a second login under one name ends the first', async ({ world, bot }) => {
 
 test('a creative-mode request for an item is ignored', async ({ world, bot }) => {
   const Item = require('prismarine-item')(bot.registry)
-  bot._client.write('set_creative_slot', { slot: 36, item: Item.toNotch(new Item(bot.registry.itemsByName.diamond.id, 1)) })
+  bot._client.write('set_creative_slot', {
+    slot: 36,
+    item: Item.toNotch(new Item(bot.registry.itemsByName.diamond.id, 1)),
+  })
   await world.settle(bot)
   assert.deepEqual(await world.inventory(bot), {})
 })

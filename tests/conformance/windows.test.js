@@ -68,7 +68,10 @@ test('recipes take mixed woods, any form of log, any wool to dye, and mirrored s
 
 test('a shift-click crafts the whole batch, and closing returns what is left', async ({ world, bot, at }) => {
   const table = await openTable(world, bot, at(2, 0, 0))
-  for (const [slot, count] of [[1, 5], [4, 3]]) {
+  for (const [slot, count] of [
+    [1, 5],
+    [4, 3],
+  ]) {
     await world.give(bot, 'oak_planks', count, { slot: 36 })
     await click(world, bot, slot, 0, 2)
   }
@@ -81,16 +84,40 @@ test('a shift-click crafts the whole batch, and closing returns what is left', a
 test('a cake leaves its buckets in the grid', async ({ world, bot, at }) => {
   const table = await openTable(world, bot, at(2, 0, 0))
   const milk = 'milk_bucket'
-  await lay(world, bot, { 1: milk, 2: milk, 3: milk, 4: 'sugar', 5: 'egg', 6: 'sugar', 7: 'wheat', 8: 'wheat', 9: 'wheat' })
+  await lay(world, bot, {
+    1: milk,
+    2: milk,
+    3: milk,
+    4: 'sugar',
+    5: 'egg',
+    6: 'sugar',
+    7: 'wheat',
+    8: 'wheat',
+    9: 'wheat',
+  })
   await click(world, bot, 0, 0, 1)
   assert.deepEqual(totals(table.slots), { bucket: 3, cake: 1 })
 })
 
 test('a click that claims an item from nowhere is corrected', async ({ world, bot }) => {
-  const item = { itemCount: 9, itemId: idOf(bot, 'diamond'), addedComponentCount: 0, removedComponentCount: 0, components: [], removeComponents: [] }
+  const item = {
+    itemCount: 9,
+    itemId: idOf(bot, 'diamond'),
+    addedComponentCount: 0,
+    removedComponentCount: 0,
+    components: [],
+    removeComponents: [],
+  }
   const [single, whole] = [packets(bot, 'set_slot'), packets(bot, 'window_items')]
   await world.give(bot, 'dirt')
-  const forged = { windowId: 0, slot: 20, mouseButton: 0, mode: 0, changedSlots: [{ location: 20, item }], cursorItem: { itemCount: 0 } }
+  const forged = {
+    windowId: 0,
+    slot: 20,
+    mouseButton: 0,
+    mode: 0,
+    changedSlots: [{ location: 20, item }],
+    cursorItem: { itemCount: 0 },
+  }
   const { stateId } = single.at(-1)
   bot._client.write('window_click', { ...forged, stateId })
   await world.settle(bot)
@@ -106,7 +133,14 @@ test('stacks are halved, dragged, gathered and thrown', async ({ world, bot, at 
   await world.give(bot, 'dirt', 21, { slot: 9 })
   await click(world, bot, 9, 1, 0)
   assert.equal((await world.player(bot)).carried.count, 11)
-  for (const [slot, button] of [[-999, 0], [10, 1], [11, 1], [12, 1], [-999, 2]]) await click(world, bot, slot, button, 5)
+  for (const [slot, button] of [
+    [-999, 0],
+    [10, 1],
+    [11, 1],
+    [12, 1],
+    [-999, 2],
+  ])
+    await click(world, bot, slot, button, 5)
   assert.deepEqual(await slotCounts(world, bot), { 9: 10, 10: 3, 11: 3, 12: 3 })
   await click(world, bot, 20, 0, 6)
   await click(world, bot, 20, 0, 0)
@@ -147,7 +181,8 @@ for (const name of ['chest', 'barrel']) {
     await world.ask('clear_inventory', { player: bot.username })
     await world.hold(bot, 'diamond_axe')
     await bot.dig(bot.blockAt(at(3, 0, 0)))
-    const found = async (item) => ((await world.dropped(at(0, 0, 0)))[item] ?? 0) + ((await world.inventory(bot))[item] ?? 0)
+    const found = async (item) =>
+      ((await world.dropped(at(0, 0, 0)))[item] ?? 0) + ((await world.inventory(bot))[item] ?? 0)
     await becomes(async () => [await found('cobblestone'), await found(name)], [65, 1])
   })
 }
@@ -156,7 +191,13 @@ test('two chests side by side join, and part when one is broken', async ({ world
   await world.hold(bot, 'chest', 2)
   for (const x of [0, 1]) await bot.placeBlock(bot.blockAt(at(x, -1, 3)), UP)
   const halves = () => Promise.all([0, 1].map(async (x) => (await world.block(at(x, 0, 3))).properties))
-  assert.deepEqual((await halves()).map(({ facing, type }) => [facing, type]), [['north', 'left'], ['north', 'right']])
+  assert.deepEqual(
+    (await halves()).map(({ facing, type }) => [facing, type]),
+    [
+      ['north', 'left'],
+      ['north', 'right'],
+    ],
+  )
   await world.ask('stock', { at: at(0, 0, 3), items: [{ item: 'apple' }] })
   const chest = await bot.openContainer(bot.blockAt(at(1, 0, 3)))
   assert.deepEqual([chest.inventoryStart, chest.slots[27].name], [54, 'apple'])
@@ -196,7 +237,8 @@ test('a furnace smelts an item in 200 ticks, and a plank burns for 300', async (
   await furnace.putFuel(idOf(bot, 'oak_planks'), null, 1)
   await eventually(() => furnace.outputItem())
   await furnace.takeOutput()
-  const flames = async () => (await world.ask('changes')).filter(({ position }) => at(2, 0, 0).equals(new Vec3(...position)))
+  const flames = async () =>
+    (await world.ask('changes')).filter(({ position }) => at(2, 0, 0).equals(new Vec3(...position)))
   const [lit, out] = await eventually(async () => (await flames()).length === 2 && flames())
   assert.equal(out.tick - lit.tick, 300)
   assert.equal(Math.max(...gauges.filter(({ property }) => property === 2).map(({ value }) => value)), 199)
