@@ -1,0 +1,121 @@
+"""Reads the text and YAML that people and models write, and words what is wrong with it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from crofter.core.errors import UsageError, did_you_mean
+
+LARGEST_DOCUMENT = 256 * 1024
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Strict(BaseModel):
+    """A mapping in which a mistyped key is an error, with a suggestion."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data:
+            if key not in known:
+                hint = did_you_mean(str(key), known) or f" (known: {', '.join(known) or 'none'})"
+                raise ValueError(f"unknown key {str(key)[:40]!r}{hint}")
+        # A key with nothing after it, as when all its items are commented out, means the default.
+        return {key: value for key, value in data.items() if value is not None}
+
+
+def decode(content: bytes, name: str) -> str:
+    if len(content) > LARGEST_DOCUMENT:
+        raise UsageError(f"{name} is larger than {LARGEST_DOCUMENT // 1024} KB; shorten it.")
+    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    try:
+        return content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8.") from None
+
+
+def read_text(path: Path) -> str:
+    """The file's text, or nothing when there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(LARGEST_DOCUMENT + 1), path.name)
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise UsageError(f"Cannot read {path} ({error.strerror}); check the file and its permissions.") from None
+
+
+class _Loader(yaml.SafeLoader):
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        # A few aliases can unfold into gigabytes.
+        if self.check_event(yaml.AliasEvent):
+            raise yaml.MarkedYAMLError(
+                problem="aliases (*name) are not supported", problem_mark=self.peek_event().start_mark
+            )
+        return super().compose_node(parent, index)
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        # PyYAML lets the last of two equal keys win, which would silently drop a rule.
+        seen: set[str] = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} appears twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def load_yaml(text: str, name: str) -> Any:
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        problem = "a tab is not allowed here, only spaces" if "'\\t'" in str(error.problem) else error.problem
+        raise UsageError(f"{name}{line}: {problem}; mend the YAML there.") from None
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise UsageError(f"{name} is not readable YAML ({str(error).splitlines()[0]}); mend it.") from None
+
+
+def parse_yaml(model: type[M], text: str, name: str) -> M:
+    data = load_yaml(text, name)
+    try:
+        return model.model_validate({} if data is None else data)
+    except ValidationError as error:
+        line = _line_of(yaml.compose(text, _Loader), error.errors()[0]["loc"])
+        raise UsageError(f"{name}{f', line {line}' if line else ''}: {explain(error)}.") from None
+
+
+def explain(error: ValidationError) -> str:
+    """The first thing wrong, as a clause. The value is left out, since it may be a secret."""
+    first = error.errors()[0]
+    where = ".".join(str(part) for part in first["loc"] if not isinstance(part, int))
+    if first["type"] == "missing":
+        return f"{where} is missing"
+    problem = first["msg"].removeprefix("Value error, ")
+    if first["type"] == "model_type":
+        problem = "Input should be a mapping of `key: value`"
+    if problem.startswith(("Input ", "String ", "List ", "Tuple ")):
+        return f"{where or 'it'} {problem.partition(' ')[2]}"
+    return f"{where}: {problem}" if where else problem
+
+
+def _line_of(node: yaml.Node | None, location: Iterable[int | str]) -> int | None:
+    line = None
+    for part in location:
+        if isinstance(node, yaml.MappingNode):
+            node = next((value for key, value in node.value if key.value == part), None)
+        elif isinstance(node, yaml.SequenceNode) and isinstance(part, int):
+            node = node.value[part]
+        else:
+            break
+        line = node.start_mark.line + 1 if node else line
+    return line

@@ -1,0 +1,33 @@
+"""Tells events to whoever listens."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Iterator
+
+from crofter.core.values import Event
+
+Listener = Callable[[Event], None]
+
+
+class Listeners:
+    def __init__(self) -> None:
+        self._listeners: list[Listener] = []
+
+    def add(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    @contextlib.contextmanager
+    def during(self, listener: Listener) -> Iterator[None]:
+        self.add(listener)
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+
+    def tell(self, event: Event) -> None:
+        for listener in tuple(self._listeners):
+            try:
+                listener(event)
+            except Exception:
+                # One broken listener must not deafen the rest.
+                logging.getLogger(__name__).exception("A listener failed on a %s event", event.kind)

@@ -1,0 +1,129 @@
+"""Settings: the environment first, then the home's `.env`. An empty value means unset."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from dotenv.parser import parse_stream
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+
+from crofter.core.documents import explain, read_text
+from crofter.core.errors import UsageError, did_you_mean
+
+PRACTICE = "practice"
+DEFAULT_PORT = 25565
+
+Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: tuple(filter(None, re.split(r"[,;\s]+", text))))]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, alias_generator=str.upper, allow_inf_nan=False)
+
+    mc_host: str | None = None
+    mc_port: int | None = Field(None, ge=1, le=65535)
+    mc_username: str = "Crofter"
+    mc_version: str = "auto"
+    mc_auth_mode: Annotated[Literal["offline", "microsoft"], BeforeValidator(str.lower)] = "offline"
+    mc_authme_password: SecretStr | None = None
+    openai_api_key: SecretStr | None = None
+    openai_base_url: str | None = None
+    model: str | None = None
+    operator_usernames: Names = ()
+    max_travel_blocks: int = Field(500, ge=1)
+    chat_rate_limit_per_min: int = Field(15, ge=1)
+    practice_speed: float = Field(1, ge=1, le=20)
+
+    @field_validator("mc_host")
+    @classmethod
+    def _check_host(cls, host: str) -> str:
+        if not re.fullmatch(r"[^\W_][\w.-]*|[0-9a-fA-F:]*:[0-9a-fA-F:]*:[0-9a-fA-F]+", host):
+            raise ValueError("write a host name or an IP address, such as play.example.org")
+        return host.lower()
+
+    @field_validator("mc_username")
+    @classmethod
+    def _check_username(cls, name: str) -> str:
+        if not re.fullmatch(r"\w{3,16}|[^@\s]+@[^@\s]+", name, re.ASCII):
+            raise ValueError("a name has 3 to 16 letters, digits or underscores")
+        return name
+
+    @field_validator("openai_base_url")
+    @classmethod
+    def _check_url(cls, url: str) -> str:
+        if not re.match(r"https?://\S+$", url):
+            raise ValueError("write a whole address, such as http://127.0.0.1:11434/v1")
+        return url
+
+    @field_validator("practice_speed")
+    @classmethod
+    def _check_speed(cls, speed: float, info: ValidationInfo) -> float:
+        if speed != 1 and info.data.get("mc_host") not in (None, "127.0.0.1", "localhost", "::1"):
+            raise ValueError("only a practice world on this machine can run faster; unset it for a real server")
+        return speed
+
+    @property
+    def server_key(self) -> str:
+        """The name of this server's folder under `state/`."""
+        if not self.mc_host:
+            return PRACTICE
+        host = self.mc_host.replace(":", "-")
+        return host if self.mc_port in (None, DEFAULT_PORT) else f"{host}_{self.mc_port}"
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+
+
+NAMES = tuple(name.upper() for name in Settings.model_fields)
+
+
+def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -> tuple[Settings, list[str]]:
+    """The settings, and a warning for each line that looks like a mistake but stops nothing."""
+    values, sources, warnings = _read_env_file(env_file)
+    for name in NAMES:
+        if environment.get(name, "").strip():
+            values[name], sources[name] = environment[name].strip(), "The environment"
+    if address := re.fullmatch(r"(\[.+\]|[^:]+):(\d+)", values.get("MC_HOST", "")):
+        values["MC_HOST"], values["MC_PORT"] = address[1].strip("[]"), address[2]
+        sources["MC_PORT"] = sources["MC_HOST"]
+    try:
+        settings = Settings.model_validate(values)
+    except ValidationError as error:
+        raise UsageError(f"{sources[str(error.errors()[0]['loc'][0])]}: {explain(error)}.") from None
+    if settings.model and not (settings.openai_api_key or settings.openai_base_url):
+        warnings.append("MODEL is set but has no endpoint; set OPENAI_API_KEY, or OPENAI_BASE_URL for a local model.")
+    return settings, warnings
+
+
+def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str]]:
+    values: dict[str, Any] = {}
+    sources: dict[str, str] = {}
+    warnings: list[str] = []
+    for binding in parse_stream(io.StringIO(read_text(path))):
+        # A binding begins with the blank lines above it.
+        text = binding.original.string
+        line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+        source = f"{path.name}, line {line}"
+        if binding.error or (binding.key and binding.value is None):
+            raise UsageError(f"{source}: this is not a setting; write NAME=value, and close any quote.")
+        name = (binding.key or "").upper()
+        if name in NAMES:
+            # The parser takes `NAME= # note` for the value "# note".
+            value = "" if re.match(r"[^=]*=[ \t]+#", text) else (binding.value or "").strip()
+            if value:
+                values[name], sources[name] = value, source
+        elif name and (hint := did_you_mean(name, NAMES)):
+            warnings.append(f"{source}: {name} is not a setting{hint}.")
+    return values, sources, warnings

@@ -1,0 +1,105 @@
+"""The values that pass between layers."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple
+
+Json = dict[str, Any]
+
+
+class Position(NamedTuple):
+    x: float
+    y: float
+    z: float
+
+    def __str__(self) -> str:
+        return " ".join(str(int(axis // 1)) for axis in self)
+
+
+class Rank(IntEnum):
+    """Who gets the body when two want it. Rank never lifts a rail."""
+
+    IDLE = 0
+    SUMMONS = 1
+    OPERATOR = 2
+
+
+class Effect(StrEnum):
+    """What a call may do to the world. A skill may have only the effects in its contract."""
+
+    CHAT = "chat"
+    MOVE = "move"
+    DIG = "dig"
+    PLACE = "place"
+    GIVE = "give"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who asked, stamped by the surface that heard it and never by the model."""
+
+    surface: str
+    who: str
+    rank: Rank
+    words: str = ""
+    """What they said, when they said anything. Untrusted."""
+
+    @property
+    def in_game(self) -> bool:
+        return self.surface in ("chat", "whisper")
+
+    def to_json(self) -> Json:
+        return {**asdict(self), "rank": self.rank.name.lower()}
+
+
+@dataclass(frozen=True)
+class Call:
+    action: str
+    args: Json = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        def shown(value: object) -> str:
+            return value if isinstance(value, str) and value.isidentifier() else json.dumps(value, ensure_ascii=False)
+
+        return " ".join([self.action, *(f"{key}={shown(value)}" for key, value in self.args.items())])
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+    CANCELLED = "cancelled"
+    REFUSED = "refused"
+    ESCALATED = "escalated"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    reason: str
+    """A word for programs, such as `path_blocked`."""
+    detail: str = ""
+    """A clause for people. When verified it follows "I": "dug sand at 4 63 9"."""
+    evidence: Json = field(default_factory=dict)
+
+    @property
+    def verified(self) -> bool:
+        return self.status is Status.VERIFIED
+
+    def to_json(self) -> Json:
+        return {**asdict(self), "status": self.status.value}
+
+
+class Ended(Exception):
+    """Ends a call early, with this outcome."""
+
+    def __init__(self, status: Status, reason: str, detail: str, **evidence: Any) -> None:
+        super().__init__(f"{reason}: {detail}")
+        self.outcome = Outcome(status, reason, detail, evidence)
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: str
+    data: Json = field(default_factory=dict)

@@ -1,0 +1,64 @@
+# Stock phrases. To change one, put it under the same name in your home's prompts/phrases/en.yaml.
+
+# A job is reported by the first of STAGE.ACTION.REASON, STAGE.ACTION and STAGE that exists. An empty phrase is silence.
+started: On it.
+started.goto: On my way.
+started.follow: Right behind you.
+started.learn: I don't know how to do that yet, so I'll try to learn it.
+started.say: ""
+started.stop: ""
+started.escalate: ""
+started.find_blocks: ""
+verified: I $detail.
+verified.goto: I'm here.
+verified.follow: I'll wait here.
+verified.say: ""
+verified.stop: Stopped.
+verified.stop.idle: I'm not doing anything.
+failed: "That didn't work: $detail."
+unknown: "I can't say that it worked: $detail."
+refused: Sorry, $detail.
+escalated: I've asked my operator, since $detail.
+cancelled: ""
+
+where: I'm at $position.
+help: "Try !come, !follow, !stop, !where, or !ACTION key=value with: $actions."
+no_model: I only know a few phrases, such as "come here", "follow me" and "stop". Say !help for more.
+no_model.operator: I have no model, so I only know summons and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
+model_down: I can't think just now, but summons and !commands work. Say !help for those.
+model_down.operator: The model did not answer; `crofter status` shows why. Summons and !commands still work.
+
+# Plain summons, used only while there is no model. The whole line must match, apart from the bot's name and fillers.
+summons.fillers: [hey, hi, please, pls, plz, now, bot, can you, could you]
+summons.come: [come, come here, come over, come over here, come to me, come back, over here]
+summons.follow: [follow, follow me, come with me]
+summons.stop: [stop, stop it, stop following, stop following me, stay, stay here, wait here, halt]
+summons.where: [where are you, where r u, where you at]
+summons.goto: [come to, go to, goto, walk to]
+
+# The diary has a line for each kind of journal record that is named here.
+diary.joined: I joined the server.
+diary.died: I died.
+diary.met: I heard from $speaker.
+diary.verified: For $who, I $detail.
+diary.failed: "For $who, I tried `$action`, but $detail."
+diary.unknown: "For $who, I tried `$action` and cannot say that it worked: $detail."
+diary.cancelled: "I was at `$action` for $who when $detail."
+diary.escalated: "$requester asked \"$request\", and I escalated it (number $id)."
+diary.approved: Escalation $id was approved.
+diary.denied: Escalation $id was denied.
+diary.drafted: I drafted the skill $skill and committed it for review.
+diary.skill_approved: My skill $skill was approved.
+diary.promoted: My skill $skill became active.
+
+approved: "$requester, my operator agreed."
+denied: "$requester, my operator said no to what you asked."
+
+# Read by the model.
+tool.do: Run any other action or a skill by name, with its arguments in `args`.
+source.chat: "A new line in the game's public chat:"
+source.whisper: "A new whisper to you; your answer is whispered back:"
+source.operator: "A new message from your operator, off the game; your answer goes only to them:"
+noted: (noted)
+no_skills: (none yet)
+garbled: The arguments of your last tool call were not valid JSON.
