@@ -1,0 +1,1 @@
+"""What Crofter keeps on disk, as files that a person can read."""

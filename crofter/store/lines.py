@@ -1,0 +1,51 @@
+"""Append-only JSON lines. A record is on disk when `append` returns, and a torn line costs only itself."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from crofter.core.errors import CrofterError
+from crofter.core.values import Json
+
+FORMAT = 1
+
+
+class CannotWrite(CrofterError):
+    pass
+
+
+def append(path: Path, record: Json, *, sync: bool = True) -> None:
+    append_text(path, json.dumps({**record, "v": FORMAT}, ensure_ascii=False), sync=sync)
+
+
+def append_text(path: Path, line: str, *, sync: bool = True) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            torn = False
+            if file.seek(0, os.SEEK_END):
+                file.seek(-1, os.SEEK_END)
+                torn = file.read(1) != b"\n"
+            file.write(b"\n" * torn + line.encode(errors="replace") + b"\n")
+            file.flush()
+            if sync:
+                os.fsync(file.fileno())
+    except OSError as error:
+        raise CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or mend its permissions.") from None
+
+
+def read(path: Path) -> Iterator[Json]:
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        for line in file:
+            try:
+                record = json.loads(line)
+            except ValueError:
+                continue
+            if not isinstance(record, dict):
+                continue
+            if record.get("v", FORMAT) != FORMAT:
+                raise CrofterError(f"{path} was written by a newer Crofter; upgrade this one to read it.")
+            yield record
