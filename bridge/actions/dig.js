@@ -1,0 +1,111 @@
+// Mineflayer's own dig() writes air into the local world on a timer, whatever the server decides, so it is not used.
+const { goals } = require('mineflayer-pathfinder')
+const { Vec3 } = require('vec3')
+const { blockChange, roundTrip, watchPickups } = require('../evidence')
+const { nextSequence } = require('../hands')
+const { Failure, spoken, verified } = require('../outcome')
+const { approach, loadedBlock, openSides } = require('../reach')
+const { walk } = require('../walking')
+
+/** @typedef {import('../worker').Work} Work */
+/** @typedef {import('prismarine-block').Block} Block */
+/** @typedef {import('prismarine-entity').Entity} Entity */
+
+const [START, ABORT, FINISH] = [0, 1, 2]
+
+/** @param {Work} work @param {{x: number, y: number, z: number, expected: string}} request */
+async function run(work, { x, y, z, expected }) {
+  const { bot } = work
+  const position = new Vec3(x, y, z)
+  const tool = bestTool(bot, judgedBlock(bot, position, expected))
+  const sides = openSides(bot, position)
+  if (!sides.length) throw new Failure('not_exposed', `the ${expected} at ${spoken(position)} is buried`)
+  const { face } = await approach(work, position, sides)
+  if (tool) await work.wait(bot.equip(tool, 'hand'))
+
+  /** @type {Entity[]} */
+  const drops = []
+  /** @param {Entity} entity */
+  const onSpawn = (entity) => {
+    if (entity.name === 'item' && entity.position.distanceTo(position.offset(0.5, 0.5, 0.5)) < 1.2) drops.push(entity)
+  }
+  bot.on('entitySpawn', onSpawn)
+  const pickups = watchPickups(bot, bot.entity.id)
+  try {
+    const block = judgedBlock(bot, position, expected)
+    await strike(work, block, face)
+    const after = await blockChange(work, block, `the server did not let me dig at ${spoken(position)}`)
+    const edit = work.edited(block, after)
+    await collect(work, drops)
+    const gained = Object.entries(pickups.counts).map(([name, count]) => `${count} ${name}`)
+    const detail = `dug ${block.name} at ${spoken(position)}${gained.length ? ` and picked up ${gained.join(', ')}` : ''}`
+    return verified('dug', detail, { ...edit, picked_up: pickups.counts })
+  } finally {
+    bot.off('entitySpawn', onSpawn)
+    pickups.stop()
+  }
+}
+
+/** The rails judged one kind of block, and only that may be broken. @param {import('mineflayer').Bot} bot @param {Vec3} position @param {string} expected */
+function judgedBlock(bot, position, expected) {
+  const block = loadedBlock(bot, position)
+  if (block.name !== expected) throw new Failure('block_changed', `the ${expected} there has become ${block.name}`)
+  if (!block.diggable) throw new Failure('not_diggable', `${block.name} cannot be dug`)
+  // minecraft-data names a tool tier as the material of ores, which loses the pickaxe's speed.
+  if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
+  return block
+}
+
+/** The quickest tool that gets the drop; undefined when the bare hand is as good. @param {import('mineflayer').Bot} bot @param {Block} block */
+function bestTool(bot, block) {
+  /** @param {import('prismarine-item').Item | undefined} item */
+  const time = (item) => block.digTime(item?.type ?? null, false, false, false, [], [])
+  const fit = [undefined, ...bot.inventory.items()].filter((item) => block.canHarvest(item?.type ?? null))
+  if (!fit.length) {
+    const needed = bot.registry.items[Number(Object.keys(block.harvestTools ?? {})[0])].name
+    throw new Failure('missing_tool', `${block.name} drops nothing without a ${needed} or better`)
+  }
+  return fit.reduce((best, item) => (time(item) < time(best) ? item : best))
+}
+
+/** @param {Work} work @param {Block} block @param {number} face */
+async function strike(work, block, face) {
+  const { bot } = work
+  /** @param {number} status */
+  const send = (status) => {
+    bot._client.write('block_dig', { status, location: block.position, face, sequence: nextSequence(bot) })
+  }
+  const duration = bot.digTime(block)
+  const endsAt = performance.now() + duration
+  send(START)
+  try {
+    do {
+      bot.swingArm('right')
+      await work.sleep(Math.min(250, Math.max(0, endsAt - performance.now())))
+    } while (performance.now() < endsAt)
+  } catch (error) {
+    send(ABORT)
+    throw error
+  }
+  if (duration > 0) send(FINISH)
+}
+
+/** Fetches what can be had without a drop that it could not climb back up. @param {Work} work @param {Entity[]} drops */
+async function collect(work, drops) {
+  await roundTrip(work)
+  for (const drop of drops) {
+    const gone = () => !drop.isValid
+    // An item cannot be picked up in its first half second, and is still falling.
+    if (await work.until(gone, 700)) continue
+    for (const range of [1, 0]) {
+      const { x, y, z } = drop.position
+      await walk(work, new goals.GoalNear(x, y + 0.2, z, range), { maxDrop: 1, done: gone }).catch((error) => {
+        if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+      })
+      if (await work.until(gone, range ? 200 : 1500)) break
+    }
+  }
+  await roundTrip(work)
+}
+
+module.exports = { run }

@@ -1,0 +1,30 @@
+const { goals } = require('mineflayer-pathfinder')
+const { Failure, rounded, verified } = require('../outcome')
+const { walk } = require('../walking')
+const { reachPlayer, visiblePlayer } = require('./goto')
+
+const BEHIND = 3
+
+/** @param {import('../worker').Work} work @param {{player: string, seconds: number}} request */
+async function run(work, { player, seconds }) {
+  const { bot } = work
+  const endsAt = performance.now() + seconds * 1000
+  // Also throws when the player has gone, or has left the distance bound.
+  const over = () => visiblePlayer(work, player) && performance.now() >= endsAt
+  while (!over()) {
+    const entity = visiblePlayer(work, player)
+    try {
+      await walk(work, new goals.GoalFollow(entity, BEHIND), { done: over })
+    } catch (error) {
+      // A player in mid-jump or across a gap is out of reach only for now.
+      if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+      await work.sleep(1000)
+    }
+    await bot.lookAt(entity.position.offset(0, 1.6, 0), true)
+    await work.sleep(200)
+  }
+  await reachPlayer(work, player)
+  return verified('followed', `followed ${player}`, { position: rounded(bot.entity.position), seconds })
+}
+
+module.exports = { run }

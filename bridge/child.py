@@ -1,0 +1,77 @@
+"""The bridge child: carries JSON lines between Crofter and Mineflayer through JSPyBridge.
+
+It makes one kind of call, `exchange(json)`, which never blocks. JSPyBridge's callbacks and proxies are avoided: their
+ids collide after 10,000 calls, and one call past its time-out breaks every later one. Node rings a bell on its
+standard output when it has something to say, so nothing polls, and the end of that stream tells us that Node died.
+"""
+
+import json
+import os
+import queue
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO, NoReturn
+
+BELL = b"\a\n"
+CALL_TIMEOUT_SECONDS = 30
+
+
+def leave(status: int) -> NoReturn:
+    # Node exits at the end of its standard input; JSPyBridge's own exit handlers can hang.
+    sys.stderr.flush()
+    os._exit(status)
+
+
+def start_node() -> tuple[Callable[..., str], BinaryIO]:
+    """Returns `exchange` and Node's standard output."""
+    node_output, for_node = os.pipe()
+    os.dup2(for_node, 1)
+    os.close(for_node)
+    from javascript import config  # The import starts Node, which inherits our standard output.
+
+    os.dup2(2, 1)
+    # The public `require` hides a module's error and tries to install it from npm.
+    main = config.global_jsi._require(str(Path(__file__).with_name("main.js")))
+    return main.exchange, os.fdopen(node_output, "rb")
+
+
+def read_parent(inbox: "queue.SimpleQueue[bytes]") -> None:
+    for line in sys.stdin.buffer:
+        inbox.put(line)
+    leave(0)
+
+
+def read_node(node_output: BinaryIO, inbox: "queue.SimpleQueue[bytes]") -> None:
+    for line in node_output:
+        if line == BELL:
+            inbox.put(BELL)
+        else:
+            sys.stderr.buffer.write(line)
+    print("Node stopped", file=sys.stderr)
+    leave(1)
+
+
+def main() -> None:
+    to_parent = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=read_parent, args=(inbox,), daemon=True).start()
+    exchange, node_output = start_node()
+    threading.Thread(target=read_node, args=(node_output, inbox), daemon=True).start()
+    while True:
+        lines = [inbox.get()]
+        while not inbox.empty():
+            lines.append(inbox.get())
+        requests = [json.loads(line) for line in lines if line != BELL]
+        for message in json.loads(exchange(json.dumps(requests), timeout=CALL_TIMEOUT_SECONDS)):
+            to_parent.write(json.dumps(message) + "\n")
+        to_parent.flush()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Exception as error:
+        print(error, file=sys.stderr)
+        leave(1)

@@ -1,0 +1,81 @@
+// The server's word. Nothing here reads what the client only predicted.
+const { Failure } = require('./outcome')
+
+/** @typedef {import('./worker').Work} Work */
+
+const ANSWER_MS = 10_000
+
+/**
+ * Waits until the server has dealt with all that was sent before now; any correction has then arrived.
+ * Servers answer a request for statistics in order. Where one does not, two of its clock packets stand in.
+ * @param {Work} work
+ */
+async function roundTrip(work) {
+  /** @type {import('node:events').EventEmitter} */
+  const client = work.bot._client
+  let answered = false
+  let clockPackets = 0
+  const onStatistics = () => {
+    answered = true
+  }
+  const onTime = () => clockPackets++
+  client.on('statistics', onStatistics).on('update_time', onTime)
+  try {
+    work.bot._client.write('client_command', { actionId: 1 })
+    if (!(await work.until(() => answered || clockPackets >= 2, ANSWER_MS))) {
+      throw new Failure('no_answer', 'the server did not answer', 'unknown')
+    }
+  } finally {
+    client.off('statistics', onStatistics).off('update_time', onTime)
+  }
+}
+
+/**
+ * The block at `position` once the server has changed it. The bridge never writes to its own copy of the world, so a
+ * change there came in a packet.
+ * @param {Work} work @param {import('prismarine-block').Block} before @param {string} refused
+ */
+async function blockChange(work, before, refused) {
+  const changed = () => {
+    const now = work.bot.blockAt(before.position)
+    return now && now.type !== before.type ? now : undefined
+  }
+  if (!(await work.until(changed, 250))) {
+    await roundTrip(work)
+    // A server that counted fewer ticks than we did finishes the dig by itself a little later.
+    await work.until(changed, 1500)
+  }
+  const after = changed()
+  if (!after) throw new Failure('rejected_by_server', refused)
+  return after
+}
+
+/**
+ * Counts by item what the server says that an entity picked up, until `stop` is called.
+ * @param {import('mineflayer').Bot} bot @param {number} collectorId
+ */
+function watchPickups(bot, collectorId) {
+  /** @type {Record<string, number>} */
+  const counts = {}
+  /** @param {{collectedEntityId: number, collectorEntityId: number, pickupItemCount: number}} packet */
+  function onCollect(packet) {
+    const item = droppedItem(bot.entities[packet.collectedEntityId])
+    if (item && packet.collectorEntityId === collectorId) {
+      counts[item.name] = (counts[item.name] ?? 0) + packet.pickupItemCount
+    }
+  }
+  bot._client.on('collect', onCollect)
+  return { counts, stop: () => bot._client.off('collect', onCollect) }
+}
+
+/** @param {import('prismarine-entity').Entity | undefined} entity */
+function droppedItem(entity) {
+  try {
+    return entity?.getDroppedItem() ?? undefined
+  } catch {
+    // Its metadata has not arrived yet.
+    return undefined
+  }
+}
+
+module.exports = { roundTrip, blockChange, watchPickups }

@@ -1,0 +1,34 @@
+// What the bot carries and holds.
+const { Failure } = require('./outcome')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+
+/** @param {Bot} bot @returns {Record<string, number>} */
+function inventoryCounts(bot) {
+  /** @type {Record<string, number>} */
+  const counts = {}
+  for (const item of bot.inventory.slots.slice(1)) {
+    if (item) counts[item.name] = (counts[item.name] ?? 0) + item.count
+  }
+  return counts
+}
+
+/** The first stack of an item of which the bot carries at least `count`. @param {Bot} bot @param {string} name */
+function carried(bot, name, count = 1) {
+  const stacks = bot.inventory.items().filter((item) => item.name === name)
+  const total = stacks.reduce((sum, stack) => sum + stack.count, 0)
+  if (total < count) throw new Failure('missing_item', total ? `I have only ${total} ${name}` : `I have no ${name}`)
+  return stacks[0]
+}
+
+/** @type {WeakMap<Bot, number>} */
+const sequences = new WeakMap()
+
+/** The number by which the server acknowledges a dig or a placement. @param {Bot} bot */
+function nextSequence(bot) {
+  const sequence = (sequences.get(bot) ?? 0) + 1
+  sequences.set(bot, sequence)
+  return sequence
+}
+
+module.exports = { inventoryCounts, carried, nextSequence }

@@ -1,0 +1,73 @@
+// The only function that Python calls. Requests go in; replies and events that are ready come out.
+const { Failure } = require('./outcome')
+const { queries } = require('./queries')
+const { Session } = require('./session')
+
+/** @typedef {{id?: number, op: string} & Record<string, any>} Request */
+
+/** @type {object[]} */
+let outgoing = []
+/** @type {Session | undefined} */
+let session
+
+/** @param {object} message */
+function post(message) {
+  if (outgoing.push(message) === 1) process.stdout.write('\x07\n')
+}
+
+/** @type {import('./session').Emit} */
+function emit(event, fields = {}) {
+  post({ ...fields, event })
+}
+
+/** @param {Request} request */
+function handle(request) {
+  if (request.op === 'connect') {
+    session = new Session(/** @type {any} */ (request), emit)
+    return undefined
+  }
+  if (!session) throw new Error(`${request.op} came before connect`)
+  switch (request.op) {
+    case 'heartbeat':
+      return session.heartbeat()
+    case 'chat':
+      return session.chat(request.line)
+    case 'start':
+      return session.worker.start(request.work, request.name, request.args, request.limits)
+    case 'cancel':
+      return session.worker.cancel(request.work)
+    default:
+      return queries[request.op](session.bot, request)
+  }
+}
+
+/** @param {Request} request */
+async function answer(request) {
+  const { id } = request
+  try {
+    const value = await handle(request)
+    if (id) post({ id, result: { value } })
+  } catch (error) {
+    if (!id) crash(error)
+    else if (error instanceof Failure) post({ id, result: { failure: error.outcome } })
+    else post({ id, error: String(error) })
+  }
+}
+
+/** After an error that nobody expected the body cannot be trusted, so Python starts a new one. @param {unknown} error */
+function crash(error) {
+  emit('ended', { reason: error instanceof Error ? error.message : String(error), crashed: true })
+}
+
+/** @param {string} json @returns {string} */
+function exchange(json) {
+  for (const request of JSON.parse(json)) void answer(request)
+  const ready = outgoing
+  outgoing = []
+  return JSON.stringify(ready)
+}
+
+process.on('uncaughtException', crash)
+process.stdin.on('end', () => process.exit(0))
+
+module.exports = { exchange }

@@ -1,0 +1,37 @@
+// Questions that are answered without moving, so they need no ownership of the body.
+const { Vec3 } = require('vec3')
+const { findBlocks } = require('./actions/find_blocks')
+const { inventoryCounts } = require('./hands')
+const { rounded } = require('./outcome')
+
+/** @type {Record<string, (bot: import('mineflayer').Bot, request: any) => unknown>} */
+const queries = {
+  observe(bot) {
+    const others = Object.values(bot.players).filter((player) => player.username !== bot.username)
+    return {
+      position: rounded(bot.entity.position),
+      dimension: bot.game.dimension,
+      health: bot.health ?? 20,
+      food: bot.food ?? 20,
+      is_day: bot.time.isDay ?? true,
+      inventory: inventoryCounts(bot),
+      players: Object.fromEntries(
+        others.map(({ username, entity }) => [username, entity ? rounded(entity.position) : null]),
+      ),
+    }
+  },
+
+  block_at(bot, { x, y, z }) {
+    const block = bot.blockAt(new Vec3(x, y, z))
+    return block && { name: block.name, dimension: bot.game.dimension }
+  },
+
+  names_unless_known(bot, { kind, name }) {
+    const known = kind === 'item' ? bot.registry.itemsByName : bot.registry.blocksByName
+    return Object.hasOwn(known, name) ? null : Object.keys(known)
+  },
+
+  find_blocks: findBlocks,
+}
+
+module.exports = { queries }

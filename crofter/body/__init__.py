@@ -1,0 +1,1 @@
+"""The supervised bridge to the game: join, hear, speak, and work."""

@@ -1,0 +1,90 @@
+"""One connection to a server: one disposable bridge child, and what can be asked of it."""
+
+import asyncio
+import contextlib
+import itertools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from crofter.core.child import Child, ChildGone, ChildRefused
+from crofter.core.clock import Clock
+from crofter.core.node import node_binary, node_environment
+from crofter.core.shipped import shipped
+from crofter.core.values import Ended, Event, Json, Outcome, Status
+
+SETTLE_WALL_SECONDS = 5
+
+
+class Connection:
+    def __init__(self, on_event: Callable[[Event], None]) -> None:
+        self.ended: asyncio.Future[Event] = asyncio.get_running_loop().create_future()
+        """Why the connection is over: an `ended` event from the game, or `exited` from the child."""
+        self._on_event = on_event
+        self._child: Child
+        self._work_ids = itertools.count(1)
+        self._work: dict[int, asyncio.Future[Outcome]] = {}
+
+    @classmethod
+    async def open(cls, clock: Clock, on_event: Callable[[Event], None]) -> "Connection":
+        """Starts the child. It joins a server when it is asked to `connect`."""
+        environment = await asyncio.to_thread(node_environment, "bridge", clock.speed)
+        environment["NODE_BIN"] = str(node_binary())
+        # A small young generation saves about 45 MB and costs nothing that shows.
+        environment["NODE_OPTIONS"] = f"{environment.get('NODE_OPTIONS', '')} --max-semi-space-size=2"
+        connection = cls(on_event)
+        command = [sys.executable, "-I", str(shipped("bridge/child.py"))]
+        connection._child = await Child.start("bridge", command, environment, connection._hear)
+        return connection
+
+    async def close(self) -> None:
+        await self._child.stop()
+
+    def send(self, op: str, /, **fields: Any) -> None:
+        self._child.send(op, **fields)
+
+    async def ask(self, op: str, /, **fields: Any) -> Any:
+        """A question that the bridge answers without moving. Raises `Ended` when it cannot."""
+        try:
+            reply = await self._child.request(op, **fields)
+        except ChildGone:
+            raise Ended(Status.UNKNOWN, "disconnected", "I lost the connection") from None
+        except ChildRefused as error:
+            raise Ended(Status.UNKNOWN, "bridge_error", str(error)) from None
+        if failure := reply.get("failure"):
+            raise Ended(Status(failure["status"]), failure["reason"], failure["detail"], **failure["evidence"])
+        return reply.get("value")
+
+    async def work(self, name: str, args: Json, limits: Json) -> Outcome:
+        """Long work. Cancelling it returns only once the body has settled."""
+        work_id = next(self._work_ids)
+        self._work[work_id] = asyncio.get_running_loop().create_future()
+        done = self._work[work_id]
+        try:
+            await self.ask("start", work=work_id, name=name, args=args, limits=limits)
+            return await asyncio.shield(done)
+        except asyncio.CancelledError:
+            self.send("cancel", work=work_id)
+            with contextlib.suppress(TimeoutError):
+                async with Clock.wall_timeout(SETTLE_WALL_SECONDS):
+                    await done
+            raise
+        finally:
+            del self._work[work_id]
+
+    def _hear(self, message: Json) -> None:
+        event = Event(message.pop("event"), message)
+        if event.kind == "finished":
+            outcome = Outcome(Status(message["status"]), message["reason"], message["detail"], message["evidence"])
+            self._finish(message["work"], outcome)
+        elif event.kind in ("ended", "exited"):
+            for work_id in self._work:
+                self._finish(work_id, Outcome(Status.UNKNOWN, "disconnected", "I lost the connection"))
+            if not self.ended.done():
+                self.ended.set_result(event)
+        else:
+            self._on_event(event)
+
+    def _finish(self, work_id: int, outcome: Outcome) -> None:
+        if (done := self._work.get(work_id)) and not done.done():
+            done.set_result(outcome)

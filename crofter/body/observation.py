@@ -1,0 +1,26 @@
+"""What the body knows of itself and its surroundings at one moment."""
+
+from pydantic import BaseModel
+
+from crofter.core.errors import did_you_mean
+from crofter.core.values import Ended, Position, Status
+
+
+class Observation(BaseModel, frozen=True):
+    position: Position
+    dimension: str
+    health: float
+    food: float
+    is_day: bool
+    inventory: dict[str, int]
+    players: dict[str, Position | None]
+    """Everyone else who is online; the position is None for those out of sight."""
+
+    def find_player(self, name: str) -> tuple[str, Position]:
+        """The player's exact name and position. Raises `Ended` unless they are in sight."""
+        for exact, position in self.players.items():
+            if exact.lower() == name.lower():
+                if position is None:
+                    raise Ended(Status.FAILED, "player_not_visible", f"I can't see {exact}; give me coordinates")
+                return exact, position
+        raise Ended(Status.FAILED, "unknown_player", f"{name} is not online{did_you_mean(name, self.players)}")
