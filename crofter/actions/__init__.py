@@ -1,0 +1,1 @@
+"""The verbs of the body, and the gate that every call passes."""

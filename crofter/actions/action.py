@@ -1,0 +1,105 @@
+"""What an action is. One class declares it for every surface.
+
+Its fields are its arguments, and its docstring is what the model, `crofter actions` and skill writers read.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from crofter.actions.jobs import Job, Jobs
+from crofter.body.body import Body
+from crofter.core.clock import Clock
+from crofter.core.documents import Strict
+from crofter.core.rules import Rules
+from crofter.core.settings import Settings
+from crofter.core.values import Call, Effect, Outcome
+from crofter.rails.intents import Intent
+from crofter.store.escalations import Escalations
+from crofter.store.ledger import Ledger
+
+WORLD_EDGE = 30_000_000
+
+
+def _floor(value: Any) -> Any:
+    """Takes a decimal for the block that it lies in."""
+    if isinstance(value, bool):
+        raise ValueError("should be a number")
+    try:
+        return int(float(value) // 1)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError("should be a finite number") from None
+
+
+def game_name(name: str) -> str:
+    return name.strip().lower().removeprefix("minecraft:").replace(" ", "_")
+
+
+Coordinate = Annotated[int, Field(ge=-WORLD_EDGE, le=WORLD_EDGE), BeforeValidator(_floor)]
+GameName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(game_name)]
+PlayerName = Annotated[str, Field(min_length=1, max_length=32)]
+
+
+@dataclass(frozen=True)
+class Means:
+    """What actions work with."""
+
+    body: Body
+    jobs: Jobs
+    escalations: Escalations
+    ledger: Ledger
+    rules: Rules
+    settings: Settings
+    clock: Clock
+
+
+@dataclass(frozen=True)
+class Context:
+    means: Means
+    job: Job
+    """The root job. Nested calls share it, and with it its origin and its budgets."""
+    call: Callable[[Call, frozenset[Effect]], Awaitable[Outcome]]
+    """Makes a nested call through the gate, allowing only those effects."""
+
+    @property
+    def body(self) -> Body:
+        return self.means.body
+
+    async def work(self, name: str, /, **args: Any) -> Outcome:
+        """Runs `bridge/actions/<name>.js` under this job's limits."""
+        limits = {"job": self.job.id, "start": self.job.start, "maxTravel": self.means.settings.max_travel_blocks}
+        return await self.body.work(name, args, limits)
+
+
+class Action(Strict):
+    verb: ClassVar[str]
+    effects: ClassVar[frozenset[Effect]] = frozenset()
+    needs_world: ClassVar[bool] = True
+    deadline: ClassVar[float | None] = 120
+    """Game seconds until it is given up."""
+    is_tool: ClassVar[bool] = False
+    """Whether the model has it as a tool of its own; it reaches the rest by name."""
+    in_skills: ClassVar[bool] = True
+    answers_with: ClassVar[tuple[str, str] | None] = None
+    """For a question: the key of the evidence that holds the answer, and its type in the skill API."""
+
+    @classmethod
+    def hindrance(cls, means: Means) -> Outcome | None:
+        """Why it cannot run just now, apart from the connection."""
+        return None
+
+    def own_effects(self) -> frozenset[Effect]:
+        return self.effects
+
+    def needs_body(self) -> bool:
+        return bool(self.own_effects() - {Effect.CHAT})
+
+    async def intents(self, context: Context) -> list[Intent]:
+        """What the rails must judge first. It only looks, and raises `Ended` when the call makes no sense."""
+        return []
+
+    async def run(self, context: Context) -> Outcome:
+        """Does it, and reports `verified` only on the server's word."""
+        raise AssertionError(f"{self.verb} declares no run()")

@@ -1,0 +1,116 @@
+"""The gate: the only way to the body. Every call is checked, judged, recorded, run and recorded again."""
+
+import asyncio
+import logging
+from dataclasses import asdict
+from functools import partial
+
+from crofter.actions.action import Action, Context, Means
+from crofter.actions.jobs import Job
+from crofter.actions.registry import Registry
+from crofter.core.errors import CrofterError
+from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Status
+from crofter.rails.intents import Doubt, Refusal, Situation
+from crofter.rails.judge import judge
+from crofter.store.journal import Journal
+
+MOST_STEPS = 2000
+
+
+class Gate:
+    def __init__(self, registry: Registry, means: Means, journal: Journal) -> None:
+        self.registry = registry
+        self.means = means
+        self._journal = journal
+
+    async def submit(self, call: Call, origin: Origin, *, approved: bool = False) -> Job:
+        """Returns as soon as the job has started or been turned away.
+
+        `approved` is the operator's approval of this exact call. It lifts a doubt, and never a refusal.
+        """
+        job = Job(call, origin, self.means.clock.stamp())
+        self.means.jobs.add(job)
+        job.task = asyncio.create_task(self._run_root(job, approved))
+        # A task that is cancelled before its first step never runs its own handlers.
+        job.task.add_done_callback(lambda _: None if job.outcome else self.means.jobs.end(job, _stopped(job)))
+        await job.decided.wait()
+        return job
+
+    def hindrance(self, action: type[Action]) -> Outcome | None:
+        if action.needs_world and not self.means.body.connected:
+            return Outcome(Status.FAILED, "not_connected", "I am not on the server")
+        return action.hindrance(self.means)
+
+    async def _run_root(self, job: Job, approved: bool) -> None:
+        try:
+            outcome = await self._pass(job, job.call, None, approved)
+        except asyncio.CancelledError:
+            outcome = _stopped(job)
+        self.means.jobs.end(job, outcome)
+
+    async def _run_nested(self, job: Job, call: Call, allowed: frozenset[Effect]) -> Outcome:
+        if len(job.steps) >= MOST_STEPS:
+            return Outcome(Status.REFUSED, "action_budget", f"one job may make at most {MOST_STEPS} calls")
+        outcome = await self._pass(job, call, allowed, approved=False)
+        job.steps.append((call, outcome))
+        if outcome.verified:
+            job.gathered.update(outcome.evidence.get("picked_up", {}))
+            job.gathered.subtract(outcome.evidence.get("spent", {}))
+        return outcome
+
+    async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: bool) -> Outcome:
+        """`allowed` is None for the root call, and else the effects that its caller may have."""
+        is_root = allowed is None
+        context = Context(self.means, job, partial(self._run_nested, job))
+        record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(call)}
+        outcome, started = None, False
+        try:
+            action = await self._admit(context, call, allowed, approved)
+            self._journal.commit("call", **record, origin=job.origin.to_json(), approved=approved)
+            if is_root and action.needs_body():
+                await self.means.jobs.take_body(job)
+            started = action.needs_body()
+            job.decided.set()
+            async with self.means.clock.timeout(action.deadline):
+                outcome = await action.run(context)
+        except Ended as ended:
+            outcome = ended.outcome
+        except TimeoutError:
+            outcome = Outcome(Status.FAILED, "timed_out", "it took too long")
+        except CrofterError as error:
+            logging.getLogger(__name__).warning("%s", error)
+            outcome = Outcome(Status.FAILED, "needs_operator", "my operator must mend something", {"error": str(error)})
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s failed", call.action)
+            outcome = Outcome(Status.UNKNOWN, "internal_error", f"I hit a bug ({type(error).__name__})")
+        finally:
+            outcome = outcome or _stopped(job)
+            self._journal.note("outcome", **record, **outcome.to_json(), notable=is_root and started)
+        return outcome
+
+    async def _admit(self, context: Context, call: Call, allowed: frozenset[Effect] | None, approved: bool) -> Action:
+        """The action that the call names, or `Ended` with the reason that it may not run."""
+        job = context.job
+        action = await self.registry.resolve(call, job.origin)
+        if allowed is not None and (excess := action.own_effects() - allowed):
+            detail = f"{call.action} needs effects that the contract lacks: {', '.join(sorted(excess))}"
+            raise Ended(Status.REFUSED, "effect_not_allowed", detail)
+        if hindrance := self.hindrance(type(action)):
+            raise Ended(hindrance.status, hindrance.reason, hindrance.detail)
+        if not action.needs_world:
+            return action
+        job.start = job.start or (await context.body.observe()).position
+        situation = Situation(
+            job.origin, self.means.rules, job.start, self.means.settings.max_travel_blocks, job.gathered
+        )
+        match judge(await action.intents(context), situation):
+            case Refusal(reason, detail):
+                raise Ended(Status.REFUSED, reason, detail)
+            case Doubt(reason, classification, detail, would_have) if not approved:
+                held = self.means.escalations.raise_one(job.origin, classification, detail, would_have, call)
+                raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
+        return action
+
+
+def _stopped(job: Job) -> Outcome:
+    return Outcome(Status.CANCELLED, "stopped", f"{job.stopped_by or 'something'} stopped me")

@@ -1,0 +1,1 @@
+"""Pure functions that say whether an intent is allowed, refused or escalated."""

@@ -1,0 +1,66 @@
+"""What a call means to do, with the facts needed to judge it, and what a rail may answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from crofter.core.rules import Rules
+from crofter.core.values import Origin, Position
+from crofter.store.escalations import Classification
+
+
+@dataclass(frozen=True)
+class Travel:
+    to: Position
+
+
+@dataclass(frozen=True)
+class Break:
+    at: Position
+    block: str
+    own: bool
+
+
+@dataclass(frozen=True)
+class Put:
+    at: Position
+    item: str
+
+
+@dataclass(frozen=True)
+class HandOver:
+    player: str
+    item: str
+    count: int
+
+
+Intent = Travel | Break | Put | HandOver
+
+
+@dataclass(frozen=True)
+class Situation:
+    origin: Origin
+    rules: Rules
+    start: Position
+    """Where the root job began."""
+    max_travel: int
+    gathered: Mapping[str, int]
+    """What the root job has gathered and not yet handed over."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    reason: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Not allowed until the operator approves this exact call."""
+
+    reason: str
+    classification: Classification
+    detail: str
+    would_have: str
+
+
+Objection = Refusal | Doubt

@@ -1,0 +1,29 @@
+"""Puts each intent before its rail."""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from crofter.rails.builds import judge_break, judge_put
+from crofter.rails.distance import judge_travel
+from crofter.rails.giving import judge_hand_over
+from crofter.rails.intents import Break, HandOver, Intent, Objection, Put, Refusal, Situation, Travel
+
+
+def judge(intents: Iterable[Intent], situation: Situation) -> Objection | None:
+    """None allows the call. A refusal outranks a doubt, since no approval would lift it."""
+    objections = [objection for intent in intents if (objection := _judge_one(intent, situation))]
+    return min(objections, key=lambda objection: not isinstance(objection, Refusal), default=None)
+
+
+def _judge_one(intent: Intent, situation: Situation) -> Objection | None:
+    match intent:
+        case Travel():
+            return judge_travel(intent, situation)
+        case Break():
+            return judge_break(intent)
+        case Put():
+            return judge_put(intent)
+        case HandOver():
+            return judge_hand_over(intent, situation)
+        case _:
+            assert_never(intent)
