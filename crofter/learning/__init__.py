@@ -1,0 +1,1 @@
+"""Skills: their files, contracts, sandbox, evidence and life in git."""

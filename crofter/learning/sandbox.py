@@ -1,0 +1,75 @@
+"""Runs skill code in Monty: a separate process with no files, environment or network."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import Any
+
+from pydantic_monty import (
+    AsyncMonty,
+    AsyncMontySession,
+    CollectString,
+    ExternalModule,
+    MontyError,
+    MontyRuntimeError,
+    MontyTypingError,
+    ResourceLimits,
+)
+
+HostFunction = Callable[..., Awaitable[Any]]
+
+# Time limits count only the skill's own computing, not its waits for the body.
+LIMITS: ResourceLimits = {
+    "max_turn_duration_secs": 10,
+    "max_feed_duration_secs": 25,
+    "max_memory": 64 * 1024 * 1024,
+    "max_suspensions": 20_000,
+}
+MOST_PRINTED = 1024 * 1024
+
+
+class SkillError(Exception):
+    """The code is wrong; the message says where."""
+
+
+async def type_check(code: str, stub: str) -> None:
+    async with _session(ExternalModule({}, stubs=stub), type_check=True) as session:
+        try:
+            await session.feed_run(code, print_callback=CollectString(MOST_PRINTED))
+        except MontyTypingError as error:
+            raise SkillError(error.display().strip()) from None
+
+
+async def run(code: str, arguments: Mapping[str, Any], functions: Mapping[str, HostFunction]) -> None:
+    async with _session(ExternalModule(dict(functions)), type_check=False) as session:
+        # One feed, so that a traceback's line numbers are those of the file.
+        script = f"{code}\nawait run(**_arguments)\n"
+        await session.feed_run(
+            script, inputs={"_arguments": dict(arguments)}, print_callback=CollectString(MOST_PRINTED)
+        )
+
+
+@contextlib.asynccontextmanager
+async def _session(bot: ExternalModule, *, type_check: bool) -> AsyncIterator[AsyncMontySession]:
+    """A worker starts in under 0.1 s, so each run has its own and none idles."""
+    try:
+        async with (
+            AsyncMonty(max_processes=1) as pool,
+            pool.checkout(
+                script_name="skill.py",
+                limits=LIMITS,
+                type_check=type_check,
+                type_check_format="concise",
+                external_modules={"bot": bot},
+            ) as session,
+        ):
+            yield session
+    except MontyRuntimeError as error:
+        frames = error.traceback()
+        where = f"skill.py, line {frames[-1].line}: " if frames else ""
+        raise SkillError(where + error.display("type-msg")[:500]) from None
+    except MontyError as error:
+        raise SkillError(str(error)[:500]) from None
+    finally:
+        # On Python 3.11, exiting right after a pool closes can abort the process.
+        await asyncio.sleep(0.1)
