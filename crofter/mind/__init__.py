@@ -1,0 +1,1 @@
+"""What chooses: the turn, the draft, the model, and typed commands."""

@@ -1,0 +1,129 @@
+"""One mind for every surface. Typed commands skip the model; every other line gets a turn, in the order it came."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from crofter.actions.gate import Gate
+from crofter.core.errors import CrofterError, UsageError
+from crofter.core.prompts import Prompts
+from crofter.core.tasks import Tasks
+from crofter.core.values import Call, Ended, Event, Origin, Rank
+from crofter.learning.library import Library
+from crofter.mind import commands
+from crofter.mind.context import Briefing
+from crofter.mind.model import ModelUnavailable
+from crofter.mind.reports import report
+from crofter.mind.request import Request
+from crofter.mind.thinking import Thinking
+from crofter.store.journal import Journal
+
+LONGEST_BACKLOG = 100
+
+
+class Mind:
+    def __init__(
+        self,
+        gate: Gate,
+        thinking: Thinking | None,
+        briefing: Briefing,
+        library: Library,
+        prompts: Prompts,
+        journal: Journal,
+    ) -> None:
+        self.thinking = thinking
+        self._gate = gate
+        self._body = gate.means.body
+        self._briefing = briefing
+        self._library = library
+        self._prompts = prompts
+        self._journal = journal
+        self._backlog: asyncio.Queue[tuple[Request, asyncio.Event]] = asyncio.Queue(LONGEST_BACKLOG)
+        self._tasks = Tasks()
+
+    async def run(self) -> None:
+        """Gives out turns until it is cancelled."""
+        try:
+            if self.thinking:
+                await self.thinking.turn()
+            while True:
+                request, under_way = await self._backlog.get()
+                self._start(request, None, under_way)
+                await under_way.wait()
+        finally:
+            await self._tasks.cancel_all()
+
+    def listen(self, event: Event) -> None:
+        """Listens to the body."""
+        if event.kind != "heard":
+            return
+        speaker, private = event.data["speaker"], event.data["private"]
+        operators = {name.lower() for name in self._gate.means.settings.operator_usernames}
+        rank = Rank.OPERATOR if event.data["verified"] and speaker.lower() in operators else Rank.SUMMONS
+        origin = Origin("whisper" if private else "chat", speaker, rank, event.data["text"])
+        self.hear(origin, lambda text: self._body.outbox.say(text, to=speaker if private else None))
+
+    def hear(self, origin: Origin, speak: Callable[[str], object]) -> tuple[Request, asyncio.Event]:
+        """The event is set once the request is answered or its job is under way; more may be said later."""
+
+        def answer(text: str) -> None:
+            if text:
+                self._briefing.remember(request, self._body.name, text)
+                speak(text)
+
+        request, under_way = Request(origin, answer), asyncio.Event()
+        try:
+            if call := commands.parse_command(origin.words, origin.who):
+                self._start(request, call, under_way)
+            else:
+                self._backlog.put_nowait((request, under_way))
+        except UsageError as error:
+            answer(str(error))
+            under_way.set()
+        except asyncio.QueueFull:
+            self._journal.note("overwhelmed", speaker=origin.who)
+            under_way.set()
+        return request, under_way
+
+    def _start(self, request: Request, command: Call | None, under_way: asyncio.Event) -> None:
+        earlier = self._briefing.recent_lines(request)
+        self._briefing.remember(request, request.origin.who, request.origin.words)
+        work = self._obey(request, command, under_way) if command else self._consider(request, earlier, under_way)
+        self._tasks.start(work).add_done_callback(lambda _: under_way.set())
+
+    async def _consider(self, request: Request, earlier: list[str], under_way: asyncio.Event) -> None:
+        if self.thinking:
+            with contextlib.suppress(CrofterError):
+                await self._library.refresh()
+            with contextlib.suppress(ModelUnavailable):
+                await (await self.thinking.turn()).run(request, earlier, under_way.set)
+                return
+        origin, name = request.origin, self._body.name
+        if request.jobs:
+            request.answer(report(request.jobs[-1], self._prompts))
+        elif call := commands.look_up(origin.words, origin.who, name, self._prompts):
+            await self._obey(request, call, under_way)
+        elif origin.surface != "chat" or commands.mentions(origin.words, name):
+            lack = "model_down" if self.thinking else "no_model"
+            request.answer(self._prompts.phrase(lack if origin.in_game else f"{lack}.operator"))
+
+    async def _obey(self, request: Request, call: Call, under_way: asyncio.Event) -> None:
+        if call == commands.HELP:
+            verbs = [*(action.verb for action in self._gate.registry), *self._library.names()[:10]]
+            request.answer(self._prompts.phrase("help", actions=", ".join(verbs)))
+        elif call == commands.WHERE:
+            request.answer(await self._where())
+        else:
+            job = await self._gate.submit(call, request.origin)
+            request.jobs.append(job)
+            if not job.outcome:
+                request.answer(report(job, self._prompts))
+                under_way.set()
+                await job.finished()
+            request.answer(report(job, self._prompts))
+
+    async def _where(self) -> str:
+        try:
+            return self._prompts.phrase("where", position=(await self._body.observe()).position)
+        except Ended as ended:
+            return f"{ended.outcome.detail}."

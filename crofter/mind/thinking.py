@@ -1,0 +1,44 @@
+"""The model and its graphs. LangGraph takes seconds and memory to import, so that waits until it is needed."""
+
+import asyncio
+import importlib
+from typing import TYPE_CHECKING
+
+from crofter.actions.gate import Gate
+from crofter.core.prompts import Prompts
+from crofter.mind.context import Briefing
+from crofter.mind.model import Model
+
+if TYPE_CHECKING:
+    from crofter.mind.draft import Drafter
+    from crofter.mind.turn import Turn
+
+
+class Thinking:
+    def __init__(self, model: Model, briefing: Briefing, gate: Gate, prompts: Prompts) -> None:
+        self.model = model
+        self._briefing = briefing
+        self._gate = gate
+        self._prompts = prompts
+        self._graphs: tuple[Turn, Drafter] | None = None
+        self._loading = asyncio.Lock()
+
+    async def turn(self) -> "Turn":
+        return (await self._load())[0]
+
+    async def drafter(self) -> "Drafter":
+        return (await self._load())[1]
+
+    async def _load(self) -> "tuple[Turn, Drafter]":
+        async with self._loading:
+            if not self._graphs:
+                await self.model.warm_up()
+                await asyncio.to_thread(importlib.import_module, "langgraph.graph")
+                from crofter.mind.draft import Drafter
+                from crofter.mind.turn import Turn
+
+                self._graphs = (
+                    Turn(self.model, self._briefing, self._gate, self._prompts),
+                    Drafter(self.model, self._gate.registry, self._prompts),
+                )
+            return self._graphs
