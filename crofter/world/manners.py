@@ -71,7 +71,9 @@ class PluginChat:
 
     def __post_init__(self) -> None:
         if "{text}" not in self.format:
-            raise UsageError(f"A chat format needs {{text}}, and may have {{rank}} and {{name}}; {self.format!r} has none.")
+            raise UsageError(
+                f"A chat format needs {{text}}, and may have {{rank}} and {{name}}; {self.format!r} has none."
+            )
 
 
 @dataclass(frozen=True)

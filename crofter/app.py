@@ -1,0 +1,149 @@
+"""Wiring: builds the bot from its parts, and runs it until it is told to stop."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+from contextlib import AsyncExitStack
+
+from filelock import FileLock, Timeout
+from rich.console import Console
+
+from crofter.actions.action import Means
+from crofter.actions.gate import Gate
+from crofter.actions.jobs import Jobs
+from crofter.actions.recovery import close_unfinished
+from crofter.actions.registry import Registry
+from crofter.body.body import Body
+from crofter.body.outbox import Outbox
+from crofter.body.presence import Address, Presence
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
+from crofter.core.home import Home
+from crofter.core.node import ensure_packages
+from crofter.core.prompts import Prompts
+from crofter.core.rules import load_rules
+from crofter.core.secrets import Secrets
+from crofter.core.settings import DEFAULT_PORT, PRACTICE, Settings
+from crofter.core.signals import until_signalled
+from crofter.core.tasks import Tasks, first_of
+from crofter.core.values import Event
+from crofter.learning.library import Library
+from crofter.learning.running import SkillActions
+from crofter.learning.runs import Runs
+from crofter.mind.context import Briefing
+from crofter.mind.learn import learn_action
+from crofter.mind.mind import Mind
+from crofter.mind.model import Model
+from crofter.mind.thinking import Thinking
+from crofter.operator import views
+from crofter.operator.api import serve_api
+from crofter.operator.bot import Bot
+from crofter.operator.feed import Feed
+from crofter.operator.service import Operator
+from crofter.store.diary import Diary
+from crofter.store.escalations import Escalations
+from crofter.store.journal import Journal
+from crofter.store.ledger import Ledger
+from crofter.world.hosting import host_practice_world, until_failed
+
+JOURNALED_SENSES = ("heard", "notice", "died")
+USER_AS_PLAYER = "Player"
+
+
+def assemble(home: Home, settings: Settings) -> Bot:
+    """Connects the parts to each other. Nothing runs yet."""
+    clock, secrets, prompts = Clock(settings.practice_speed), Secrets(settings.secrets), Prompts(home)
+    state = home.state / settings.server_key
+
+    journal = Journal(state / "journal", clock, secrets)
+    diary = Diary(state / "diary", prompts)
+    escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets)
+    ledger = Ledger(state / "ledger.jsonl", clock)
+
+    body = Body(settings.mc_username, Outbox(clock, secrets, settings.chat_rate_limit_per_min), secrets)
+    means = Means(body, Jobs(), escalations, ledger, load_rules(home.rules_file), settings, clock)
+    gate = Gate(Registry(), means, journal)
+    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal)
+    gate.registry.skills = SkillActions(library, gate.registry)
+
+    briefing = Briefing(gate, library, prompts)
+    thinking = (
+        Thinking(Model(settings, journal, secrets), briefing, gate, prompts) if Model.is_set_up(settings) else None
+    )
+    gate.registry.add(learn_action(thinking, library, gate))
+    mind = Mind(gate, thinking, briefing, library, prompts, journal)
+
+    def record(event: Event) -> None:
+        if event.kind in JOURNALED_SENSES:
+            journal.note(event.kind, **event.data)
+
+    for listener in (record, ledger.follow, mind.listen):
+        body.listeners.add(listener)
+    journal.listeners.add(diary.follow)
+    return Bot(home, secrets, prompts, journal, diary, Presence(body, settings, journal, clock), gate, library, mind)
+
+
+async def run(home: Home, settings: Settings, warnings: list[str], *, headless: bool) -> None:
+    bot = assemble(home, settings)
+    operator, console, tasks = Operator(bot, running=True), Console(highlight=False), Tasks()
+    async with AsyncExitStack() as stack:
+        stack.enter_context(_only_instance(home))
+        ensure_packages("bridge")
+        feed = Feed(bot, console)
+        feed.start()
+        close_unfinished(bot.journal)
+        await _greet(bot, feed, warnings)
+
+        world = None
+        if settings.mc_host:
+            address = Address(settings.mc_host, settings.mc_port or DEFAULT_PORT)
+        else:
+            world = await host_practice_world(
+                home.state / PRACTICE / "world", settings.mc_port, settings.practice_speed
+            )
+            stack.push_async_callback(world.stop)
+            address = Address("127.0.0.1", world.port)
+            feed.tell(f"The practice world is at {address}; you can join it with Minecraft 1.21.4.")
+        await stack.enter_async_context(serve_api(operator))
+
+        lifelines = [until_signalled(), bot.mind.run(), *([until_failed(world)] if world else [])]
+        if not headless:
+            from crofter.operator.terminal import Terminal
+
+            player = await world.add_player(USER_AS_PLAYER) if world else None
+            lifelines.append(Terminal(operator, console, player.say if player else None).run())
+        # Jobs are stopped before the body leaves, so that each ends with a known outcome.
+        stack.push_async_callback(tasks.cancel_all)
+        stack.push_async_callback(bot.gate.means.jobs.cancel_all, "shutting down")
+        await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address))))
+
+
+@contextlib.contextmanager
+def _only_instance(home: Home) -> Iterator[None]:
+    lock = FileLock(home.state / "running.lock", timeout=0)
+    try:
+        home.state.mkdir(exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise CrofterError(f"Crofter is already running in {home.root}; stop that one, or use another home.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+async def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
+    try:
+        await bot.library.refresh()
+    except CrofterError as error:
+        warnings = [*warnings, str(error)]
+    broken = [entry.skill for entry in bot.library.entries() if entry.skill.problem]
+    for warning in (*warnings, *(f"The skill {skill.name} is skipped: {skill.problem}" for skill in broken)):
+        feed.tell(warning, "yellow")
+    if not bot.mind.thinking:
+        feed.tell(
+            "No model is set, so it knows only summons and !commands. "
+            "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
+        )
+    if pending := len(bot.gate.means.escalations.pending()):
+        feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "yellow")

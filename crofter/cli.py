@@ -1,0 +1,180 @@
+"""The `crofter` command. Heavy parts are imported by the commands that need them, so that the rest start quickly."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+from rich.console import Console
+
+from crofter.core.errors import CrofterError, UsageError
+from crofter.core.home import Home
+from crofter.operator import views
+from crofter.operator.client import NotRunning, call_running_bot
+from crofter.operator.commands import Surface, commands, on_surface
+
+_QUESTIONS = {
+    "MC_HOST": "Server address (empty for the practice world)",
+    "MC_USERNAME": "The bot's name (empty for Crofter)",
+    "OPERATOR_USERNAMES": "Your Minecraft name (optional)",
+    "OPENAI_BASE_URL": "Model endpoint (empty for OpenAI, or for no model)",
+    "OPENAI_API_KEY": "API key (empty for none; not shown)",
+    "MODEL": "Model name (optional)",
+}
+
+
+def _home() -> Home:
+    return Home.find(click.get_current_context().meta.get("home"))
+
+
+def _remember_home(context: click.Context, _: click.Parameter, value: str | None) -> None:
+    if value:
+        context.meta["home"] = value
+
+
+def _perform(verb: str, params: dict[str, Any]) -> Any:
+    """Asks the running bot; when there is none, works from the home's files."""
+    home = _home()
+    try:
+        return call_running_bot(home, verb, params)
+    except NotRunning:
+        import asyncio
+
+        from crofter.app import assemble
+        from crofter.core.settings import load_settings
+        from crofter.operator.service import Operator
+
+        bot = assemble(home, load_settings(home.env_file)[0])
+        return asyncio.run(Operator(bot, running=False).perform(verb, params))
+
+
+@click.group(
+    commands=dict(commands.commands),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="crofter", message="crofter %(version)s")
+@click.pass_context
+def crofter(context: click.Context) -> None:
+    """An always-on Minecraft bot. With no command, it runs the bot.
+
+    Every command that exits takes a trailing --json, and then prints one JSON value.
+    """
+    if not context.invoked_subcommand:
+        context.invoke(run)
+
+
+@crofter.command()
+@click.option("--headless", is_flag=True, help="Print plain lines and take no input.")
+@click.option("--speed", metavar="K", help="Run K times as fast; only with a practice world.")
+def run(headless: bool, speed: str | None) -> None:
+    """Run the bot: on MC_HOST, or on its own practice world when that is unset."""
+    import asyncio
+
+    from crofter import app
+    from crofter.core.settings import load_settings
+
+    home = _home()
+    settings, warnings = load_settings(home.env_file, {**os.environ, **({"PRACTICE_SPEED": speed} if speed else {})})
+    interactive = sys.stdin.isatty() and sys.stdout.isatty()
+    asyncio.run(app.run(home, settings, warnings, headless=headless or not interactive))
+
+
+@crofter.command()
+@click.option("--from", "source", metavar="DIR", type=click.Path(path_type=Path), help="Load a copy of a real world.")
+@click.option("--save", "save_dir", metavar="DIR", type=click.Path(path_type=Path), help="Keep the world here.")
+@click.option("--spawn", metavar="X,Y,Z", help="Where players appear.")
+@click.option("--seed", type=int, help="The seed of generated terrain.")
+@click.option("--flat", is_flag=True, help="Flat grass instead of generated terrain.")
+@click.option("--port", type=int, default=25565, show_default=True, help="0 picks a free one.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--speed", type=float, default=1.0, metavar="K", help="Run K times as fast.")
+@click.option("--difficulty", type=click.Choice(["peaceful", "easy", "normal", "hard"]), default="normal")
+def world(spawn: str | None, **options: Any) -> None:
+    """Run a practice world alone. Without --save, it is thrown away at the end."""
+    import asyncio
+
+    from crofter.world.hosting import serve_alone
+    from crofter.world.options import WorldOptions
+
+    asyncio.run(serve_alone(WorldOptions(spawn=_point(spawn) if spawn else None, **options), click.echo))
+
+
+def _point(text: str) -> tuple[float, float, float]:
+    try:
+        x, y, z = map(float, text.replace(",", " ").split())
+    except ValueError:
+        raise UsageError(f"--spawn takes three numbers, such as 96,67,96, not {text!r}.") from None
+    return x, y, z
+
+
+@crofter.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--yes", is_flag=True, help="Ask nothing, and leave every setting at its default.")
+@on_surface
+def init(surface: Surface, folder: Path, yes: bool) -> None:
+    """Make a home: a git repository with settings, rules and skills."""
+    from crofter.operator.founding import found_home
+
+    root = folder.expanduser().resolve()
+    made = found_home(root, {} if yes or (root / ".env").exists() else _interview())
+    message = f"{root} is a home. Its settings are in .env; to start the bot, run `crofter` there."
+    surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))
+
+
+def _interview() -> dict[str, str]:
+    from crofter.core.settings import load_settings
+
+    answers: dict[str, str] = {}
+    for name, question in _QUESTIONS.items():
+        while name not in answers:
+            hidden = name.endswith("KEY") and sys.stdin.isatty()
+            try:
+                answer = click.prompt(question, default="", show_default=False, hide_input=hidden, err=True).strip()
+                load_settings(Path(os.devnull), {name: answer})
+                answers[name] = answer
+            except UsageError as error:
+                click.echo(str(error).partition(": ")[2], err=True)
+            except click.Abort:
+                raise UsageError("No home was made; answer the questions, or add --yes to skip them.") from None
+    return answers
+
+
+def _accept_home_everywhere(command: click.Command) -> None:
+    help_text = "The home to use; else CROFTER_HOME, else this folder."
+    command.params.append(
+        click.Option(["--home"], metavar="DIR", expose_value=False, callback=_remember_home, help=help_text)
+    )
+    for subcommand in command.commands.values() if isinstance(command, click.Group) else ():
+        _accept_home_everywhere(subcommand)
+
+
+def main() -> NoReturn:
+    arguments = [argument for argument in sys.argv[1:] if argument != "--json"]
+    as_json = len(arguments) < len(sys.argv[1:])
+    _accept_home_everywhere(crofter)
+    surface = Surface(_perform, Console(highlight=False), as_json)
+    try:
+        sys.exit(crofter.main(arguments, "crofter", standalone_mode=False, obj=surface) or 0)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(130)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "crofter"
+        _fail(UsageError(f"{error.format_message()} See `{command} --help`."), as_json)
+    except CrofterError as error:
+        _fail(error, as_json)
+    except OSError as error:
+        _fail(
+            CrofterError(f"Cannot use {error.filename or 'a file'} ({error.strerror}); mend that and run this again."),
+            as_json,
+        )
+
+
+def _fail(error: CrofterError, as_json: bool) -> NoReturn:
+    if as_json:
+        click.echo(json.dumps({"error": str(error), **({"connected": False} if isinstance(error, NotRunning) else {})}))
+    else:
+        click.echo(views.printable(str(error)), err=True)
+    sys.exit(error.exit_status)

@@ -1,0 +1,1 @@
+"""The verbs of the operator, and thin surfaces on them."""

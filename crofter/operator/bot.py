@@ -1,0 +1,26 @@
+"""One bot on one server: the parts that the operator's verbs work on."""
+
+from dataclasses import dataclass
+
+from crofter.actions.gate import Gate
+from crofter.body.presence import Presence
+from crofter.core.home import Home
+from crofter.core.prompts import Prompts
+from crofter.core.secrets import Secrets
+from crofter.learning.library import Library
+from crofter.mind.mind import Mind
+from crofter.store.diary import Diary
+from crofter.store.journal import Journal
+
+
+@dataclass(frozen=True)
+class Bot:
+    home: Home
+    secrets: Secrets
+    prompts: Prompts
+    journal: Journal
+    diary: Diary
+    presence: Presence
+    gate: Gate
+    library: Library
+    mind: Mind

@@ -1,0 +1,63 @@
+"""Makes a home: the starting files, and a git repository with a first commit. Nothing that exists is overwritten."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+import git
+
+from crofter.core.errors import UsageError
+from crofter.core.shipped import shipped
+from crofter.learning.repository import identity, opened
+
+_COPIED = (".env.example", "rules.yaml", "state/README.md", "prompts/persona.md")
+_IGNORED = (".env", "/state/*", "!/state/README.md")
+
+
+def found_home(root: Path, settings: Mapping[str, str]) -> list[str]:
+    """Returns the files that it made."""
+    skills = [path.relative_to(shipped("")).as_posix() for path in shipped("skills").rglob("*") if path.is_file()]
+    made = [name for name in (*_COPIED, *skills) if "__pycache__" not in name and not (root / name).exists()]
+    try:
+        for name in made:
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(shipped(name), root / name)
+        made += _ignore_secrets(root / ".gitignore")
+        wrote_env = _write_env(root / ".env", settings)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot make a home in {root} ({error.strerror}); choose a folder that you can write to."
+        ) from None
+    if not (root / ".git").exists():
+        git.Repo.init(root, initial_branch="main").close()
+    with opened(root, "make the first commit") as repo:
+        # In a repository with a history, what to commit is the owner's choice.
+        if not repo.head.is_valid():
+            starting_files = [name for name in (*_COPIED, *skills, ".gitignore") if (root / name).exists()]
+            repo.git.add("--force", "--", *starting_files)
+            repo.git.commit("-m", "Make a home for Crofter", "--", *starting_files, env=identity(repo))
+    return sorted(made + [".env"] * wrote_env)
+
+
+def _ignore_secrets(path: Path) -> list[str]:
+    present = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
+    if missing := [line for line in _IGNORED if line not in present]:
+        with path.open("a", encoding="utf-8") as file:
+            file.write("\n" * bool(present) + "\n".join(missing) + "\n")
+    return [path.name] if missing else []
+
+
+def _write_env(path: Path, settings: Mapping[str, str]) -> bool:
+    if path.exists():
+        return False
+    lines = []
+    for line in shipped(".env.example").read_text(encoding="utf-8").splitlines():
+        value = settings.get(name := line.partition("=")[0], "")
+        if not re.fullmatch(r"[\w.:/@,-]*", value):
+            value = "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+        lines.append(f"{name}={value}\n" if value else f"{line}\n")
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
+        file.writelines(lines)
+    return True
