@@ -1,10 +1,13 @@
 import pytest
 
+from tests.home import BotHome
+from tests.model import ScriptedModel
 from tests.scene import Scene
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "world(**options): the WorldOptions of the `world` fixture")
+    config.addinivalue_line("markers", "settings(**settings): the settings of the `bot` fixture")
 
 
 @pytest.fixture
@@ -15,3 +18,42 @@ async def world(request):
         options.update(marker.kwargs)
     async with await Scene.open(**options) as scene:
         yield scene
+
+
+@pytest.fixture
+async def home(tmp_path):
+    """A new home whose bot has not been started; see tests/home.py."""
+    home = BotHome(tmp_path).found()
+    yield home
+    await home.stop()
+    log = home.root / "state" / "crofter.log"
+    logged = log.read_text() if log.exists() else ""
+    print(home.output)
+    assert "Traceback" not in home.output + logged, home.output + logged
+
+
+@pytest.fixture
+async def model(home):
+    """Gives the home's bot a scripted model. Name it before `bot`."""
+    async with ScriptedModel() as model:
+        home.use_model(model)
+        yield model
+
+
+@pytest.fixture
+async def bot(world, home, request):
+    """The real bot, standing in `world`. `@pytest.mark.settings(...)` sets its settings."""
+    marker = request.node.get_closest_marker("settings")
+    home.use_world(world)
+    await home.start(**{"CHAT_RATE_LIMIT_PER_MIN": 60, **(marker.kwargs if marker else {})})
+    yield home
+    await home.stop()
+
+
+@pytest.fixture
+async def alex(world, bot):
+    """A player ten blocks from the bot, in its sight."""
+    x, y, z = world.spawn
+    alex = await world.add_player("Alex", at=(x + 10, y, z))
+    await bot.sees("Alex")
+    return alex

@@ -96,6 +96,12 @@ test('spawn protection silently restores a block on its edge, and none beyond', 
   await world.hold(bot, 'dirt')
   await assert.rejects(bot.placeBlock(bot.blockAt(at(-2, -1, 0)), UP))
   await bot.dig(bot.blockAt(at(0, -1, 2)))
-  await becomes(async () => (await world.ask('changes', { by: bot.username })).map(({ position }) => position), [at(0, -1, 2).toArray()])
-  assert.deepEqual(lines.filter(({ content }) => !JSON.stringify(content).includes('multiplayer.player')), [])
+  await becomes(
+    async () => (await world.ask('changes', { by: bot.username })).map(({ position }) => position),
+    [at(0, -1, 2).toArray()],
+  )
+  assert.deepEqual(
+    lines.filter(({ content }) => !JSON.stringify(content).includes('multiplayer.player')),
+    [],
+  )
 })

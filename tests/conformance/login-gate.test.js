@@ -31,7 +31,8 @@ async function leave(bot) {
 }
 
 const isIn = async (bot) => (await world.ask('logged_in')).includes(bot.username)
-const kickOf = (bot) => eventually(() => world.events.find(({ event, name }) => event === 'kicked' && name === bot.username))
+const kickOf = (bot) =>
+  eventually(() => world.events.find(({ event, name }) => event === 'kicked' && name === bot.username))
 
 test('a newcomer registers, and must log in on the next visit', async () => {
   const first = await arrive('Ann')

@@ -29,7 +29,10 @@ test('ranks, nicknames and whispers come as system text with no sender', { chat 
   await world.ask('player_say', { player: 'Alex', text: `/msg ${bot.username} psst` })
   bot.whisper('Alex', 'yes?')
   const expected = ['[VIP] ~Lex: hi {name} $&', '[~Lex -> me] psst', '[me -> ~Lex] yes?']
-  await becomes(() => lines, expected.map((text) => [text, 'system', null]))
+  await becomes(
+    () => lines,
+    expected.map((text) => [text, 'system', null]),
+  )
 })
 
 test('a whitelist lets in only those on it', { whitelist: ['friend'] }, async ({ world }) => {

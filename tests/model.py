@@ -1,0 +1,64 @@
+"""A scripted model behind a real chat-completions endpoint."""
+
+import asyncio
+import json
+
+from aiohttp import web
+
+
+def calls(tool, /, text="", **arguments):
+    """A reply with one tool call; join several with `together`."""
+    function = {"name": tool, "arguments": json.dumps(arguments)}
+    return {"content": text, "tool_calls": [{"id": f"call-{tool}", "type": "function", "function": function}]}
+
+
+def together(*replies):
+    return {"content": replies[0]["content"], "tool_calls": [call for each in replies for call in each["tool_calls"]]}
+
+
+class ScriptedModel:
+    """Stays silent unless a script matches. A reply is text, the result of `calls`, or an HTTP status."""
+
+    def __init__(self):
+        self.requests = []
+        self.delay = 0
+        self._scripts = []
+
+    def on(self, words, *replies):
+        """Answers turns whose new line holds `words` with each reply in order; the last one repeats."""
+        self._scripts.insert(0, (lambda body: "tools" in body and words in body["messages"][-1]["content"], [*replies]))
+
+    def on_drafting(self, *replies):
+        """Answers the steps of drafting in order: the contract, then the code, and any repairs."""
+        self._scripts.insert(0, (lambda body: "tools" not in body, [*replies]))
+
+    async def __aenter__(self):
+        app = web.Application()
+        app.router.add_post("/v1/chat/completions", self._complete)
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+
+    async def _complete(self, request):
+        body = await request.json()
+        self.requests.append(body)
+        await asyncio.sleep(self.delay)
+        replies = next((replies for fits, replies in self._scripts if fits(body)), [""])
+        reply = replies.pop(0) if len(replies) > 1 else replies[0]
+        if isinstance(reply, int):
+            return web.json_response({"error": {"message": "the provider is down"}}, status=reply)
+        message = {"role": "assistant", **({"content": reply} if isinstance(reply, str) else reply)}
+        return web.json_response(
+            {
+                "id": "scripted",
+                "object": "chat.completion",
+                "model": body["model"],
+                "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+                "usage": {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110},
+            }
+        )
