@@ -27,7 +27,7 @@ from crofter.world.truth import (
     Block,
     Cell,
     Change,
-    Entity,
+    Entity, Hurt,
     Line,
     Opening,
     PlayerState,
@@ -191,6 +191,13 @@ class PracticeWorld:
     ) -> None:
         await self.control("set_vitals", player=player, health=health, food=food, saturation=saturation)
 
+    async def make_mortal(self, player: str) -> None:
+        """Let a scripted player hunger, be hunted and be hurt by the world. Otherwise only players can hurt them."""
+        await self.control("make_mortal", player=player)
+
+    async def hurt(self, player: str, amount: int, damage_type: str = "generic") -> None:
+        await self.control("hurt", player=player, amount=amount, type=damage_type)
+
     async def drop_item(self, at: Point, item: str, count: int = 1) -> int:
         return int(await self.control("drop_item", at=standing_at(at), item=item, count=count))
 
@@ -261,6 +268,10 @@ class PracticeWorld:
     async def changes(self, by: str | None = None) -> list[Change]:
         """Who changed which block, oldest first. Setting a scene does not count."""
         return [Change.model_validate(change) for change in await self.control("changes", by=by)]
+
+    async def hurts(self, victim: str | None = None) -> list[Hurt]:
+        """Every loss of health, oldest first. Unlike `health`, it is not undone by healing."""
+        return [Hurt.model_validate(hurt) for hurt in await self.control("hurts", victim=victim)]
 
     async def chat_log(self, player: str | None = None) -> list[Said]:
         """Every line and command that players sent."""

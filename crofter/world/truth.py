@@ -72,6 +72,18 @@ class Change(Fact):
     tick: int
 
 
+class Hurt(Fact):
+    """Health that a player or mob lost. Players go by name and mobs by kind."""
+
+    victim: str
+    amount: float
+    type: str
+    """The game's damage type, such as `fall`, `lava` or `mob_attack`."""
+    attacker: str | None
+    fatal: bool
+    tick: int
+
+
 class Said(Fact):
     """A line that a player sent; a command keeps its slash."""
 

@@ -73,6 +73,17 @@ class Hooks {
   built = new Signal()
   /** Emit this to hurt; the damage mechanic applies it. @type {Signal<Damage>} */
   damage = new Signal()
+  /** Health was lost; `amount` is what got past any shield and armour. @type {Signal<Damage>} */
+  hurt = new Signal()
+  /** With the last blow. @type {Signal<Damage>} */
+  died = new Signal()
+  /** @type {Signal<Player>} */
+  respawned = new Signal()
+  /** A player or mob has come down on the block at `floor`. @type {Signal<{entity: Entity, distance: number, floor: Vec3}>} */
+  landed = new Signal()
+  /** A living player's or mob's tick, with the blocks that it is in. A mob at rest skips most ticks.
+   * @type {Signal<{entity: Entity, touching: {position: Vec3, state: BlockState}[]}>} */
+  bodyTick = new Signal()
   /** The use button was let go, or the held slot changed. @type {Signal<Player>} */
   releaseItem = new Signal()
   /** @type {Signal<{player: Player, target: Entity}>} */

@@ -145,4 +145,6 @@ export interface Damage {
   /** A name from the game's damage types, such as 'fall' or 'mob_attack'. */
   type: string
   attacker?: Entity
+  /** What struck, when that is not the attacker itself: an arrow. */
+  direct?: Entity
 }
