@@ -194,18 +194,26 @@ class World {
   }
 }
 
+/** Returns a stand-in for `test` whose tests run four at a time. */
+function sideBySide() {
+  const tests = []
+  nodeTest.test('side by side', { concurrency: 4 }, (parent) => Promise.all(tests.map((test) => parent.test(...test))))
+  return (...test) => tests.push(test)
+}
+
 /**
  * Starts a world for this file, and returns `test(name, async ({world, bot, at}) => …)`. Each test has a plot of
  * fresh flat ground and a new bot in its middle, with nothing in its hands. `at(x, y, z)` is a block counted from the
  * bot's feet, so `at(0, -1, 0)` is the grass beneath it.
  */
-function practice(options = {}) {
+function practice(options = {}, { together = false } = {}) {
   const world = new World()
   let plots = 0
   nodeTest.before(() => world.start(options))
   nodeTest.after(() => world.stop())
+  const declare = together ? sideBySide() : nodeTest.test
   return (name, play) =>
-    nodeTest.test(name, async () => {
+    declare(name, async () => {
       const middle = new Vec3(++plots * PLOT_SPACING + 8, 64, 8)
       const bot = await world.join(`Bot${plots}`, middle)
       const seen = world.events.length

@@ -95,11 +95,15 @@ test('starving leaves half a heart at normal difficulty', async ({ world, bot })
 })
 
 test('lava sets a player alight until water puts them out', async ({ world, bot, at }) => {
+  for (const [place, piece] of ['helmet', 'chestplate', 'leggings', 'boots'].entries()) {
+    await world.give(bot, `diamond_${piece}`, 1, { slot: 5 + place })
+  }
   await world.setBlock(at(3, -1, 0), 'lava')
   await world.setBlock(at(-3, -1, 0), 'water')
   await world.ask('teleport', { player: bot.username, to: middle(at(3, -1, 0)) })
   await world.teleport(bot, middle(at(0, 0, 0)))
-  assert.equal((await suffered(world, bot, 'lava'))[0].amount, 4)
+  // Diamond stops 76% of lava's four points, and nothing of the burning.
+  assert.equal((await suffered(world, bot, 'lava'))[0].amount.toFixed(2), '0.96')
   const [first, second] = await suffered(world, bot, 'on_fire', 2)
   assert.deepEqual([second.amount, second.tick - first.tick], [1, 20])
   await becomes(() => bot.entity.metadata[0] & 1, 1)
