@@ -52,6 +52,7 @@ async function listen(world, plugins) {
     motd: 'Crofter practice world',
     'online-mode': false,
     hideErrors: true,
+    errorHandler: (/** @type {import('./types').Connection} */ client) => client.end('Network Protocol Error'),
     // A slow machine is no faster in a fast world, so this stays 30 wall seconds.
     kickTimeout: 30_000 * options.speed,
   })

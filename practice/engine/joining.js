@@ -4,7 +4,10 @@
 const { createHash } = require('node:crypto')
 const { configure, registryId } = require('./configuration')
 const { Player } = require('./player')
+const { VERSION, registry } = require('./registry')
 const { plain } = require('./text')
+
+const STATUS = 1
 
 /** The UUID that an offline server gives a name. @param {string} name */
 function offlineUuid(name) {
@@ -14,9 +17,29 @@ function offlineUuid(name) {
   return hash.toString('hex').replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')
 }
 
+/** Ends a login, with a reason that the client shows. @param {Connection} client @param {Text} reason */
+function turnAway(client, reason) {
+  client.end(plain(reason), JSON.stringify(typeof reason === 'string' ? { text: reason } : reason))
+}
+
+/** minecraft-protocol hangs up on another version without a word. @param {Connection} client */
+function explainWrongVersions(client) {
+  const greetings = client.listeners('set_protocol')
+  client.removeAllListeners('set_protocol').once('set_protocol', (/** @type {Packet} */ packet) => {
+    if (packet.nextState === STATUS || packet.protocolVersion === registry.version.version) {
+      for (const greet of greetings) greet(packet)
+      return
+    }
+    client.state = 'login'
+    client.removeAllListeners('login_start')
+    turnAway(client, { translate: 'multiplayer.disconnect.incompatible', with: [VERSION] })
+  })
+}
+
 /** Puts our refusals in front of minecraft-protocol's login, and our configuration in place of its own.
  * @param {World} world @param {Connection} client @param {() => void} configured */
 function admit(world, client, configured) {
+  explainWrongVersions(client)
   const logIns = client.listeners('login_start')
   client.removeAllListeners('login_start')
   client.once('login_start', (/** @type {Packet} */ packet) => {
@@ -25,9 +48,7 @@ function admit(world, client, configured) {
     const refusal = /^[!-~]{1,16}$/.test(name)
       ? world.hooks.denyJoin.ask({ name, uuid: offlineUuid(name), scripted: world.scriptedNames.has(name) })
       : 'Invalid characters in username'
-    if (refusal) {
-      return client.end(plain(refusal), JSON.stringify(typeof refusal === 'string' ? { text: refusal } : refusal))
-    }
+    if (refusal) return turnAway(client, refusal)
     const others = client.listeners('login_acknowledged')
     for (const logIn of logIns) logIn(packet)
     const stock = client.listeners('login_acknowledged').find((listener) => !others.includes(listener))
@@ -74,7 +95,10 @@ async function enter(world, client, plugins) {
     world.players.get(client.username)?.kick({ translate: 'multiplayer.disconnect.duplicate_login' })
   dropTwin()
   const [x, , z] = world.savedPlayers[client.uuid]?.position ?? world.spawn.toArray()
-  await world.chunks.loadArea({ x: x - 1, z: z - 1 }, { x: x + 1, z: z + 1 })
+  await world.chunks.loadArea({ x: x - 1, z: z - 1 }, { x: x + 1, z: z + 1 }).catch((error) => {
+    client.end(error.message)
+    throw error
+  })
   if (client.socket.destroyed || client.socket.readableEnded) return
   dropTwin()
   const player = new Player(world, client, world.savedPlayers[client.uuid])

@@ -27,6 +27,18 @@ function spotsAround(centre, radius) {
   return spots.sort((a, b) => a.distance - b.distance)
 }
 
+/** Chunks that could not be read. Each is reported once, and stays a hole. @type {Set<number>} */
+const unreadable = new Set()
+
+/** @param {World} world @param {Spot} spot */
+function fetchChunk(world, { x, z }) {
+  if (unreadable.has(chunkKey(x, z))) return
+  world.chunks.load(x, z).catch((error) => {
+    if (!unreadable.has(chunkKey(x, z))) world.fault(error.userFacing ? error.message : error)
+    unreadable.add(chunkKey(x, z))
+  })
+}
+
 /** @param {Player} player */
 function stream(player) {
   const { world } = player
@@ -49,7 +61,7 @@ function stream(player) {
   const batch = []
   view.unsent = view.unsent.filter(({ x, z }) => {
     const chunk = world.chunks.loaded.get(chunkKey(x, z))
-    if (!chunk && world.chunks.loadsUnderWay < MOST_LOADS_AT_ONCE) world.chunks.load(x, z).catch(world.fault)
+    if (!chunk && world.chunks.loadsUnderWay < MOST_LOADS_AT_ONCE) fetchChunk(world, { x, z })
     if (!chunk || batch.length === MOST_IN_A_BATCH) return true
     batch.push(chunk)
     return false

@@ -1,4 +1,5 @@
 const assert = require('node:assert/strict')
+const { once } = require('node:events')
 const { becomes, eventually, packets, practice, totals } = require('./harness')
 
 const test = practice()
@@ -101,12 +102,10 @@ test('dropped items fall, merge, and wait for room in the inventory', async ({ w
 test('a thrown item cannot be picked up for two seconds', async ({ world, bot }) => {
   await world.give(bot, 'apple')
   await world.teleport(bot, bot.entity.position, { pitch: 90 })
+  const { age: thrownAfter } = await world.ask('status')
+  const collected = once(bot, 'playerCollect')
   await bot.tossStack(bot.heldItem)
-  await world.settle(bot)
-  await eventually(async () => {
-    const [item] = await world.entities('item', bot.entity.position)
-    if (item) assert.equal(item.age + item.data.pickupDelay, 40)
-    return item
-  })
-  await becomes(() => world.inventory(bot), { apple: 1 })
+  await collected
+  assert.ok((await world.ask('status')).age - thrownAfter >= 40)
+  assert.deepEqual(await world.inventory(bot), { apple: 1 })
 })

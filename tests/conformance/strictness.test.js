@@ -142,3 +142,18 @@ test('a creative-mode request for an item is ignored', async ({ world, bot }) =>
   await world.settle(bot)
   assert.deepEqual(await world.inventory(bot), {})
 })
+
+test('a client of another version is told which to use', async ({ world }) => {
+  const { createClient } = require('minecraft-protocol')
+  const client = createClient({ host: '127.0.0.1', port: world.port, username: 'Old', version: '1.20.1' })
+  client.on('error', () => {})
+  const { reason } = await new Promise((resolve) => client.on('disconnect', resolve))
+  assert.deepEqual(JSON.parse(reason), { translate: 'multiplayer.disconnect.incompatible', with: ['1.21.4'] })
+})
+
+test('a connection that is reset costs only that player', async ({ world, bot }) => {
+  const other = await world.join('Unlucky')
+  other._client.socket.resetAndDestroy()
+  await eventually(async () => !(await world.ask('players')).includes('Unlucky'))
+  await world.settle(bot)
+})

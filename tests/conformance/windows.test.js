@@ -255,3 +255,38 @@ test('a smoker cooks only food, sorts shift-clicks, and gives a lava bucket back
   await becomes(() => smoker.slots.slice(0, 3).map((item) => item?.name), [undefined, 'bucket', 'cooked_beef'])
   assert.deepEqual(await world.inventory(bot), { raw_iron: 1 })
 })
+
+test('no run of clicks makes or loses an item', async ({ world, bot, at }) => {
+  let seed = 1
+  const pick = (choices) => {
+    seed = (seed * 48271) % 0x7fffffff
+    return choices[seed % choices.length]
+  }
+  // None of these can be crafted or smelted.
+  const stock = { dirt: 200, feather: 70, egg: 40, bucket: 20, bowl: 90, diamond_helmet: 1, shield: 1 }
+  await world.teleport(bot, at(0.5, 0, 0.5), { pitch: 90 })
+  for (const [item, count] of Object.entries(stock)) await world.give(bot, item, count)
+  const blocks = ['chest', 'furnace', 'crafting_table']
+  for (const [z, name] of [...blocks, null].entries()) {
+    if (name) await world.setBlock(at(2, 0, z), name)
+    const window = name ? await bot.openBlock(bot.blockAt(at(2, 0, z))) : bot.inventory
+    const slots = [-999, ...window.slots.keys()]
+    const send = (slot, mouseButton, mode) => {
+      const blind = { stateId: -1, changedSlots: [], cursorItem: { itemCount: 0 } }
+      bot._client.write('window_click', { windowId: window.id, slot, mouseButton, mode, ...blind })
+    }
+    for (let turn = 0; turn < 300; turn++) {
+      const mode = pick([0, 0, 0, 1, 2, 3, 4, 5, 6])
+      if (mode !== 5) send(pick(slots), pick([0, 0, 1, 1, 2, 8, 40]), mode)
+      else for (const stage of [0, 1, 1, 1, 2]) send(pick(slots), stage + (turn % 2) * 4, mode)
+    }
+    await world.settle(bot)
+    assert.ok(window.slots.every((item) => !item || item.count <= item.stackSize))
+    await bot.closeWindow(window)
+  }
+  await becomes(async () => {
+    const stored = await Promise.all([0, 1].map((z) => world.ask('container', { at: at(2, 0, z) })))
+    const dropped = (await world.entities('item', at(0, 0, 0))).map(({ data }) => data.stack)
+    return totals([...stored.flat(), ...dropped, ...Object.values((await world.player(bot)).slots)])
+  }, stock)
+})
