@@ -1,5 +1,5 @@
 // A slow network: each direction of a connection holds its bytes for half of the delay.
-/** @import { ServerClient } from 'minecraft-protocol' */
+/** @import { Connection } from '../engine/types' */
 /** @import { World } from '../engine/world' */
 const { Transform } = require('node:stream')
 const { setTimeout: sleep } = require('node:timers/promises')
@@ -22,15 +22,15 @@ function delayLine(delayMs) {
 
 /** @param {World} world */
 exports.server = (world) => {
-  /** @type {WeakSet<ServerClient>} */
+  /** @type {WeakSet<Connection>} */
   const slowed = new WeakSet()
   const oneWay = () => (mannersOf(world).delayMs ?? 0) / 2
 
-  /** @param {ServerClient} client */
+  /** @param {Connection} client */
   function slow(client) {
     if (!oneWay() || slowed.has(client) || world.scriptedNames.has(client.username)) return
     slowed.add(client)
-    const { socket, framer, splitter } = /** @type {ServerClient & Record<'framer' | 'splitter', Transform>} */ (client)
+    const { socket, framer, splitter } = /** @type {Connection & Record<'framer' | 'splitter', Transform>} */ (client)
     framer.unpipe(socket).pipe(delayLine(oneWay)).pipe(socket)
     socket.unpipe(splitter).pipe(delayLine(oneWay)).pipe(splitter)
   }

@@ -1,5 +1,5 @@
 // Offers packs during configuration, and holds the player there until each is answered under its own id.
-/** @import { ServerClient } from 'minecraft-protocol' */
+/** @import { Connection } from '../engine/types' */
 /** @import { Packet } from '../engine/types' */
 /** @import { World } from '../engine/world' */
 const { randomUUID } = require('node:crypto')
@@ -12,7 +12,7 @@ const REPLIES_KEPT = 1000
 
 /** @typedef {{player: string, pack: number | null, result: string}} Reply `pack` counts from 1; null is an id never offered. */
 
-/** @param {World} world @param {ServerClient} client @param {number} count
+/** @param {World} world @param {Connection} client @param {number} count
  * @param {(reply: Reply) => void} record @param {() => void} finish */
 function offer(world, client, count, record, finish) {
   /** @type {string[]} */
@@ -29,7 +29,12 @@ function offer(world, client, count, record, finish) {
   })
   for (const uuid of ids) {
     // Nothing is served there. A real client reports a failed download, and is let in.
-    client.write('add_resource_pack', { uuid, url: `http://127.0.0.1:${world.port}/${uuid}.zip`, hash: '', forced: false })
+    client.write('add_resource_pack', {
+      uuid,
+      url: `http://127.0.0.1:${world.port}/${uuid}.zip`,
+      hash: '',
+      forced: false,
+    })
   }
 }
 
