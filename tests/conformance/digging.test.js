@@ -109,3 +109,12 @@ test('a thrown item cannot be picked up for two seconds', async ({ world, bot })
   assert.ok((await world.ask('status')).age - thrownAfter >= 40)
   assert.deepEqual(await world.inventory(bot), { apple: 1 })
 })
+
+test('dropped items rise in water and burn in lava', async ({ world, at }) => {
+  await world.fill(at(5, -3, 0), at(5, -1, 0), 'water')
+  await world.setBlock(at(-5, -1, 0), 'lava')
+  await world.ask('drop_item', { at: at(5.5, -3, 0.5), item: 'apple' })
+  await world.ask('drop_item', { at: at(-4.5, 1, 0.5), item: 'stick' })
+  await eventually(async () => (await world.entities('item', at(5, 0, 0), 2))[0].position[1] > 63.5)
+  await becomes(() => world.dropped(at(0, 0, 0)), { apple: 1 })
+})

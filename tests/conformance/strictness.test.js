@@ -157,3 +157,15 @@ test('a connection that is reset costs only that player', async ({ world, bot })
   await eventually(async () => !(await world.ask('players')).includes('Unlucky'))
   await world.settle(bot)
 })
+
+test('a line of over 256 characters ends in a kick', async ({ bot }) => {
+  bot._client.chat('a'.repeat(257))
+  assert.match(await kickOf(bot), /Failed to decode/)
+})
+
+test('a blow at a player seven blocks away is refused', async ({ world, bot, at }) => {
+  const other = await world.join('Faraway', at(7, 0, 0))
+  bot.attack(await eventually(() => bot.players.Faraway?.entity))
+  await becomes(() => world.refusals(bot), ['reached for an entity too far away'])
+  assert.equal((await world.player(other)).health, 20)
+})

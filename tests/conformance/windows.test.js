@@ -290,3 +290,13 @@ test('no run of clicks makes or loses an item', async ({ world, bot, at }) => {
     return totals([...stored.flat(), ...dropped, ...Object.values((await world.player(bot)).slots)])
   }, stock)
 })
+
+test('two worn tools make one', async ({ world, bot }) => {
+  for (const slot of [1, 4]) {
+    await world.hold(bot, 'iron_axe', 1, { damage: 200 })
+    await click(world, bot, slot, 0, 2)
+  }
+  await click(world, bot, 0, 0, 2)
+  // 50 uses from each, and 12 as a bonus, of 250.
+  assert.deepEqual((await world.player(bot)).held, { name: 'iron_axe', count: 1, damage: 138 })
+})
