@@ -1,5 +1,5 @@
 /** @import { BlockState } from './states' */
-/** @import { BlockBehaviour, Cause, Stack } from './types' */
+/** @import { BlockBehaviour, Cause, Face, Stack } from './types' */
 /** @import { World } from './world' */
 const { Vec3 } = require('vec3')
 const { MAX_Y, MIN_Y, chunkKey, mayHold } = require('./chunks')
@@ -59,6 +59,12 @@ class Blocks {
   /** The block that holds a position: void_air outside the loaded world. @param {{x: number, y: number, z: number}} position */
   get({ x, y, z }) {
     return this.at(Math.floor(x), Math.floor(y), Math.floor(z))
+  }
+
+  /** The block next to a cell. @param {Vec3} cell @param {Face} face */
+  beside({ x, y, z }, face) {
+    const step = STEP[face]
+    return this.at(x + step.x, y + step.y, z + step.z)
   }
 
   /** `get` for whole numbers, with no allocation. @param {number} x @param {number} y @param {number} z */

@@ -22,5 +22,27 @@ const opposite = (face) => FACES[FACES.indexOf(face) ^ 1]
 const clockwise = (side) => SIDES[(SIDES.indexOf(side) + 1) % 4]
 /** @param {number} yaw in degrees */
 const sideOfYaw = (yaw) => SIDES[Math.floor(yaw / 90 + 0.5) & 3]
+/** @param {Face} side */
+const anticlockwise = (side) => opposite(clockwise(side))
+/** @param {Face} face */
+const axisOf = (face) => 'yzx'[FACES.indexOf(face) >> 1]
+/** @param {Face} face */
+const isSide = (face) => axisOf(face) !== 'y'
+/** @param {import('./states').BlockState} state */
+const facingOf = (state) => /** @type {Face} */ (state.properties.facing)
+/** The six directions, by how nearly they follow a vector. @param {Vec3} vector */
+const facesAlong = (vector) => FACES.toSorted((a, b) => STEP[b].dot(vector) - STEP[a].dot(vector))
 
-module.exports = { FACES, SIDES, STEP, clockwise, opposite, sideOfYaw }
+module.exports = {
+  FACES,
+  SIDES,
+  STEP,
+  anticlockwise,
+  axisOf,
+  clockwise,
+  facesAlong,
+  facingOf,
+  isSide,
+  opposite,
+  sideOfYaw,
+}

@@ -114,7 +114,28 @@ export interface Placed {
   merges?: boolean
 }
 
+/** A click that is about to place a block at `target`. */
+export interface Spot extends Click {
+  target: Vec3
+  /** The point that was hit, counted from the corner of `target`. */
+  hit: Vec3
+  /** Whether the clicked block itself gives way, as grass does. */
+  replacesClicked: boolean
+  /** All six directions: towards the clicked block first, then by how nearly the player looks along them. */
+  directions: Face[]
+}
+
 export interface BlockBehaviour {
+  /** The states that a player's click could give it, best first. The first that survives is placed. */
+  orient?(state: BlockState, spot: Spot): BlockState[]
+  /** What it becomes when more of its own item is added, if it takes more. `clicked` is false for a click beside it. */
+  merge?(state: BlockState, click: Click, clicked: boolean): BlockState | undefined
+  /** These three are given by the functions of `block-rules.js`, which also keep them true. */
+  survives?(position: Vec3, state: BlockState): boolean
+  shape?(position: Vec3, state: BlockState): BlockState
+  otherPart?(position: Vec3, state: BlockState): Placed
+  /** Bone meal is used on it. Return true when that uses the bone meal up. */
+  fertilise?(position: Vec3, state: BlockState, by: Cause): boolean
   /** It has just appeared, or its state has changed. */
   placed?(change: BlockChange): void
   /** It has just given way to a block of another name. Its saved data is deleted right after this. */
