@@ -1,0 +1,62 @@
+"""The turn, with a scripted model over HTTP."""
+
+import json
+
+from tests.home import NAME
+from tests.model import calls, together
+from tests.scene import eventually
+
+
+async def test_it_talks_keeps_quiet_and_escalates_as_the_model_chooses(world, model, bot, alex):
+    model.on("how are you", "<think>Be brief.</think>Well, thanks.")
+    await alex.say('just "talking" to myself')
+    await alex.say("Crofter, how are you?")
+    assert (await alex.hears(sender=NAME)).text == "Well, thanks."
+    first = model.requests[0]
+    assert '<Alex> just "talking" to myself' in first["messages"][-1]["content"]
+    assert not first.get("stream")
+    assert {tool["function"]["name"] for tool in first["tools"]} >= {"goto", "follow", "give", "escalate", "learn"}
+    assert first["messages"][0] == model.requests[1]["messages"][0]
+
+    model.on("leave the server", calls("escalate", reason="asked to leave", classification="off_policy"))
+    await alex.say("Crofter, leave the server")
+    await alex.hears("asked my operator", sender=NAME)
+    assert [each["request"] for each in await bot.verb("escalations")] == ["Crofter, leave the server"]
+    assert NAME in await world.players()
+
+    model.on("the plan", "Understood.")
+    assert (await bot.cli("ask", "the plan is a surprise party")).out.strip() == "Understood."
+    model.on("any news", "None.")
+    await alex.say("any news?")
+    await alex.hears("None.", sender=NAME)
+    assert "surprise" not in json.dumps(model.requests[-1])
+    assert not any("Understood" in line.text for line in alex.heard)
+
+
+async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, model, bot, alex):
+    await world.set_block((4, 63, 4), "clay")
+    dig_both = together(calls("do", name="dig", args={"x": 4, "y": 63, "z": 4}), calls("goto", x=-6, z=0))
+    model.on("some clay", calls("do", name="find_blocks", args={"name": "clay"}), dig_both)
+    await alex.say("dig some clay, then stand aside")
+    await alex.hears("I'm here", sender=NAME)
+    assert '"x": 4, "y": 63, "z": 4' in model.requests[1]["messages"][-1]["content"]
+    assert (await world.inventory(NAME))["clay_ball"] == 4
+    assert await world.distance(NAME, (-6, 64, 0)) < 2
+
+    model.requests.clear()
+    garbled = calls("goto")
+    garbled["tool_calls"][0]["function"]["arguments"] = "{not json"
+    model.on("find Sam", garbled, calls("teleport"), calls("goto", "Found him!", player="Sam"))
+    await alex.say("go and find Sam")
+    assert "Sam is not online" in (await alex.hears(sender=NAME)).text
+    assert len(model.requests) == 3
+    assert "unknown_action" in model.requests[2]["messages"][-1]["content"]
+
+
+async def test_summons_work_while_the_provider_is_down(world, model, bot, alex):
+    model.on("", 401)
+    await alex.say("come here")
+    await alex.hears("I'm here", sender=NAME)
+    assert await world.distance(NAME, "Alex") < 4
+    await eventually(lambda: bot.output, lambda output: "check OPENAI_BASE_URL" in output)
+    assert not any("provider" in line.text for line in alex.heard)
