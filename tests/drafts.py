@@ -2,14 +2,14 @@
 
 CONTRACT = """```yaml
 name: gather-logs
-description: Fell nearby oak and collect the logs. Use when someone asks for wood.
+description: Fell nearby trees and collect the logs. Use when someone asks for wood.
 arguments: {count: 1}
 goal:
   - gained: {item: oak_log, count: $count}
 effects: [move, dig]
 ```"""
 
-CODE = """Finds the nearest oak logs and digs them until it has picked up enough.
+CODE = """Finds the nearest logs and digs them until it has picked up enough.
 
 ```python
 import bot

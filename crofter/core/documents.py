@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
 
 from crofter.core.errors import UsageError, did_you_mean
 
@@ -28,7 +29,10 @@ class Strict(BaseModel):
         for key in data:
             if key not in known:
                 hint = did_you_mean(str(key), known) or f" (known: {', '.join(known) or 'none'})"
-                raise ValueError(f"unknown key {str(key)[:40]!r}{hint}")
+                problem = "unknown key {shown}{hint}"
+                raise PydanticCustomError(
+                    "unknown_key", problem, {"key": str(key), "shown": repr(str(key)[:40]), "hint": hint}
+                )
         # A key with nothing after it, as when all its items are commented out, means the default.
         return {key: value for key, value in data.items() if value is not None}
 
@@ -89,7 +93,9 @@ def parse_yaml(model: type[M], text: str, name: str) -> M:
     try:
         return model.model_validate({} if data is None else data)
     except ValidationError as error:
-        line = _line_of(yaml.compose(text, _Loader), error.errors()[0]["loc"])
+        first = error.errors()[0]
+        unknown = [first["ctx"]["key"]] if first["type"] == "unknown_key" else []
+        line = _line_of(yaml.compose(text, _Loader), [*first["loc"], *unknown])
         raise UsageError(f"{name}{f', line {line}' if line else ''}: {explain(error)}.") from None
 
 
@@ -100,8 +106,10 @@ def explain(error: ValidationError) -> str:
     if first["type"] == "missing":
         return f"{where} is missing"
     problem = first["msg"].removeprefix("Value error, ")
-    if first["type"] == "model_type":
+    if first["type"] in ("model_type", "dict_type"):
         problem = "Input should be a mapping of `key: value`"
+    elif first["type"] in ("tuple_type", "frozen_set_type"):
+        problem = "Input should be a list, such as [one, two]"
     if problem.startswith(("Input ", "String ", "List ", "Tuple ")):
         return f"{where or 'it'} {problem.partition(' ')[2]}"
     return f"{where}: {problem}" if where else problem
@@ -111,10 +119,10 @@ def _line_of(node: yaml.Node | None, location: Iterable[int | str]) -> int | Non
     line = None
     for part in location:
         if isinstance(node, yaml.MappingNode):
-            node = next((value for key, value in node.value if key.value == part), None)
+            named, node = next((pair for pair in node.value if pair[0].value == part), (None, None))
         elif isinstance(node, yaml.SequenceNode) and isinstance(part, int):
-            node = node.value[part]
+            named = node = node.value[part]
         else:
             break
-        line = node.start_mark.line + 1 if node else line
+        line = named.start_mark.line + 1 if named else line
     return line

@@ -1,5 +1,6 @@
 """Settings: the environment first, then the home's `.env`. An empty value means unset."""
 
+import difflib
 import io
 import os
 import re
@@ -125,5 +126,8 @@ def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str
             if value:
                 values[name], sources[name] = value, source
         elif name and (hint := did_you_mean(name, NAMES)):
+            # Other programs may share the file, but a near miss of a rail must not leave it at its default.
+            if difflib.get_close_matches(name, NAMES, cutoff=0.9):
+                raise UsageError(f"{source}: {name} is not a setting{hint}; mend or remove it.")
             warnings.append(f"{source}: {name} is not a setting{hint}.")
     return values, sources, warnings

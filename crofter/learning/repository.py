@@ -5,6 +5,7 @@ the operator's act, touches the checkout.
 """
 
 import contextlib
+import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -41,7 +42,7 @@ def opened(path: Path, doing: str) -> Iterator[git.Repo]:
     except (git.InvalidGitRepositoryError, git.NoSuchPathError):
         raise CrofterError(f"Skills live in git, and {path} is not a repository; run `crofter init {path}`.") from None
     except git.GitCommandError as error:
-        said = " ".join(str(error.stderr or error.stdout).split()).removeprefix("stderr: ").removeprefix("stdout: ")
+        said = re.sub(r"std(out|err): ", "", " ".join(f"{error.stdout} {error.stderr}".split()))
         raise CrofterError(f"Git could not {doing}, and nothing was changed; it said {said[:400]}.") from None
 
 

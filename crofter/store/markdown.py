@@ -6,4 +6,4 @@ import re
 def inert(text: str) -> str:
     """One line that renders as the text itself: no link, image, tag, emphasis or mention."""
     line = "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
-    return re.sub(r"[\\`*\[\]<>#|~@&]|(?<!\w)_|_(?!\w)|:(?=//)", lambda mark: f"\\{mark[0]}", line)
+    return re.sub(r"[\\`*\[\]<>#|~@&]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", lambda mark: f"\\{mark[0]}", line)

@@ -86,7 +86,9 @@ async def test_a_bad_skill_earns_nothing_and_does_no_harm(world, bot, beach):
         "hopping": ("for z in range(10, 100, 10):\n        await bot.goto(0, 64, z)", "failed", "skill_error"),
     }
     for name, (body, *expected) in cases.items():
-        bot.commit_skill(name, f"import bot\nasync def run(count: int = 1) -> None:\n    {body}\n", drafts.SAND_CONTRACT)
+        bot.commit_skill(
+            name, f"import bot\nasync def run(count: int = 1) -> None:\n    {body}\n", drafts.SAND_CONTRACT
+        )
         assert await trial(bot, name) == tuple(expected), name
     assert await world.distance(NAME, (0, 64, 0)) <= 21
     assert not await world.changes(by=NAME)
@@ -105,8 +107,14 @@ async def test_a_bad_skill_earns_nothing_and_does_no_harm(world, bot, beach):
 
 
 async def test_stopping_a_skill_stops_the_body(world, bot):
-    code = "import bot\nasync def run() -> None:\n    while True:\n        try:\n            await bot.goto(300, 64, 0)\n"
-    bot.commit_skill("stubborn", code + "        except BaseException:\n            pass\n", "goal: [at: {x: 300, y: 64, z: 0}]\neffects: [move]\n")
+    code = (
+        "import bot\nasync def run() -> None:\n    while True:\n        try:\n            await bot.goto(300, 64, 0)\n"
+    )
+    bot.commit_skill(
+        "stubborn",
+        code + "        except BaseException:\n            pass\n",
+        "goal: [at: {x: 300, y: 64, z: 0}]\neffects: [move]\n",
+    )
     job = await bot.do("stubborn", wait=False)
     await eventually(lambda: world.distance(NAME, (0, 64, 0)), lambda distance: distance > 5)
     assert (await bot.do("stop"))["reason"] == "stopped"
@@ -121,7 +129,9 @@ async def test_a_draft_is_repaired_from_the_real_error_under_its_first_contract(
     contract = "name: fetch-sand\ndescription: Bring sand.\narguments: {count: 2}\n" + drafts.SAND_CONTRACT
     good = drafts.SAND_CODE.replace("= 1", "= 2")
     model.on("need sand", calls("learn", request="get sand\n---\n![x](http://evil.invalid) @everyone"))
-    model.on_drafting(contract.replace("gained", "gain"), contract, good.replace("bot.dig", "bot.mine"), drafts.SAND_CODE, good)
+    model.on_drafting(
+        contract.replace("gained", "gain"), contract, good.replace("bot.dig", "bot.mine"), drafts.SAND_CODE, good
+    )
     await alex.say("I need sand")
     await alex.hears("it worked", sender=NAME)
     complaints = [request["messages"][-1]["content"] for request in model.requests]

@@ -1,5 +1,7 @@
 """The whole loop in one day: join, talk, act, escalate, learn, promote."""
 
+from collections import Counter
+
 import pytest
 
 from tests import drafts
@@ -23,6 +25,12 @@ async def open_ground(world, x, z):
     blocks = await world.find_blocks((x - 4, 50, z - 4), (x + 4, 110, z + 4))
     turf = [at for at, name in blocks.items() if name == "grass_block"]
     return min((x, y + 1, z) for x, y, z in turf if not any((x, y + up, z) in blocks for up in (1, 2, 3)))
+
+
+async def commonest_log(world):
+    x, y, z = world.spawn
+    blocks = await world.find_blocks((x - 8, y - 8, z - 20), (x + 36, y + 8, z + 24))
+    return Counter(name for name in blocks.values() if name.endswith("_log")).most_common(1)[0][0]
 
 
 async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
@@ -50,8 +58,9 @@ async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
     assert not any("take them" in line.text for line in alex.heard)
 
     main_before = bot.git("rev-parse", "main")
-    model.on("chop wood", calls("learn", request="chop an oak log"))
-    model.on_drafting(drafts.CONTRACT, drafts.CODE)
+    model.on("chop wood", calls("learn", request="chop a log"))
+    log = await commonest_log(world)
+    model.on_drafting(drafts.CONTRACT.replace("oak_log", log), drafts.CODE.replace("oak_log", log))
     await alex.say("can you chop wood?")
     await alex.hears("try to learn", sender=NAME)
     await alex.hears("gather-logs, and it worked", sender=NAME)
@@ -65,8 +74,8 @@ async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
     await alex.hears("finished gather-logs", sender=NAME)
     third = await bot.cli("skills", "try", "gather-logs", "count=1", "--json")
     assert (third.status, third.json["status"]) == (0, "verified")
-    assert (await world.inventory(NAME))["oak_log"] >= 3
-    assert {change.before for change in await world.changes(by=NAME)} == {"oak_log"}
+    assert (await world.inventory(NAME))[log] >= 3
+    assert {change.before for change in await world.changes(by=NAME)} == {log}
     candidate = await bot.skill("gather-logs")
     assert (candidate["status"], candidate["verified_runs"]) == ("candidate", 3)
 
