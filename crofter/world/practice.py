@@ -209,6 +209,10 @@ class PracticeWorld:
         """Replace what a chest, barrel or furnace holds, filling its slots in order (a furnace: input, fuel, output)."""
         await self.control("stock", at=container, items=[{"item": item, "count": n} for item, n in items.items()])
 
+    async def write_sign(self, at: Cell, *lines: str) -> None:
+        """Write up to four lines on the front of the sign that stands there."""
+        await self.control("write_sign", at=at, front=lines)
+
     async def set_time(self, ticks: int) -> None:
         """0 is dawn, 6,000 noon and 18,000 midnight."""
         await self.control("set_time", time=ticks)
@@ -258,6 +262,10 @@ class PracticeWorld:
     async def container(self, at: Cell) -> Counter[str]:
         """Counts by item in a barrel, a furnace, or a chest (of a double one, this half)."""
         return totals(Stack.model_validate(stack) for stack in await self.control("container", at=at) if stack)
+
+    async def sign(self, at: Cell) -> list[str]:
+        """The four lines on the front of a sign."""
+        return list((await self.control("sign", at=at))["front"])
 
     async def entities(self, kind: str | None = None) -> list[Entity]:
         """Those of one kind, or all but players."""

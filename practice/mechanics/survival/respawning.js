@@ -24,10 +24,8 @@ function footingIn({ blocks }, cell) {
 }
 
 /** Beside the bed if there is room, or else on it. @param {World} world @param {Vec3} bed */
-async function placeByBed(world, bed) {
-  await world.chunks.loadArea(bed.offset(-2, 0, -2), bed.offset(2, 0, 2))
+function footingByBed(world, bed) {
   const { name } = world.blocks.get(bed)
-  if (!name.endsWith('_bed')) return undefined
   const ring = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dz) => bed.offset(dx, 0, dz)))
   /** @param {Vec3} cell */
   const remoteness = (cell) => cell.distanceTo(bed) + (world.blocks.get(cell).name === name ? 9 : 0)
@@ -35,6 +33,12 @@ async function placeByBed(world, bed) {
     .sort((a, b) => remoteness(a) - remoteness(b))
     .map((cell) => footingIn(world, cell))
     .find(Boolean)
+}
+
+/** @param {World} world @param {Vec3} bed */
+async function placeByBed(world, bed) {
+  await world.chunks.loadArea(bed.offset(-2, 0, -2), bed.offset(2, 0, 2))
+  return world.blocks.get(bed).name.endsWith('_bed') ? footingByBed(world, bed) : undefined
 }
 
 /** @param {World} world */
@@ -77,3 +81,5 @@ exports.server = (world) => {
     if (actionId === 'perform_respawn' && !player.alive) respawn(player).catch(world.fault)
   })
 }
+
+exports.footingByBed = footingByBed
