@@ -99,8 +99,14 @@ test('a struck sheep bolts, and a slain one drops mutton and wool', async ({ wor
   assert.deepEqual([[1, 2].includes(mutton), rest], [true, { iron_axe: 1, brown_wool: 1 }])
   await world.hold(bot, 'wheat')
   const struck = await summon(world, bot, 'sheep', at(-2, 0, 0))
+  // The wheat keeps it from strolling, and the blow alone moves it less than three blocks.
+  let [run, last] = [0, struck.position.clone()]
+  bot.on('entityMoved', () => {
+    run += struck.position.xzDistanceTo(last)
+    last = struck.position.clone()
+  })
   bot.attack(struck)
-  await eventually(() => struck.position.distanceTo(bot.entity.position) > 4.5)
+  await eventually(() => run > 5)
 })
 
 nodeTest.test('herds come with the land, once, and are saved with it', async (context) => {

@@ -88,18 +88,24 @@ test('a creeper hisses, then blows up the ground and the player but not obsidian
   assert.ok(broken.length > 9 && broken.every(({ before }) => before !== 'obsidian'))
 })
 
-test("a creeper's fuse dies down when the player gets away", async ({ world, bot, at }) => {
-  const creeper = await summon(world, bot, 'creeper', at(0, 0, 30), { persistent: true })
-  await world.ask('teleport', { player: bot.username, to: at(0.5, 0, 12.5) })
-  const flee = (entity) => {
-    if (entity === creeper && entity.metadata[16] === 1) world.ask('teleport', { player: bot.username, to: at(0.5, 0, -6.5) })
-  }
-  bot.on('entityUpdate', flee)
-  await world.ask('teleport', { player: bot.username, to: creeper.position.offset(0, 0, -5) })
-  await eventually(() => bot.entity.position.z < at(0, 0, 0).z)
-  await world.ticks(40)
-  assert.deepEqual(await hurts(world, bot), [])
-  assert.equal((await world.ask('entities', { kind: 'creeper' })).length, 1)
+test("a creeper's fuse dies down when its prey gets out of sight", async ({ world, bot, at }) => {
+  // The creeper will not cross magma. A scripted player walks past it, since its pace is not at the machine's mercy.
+  await world.fill(at(-1, -1, -11), at(1, -1, -9), 'magma_block')
+  await world.setBlock(at(0, -1, -10), 'stone')
+  await world.fill(at(1, 0, -11), at(9, 2, -11), 'stone')
+  await world.ask('add_player', { player: 'Sam' })
+  await world.ask('make_mortal', { player: 'Sam' })
+  await world.ask('teleport', { player: 'Sam', to: at(-5.5, 0, -12) })
+  await world.fill(at(-2, 0, -8), at(2, 2, -8), 'stone')
+  const creeper = await summon(world, bot, 'creeper', at(0, 0, -10))
+  const fuse = []
+  bot.on('entityUpdate', (entity) => entity === creeper && entity.metadata[16] === 1 && fuse.push('lit'))
+  await world.ticks(10)
+  await world.ask('player_walk', { player: 'Sam', to: at(5.5, 0, -12) })
+  await world.ticks(30)
+  await world.settle(bot)
+  assert.deepEqual([fuse[0], creeper.metadata[16], creeper.isValid], ['lit', -1, true])
+  await world.ask('player_leave', { player: 'Sam' })
 })
 
 test('a zombie burns by day, unless it is under a roof', async ({ world, bot, at }) => {
