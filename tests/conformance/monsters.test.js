@@ -53,7 +53,9 @@ test('a zombie leaves a scripted player alone, and a player behind a closed door
   assert.deepEqual(await world.ask('hurts', { victim: 'Alex' }), [])
   await world.ask('teleport', { player: 'Alex', to: at(3.5, 4, 1.5) })
   await world.ask('make_mortal', { player: 'Alex' })
-  await eventually(async () => (await world.ask('hurts', { victim: 'Alex' })).some(({ attacker }) => attacker === 'zombie'))
+  await eventually(async () =>
+    (await world.ask('hurts', { victim: 'Alex' })).some(({ attacker }) => attacker === 'zombie'),
+  )
   await world.ask('player_leave', { player: 'Alex' })
 })
 
@@ -139,10 +141,16 @@ nodeTest.test('monsters appear in the dark, away from players and torches, up to
   })
   for (const { position, age } of firstSeen.values()) {
     const walked = age * 0.15
-    assert.ok(new Vec3(...position).distanceTo(new Vec3(0.5, 64, 0.5)) + walked > 24 && position[2] - walked < 0, `${position}`)
+    assert.ok(
+      new Vec3(...position).distanceTo(new Vec3(0.5, 64, 0.5)) + walked > 24 && position[2] - walked < 0,
+      `${position}`,
+    )
   }
   assert.ok((await monsters()).length <= ((await world.ask('status')).chunks * 70) / 289)
   await world.ask('set_rules', { rules: { difficulty: 'peaceful' } })
   await becomes(monsters, [])
-  assert.deepEqual(world.events.filter(({ event }) => event === 'fault'), [])
+  assert.deepEqual(
+    world.events.filter(({ event }) => event === 'fault'),
+    [],
+  )
 })

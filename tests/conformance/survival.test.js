@@ -150,7 +150,11 @@ test('the void kills', async ({ world, bot, at }) => {
   await becomes(() => screens[0].message.value.translate.value, 'death.attack.outOfWorld')
 })
 
-test('death is announced and scatters the inventory, and life starts again at the spawn', async ({ world, bot, at }) => {
+test('death is announced and scatters the inventory, and life starts again at the spawn', async ({
+  world,
+  bot,
+  at,
+}) => {
   const lines = []
   bot.on('messagestr', (line) => lines.push(line))
   await world.give(bot, 'cobblestone', 70)

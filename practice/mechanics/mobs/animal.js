@@ -71,7 +71,8 @@ function chooseCompany(mob, { food }) {
   const { entity } = mob
   const mate = entity.data.inLoveFor > 0 && nearestKin(mob, (other) => other.data.inLoveFor > 0)
   /** @param {Player} player */
-  const tempts = ({ inventory }) => [inventory.held('main'), inventory.held('off')].some((stack) => stack && food.includes(stack.name))
+  const tempts = ({ inventory }) =>
+    [inventory.held('main'), inventory.held('off')].some((stack) => stack && food.includes(stack.name))
   const feeder = mate || mob.nearestPlayer(TEMPTED_WITHIN, tempts)
   return feeder ?? (isBaby(entity) ? nearestKin(mob, (other) => !isBaby(other)) : undefined)
 }

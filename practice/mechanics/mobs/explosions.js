@@ -35,7 +35,8 @@ function blocksBroken(world, centre, power) {
 /** The share of a body that the centre can see. @param {Entity} entity @param {Vec3} centre */
 function exposure({ world, box, width, height }, centre) {
   /** @param {number} size */
-  const samples = (size) => Array.from({ length: Math.floor(size * 2 + 2) }, (_, step) => (size * step) / (size * 2 + 1))
+  const samples = (size) =>
+    Array.from({ length: Math.floor(size * 2 + 2) }, (_, step) => (size * step) / (size * 2 + 1))
   const across = samples(width).map((offset, _, all) => offset + (width - all[all.length - 1]) / 2)
   const points = across.flatMap((x) =>
     across.flatMap((z) => samples(height).map((y) => new Vec3(box[0] + x, box[1] + y, box[2] + z))),

@@ -10,7 +10,9 @@ const CHANCE = 0.1
 const HERD = 4
 const TRIES = 12
 // In the game's proportions, 12 : 10 : 10 : 8.
-const KINDS = Object.entries({ sheep: 6, pig: 5, chicken: 5, cow: 4 }).flatMap(([kind, share]) => Array(share).fill(kind))
+const KINDS = Object.entries({ sheep: 6, pig: 5, chicken: 5, cow: 4 }).flatMap(([kind, share]) =>
+  Array(share).fill(kind),
+)
 
 /** Where an animal could stand on a column's grass, beneath any leaves. @param {World} world @param {number} x @param {number} z */
 function pasture(world, x, z) {

@@ -101,7 +101,12 @@ class Mob {
   /** @param {Vec3} goal @param {number} pace @param {number} [mostPlaces] how far to search */
   goTo(goal, pace, mostPlaces) {
     const { entity } = this
-    Object.assign(this, { path: findPath(entity, goal, mostPlaces), pace, plannedAt: entity.age, progressAt: entity.age })
+    Object.assign(this, {
+      path: findPath(entity, goal, mostPlaces),
+      pace,
+      plannedAt: entity.age,
+      progressAt: entity.age,
+    })
   }
 
   /** Call on each tick. @param {Entity} other @param {number} nearEnough */

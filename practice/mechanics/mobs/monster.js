@@ -36,7 +36,8 @@ function watchPrey(mob, range) {
   }
   mob.target = mob.nearestPlayer(
     range,
-    (player) => !isSheltered(player) && mob.distanceTo(player) <= range * (player.sneaking ? 0.8 : 1) && sees(entity, player),
+    (player) =>
+      !isSheltered(player) && mob.distanceTo(player) <= range * (player.sneaking ? 0.8 : 1) && sees(entity, player),
   )
   mob.seesTarget = !!mob.target
   if (target && !mob.target) mob.stop()
@@ -84,7 +85,9 @@ function server(world) {
   function despawns(entity) {
     if (world.rules.difficulty === 'peaceful') return true
     if (entity.data.persistent || !world.players.size) return false
-    const distance = Math.min(...[...world.players.values()].map(({ position }) => position.distanceTo(entity.position)))
+    const distance = Math.min(
+      ...[...world.players.values()].map(({ position }) => position.distanceTo(entity.position)),
+    )
     if (distance <= KEPT_WITHIN) accompaniedAt.set(entity, entity.age)
     const lonely = entity.age - (accompaniedAt.get(entity) ?? 0) > TICKS_BEFORE_DESPAWNING
     return distance > GONE_BEYOND || (lonely && world.random() < 20 / 800)

@@ -39,7 +39,8 @@ function footing(blocks, x, y, z, tallness) {
     if (!height && !(state.holdsWater && level <= y)) continue
     const stand = level + (height || 0.5)
     if (stand > y + HIGHEST_CLIMB) return undefined
-    for (let above = level + 1; above < stand + tallness; above++) if (heightOf(blocks.at(x, above, z))) return undefined
+    for (let above = level + 1; above < stand + tallness; above++)
+      if (heightOf(blocks.at(x, above, z))) return undefined
     return stand
   }
   return undefined

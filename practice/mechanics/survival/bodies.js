@@ -35,7 +35,8 @@ function surfaceOf(blocks, cell, fluid) {
 function depthIn(entity, touching, fluid) {
   let depth = 0
   for (const { position, state } of touching) {
-    if (holds(state, fluid)) depth = Math.max(depth, surfaceOf(entity.world.blocks, position, fluid) - entity.position.y)
+    if (holds(state, fluid))
+      depth = Math.max(depth, surfaceOf(entity.world.blocks, position, fluid) - entity.position.y)
   }
   return depth
 }

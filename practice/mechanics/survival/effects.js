@@ -25,7 +25,13 @@ const effectsOf = (player) => player.state('effects', () => ({}))
 /** @param {Player} player @param {Effect} effect */
 function send(player, { name, ticks, amplifier }) {
   const effectId = registry.effectsByName[name].id
-  player.send('entity_effect', { entityId: player.id, effectId, amplifier, duration: ticks, flags: WITH_PARTICLES_AND_ICON })
+  player.send('entity_effect', {
+    entityId: player.id,
+    effectId,
+    amplifier,
+    duration: ticks,
+    flags: WITH_PARTICLES_AND_ICON,
+  })
 }
 
 /** A stronger or longer one takes the place of the old. @param {Player} player @param {Effect} effect */
