@@ -78,4 +78,4 @@ function droppedItem(entity) {
   }
 }
 
-module.exports = { roundTrip, blockChange, watchPickups }
+module.exports = { droppedItem, roundTrip, blockChange, watchPickups }

@@ -2,6 +2,7 @@
 const { Vec3 } = require('vec3')
 const { findBlocks } = require('./actions/find_blocks')
 const { inventoryCounts } = require('./hands')
+const { face } = require('./hearing')
 const { rounded } = require('./outcome')
 
 /** @type {Record<string, (bot: import('mineflayer').Bot, request: any) => unknown>} */
@@ -31,6 +32,7 @@ const queries = {
     return Object.hasOwn(known, name) ? null : Object.keys(known)
   },
 
+  face,
   find_blocks: findBlocks,
 }
 

@@ -34,7 +34,6 @@ class Session {
       await bot.waitForChunksToLoad()
       emit('spawned', { name: bot.username, version: bot.version })
     })
-    bot.on('death', () => emit('died', { position: bot.entity.position.floored().toArray() }))
     bot.on('kicked', (reason) => emit('ended', { reason: `kicked: ${plainText(bot, reason)}` }))
     bot.on('error', (error) => emit('ended', { reason: error.message || String(error) }))
     bot.on('end', (reason) => emit('ended', { reason }))

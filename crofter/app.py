@@ -14,15 +14,17 @@ from crofter.actions.jobs import Jobs
 from crofter.actions.recovery import close_unfinished
 from crofter.actions.registry import Registry
 from crofter.body.body import Body
+from crofter.body.hearing import Hearing
 from crofter.body.outbox import Outbox
 from crofter.body.presence import Address, Presence
+from crofter.body.senses import is_worth_recording
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.node import ensure_packages
 from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
-from crofter.core.secrets import Secrets
+from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.settings import DEFAULT_PORT, PRACTICE, Settings
 from crofter.core.signals import until_signalled
 from crofter.core.tasks import Tasks, first_of
@@ -46,13 +48,13 @@ from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
 from crofter.world.hosting import host_practice_world, until_failed
 
-JOURNALED_SENSES = ("heard", "notice", "died")
 USER_AS_PLAYER = "Player"
 
 
 def assemble(home: Home, settings: Settings) -> Bot:
     """Connects the parts to each other. Nothing runs yet."""
-    clock, secrets, prompts = Clock(settings.practice_speed), Secrets(settings.secrets), Prompts(home)
+    clock, rules, prompts = Clock(settings.practice_speed), load_rules(home.rules_file), Prompts(home)
+    secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
     state = home.state / settings.server_key
 
     journal = Journal(state / "journal", clock, secrets)
@@ -60,10 +62,11 @@ def assemble(home: Home, settings: Settings) -> Bot:
     escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets)
     ledger = Ledger(state / "ledger.jsonl", clock)
 
-    body = Body(settings.mc_username, Outbox(clock, secrets, settings.chat_rate_limit_per_min), secrets)
-    means = Means(body, Jobs(), escalations, ledger, load_rules(home.rules_file), settings, clock)
+    outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
+    body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
+    means = Means(body, Jobs(), escalations, ledger, rules, settings, clock)
     gate = Gate(Registry(), means, journal)
-    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal)
+    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
     gate.registry.skills = SkillActions(library, gate.registry)
 
     briefing = Briefing(gate, library, prompts)
@@ -74,7 +77,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     mind = Mind(gate, thinking, briefing, library, prompts, journal)
 
     def record(event: Event) -> None:
-        if event.kind in JOURNALED_SENSES:
+        if is_worth_recording(event):
             journal.note(event.kind, **event.data)
 
     for listener in (record, ledger.follow, mind.listen):

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -26,12 +27,12 @@ _QUESTIONS = {
 
 
 def _home() -> Home:
-    return Home.find(click.get_current_context().meta.get("home"))
+    return Home.find(None)
 
 
-def _remember_home(context: click.Context, _: click.Parameter, value: str | None) -> None:
+def _remember_home(_context: click.Context, _: click.Parameter, value: str | None) -> None:
     if value:
-        context.meta["home"] = value
+        os.environ["CROFTER_HOME"] = value
 
 
 def _perform(verb: str, params: dict[str, Any]) -> Any:
@@ -170,11 +171,23 @@ def main() -> NoReturn:
             CrofterError(f"Cannot use {error.filename or 'a file'} ({error.strerror}); mend that and run this again."),
             as_json,
         )
+    except Exception:
+        _fail(
+            CrofterError(f"{traceback.format_exc()}Crofter hit a bug; please report it with the lines above."), as_json
+        )
+
+
+def _without_secrets(text: str) -> str:
+    from crofter.core.secrets import Secrets, find_secrets
+
+    home = Home(Path(os.environ.get("CROFTER_HOME", ".")).expanduser())
+    return Secrets(find_secrets(home.env_file)).hide(text)
 
 
 def _fail(error: CrofterError, as_json: bool) -> NoReturn:
+    message = _without_secrets(str(error))
     if as_json:
-        click.echo(json.dumps({"error": str(error), **({"connected": False} if isinstance(error, NotRunning) else {})}))
+        click.echo(json.dumps({"error": message, **({"connected": False} if isinstance(error, NotRunning) else {})}))
     else:
-        click.echo(views.printable(str(error)), err=True)
+        click.echo(views.printable(message), err=True)
     sys.exit(error.exit_status)

@@ -50,7 +50,8 @@ class Job:
     def yields_to(self, origin: Origin) -> bool:
         if origin.rank != self.origin.rank:
             return origin.rank > self.origin.rank
-        return origin.rank is Rank.OPERATOR or origin.who == self.origin.who
+        is_requester = origin.who == self.origin.who and (origin.verified or not self.origin.verified)
+        return origin.rank is Rank.OPERATOR or is_requester
 
     def to_json(self) -> Json:
         running = {"status": "running", "reason": "started", "detail": "", "evidence": {}}

@@ -5,10 +5,9 @@ import asyncio
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, GameName, PlayerName
+from crofter.body.outbox import ECHO_SECONDS
 from crofter.core.values import Effect, Ended, Event, Outcome, Status
 from crofter.rails.intents import HandOver, Intent, Travel
-
-ECHO_SECONDS = 10
 
 
 class Say(Action):

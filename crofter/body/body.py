@@ -4,9 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 from crofter.body.connection import Connection
-from crofter.body.hearing import understand
+from crofter.body.hearing import Heard, Hearing, Line
 from crofter.body.observation import Observation
 from crofter.body.outbox import Outbox
+from crofter.body.senses import SENSES
+from crofter.body.wording import safe
 from crofter.core.errors import did_you_mean
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
@@ -14,13 +16,14 @@ from crofter.core.values import Ended, Event, Json, Outcome, Status
 
 
 class Body:
-    def __init__(self, name: str, outbox: Outbox, secrets: Secrets) -> None:
+    def __init__(self, name: str, outbox: Outbox, hearing: Hearing, secrets: Secrets) -> None:
         self.name = name
         self.outbox = outbox
         self.listeners = Listeners()
-        """Hears `heard`, `echo` and `notice` for chat, and every other event from the bridge as it is."""
+        """Hears `heard`, `echo` and `notice` for chat, the kinds in `senses.py`, and any other event as it came."""
         self.connection: Connection | None = None
         """Set while the bot is in the world and free to act."""
+        self._hearing = hearing
         self._secrets = secrets
 
     @property
@@ -41,17 +44,36 @@ class Body:
         if others := await self.ask("names_unless_known", kind=kind, name=name):
             raise Ended(Status.FAILED, f"unknown_{kind}", f"there is no {kind} {name}{did_you_mean(name, others)}")
 
+    def face(self, player: str) -> None:
+        """Turns the head to them, if they are in sight. It would spoil a job's aim, so only between jobs."""
+        if self.connection:
+            self.connection.send("face", player=player)
+
     def sense(self, event: Event) -> None:
         """Takes an event from the bridge."""
-        if event.kind != "line":
-            self.listeners.tell(event)
-            return
-        line = self._secrets.hide_within(event.data)
-        heard = understand(line)
-        if heard is None:
-            self.listeners.tell(Event("notice", {"text": line["text"]}))
+        if event.kind == "line":
+            self._hear(event.data)
+        elif event.kind in SENSES:
+            self.listeners.tell(SENSES[event.kind].model_validate(event.data).to_event())
         else:
-            self.listeners.tell(Event("echo" if heard.speaker == self.name else "heard", asdict(heard)))
+            self.listeners.tell(event)
+
+    def _hear(self, fields: Json) -> None:
+        texts = {key: safe(fields[key], self._secrets) for key in ("text", "shown", "body") if key in fields}
+        line = Line(**{**fields, **texts})
+        understood = self._hearing.understand(line, self.name)
+        if not understood.text:
+            return
+        kind = "notice"
+        if isinstance(understood, Heard):
+            kind = "echo" if self._is_echo(understood, line) else "heard"
+        self.listeners.tell(Event(kind, asdict(understood)))
+
+    def _is_echo(self, heard: Heard, line: Line) -> bool:
+        if heard.speaker != self.name and (heard.verified or heard.speaker in line.online):
+            return False
+        # A server may show the bot under a nickname, and then only its words give it away.
+        return self.outbox.take_echo(heard.text) or heard.speaker == self.name
 
     def _present(self) -> Connection:
         if self.connection is None:

@@ -17,11 +17,12 @@ MOST_WAITING = 60
 BURST, BURST_SECONDS = 4, 4
 # A login gate kicks after 30 s, so a connection's first commands do not wait for the minute. They count towards it.
 OPENING_COMMANDS = 3
+ECHO_SECONDS = 10
 
 COMMANDS = frozenset({"msg", "login", "l", "register", "reg", "captcha"})
 """All that the bot may ever send after a slash. None needs OP."""
 
-_PLAYER_NAME = re.compile(r"[.*]?\w{1,16}", re.ASCII)
+_PLAYER_NAME = re.compile(r"[.*~]?\w{1,32}", re.ASCII)
 
 
 class NotACommand(CrofterError):
@@ -51,6 +52,7 @@ class Outbox:
         self._commands: deque[Letter] = deque()
         self._chat_held = False
         self._sent_at: deque[float] = deque(maxlen=max(per_minute, BURST))
+        self._unechoed: deque[tuple[float, str]] = deque(maxlen=MOST_WAITING)
         self._changed = asyncio.Event()
 
     def say(self, text: str, to: str | None = None) -> list[Letter]:
@@ -80,6 +82,14 @@ class Outbox:
             raise NotACommand("/msg cannot carry a secret.")
         return self._queue(self._commands, " ".join([f"/{name}", *(HIDDEN for _ in args)]), line)
 
+    def take_echo(self, text: str) -> bool:
+        """Whether the bot has just said exactly this. Each line comes back only once."""
+        for sent_at, said in self._unechoed:
+            if said == text and self._clock.monotonic() - sent_at <= ECHO_SECONDS:
+                self._unechoed.remove((sent_at, said))
+                return True
+        return False
+
     def hold_chat(self, held: bool) -> None:
         """While chat is held, as before a login, only commands leave."""
         self._chat_held = held
@@ -100,6 +110,7 @@ class Outbox:
                 fresh = self._clock.monotonic() - letter.queued_at <= STALE_AFTER_SECONDS
                 if fresh and not letter.sent.cancelled():
                     self._sent_at.append(self._clock.monotonic())
+                    self._unechoed.append((self._clock.monotonic(), letter.text))
                     commands_sent += letter.is_command
                     send(letter)
                 _settle(letter, sent=fresh)

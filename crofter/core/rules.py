@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from crofter.core.chat_formats import ChatRules
 from crofter.core.documents import Strict, parse_yaml, read_text
 
 
 class Rules(Strict):
     may_give: tuple[str, ...] = ()
     """Items that anyone may be given without approval; `*` matches any part of a name."""
+    chat: ChatRules = ChatRules()
 
 
 def load_rules(path: Path) -> Rules:

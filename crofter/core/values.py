@@ -44,6 +44,13 @@ class Origin:
     rank: Rank
     words: str = ""
     """What they said, when they said anything. Untrusted."""
+    verified: bool = True
+    """False when the name was read from display text, which anyone with a nickname can imitate."""
+
+    @property
+    def label(self) -> str:
+        """The name wherever it might be trusted: before the model and the operator."""
+        return self.who if self.verified else f"{self.who} (unverified)"
 
     @property
     def in_game(self) -> bool:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from crofter.core.errors import CrofterError, did_you_mean
 from crofter.core.home import Home
+from crofter.core.secrets import Secrets
 from crofter.core.values import Json
 from crofter.learning import repository
 from crofter.learning.runs import RUNS_TO_PROVE, Run, Runs
@@ -55,10 +56,11 @@ class Entry:
 
 
 class Library:
-    def __init__(self, home: Home, runs: Runs, journal: Journal) -> None:
+    def __init__(self, home: Home, runs: Runs, journal: Journal, secrets: Secrets) -> None:
         self.runs = runs
         self._home = home
         self._journal = journal
+        self._secrets = secrets
         self._versions: dict[str, repository.Versions] = {}
         self._fingerprint = ""
         self._active: set[tuple[str, str]] | None = None
@@ -121,6 +123,7 @@ class Library:
         await self.refresh()
 
     async def _commit(self, skill: Skill, files: dict[str, str], subject: str) -> str:
+        files, subject = self._secrets.hide_within([files, subject])
         async with self._git:
             commit = await asyncio.to_thread(repository.commit, self._home, skill.name, files, subject)
         await self.refresh()

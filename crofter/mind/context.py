@@ -71,7 +71,7 @@ class Briefing:
             "turn-now.md",
             facts=json.dumps(await self._facts(), ensure_ascii=False),
             source=self._prompts.phrase(f"source.{origin.surface if origin.in_game else 'operator'}"),
-            line=_line(origin.who, origin.words),
+            line=_line(origin.label, origin.words),
             results=self._prompts.text("turn-results.md", results="\n".join(results)) if results else "",
         )
         return [("system", system), *(history if earlier else []), ("user", now)]

@@ -5,20 +5,20 @@ import contextlib
 from collections.abc import Callable
 
 from crofter.actions.gate import Gate
+from crofter.body.hearing import Heard
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
 from crofter.core.values import Call, Ended, Event, Origin, Rank
 from crofter.learning.library import Library
 from crofter.mind import commands
+from crofter.mind.backlog import Backlog
 from crofter.mind.context import Briefing
 from crofter.mind.model import ModelUnavailable
 from crofter.mind.reports import report
 from crofter.mind.request import Request
 from crofter.mind.thinking import Thinking
 from crofter.store.journal import Journal
-
-LONGEST_BACKLOG = 100
 
 
 class Mind:
@@ -38,7 +38,7 @@ class Mind:
         self._library = library
         self._prompts = prompts
         self._journal = journal
-        self._backlog: asyncio.Queue[tuple[Request, asyncio.Event]] = asyncio.Queue(LONGEST_BACKLOG)
+        self._backlog = Backlog()
         self._tasks = Tasks()
 
     async def run(self) -> None:
@@ -47,7 +47,7 @@ class Mind:
             if self.thinking:
                 await self.thinking.turn()
             while True:
-                request, under_way = await self._backlog.get()
+                request, under_way = await self._backlog.take()
                 self._start(request, None, under_way)
                 await under_way.wait()
         finally:
@@ -57,11 +57,14 @@ class Mind:
         """Listens to the body."""
         if event.kind != "heard":
             return
-        speaker, private = event.data["speaker"], event.data["private"]
+        heard = Heard(**event.data)
         operators = {name.lower() for name in self._gate.means.settings.operator_usernames}
-        rank = Rank.OPERATOR if event.data["verified"] and speaker.lower() in operators else Rank.SUMMONS
-        origin = Origin("whisper" if private else "chat", speaker, rank, event.data["text"])
-        self.hear(origin, lambda text: self._body.outbox.say(text, to=speaker if private else None))
+        rank = Rank.OPERATOR if heard.verified and heard.speaker.lower() in operators else Rank.SUMMONS
+        words = f"* {heard.speaker} {heard.text}" if heard.emote else heard.text
+        origin = Origin("whisper" if heard.private else "chat", heard.speaker, rank, words, heard.verified)
+        if not self._gate.means.jobs.owner:
+            self._body.face(heard.speaker)
+        self.hear(origin, lambda text: self._body.outbox.say(text, to=heard.speaker if heard.private else None))
 
     def hear(self, origin: Origin, speak: Callable[[str], object]) -> tuple[Request, asyncio.Event]:
         """The event is set once the request is answered or its job is under way; more may be said later."""
@@ -75,19 +78,16 @@ class Mind:
         try:
             if call := commands.parse_command(origin.words, origin.who):
                 self._start(request, call, under_way)
-            else:
-                self._backlog.put_nowait((request, under_way))
+            elif crowded_out := self._backlog.add(request, under_way):
+                self._journal.note("overwhelmed", speaker=crowded_out.origin.who)
         except UsageError as error:
             answer(str(error))
-            under_way.set()
-        except asyncio.QueueFull:
-            self._journal.note("overwhelmed", speaker=origin.who)
             under_way.set()
         return request, under_way
 
     def _start(self, request: Request, command: Call | None, under_way: asyncio.Event) -> None:
         earlier = self._briefing.recent_lines(request)
-        self._briefing.remember(request, request.origin.who, request.origin.words)
+        self._briefing.remember(request, request.origin.label, request.origin.words)
         work = self._obey(request, command, under_way) if command else self._consider(request, earlier, under_way)
         self._tasks.start(work).add_done_callback(lambda _: under_way.set())
 

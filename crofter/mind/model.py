@@ -62,7 +62,7 @@ class Model:
             answer = await (client.bind_tools(tools) if tools else client).ainvoke(hidden)
         except Exception as error:
             # Whatever a provider sends can surface as any exception of the client library.
-            cause = self._secrets.hide(" ".join(str(error).split())[:300] or type(error).__name__)
+            cause = " ".join(self._secrets.hide(str(error)).split())[:300] or type(error).__name__
             self.problem = f"The model did not answer ({cause}); check OPENAI_BASE_URL, OPENAI_API_KEY and MODEL."
             self._journal.note("model_failed", purpose=purpose, problem=self.problem)
             raise ModelUnavailable(self.problem) from None
@@ -71,8 +71,8 @@ class Model:
         tokens = {"input_tokens": usage["input_tokens"], "output_tokens": usage["output_tokens"]} if usage else {}
         self._journal.note("model_usage", purpose=purpose, model=self.name, **tokens)
         text = re.sub(r"<think>.*?(</think>|$)|^.*?</think>", "", answer.text, flags=re.DOTALL).strip()
-        calls = tuple(Call(call["name"], call["args"]) for call in answer.tool_calls)
-        return Reply(text, calls, garbled=bool(answer.invalid_tool_calls))
+        calls = tuple(Call(*self._secrets.hide_within([call["name"], call["args"]])) for call in answer.tool_calls)
+        return Reply(self._secrets.hide(text), calls, garbled=bool(answer.invalid_tool_calls))
 
     def _connect(self) -> "ChatOpenAI":
         from langchain_openai import ChatOpenAI

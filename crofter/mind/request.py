@@ -20,4 +20,4 @@ class Request:
         """Lines are remembered apart by this, so that what is private stays out of public answers."""
         if not self.origin.in_game:
             return "operator"
-        return f"whisper:{self.origin.who}" if self.origin.surface == "whisper" else "chat"
+        return f"whisper:{self.origin.label}" if self.origin.surface == "whisper" else "chat"

@@ -19,6 +19,7 @@ LARGEST_REQUEST = 64 * 1024
 @contextlib.asynccontextmanager
 async def serve_api(operator: Operator) -> AsyncIterator[None]:
     token = secrets.token_urlsafe(32)
+    operator.bot.secrets.add(token)
 
     async def handle(request: web.Request) -> web.Response:
         offered = request.headers.get("Authorization", "").encode(errors="replace")

@@ -46,7 +46,8 @@ class Feed(logging.Handler):
         data, name = event.data, self._bot.gate.means.body.name
         whisper = " (whisper)" if data.get("private") else ""
         if event.kind == "heard":
-            self._speech(f"<{data['speaker']}>{whisper}", data["text"], "bold")
+            doubt = "" if data["verified"] else " (unverified)"
+            self._speech(f"<{data['speaker']}>{doubt}{whisper}", data["text"], "bold")
         elif event.kind == "said":
             self._speech(f"<{name}>{whisper}", data["text"], "bold green")
         elif event.kind == "answered" and data["late"]:

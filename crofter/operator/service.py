@@ -47,8 +47,10 @@ class Operator:
             raise UsageError(f"There is no verb {name[:40]}{did_you_mean(name, VERBS)}.")
         if VERBS[name] and not self._running:
             raise NotRunning(self.bot.home)
+        # Hidden on the way in too, so that a pasted secret reaches no job, no file and no shortened message.
+        hide = self.bot.secrets.hide_within
         try:
-            return self.bot.secrets.hide_within(await getattr(self, name)(**params))
+            return hide(await getattr(self, name)(**hide(params)))
         except ValidationError as error:
             raise UsageError(f"{name}: {explain(error)}.") from None
 

@@ -26,6 +26,8 @@ class Escalation:
     surface: str = ""
     call: Json | None = None
     """The call that approving carries out, when the gate held one."""
+    verified: bool = True
+    """Whether the requester's name came from a packet, and not from display text."""
 
 
 class Escalations:
@@ -57,10 +59,11 @@ class Escalations:
                 "would_have": would_have,
                 "reason": reason,
                 "surface": origin.surface,
+                "verified": origin.verified,
                 "call": asdict(held) if held else None,
             }
         )
-        same = ("requester", "call") if held else ("requester", "call", "request")
+        same = ("requester", "verified", "call", *(() if held else ("request",)))
         for waiting in self.pending():
             if all(getattr(waiting, key) == fields[key] for key in same):
                 return waiting

@@ -100,7 +100,7 @@ def test_no_string_yields_a_command_or_an_illegal_line(text, to):
             assert not line.startswith("/")
         else:
             assert line.split(" ")[:2] == ["/msg", to]
-            assert to.lstrip(".*").replace("_", "x").isalnum()
+            assert to.lstrip(".*~").replace("_", "x").isalnum()
 
 
 async def test_what_servers_kick_for_is_removed_and_cyrillic_survives():
@@ -116,6 +116,12 @@ async def test_a_slash_is_shown_and_never_obeyed(text):
 
 async def test_an_emoji_across_the_cut_stays_whole():
     assert await lines_for("x" * 255 + "😀y") == ["x" * 255, "😀y"]
+
+
+async def test_a_speech_is_cut_short_visibly():
+    lines = await lines_for("word " * 1000)
+    assert len(lines) == 4
+    assert lines[-1].endswith("word…")
 
 
 async def test_thirty_replies_and_five_commands_share_one_rate_and_stale_lines_are_dropped():

@@ -1,0 +1,15 @@
+// Keeps signed chat from ending in a "Chat message validation failure" kick.
+
+const SIGNED = ['chat_message', 'chat_command_signed']
+
+/**
+ * From 1.21.5 a line carries a checksum of the last 20 signed lines that the client saw. minecraft-protocol adds them
+ * up in the order of its ring buffer, which is wrong once that has wrapped. The protocol takes 0 for "no checksum".
+ * @param {import('mineflayer').Bot['_client']} client
+ */
+function mendChatChecksum(client) {
+  const write = client.write.bind(client)
+  client.write = (name, fields) => write(name, SIGNED.includes(name) ? { ...fields, checksum: 0 } : fields)
+}
+
+module.exports = { mendChatChecksum }

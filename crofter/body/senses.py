@@ -1,0 +1,99 @@
+"""What happens around the bot, as typed events. `bridge/senses.js` makes them.
+
+A listener takes the kind that it wants: `if hurt := Hurt.of(event): ...`.
+"""
+
+from typing import ClassVar, Self
+
+from pydantic import BaseModel
+
+from crofter.core.values import Event
+
+Cell = tuple[int, int, int]
+
+
+class Sensed(BaseModel, frozen=True):
+    kind: ClassVar[str]
+
+    @classmethod
+    def of(cls, event: Event) -> Self | None:
+        return cls.model_validate(event.data) if event.kind == cls.kind else None
+
+    def to_event(self) -> Event:
+        return Event(self.kind, self.model_dump(mode="json"))
+
+
+class Died(Sensed, frozen=True):
+    """The bot's own death."""
+
+    kind = "died"
+    position: Cell
+    dimension: str
+    message: str | None = None
+
+
+class PlayerDied(Sensed, frozen=True):
+    kind = "player_died"
+    player: str
+    message: str | None = None
+
+
+class PlayerJoined(Sensed, frozen=True):
+    kind = "player_joined"
+    player: str
+
+
+class PlayerLeft(Sensed, frozen=True):
+    kind = "player_left"
+    player: str
+
+
+class Hurt(Sensed, frozen=True):
+    """The bot, or a player in sight. Servers before 1.19.4 name neither attacker nor cause."""
+
+    kind = "hurt"
+    player: str
+    own: bool
+    by: str | None = None
+    """A player's name, or a kind of mob."""
+    cause: str | None = None
+    """The game's damage type, such as `fall`."""
+
+
+class PickedUp(Sensed, frozen=True):
+    kind = "picked_up"
+    player: str
+    own: bool
+    item: str
+    count: int
+
+
+class BlockChange(BaseModel, frozen=True):
+    position: Cell
+    before: str
+    after: str
+    below: str | None = None
+    near: tuple[str, ...]
+    """Other players who were within reach of it. The server does not say who made a change."""
+
+
+class BlocksChanged(Sensed, frozen=True):
+    """A quarter of a second's changes of one block into another, the bot's own included."""
+
+    kind = "blocks_changed"
+    dimension: str
+    changes: tuple[BlockChange, ...]
+    missed: int
+    """How many more there were than fit in one batch."""
+
+
+SENSES = {each.kind: each for each in (Died, PlayerDied, PlayerJoined, PlayerLeft, Hurt, PickedUp, BlocksChanged)}
+
+
+def is_worth_recording(event: Event) -> bool:
+    """Whether the journal gets it. Block changes, the action bar, and others' hurts and pickups would swamp it."""
+    if event.kind == "notice":
+        return not event.data["action_bar"]
+    if event.kind in (Hurt.kind, PickedUp.kind):
+        return bool(event.data["own"])
+    return event.kind in ("heard", Died.kind, PlayerDied.kind, PlayerJoined.kind, PlayerLeft.kind)
