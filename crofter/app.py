@@ -33,7 +33,7 @@ from crofter.learning.library import Library
 from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
 from crofter.mind.context import Briefing
-from crofter.mind.learn import learn_action
+from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
 from crofter.mind.thinking import Thinking
@@ -73,7 +73,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     thinking = (
         Thinking(Model(settings, journal, secrets), briefing, gate, prompts) if Model.is_set_up(settings) else None
     )
-    gate.registry.add(learn_action(thinking, library, gate))
+    gate.registry.add(Learner(thinking, library, gate).action())
     mind = Mind(gate, thinking, briefing, library, prompts, journal)
 
     def record(event: Event) -> None:

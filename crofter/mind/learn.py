@@ -1,62 +1,81 @@
 """The `learn` action: draft a skill, commit it for review, and try it once for whoever asked."""
 
 import asyncio
+from typing import ClassVar
 
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.gate import Gate
-from crofter.core.values import Call, Ended, Outcome, Status
+from crofter.core.values import Call, Ended, Origin, Outcome, Status
 from crofter.learning.library import Library
-from crofter.mind.model import Model, ModelUnavailable
+from crofter.mind.model import ModelUnavailable
 from crofter.mind.thinking import Thinking
 
 
-def learn_action(thinking: Thinking | None, library: Library, gate: Gate) -> type[Action]:
-    drafting = asyncio.Lock()
+class Learner:
+    def __init__(self, thinking: Thinking | None, library: Library, gate: Gate) -> None:
+        self._thinking = thinking
+        self._library = library
+        self._gate = gate
+        self._drafting = asyncio.Lock()
 
-    class Learn(Action):
-        """Write a new skill for a harmless request that no action or skill covers, and try it."""
+    def action(self) -> type[Action]:
+        class LearnHere(Learn):
+            learner = self
 
-        verb = "learn"
-        needs_world = False
-        deadline = None
-        is_tool = True
-        in_skills = False
+        return LearnHere
 
-        request: str = Field(min_length=1, max_length=1000)
+    def hindrance(self) -> Outcome | None:
+        if not self._thinking:
+            return Outcome(Status.FAILED, "no_model", "I need a model to learn; `skills keep` works without one")
+        if self._drafting.locked():
+            return Outcome(Status.REFUSED, "busy", "I'm still learning something else")
+        return None
 
-        @classmethod
-        def hindrance(cls, means: Means) -> Outcome | None:
-            if not Model.is_set_up(means.settings):
-                return Outcome(Status.FAILED, "no_model", "I need a model to learn; `skills keep` works without one")
-            if drafting.locked():
-                return Outcome(Status.REFUSED, "busy", "I'm still learning something else")
-            return None
+    async def learn(self, request: str, origin: Origin) -> Outcome:
+        """Verified once the draft is committed; the detail and the evidence say how its first run went."""
+        name, commit = await self._draft(request, origin)
+        evidence = {"skill": name, "branch": f"skill/{name}", "commit": commit}
+        if origin.in_game and self._library.serving(name).reviewed:
+            detail = f"drafted a new version of {name}, which waits for review"
+            return Outcome(Status.VERIFIED, "drafted", detail, evidence)
+        trial = await self._gate.submit(Call(name), origin)
+        try:
+            tried = await trial.finished()
+        finally:
+            await trial.cancel(origin.who)
+        how = "and it worked" if tried.verified else f"but it is not proven: {tried.detail}"
+        detail = f"drafted the skill {name}, {how}"
+        return Outcome(Status.VERIFIED, "drafted", detail, {**evidence, "trial": trial.to_json()})
 
-        async def run(self, context: Context) -> Outcome:
-            assert thinking
-            origin = context.job.origin
-            async with drafting:
-                await library.refresh()
-                try:
-                    skill = await (await thinking.drafter()).draft(origin.who, self.request)
-                except ModelUnavailable as error:
-                    raise Ended(
-                        Status.FAILED, "model_unavailable", "I can't think just now", error=str(error)
-                    ) from None
-                commit = await library.propose(skill, f"Draft the skill {skill.name}")
-            evidence = {"skill": skill.name, "branch": f"skill/{skill.name}", "commit": commit}
-            if origin.in_game and library.serving(skill.name).reviewed:
-                detail = f"drafted a new version of {skill.name}, which waits for review"
-                return Outcome(Status.VERIFIED, "drafted", detail, evidence)
-            trial = await gate.submit(Call(skill.name), origin)
+    async def _draft(self, request: str, origin: Origin) -> tuple[str, str]:
+        assert self._thinking
+        async with self._drafting:
+            # A home that is no repository fails here, before anything is paid for.
+            await self._library.refresh()
             try:
-                tried = await trial.finished()
-            finally:
-                await trial.cancel(context.job.stopped_by or origin.who)
-            how = "and it worked" if tried.verified else f"but it is not proven: {tried.detail}"
-            detail = f"drafted the skill {skill.name}, {how}"
-            return Outcome(Status.VERIFIED, "drafted", detail, {**evidence, "trial": trial.to_json()})
+                skill = await (await self._thinking.drafter()).draft(origin.who, request)
+            except ModelUnavailable as error:
+                raise Ended(Status.FAILED, "model_unavailable", "I can't think just now", error=str(error)) from None
+            return skill.name, await self._library.propose(skill, f"Draft the skill {skill.name}")
 
-    return Learn
+
+class Learn(Action):
+    """Write a new skill for a harmless request that no action or skill covers, and try it."""
+
+    verb = "learn"
+    needs_world = False
+    deadline = None
+    is_tool = True
+    in_skills = False
+    learner: ClassVar[Learner]
+
+    request: str = Field(min_length=1, max_length=1000)
+
+    @classmethod
+    def hindrance(cls, means: Means) -> Outcome | None:
+        return cls.learner.hindrance()
+
+    async def run(self, context: Context) -> Outcome:
+        return await self.learner.learn(self.request, context.job.origin)
