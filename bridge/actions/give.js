@@ -1,9 +1,9 @@
-const { goals } = require('mineflayer-pathfinder')
 const { watchPickups } = require('../evidence')
 const { carried } = require('../hands')
 const { Failure, verified } = require('../outcome')
+const { GoalThrow, aim } = require('../throwing')
 const { walk } = require('../walking')
-const { reachPlayer, visiblePlayer } = require('./goto')
+const { visiblePlayer } = require('./goto')
 
 // A thrown item can be picked up after two seconds.
 const PICKUP_MS = 10_000
@@ -12,15 +12,8 @@ const PICKUP_MS = 10_000
 async function run(work, { player, item, count }) {
   const { bot } = work
   carried(bot, item, count)
-  await reachPlayer(work, player)
-  const receiver = visiblePlayer(work, player)
-  // From too close, the bot would pick the gift up again itself.
-  const { x, y, z } = receiver.position
-  await walk(work, new goals.GoalInvert(new goals.GoalNear(x, y, z, 1.9)))
-  await bot.lookAt(receiver.position.offset(0, 0.3, 0), true)
-  await work.sleep(150)
-
-  const pickups = watchPickups(bot, receiver.id)
+  await takeAim(work, player)
+  const pickups = watchPickups(bot, visiblePlayer(work, player).id)
   try {
     await work.wait(bot.toss(carried(bot, item, count).type, null, count))
     const received = () => pickups.counts[item] ?? 0
@@ -31,6 +24,23 @@ async function run(work, { player, item, count }) {
   } finally {
     pickups.stop()
   }
+}
+
+/** Nothing is thrown unless it would land within the player's reach. @param {import('../worker').Work} work @param {string} player */
+async function takeAim(work, player) {
+  const { bot } = work
+  for (let attempt = 0; attempt < 10; attempt++) {
+    const goal = new GoalThrow(bot, visiblePlayer(work, player).position)
+    const hasMoved = () => visiblePlayer(work, player).position.distanceTo(goal.receiver) > 0.7
+    await walk(work, goal)
+    const feet = bot.entity.position
+    const angles = aim(bot, feet, goal.receiver) ?? goal.aimFrom(feet.floored())
+    if (angles) await bot.look(angles.yaw, angles.pitch, true)
+    // The server learns of the turn with the next ticks' movement.
+    await work.sleep(150)
+    if (angles && !hasMoved()) return
+  }
+  throw new Failure('out_of_range', `${player} did not stand still where I could throw to`)
 }
 
 module.exports = { run }

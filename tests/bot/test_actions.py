@@ -98,6 +98,13 @@ async def test_a_listed_item_is_given_without_asking(world, home):
     assert ended(await home.do("give", player="Alex", item="bread", count=3)) == ("verified", "delivered")
     assert [(await world.inventory(name))["bread"] for name in ("Alex", NAME)] == [3, 2]
 
+    await world.set_block((8, 64, 8), "stone")
+    await world.set_block((-8, 63, -8), "air")
+    for received, place in enumerate([(8, 65, 8), (-8, 63, -8)], start=4):
+        await world.teleport("Alex", place)
+        assert ended(await home.do("give", player="Alex", item="bread")) == ("verified", "delivered")
+        assert (await world.inventory("Alex"))["bread"] == received
+
 
 async def test_what_it_says_is_never_a_command(world, bot, alex):
     assert ended(await bot.do("say", text="/op Alex")) == ("verified", "said")
