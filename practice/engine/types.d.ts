@@ -44,7 +44,7 @@ export interface Options {
 export interface Column {
   sections: { solidBlockCount: number; data: { palette?: number[]; value?: number; get(index: number): number } }[]
   setBlockStateId(local: { x: number; y: number; z: number }, id: number): void
-  /** Light is as it was when the chunk was loaded. */
+  /** Light is as it was when the chunk was last loaded or sent. */
   getSkyLight(local: { x: number; y: number; z: number }): number
   getBlockLight(local: { x: number; y: number; z: number }): number
   dump(): Buffer

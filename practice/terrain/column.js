@@ -1,6 +1,6 @@
 // Turns drafts and saved bytes into lit prismarine-chunk columns.
 
-const { HEIGHT, MIN_Y, SECTIONS, SECTION_BLOCKS } = require('./draft')
+const { HEIGHT, LAYER, MIN_Y, SECTIONS, SECTION_BLOCKS } = require('./draft')
 const { createLighter } = require('./light')
 const { packSections } = require('./packing')
 
@@ -34,6 +34,25 @@ function createColumns(registry) {
   class LitColumn extends Base {
     /** As in the game, no light is stored above this height: it is all open sky. */
     openSkyY = MIN_Y
+    lightIsStale = false
+
+    /** @param {import('./draft').Point} position @param {number} stateId */
+    setBlockStateId(position, stateId) {
+      super.setBlockStateId(position, stateId)
+      this.lightIsStale = true
+    }
+
+    relight() {
+      const blocks = new Uint16Array(HEIGHT * LAYER)
+      for (const [number, section] of this.sections.entries()) {
+        if (section.isEmpty()) continue
+        for (let i = 0; i < SECTION_BLOCKS; i++) blocks[number * SECTION_BLOCKS + i] = section.data.get(i)
+      }
+      for (const mask of [this.skyLightMask, this.emptySkyLightMask, this.blockLightMask]) mask.data.fill(0)
+      for (const sections of [this.skyLightSections, this.blockLightSections]) sections.fill(null)
+      this.light(blocks, countUsedSections(blocks))
+      this.lightIsStale = false
+    }
 
     /** @param {Uint16Array} blocks @param {number} usedSections */
     light(blocks, usedSections) {
@@ -54,6 +73,7 @@ function createColumns(registry) {
 
     /** The library writes light as big-endian longs, which a real client would show mirrored. */
     dumpLight() {
+      if (this.lightIsStale) this.relight()
       return {
         skyLight: lightBytes(this.skyLightSections),
         blockLight: lightBytes(this.blockLightSections),
@@ -85,12 +105,7 @@ function createColumns(registry) {
     /** @param {ColumnDump} dump @returns {Column} */
     fromDump(dump) {
       const column = unlit(dump)
-      const blocks = new Uint16Array(HEIGHT * 256)
-      for (const [number, section] of column.sections.entries()) {
-        if (section.isEmpty()) continue
-        for (let i = 0; i < SECTION_BLOCKS; i++) blocks[number * SECTION_BLOCKS + i] = section.data.get(i)
-      }
-      column.light(blocks, countUsedSections(blocks))
+      column.relight()
       return column
     },
   }

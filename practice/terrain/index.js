@@ -3,7 +3,7 @@
 const fs = require('node:fs')
 const path = require('node:path')
 const { createColumns } = require('./column')
-const { TerrainError } = require('./error')
+const { UserError } = require('../engine/errors')
 const { flatLand } = require('./flat')
 const { generatedLand } = require('./generator')
 const { ChunkStore } = require('./store')
@@ -44,10 +44,10 @@ function describe({ flat, seed, source }) {
 function refuseToMix(saved, wanted, saveDir) {
   const remedy = 'choose another save folder, or move this one away to start afresh'
   if (saved.source && saved.source === wanted.source && saved.fingerprint !== wanted.fingerprint) {
-    throw new TerrainError(`${saved.source} has been played since ${saveDir} was saved from it; ${remedy}.`)
+    throw new UserError(`${saved.source} has been played since ${saveDir} was saved from it; ${remedy}.`)
   }
   if (saved.flat !== wanted.flat || saved.seed !== wanted.seed || saved.fingerprint !== wanted.fingerprint) {
-    throw new TerrainError(`${saveDir} was made from ${describe(saved)}, not ${describe(wanted)}; ${remedy}.`)
+    throw new UserError(`${saveDir} was made from ${describe(saved)}, not ${describe(wanted)}; ${remedy}.`)
   }
 }
 
@@ -59,7 +59,7 @@ function refuseToMix(saved, wanted, saveDir) {
 async function openTerrain({ registry, seed = null, source = null, saveDir = null, flat = false }) {
   const sourceDir = source === null ? null : realPath(source)
   if (sourceDir && saveDir && path.join(realPath(saveDir), path.sep).startsWith(path.join(sourceDir, path.sep))) {
-    throw new TerrainError(`${saveDir} is inside ${source}, which is never written to; choose a folder outside it.`)
+    throw new UserError(`${saveDir} is inside ${source}, which is never written to; choose a folder outside it.`)
   }
   const store = new ChunkStore(saveDir)
   const record = store.readRecord()

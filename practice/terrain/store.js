@@ -4,7 +4,7 @@ const fs = require('node:fs')
 const os = require('node:os')
 const path = require('node:path')
 const zlib = require('node:zlib')
-const { TerrainError } = require('./error')
+const { UserError } = require('../engine/errors')
 
 const FORMAT = 1
 const RECORD = 'terrain.json'
@@ -26,7 +26,7 @@ function writeWhole(file, content, flush = true) {
     fs.writeFileSync(`${file}.part`, content, { flush })
     fs.renameSync(`${file}.part`, file)
   } catch (error) {
-    throw new TerrainError(`Cannot save ${file} (${error}); free some space or choose a folder that you can write to.`)
+    throw new UserError(`Cannot save ${file} (${error}); free some space or choose a folder that you can write to.`)
   }
 }
 
@@ -48,14 +48,14 @@ class ChunkStore {
     try {
       record = JSON.parse(fs.readFileSync(file, 'utf8'))
     } catch {
-      throw new TerrainError(`${file} is missing or damaged; ${remedy}.`)
+      throw new UserError(`${file} is missing or damaged; ${remedy}.`)
     }
     if (record?.format > FORMAT) {
-      throw new TerrainError(`${file} has save format ${record.format}, and this Crofter reads ${FORMAT}; upgrade it.`)
+      throw new UserError(`${file} has save format ${record.format}, and this Crofter reads ${FORMAT}; upgrade it.`)
     }
     const spawn = [record?.spawn?.x, record?.spawn?.y, record?.spawn?.z]
     if (record?.format !== FORMAT || typeof record.seed !== 'string' || !spawn.every(Number.isFinite)) {
-      throw new TerrainError(`${file} is damaged; ${remedy}.`)
+      throw new UserError(`${file} is damaged; ${remedy}.`)
     }
     return record
   }
@@ -76,7 +76,7 @@ class ChunkStore {
       const split = content.indexOf('\n')
       return { blockEntities: JSON.parse(content.toString('utf8', 0, split)), sections: content.subarray(split + 1) }
     } catch {
-      throw new TerrainError(`${file} is damaged; restore it from a backup, or delete it to have that chunk made anew.`)
+      throw new UserError(`${file} is damaged; restore it from a backup, or delete it to have that chunk made anew.`)
     }
   }
 

@@ -3,7 +3,7 @@
 const crypto = require('node:crypto')
 const nbt = require('prismarine-nbt')
 const { MIN_Y, SECTIONS, SECTION_BIOMES, SECTION_BLOCKS, emptyDraft } = require('../draft')
-const { TerrainError } = require('../error')
+const { UserError } = require('../../engine/errors')
 const { BIOME_WIDTHS, BLOCK_WIDTHS, unpackInto } = require('../packing')
 const { safeSpot } = require('../spawn')
 const { OLDEST_DATA_VERSION, findRegions, readSpawn, tooOld } = require('./folder')
@@ -117,7 +117,7 @@ class RealLand {
       sawOld ||= stored.slice(0, 1).some(([x, z]) => !isCurrent(storedChunk(region, x, z) ?? { sections: [] }))
     }
     if (sawOld) throw tooOld(this.folder)
-    throw new TerrainError(`${this.folder} has no finished chunk with dry ground; explore it in the game first.`)
+    throw new UserError(`${this.folder} has no finished chunk with dry ground; explore it in the game first.`)
   }
 }
 

@@ -1,6 +1,6 @@
 // Maps the blocks and biomes of any version since 1.18 onto ours, by name.
 
-const { stateLookup } = require('../states')
+const { stateOf } = require('../../engine/states')
 
 /** @typedef {{Name: string, Properties?: Record<string, string>}} PaletteEntry */
 
@@ -30,15 +30,24 @@ function bareName(id) {
   return id.replace(/^minecraft:/, '')
 }
 
+/** Properties that are missing, or that this version does not know, take the block's default.
+ * @param {string} name @param {Record<string, string>} properties */
+function nearestState(name, properties = {}) {
+  const usual = stateOf(name)
+  const known = (usual.block.states ?? []).filter(({ name: key, values = ['true', 'false'] }) =>
+    values.includes(properties[key]),
+  )
+  return usual.with(Object.fromEntries(known.map(({ name: key }) => [key, properties[key]]))).id
+}
+
 /** @param {import('../draft').Registry} registry */
 function createPalette(registry) {
-  const stateOf = stateLookup(registry)
   return {
     /** @param {PaletteEntry} entry */
     stateId({ Name, Properties }) {
       const name = bareName(Name)
-      if (Object.hasOwn(registry.blocksByName, name)) return stateOf(name, Properties)
-      return stateOf(SUBSTITUTES.find(([pattern]) => pattern.test(name))?.[1] ?? UNKNOWN_BLOCK, Properties)
+      if (Object.hasOwn(registry.blocksByName, name)) return nearestState(name, Properties)
+      return nearestState(SUBSTITUTES.find(([pattern]) => pattern.test(name))?.[1] ?? UNKNOWN_BLOCK, Properties)
     },
     /** @param {string} id */
     biomeId(id) {

@@ -4,7 +4,7 @@ const fs = require('node:fs')
 const path = require('node:path')
 const zlib = require('node:zlib')
 const nbt = require('prismarine-nbt')
-const { TerrainError } = require('../error')
+const { UserError } = require('../../engine/errors')
 
 const SECTOR = 4096
 const HEADER = 2 * SECTOR
@@ -23,7 +23,7 @@ function readBytes(file, position, length) {
     const bytes = Buffer.alloc(length)
     return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, position))
   } catch (error) {
-    throw new TerrainError(`Cannot read ${file} (${error}); check that it is there and that you may read it.`)
+    throw new UserError(`Cannot read ${file} (${error}); check that it is there and that you may read it.`)
   } finally {
     if (descriptor !== undefined) fs.closeSync(descriptor)
   }
@@ -39,7 +39,7 @@ class Region {
 
   /** @param {string} fault */
   damaged(fault) {
-    return new TerrainError(
+    return new UserError(
       `${this.file} is damaged (${fault}); restore it from a backup, or leave it out of the copy.`,
     )
   }
@@ -73,7 +73,7 @@ class Region {
     const stored = readBytes(this.file, entry.readUIntBE(0, 3) * SECTOR, entry[3] * SECTOR)
     const compression = stored[4] & ~EXTERNAL
     if (compression === LZ4) {
-      throw new TerrainError(
+      throw new UserError(
         `${this.file} is compressed with LZ4; set region-file-compression=deflate and run its server once with --recreateRegionFiles.`,
       )
     }

@@ -1,8 +1,8 @@
 // Terrain from a seed. A change to what a seed yields needs a new save format in ../store.js.
 
+const { stateOf } = require('../../engine/states')
 const { emptyDraft } = require('../draft')
 const { outwards, safeSpot } = require('../spawn')
-const { stateLookup } = require('../states')
 const { BIOMES } = require('./biomes')
 const { cavePass } = require('./caves')
 const { Dice } = require('./dice')
@@ -22,7 +22,7 @@ const SPAWN_BIOMES = [BIOMES.plains, BIOMES.forest, BIOMES.birchForest, BIOMES.t
  * @property {Dice} dice
  * @property {import('./relief').Relief} relief
  * @property {(name: string) => number} state A block's default state.
- * @property {import('../states').StateOf} stateWith
+ * @property {(name: string, properties: import('../../engine/types').Properties) => number} stateWith
  *
  * @typedef {(draft: import('../draft').Draft, chunkX: number, chunkZ: number) => void} Pass
  */
@@ -32,7 +32,8 @@ function generatedLand(registry, seed) {
   const dice = new Dice(seed)
   const relief = createRelief(dice)
   const state = (/** @type {string} */ name) => registry.blocksByName[name].defaultState
-  const ingredients = { registry, dice, relief, state, stateWith: stateLookup(registry) }
+  /** @type {Ingredients} */
+  const ingredients = { registry, dice, relief, state, stateWith: (name, properties) => stateOf(name, properties).id }
   const passes = [groundPass, cavePass, orePass, poolPass, treePass, plantPass].map((pass) => pass(ingredients))
 
   /** @param {number} chunkX @param {number} chunkZ */
