@@ -12,6 +12,7 @@ const TICKS_BETWEEN_ENTRY_MESSAGES = 40
 const TICKS_CORNERS_SHOW = 1200
 /** Items that change the block that they are used on. */
 const WORKS_LAND = /_(hoe|shovel|axe)$|^(bone_meal|flint_and_steel|shears)$/
+const CONTAINERS = /(chest|barrel|furnace|smoker|shulker_box|hopper)$/
 const FREE_TO_USE = {
   worldguard: /^crafting_table$/,
   griefprevention: /^crafting_table$|door$/,
@@ -52,11 +53,11 @@ function foreignClaims(player, point) {
  * @returns {Deed | undefined} */
 function deedOfClick(world, claim, position, stack) {
   const state = world.blocks.get(position)
+  if (CONTAINERS.test(state.name)) return 'open'
   if (!world.blocks.behavioursOf(state).some((behaviour) => behaviour.use)) {
     return stack && WORKS_LAND.test(stack.name) ? 'work' : undefined
   }
-  if (FREE_TO_USE[claim.plugin].test(state.name)) return undefined
-  return /chest$|barrel$|furnace$|smoker$/.test(state.name) ? 'open' : 'use'
+  return FREE_TO_USE[claim.plugin].test(state.name) ? undefined : 'use'
 }
 
 /** GriefPrevention marks each corner with glowstone and gold that only this player sees.
