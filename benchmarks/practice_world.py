@@ -8,9 +8,11 @@ import asyncio
 import math
 import os
 import time
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -19,13 +21,16 @@ import psutil
 from crofter.core.child import Child
 from crofter.core.node import ensure_packages, node_binary, node_environment
 from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.world.truth import Point
 
 NAME = "Traveller"
 SPEED = 8
 TICKS_A_SECOND = 20
 STARTS = 5
 LEG_BLOCKS = 25
-ERRAND_LEGS = 6
+# Clear of powers of two: at a wall there, rounding lets stock Mineflayer step in, and lag decides how it is set back.
+ERRAND_START = (132, 80)
+ERRAND_BLOCKS = 100
 SLOWEST_SPEED = SPEED * 0.98
 MOST_GROWTH = 0.1
 
@@ -60,6 +65,11 @@ async def world_with_traveller(options: WorldOptions) -> AsyncIterator[tuple[Pra
             raise SystemExit(f"The world's own code failed: {world.faults[0]}")
 
 
+async def lift(world: PracticeWorld, bot: Child, to: Point) -> None:
+    await world.teleport(NAME, to)
+    await bot.request("stand")
+
+
 async def start_up(seed: int) -> list[Figure]:
     walls, cpus = [], []
     for _ in range(STARTS):
@@ -76,12 +86,14 @@ async def start_up(seed: int) -> list[Figure]:
 async def errand(seed: int, speed: float) -> dict[str, object]:
     """The server's account of a run across country and some digging. Mobs are off: they go by the server's luck."""
     async with world_with_traveller(WorldOptions(seed=seed, speed=speed, spawn_mobs=False)) as (world, bot):
-        await bot.request("run", blocks=ERRAND_LEGS * LEG_BLOCKS)
-        await bot.request("stand")
-        arrival = await world.position(NAME)
+        x, z = ERRAND_START
+        top = max(y for _, y, _ in await world.find_blocks((x, 0, z), (x, 200, z)))
+        await lift(world, bot, (x, top + 1, z))
+        while (left := x + ERRAND_BLOCKS - (arrival := await world.position(NAME))[0]) > 0:
+            leg = await bot.request("run", blocks=left)
+            await (lift(world, bot, tuple(leg["lift"])) if leg["lift"] else bot.request("stand"))
         # In the middle of a block, so that it falls into the hole with what it digs.
-        await world.teleport(NAME, (math.floor(arrival[0]), arrival[1], math.floor(arrival[2])))
-        await bot.request("stand")
+        await lift(world, bot, (math.floor(arrival[0]), arrival[1], math.floor(arrival[2])))
         await bot.request("digDown", blocks=3)
         player = await world.player(NAME)
         return {
@@ -90,7 +102,7 @@ async def errand(seed: int, speed: float) -> dict[str, object]:
             "food": player.food,
             "inventory": dict(await world.inventory(NAME)),
             "dug": [change.position for change in await world.changes(NAME) if change.after == "air"],
-            "refusals": [refusal.reason for refusal in world.refusals],
+            "refusals": dict(Counter(refusal.reason for refusal in world.refusals)),
         }
 
 
@@ -121,8 +133,7 @@ async def journey(seed: int, blocks: int) -> list[Figure]:
             died = position[0] < reached[0] - LEG_BLOCKS
             if died or leg["lift"]:
                 position = (reached[0] + LEG_BLOCKS, reached[1] + 10, reached[2]) if died else tuple(leg["lift"])
-                await world.teleport(NAME, position)
-                await bot.request("stand")
+                await lift(world, bot, position)
                 lifts += 1
             reached = position
         after, seconds = await world.status(), time.monotonic() - began
@@ -150,8 +161,8 @@ async def journey(seed: int, blocks: int) -> list[Figure]:
 async def measure(seed: int, blocks: int) -> bool:
     print(f"{os.cpu_count()} cores; load before starting {psutil.getloadavg()[0]:.1f}")
     met = True
-    for part in (start_up(seed), same_outcomes(seed), journey(seed, blocks)):
-        for figure in await part:
+    for part in (partial(start_up, seed), partial(same_outcomes, seed), partial(journey, seed, blocks)):
+        for figure in await part():
             print(figure, flush=True)
             met &= figure.met
     return met

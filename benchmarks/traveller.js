@@ -7,6 +7,7 @@ const mineflayer = require('mineflayer')
 const EAST = -Math.PI / 2
 const TICKS_BEFORE_DETOUR = 15
 const TICKS_BEFORE_GIVING_UP = 100
+const TICKS_TO_SETTLE = 40
 const LIFT_BLOCKS = 6
 
 let bot
@@ -27,7 +28,7 @@ function eachTick(step) {
 function stand() {
   bot.clearControlStates()
   let still = 0
-  return eachTick(() => (++still >= 30 ? true : undefined))
+  return eachTick(() => (++still >= TICKS_TO_SETTLE ? true : undefined))
 }
 
 /** The top of the ground a little further east. */

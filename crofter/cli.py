@@ -93,14 +93,23 @@ def run(headless: bool, speed: str | None) -> None:
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--speed", type=float, default=1.0, metavar="K", help="Run K times as fast.")
 @click.option("--difficulty", type=click.Choice(["peaceful", "easy", "normal", "hard"]), default="normal")
-def world(spawn: str | None, **options: Any) -> None:
+@click.option(
+    "--manner",
+    "switches",
+    metavar="NAME[=VALUE]",
+    multiple=True,
+    help="A habit of public servers, such as login, spawn-protection or delay=300. May be repeated.",
+)
+def world(spawn: str | None, switches: tuple[str, ...], **options: Any) -> None:
     """Run a practice world alone. Without --save, it is thrown away at the end."""
     import asyncio
 
     from crofter.world.hosting import serve_alone
+    from crofter.world.manner_switches import parse_manners
     from crofter.world.options import WorldOptions
 
-    asyncio.run(serve_alone(WorldOptions(spawn=_point(spawn) if spawn else None, **options), click.echo))
+    chosen = WorldOptions(spawn=_point(spawn) if spawn else None, manners=parse_manners(switches), **options)
+    asyncio.run(serve_alone(chosen, click.echo))
 
 
 def _point(text: str) -> tuple[float, float, float]:

@@ -6,7 +6,8 @@ from crofter.world.manners import Claim, LoginGate, Manners, PluginChat
 
 
 def test_switches_add_up_to_one_value():
-    switches = """login=ru,captcha,hold-health,sessions claim=Alex:-5,-5,5,5 claim=Sam:9,9,20,20:griefprevention,no-entry
+    switches = """login=ru,captcha,hold-health,sessions claim=Alex:-5,-5,5,5
+        claim=Sam:9,9,20,20:griefprevention,no-entry
         spawn-protection rank=Alex:VIP plugin-chat=<{name}>{text} nickname=Sam:~Sammy resource-packs
         whitelist=Alex,Sam whitelist=Crofter ban=Eve:griefing:twice delay=300"""
     assert parse_manners(switches.split()) == Manners(

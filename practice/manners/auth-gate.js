@@ -173,5 +173,7 @@ exports.server = (world) => {
   hooks.holdHealth.add((player) => waiting.get(player)?.gate.holdHealth)
 
   world.control('accounts', () => keeper.accounts())
-  world.control('logged_in', () => [...world.players.values()].filter((player) => !waiting.has(player)).map(({ name }) => name))
+  world.control('logged_in', () =>
+    [...world.players.values()].filter((player) => !waiting.has(player)).map(({ name }) => name),
+  )
 }

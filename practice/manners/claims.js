@@ -75,11 +75,14 @@ function showCorners(player, { corner, otherCorner }, y) {
   }
   const shownAt = world.age
   // A tick later, so that the answer to the click does not wipe one out.
-  world.until(() => true).then(async () => {
-    for (const [location, name] of marks) player.send('block_change', { location, type: stateOf(name).id })
-    await world.until(() => world.age - shownAt >= TICKS_CORNERS_SHOW)
-    for (const [location] of marks) if (world.chunks.at(location)) player.sendBlock(location)
-  }).catch(world.fault)
+  world
+    .until(() => true)
+    .then(async () => {
+      for (const [location, name] of marks) player.send('block_change', { location, type: stateOf(name).id })
+      await world.until(() => world.age - shownAt >= TICKS_CORNERS_SHOW)
+      for (const [location] of marks) if (world.chunks.at(location)) player.sendBlock(location)
+    })
+    .catch(world.fault)
 }
 
 /** @param {World} world */

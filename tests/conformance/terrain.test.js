@@ -1,6 +1,7 @@
 const assert = require('node:assert/strict')
 const { createHash } = require('node:crypto')
 const fs = require('node:fs')
+const os = require('node:os')
 const path = require('node:path')
 const { test } = require('node:test')
 const { Vec3 } = require('vec3')
@@ -51,7 +52,7 @@ for (const name of ['forest', 'snow']) {
   const source = path.join(REAL_WORLDS, name)
   const skip = !fs.existsSync(source) && `needs terrain made by the real game in ${source}`
   test(`the real ${name} world can be walked and changed, and its folder stays as it was`, { skip }, async (t) => {
-    const saveDir = fs.mkdtempSync(path.join(require('node:os').tmpdir(), 'crofter-save-'))
+    const saveDir = fs.mkdtempSync(path.join(os.tmpdir(), 'crofter-save-'))
     t.after(() => fs.rmSync(saveDir, { recursive: true }))
     const before = fingerprints(source)
     await withWorld({ flat: false, source, saveDir }, stroll)

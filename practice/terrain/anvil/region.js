@@ -39,9 +39,7 @@ class Region {
 
   /** @param {string} fault */
   damaged(fault) {
-    return new UserError(
-      `${this.file} is damaged (${fault}); restore it from a backup, or leave it out of the copy.`,
-    )
+    return new UserError(`${this.file} is damaged (${fault}); restore it from a backup, or leave it out of the copy.`)
   }
 
   /** @returns {Buffer} where each chunk is and when it was saved; empty for the empty files that the game leaves */
