@@ -66,6 +66,10 @@ async def world_with_traveller(options: WorldOptions) -> AsyncIterator[tuple[Pra
 
 
 async def lift(world: PracticeWorld, bot: Child, to: Point) -> None:
+    """Onto firm ground: in water, the bot would sink for as long as our requests take."""
+    beneath = (math.floor(to[0]), math.floor(to[1]) - 1, math.floor(to[2]))
+    if await world.block(beneath) in ("air", "water", "lava"):
+        await world.set_block(beneath, "dirt")
     await world.teleport(NAME, to)
     await bot.request("stand")
 
@@ -132,7 +136,7 @@ async def journey(seed: int, blocks: int) -> list[Figure]:
             position = await world.position(NAME)
             died = position[0] < reached[0] - LEG_BLOCKS
             if died or leg["lift"]:
-                position = (reached[0] + LEG_BLOCKS, reached[1] + 10, reached[2]) if died else tuple(leg["lift"])
+                position = (reached[0] + LEG_BLOCKS, reached[1] + 20, reached[2]) if died else tuple(leg["lift"])
                 await lift(world, bot, position)
                 lifts += 1
             reached = position

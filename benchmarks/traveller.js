@@ -54,7 +54,7 @@ const operations = {
     await stand()
   },
 
-  /** Runs for `blocks` eastwards. Where it is stuck it stops, and names a place to be lifted to. */
+  /** Runs for `blocks` eastwards, and on to firm ground. Where it is stuck it stops, and names a place to be lifted to. */
   run({ blocks }) {
     const goal = bot.entity.position.x + blocks
     let furthest = bot.entity.position.x
@@ -69,7 +69,7 @@ const operations = {
       bot.look(EAST + side * 1.1, 0, true)
       bot.setControlState('jump', Boolean(isCollidedHorizontally || isInWater))
       const stuck = stalled > TICKS_BEFORE_GIVING_UP || isInLava
-      if (!stuck && position.x < goal) return undefined
+      if (!stuck && (position.x < goal || !bot.entity.onGround)) return undefined
       bot.clearControlStates()
       return { ticks, lift: stuck ? groundAhead() : null }
     })
