@@ -1,6 +1,5 @@
 // Land that only its owner may change, refused in the words of WorldGuard or GriefPrevention.
 /** @import { Player } from '../engine/player' */
-/** @import { Stack } from '../engine/types' */
 /** @import { World } from '../engine/world' */
 /** @import { Claim } from './switches' */
 const { Vec3 } = require('vec3')
@@ -10,15 +9,13 @@ const { mannersOf, sameName } = require('./switches')
 
 const TICKS_BETWEEN_ENTRY_MESSAGES = 40
 const TICKS_CORNERS_SHOW = 1200
-/** Items that change the block that they are used on. */
-const WORKS_LAND = /_(hoe|shovel|axe)$|^(bone_meal|flint_and_steel|shears)$/
 const CONTAINERS = /(chest|barrel|furnace|smoker|shulker_box|hopper)$/
 const FREE_TO_USE = {
   worldguard: /^crafting_table$/,
   griefprevention: /^crafting_table$|door$/,
 }
 
-/** @typedef {'dig' | 'place' | 'open' | 'use' | 'work' | 'attack' | 'handle'} Deed */
+/** @typedef {'dig' | 'place' | 'open' | 'use' | 'attack' | 'handle'} Deed */
 
 /** @type {Record<Deed, string>} */
 const WORLDGUARD_DEEDS = {
@@ -26,7 +23,6 @@ const WORLDGUARD_DEEDS = {
   place: 'place that block',
   open: 'open that',
   use: 'use that',
-  work: 'use that',
   attack: 'harm that',
   handle: 'use that',
 }
@@ -49,15 +45,13 @@ function foreignClaims(player, point) {
   return claims.filter((claim) => covers(claim, point) && !sameName(claim.owner, player.name))
 }
 
-/** What a right click would do. @param {World} world @param {Claim} claim @param {Vec3} position @param {Stack | null} stack
+/** What a right click would do. @param {World} world @param {Claim} claim @param {Vec3} position
  * @returns {Deed | undefined} */
-function deedOfClick(world, claim, position, stack) {
+function deedOfClick(world, claim, position) {
   const state = world.blocks.get(position)
   if (CONTAINERS.test(state.name)) return 'open'
-  if (!world.blocks.behavioursOf(state).some((behaviour) => behaviour.use)) {
-    return stack && WORKS_LAND.test(stack.name) ? 'work' : undefined
-  }
-  return FREE_TO_USE[claim.plugin].test(state.name) ? undefined : 'use'
+  const usable = world.blocks.behavioursOf(state).some((behaviour) => behaviour.use)
+  return usable && !FREE_TO_USE[claim.plugin].test(state.name) ? 'use' : undefined
 }
 
 /** GriefPrevention marks each corner with glowstone and gold that only this player sees.
@@ -93,9 +87,9 @@ exports.server = (world) => {
     return Boolean(deed)
   }
 
-  world.hooks.denyBlock.add(({ player, action, position, stack }) => {
+  world.hooks.denyBlock.add(({ player, action, position }) => {
     const [claim] = foreignClaims(player, position)
-    return claim && deny(player, claim, action === 'use' ? deedOfClick(world, claim, position, stack) : action)
+    return claim && deny(player, claim, action === 'use' ? deedOfClick(world, claim, position) : action)
   })
 
   world.hooks.denyEntity.add(({ player, action, target }) => {

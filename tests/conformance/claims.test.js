@@ -59,6 +59,22 @@ for (const [plugin, digging, placing, opening, harming] of [
   })
 }
 
+test('a hoe does nothing in a claim, and only WorldGuard locks its doors', async (scene) => {
+  const { world, bot, at } = scene
+  await world.setBlock(at(2, 0, 1), 'oak_trapdoor')
+  await world.hold(bot, 'wooden_hoe')
+  for (const [plugin, open] of [
+    ['worldguard', false],
+    ['griefprevention', true],
+  ]) {
+    await claimEast(scene, { plugin })
+    for (const cell of [at(2, -1, 0), at(2, 0, 1)]) await bot.activateBlock(bot.blockAt(cell))
+    await world.settle(bot)
+    assert.equal(await world.blockName(at(2, -1, 0)), 'grass_block')
+    assert.equal((await world.block(at(2, 0, 1))).properties.open, open)
+  }
+})
+
 test("a claim's owner may dig in it", async (scene) => {
   const { world, bot, at } = scene
   await claimEast(scene, { plugin: 'worldguard', owner: bot.username })
