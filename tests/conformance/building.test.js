@@ -1,6 +1,10 @@
 const assert = require('node:assert/strict')
+const fs = require('node:fs')
+const path = require('node:path')
+const nodeTest = require('node:test')
+const nbt = require('prismarine-nbt')
 const { hands } = require('./hands')
-const { becomes, eventually, practice } = require('./harness')
+const { World, becomes, eventually, practice } = require('./harness')
 
 const test = practice()
 
@@ -122,3 +126,40 @@ test('an anvil lies across the view and takes the click, unless the player sneak
   await use('dirt', [2, 0, 0])
   await is([2, 1, 0], 'dirt')
 })
+
+const HOUSE = path.join(__dirname, '../../../shared/schematics/smallhouse1.schem')
+const FITTED = ['shape', 'north', 'south', 'west', 'east', 'up']
+
+nodeTest.test(
+  'the corners and joins of a house that was built in the game come out as they did there',
+  { skip: !fs.existsSync(HOUSE) && 'the real schematics in ../shared are absent' },
+  async (context) => {
+    const { Width, Length, Palette, BlockData } = nbt.simplify((await nbt.parse(fs.readFileSync(HOUSE))).parsed)
+    const palette = Object.fromEntries(Object.entries(Palette).map(([state, index]) => [index, state]))
+    const indices = []
+    for (let at = 0; at < BlockData.length; at++) {
+      indices.push(BlockData[at] >= 0 ? BlockData[at] : (BlockData[at] & 127) | (BlockData[++at] << 7))
+    }
+    const house = indices.map((index, cell) => {
+      const [name, ...pairs] = palette[index].match(/[\w=]+/g).slice(1)
+      const at = [cell % Width, 64 + Math.floor(cell / Width / Length), Math.floor(cell / Width) % Length]
+      // The cauldron has lost its level since the house was saved.
+      return { at, name, properties: name === 'cauldron' ? {} : Object.fromEntries(pairs.map((one) => one.split('='))) }
+    })
+    const unfitted = ({ properties }) => Object.entries(properties).filter(([key]) => !FITTED.includes(key))
+    const world = await new World().start()
+    context.after(() => world.stop())
+    await world.ask('set_blocks', {
+      blocks: house.map((block) => ({ ...block, properties: Object.fromEntries(unfitted(block)) })),
+    })
+    const built = house.filter(({ name }) => name !== 'air')
+    const found = await Promise.all(built.map(({ at }) => world.block(at)))
+    const wrong = built.filter(
+      ({ name, properties }, index) =>
+        found[index].name !== name ||
+        Object.entries(properties).some(([key, value]) => String(found[index].properties[key]) !== value),
+    )
+    assert.equal(built.length, 3201)
+    assert.deepEqual(wrong, [])
+  },
+)
