@@ -58,7 +58,8 @@ exports.server = (world) => {
     const offsets = [head, foot].map((cell) => cell.offset(0.5, 0, 0.5).minus(player.position).abs())
     if (!offsets.some(({ x, y, z }) => x <= 3 && y <= 2 && z <= 3)) return 'too_far_away'
     if ([head, foot].some((cell) => isOpaqueCube(blocks.beside(cell, 'up')))) return 'obstructed'
-    if (String(player.data.respawn?.bed) !== String(head.toArray())) player.tell({ translate: 'block.minecraft.set_spawn' })
+    if (String(player.data.respawn?.bed) !== String(head.toArray()))
+      player.tell({ translate: 'block.minecraft.set_spawn' })
     player.data.respawn = { bed: head.toArray() }
     if (!isNight()) return 'no_sleep'
     const near = world.entities.within(boxAt(head.offset(0.5, -5, 0.5), 16, 10))

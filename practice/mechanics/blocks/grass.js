@@ -22,7 +22,9 @@ exports.server = (world) => {
     const cover = blocks.beside(cell, 'up')
     if (cover.isAir) return false
     if (isSource(cover) || Number(cover.properties.layers) > 1) return true
-    return cover.isFullCube ? cover.block.filterLight === 15 : /_(slab|stairs)$/.test(cover.name) && covers(cover, 'down')
+    return cover.isFullCube
+      ? cover.block.filterLight === 15
+      : /_(slab|stairs)$/.test(cover.name) && covers(cover, 'down')
   }
 
   blocks.define(['grass_block', 'mycelium'], {

@@ -46,7 +46,8 @@ exports.server = (world) => {
     return (is(ground, 'dirt') || is(ground, 'sand')) && around(cell.offset(0, -1, 0)).some((one) => one.holdsWater)
   })
   needsSupport(blocks, 'cactus', (cell) => {
-    if (around(cell).some((one) => isSolid(one) || one.name === 'lava') || isLiquid(blocks.beside(cell, 'up'))) return false
+    if (around(cell).some((one) => isSolid(one) || one.name === 'lava') || isLiquid(blocks.beside(cell, 'up')))
+      return false
     return under(cell).name === 'cactus' || is(under(cell), 'sand')
   })
 
