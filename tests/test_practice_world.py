@@ -72,10 +72,13 @@ async def test_a_save_folder_serves_one_world_at_a_time_and_a_damaged_save_is_le
     async with await PracticeWorld.start(options) as world:
         await world.set_block((1, 64, 1), "barrel")
         await world.stock((1, 64, 1), {"apple": 70})
+        await world.set_block((2, 64, 1), "oak_sign")
+        await world.write_sign((2, 64, 1), "Apples")
         with pytest.raises(CrofterError, match="Another practice world is running"):
             await PracticeWorld.start(options)
     async with await PracticeWorld.start(options) as world:
         assert await world.container((1, 64, 1)) == {"apple": 70}
+        assert await world.sign((2, 64, 1)) == ["Apples", "", "", ""]
 
     (tmp_path / "practice.json").write_text('{"clock": ')
     with pytest.raises(CrofterError, match=r"practice\.json cannot be read"):
