@@ -57,6 +57,7 @@ class GoalTouch extends goals.GoalNear {
 
   /** @param {{x: number, y: number, z: number}} node */
   sideFrom({ x, y, z }) {
+    if (Math.max(Math.abs(x - this.x), Math.abs(z - this.z)) > PLANNED_REACH + 2) return undefined
     // Never from on top of the block, which would be a fall, nor from inside it.
     if (x === this.x && z === this.z && y >= this.y - 1) return undefined
     return this.sides.find((side) => canTouch(this.bot, new Vec3(x + 0.5, y, z + 0.5), side))
@@ -67,32 +68,14 @@ class GoalTouch extends goals.GoalNear {
 async function approach(work, target, sides) {
   const { bot } = work
   const goal = new GoalTouch(bot, target, sides)
-  // Stopping takes a few ticks, and can carry the bot over the edge of the block that it chose.
-  for (let attempt = 0; attempt < 3; attempt++) {
-    await walk(work, goal)
-    await stepToMiddle(work)
-    const side = goal.sideFrom(bot.entity.position.offset(0, 0.5, 0).floored())
-    if (side) {
-      await bot.lookAt(middleOf(side), true)
-      await work.sleep(50)
-      return side
-    }
-  }
-  throw new Failure('out_of_range', 'I could not get within reach')
-}
-
-/** So that no part of the bot hangs over a neighbouring block. @param {import('./worker').Work} work */
-async function stepToMiddle(work) {
-  const { bot } = work
-  const middle = bot.entity.position.floored().offset(0.5, 0, 0.5)
-  await work.until(() => {
-    const { x, z } = middle.minus(bot.entity.position)
-    const there = Math.max(Math.abs(x), Math.abs(z)) < 0.19
-    if (!there) void bot.look(Math.atan2(-x, -z), 0, true)
-    bot.setControlState('forward', !there)
-    return there
-  }, 500)
-  bot.setControlState('forward', false)
+  // From the middle of a block, no part of the bot hangs over a neighbouring one.
+  await walk(work, goal, { centred: true })
+  const { position } = bot.entity
+  const side = goal.sideFrom(position.offset(0, 0.5, 0).floored()) ?? goal.sideFrom(position.floored())
+  if (!side) throw new Failure('out_of_range', 'I could not get within reach')
+  await bot.lookAt(middleOf(side), true)
+  await work.sleep(50)
+  return side
 }
 
 /** @param {import('mineflayer').Bot} bot @param {Vec3} position */

@@ -1,7 +1,7 @@
 // One Mineflayer bot from connect to end.
 const mineflayer = require('mineflayer')
-const { pathfinder } = require('mineflayer-pathfinder')
 const { listen, plainText } = require('./hearing')
+const { keepFooting } = require('./travel/footing')
 const { Worker } = require('./worker')
 
 /** @typedef {(event: string, fields?: Record<string, unknown>) => void} Emit */
@@ -28,7 +28,7 @@ class Session {
       () => this.worker.interrupt('parent_silent', 'Crofter stopped answering'),
       PARENT_SILENCE_WALL_MS * speed,
     )
-    bot.loadPlugin(pathfinder)
+    bot.loadPlugin(keepFooting)
     bot.loadPlugin(() => listen(bot, emit))
     bot.once('spawn', async () => {
       await bot.waitForChunksToLoad()

@@ -1,72 +1,30 @@
-// Walking, on mineflayer-pathfinder. It changes no block, and never leaves the distance bound.
-const { Movements } = require('mineflayer-pathfinder')
-const { Failure } = require('./outcome')
+// Walking. It changes no block but the doors that it shuts again, and every step is held to the rail in travel/risks.js.
+const { Trip } = require('./travel/trip')
 
 /** @typedef {import('./worker').Work} Work */
-/** @typedef {import('mineflayer-pathfinder').goals.Goal} Goal */
-
-const NO_PROGRESS_MS = 10_000
-const HAZARDS = ['soul_fire', 'cactus', 'magma_block', 'sweet_berry_bush', 'powder_snow', 'campfire', 'wither_rose']
-
-/** @param {Work} work @param {number} maxDrop */
-function movementsFor(work, maxDrop) {
-  const { bot } = work
-  const movements = new Movements(bot)
-  movements.canDig = false
-  movements.allow1by1towers = false
-  movements.allowParkour = false
-  movements.scafoldingBlocks = []
-  // The pathfinder measures a drop down to the block that is landed on.
-  movements.maxDropDown = maxDrop + 1
-  movements.infiniteLiquidDropdownDistance = false
-  for (const name of HAZARDS) movements.blocksToAvoid.add(bot.registry.blocksByName[name]?.id)
-  movements.exclusionAreasStep.push((block) => (block.position && work.withinBound(block.position) ? 0 : 1000))
-  return movements
-}
+/** @typedef {import('./travel/search').Goal} Goal */
+/**
+ * @typedef {object} Options
+ * @property {number} [maxDrop] In blocks; never more than is harmless.
+ * @property {() => boolean} [done] Asked each tick; ends the walk early.
+ * @property {boolean} [approach] Where there is no way, get as near as it can before failing, and cool the target down.
+ * @property {boolean} [centred] Move to the middle of the block even if the goal already holds.
+ */
 
 /**
- * Returns once the bot stands where `goal` holds. The pathfinder's own word is not taken: it reports an empty path as
- * a success.
- * @param {Work} work @param {Goal} goal @param {{maxDrop?: number, done?: () => boolean}} [options]
+ * Returns once the bot stands still on a safe spot where `goal` holds. However it ends, the bot has stopped by then.
+ * Fails with `path_blocked`, `rejected_by_server`, or `no_progress` when its root job has failed for too long.
+ * @param {Work} work @param {Goal} goal @param {Options} [options]
  */
-async function walk(work, goal, { maxDrop = 3, done = () => false } = {}) {
-  const { bot } = work
-  const arrived = () => done() || (standing(bot) && reached(bot, goal))
-  if (arrived()) return
-  let noPath = false
-  /** @param {import('mineflayer-pathfinder').PartiallyComputedPath} result */
-  const onPath = (result) => {
-    noPath = result.status === 'noPath'
-  }
-  bot.on('path_update', onPath)
-  bot.pathfinder.setMovements(movementsFor(work, maxDrop))
-  bot.pathfinder.setGoal(goal, true)
+async function walk(work, goal, { maxDrop = 3, done = () => false, approach = false, centred = false } = {}) {
+  if (done()) return
+  const trip = new Trip(work, goal, { maxDrop, done, approach, centred })
   try {
-    const visited = new Set()
-    const progressed = () => visited.size < visited.add(bot.entity.position.floored().toString()).size
-    while (!arrived()) {
-      if (noPath || !(await work.until(() => noPath || arrived() || progressed(), NO_PROGRESS_MS))) {
-        throw new Failure('path_blocked', 'I found no way there without digging')
-      }
-      // Beyond the loaded chunks a path ends early, and the pathfinder does not search again by itself.
-      if (!bot.pathfinder.isMoving() && !noPath) bot.pathfinder.setGoal(goal, true)
-    }
+    await trip.run()
   } finally {
-    bot.off('path_update', onPath)
-    bot.pathfinder.setGoal(null)
-    bot.clearControlStates()
+    await trip.end()
+    work.remaining = 0
   }
-  await work.until(() => Math.hypot(bot.entity.velocity.x, bot.entity.velocity.z) < 0.02, 500)
-}
-
-/** @param {import('mineflayer').Bot} bot */
-function standing(bot) {
-  return bot.entity.onGround || /** @type {any} */ (bot.entity).isInWater
-}
-
-/** On a slab or a path block the feet are inside the block beneath. @param {import('mineflayer').Bot} bot @param {Goal} goal */
-function reached(bot, goal) {
-  return goal.isEnd(/** @type {any} */ (bot.entity.position.offset(0, 0.5, 0).floored()))
 }
 
 module.exports = { walk }

@@ -1,5 +1,6 @@
-const { goals } = require('mineflayer-pathfinder')
 const { Failure, rounded, verified } = require('../outcome')
+const { GoalBeside } = require('../travel/goals')
+const { memoryOf } = require('../travel/memory')
 const { walk } = require('../walking')
 const { reachPlayer, visiblePlayer } = require('./goto')
 
@@ -14,10 +15,12 @@ async function run(work, { player, seconds }) {
   while (!over()) {
     const entity = visiblePlayer(work, player)
     try {
-      await walk(work, new goals.GoalFollow(entity, BEHIND), { done: over })
+      await walk(work, new GoalBeside(bot, entity, BEHIND), { done: over, approach: true })
     } catch (error) {
       // A player in mid-jump or across a gap is out of reach only for now.
       if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+      // Waiting for them is not failing.
+      memoryOf(bot).progressOf(work.job).renew()
       await work.sleep(1000)
     }
     await bot.lookAt(entity.position.offset(0, 1.6, 0), true)

@@ -1,7 +1,6 @@
-const { goals } = require('mineflayer-pathfinder')
-const { Vec3 } = require('vec3')
 const { roundTrip } = require('../evidence')
 const { Failure, rounded, spoken, verified } = require('../outcome')
+const { GoalBeside, GoalPoint } = require('../travel/goals')
 const { walk } = require('../walking')
 
 /** @typedef {import('../worker').Work} Work */
@@ -14,32 +13,31 @@ async function run(work, target) {
     await reachPlayer(work, target.player)
     return arrival(work, `came to ${target.player} at`)
   }
-  const { x, y, z } = target
-  await reach(work, y === null ? new goals.GoalNearXZ(x, z, 1) : new goals.GoalNear(x, y, z, 1), () => {
-    const feet = work.bot.entity.position
-    return feet.distanceTo(new Vec3(x, y ?? feet.y, z)) <= 2.5
-  })
+  await reach(work, new GoalPoint(target.x, target.y, target.z))
   return arrival(work, 'walked to')
 }
 
 /** @param {Work} work @param {string} name */
 async function reachPlayer(work, name) {
   const player = visiblePlayer(work, name)
-  const near = () => visiblePlayer(work, name).position.distanceTo(work.bot.entity.position) <= NEAR_A_PLAYER + 1.5
-  await reach(work, new goals.GoalFollow(player, NEAR_A_PLAYER), near)
+  // It throws once the player has gone, or has left the distance bound.
+  await reach(work, new GoalBeside(work.bot, player, NEAR_A_PLAYER), () => !visiblePlayer(work, name))
   await work.bot.lookAt(player.position.offset(0, 1.6, 0), true)
 }
 
 /**
  * Servers do not confirm a step; they send the player back. So the bot has arrived when it is still there after the
  * server has dealt with every step.
- * @param {Work} work @param {import('../walking').Goal} goal @param {() => boolean} there
+ * @param {Work} work @param {import('../walking').Goal} goal @param {() => boolean} [done]
  */
-async function reach(work, goal, there) {
+async function reach(work, goal, done) {
   for (let attempt = 0; attempt < 3; attempt++) {
-    await walk(work, goal)
+    await walk(work, goal, { approach: true, done })
+    const stoppedAt = work.bot.entity.position.clone()
     await roundTrip(work)
-    if (there()) return
+    const { position } = work.bot.entity
+    // A swimmer bobs.
+    if (position.xzDistanceTo(stoppedAt) < 0.5 && Math.abs(position.y - stoppedAt.y) < 1) return
   }
   throw new Failure('rejected_by_server', 'the server kept moving me back')
 }

@@ -1,0 +1,86 @@
+// Doors and gates: opened when they bar the next step, and left as they were found.
+const { Vec3 } = require('vec3')
+const { roundTrip } = require('../evidence')
+const { nextSequence } = require('../hands')
+const { HALF_WIDTH } = require('./risks')
+const { DOOR, SIDES } = require('./traits')
+
+/** @typedef {import('./land').Land} Land */
+/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('mineflayer').Bot} Bot */
+/** A door that the bot has moved, and how it stood before. @typedef {{door: Vec3, wasOpen: boolean}} Moved */
+
+const REACH = 3.5
+/** The protocol's numbers for the faces that look along SIDES. */
+const FACES = [5, 4, 3, 2]
+
+/** The door that stands between two neighbouring spots just now. @param {Land} land @param {Spot} from @param {Spot} to */
+function doorBetween(land, from, to) {
+  const lane = SIDES.findIndex(([dx, dz]) => dx === to.x - from.x && dz === to.z - from.z)
+  if (lane < 0) return undefined
+  /** @param {Spot} spot @param {number} side */
+  const barring = ({ x, y, z, doorway }, side) =>
+    (doorway ? [y, y + 1] : [])
+      .map((cellY) => new Vec3(x, cellY, z))
+      .find((cell) => {
+        const { flags, high } = land.at(x, cell.y, z)
+        return flags & DOOR && high[side] > 0
+      })
+  return barring(from, lane) ?? barring(to, lane ^ 1)
+}
+
+/** Undefined where there is no door any more. @param {Bot} bot @param {Vec3} door */
+function isOpen(bot, door) {
+  return /** @type {boolean | undefined} */ (bot.blockAt(door, false)?.getProperties().open)
+}
+
+/** Whether the bot can swing a door without standing in its way. @param {Bot} bot @param {Vec3} door */
+function isClearOf(bot, door) {
+  const { x, z } = bot.entity.position.minus(door)
+  return Math.max(Math.abs(x - 0.5), Math.abs(z - 0.5)) > 0.5 + HALF_WIDTH
+}
+
+/** @param {Bot} bot @param {Vec3} door */
+function inReach(bot, door) {
+  return bot.entity.position.distanceTo(door.offset(0.5, 0, 0.5)) <= REACH
+}
+
+/** @param {Bot} bot @param {Vec3} door */
+function click(bot, door) {
+  const middle = door.offset(0.5, 0.5, 0.5)
+  const { x, z } = bot.entity.position.minus(middle)
+  const side = Math.abs(x) > Math.abs(z) ? Number(x < 0) : 2 + Number(z < 0)
+  // Where a plugin denies the door, the click falls to what is held, and a block would be placed.
+  const held = bot.quickBarSlot
+  const empty = bot.inventory.slots.slice(36, 45).findIndex((item) => !item)
+  if (bot.heldItem && empty >= 0) bot.setQuickBarSlot(empty)
+  bot._client.write('block_place', {
+    hand: 0,
+    location: door,
+    direction: FACES[side],
+    cursorX: 0.5,
+    cursorY: 0.5,
+    cursorZ: 0.5,
+    insideBlock: false,
+    worldBorderHit: false,
+    sequence: nextSequence(bot),
+  })
+  bot.swingArm('right')
+  bot.setQuickBarSlot(held)
+}
+
+/** Opens or shuts a door, and says whether the server let it. @param {import('../worker').Work} work @param {Vec3} door */
+async function swing(work, door) {
+  const { bot } = work
+  const before = isOpen(bot, door)
+  const swung = () => isOpen(bot, door) !== before
+  await bot.lookAt(door.offset(0.5, 0.5, 0.5), true)
+  await work.sleep(50)
+  if (swung()) return true
+  click(bot, door)
+  if (await work.until(swung, 250)) return true
+  await roundTrip(work)
+  return work.until(swung, 500)
+}
+
+module.exports = { click, doorBetween, inReach, isClearOf, isOpen, swing }

@@ -1,0 +1,138 @@
+// Presses the keys. It acts inside the physics tick, because Mineflayer catches up several ticks without yielding.
+const { Forecast, bodyOf, isSettled } = require('./forecast')
+const { isTight } = require('./moves')
+const { halt, isStill, isSupported, swims } = require('./steering')
+
+/** @typedef {import('./forecast').Frame} Frame */
+/** @typedef {import('./route').Route} Route */
+/** @typedef {import('./steering').Body} Body */
+
+/** From bold to timid. None hops on the level: in the air it could not stop when told. @type {import('./steering').Gait[]} */
+const GAITS = [
+  { reach: 7, leap: 1.9, sprint: true },
+  { reach: 3, leap: 1.9, sprint: true },
+  { reach: 3, leap: 0, sprint: true },
+  { reach: 2, leap: 1.4, sprint: true },
+  { reach: 1, leap: 1.4, sprint: true },
+  { reach: 1, leap: 1.2, sprint: false },
+]
+/** Blocks a tick that no other gait would better by much. */
+const FULL_SPEED = { running: 0.272, swimming: 0.094 }
+const TICKS_BETWEEN_CHOICES = 6
+const TOO_HUNGRY_TO_SPRINT = 6
+const KEYS = /** @type {const} */ (['forward', 'back', 'jump', 'sprint', 'sneak'])
+
+class Driver {
+  /** It holds the keys until it is closed. @param {import('./forecast').Outlook} outlook */
+  constructor(outlook) {
+    this.outlook = outlook
+    /** Without one, it stands still. @type {Route | undefined} */
+    this.route = undefined
+    /** @type {Frame[]} */
+    this.frames = []
+    /** @type {Frame | undefined} */
+    this.playing = undefined
+    this.ticksToChoice = 0
+    this.changesSeen = 0
+    /** `waiting` at the route's stop, or `stuck` with no safe way to the next spot. @type {'moving' | 'waiting' | 'stuck'} */
+    this.state = 'waiting'
+    /** Called after each tick. */
+    this.onTick = () => {}
+    outlook.bot.on('physicsTick', this.tick)
+  }
+
+  close() {
+    this.outlook.bot.off('physicsTick', this.tick).clearControlStates()
+  }
+
+  /** Takes up a route, or the changes to it; without one it stops as soon as that is safe. @param {Route} [route] */
+  follow(route) {
+    if (route && route !== this.route) this.frames = []
+    this.route = route
+    this.state = 'moving'
+    this.ticksToChoice = 0
+    // The keys that were set for the coming tick are chosen again.
+    if (this.playing && this.frames.length) this.frames.unshift(this.playing)
+    this.playing = undefined
+    this.steer()
+  }
+
+  tick = () => {
+    const { bot, land } = this.outlook
+    const { playing, route } = this
+    if (playing && route) route.index = Math.min(playing.index, route.last)
+    // A blow, a correction or a changed block has made the forecast worthless.
+    if (
+      (playing && playing.position.distanceTo(bot.entity.position) > 0.01) ||
+      this.changesSeen !== land.changesNearby
+    ) {
+      this.changesSeen = land.changesNearby
+      this.frames = []
+      if (route) route.index = route.locate(route.index, bot.entity.position)
+    }
+    this.steer()
+    this.onTick()
+  }
+
+  steer() {
+    const { bot, land } = this.outlook
+    const due = --this.ticksToChoice <= 0 && this.playing?.supported !== false
+    if (due || !this.frames.length || !this.route) this.choose(bodyOf(bot))
+    this.playing = this.frames.shift()
+    const keys = this.playing?.keys ?? halt(land, bodyOf(bot))
+    void bot.look(keys.yaw, this.playing ? 0 : bot.entity.pitch, true)
+    for (const key of KEYS) bot.setControlState(key, keys[key])
+    // Mineflayer remembers a press of jump even if it is taken back before the tick.
+    Object.assign(bot, { jumpQueued: false })
+  }
+
+  /** @param {Body} body */
+  choose(body) {
+    const { route, outlook } = this
+    const { land } = outlook
+    if (!route) {
+      if (this.frames.length && new Forecast(outlook, body, 0).halts()) this.frames = []
+      this.state = !this.frames.length && isStill(land, body) ? 'waiting' : 'moving'
+    } else if (route.index >= route.stop && isSettled(land, body, route.spots[route.index])) {
+      this.frames = []
+      this.state = 'waiting'
+    } else if (this.state !== 'stuck') {
+      this.frames = this.fastest(route, body) ?? (this.frames.length ? this.frames : this.careful(route, body))
+      this.state = this.frames.length || !isSupported(land, body) ? 'moving' : 'stuck'
+    }
+  }
+
+  /** @param {Route} route @param {Body} body */
+  fastest(route, body) {
+    const { outlook } = this
+    const { index, spots } = route
+    this.ticksToChoice = TICKS_BETWEEN_CHOICES
+    const next = spots[Math.min(index + 1, route.stop)]
+    if (index >= route.stop || next.hanging || next.submerged || (isTight(spots[index]) && !spots[index].doorway)) {
+      return undefined
+    }
+    const fed = (outlook.bot.food ?? 20) > TOO_HUNGRY_TO_SPRINT
+    const from = route.progress(index, body.pos)
+    let best
+    let bestSpeed = 0
+    for (const gait of GAITS) {
+      const frames = new Forecast(outlook, body, index).running(route, { ...gait, sprint: gait.sprint && fed })
+      if (!frames) continue
+      const end = frames[frames.length - 1]
+      const speed = (route.progress(end.index, end.position) - from) / frames.length
+      if (speed > bestSpeed) [best, bestSpeed] = [frames, speed]
+      if (speed >= FULL_SPEED.running || (swims(body) && next.afloat && speed >= FULL_SPEED.swimming)) break
+    }
+    return best
+  }
+
+  /** @param {Route} route @param {Body} body */
+  careful(route, body) {
+    const from = (/** @type {number} */ first) => new Forecast(this.outlook, body, route.index).stepping(route, first)
+    const frames = from(route.index + 1) ?? from(route.index) ?? []
+    this.ticksToChoice = frames.length
+    return frames
+  }
+}
+
+module.exports = { Driver }

@@ -1,0 +1,147 @@
+// Plays a way of steering out on the body's own physics. What comes back is safe at every tick, and ends where the
+// body can stop safely; so the rail holds between spots too, whatever the speed or the ice.
+// @ts-expect-error It has no types.
+const { PlayerState } = require('prismarine-physics')
+const { GENTLE_FALL, SAFE_FALL } = require('./moves')
+const { HALF_WIDTH } = require('./risks')
+const { across } = require('./route')
+const { climbs, halt, isStill, isSupported, run, settle, swims } = require('./steering')
+const { FARMLAND, WATER } = require('./traits')
+
+/** @typedef {import('./steering').Body} Body */
+/** @typedef {import('./steering').Keys} Keys */
+/** @typedef {import('./route').Route} Route */
+/**
+ * One tick: the keys, and where they lead.
+ * @typedef {{keys: Keys, position: import('vec3').Vec3, index: number, supported: boolean}} Frame
+ *
+ * @typedef {object} Outlook
+ * @property {import('mineflayer').Bot} bot
+ * @property {import('./land').Land} land
+ * @property {import('./risks').Risks} risks
+ * @property {number} maxDrop
+ */
+
+/** Mineflayer turns in steps of a mouse's smallest movement. */
+const YAW_STEP = (0.15 * Math.PI) / 180
+const LOOK_AHEAD_TICKS = 14
+const MOST_TICKS_A_SPOT = 24
+/** Sinking under the lip of a flooded tunnel takes this long. */
+const MOST_CAREFUL_TICKS = 120
+const MOST_TICKS_TO_HALT = 30
+
+/** @param {import('mineflayer').Bot} bot @returns {Body} */
+function bodyOf(bot) {
+  return new PlayerState(bot, {})
+}
+
+class Forecast {
+  /** @param {Outlook} outlook @param {Body} body @param {number} index */
+  constructor(outlook, body, index) {
+    this.outlook = outlook
+    this.body = { ...body, pos: body.pos.clone(), vel: body.vel.clone(), control: {}, jumpQueued: false }
+    this.index = index
+    /** @type {Frame[]} */
+    this.frames = []
+    this.borne = outlook.risks.at(body.pos.x, body.pos.y, body.pos.z)
+    /** The top of the present fall, and the height that was last stood at. */
+    this.apex = this.stood = body.pos.y
+  }
+
+  /** Plays one tick, and says whether it was safe. @param {Keys} keys @param {number} [planned] Risks that the route bears here. */
+  tick(keys, planned = 0) {
+    const { body } = this
+    const { bot, land, risks } = this.outlook
+    const turn = Math.atan2(Math.sin(keys.yaw - body.yaw), Math.cos(keys.yaw - body.yaw))
+    keys.yaw = body.yaw += Math.round(turn / YAW_STEP) * YAW_STEP
+    const { forward, back, jump, sprint, sneak } = keys
+    body.control = { forward, back, left: false, right: false, jump, sprint, sneak }
+    const physics = /** @type {any} */ (bot.physics)
+    physics.simulatePlayer(body, land)
+
+    const { pos } = body
+    this.frames.push({ keys, position: pos.clone(), index: this.index, supported: isSupported(land, body) })
+    const now = risks.at(pos.x, pos.y, pos.z)
+    if (now & ~(this.borne | planned)) return false
+    this.borne = now
+    return this.fallsSafely()
+  }
+
+  fallsSafely() {
+    const { body } = this
+    const { land, maxDrop } = this.outlook
+    const { x, y, z } = body.pos
+    const caught = swims(body) || climbs(land, body)
+    this.apex = caught ? y : Math.max(this.apex, y)
+    if (!caught && !body.onGround) return true
+    const [fall, drop] = [this.apex - y, this.stood - y]
+    this.apex = this.stood = y
+    if (fall <= GENTLE_FALL) return true
+    if (land.flagsIn(x, z, HALF_WIDTH, y - 0.2, y) & FARMLAND) return false
+    return (fall <= SAFE_FALL && drop <= maxDrop + 0.5) || Boolean(land.flagsIn(x, z, 0.1, y, y + 1) & WATER)
+  }
+
+  /** The frames so far, if the body can come to rest after them. */
+  ended() {
+    const frames = [...this.frames]
+    return this.halts() ? frames : undefined
+  }
+
+  halts() {
+    const { land } = this.outlook
+    for (let ticks = 0; !isStill(land, this.body); ticks++) {
+      if (ticks > MOST_TICKS_TO_HALT) return isSupported(land, this.body)
+      if (!this.tick(halt(land, this.body))) return false
+    }
+    return true
+  }
+
+  /** @param {Route} route @param {import('./steering').Gait} gait */
+  running(route, gait) {
+    const { body, frames } = this
+    const { land } = this.outlook
+    const began = this.index
+    for (let advancedAt = 0; frames.length - advancedAt < MOST_TICKS_A_SPOT; ) {
+      if (!this.tick(run(land, body, route, this.index, gait), route.spots[this.index].risks)) return undefined
+      const index = route.locate(this.index, body.pos)
+      if (index > this.index) advancedAt = frames.length
+      frames[frames.length - 1].index = this.index = index
+      const spot = route.spots[index]
+      if (index === route.stop) {
+        if (isSettled(land, body, spot)) return frames
+      } else if (index > began && frames.length >= LOOK_AHEAD_TICKS && isOn(land, body, spot, 0.6)) return this.ended()
+      if (frames.length > 4 * LOOK_AHEAD_TICKS) break
+    }
+    return undefined
+  }
+
+  /** From the middle of one spot to the middle of the next, beginning with `first`. @param {Route} route @param {number} first */
+  stepping(route, first) {
+    const { body, frames } = this
+    const { land } = this.outlook
+    const last = Math.min(this.index + 1, route.stop)
+    for (let target = Math.min(first, last); frames.length < MOST_CAREFUL_TICKS; ) {
+      const spot = route.spots[target]
+      if (!this.tick(settle(land, body, spot), route.spots[this.index].risks)) return undefined
+      if (!(target === route.stop ? isSettled(land, body, spot) : isOn(land, body, spot, 0.25))) continue
+      frames[frames.length - 1].index = this.index = target
+      if (target++ === last) return this.ended()
+    }
+    return undefined
+  }
+}
+
+/** @param {import('./land').Land} land @param {Body} body @param {import('./survey').Spot} spot @param {number} radius */
+function isOn(land, body, spot, radius) {
+  const above = body.pos.y - spot.feet
+  const leeway = spot.hanging || spot.submerged ? 0.3 : 0.55
+  const level = above > -leeway && above < (spot.afloat && !spot.submerged ? 1 : leeway)
+  return level && across(spot, body.pos) < radius && (spot.afloat || isSupported(land, body))
+}
+
+/** @param {import('./land').Land} land @param {Body} body @param {import('./survey').Spot} spot */
+function isSettled(land, body, spot) {
+  return isOn(land, body, spot, spot.afloat ? 0.4 : 0.19) && isStill(land, body)
+}
+
+module.exports = { Forecast, bodyOf, isSettled }

@@ -1,0 +1,120 @@
+// A* over spots, in slices so short that packets are answered on time.
+const { setImmediate: breathe } = require('node:timers/promises')
+// @ts-expect-error It has no types.
+const Heap = require('mineflayer-pathfinder/lib/heap')
+const { JUMP_HEIGHT, SINKING, costOf } = require('./moves')
+const { SWIMMING } = require('./survey')
+
+/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('./moves').Moves} Moves */
+/** @typedef {import('mineflayer-pathfinder').goals.Goal & {x?: number, y?: number, z?: number}} Goal */
+/**
+ * @typedef {object} Found
+ * @property {Spot[]} spots
+ * @property {'goal' | 'horizon' | 'dead_end'} ends At the goal, at the edge of the loaded chunks, or as near as it can get.
+ */
+
+const SPOTS_A_SLICE = 300
+const MOST_SPOTS = 100_000
+/** Leaning on the estimate makes a search many times smaller, and a route a little longer. */
+const HASTE = 1.15
+/** Ten of the fifteen seconds of air, in blocks of sprinting. */
+const BREATH = 56
+/** A dead end lies at least this many steps past a drop that cannot be climbed, so that it is no pit. */
+const CLEAR_OF_DROPS = 12
+
+/**
+ * @param {import('../worker').Work} work @param {Moves} moves @param {Spot} start @param {Goal} goal
+ * @param {number} air The share of a full breath that is left; Infinity to swim any distance.
+ * @returns {Promise<Found>}
+ */
+async function search(work, moves, start, goal, air) {
+  const { land } = moves.survey
+  const inSight = goal.x !== undefined && goal.z !== undefined && land.isLoaded(goal.x, goal.z)
+  /** @type {{push(entry: {f: number, spot: Spot}): void, pop(): {spot: Spot}, isEmpty(): boolean}} */
+  const open = new Heap()
+  const estimate = (/** @type {any} */ spot) => goal.heuristic(spot)
+
+  /** @param {Spot} from @param {Spot} to */
+  function visit(from, to) {
+    if (to.closed) return
+    const cost = from.cost + costOf(from, to)
+    if (cost >= to.cost) return
+    const breathUsed = to.submerged ? from.breathUsed + (to.y < from.y ? SINKING : SWIMMING) : 0
+    if (breathUsed > BREATH) return
+    to.cost = cost
+    to.previous = from
+    to.breathUsed = breathUsed
+    to.stepsSinceDrop = from.feet - to.feet > JUMP_HEIGHT ? 0 : from.stepsSinceDrop + 1
+    open.push({ f: cost + HASTE * estimate(to), spot: to })
+  }
+
+  start.cost = 0
+  start.breathUsed = start.submerged ? BREATH * (1 - air) : 0
+  open.push({ f: 0, spot: start })
+  let nearest = start
+  let leastLeft = start.restful ? estimate(start) : Infinity
+  for (let searched = 1; !open.isEmpty() && searched < MOST_SPOTS; ) {
+    const { spot } = open.pop()
+    if (spot.closed) continue
+    spot.closed = true
+    if (spot.restful) {
+      if (goal.isEnd(/** @type {any} */ (spot))) return { spots: straightened(moves, spot), ends: 'goal' }
+      if (!inSight && atHorizon(land, spot)) return { spots: straightened(moves, spot), ends: 'horizon' }
+      // A long way round is not worth a block or two.
+      const left = estimate(spot) + spot.cost / 20
+      if (left < leastLeft && spot.stepsSinceDrop >= CLEAR_OF_DROPS) [nearest, leastLeft] = [spot, left]
+    }
+    moves.each(spot, visit)
+    if (++searched % SPOTS_A_SLICE === 0) await work.wait(breathe())
+  }
+  return { spots: straightened(moves, nearest), ends: 'dead_end' }
+}
+
+/** Two blocks short of it, because lava could lie just beyond. @param {import('./land').Land} land @param {Spot} spot */
+function atHorizon(land, { x, z }) {
+  if (((x + 2) & 15) >= 4 && ((z + 2) & 15) >= 4) return false
+  return !(land.isLoaded(x + 2, z) && land.isLoaded(x - 2, z) && land.isLoaded(x, z + 2) && land.isLoaded(x, z - 2))
+}
+
+/** The way to `end`, with straight lines wherever they cost no more than the search's dog-legs.
+ * @param {Moves} moves @param {Spot} end */
+function straightened(moves, end) {
+  const found = [end]
+  for (let spot = end.previous; spot; spot = spot.previous) found.push(spot)
+  found.reverse()
+  const spots = [found[0]]
+  for (let at = 0; at < found.length - 1; ) {
+    let span = found.length - 1 - at
+    let line = null
+    while (span > 1) {
+      line = lineBetween(moves, found[at], found[at + span])
+      if (line) break
+      span = Math.floor(span * 0.75)
+    }
+    spots.push(...(line ?? [found[at + 1]]))
+    at += span
+  }
+  return spots
+}
+
+/** @param {Moves} moves @param {Spot} from @param {Spot} to */
+function lineBetween(moves, from, to) {
+  const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.z - from.z))
+  const line = []
+  let spot = from
+  let spare = to.cost - from.cost + 0.01
+  for (let step = 1; step <= steps; step++) {
+    const x = Math.round(from.x + ((to.x - from.x) * step) / steps)
+    const z = Math.round(from.z + ((to.z - from.z) * step) / steps)
+    const next = moves.towards(spot, x - spot.x, z - spot.z)
+    if (!next || next.submerged) return null
+    spare -= costOf(spot, next)
+    if (spare < 0) return null
+    line.push(next)
+    spot = next
+  }
+  return spot === to ? line : null
+}
+
+module.exports = { search }

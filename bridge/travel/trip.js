@@ -1,0 +1,292 @@
+// One walk from start to end: searches, hands routes to the driver, works doors, and knows when to give up.
+const { Vec3 } = require('vec3')
+const { Failure, spoken } = require('../outcome')
+const { click, doorBetween, inReach, isClearOf, isOpen, swing } = require('./doors')
+const { Driver } = require('./driver')
+const { bodyOf } = require('./forecast')
+const { GoalPoint } = require('./goals')
+const { Land } = require('./land')
+const { memoryOf } = require('./memory')
+const { Moves } = require('./moves')
+const { Risks } = require('./risks')
+const { Route } = require('./route')
+const { search } = require('./search')
+const { isSupported } = require('./steering')
+const { Survey } = require('./survey')
+
+/** @typedef {import('./search').Goal} Goal */
+/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {Required<import('../walking').Options>} Options */
+
+/** The next stretch is searched this many blocks before the edge of what was loaded. */
+const HORIZON_BLOCKS = 40
+/** Steps that it walks on while it searches. */
+const STEPS_IN_HAND = { horizon: 16, moved: 3 }
+const MOST_CORRECTIONS = 8
+/** Corrections this far apart have nothing to do with each other. */
+const SAME_TROUBLE_BLOCKS = 8
+const MOST_TICKS_TO_HALT = 30
+const NO_TICK_MS = 100
+/** Anywhere with air. @type {Goal} */
+const SURFACE = { heuristic: () => 0, isEnd: () => true, hasChanged: () => false, isValid: () => true }
+
+class Trip {
+  /** @param {import('../worker').Work} work @param {Goal} goal @param {Options} options */
+  constructor(work, goal, options) {
+    const { bot } = work
+    this.work = work
+    this.bot = bot
+    this.goal = goal
+    this.options = options
+    this.memory = memoryOf(bot)
+    this.progress = this.memory.progressOf(work.job)
+    this.land = new Land(bot)
+    this.driver = new Driver({ bot, land: this.land, risks: this.risks(), maxDrop: options.maxDrop })
+    /** @type {import('./search').Found['ends']} */
+    this.ends = 'horizon'
+    /** The chunks that had loaded when it last searched, and where the bot then was. */
+    this.searched = { chunks: 0, from: bot.entity.position }
+    this.corrections = { count: 0, at: bot.entity.position, handled: 0 }
+    /** @type {Vec3 | undefined} */
+    this.refusedDoor = undefined
+    /** It is replaced when an area is marked in mid-trip. */
+    this.keepOut = work.keepOut
+    this.ticks = 0
+    bot.on('forcedMove', this.onCorrection)
+  }
+
+  /** Brakes, shuts any door behind it, and lets go of the body. */
+  async end() {
+    const { bot, driver } = this
+    bot.off('forcedMove', this.onCorrection)
+    try {
+      driver.follow(undefined)
+      for (let ticks = 0; driver.state === 'moving' && bot.health !== 0 && ticks < MOST_TICKS_TO_HALT; ticks++) {
+        await this.nextTick()
+      }
+      for (const door of this.doorsToShut()) click(bot, door)
+    } finally {
+      driver.close()
+      this.land.close()
+    }
+  }
+
+  onCorrection = () => {
+    const at = this.bot.entity.position.clone()
+    if (at.distanceTo(this.corrections.at) > SAME_TROUBLE_BLOCKS) this.corrections = { count: 0, at, handled: 0 }
+    this.corrections.count++
+  }
+
+  risks() {
+    return new Risks(this.land, this.work, this.bot.entity.position)
+  }
+
+  survey() {
+    this.driver.outlook.risks = this.risks()
+    const survey = new Survey(this.land, this.driver.outlook.risks, this.memory.isLocked)
+    if (this.goal instanceof GoalPoint) this.goal.resolve(survey)
+    return survey
+  }
+
+  /** What a cool-down is kept under; a goal such as "away from here" has nothing. */
+  get target() {
+    const { x, y, z } = this.goal
+    return this.options.approach && x !== undefined && z !== undefined ? new Vec3(x, y ?? 0, z) : undefined
+  }
+
+  /** Physics stands still in an unloaded chunk or a boat, and the trip must still end. @returns {Promise<void>} */
+  nextTick() {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, NO_TICK_MS)
+      this.driver.onTick = () => resolve(void clearTimeout(timer))
+    })
+  }
+
+  isThere() {
+    const cell = this.bot.entity.position.offset(0, 0.5, 0).floored()
+    const isEnd = (/** @type {any} */ node) => this.goal.isEnd(node)
+    const body = bodyOf(this.bot)
+    return isSupported(this.land, body) && (isEnd(cell) || (body.isInWater && isEnd(body.pos.floored())))
+  }
+
+  async run() {
+    const { work, progress, options, target } = this
+    const start = this.survey().nearest(this.bot.entity.position)
+    if (!options.centred && start?.restful && this.isThere()) return
+    if (progress.exhausted) throw new Failure('no_progress', 'I keep failing to get anywhere, so I have given up')
+    try {
+      if (target && this.memory.isCooling(target)) {
+        throw new Failure('path_blocked', 'I found no way there a moment ago, and nothing has changed')
+      }
+      while (!options.done() && !(await this.step())) {
+        await work.wait(this.nextTick())
+        this.ticks++
+        progress.note(this.bot.entity.position)
+        if (progress.stalled) throw this.failure(`I am stuck at ${spoken(this.bot.entity.position)}`)
+      }
+      if (this.ticks > 5) progress.renew()
+    } catch (error) {
+      if (error instanceof Failure && error.outcome.status === 'failed') progress.failedAfter(this.ticks)
+      throw error
+    }
+  }
+
+  /** Does what this tick calls for, and says whether the trip is over. */
+  async step() {
+    const { driver, goal, land } = this
+    const { route } = driver
+    this.heedCorrections()
+    if (this.keepOut !== this.work.keepOut) {
+      this.keepOut = this.work.keepOut
+      driver.outlook.risks = this.risks()
+      driver.follow(undefined)
+    }
+    if (route && driver.state === 'stuck') {
+      this.stumble(route)
+      driver.follow(undefined)
+    }
+    if (!route || !driver.route) {
+      await this.setOut()
+      return false
+    }
+    const beyond = this.ends === 'goal' ? 0 : goal.heuristic(/** @type {any} */ (route.spots[route.last]))
+    this.work.remaining = route.blocksLeft + Math.max(0, beyond)
+    if (await this.workDoors(route)) return false
+
+    const atEnd = driver.state === 'waiting' && route.index === route.last
+    const seenMore = land.chunksLoaded > this.searched.chunks
+    if (goal.hasChanged()) {
+      this.progress.renew()
+      await this.searchOn(route, STEPS_IN_HAND.moved)
+    } else if (this.ends === 'goal') {
+      if (atEnd && this.isThere()) return true
+      if (atEnd) driver.follow(undefined)
+    } else if (seenMore && (atEnd || this.nearsHorizon(route))) {
+      await this.searchOn(route, STEPS_IN_HAND.horizon)
+    } else if (atEnd && this.ends === 'dead_end') {
+      throw this.failure('I found no safe way there without digging')
+    }
+    return false
+  }
+
+  /** @param {Route} route */
+  nearsHorizon(route) {
+    const walked = this.searched.from.distanceTo(this.bot.entity.position)
+    return this.ends === 'horizon' && route.blocksLeft < HORIZON_BLOCKS && walked > STEPS_IN_HAND.horizon
+  }
+
+  /** Every second correction in one place counts against the step that it was taking. */
+  heedCorrections() {
+    const { corrections, driver } = this
+    if (corrections.count >= MOST_CORRECTIONS) {
+      throw this.failure(`the server keeps moving me back at ${spoken(corrections.at)}`, 'rejected_by_server')
+    }
+    if (corrections.count - corrections.handled < 2 || !driver.route) return
+    corrections.handled = corrections.count
+    this.stumble(driver.route)
+    this.stumble(driver.route)
+    driver.follow(undefined)
+  }
+
+  /** @param {Route} route */
+  stumble({ spots, index }) {
+    if (spots[index + 1]) this.progress.stumbled(spots[index], spots[index + 1])
+  }
+
+  /** Searches from where the bot is, once it has landed. */
+  async setOut() {
+    if (!isSupported(this.land, bodyOf(this.bot))) return
+    const survey = this.survey()
+    const start = survey.nearest(this.bot.entity.position)
+    if (!start) return
+    const route = new Route(start)
+    route.extend(await this.find(survey, start))
+    this.drive(route)
+  }
+
+  /** Searches from a little further along, without stopping. @param {Route} route @param {number} steps */
+  async searchOn(route, steps) {
+    route.shorten(steps)
+    this.drive(route)
+    const { x, y, z } = route.spots[route.last]
+    const survey = this.survey()
+    const start = survey.spot(x, y, z)
+    if (!start) return this.driver.follow(undefined)
+    route.extend(await this.find(survey, start))
+    this.drive(route)
+  }
+
+  /** @param {Survey} survey @param {Spot} start */
+  async find(survey, start) {
+    const { work, bot, goal, memory, target } = this
+    this.searched = { chunks: this.land.chunksLoaded, from: bot.entity.position.clone() }
+    const movesOn = (/** @type {Survey} */ ground) => new Moves(ground, this.options.maxDrop, this.progress.isBanned)
+    const { spots, ends } = await search(work, movesOn(survey), start, goal, (bot.oxygenLevel ?? 20) / 20)
+    this.ends = ends
+    if (ends !== 'dead_end') {
+      if (target) memory.foundWayTo(target)
+      return spots
+    }
+    if (target) memory.coolDown(target, new Vec3(start.x, start.y, start.z))
+    if (spots[spots.length - 1].restful && (this.options.approach || !start.restful)) return spots
+    if (!start.submerged) return [start]
+    const again = this.survey()
+    return (await search(work, movesOn(again), again.spot(start.x, start.y, start.z) ?? start, SURFACE, Infinity)).spots
+  }
+
+  /** Has the driver go as far as the next door that needs a hand. @param {Route} route */
+  drive(route) {
+    const { spots } = route
+    let stop = route.index
+    for (; stop < route.last && !doorBetween(this.land, spots[stop], spots[stop + 1]); stop++) {
+      const leftADoor = stop > route.index && spots[stop - 1].doorway && !spots[stop].doorway
+      if (leftADoor && this.memory.moved.length) break
+    }
+    route.stop = stop
+    this.driver.follow(route)
+  }
+
+  /** Shuts what is behind and opens what is ahead; says whether it was at a door. @param {Route} route */
+  async workDoors(route) {
+    const { work, bot, memory, driver } = this
+    if (driver.state !== 'waiting' || route.index === route.last) return false
+    const [here, next] = route.spots.slice(route.index)
+    for (const door of this.doorsToShut(next)) await swing(work, door)
+    const door = doorBetween(this.land, here, next)
+    if (door) {
+      const known = memory.moved.some((moved) => moved.door.equals(door))
+      if (!known) memory.moved.push({ door, wasOpen: Boolean(isOpen(bot, door)) })
+      if (!(await swing(work, door))) {
+        memory.lock(door)
+        this.refusedDoor = door
+        work.emit('denied', { deed: 'open', position: door.toArray(), dimension: bot.game.dimension })
+        driver.follow(undefined)
+        return true
+      }
+    }
+    this.drive(route)
+    return true
+  }
+
+  /** The doors that it moved and has now passed. It forgets them, and any that are out of reach. @param {Spot} [next] */
+  doorsToShut(next) {
+    const { bot, memory } = this
+    const isAhead = (/** @type {Vec3} */ door) => next?.x === door.x && next.z === door.z
+    const passed = memory.moved.filter(({ door }) => isClearOf(bot, door) && !isAhead(door))
+    memory.moved = memory.moved.filter((moved) => !passed.includes(moved))
+    return passed
+      .filter(({ door, wasOpen }) => isOpen(bot, door) === !wasOpen && inReach(bot, door))
+      .map(({ door }) => door)
+  }
+
+  /** @param {string} detail */
+  failure(detail, reason = 'path_blocked') {
+    const { target, refusedDoor } = this
+    if (target) this.memory.coolDown(target, this.bot.entity.position.clone())
+    if (!refusedDoor) return new Failure(reason, detail)
+    const name = this.bot.blockAt(refusedDoor)?.name.replaceAll('_', ' ')
+    return new Failure(reason, `the server did not let me open the ${name} at ${spoken(refusedDoor)}`)
+  }
+}
+
+module.exports = { Trip }

@@ -1,0 +1,42 @@
+// Mineflayer's physics and chunks with no server, for the game versions that the practice world does not speak.
+const { EventEmitter } = require('node:events')
+const { Physics, PlayerState } = require('prismarine-physics')
+const { Vec3 } = require('vec3')
+const { keepFooting } = require('../../bridge/travel/footing')
+
+/** A bot that ticks as fast as it can until `stop` is called. `trail` holds where it was at each tick. */
+function serverlessBot(registry, game) {
+  const World = require('prismarine-world')(registry)
+  const world = new World(null).sync
+  const keys = { forward: false, back: false, left: false, right: false, jump: false, sprint: false, sneak: false }
+  const bot = Object.assign(new EventEmitter(), {
+    _client: new EventEmitter(),
+    version: registry.version.minecraftVersion,
+    registry,
+    world,
+    game,
+    isAlive: true,
+    jumpTicks: 0,
+    trail: [],
+    inventory: { slots: [] },
+    physics: Physics(registry, world),
+    entity: { position: new Vec3(0, 0, 0), velocity: new Vec3(0, 0, 0), yaw: 0, pitch: 0, effects: {} },
+    blockAt: (position) => world.getBlock(position),
+    look: (yaw) => Object.assign(bot.entity, { yaw }),
+    setControlState: (key, pressed) => Object.assign(keys, { [key]: pressed }),
+    clearControlStates: () => {
+      for (const key in keys) keys[key] = false
+    },
+    stop: () => clearImmediate(next),
+  })
+  keepFooting(bot)
+  let next = setImmediate(function tick() {
+    next = setImmediate(tick)
+    bot.physics.simulatePlayer(new PlayerState(bot, keys), world).apply(bot)
+    bot.trail.push(bot.entity.position)
+    bot.emit('physicsTick')
+  })
+  return bot
+}
+
+module.exports = { serverlessBot }
