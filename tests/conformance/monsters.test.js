@@ -121,6 +121,14 @@ test('a zombie burns by day, unless it is under a roof', async ({ world, bot, at
   await eventually(() => zombie.metadata[0] & 1 && zombie.metadata[9] < 20)
 })
 
+test('a monster far from every player is gone, unless it is persistent', async ({ world, bot, at }) => {
+  const kept = await summon(world, bot, 'creeper', at(9, 0, 0), { still: true, persistent: true })
+  await world.ask('spawn_entity', { kind: 'creeper', at: at(-9, 0, 0), data: { still: true } })
+  await world.setBlock(at(0, 139, 0), 'glass')
+  await world.teleport(bot, at(0.5, 140, 0.5))
+  await becomes(async () => (await world.ask('entities', { kind: 'creeper' })).map(({ id }) => id), [kept.id])
+})
+
 nodeTest.test('monsters appear in the dark, away from players and torches, up to a cap', async (context) => {
   const world = await new World().start({ viewDistance: 3 })
   context.after(() => world.stop())

@@ -219,6 +219,37 @@ test('a shield stops a blow from the front, and one from behind knocks back', as
   await eventually(() => bot.entity.position.z > at(0, 0, 1.5).z)
 })
 
+test('an axe knocks a shield down', async ({ world, bot, at }) => {
+  await world.give(bot, 'shield', 1, { slot: 45 })
+  await world.teleport(bot, middle(at(0, 0, 0)), { yaw: 0 })
+  const cooldowns = packets(bot, 'set_cooldown')
+  bot.activateItem(true)
+  const player = await rival(world, bot, at, 'wooden_axe')
+  await world.ask('player_attack', { player, target: bot.username })
+  await becomes(() => cooldowns.map(({ cooldownTicks }) => cooldownTicks), [100])
+  assert.deepEqual(await hurts(world, bot), [])
+  await world.ask('player_attack', { player, target: bot.username })
+  await suffered(world, bot, 'player_attack')
+})
+
+test("a sword's sweep hits a bystander, and a falling blow is half as hard again", async ({ world, bot, at }) => {
+  await world.hold(bot, 'stone_sword')
+  const cows = []
+  for (const x of [0, 1]) {
+    cows.push(await world.ask('spawn_entity', { kind: 'cow', at: middle(at(x, 0, 2)), data: { still: true } }))
+  }
+  const healths = async () => (await world.entities('cow', at(0, 0, 0))).map(({ health }) => health)
+  await world.ticks(20)
+  bot.attack(await eventually(() => bot.entities[cows[0]]))
+  await becomes(healths, [5, 9])
+  await world.ticks(20)
+  bot.setControlState('jump', true)
+  do await bot.waitForTicks(1)
+  while (bot.entity.onGround || bot.entity.velocity.y > -0.25)
+  bot.attack(bot.entities[cows[1]])
+  await becomes(healths, [5, 1.5])
+})
+
 test('the world hurts a scripted player only when a scene asks', async ({ world, bot, at }) => {
   const player = await rival(world, bot, at, 'stick')
   await world.setBlock(at(0, -1, 2), 'magma_block')

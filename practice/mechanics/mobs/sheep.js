@@ -41,7 +41,7 @@ function added(sheep) {
 
 /** @param {Mob} mob */
 function graze({ world, entity, target, shaken }) {
-  if (target || shaken || world.random() >= (isBaby(entity) ? 1 / 50 : 1 / 1000)) return
+  if (target?.kind === 'player' || shaken || world.random() >= (isBaby(entity) ? 1 / 50 : 1 / 1000)) return
   const { blocks } = world
   const cell = entity.position.floored()
   const ground = cell.offset(0, -1, 0)
