@@ -6,6 +6,19 @@ may_give:
   # - bread
   # - "*_sapling"
 
+# It digs and places nothing within this many blocks (1 to 8) of anything crafted, or seen placed by someone else.
+build_margin: 3
+
+# Places that it must leave alone. List whatever it cannot tell from nature, such as a dirt hut from before it joined.
+# Corners are [x, z] for every height, or [x, y, z]. `forbid` is `edits` (the default) or `entry`, which forbids both.
+# No approval lifts an area. `crofter areas` shows these, with those that it learned or that players asked for.
+areas:
+  # - {name: the old dirt hut, from: [100, -40], to: [112, -28]}
+  # - {name: the vault, from: [0, 20, 0], to: [15, 40, 15], forbid: entry, dimension: the_nether}
+
+# A call that waits for your approval can no longer be approved after this many hours.
+approval_hours: 24
+
 # How your server's chat looks, if the bot mistakes it. Vanilla and the common plugins need nothing here.
 # {name} is the speaker, {text} their words, and {any} anything else; the rest must match as it stands.
 # A speaker who is known only from such text is unverified: they can talk and summon, and never count as an operator.

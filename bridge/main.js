@@ -34,6 +34,8 @@ function handle(request) {
       return session.chat(request.line)
     case 'start':
       return session.worker.start(request.work, request.name, request.args, request.limits)
+    case 'keep_out':
+      return session.worker.keepOutOf(request.boxes)
     case 'cancel':
       return session.worker.cancel(request.work)
     default:

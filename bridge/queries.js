@@ -1,9 +1,10 @@
 // Questions that are answered without moving, so they need no ownership of the body.
-const { Vec3 } = require('vec3')
 const { findBlocks } = require('./actions/find_blocks')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
 const { rounded } = require('./outcome')
+const { grantPermit } = require('./permits')
+const { survey } = require('./survey')
 
 /** @type {Record<string, (bot: import('mineflayer').Bot, request: any) => unknown>} */
 const queries = {
@@ -22,11 +23,6 @@ const queries = {
     }
   },
 
-  block_at(bot, { x, y, z }) {
-    const block = bot.blockAt(new Vec3(x, y, z))
-    return block && { name: block.name, dimension: bot.game.dimension }
-  },
-
   names_unless_known(bot, { kind, name }) {
     const known = kind === 'item' ? bot.registry.itemsByName : bot.registry.blocksByName
     return Object.hasOwn(known, name) ? null : Object.keys(known)
@@ -34,6 +30,8 @@ const queries = {
 
   face,
   find_blocks: findBlocks,
+  survey,
+  permit: grantPermit,
 }
 
 module.exports = { queries }

@@ -4,12 +4,14 @@ const { droppedItem } = require('./evidence')
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
 /** @typedef {import('./session').Emit} Emit */
-/** @typedef {{position: number[], before: string, after: string, below?: string, near: string[]}} Change */
+/** @typedef {{position: number[], before: string, after: string, below?: string, above?: string, near: string[], unwatched: boolean}} Change */
 
 const BATCH_MS = 250
 const LARGEST_BATCH = 1024
 // A player's reach, from the feet, with a margin for lag.
 const REACH = 7
+// Servers can be set to show other players no further off than this.
+const SURELY_SHOWN = 32
 const SAME_DEATH_MS = 2000
 // Tab-list plugins fill the list with entries that are not players.
 const PLAYER_NAME = /^[.*]?\w{1,16}$/
@@ -62,6 +64,14 @@ function sensePickups(bot, emit) {
   })
 }
 
+/** @type {WeakMap<Bot, () => void>} */
+const flushes = new WeakMap()
+
+/** Sends the block changes that are waiting, so that they arrive before whatever is sent next. @param {Bot} bot */
+function reportChanges(bot) {
+  flushes.get(bot)?.()
+}
+
 /** @param {Bot} bot @param {Emit} emit */
 function senseBlockChanges(bot, emit) {
   /** @type {{dimension: string, changes: Change[], missed: number} | undefined} */
@@ -70,6 +80,7 @@ function senseBlockChanges(bot, emit) {
     if (batch) emit('blocks_changed', batch)
     batch = undefined
   }
+  flushes.set(bot, flush)
   bot.on('respawn', flush)
   bot.on('blockUpdate', (before, after) => {
     if (!before || !after || before.type === after.type) return
@@ -82,8 +93,12 @@ function senseBlockChanges(bot, emit) {
     const near = Object.values(bot.players)
       .filter(({ entity }) => entity && entity !== bot.entity && entity.position.distanceTo(after.position) <= REACH)
       .map(({ username }) => username)
-    const below = bot.blockAt(after.position.offset(0, -1, 0), false)?.name
-    batch.changes.push({ position: after.position.toArray(), before: before.name, after: after.name, below, near })
+    const unwatched =
+      after.position.distanceTo(bot.entity.position) > SURELY_SHOWN - REACH &&
+      Object.values(bot.players).some(({ username, entity }) => !entity && PLAYER_NAME.test(username))
+    const [below, above] = [-1, 1].map((dy) => bot.blockAt(after.position.offset(0, dy, 0), false)?.name)
+    const position = after.position.toArray()
+    batch.changes.push({ position, before: before.name, after: after.name, below, above, near, unwatched })
   })
 }
 
@@ -106,7 +121,11 @@ function senseDeaths(bot, emit, plainText) {
     })
   }
   bot.on('death', () => {
-    emit('died', { position: bot.entity.position.floored().toArray(), dimension: bot.game.dimension, message: ownMessage })
+    emit('died', {
+      position: bot.entity.position.floored().toArray(),
+      dimension: bot.game.dimension,
+      message: ownMessage,
+    })
     ownMessage = undefined
   })
   bot.on('entityDead', (entity) => tell(playerName(bot, entity)))
@@ -124,4 +143,4 @@ function sense(bot, emit, plainText) {
   return { readDeath: senseDeaths(bot, emit, plainText) }
 }
 
-module.exports = { sense }
+module.exports = { reportChanges, sense }

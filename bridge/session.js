@@ -1,6 +1,8 @@
 // One Mineflayer bot from connect to end.
 const mineflayer = require('mineflayer')
+const { reportSetBacks } = require('./denials')
 const { listen, plainText } = require('./hearing')
+const { restrain } = require('./restraint')
 const { keepFooting } = require('./travel/footing')
 const { Worker } = require('./worker')
 
@@ -22,6 +24,8 @@ class Session {
       logErrors: false,
       hideErrors: true,
     })
+    restrain(bot)
+    reportSetBacks(bot, emit)
     this.bot = bot
     this.worker = new Worker(bot, emit)
     this.parentSilence = setTimeout(

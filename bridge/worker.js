@@ -2,7 +2,7 @@
 const { Vec3 } = require('vec3')
 const { Failure } = require('./outcome')
 
-/** @typedef {{job: string, start: [number, number, number], maxTravel: number}} Limits */
+/** @typedef {{job: string, start: [number, number, number], maxTravel: number, keepOut: import('./survey').Box[]}} Limits */
 
 /** What an action works with. Every wait goes through it, so that cancelling is prompt. */
 class Work {
@@ -13,6 +13,8 @@ class Work {
     this.job = limits.job
     this.start = new Vec3(...limits.start)
     this.maxTravel = limits.maxTravel
+    /** Replaced when an area is closed or opened while the work runs. */
+    this.keepOut = limits.keepOut
     this.controller = new AbortController()
   }
 
@@ -40,16 +42,6 @@ class Work {
       await this.sleep(50)
     }
     return true
-  }
-
-  /**
-   * Reports an edit at once, so that it reaches the ledger however the work ends.
-   * @param {import('prismarine-block').Block} before @param {import('prismarine-block').Block} after
-   */
-  edited(before, after) {
-    const edit = { position: before.position.toArray(), before: before.name, after: after.name }
-    this.emit('edited', { ...edit, job: this.job, dimension: this.bot.game.dimension })
-    return edit
   }
 
   /** @param {import('vec3').Vec3} position */
@@ -82,6 +74,11 @@ class Worker {
         this.current = undefined
         this.emit('finished', { work: id, ...outcome })
       })
+  }
+
+  /** @param {Limits['keepOut']} boxes */
+  keepOutOf(boxes) {
+    if (this.current) this.current.work.keepOut = boxes
   }
 
   /** @param {number} id */

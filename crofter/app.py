@@ -9,10 +9,12 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 
 from crofter.actions.action import Means
+from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
 from crofter.actions.recovery import close_unfinished
 from crofter.actions.registry import Registry
+from crofter.actions.witness import Witness
 from crofter.body.body import Body
 from crofter.body.hearing import Hearing
 from crofter.body.outbox import Outbox
@@ -42,10 +44,12 @@ from crofter.operator.api import serve_api
 from crofter.operator.bot import Bot
 from crofter.operator.feed import Feed
 from crofter.operator.service import Operator
+from crofter.store.areas import Areas
 from crofter.store.diary import Diary
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
+from crofter.store.placements import Placements
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -59,12 +63,13 @@ def assemble(home: Home, settings: Settings) -> Bot:
 
     journal = Journal(state / "journal", clock, secrets)
     diary = Diary(state / "diary", prompts)
-    escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets)
-    ledger = Ledger(state / "ledger.jsonl", clock)
+    escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets, rules.approval_hours)
+    ledger, placements = Ledger(state / "ledger.jsonl", clock), Placements(state / "placed.jsonl", clock)
+    areas = Areas(rules.areas, state / "areas.jsonl", journal, clock)
 
     outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
     body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
-    means = Means(body, Jobs(), escalations, ledger, rules, settings, clock)
+    means = Means(body, Jobs(), escalations, ledger, placements, areas, rules, settings, clock)
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
     gate.registry.skills = SkillActions(library, gate.registry)
@@ -80,7 +85,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         if is_worth_recording(event):
             journal.note(event.kind, **event.data)
 
-    for listener in (record, ledger.follow, mind.listen):
+    for listener in (record, Witness(ledger, placements, clock).follow, Denials(areas, clock).follow, mind.listen):
         body.listeners.add(listener)
     journal.listeners.add(diary.follow)
     return Bot(home, secrets, prompts, journal, diary, Presence(body, settings, journal, clock), gate, library, mind)

@@ -1,9 +1,11 @@
 // Mineflayer's own dig() writes air into the local world on a timer, whatever the server decides, so it is not used.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
+const { editOrDenial } = require('../denials')
 const { blockChange, roundTrip, watchPickups } = require('../evidence')
 const { nextSequence } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
+const { withPermit } = require('../permits')
 const { approach, loadedBlock, openSides } = require('../reach')
 const { walk } = require('../walking')
 
@@ -12,14 +14,16 @@ const { walk } = require('../walking')
 /** @typedef {import('prismarine-entity').Entity} Entity */
 
 const [START, ABORT, FINISH] = [0, 1, 2]
+const RESTORED_WITHIN_MS = 300
 
-/** @param {Work} work @param {{x: number, y: number, z: number, expected: string}} request */
-async function run(work, { x, y, z, expected }) {
+/** @param {Work} work @param {{x: number, y: number, z: number}} request */
+async function run(work, { x, y, z }) {
   const { bot } = work
   const position = new Vec3(x, y, z)
-  const tool = bestTool(bot, judgedBlock(bot, position, expected))
+  const seen = diggableBlock(bot, position)
+  const tool = bestTool(bot, seen)
   const sides = openSides(bot, position)
-  if (!sides.length) throw new Failure('not_exposed', `the ${expected} at ${spoken(position)} is buried`)
+  if (!sides.length) throw new Failure('not_exposed', `the ${seen.name} at ${spoken(position)} is buried`)
   const { face } = await approach(work, position, sides)
   if (tool) await work.wait(bot.equip(tool, 'hand'))
 
@@ -32,10 +36,9 @@ async function run(work, { x, y, z, expected }) {
   bot.on('entitySpawn', onSpawn)
   const pickups = watchPickups(bot, bot.entity.id)
   try {
-    const block = judgedBlock(bot, position, expected)
+    const block = diggableBlock(bot, position)
     await strike(work, block, face)
-    const after = await blockChange(work, block, `the server did not let me dig at ${spoken(position)}`)
-    const edit = work.edited(block, after)
+    const edit = await editOrDenial(work, 'dig', block, () => broken(work, block, drops))
     await collect(work, drops)
     const gained = Object.entries(pickups.counts).map(([name, count]) => `${count} ${name}`)
     const detail = `dug ${block.name} at ${spoken(position)}${gained.length ? ` and picked up ${gained.join(', ')}` : ''}`
@@ -46,10 +49,10 @@ async function run(work, { x, y, z, expected }) {
   }
 }
 
-/** The rails judged one kind of block, and only that may be broken. @param {import('mineflayer').Bot} bot @param {Vec3} position @param {string} expected */
-function judgedBlock(bot, position, expected) {
+/** @param {import('mineflayer').Bot} bot @param {Vec3} position */
+function diggableBlock(bot, position) {
   const block = loadedBlock(bot, position)
-  if (block.name !== expected) throw new Failure('block_changed', `the ${expected} there has become ${block.name}`)
+  if (block.name.endsWith('air')) throw new Failure('block_changed', `the block at ${spoken(position)} has gone`)
   if (!block.diggable) throw new Failure('not_diggable', `${block.name} cannot be dug`)
   // minecraft-data names a tool tier as the material of ores, which loses the pickaxe's speed.
   if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
@@ -76,23 +79,36 @@ async function strike(work, block, face) {
     bot._client.write('block_dig', { status, location: block.position, face, sequence: nextSequence(bot) })
   }
   const duration = bot.digTime(block)
+  await withPermit(work, 'dig', block.position, () => send(START))
+  if (!duration) return
   const endsAt = performance.now() + duration
-  send(START)
   try {
     do {
       bot.swingArm('right')
       await work.sleep(Math.min(250, Math.max(0, endsAt - performance.now())))
     } while (performance.now() < endsAt)
+    await withPermit(work, 'dig', block.position, () => send(FINISH))
   } catch (error) {
     send(ABORT)
     throw error
   }
-  if (duration > 0) send(FINISH)
+}
+
+/** Some plugins let a block break and then put it back. @param {Work} work @param {Block} block @param {Entity[]} drops */
+async function broken(work, block, drops) {
+  const refused = `the server did not let me dig at ${spoken(block.position)}`
+  const dropped = () => drops.length > 0
+  const after = await blockChange(work, block, refused)
+  await roundTrip(work)
+  const isBack = () => work.bot.blockAt(block.position)?.type === block.type
+  await work.until(() => dropped() || isBack(), RESTORED_WITHIN_MS)
+  // Sand that fell into the gap is not the same block, and the one that was dug has then dropped.
+  if (isBack() && !dropped()) throw new Failure('rejected_by_server', refused)
+  return after
 }
 
 /** Fetches what can be had without a drop that it could not climb back up. @param {Work} work @param {Entity[]} drops */
 async function collect(work, drops) {
-  await roundTrip(work)
   for (const drop of drops) {
     const gone = () => !drop.isValid
     // An item cannot be picked up in its first half second, and is still falling.

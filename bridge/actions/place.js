@@ -1,13 +1,15 @@
 const { Vec3 } = require('vec3')
+const { editOrDenial } = require('../denials')
 const { blockChange } = require('../evidence')
 const { carried, nextSequence } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
+const { withPermit } = require('../permits')
 const { FACES, approach, loadedBlock } = require('../reach')
 
 const REPLACEABLE = /^(\w*air|water|snow|(short_|tall_)?grass|(large_)?fern|dead_bush|vine|(tall_)?seagrass)$/
 // A click on one of these would use it, not place against it.
 const USABLE =
-  /chest|barrel|furnace|smoker|table|door|gate|_bed$|button|lever|anvil|hopper|shulker_box|_sign$|dispenser|dropper|note_block|repeater|comparator|stonecutter|loom|grindstone|lectern|bell|beacon|brewing_stand|crafter|cake/
+  /chest|barrel|furnace|smoker|table|door|gate|_bed$|button|lever|anvil|hopper|shulker_box|_sign$|dispenser|dropper|note_block|repeater|comparator|stonecutter|loom|grindstone|lectern|bell|beacon|brewing_stand|crafter|cake|composter|cauldron|jukebox|bookshelf|_shelf|pot$|potted|daylight|anchor|dragon_egg|vault|campfire/
 
 /** @param {import('../worker').Work} work @param {{item: string, x: number, y: number, z: number}} request */
 async function run(work, { item, x, y, z }) {
@@ -25,23 +27,26 @@ async function run(work, { item, x, y, z }) {
 
   const before = vacancy(bot, position)
   const cursor = FACES[support.face].scaled(0.5).offset(0.5, 0.5, 0.5)
-  bot._client.write('block_place', {
-    hand: 0,
-    location: support.position,
-    direction: support.face,
-    cursorX: cursor.x,
-    cursorY: cursor.y,
-    cursorZ: cursor.z,
-    insideBlock: false,
-    worldBorderHit: false,
-    sequence: nextSequence(bot),
+  await withPermit(work, 'place', support.position, () => {
+    bot._client.write('block_place', {
+      hand: 0,
+      location: support.position,
+      direction: support.face,
+      cursorX: cursor.x,
+      cursorY: cursor.y,
+      cursorZ: cursor.z,
+      insideBlock: false,
+      worldBorderHit: false,
+      sequence: nextSequence(bot),
+    })
   })
   bot.swingArm('right')
-  const after = await blockChange(work, before, `the server did not let me place ${item} at ${spoken(position)}`)
-  if (after.name.replace('wall_', '') !== item) {
-    throw new Failure('block_changed', `${after.name} appeared at ${spoken(position)}, not ${item}`, 'unknown')
+  const refused = `the server did not let me place ${item} at ${spoken(position)}`
+  const answer = () => blockChange(work, before, refused)
+  const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))
+  if (edit.after.replace('wall_', '') !== item) {
+    throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')
   }
-  const edit = work.edited(before, after)
   return verified('placed', `placed ${item} at ${spoken(position)}`, { ...edit, spent: { [item]: 1 } })
 }
 
@@ -50,6 +55,26 @@ function vacancy(bot, position) {
   const block = loadedBlock(bot, position)
   if (!REPLACEABLE.test(block.name)) throw new Failure('occupied', `there is ${block.name} at ${spoken(position)}`)
   return block
+}
+
+/**
+ * Whether the game's own rules could explain a refusal: someone is in the way, or it is not a plain cube, and so may
+ * need a certain footing or more room.
+ * @param {import('mineflayer').Bot} bot @param {string} item @param {Vec3} position
+ */
+function mightNotFit(bot, item, position) {
+  const { blocks, shapes } = bot.registry.blockCollisionShapes
+  const isCube = String(shapes[[blocks[item]].flat()[0]]) === '0,0,0,1,1,1'
+  const inTheWay = Object.values(bot.entities).some((entity) => {
+    const { x, y, z } = entity.position
+      .offset(0, entity.height / 2, 0)
+      .minus(position.offset(0.5, 0.5, 0.5))
+      .abs()
+    // What is seen of another may be a step behind.
+    const slack = entity === bot.entity ? 0.5 : 1
+    return entity.name !== 'item' && Math.max(x, z) < entity.width / 2 + slack && y < entity.height / 2 + slack
+  })
+  return !isCube || inTheWay
 }
 
 module.exports = { run }

@@ -3,7 +3,7 @@
 Its fields are its arguments, and its docstring is what the model, `crofter actions` and skill writers read.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -15,10 +15,12 @@ from crofter.core.clock import Clock
 from crofter.core.documents import Strict
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
-from crofter.core.values import Call, Effect, Outcome
+from crofter.core.values import Call, Effect, Event, Json, Outcome
 from crofter.rails.intents import Intent
+from crofter.store.areas import Areas
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
+from crofter.store.placements import Placements
 
 WORLD_EDGE = 30_000_000
 
@@ -50,6 +52,8 @@ class Means:
     jobs: Jobs
     escalations: Escalations
     ledger: Ledger
+    placements: Placements
+    areas: Areas
     rules: Rules
     settings: Settings
     clock: Clock
@@ -62,6 +66,8 @@ class Context:
     """The root job. Nested calls share it, and with it its origin and its budgets."""
     call: Callable[[Call, frozenset[Effect]], Awaitable[Outcome]]
     """Makes a nested call through the gate, allowing only those effects."""
+    judge: Callable[[Iterable[Intent]], Awaitable[None]]
+    """Puts intents before the rails again, and raises `Ended` when they object."""
 
     @property
     def body(self) -> Body:
@@ -69,8 +75,18 @@ class Context:
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         """Runs `bridge/actions/<name>.js` under this job's limits."""
+        dimension = (await self.body.observe()).dimension
+
+        def closed() -> list[Json]:
+            return [box.to_json() for box in self.means.areas.closed(dimension)]
+
+        def renew(_: Event) -> None:
+            if self.body.connection:
+                self.body.connection.send("keep_out", boxes=closed())
+
         limits = {"job": self.job.id, "start": self.job.start, "maxTravel": self.means.settings.max_travel_blocks}
-        return await self.body.work(name, args, limits)
+        with self.means.areas.listeners.during(renew):
+            return await self.body.work(name, args, {**limits, "keepOut": closed()})
 
 
 class Action(Strict):

@@ -1,12 +1,18 @@
 """Finding, digging and placing blocks."""
 
+from functools import partial
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, PrivateAttr
 
 from crofter.actions.action import Action, Context, Coordinate, GameName
+from crofter.actions.survey import survey
+from crofter.actions.touching import out_of_sight, touch
+from crofter.core.boxes import spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.rails.intents import Break, Intent, Put, Travel
+from crofter.rails.nature import same_block
+from crofter.rails.site import Site
 
 WIDEST_SEARCH = 64
 MOST_FOUND = 256
@@ -44,20 +50,25 @@ class Dig(Action):
     _judged_block: str | None = PrivateAttr(None)
 
     async def intents(self, context: Context) -> list[Intent]:
-        at = Position(self.x, self.y, self.z)
-        block = await context.body.ask("block_at", **self.model_dump())
-        if block is None:
-            return [Travel(at)]
-        self._judged_block = block["name"]
-        if block["name"] in _NOTHING_TO_DIG:
-            raise Ended(Status.FAILED, "nothing_there", f"there is only {block['name']} at {at}")
-        own = context.means.ledger.is_own(block["dimension"], at, block["name"])
-        return [Travel(at), Break(at, block["name"], own)]
+        at = (self.x, self.y, self.z)
+        if not (site := await survey(context.means, at)):
+            return [Travel(Position(*at))]
+        self._judged_block = name = site.block(at).name
+        if name in _NOTHING_TO_DIG:
+            raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")
+        return [Travel(Position(*at)), Break(at, site)]
 
     async def run(self, context: Context) -> Outcome:
-        if self._judged_block is None:
-            raise Ended(Status.FAILED, "out_of_range", "I cannot see that far; send me closer first")
-        return await context.work("dig", **self.model_dump(), expected=self._judged_block)
+        at, expected = (self.x, self.y, self.z), self._judged_block
+        if expected is None:
+            raise out_of_sight()
+
+        def breaking(site: Site) -> Break:
+            if not same_block(expected, found := site.block(at).name):
+                raise Ended(Status.FAILED, "block_changed", f"the {expected} there has become {found}")
+            return Break(at, site)
+
+        return await touch(context, "dig", at, breaking, **self.model_dump())
 
 
 class Place(Action):
@@ -73,8 +84,10 @@ class Place(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         await context.body.check_name("block", self.item)
-        at = Position(self.x, self.y, self.z)
-        return [Travel(at), Put(at, self.item)]
+        at = (self.x, self.y, self.z)
+        site = await survey(context.means, at)
+        return [Travel(Position(*at)), *([Put(at, self.item, site)] if site else [])]
 
     async def run(self, context: Context) -> Outcome:
-        return await context.work("place", **self.model_dump())
+        at = (self.x, self.y, self.z)
+        return await touch(context, "place", at, partial(Put, at, self.item), **self.model_dump())

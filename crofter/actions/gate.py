@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 
 from crofter.actions.action import Action, Context, Means
+from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError
 from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Status
-from crofter.rails.intents import Doubt, Refusal, Situation
+from crofter.rails.intents import Doubt, Intent, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.store.journal import Journal
 
@@ -23,10 +25,11 @@ class Gate:
         self.means = means
         self._journal = journal
 
-    async def submit(self, call: Call, origin: Origin, *, approved: bool = False) -> Job:
+    async def submit(self, call: Call, origin: Origin, *, approved: str | None = None) -> Job:
         """Returns as soon as the job has started or been turned away.
 
-        `approved` is the operator's approval of this exact call. It lifts a doubt, and never a refusal.
+        `approved` is what the operator agreed to: the `would_have` of a doubt about this exact call. It lifts that
+        doubt and no other, never a refusal, and nothing in a nested call.
         """
         job = Job(call, origin, self.means.clock.stamp())
         self.means.jobs.add(job)
@@ -41,7 +44,7 @@ class Gate:
             return Outcome(Status.FAILED, "not_connected", "I am not on the server")
         return action.hindrance(self.means)
 
-    async def _run_root(self, job: Job, approved: bool) -> None:
+    async def _run_root(self, job: Job, approved: str | None) -> None:
         try:
             outcome = await self._pass(job, job.call, None, approved)
         except asyncio.CancelledError:
@@ -51,28 +54,29 @@ class Gate:
     async def _run_nested(self, job: Job, call: Call, allowed: frozenset[Effect]) -> Outcome:
         if len(job.steps) >= MOST_STEPS:
             return Outcome(Status.REFUSED, "action_budget", f"one job may make at most {MOST_STEPS} calls")
-        outcome = await self._pass(job, call, allowed, approved=False)
+        outcome = await self._pass(job, call, allowed, approved=None)
         job.steps.append((call, outcome))
         if outcome.verified:
             job.gathered.update(outcome.evidence.get("picked_up", {}))
             job.gathered.subtract(outcome.evidence.get("spent", {}))
         return outcome
 
-    async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: bool) -> Outcome:
+    async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
-        context = Context(self.means, job, partial(self._run_nested, job))
+        context = Context(self.means, job, partial(self._run_nested, job), partial(self._judge, job, call, approved))
         record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(call)}
         outcome, started = None, False
         try:
-            action = await self._admit(context, call, allowed, approved)
-            self._journal.commit("call", **record, origin=job.origin.to_json(), approved=approved)
+            action, intents = await self._admit(context, call, allowed)
+            self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():
                 await self.means.jobs.take_body(job)
             started = action.needs_body()
             job.decided.set()
             async with self.means.clock.timeout(action.deadline):
-                outcome = await action.run(context)
+                trips = [intent for intent in intents if isinstance(intent, Travel)]
+                outcome = await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
         except Ended as ended:
             outcome = ended.outcome
         except TimeoutError:
@@ -88,8 +92,10 @@ class Gate:
             self._journal.note("outcome", **record, **outcome.to_json(), notable=is_root and started)
         return outcome
 
-    async def _admit(self, context: Context, call: Call, allowed: frozenset[Effect] | None, approved: bool) -> Action:
-        """The action that the call names, or `Ended` with the reason that it may not run."""
+    async def _admit(
+        self, context: Context, call: Call, allowed: frozenset[Effect] | None
+    ) -> tuple[Action, list[Intent]]:
+        """The action that the call names and what it means to do, or `Ended` with the reason that it may not run."""
         job = context.job
         action = await self.registry.resolve(call, job.origin)
         if allowed is not None and (excess := action.own_effects() - allowed):
@@ -98,18 +104,24 @@ class Gate:
         if hindrance := self.hindrance(type(action)):
             raise Ended(hindrance.status, hindrance.reason, hindrance.detail)
         if not action.needs_world:
-            return action
-        job.start = job.start or (await context.body.observe()).position
+            return action, []
+        intents = await action.intents(context)
+        await context.judge(intents)
+        return action, intents
+
+    async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:
+        means, seen = self.means, await self.means.body.observe()
+        job.start = job.start or seen.position
+        areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
         situation = Situation(
-            job.origin, self.means.rules, job.start, self.means.settings.max_travel_blocks, job.gathered
+            job.origin, means.rules, job.start, means.settings.max_travel_blocks, job.gathered, areas, approved
         )
-        match judge(await action.intents(context), situation):
+        match judge(intents, situation):
             case Refusal(reason, detail):
                 raise Ended(Status.REFUSED, reason, detail)
-            case Doubt(reason, classification, detail, would_have) if not approved:
-                held = self.means.escalations.raise_one(job.origin, classification, detail, would_have, call)
+            case Doubt(reason, classification, detail, would_have):
+                held = means.escalations.raise_one(job.origin, classification, detail, would_have, call)
                 raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
-        return action
 
 
 def _stopped(job: Job) -> Outcome:

@@ -9,13 +9,14 @@ from pydantic import ValidationError
 from crofter.actions.action import Action
 from crofter.actions.blocks import Dig, FindBlocks, Place
 from crofter.actions.control import Escalate, Stop
+from crofter.actions.keepout import Keepout
 from crofter.actions.social import Give, Say
 from crofter.actions.travel import Follow, Goto
 from crofter.core.documents import explain
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Status
 
-BUILT_IN: tuple[type[Action], ...] = (Say, Goto, Follow, FindBlocks, Dig, Place, Give, Stop, Escalate)
+BUILT_IN: tuple[type[Action], ...] = (Say, Goto, Follow, FindBlocks, Dig, Place, Give, Stop, Escalate, Keepout)
 
 
 class SkillSource(Protocol):

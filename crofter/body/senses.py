@@ -7,9 +7,8 @@ from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
+from crofter.core.boxes import Cell
 from crofter.core.values import Event
-
-Cell = tuple[int, int, int]
 
 
 class Sensed(BaseModel, frozen=True):
@@ -73,8 +72,11 @@ class BlockChange(BaseModel, frozen=True):
     before: str
     after: str
     below: str | None = None
+    above: str | None = None
     near: tuple[str, ...]
     """Other players who were within reach of it. The server does not say who made a change."""
+    unwatched: bool = False
+    """Whether a player who is out of the bot's sight might have been within reach of it."""
 
 
 class BlocksChanged(Sensed, frozen=True):

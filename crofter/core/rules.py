@@ -1,14 +1,56 @@
 """`rules.yaml`: the lists that the rails and the ears work from."""
 
 from pathlib import Path
+from typing import Annotated, Literal, Self
 
+from pydantic import AfterValidator, Field, model_validator
+
+from crofter.core.boxes import HIGHEST, LOWEST, Box
 from crofter.core.chat_formats import ChatRules
 from crofter.core.documents import Strict, parse_yaml, read_text
+
+Forbidden = Literal["edits", "entry"]
+"""Where entry is forbidden, so are edits."""
+
+
+def _check_corner(corner: tuple[float, ...]) -> tuple[float, ...]:
+    if len(corner) not in (2, 3):
+        raise ValueError("a corner is [x, z] or [x, y, z]")
+    return corner
+
+
+Corner = Annotated[tuple[float, ...], AfterValidator(_check_corner)]
+
+
+class ListedArea(Strict):
+    name: str = Field(min_length=1, max_length=60)
+    corner: Corner = Field(alias="from")
+    other_corner: Corner = Field(alias="to")
+    forbid: Forbidden = "edits"
+    dimension: Literal["overworld", "the_nether", "the_end"] = "overworld"
+
+    @model_validator(mode="after")
+    def _corners_are_alike(self) -> Self:
+        if len(self.corner) != len(self.other_corner):
+            raise ValueError("give a y in both corners or in neither")
+        return self
+
+    @property
+    def box(self) -> Box:
+        one, other = self.corner, self.other_corner
+        if len(one) == 3:
+            return Box.between(one, other)
+        return Box.between((one[0], LOWEST, one[1]), (other[0], HIGHEST, other[1]))
 
 
 class Rules(Strict):
     may_give: tuple[str, ...] = ()
     """Items that anyone may be given without approval; `*` matches any part of a name."""
+    build_margin: int = Field(3, ge=1, le=8)
+    """How many blocks around other people's work it neither digs nor fills without approval."""
+    areas: tuple[ListedArea, ...] = ()
+    approval_hours: float = Field(24, gt=0, le=24 * 365)
+    """How long a call that the gate held can still be approved."""
     chat: ChatRules = ChatRules()
 
 

@@ -134,6 +134,22 @@ def deny(surface: Surface, id: str) -> None:
 
 @commands.group(invoke_without_command=True)
 @on_surface
+def areas(surface: Surface) -> None:
+    """List the areas that the bot leaves alone, or remove one."""
+    if not click.get_current_context().invoked_subcommand:
+        surface.run("areas", views.areas)
+
+
+@areas.command("remove")
+@click.argument("id")
+@on_surface
+def remove_area(surface: Surface, id: str) -> None:
+    """Lift an area that it learned or was asked to keep out of."""
+    surface.run("remove_area", views.removed_area, id=id)
+
+
+@commands.group(invoke_without_command=True)
+@on_surface
 def skills(surface: Surface) -> None:
     """List the skills, or draft, try and approve one."""
     if not click.get_current_context().invoked_subcommand:

@@ -17,6 +17,7 @@ _LINES = {
     "notice": ("dim", "{text}"),
     "model_failed": ("red", "{problem}"),
     "escalated": ("yellow", "Escalation {id} from {requester}: {request}"),
+    "area_marked": ("yellow", "Area {id} ({extent}) is closed to {forbid}: {why}."),
     "drafted": ("cyan", "Committed the candidate {skill} on skill/{skill}."),
     "promoted": ("bold green", "The skill {skill} is now active."),
 }

@@ -129,13 +129,16 @@ class Operator:
 
     @verb(live=False)
     async def decide(self, id: str, decision: Literal["approved", "denied"]) -> Json:
-        """Approving carries out the call that the gate held, once."""
+        """Approving carries out the call that the gate held, once. Denying a `!keepout` lifts its area."""
         means = self.bot.gate.means
         escalation = means.escalations.get(id)
         held = Call(**escalation.call) if escalation.call and decision == "approved" else None
         if held and not means.body.connected:
             raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so start the bot first.")
         means.escalations.decide(escalation, decision, WHO)
+        for area in means.areas.all():
+            if area.escalation == escalation.id and decision == "denied":
+                means.areas.lift(area.id)
 
         def tell_requester(text: str) -> None:
             if escalation.surface in ("chat", "whisper"):
@@ -145,10 +148,22 @@ class Operator:
         decided = {"id": escalation.id, "decision": decision}
         if not held:
             return decided
-        job = await self.bot.gate.submit(held, _origin(), approved=True)
+        job = await self.bot.gate.submit(held, _origin(), approved=escalation.would_have)
         await job.finished()
         tell_requester(report(job, self.bot.prompts))
         return {**decided, **job.to_json()}
+
+    @verb(live=False)
+    async def areas(self) -> list[Json]:
+        return [area.to_json() for area in self.bot.gate.means.areas.all()]
+
+    @verb(live=False)
+    async def remove_area(self, id: str) -> Json:
+        means = self.bot.gate.means
+        area = means.areas.lift(id)
+        if any(waiting.id == area.escalation for waiting in means.escalations.pending()):
+            await self.decide(str(area.escalation), "denied")
+        return area.to_json()
 
     @verb(live=False)
     async def diary(self, date: datetime.date | None = None) -> Json:

@@ -10,6 +10,7 @@ from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
 
+from crofter.core.boxes import Box
 from crofter.core.values import Json, Position
 
 _COLOURS = {
@@ -98,6 +99,19 @@ def escalations(data: list[Json]) -> RenderableType:
 
 def decision(data: Json) -> RenderableType:
     return Group(plain(f"Escalation {data['id']} {data['decision']}."), *([outcome(data)] if "status" in data else []))
+
+
+def areas(data: list[Json]) -> RenderableType:
+    rows = (
+        (each["id"], Box.between(each["from"], each["to"]), each["dimension"], each["forbid"], each["why"])
+        for each in data
+    )
+    empty = "No areas. List them in rules.yaml, or close one with `do keepout x=X z=Z`."
+    return _table(("ID", "Where", "In", "Forbids", "Why"), rows) if data else empty
+
+
+def removed_area(data: Json) -> RenderableType:
+    return plain(f"Area {data['id']} ({Box.between(data['from'], data['to'])}) is lifted.")
 
 
 def diary(data: Json) -> RenderableType:

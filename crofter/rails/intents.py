@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from crofter.core.boxes import Cell
 from crofter.core.rules import Rules
 from crofter.core.values import Origin, Position
+from crofter.rails.site import Site
+from crofter.store.areas import Area
 from crofter.store.escalations import Classification
 
 
@@ -15,15 +18,15 @@ class Travel:
 
 @dataclass(frozen=True)
 class Break:
-    at: Position
-    block: str
-    own: bool
+    at: Cell
+    site: Site
 
 
 @dataclass(frozen=True)
 class Put:
-    at: Position
+    at: Cell
     item: str
+    site: Site
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,10 @@ class Situation:
     max_travel: int
     gathered: Mapping[str, int]
     """What the root job has gathered and not yet handed over."""
+    areas: tuple[Area, ...] = ()
+    """Those of the dimension that the bot is in."""
+    approved: str | None = None
+    """The `would_have` of the one doubt that the operator has lifted."""
 
 
 @dataclass(frozen=True)

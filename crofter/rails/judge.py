@@ -3,26 +3,32 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from crofter.rails.areas import judge_entry
 from crofter.rails.builds import judge_break, judge_put
 from crofter.rails.distance import judge_travel
 from crofter.rails.giving import judge_hand_over
-from crofter.rails.intents import Break, HandOver, Intent, Objection, Put, Refusal, Situation, Travel
+from crofter.rails.intents import Break, Doubt, HandOver, Intent, Objection, Put, Refusal, Situation, Travel
 
 
 def judge(intents: Iterable[Intent], situation: Situation) -> Objection | None:
     """None allows the call. A refusal outranks a doubt, since no approval would lift it."""
-    objections = [objection for intent in intents if (objection := _judge_one(intent, situation))]
+    objections = [
+        objection
+        for intent in intents
+        if (objection := _judge_one(intent, situation))
+        and not (isinstance(objection, Doubt) and objection.would_have == situation.approved)
+    ]
     return min(objections, key=lambda objection: not isinstance(objection, Refusal), default=None)
 
 
 def _judge_one(intent: Intent, situation: Situation) -> Objection | None:
     match intent:
         case Travel():
-            return judge_travel(intent, situation)
+            return judge_travel(intent, situation) or judge_entry(intent, situation)
         case Break():
-            return judge_break(intent)
+            return judge_break(intent, situation)
         case Put():
-            return judge_put(intent)
+            return judge_put(intent, situation)
         case HandOver():
             return judge_hand_over(intent, situation)
         case _:

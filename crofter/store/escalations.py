@@ -1,17 +1,21 @@
 """Requests that wait for the operator. A decision is a later line with the same id."""
 
 from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
-from crofter.core.values import Call, Json, Origin
+from crofter.core.values import Call, Ended, Json, Origin, Status
 from crofter.store import lines
 from crofter.store.journal import Journal
 
 Classification = Literal["destructive", "ambiguous", "off_policy"]
+
+# For each player. Areas are counted apart, so that other requests never cost anyone their `!keepout`.
+MOST_PENDING = 5
 
 
 @dataclass(frozen=True)
@@ -28,16 +32,30 @@ class Escalation:
     """The call that approving carries out, when the gate held one."""
     verified: bool = True
     """Whether the requester's name came from a packet, and not from display text."""
+    expires: str | None = None
+    """When the held call can no longer be approved."""
+    for_area: bool = False
+    """Whether an area holds until this is denied."""
 
 
 class Escalations:
-    def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets) -> None:
+    def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets, approval_hours: float) -> None:
         self._path = path
         self._journal = journal
         self._clock = clock
         self._secrets = secrets
+        self._lifetime = timedelta(hours=approval_hours)
 
     def pending(self) -> list[Escalation]:
+        return [escalation for escalation in self._undecided() if not self._has_expired(escalation)]
+
+    def _has_expired(self, escalation: Escalation) -> bool:
+        try:
+            return escalation.expires is not None and datetime.fromisoformat(escalation.expires) <= self._clock.now()
+        except (TypeError, ValueError):
+            return True
+
+    def _undecided(self) -> list[Escalation]:
         waiting: dict[str, Escalation] = {}
         for record in lines.read(self._path):
             if "decision" in record:
@@ -48,9 +66,16 @@ class Escalations:
         return list(waiting.values())
 
     def raise_one(
-        self, origin: Origin, classification: Classification, reason: str, would_have: str, held: Call | None = None
+        self,
+        origin: Origin,
+        classification: Classification,
+        reason: str,
+        would_have: str,
+        held: Call | None = None,
+        *,
+        for_area: bool = False,
     ) -> Escalation:
-        """Asking again for what already waits adds nothing."""
+        """Asking again for what already waits adds nothing. Raises `Ended` for a player who has too much waiting."""
         fields = self._secrets.hide_within(
             {
                 "requester": origin.who,
@@ -61,12 +86,19 @@ class Escalations:
                 "surface": origin.surface,
                 "verified": origin.verified,
                 "call": asdict(held) if held else None,
+                "for_area": for_area,
             }
         )
-        same = ("requester", "verified", "call", *(() if held else ("request",)))
-        for waiting in self.pending():
-            if all(getattr(waiting, key) == fields[key] for key in same):
+        theirs = [each for each in self.pending() if _agree(each, fields, "requester", "verified", "for_area")]
+        same = ("call", "would_have") if held or for_area else ("call", "request")
+        for waiting in theirs:
+            if _agree(waiting, fields, *same):
                 return waiting
+        if origin.in_game and len(theirs) >= MOST_PENDING:
+            detail = f"{len(theirs)} of your requests already wait for my operator"
+            raise Ended(Status.REFUSED, "too_many_escalations", detail)
+        if held:
+            fields["expires"] = (self._clock.now() + self._lifetime).isoformat(timespec="seconds")
         taken = (int(number) for record in lines.read(self._path) if (number := str(record.get("id"))).isdecimal())
         escalation = Escalation(id=str(max(taken, default=0) + 1), ts=self._clock.stamp(), **fields)
         lines.append(self._path, asdict(escalation))
@@ -74,11 +106,18 @@ class Escalations:
         return escalation
 
     def get(self, escalation_id: str) -> Escalation:
-        for escalation in self.pending():
-            if escalation.id == escalation_id.lstrip("#"):
-                return escalation
+        for escalation in self._undecided():
+            if escalation.id != escalation_id.lstrip("#"):
+                continue
+            if self._has_expired(escalation):
+                raise CrofterError(f"Escalation {escalation.id} has expired; if it is still wanted, ask for it again.")
+            return escalation
         raise CrofterError(f"No escalation {escalation_id} is pending; `crofter escalations` lists those that are.")
 
     def decide(self, escalation: Escalation, decision: Literal["approved", "denied"], by: str) -> None:
         lines.append(self._path, {"id": escalation.id, "ts": self._clock.stamp(), "decision": decision, "by": by})
         self._journal.note(decision, id=escalation.id, by=by, requester=escalation.requester)
+
+
+def _agree(escalation: Escalation, fields: Json, *keys: str) -> bool:
+    return all(getattr(escalation, key) == fields[key] for key in keys)

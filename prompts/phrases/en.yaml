@@ -8,6 +8,7 @@ started.learn: I don't know how to do that yet, so I'll try to learn it.
 started.say: ""
 started.stop: ""
 started.escalate: ""
+started.keepout: ""
 started.find_blocks: ""
 verified: I $detail.
 verified.goto: I'm here.
@@ -19,10 +20,11 @@ failed: "That didn't work: $detail."
 unknown: "I can't say that it worked: $detail."
 refused: Sorry, $detail.
 escalated: I've asked my operator, since $detail.
+escalated.keepout.kept_out: I'll keep out of $detail, unless my operator says otherwise.
 cancelled: ""
 
 where: I'm at $position.
-help: "Try !come, !follow, !stop, !where, or !ACTION key=value with: $actions."
+help: "Try !come, !follow, !stop, !where, !keepout, or !ACTION key=value with: $actions."
 no_model: I only know a few phrases, such as "come here", "follow me" and "stop". Say !help for more.
 no_model.operator: I have no model, so I only know summons and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
 model_down: I can't think just now, but summons and !commands work. Say !help for those.
@@ -47,6 +49,7 @@ diary.cancelled: "I was at `$action` for $who when $detail."
 diary.escalated: "$requester asked \"$request\", and I escalated it (number $id)."
 diary.approved: Escalation $id was approved.
 diary.denied: Escalation $id was denied.
+diary.area_marked: "I now leave $extent alone: $why."
 diary.drafted: I drafted the skill $skill and committed it for review.
 diary.skill_approved: My skill $skill was approved.
 diary.promoted: My skill $skill became active.

@@ -50,17 +50,17 @@ async def test_it_steps_off_the_block_that_it_digs(world, bot):
 async def test_it_places_a_block_and_may_take_back_only_its_own(world, bot):
     assert ended(await bot.do("place", item="oak_planks", x=6, y=64, z=0)) == ("failed", "missing_item")
     await world.give(NAME, "oak_planks", 2)
-    await world.set_block((6, 64, 2), "oak_planks")
+    await world.set_block((6, 64, 5), "oak_planks")
     await bot.carries("oak_planks")
     assert ended(await bot.do("place", item="oak_planks", x=6, y=67, z=0)) == ("failed", "no_support")
-    assert ended(await bot.do("place", item="oak_planks", x=6, y=64, z=2)) == ("failed", "occupied")
+    assert ended(await bot.do("place", item="oak_planks", x=6, y=63, z=0)) == ("failed", "occupied")
     assert ended(await bot.do("place", item="tnt", x=6, y=64, z=0)) == ("refused", "harmful")
     assert ended(await bot.do("place", item="oak_planks", x=6, y=64, z=0)) == ("verified", "placed")
     assert await world.block((6, 64, 0)) == "oak_planks"
 
-    assert ended(await bot.do("dig", x=6, y=64, z=2)) == ("escalated", "part_of_a_build")
+    assert ended(await bot.do("dig", x=6, y=64, z=5)) == ("escalated", "part_of_a_build")
     assert ended(await bot.do("dig", x=6, y=64, z=0)) == ("verified", "dug")
-    assert [await world.block((6, 64, z)) for z in (0, 2)] == ["air", "oak_planks"]
+    assert [await world.block((6, 64, z)) for z in (0, 5)] == ["air", "oak_planks"]
 
 
 async def test_a_placement_that_the_server_refuses_is_a_failure(world, bot, alex):

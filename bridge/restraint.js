@@ -1,0 +1,80 @@
+// The last check before a packet leaves. Whatever an action, a reflex or a library sends, no block is dug, placed or
+// used without a permit, and nothing is struck but a monster.
+const { Vec3 } = require('vec3')
+const { Failure } = require('./outcome')
+const { spendPermit } = require('./permits')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {import('prismarine-entity').Entity} Entity */
+/** @typedef {{x: number, y: number, z: number}} Point */
+/** @typedef {{location: Point, status?: number, hand?: number, mouse?: number, target?: number, entityId?: number}} Packet */
+
+const [START_DIGGING, FINISH_DIGGING] = [0, 2]
+const ATTACK = 1
+const OFF_HAND_SLOT = 45
+const OPENS_BY_HAND = /^(?!iron_)\w+_(door|trapdoor|fence_gate)$/
+const LEAVES_THE_HAND =
+  /(?<!milk_)bucket$|bow$|trident|spear$|(splash|lingering)_potion|snowball|egg$|ender_pearl|_charge$|fishing_rod|firework|boat$|raft$|lily_pad/
+// The data files these with the monsters, but people ride them.
+const STEEDS = /horse$/
+
+/** @type {Record<string, (bot: Bot, packet: Packet) => boolean>} */
+const MAY_SEND = {
+  block_dig: (bot, { status, location }) =>
+    (status !== START_DIGGING && status !== FINISH_DIGGING) || spendPermit(bot, 'dig', location),
+  block_place: (bot, { location, hand }) => spendPermit(bot, 'place', location) || onlyOpens(bot, location, hand),
+  use_item: (bot, { hand }) => !LEAVES_THE_HAND.test(inHand(bot, hand)),
+  use_entity: (bot, { mouse, target }) => mouse === ATTACK && mayAttack(bot, bot.entities[target ?? -1]),
+  attack: (bot, { entityId }) => mayAttack(bot, bot.entities[entityId ?? -1]),
+}
+
+/** @param {Bot} bot */
+function restrain(bot) {
+  const client = bot._client
+  const write = client.write.bind(client)
+  client.write = (/** @type {string} */ name, /** @type {Packet} */ packet) => {
+    if (MAY_SEND[name]?.(bot, packet) !== false) return write(name, packet)
+    // A bystander can step in between the choice and the blow, so a withheld blow is no error.
+    if (name === 'attack' || packet.mouse === ATTACK) return
+    throw new Failure('not_permitted', `I have no permit to send ${name}`, 'refused')
+  }
+}
+
+/** @param {Bot} bot @param {Entity | undefined} entity */
+function mayAttack(bot, entity) {
+  return entity !== undefined && isMonster(bot, entity) && !sweepsBystander(bot, entity)
+}
+
+/** @param {Bot} bot @param {Entity} entity */
+function isMonster(bot, { name = '', type }) {
+  return type !== 'player' && bot.registry.entitiesByName[name]?.category === 'Hostile mobs' && !STEEDS.test(name)
+}
+
+/**
+ * A sword also hits whatever is within a block of its target and three of the bot; half a block more allows for lag.
+ * @param {Bot} bot @param {Entity} target
+ */
+function sweepsBystander(bot, target) {
+  if (!inHand(bot).endsWith('_sword')) return false
+  return Object.values(bot.entities).some((other) => {
+    const category = bot.registry.entitiesByName[other.name ?? '']?.category ?? ''
+    const feels = other.type === 'player' || other.name === 'armor_stand' || category.endsWith(' mobs')
+    if (other === bot.entity || !feels || isMonster(bot, other)) return false
+    const apart = other.position.minus(target.position).abs()
+    const beside = Math.max(apart.x, apart.z) < 1.5 + (target.width + other.width) / 2
+    return beside && apart.y < 2.5 && other.position.distanceTo(bot.entity.position) < 3.5
+  })
+}
+
+/** A player who sneaks places what is in hand instead. @param {Bot} bot @param {Point} location @param {number} [hand] */
+function onlyOpens(bot, { x, y, z }, hand) {
+  const bypasses = hand === 1 || (bot.getControlState('sneak') && Boolean(inHand(bot) || inHand(bot, 1)))
+  return !bypasses && OPENS_BY_HAND.test(bot.blockAt(new Vec3(x, y, z), false)?.name ?? '')
+}
+
+/** @param {Bot} bot @param {number} [hand] */
+function inHand(bot, hand = 0) {
+  return (hand === 1 ? bot.inventory.slots[OFF_HAND_SLOT] : bot.heldItem)?.name ?? ''
+}
+
+module.exports = { restrain, mayAttack, sweepsBystander }

@@ -1,0 +1,62 @@
+// What stands around a block, as plain facts. Python decides what they mean.
+const { Vec3 } = require('vec3')
+const { rounded } = require('./outcome')
+const { reportChanges } = require('./senses')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {[number, number, number]} Cell */
+/** @typedef {{from: Cell, to: Cell}} Box */
+
+const FIRST_LETTER = '0'.charCodeAt(0)
+const ENTITIES_WITHIN = 24
+// Water runs over these and washes them away, though they can be stood on.
+const FLIMSY = /^snow$|_carpet$/
+
+/**
+ * Each box becomes a text with one letter a cell, y running fastest and then z. A letter stands for an entry of the
+ * palette, whose first entry means that the chunk is not loaded.
+ * @param {Bot} bot @param {{at: Cell, boxes: Box[]}} request
+ */
+function survey(bot, { at, boxes }) {
+  // What Python remembers must be as new as what it is about to see.
+  reportChanges(bot)
+  /** @type {({name: string, solid: boolean, properties: object} | null)[]} */
+  const palette = [null]
+  /** @type {Map<number, number>} */
+  const entries = new Map()
+  /** @param {number} state @param {Vec3} position */
+  function addEntry(state, position) {
+    const block = bot.blockAt(position, false)
+    const solid = block?.boundingBox === 'block' && !FLIMSY.test(block.name)
+    entries.set(state, palette.length)
+    return palette.push({ name: block?.name || 'unknown', solid, properties: block?.getProperties() ?? {} }) - 1
+  }
+
+  const texts = boxes.map(({ from, to }) => {
+    let text = ''
+    for (let x = from[0]; x <= to[0]; x++) {
+      for (let z = from[2]; z <= to[2]; z++) {
+        const column = bot.world.getColumn(x >> 4, z >> 4)
+        const inColumn = new Vec3(x & 15, 0, z & 15)
+        const letters = []
+        for (inColumn.y = from[1]; inColumn.y <= to[1]; inColumn.y++) {
+          const state = column?.getBlockStateId(inColumn) ?? 0
+          letters.push(
+            FIRST_LETTER + (column ? (entries.get(state) ?? addEntry(state, new Vec3(x, inColumn.y, z))) : 0),
+          )
+        }
+        text += String.fromCharCode(...letters)
+      }
+    }
+    return text
+  })
+
+  const centre = new Vec3(...at)
+  const entities = Object.values(bot.entities)
+    .filter((entity) => entity !== bot.entity && entity.position.distanceTo(centre) <= ENTITIES_WITHIN)
+    .map((entity) => ({ name: entity.name ?? 'unknown', position: rounded(entity.position) }))
+  const biome = bot.registry.biomes[bot.world.getBiome(centre)]?.name.replace('minecraft:', '') ?? ''
+  return { dimension: bot.game.dimension, biome, palette, boxes: texts, entities }
+}
+
+module.exports = { survey }

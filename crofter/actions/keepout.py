@@ -1,0 +1,53 @@
+"""Anyone can close an area to the bot. It holds at once, until the operator says no."""
+
+import contextlib
+
+from pydantic import Field
+
+from crofter.actions.action import Action, Context, Coordinate
+from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.values import Call, Effect, Ended, Outcome, Status
+from crofter.store.areas import Area
+
+WIDEST = 64
+
+
+class Keepout(Action):
+    """Keep out of the land around the one who asks, or around x and z, and change nothing there."""
+
+    verb = "keepout"
+    in_skills = False
+
+    x: Coordinate | None = None
+    y: Coordinate | None = Field(None, description="Ignored: the area covers every height")
+    z: Coordinate | None = None
+    radius: int = Field(16, ge=1, le=WIDEST)
+
+    async def run(self, context: Context) -> Outcome:
+        means, origin, seen = context.means, context.job.origin, await context.body.observe()
+        if self.x is not None and self.z is not None:
+            box = Box.column(self.x, self.z, self.radius)
+        elif origin.in_game and self.x is None and self.z is None:
+            box = Box.column(*cell_of(seen.find_player(origin.who)[1])[::2], self.radius)
+        else:
+            raise Ended(Status.REFUSED, "bad_arguments", "give x and z")
+        why, asked = f"{origin.who} asked me to keep out", None
+        if origin.in_game:
+            asked = means.escalations.raise_one(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
+        area = means.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked))
+        if (here := cell_of(seen.position)) in box:
+            await _leave(context, here, box)
+        if asked:
+            return Outcome(Status.ESCALATED, "kept_out", str(box), {"area": area.id, "escalation": asked})
+        return Outcome(Status.VERIFIED, "kept_out", f"will keep out of {box}", {"area": area.id})
+
+
+async def _leave(context: Context, here: Cell, box: Box) -> None:
+    """By the nearest side that can be reached. A job that will not yield is held to the area as it goes."""
+    (x, _, z), (west, _, north), (east, _, south) = here, box.low, box.high
+    ways_out = [(west - 2, z), (east + 2, z), (x, north - 2), (x, south + 2)]
+    with contextlib.suppress(Ended):
+        await context.means.jobs.take_body(context.job)
+        for out_x, out_z in sorted(ways_out, key=lambda way: abs(way[0] - x) + abs(way[1] - z)):
+            if (await context.call(Call("goto", {"x": out_x, "z": out_z}), frozenset({Effect.MOVE}))).verified:
+                return

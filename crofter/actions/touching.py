@@ -1,0 +1,55 @@
+"""Runs a dig or a placement, and judges it anew each time that the body is about to touch the block."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from crofter.actions.action import Context
+from crofter.actions.survey import survey
+from crofter.core.boxes import Cell
+from crofter.core.tasks import first_of
+from crofter.core.values import Ended, Event, Outcome, Status
+from crofter.rails.handiwork import Handiwork
+from crofter.rails.intents import Break, Put
+from crofter.rails.site import Site
+from crofter.rails.trees import is_log
+from crofter.store.ledger import Edit
+
+
+def out_of_sight() -> Ended:
+    return Ended(Status.FAILED, "out_of_range", "I cannot see that far; send me closer first")
+
+
+async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], Break | Put], **args: Any) -> Outcome:
+    means = context.means
+    tickets: asyncio.Queue[int] = asyncio.Queue()
+
+    def on_touching(event: Event) -> None:
+        if event.kind == "touching":
+            tickets.put_nowait(event.data["ticket"])
+
+    async def permit() -> Outcome:
+        """Ends only by raising the reason that the touch may not be, which cancels the work."""
+        while True:
+            ticket = await tickets.get()
+            if not (site := await survey(means, at)):
+                raise out_of_sight()
+            await context.judge([judged := intent(site)])
+            means.ledger.intend(_edit(context.job.id, judged))
+            await context.body.ask("permit", ticket=ticket, watch=means.rules.build_margin)
+
+    with context.body.listeners.during(on_touching):
+        outcome = await first_of(context.work(work, **args), permit())
+    # After a stop, the server's answer to the last touch may still be on its way.
+    if outcome.status in (Status.VERIFIED, Status.FAILED):
+        means.ledger.await_nothing()
+    return outcome
+
+
+def _edit(job: str, intent: Break | Put) -> Edit:
+    site, at = intent.site, intent.at
+    before = site.block(at).name
+    if isinstance(intent, Put):
+        return Edit(job, site.dimension, at, before, intent.item)
+    begins_felling = is_log(site, at) and not site.is_own(at) and not site.is_being_felled(at)
+    return Edit(job, site.dimension, at, before, tree=Handiwork(site).tree(at) if begins_felling else frozenset())

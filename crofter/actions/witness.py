@@ -1,0 +1,57 @@
+"""Keeps the ledger and the memory of others' blocks true to what the server shows."""
+
+import re
+from collections import deque
+
+from crofter.body.senses import BlocksChanged
+from crofter.core.boxes import Box
+from crofter.core.clock import Clock
+from crofter.core.values import Event
+from crofter.rails import nature
+from crofter.rails.changes import Change, was_placed
+from crofter.store.ledger import Edit, Ledger
+from crofter.store.placements import Placements
+
+# Long enough for sand to fall a hundred blocks.
+LATELY_SECONDS = 5
+_TWO_BLOCKS = re.compile(r"\w+_door|\w+_bed|sunflower|lilac|rose_bush|peony|tall_grass|large_fern")
+
+
+class Witness:
+    def __init__(self, ledger: Ledger, placements: Placements, clock: Clock) -> None:
+        self._ledger = ledger
+        self._placements = placements
+        self._clock = clock
+        self._lately: deque[tuple[float, Change]] = deque(maxlen=512)
+
+    def follow(self, event: Event) -> None:
+        """Listens to the body."""
+        if event.kind != BlocksChanged.kind:
+            return
+        seen = BlocksChanged.model_validate(event.data)
+        dimension, now = seen.dimension, self._clock.monotonic()
+        changes = [
+            Change(each.position, each.before, each.after, each.below, each.above, bool(each.near) or each.unwatched)
+            for each in seen.changes
+        ]
+        self._lately.extend((now, change) for change in changes if change.sprouted or change.may_have_fallen)
+        lately = [change for then, change in self._lately if now - then <= LATELY_SECONDS]
+        for change in changes:
+            if nature.same_block(change.before, change.after):
+                continue
+            edit = self._ledger.awaited
+            if edit and edit.dimension == dimension and _answers(change, edit):
+                self._ledger.done(edit, change.at, change.before, change.after)
+                self._placements.note(dimension, change.at, None)
+                continue
+            self._ledger.lose(dimension, change.at, change.after)
+            # What is crafted needs no remembering: its name gives it away.
+            hidden = was_placed(change, lately) and nature.occurs_naturally(change.after, dimension, "badlands")
+            self._placements.note(dimension, change.at, change.after if hidden else None)
+
+
+def _answers(change: Change, edit: Edit) -> bool:
+    if edit.item is None:
+        return (change.at, change.before) == (edit.at, edit.before)
+    reach = 1 if _TWO_BLOCKS.fullmatch(edit.item) else 0
+    return change.at in Box.around(edit.at, reach) and change.after.replace("wall_", "") == edit.item

@@ -1,0 +1,72 @@
+"""Tells other people's work from nature's and the bot's own."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from crofter.core.boxes import SIDEWAYS, UP, Box, Cell, cell_of, moved
+from crofter.rails import nature
+from crofter.rails.site import UNSEEN, Site
+from crofter.rails.trees import is_log, is_tree, joined_logs
+
+WIDEST_ENCLOSURE = 32
+ENCLOSURE_HEIGHTS = range(-2, 4)
+_FURNISHING = re.compile(r"(glow_)?item_frame|painting|armor_stand|leash_knot|\w*minecart")
+_occurs_naturally = cache(nature.occurs_naturally)
+
+
+class Handiwork:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._furnishings = {
+            cell_of(entity.position): entity.name for entity in site.entities if _FURNISHING.fullmatch(entity.name)
+        }
+        self._trees: dict[Cell, frozenset[Cell]] = {}
+
+    def at(self, cell: Cell) -> str | None:
+        """The name of what someone else has put there."""
+        site, block = self._site, self._site.block(cell)
+        if cell in self._furnishings:
+            return self._furnishings[cell]
+        if block is UNSEEN or site.is_own(cell):
+            return None
+        if site.was_placed(cell) or not _occurs_naturally(block.name, site.dimension, site.biome):
+            return block.name
+        if is_log(site, cell):
+            return None if site.is_being_felled(cell) or self.tree(cell) else block.name
+        return block.name if block.properties.get("persistent") else None
+
+    def tree(self, log: Cell) -> frozenset[Cell]:
+        """All the logs of the tree that this log belongs to; none when it belongs to no tree."""
+        if log not in self._trees:
+            logs = joined_logs(self._site, log)
+            self._trees.update(dict.fromkeys(logs, logs if is_tree(self._site, logs) else frozenset()))
+        return self._trees[log]
+
+    def near(self, cells: Iterable[Cell], margin: int) -> Cell | None:
+        """The nearest handiwork to the first of the cells that has any within the margin."""
+        cleared: set[Cell] = set()
+        for cell in cells:
+            around = [other for other in Box.around(cell, margin) if other not in cleared]
+            if found := [other for other in around if self.at(other)]:
+                return min((sum((a - b) ** 2 for a, b in zip(cell, other, strict=True)), other) for other in found)[1]
+            cleared.update(around)
+        return None
+
+    def encloses(self, cell: Cell) -> bool:
+        """Whether there is handiwork on all four sides, as in a pen, a yard or a hall that is wider than the margin."""
+        return all(
+            any(
+                self._is_wall(moved(moved(cell, side, distance), UP, height))
+                for distance in range(1, WIDEST_ENCLOSURE + 1)
+                for height in ENCLOSURE_HEIGHTS
+            )
+            for side in SIDEWAYS
+        )
+
+    def _is_wall(self, cell: Cell) -> bool:
+        # Far out only a thin slice is surveyed, in which a tree would show no leaves.
+        sliced = self._site.block(moved(cell, (1, 0, 1))) is UNSEEN
+        if sliced and is_log(self._site, cell):
+            return self._site.was_placed(cell)
+        return bool(self.at(cell))

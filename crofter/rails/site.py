@@ -1,0 +1,58 @@
+"""The surroundings of a block that is to be changed: all that the rails know of them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from crofter.core.boxes import Cell
+from crofter.core.values import Position
+from crofter.rails import nature
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    solid: bool = True
+    properties: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def liquid(self) -> str | None:
+        if nature.WATER.fullmatch(self.name) or self.properties.get("waterlogged"):
+            return "water"
+        return "lava" if self.name == "lava" else None
+
+    @property
+    def grown_leaves(self) -> bool:
+        """The game marks leaves that a player placed as persistent."""
+        return bool(nature.LEAVES.fullmatch(self.name)) and not self.properties.get("persistent")
+
+
+UNSEEN = Block("unseen", solid=False)
+
+
+@dataclass(frozen=True)
+class Entity:
+    name: str
+    position: Position
+
+
+@dataclass(frozen=True)
+class Site:
+    block: Callable[[Cell], Block]
+    """`UNSEEN` beyond what was surveyed."""
+    dimension: str = "overworld"
+    biome: str = ""
+    entities: tuple[Entity, ...] = ()
+    """All but the bot."""
+    own: Mapping[Cell, str] = field(default_factory=dict)
+    felling: Mapping[Cell, str] = field(default_factory=dict)
+    placed: Mapping[Cell, str] = field(default_factory=dict)
+    """What others were seen to place."""
+
+    def is_own(self, cell: Cell) -> bool:
+        return cell in self.own and nature.same_block(self.own[cell], self.block(cell).name)
+
+    def was_placed(self, cell: Cell) -> bool:
+        return cell in self.placed and nature.same_block(self.placed[cell], self.block(cell).name)
+
+    def is_being_felled(self, cell: Cell) -> bool:
+        return self.felling.get(cell) == self.block(cell).name

@@ -1,0 +1,30 @@
+"""Blocks that look natural, but that the bot saw someone place."""
+
+from functools import cached_property
+from pathlib import Path
+
+from crofter.core.boxes import Cell, cell_of
+from crofter.core.clock import Clock
+from crofter.store import lines
+from crofter.store.cells import Cells
+
+
+class Placements:
+    def __init__(self, path: Path, clock: Clock) -> None:
+        self._path = path
+        self._clock = clock
+
+    @cached_property
+    def standing(self) -> Cells:
+        standing = Cells()
+        for record in lines.read(self._path):
+            if record.keys() >= {"dimension", "position", "block"}:
+                standing.put(record["dimension"], cell_of(record["position"]), record["block"])
+        return standing
+
+    def note(self, dimension: str, at: Cell, block: str | None) -> None:
+        """None says that whatever was placed there is gone."""
+        if self.standing.get(dimension, at) != block:
+            self.standing.put(dimension, at, block)
+            record = {"ts": self._clock.stamp(), "dimension": dimension, "position": at, "block": block}
+            lines.append(self._path, record, sync=False)
