@@ -31,3 +31,17 @@ chat:
   # Lines from the server that look like speech and are not.
   notices:
     # - "Quest: {any}"
+
+# Other servers, for `crofter join NAME`. Each has its own memory, and all share the skills. The model sees only the
+# names. Two are built in: `default` is MC_HOST, and `practice` is the practice world.
+servers:
+  # friends:
+  #   address: play.example.org    # or host:port; SRV records work
+  #   username: Crofter            # default MC_USERNAME
+  #   auth: microsoft              # default MC_AUTH_MODE
+  #   version: "1.21.4"            # default auto
+  #   may_transfer_to: [lobby.example.org]
+
+# Where the server of MC_HOST may send the bot, as host or host:port. A transfer to anywhere else is refused.
+may_transfer_to:
+  # - lobby.example.org

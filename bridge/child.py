@@ -15,26 +15,43 @@ from pathlib import Path
 from typing import BinaryIO, NoReturn
 
 BELL = b"\a\n"
+CANNOT_LOAD = 2
+# Crofter's own deadlines come first.
 CALL_TIMEOUT_SECONDS = 30
+LOAD_TIMEOUT_SECONDS = 300
+
+# Killing Node wakes the thread that reads from it, and the first status must stand.
+leaving = threading.Lock()
 
 
 def leave(status: int) -> NoReturn:
-    # Node exits at the end of its standard input; JSPyBridge's own exit handlers can hang.
+    leaving.acquire()
+    # Node exits at the end of its standard input, but not when it is frozen. JSPyBridge's own exit handlers can hang.
+    if node := getattr(sys.modules.get("javascript.connection"), "proc", None):
+        node.kill()
+        node.wait()
     sys.stderr.flush()
     os._exit(status)
 
 
-def start_node() -> tuple[Callable[..., str], BinaryIO]:
-    """Returns `exchange` and Node's standard output."""
+def start_node(inbox: "queue.SimpleQueue[bytes]") -> Callable[..., str]:
+    """Returns `exchange`."""
     node_output, for_node = os.pipe()
     os.dup2(for_node, 1)
     os.close(for_node)
     from javascript import config  # The import starts Node, which inherits our standard output.
+    from javascript.errors import JavaScriptError
 
     os.dup2(2, 1)
-    # The public `require` hides a module's error and tries to install it from npm.
-    main = config.global_jsi._require(str(Path(__file__).with_name("main.js")))
-    return main.exchange, os.fdopen(node_output, "rb")
+    threading.Thread(target=read_node, args=(os.fdopen(node_output, "rb"), inbox), daemon=True).start()
+    try:
+        # The public `require` hides a module's error and tries to install it from npm.
+        main = config.global_jsi._require(str(Path(__file__).with_name("main.js")), timeout=LOAD_TIMEOUT_SECONDS)
+    except JavaScriptError as error:
+        print(next((line for line in error.js.splitlines() if "Error" in line), error.js), file=sys.stderr)
+        leave(CANNOT_LOAD)
+    exchange: Callable[..., str] = main.exchange
+    return exchange
 
 
 def read_parent(inbox: "queue.SimpleQueue[bytes]") -> None:
@@ -49,16 +66,18 @@ def read_node(node_output: BinaryIO, inbox: "queue.SimpleQueue[bytes]") -> None:
             inbox.put(BELL)
         else:
             sys.stderr.buffer.write(line)
-    print("Node stopped", file=sys.stderr)
+    if not leaving.locked():
+        print("Node stopped", file=sys.stderr)
     leave(1)
 
 
 def main() -> None:
+    # Node writes Microsoft's tokens with whatever permissions it inherits.
+    os.umask(0o077)
     to_parent = os.fdopen(os.dup(1), "w", encoding="utf-8")
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=read_parent, args=(inbox,), daemon=True).start()
-    exchange, node_output = start_node()
-    threading.Thread(target=read_node, args=(node_output, inbox), daemon=True).start()
+    exchange = start_node(inbox)
     while True:
         lines = [inbox.get()]
         while not inbox.empty():

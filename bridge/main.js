@@ -1,4 +1,10 @@
 // The only function that Python calls. Requests go in; replies and events that are ready come out.
+const OLDEST_NODE = 22
+if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
+  throw new Error(`Node ${OLDEST_NODE} or later is needed, and this is ${process.versions.node}`)
+}
+
+const { submitDialog } = require('./dialogs')
 const { Failure } = require('./outcome')
 const { queries } = require('./queries')
 const { Session } = require('./session')
@@ -22,6 +28,7 @@ function emit(event, fields = {}) {
 
 /** @param {Request} request */
 function handle(request) {
+  if (request.op === 'ready') return undefined
   if (request.op === 'connect') {
     session = new Session(/** @type {any} */ (request), emit)
     return undefined
@@ -32,6 +39,10 @@ function handle(request) {
       return session.heartbeat()
     case 'chat':
       return session.chat(request.line)
+    case 'count_listeners':
+      return session.countListeners()
+    case 'submit_dialog':
+      return submitDialog(session.bot, request.click, request.values)
     case 'start':
       return session.worker.start(request.work, request.name, request.args, request.limits)
     case 'keep_out':
@@ -58,7 +69,7 @@ async function answer(request) {
 
 /** After an error that nobody expected the body cannot be trusted, so Python starts a new one. @param {unknown} error */
 function crash(error) {
-  emit('ended', { reason: error instanceof Error ? error.message : String(error), crashed: true })
+  emit('ended', { cause: 'crashed', reason: error instanceof Error ? error.message : String(error) })
 }
 
 /** @param {string} json @returns {string} */

@@ -1,56 +1,92 @@
 // One Mineflayer bot from connect to end.
+const net = require('node:net')
 const mineflayer = require('mineflayer')
 const { reportSetBacks } = require('./denials')
-const { listen, plainText } = require('./hearing')
+const { reportDialogs } = require('./dialogs')
+const { reportEnding } = require('./ending')
+const { answerFormalities } = require('./formalities')
+const { listen } = require('./hearing')
+const { reportJoining } = require('./joining')
+const { Pulse } = require('./pulse')
+const { guardReconfiguration } = require('./reconfiguration')
 const { restrain } = require('./restraint')
 const { keepFooting } = require('./travel/footing')
 const { Worker } = require('./worker')
 
 /** @typedef {(event: string, fields?: Record<string, unknown>) => void} Emit */
-/** @typedef {{host: string, port: number, username: string, version: string | null, speed: number}} Options */
+/**
+ * @typedef {object} Options
+ * @property {string} host
+ * @property {number} port
+ * @property {string} username
+ * @property {string} version
+ * @property {string | null} tokens The folder of a Microsoft account's tokens; null for an offline name.
+ * @property {Record<string, string> | null} cookies After a transfer, what the last server left, in base 64.
+ * @property {number} speed How many times as fast this process's timers run.
+ */
 
 const PARENT_SILENCE_WALL_MS = 15_000
+// Python watches for silence. The library's own watch would end a fast world's connection at every hiccup.
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 class Session {
   /** @param {Options} options @param {Emit} emit */
-  constructor({ host, port, username, version, speed }, emit) {
-    const bot = mineflayer.createBot({
-      host,
-      port,
-      username,
-      version: version ?? undefined,
-      auth: 'offline',
-      viewDistance: 6,
-      logErrors: false,
-      hideErrors: true,
-    })
+  constructor(options, emit) {
+    const bot = createBot(options, emit)
     restrain(bot)
     reportSetBacks(bot, emit)
     this.bot = bot
     this.worker = new Worker(bot, emit)
+    this.pulse = new Pulse(bot, () => !this.worker.current)
     this.parentSilence = setTimeout(
       () => this.worker.interrupt('parent_silent', 'Crofter stopped answering'),
-      PARENT_SILENCE_WALL_MS * speed,
+      PARENT_SILENCE_WALL_MS * options.speed,
     )
+    /** Python has cleaned and cut the line; `bot.chat` would cut it again and could make a command. */
+    this.chat = guardReconfiguration(bot, this.worker)
+    reportEnding(bot, options, emit)
+    answerFormalities(bot, options, emit)
     bot.loadPlugin(keepFooting)
     bot.loadPlugin(() => listen(bot, emit))
-    bot.once('spawn', async () => {
-      await bot.waitForChunksToLoad()
-      emit('spawned', { name: bot.username, version: bot.version })
-    })
-    bot.on('kicked', (reason) => emit('ended', { reason: `kicked: ${plainText(bot, reason)}` }))
-    bot.on('error', (error) => emit('ended', { reason: error.message || String(error) }))
-    bot.on('end', (reason) => emit('ended', { reason }))
+    bot.loadPlugin(() => reportJoining(bot, options, emit))
+    bot.loadPlugin(() => reportDialogs(bot, emit))
   }
 
   heartbeat() {
     this.parentSilence.refresh()
+    return this.pulse.take()
   }
 
-  /** Python has cleaned and cut the line; `bot.chat` would cut it again and could make a command. @param {string} line */
-  chat(line) {
-    this.bot._client.chat(line)
+  /** By event. A count that grows over a connection's life is a leak. */
+  countListeners() {
+    /** @type {import('node:events').EventEmitter[]} */
+    const emitters = [this.bot, this.bot._client, this.bot.world]
+    return emitters.map((each) => Object.fromEntries(each.eventNames().map((name) => [name, each.listenerCount(name)])))
   }
+}
+
+/** @param {Options} options @param {Emit} emit */
+function createBot({ host, port, username, version, tokens }, emit) {
+  return mineflayer.createBot({
+    host,
+    port,
+    username,
+    version,
+    auth: tokens ? 'microsoft' : 'offline',
+    profilesFolder: tokens ?? false,
+    onMsaCode: ({ verification_uri, user_code }) => emit('sign_in', { page: verification_uri, code: user_code }),
+    // Python has followed any SRV record; left to itself, the library would look for another.
+    connect(client) {
+      emit('step', { step: 'connecting' })
+      client.setSocket(net.connect(port, host))
+    },
+    checkTimeoutInterval: LONGEST_TIMER_MS,
+    // It answers packs under a zeroed id; formalities.js answers them instead.
+    plugins: { resource_pack: false },
+    viewDistance: 6,
+    logErrors: false,
+    hideErrors: true,
+  })
 }
 
 module.exports = { Session }

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack
 
 from filelock import FileLock, Timeout
@@ -16,18 +16,20 @@ from crofter.actions.recovery import close_unfinished
 from crofter.actions.registry import Registry
 from crofter.actions.witness import Witness
 from crofter.body.body import Body
+from crofter.body.connection import Connection
 from crofter.body.hearing import Hearing
 from crofter.body.outbox import Outbox
-from crofter.body.presence import Address, Presence
+from crofter.body.presence import Presence
+from crofter.body.profiles import Whereabouts, current_settings, settings_for
 from crofter.body.senses import is_worth_recording
+from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.core.node import ensure_packages
 from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
 from crofter.core.secrets import Secrets, find_secrets
-from crofter.core.settings import DEFAULT_PORT, PRACTICE, Settings
+from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings
 from crofter.core.signals import until_signalled
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Event
@@ -43,6 +45,7 @@ from crofter.operator import views
 from crofter.operator.api import serve_api
 from crofter.operator.bot import Bot
 from crofter.operator.feed import Feed
+from crofter.operator.moves import Moves
 from crofter.operator.service import Operator
 from crofter.store.areas import Areas
 from crofter.store.diary import Diary
@@ -88,33 +91,60 @@ def assemble(home: Home, settings: Settings) -> Bot:
     for listener in (record, Witness(ledger, placements, clock).follow, Denials(areas, clock).follow, mind.listen):
         body.listeners.add(listener)
     journal.listeners.add(diary.follow)
-    return Bot(home, secrets, prompts, journal, diary, Presence(body, settings, journal, clock), gate, library, mind)
+    presence = Presence(home, body, settings, journal, clock)
+    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind)
 
 
-async def run(home: Home, settings: Settings, warnings: list[str], *, headless: bool) -> None:
-    bot = assemble(home, settings)
-    operator, console, tasks = Operator(bot, running=True), Console(highlight=False), Tasks()
+async def run(
+    home: Home, settings: Settings, warnings: list[str], *, headless: bool, bridge: Connection | None = None
+) -> None:
+    """`settings` are those of `.env`, before any profile. `bridge` is a child that was started ahead of time."""
+    bot = assemble(home, current_settings(home, settings))
+    moves = Moves(lambda profile: assemble(home, settings_for(profile, settings, load_rules(home.rules_file))))
+    operator = Operator(bot, running=True, moves=moves)
+    with _only_instance(home):
+        bot.presence.claim()
+        bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
+        if whereabouts.profile not in (DEFAULT_PROFILE, PRACTICE):
+            warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
+        signalled = asyncio.create_task(until_signalled())
+        async with serve_api(operator):
+            moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
+            while moved:
+                operator.bot = moved
+                moved = await _live(operator, moves, signalled, [], None, headless=headless)
+
+
+async def _live(
+    operator: Operator,
+    moves: Moves,
+    signalled: asyncio.Task[None],
+    warnings: list[str],
+    bridge: Connection | None,
+    *,
+    headless: bool,
+) -> Bot | None:
+    """Runs the operator's bot on its server. Returns the bot that takes over, or None at the end."""
+    bot, console, tasks = operator.bot, Console(highlight=False), Tasks()
+    settings = bot.gate.means.settings
     async with AsyncExitStack() as stack:
-        stack.enter_context(_only_instance(home))
-        ensure_packages("bridge")
+        stack.callback(bot.presence.release)
         feed = Feed(bot, console)
         feed.start()
         close_unfinished(bot.journal)
         await _greet(bot, feed, warnings)
 
-        world = None
-        if settings.mc_host:
-            address = Address(settings.mc_host, settings.mc_port or DEFAULT_PORT)
-        else:
-            world = await host_practice_world(
-                home.state / PRACTICE / "world", settings.mc_port, settings.practice_speed
-            )
+        world, address = None, settings.address
+        if not address:
+            save_dir = bot.home.state / PRACTICE / "world"
+            world = await host_practice_world(save_dir, settings.mc_port, settings.practice_speed)
             stack.push_async_callback(world.stop)
             address = Address("127.0.0.1", world.port)
             feed.tell(f"The practice world is at {address}; you can join it with Minecraft 1.21.4.")
-        await stack.enter_async_context(serve_api(operator))
 
-        lifelines = [until_signalled(), bot.mind.run(), *([until_failed(world)] if world else [])]
+        lifelines: list[Awaitable[Bot | None]] = [asyncio.shield(signalled), moves.next(), bot.mind.run()]
+        if world:
+            lifelines.append(until_failed(world))
         if not headless:
             from crofter.operator.terminal import Terminal
 
@@ -123,7 +153,13 @@ async def run(home: Home, settings: Settings, warnings: list[str], *, headless: 
         # Jobs are stopped before the body leaves, so that each ends with a known outcome.
         stack.push_async_callback(tasks.cancel_all)
         stack.push_async_callback(bot.gate.means.jobs.cancel_all, "shutting down")
-        await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address))))
+        return await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address, bridge))))
+
+
+def _last_joined(remembered: str, in_use: str) -> str:
+    if remembered == in_use:
+        return f"The bot was last sent to the profile {remembered}; `crofter join default` brings it back."
+    return f"The profile {remembered} is no longer in rules.yaml, so the bot uses the default one."
 
 
 @contextlib.contextmanager

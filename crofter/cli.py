@@ -18,12 +18,17 @@ from crofter.operator.commands import Surface, commands, on_surface
 
 _QUESTIONS = {
     "MC_HOST": "Server address (empty for the practice world)",
+    "MC_AUTH_MODE": "Account: offline or microsoft (empty for offline)",
     "MC_USERNAME": "The bot's name (empty for Crofter)",
     "OPERATOR_USERNAMES": "Your Minecraft name (optional)",
     "OPENAI_BASE_URL": "Model endpoint (empty for OpenAI, or for no model)",
     "OPENAI_API_KEY": "API key (empty for none; not shown)",
     "MODEL": "Model name (optional)",
 }
+_SECOND_ACCOUNT = (
+    "A server in online mode, as most are, lets the bot in only with a second paid Minecraft account "
+    "(MC_AUTH_MODE=microsoft). Offline-mode servers and the practice world need none."
+)
 
 
 def _home() -> Home:
@@ -44,10 +49,11 @@ def _perform(verb: str, params: dict[str, Any]) -> Any:
         import asyncio
 
         from crofter.app import assemble
+        from crofter.body.profiles import current_settings
         from crofter.core.settings import load_settings
         from crofter.operator.service import Operator
 
-        bot = assemble(home, load_settings(home.env_file)[0])
+        bot = assemble(home, current_settings(home, load_settings(home.env_file)[0]))
         return asyncio.run(Operator(bot, running=False).perform(verb, params))
 
 
@@ -74,13 +80,26 @@ def run(headless: bool, speed: str | None) -> None:
     """Run the bot: on MC_HOST, or on its own practice world when that is unset."""
     import asyncio
 
-    from crofter import app
+    from crofter.body.connection import Connection
+    from crofter.body.profiles import current_settings
+    from crofter.core.clock import Clock
     from crofter.core.settings import load_settings
 
     home = _home()
     settings, warnings = load_settings(home.env_file, {**os.environ, **({"PRACTICE_SPEED": speed} if speed else {})})
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
-    asyncio.run(app.run(home, settings, warnings, headless=headless or not interactive))
+
+    async def start() -> None:
+        # Node loads Mineflayer on one core while Python imports the rest of the bot on another.
+        bridge = await Connection.open(Clock(current_settings(home, settings).practice_speed))
+        try:
+            from crofter import app
+
+            await app.run(home, settings, warnings, headless=headless or not interactive, bridge=bridge)
+        finally:
+            await bridge.close()
+
+    asyncio.run(start())
 
 
 @crofter.command()
@@ -129,6 +148,7 @@ def init(surface: Surface, folder: Path, yes: bool) -> None:
     from crofter.operator.founding import found_home
 
     root = folder.expanduser().resolve()
+    click.echo(_SECOND_ACCOUNT, err=True)
     made = found_home(root, {} if yes or (root / ".env").exists() else _interview())
     message = f"{root} is a home. Its settings are in .env; to start the bot, run `crofter` there."
     surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))

@@ -1,105 +1,207 @@
-"""Keeps the bot on its server: joins, watches the connection, and joins again."""
+"""Keeps the bot on its server: joins, and joins again within bounds, until the operator or the server says no."""
 
 import asyncio
-from dataclasses import dataclass
+import hashlib
+import logging
+import math
+from pathlib import Path
 
+from filelock import BaseFileLock, FileLock, Timeout
+
+from crofter.body import versions
+from crofter.body.backoff import Backoff
 from crofter.body.body import Body
 from crofter.body.connection import Connection
-from crofter.body.outbox import Letter
+from crofter.body.ping import UNREACHABLE, survey
+from crofter.body.setback import Setback
+from crofter.body.visit import Transfer, Visit
+from crofter.core.address import Address
 from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
+from crofter.core.home import Home
+from crofter.core.node import cache_folder
 from crofter.core.settings import Settings
-from crofter.core.tasks import Tasks, first_of
-from crofter.core.values import Ended, Event
+from crofter.core.tasks import first_of
+from crofter.core.values import Event, Outcome, Status
 from crofter.store.journal import Journal
 
-JOIN_WALL_SECONDS = 45
-HEARTBEAT_WALL_SECONDS = 2
-FROZEN_WALL_SECONDS = 20
-RETRY_SECONDS = (3, 15, 60, 300)
-
-
-@dataclass(frozen=True)
-class Address:
-    host: str
-    port: int
-
-    def __str__(self) -> str:
-        return f"{self.host}:{self.port}"
+# A ping that nobody receives troubles nobody, so these are not reconnects.
+UNREACHABLE_PAUSES = (3, 5, 10, 15, 30)
+# The server that the bot is passed to may share its list of players with the one that it has just left.
+TRANSFER_PAUSE_SECONDS = 3
+MOST_TRANSFERS, TRANSFERS_SECONDS = 3, 60
+TOLD_TO_LEAVE = "The bot was told to leave; `crofter join` brings it back."
 
 
 class Presence:
-    def __init__(self, body: Body, settings: Settings, journal: Journal, clock: Clock) -> None:
+    def __init__(self, home: Home, body: Body, settings: Settings, journal: Journal, clock: Clock) -> None:
         self.problem: str | None = None
         """Why the bot is not on the server, as a sentence with the remedy."""
+        self.away = False
+        """The operator has told it to leave."""
+        self._home = home
         self._body = body
         self._settings = settings
         self._journal = journal
         self._clock = clock
-        self._failures = 0
+        self._backoff = Backoff(home.state / settings.server_key / "reconnects.json", clock)
+        self._lock: BaseFileLock | None = None
+        self._bridge: Connection | None = None
+        self._visit: Visit | None = None
+        self._state = "pinging"
+        self._ordered = asyncio.Event()
+        self._out = asyncio.Event()
+        self._verdicts: list[asyncio.Future[Outcome]] = []
+        journal.listeners.add(self._follow)
 
-    async def stay(self, address: Address) -> None:
-        """Runs until it is cancelled."""
-        while True:
-            self.problem = await self._visit(address)
-            pause = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
-            self._failures += 1
-            self._journal.note("disconnected", problem=self.problem, retry_in=pause)
-            await self._clock.sleep(pause)
+    @property
+    def state(self) -> str:
+        """`pinging`, a step of the visit, `waiting`, `stopped` by a refusal, or `away` on the operator's word."""
+        return self._visit.step if self._visit else self._state
 
-    async def _visit(self, address: Address) -> str:
-        """One connection from start to end; returns why it ended."""
-        spawned = asyncio.get_running_loop().create_future()
-
-        def on_event(event: Event) -> None:
-            if event.kind == "spawned" and not spawned.done():
-                self._body.name = event.data["name"]
-                self._body.connection = connection
-                spawned.set_result(event.data["version"])
-            self._body.sense(event)
-
-        def send(letter: Letter) -> None:
-            connection.send("chat", line=letter.line)
-            self._journal.note("said", text=letter.text, private=letter.line != letter.text)
-
-        connection = await Connection.open(self._clock, on_event)
-        tasks = Tasks()
+    def claim(self) -> None:
+        """Takes this name on this server for this process; two would throw each other off in turn."""
+        versions.pinned(self._settings.mc_version)
+        address, name = self._settings.address, self._settings.mc_username
+        if not address:
+            return
+        digest = hashlib.sha256(f"{address.canonical} {name.lower()}".encode()).hexdigest()[:16]
+        self._lock = FileLock(cache_folder() / "locks" / f"{digest}.lock", timeout=0, thread_local=False)
         try:
-            connection.send(
-                "connect",
-                host=address.host,
-                port=address.port,
-                username=self._settings.mc_username,
-                version=None if self._settings.mc_version == "auto" else self._settings.mc_version,
-                speed=self._clock.speed,
-            )
-            first = asyncio.FIRST_COMPLETED
-            await asyncio.wait([spawned, connection.ended], timeout=JOIN_WALL_SECONDS, return_when=first)
-            if not spawned.done():
-                cause = _cause(connection.ended.result()) if connection.ended.done() else "no answer"
-                return f"Cannot join {address} ({cause}); check that the server is up, and MC_HOST and MC_PORT."
-            self.problem, self._failures = None, 0
-            self._journal.note("joined", name=self._body.name, version=spawned.result())
-            tasks.start(self._body.outbox.deliver(send))
-            await first_of(self._watch(connection), asyncio.shield(connection.ended))
-            cause = _cause(connection.ended.result()) if connection.ended.done() else "the bridge froze"
-            return f"Lost the connection to {address} ({cause})."
-        finally:
-            self._body.connection = None
-            await tasks.cancel_all()
-            await connection.close()
+            self._lock.acquire()
+        except Timeout:
+            raise CrofterError(
+                f"Another Crofter is already on {address} as {name}; stop it, or set another MC_USERNAME."
+            ) from None
 
-    async def _watch(self, connection: Connection) -> None:
-        """Returns when the bridge no longer answers."""
+    def release(self) -> None:
+        if self._lock:
+            self._lock.release()
+
+    async def stay(self, address: Address, bridge: Connection | None = None) -> None:
+        """Runs until it is cancelled. `bridge` is a child that was started ahead of time."""
+        self._bridge = bridge
         try:
             while True:
-                async with Clock.wall_timeout(FROZEN_WALL_SECONDS):
-                    await connection.ask("heartbeat")
-                await asyncio.sleep(HEARTBEAT_WALL_SECONDS)
-        except (TimeoutError, Ended):
-            return
+                self._ordered.clear()
+                if not self.away:
+                    self._out.clear()
+                    await first_of(self._keep_joining(address), self._ordered.wait())
+                if self.away or not self._ordered.is_set():
+                    await self._close_bridge()
+                if self.away:
+                    self._state, self.problem = "away", TOLD_TO_LEAVE
+                    self._journal.note("away", problem=self.problem)
+                self._out.set()
+                await self._ordered.wait()
+        finally:
+            await self._close_bridge()
+            self._out.set()
+            self._decide(Outcome(Status.CANCELLED, "left", "I left before I was in"))
 
+    async def join(self) -> Outcome:
+        """The operator's word: try now, whatever wait or refusal came before. Returns how that first try went."""
+        if self._body.connected and not self.away:
+            return Outcome(Status.VERIFIED, "present", f"was on {self._settings.profile} already")
+        self._verdicts.append(verdict := asyncio.get_running_loop().create_future())
+        if self.away or not self._visit:
+            self.away = False
+            self._backoff.attempt()
+            self._ordered.set()
+        return await verdict
 
-def _cause(event: Event) -> str:
-    if event.kind == "ended":
-        return str(event.data["reason"])
-    return f"the bridge exited: {event.data['output'][-300:] or event.data['status']}"
+    async def leave(self) -> Outcome:
+        if not self.away:
+            self.away = True
+            self._decide(Outcome(Status.CANCELLED, "left", "I was told to leave before I was in"))
+            self._ordered.set()
+        await self._out.wait()
+        return Outcome(Status.VERIFIED, "left", f"left {self._settings.profile}")
+
+    async def _keep_joining(self, address: Address) -> None:
+        """Returns at a refusal that no retry can mend."""
+        pause, unanswered = self._backoff.remaining(), 0
+        self.problem = None
+        if pause:
+            self._announce("disconnected", Setback("waiting", "The last run ended in a wait to reconnect."), pause)
+        while True:
+            setback = await self._try(address, pause)
+            if setback.fatal:
+                self._state = "stopped"
+                self._announce("stopped", setback)
+                return
+            if setback.reason == UNREACHABLE:
+                pause = UNREACHABLE_PAUSES[min(unanswered, len(UNREACHABLE_PAUSES) - 1)]
+                unanswered += 1
+                if self.problem != str(setback):
+                    self._announce("unreachable", setback)
+            else:
+                pause, unanswered = self._backoff.fail(setback.wait), 0
+                self._announce("disconnected", setback, pause)
+
+    async def _try(self, address: Address, pause: float) -> Setback:
+        """One attempt, with the transfers that come of it."""
+        transfer: Transfer | None = None
+        transferred_at: list[float] = []
+        try:
+            while isinstance(ending := await self._pay_visit(address, pause, transfer), Transfer):
+                now = self._clock.monotonic()
+                transferred_at = [*(then for then in transferred_at if now - then < TRANSFERS_SECONDS), now]
+                if len(transferred_at) > MOST_TRANSFERS:
+                    return Setback("transfer_loop", "The servers keep passing the bot on; tell their owner.")
+                transfer, pause = ending, TRANSFER_PAUSE_SECONDS
+                self._journal.note("transferred", address=str(transfer.address))
+            return ending
+        except Setback as setback:
+            # The first server was joined on the way, so this was a reconnect like any other.
+            return Setback("transfer_failed", str(setback)) if transfer else setback
+        except Exception as error:
+            logging.getLogger(__name__).exception("Joining failed")
+            return Setback("bug", f"Joining failed ({type(error).__name__}).")
+
+    async def _pay_visit(self, address: Address, pause: float, transfer: Transfer | None) -> Setback | Transfer:
+        self._state = "waiting"
+        # The bridge loads while the pause runs and the ping is out.
+        bridge = self._bridge = self._bridge or await Connection.open(self._clock)
+        await self._clock.sleep(pause)
+        self._backoff.attempt()
+        self._state = "pinging"
+        found = await survey(transfer.address if transfer else address, self._settings.mc_version)
+        listed = {each.canonical for each in (address, *self._settings.may_transfer_to)}
+        self._visit = Visit(bridge, self._body, self._settings, self._journal, lambda to: to.canonical in listed)
+        try:
+            return await self._visit.run(found, self._token_folder(), transfer)
+        finally:
+            self._visit, self._state = None, "waiting"
+            await self._close_bridge()
+
+    async def _close_bridge(self) -> None:
+        if bridge := self._bridge:
+            self._bridge = None
+            await bridge.close()
+
+    def _token_folder(self) -> Path | None:
+        if self._settings.mc_auth_mode != "microsoft":
+            return None
+        self._home.accounts.mkdir(parents=True, exist_ok=True)
+        self._home.accounts.chmod(0o700)
+        return self._home.accounts
+
+    def _announce(self, kind: str, setback: Setback, pause: float | None = None) -> None:
+        self.problem = str(setback)
+        retry = {} if pause is None else {"retry_in": math.ceil(pause)}
+        self._journal.note(kind, reason=setback.reason, problem=self.problem, **retry)
+        self._decide(Outcome(Status.FAILED, setback.reason, self.problem))
+
+    def _follow(self, event: Event) -> None:
+        if event.kind == "joined":
+            self.problem = None
+            self._decide(Outcome(Status.VERIFIED, "joined", f"joined {self._settings.profile}"))
+        elif event.kind == "sign_in":
+            self.problem = "To sign the bot in, open {page} and enter the code {code}.".format(**event.data)
+            self._decide(Outcome(Status.UNKNOWN, "sign_in", self.problem))
+
+    def _decide(self, outcome: Outcome) -> None:
+        while self._verdicts:
+            if not (verdict := self._verdicts.pop()).done():
+                verdict.set_result(outcome)

@@ -38,6 +38,15 @@ class Home:
         return self.state / "control.json"
 
     @property
+    def whereabouts_file(self) -> Path:
+        return self.state / "whereabouts.json"
+
+    @property
+    def accounts(self) -> Path:
+        """Microsoft's tokens, which only the owner may read."""
+        return self.state / "_accounts"
+
+    @property
     def skill_state(self) -> Path:
         """Skills are the same on every server. The underscore keeps this apart from any host's folder."""
         return self.state / "_skills"

@@ -34,11 +34,14 @@ def node_environment(project: str, speed: float = 1.0) -> dict[str, str]:
     return environment
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("CROFTER_CACHE") or user_cache_path("crofter"))
+
+
 def packages_folder(project: str) -> Path:
     """The `node_modules` that belongs to the project's present lock file, installed or not."""
-    cache = Path(os.environ.get("CROFTER_CACHE") or user_cache_path("crofter"))
     digest = hashlib.sha256(shipped(f"{project}/package-lock.json").read_bytes()).hexdigest()[:16]
-    return cache / f"{project.lstrip('.')}-{digest}" / "node_modules"
+    return cache_folder() / f"{project.lstrip('.')}-{digest}" / "node_modules"
 
 
 def ensure_packages(project: str) -> Path:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from crofter.core.boxes import HIGHEST, LOWEST, Box
 from crofter.core.chat_formats import ChatRules
 from crofter.core.documents import Strict, parse_yaml, read_text
+from crofter.core.servers import Listed, ProfileName, Server
 
 Forbidden = Literal["edits", "entry"]
 """Where entry is forbidden, so are edits."""
@@ -52,6 +53,9 @@ class Rules(Strict):
     approval_hours: float = Field(24, gt=0, le=24 * 365)
     """How long a call that the gate held can still be approved."""
     chat: ChatRules = ChatRules()
+    servers: dict[ProfileName, Server] = Field(default_factory=dict)
+    may_transfer_to: tuple[Listed, ...] = ()
+    """Where the server of MC_HOST may send the bot."""
 
 
 def load_rules(path: Path) -> Rules:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from dotenv.parser import parse_stream
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -20,23 +21,34 @@ from pydantic import (
     field_validator,
 )
 
+from crofter.core.address import DEFAULT_PORT, Address, check_host, split_port
 from crofter.core.documents import explain, read_text
 from crofter.core.errors import UsageError, did_you_mean
 
 PRACTICE = "practice"
-DEFAULT_PORT = 25565
+DEFAULT_PROFILE = "default"
+_PROFILE_PASSWORD = "MC_AUTHME_PASSWORD_"
 
+
+def _check_username(name: str) -> str:
+    if not re.fullmatch(r"\w{3,16}|[^@\s]+@[^@\s]+", name, re.ASCII):
+        raise ValueError("a name has 3 to 16 letters, digits or underscores")
+    return name
+
+
+Username = Annotated[str, AfterValidator(_check_username)]
+AuthMode = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda mode: str(mode).lower())]
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: tuple(filter(None, re.split(r"[,;\s]+", text))))]
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=str.upper, allow_inf_nan=False)
 
-    mc_host: str | None = None
+    mc_host: Annotated[str, AfterValidator(check_host)] | None = None
     mc_port: int | None = Field(None, ge=1, le=65535)
-    mc_username: str = "Crofter"
+    mc_username: Username = "Crofter"
     mc_version: str = "auto"
-    mc_auth_mode: Annotated[Literal["offline", "microsoft"], BeforeValidator(str.lower)] = "offline"
+    mc_auth_mode: AuthMode = "offline"
     mc_authme_password: SecretStr | None = None
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
@@ -46,19 +58,10 @@ class Settings(BaseModel):
     chat_rate_limit_per_min: int = Field(15, ge=1)
     practice_speed: float = Field(1, ge=1, le=20)
 
-    @field_validator("mc_host")
-    @classmethod
-    def _check_host(cls, host: str) -> str:
-        if not re.fullmatch(r"[^\W_][\w.-]*|[0-9a-fA-F:]*:[0-9a-fA-F:]*:[0-9a-fA-F]+", host):
-            raise ValueError("write a host name or an IP address, such as play.example.org")
-        return host.lower()
-
-    @field_validator("mc_username")
-    @classmethod
-    def _check_username(cls, name: str) -> str:
-        if not re.fullmatch(r"\w{3,16}|[^@\s]+@[^@\s]+", name, re.ASCII):
-            raise ValueError("a name has 3 to 16 letters, digits or underscores")
-        return name
+    # No line of `.env` has these names; they come with a profile.
+    profile: str = Field(DEFAULT_PROFILE, exclude=True)
+    profile_passwords: dict[str, SecretStr] = Field({}, exclude=True)
+    may_transfer_to: tuple[Address, ...] = Field((), exclude=True)
 
     @field_validator("openai_base_url")
     @classmethod
@@ -75,6 +78,11 @@ class Settings(BaseModel):
         return speed
 
     @property
+    def address(self) -> Address | None:
+        """None for the bot's own practice world."""
+        return Address(self.mc_host, self.mc_port or DEFAULT_PORT) if self.mc_host else None
+
+    @property
     def server_key(self) -> str:
         """The name of this server's folder under `state/`."""
         if not self.mc_host:
@@ -84,21 +92,34 @@ class Settings(BaseModel):
 
     @property
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
+        values = [*(value for _, value in self), *self.profile_passwords.values()]
+        return [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
 
 
-NAMES = tuple(name.upper() for name in Settings.model_fields)
+NAMES = tuple(name.upper() for name, field in Settings.model_fields.items() if not field.exclude)
+
+
+def password_suffix(profile: str) -> str:
+    """What follows `MC_AUTHME_PASSWORD_` in the name of the profile's password."""
+    return profile.upper().replace("-", "_")
+
+
+def _is_setting(name: str) -> bool:
+    return name in NAMES or name.startswith(_PROFILE_PASSWORD)
 
 
 def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -> tuple[Settings, list[str]]:
     """The settings, and a warning for each line that looks like a mistake but stops nothing."""
     values, sources, warnings = _read_env_file(env_file)
-    for name in NAMES:
-        if environment.get(name, "").strip():
+    for name in filter(_is_setting, environment):
+        if environment[name].strip():
             values[name], sources[name] = environment[name].strip(), "The environment"
-    if address := re.fullmatch(r"(\[.+\]|[^:]+):(\d+)", values.get("MC_HOST", "")):
-        values["MC_HOST"], values["MC_PORT"] = address[1].strip("[]"), address[2]
-        sources["MC_PORT"] = sources["MC_HOST"]
+    host, port = split_port(values.get("MC_HOST", ""))
+    if port:
+        values["MC_HOST"], values["MC_PORT"], sources["MC_PORT"] = host, port, sources["MC_HOST"]
+    values["PROFILE_PASSWORDS"] = {
+        name.removeprefix(_PROFILE_PASSWORD): value for name, value in values.items() if name not in NAMES
+    }
     try:
         settings = Settings.model_validate(values)
     except ValidationError as error:
@@ -120,7 +141,7 @@ def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str
         if binding.error or (binding.key and binding.value is None):
             raise UsageError(f"{source}: this is not a setting; write NAME=value, and close any quote.")
         name = (binding.key or "").upper()
-        if name in NAMES:
+        if _is_setting(name):
             # The parser takes `NAME= # note` for the value "# note".
             value = "" if re.match(r"[^=]*=[ \t]+#", text) else (binding.value or "").strip()
             if value:

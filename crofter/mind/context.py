@@ -96,6 +96,7 @@ class Briefing:
             return {"connected": False}
         owner = means.jobs.owner
         return {
+            "server": means.settings.profile,
             "position": str(seen.position),
             "health": round(seen.health),
             "food": round(seen.food),

@@ -77,6 +77,21 @@ def stop(surface: Surface) -> None:
 
 
 @commands.command()
+@click.argument("profile", required=False)
+@on_surface
+def join(surface: Surface, profile: str | None) -> None:
+    """Join the server now, or move to a profile of rules.yaml."""
+    surface.act("join", profile=profile)
+
+
+@commands.command()
+@on_surface
+def leave(surface: Surface) -> None:
+    """Leave the server, and stay away until `join`."""
+    surface.act("leave")
+
+
+@commands.command()
 @click.argument("words", nargs=-1, metavar="[ID | cancel ID]")
 @on_surface
 def jobs(surface: Surface, words: tuple[str, ...]) -> None:

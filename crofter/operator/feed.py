@@ -13,6 +13,12 @@ from crofter.operator.views import plain
 _LINES = {
     "joined": ("green", "Joined as {name} (Minecraft {version})."),
     "disconnected": ("red", "{problem} Trying again in {retry_in} s."),
+    "unreachable": ("red", "{problem} It joins as soon as the server is up."),
+    "stopped": ("bold red", "{problem} It does not try again by itself."),
+    "away": ("yellow", "{problem}"),
+    "sign_in": ("bold yellow", "To sign the bot in, open {page} and enter the code {code}."),
+    "transferred": ("cyan", "The server passes the bot on to {address}."),
+    "transfer_refused": ("yellow", "Refused a transfer to {address}; to allow it, list it under may_transfer_to."),
     "died": ("red", "The bot died."),
     "notice": ("dim", "{text}"),
     "model_failed": ("red", "{problem}"),

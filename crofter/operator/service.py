@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import ValidationError, validate_call
 
 from crofter.actions.registry import parameters, summary, usage
+from crofter.body.profiles import Whereabouts
 from crofter.core.documents import explain
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Rank
@@ -20,6 +21,7 @@ from crofter.learning.skill import check_name
 from crofter.mind.reports import report
 from crofter.operator.bot import Bot
 from crofter.operator.client import NotRunning
+from crofter.operator.moves import Moves
 
 Verb = TypeVar("Verb", bound=Callable[..., Awaitable[Any]])
 
@@ -37,8 +39,9 @@ def verb(*, live: bool) -> Callable[[Verb], Verb]:
 
 
 class Operator:
-    def __init__(self, bot: Bot, *, running: bool) -> None:
+    def __init__(self, bot: Bot, *, running: bool, moves: Moves | None = None) -> None:
         self.bot = bot
+        self._moves = moves
         self._running = running
 
     async def perform(self, name: str, params: Json) -> Any:
@@ -67,12 +70,27 @@ class Operator:
             "mode": "presence",
             "name": means.body.name,
             "server": means.settings.server_key,
+            "profile": means.settings.profile,
+            "connection": self.bot.presence.state,
             "problem": self.bot.presence.problem,
             "model": thinking.model.name if thinking else None,
             "model_problem": thinking.model.problem if thinking else None,
             "job": means.jobs.owner.to_json() if means.jobs.owner else None,
             "pending_escalations": len(means.escalations.pending()),
         }
+
+    @verb(live=True)
+    async def join(self, profile: str | None = None) -> Json:
+        """Joins at once, and reports how that first try went."""
+        bot = self._moves.ask(self.bot, profile) if profile and self._moves else self.bot
+        _remember(bot, profile, away=False)
+        return (await bot.presence.join()).to_json()
+
+    @verb(live=True)
+    async def leave(self) -> Json:
+        _remember(self.bot, None, away=True)
+        await self.bot.gate.means.jobs.cancel_all(WHO)
+        return (await self.bot.presence.leave()).to_json()
 
     @verb(live=False)
     async def actions(self) -> list[Json]:
@@ -210,6 +228,10 @@ class Operator:
             raise CrofterError(f"{name} is broken, so it was not merged: {problem}")
         await self.bot.library.approve(name, WHO)
         return self.bot.library.newest(name).to_json()
+
+
+def _remember(bot: Bot, profile: str | None, *, away: bool) -> None:
+    Whereabouts(profile=profile or Whereabouts.recall(bot.home).profile, away=away).remember(bot.home)
 
 
 def _origin(words: str = "") -> Origin:

@@ -5,8 +5,8 @@ import socket
 from collections.abc import Callable
 from pathlib import Path
 
+from crofter.core.address import DEFAULT_PORT
 from crofter.core.errors import CrofterError
-from crofter.core.settings import DEFAULT_PORT
 from crofter.core.signals import until_signalled
 from crofter.core.tasks import first_of
 from crofter.world.practice import PracticeWorld, WorldOptions

@@ -40,6 +40,7 @@ summons.goto: [come to, go to, goto, walk to]
 
 # The diary has a line for each kind of journal record that is named here.
 diary.joined: I joined the server.
+diary.away: My operator told me to leave.
 diary.died: I died.
 diary.met: I heard from $speaker.
 diary.verified: For $who, I $detail.

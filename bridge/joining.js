@@ -1,0 +1,56 @@
+// Reports how far joining has come. Python keeps the deadlines.
+const { flushCompileCache } = require('node:module')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+
+const CHUNKS_AROUND = [-32, -16, 0, 16, 32]
+const LOOK_MS = 50
+// A lobby may send few chunks or none, so a pause in their coming also ends the loading.
+const PAUSE_WALL_MS = { onGround: 3000, inVoid: 6000 }
+
+/** @param {Bot} bot @param {import('./session').Options} options @param {import('./session').Emit} emit */
+function reportJoining(bot, { speed }, emit) {
+  const client = bot._client
+  /** @type {NodeJS.Timeout | undefined} */
+  let looking
+  let placed = false
+  let looksSinceChunk = 0
+
+  // Mineflayer's own `spawn` waits for a health packet, which a login plugin may hold back.
+  function look() {
+    if (!placed) return
+    const pause = PAUSE_WALL_MS[hasChunk(bot, 0, 0) ? 'onGround' : 'inVoid'] * speed
+    const surrounded = CHUNKS_AROUND.every((x) => CHUNKS_AROUND.every((z) => hasChunk(bot, x, z)))
+    if (!surrounded && ++looksSinceChunk * LOOK_MS < pause) return
+    clearInterval(looking)
+    emit('step', { step: 'present', name: bot.username, version: bot.version })
+    // Node writes its cache only at an orderly exit, and this process is always killed.
+    setTimeout(flushCompileCache, LOOK_MS * speed)
+  }
+
+  client.on('state', (state) => {
+    if (state !== 'configuration') return
+    clearInterval(looking)
+    emit('step', { step: 'configuring' })
+  })
+  bot.on('login', () => {
+    placed = false
+    looksSinceChunk = 0
+    clearInterval(looking)
+    looking = setInterval(look, LOOK_MS)
+    emit('step', { step: 'loading' })
+  })
+  client.on('position', () => {
+    placed = true
+  })
+  bot.on('chunkColumnLoad', () => {
+    looksSinceChunk = 0
+  })
+}
+
+/** @param {Bot} bot @param {number} east @param {number} south */
+function hasChunk(bot, east, south) {
+  return Boolean(bot.world.getColumnAt(bot.entity.position.offset(east, 0, south)))
+}
+
+module.exports = { reportJoining }

@@ -1,0 +1,51 @@
+// A proxy moves a player between servers by starting configuration again, and kicks for any play packet meanwhile.
+
+const ALWAYS_ALLOWED = new Set([
+  'accept_code_of_conduct',
+  'configuration_acknowledged',
+  'cookie_response',
+  'custom_payload',
+  'finish_configuration',
+  'keep_alive',
+  'pong',
+  'resource_pack_receive',
+  'select_known_packs',
+  'settings',
+])
+// minecraft-protocol adds a listener for each of these every time, and takes it off only if the packet comes.
+const LEFT_BEHIND = ['select_known_packs', 'code_of_conduct']
+
+/**
+ * Keeps play packets back from the start of configuration until the next world's login packet.
+ * @param {import('mineflayer').Bot} bot @param {import('./worker').Worker} worker
+ * @returns {(line: string) => void} Says a line; one that comes between worlds is said in the next.
+ */
+function guardReconfiguration(bot, worker) {
+  const client = bot._client
+  let betweenWorlds = false
+  /** @type {string[]} */
+  const unsaid = []
+  const interrupt = () => worker.interrupt('world_changed', 'the server moved me to another world')
+
+  const write = client.write.bind(client)
+  client.write = (name, packet) => {
+    if (!betweenWorlds || ALWAYS_ALLOWED.has(name)) write(name, packet)
+  }
+  client.on('state', (state) => {
+    if (state !== 'configuration') return
+    betweenWorlds = true
+    interrupt()
+  })
+  client.on('finish_configuration', () => {
+    for (const name of LEFT_BEHIND) client.removeAllListeners(name)
+  })
+  client.on('login', () => {
+    betweenWorlds = false
+    // Before 1.20.2, a second login packet is all that a proxy sends.
+    interrupt()
+    for (const line of unsaid.splice(0)) client.chat(line)
+  })
+  return (line) => void (betweenWorlds ? unsaid.push(line) : client.chat(line))
+}
+
+module.exports = { guardReconfiguration }

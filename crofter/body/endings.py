@@ -1,0 +1,131 @@
+"""What the end of a connection means: its kind, its remedy, and whether trying again can help."""
+
+import re
+import textwrap
+from dataclasses import dataclass
+
+from crofter.body.setback import Setback
+from crofter.body.wording import clean
+from crofter.core.values import Event
+
+KICKED = "kicked"
+"""The reason of a kick that is of no known kind."""
+CANNOT_LOAD = 2
+"""The bridge child's exit status when Node refuses the bridge's code."""
+PASSWORD_REMEDY = "set the right one in .env (MC_AUTHME_PASSWORD) and restart, or choose a name that is not registered"
+
+_LONGEST_REASON = 300
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "с": 1, "м": 60, "ч": 3600}
+_WAIT = re.compile(
+    r"(?:wait|again in|back in|(?:join|connect|retry) in|подожд|через)\D{0,30}(\d{1,6}) ?([smhсмч])(?!s\b)", re.I
+)
+
+
+@dataclass(frozen=True)
+class _Kind:
+    reason: str
+    signs: str
+    """A pattern for the game's translation key, or for the words that plugins and proxies use."""
+    sentence: str
+    fatal: bool = False
+    wait: float = 0
+
+
+# The first that fits is taken.
+_KINDS = (
+    _Kind(
+        "banned",
+        r"disconnect\.(ip_)?banned|userBanned|^banned|\b(are|'re|is|been|were) (\w+ ){0,2}banned|\bвы (\w+ ){0,2}забанен",
+        "The bot is banned ({}); have the server's owner lift the ban, then run `crofter join`.",
+        fatal=True,
+    ),
+    _Kind(
+        "not_whitelisted",
+        r"white-? ?list|allow-?list|бел\w+ списк|вайтлист",
+        "The bot is not on the whitelist ({}); have the server's owner add its name, then run `crofter join`.",
+        fatal=True,
+    ),
+    _Kind(
+        "wrong_password",
+        r"(wrong|incorrect|invalid) password|password is (wrong|incorrect)|не(правильный|верный) пароль",
+        f"The server refused the password ({{}}); {PASSWORD_REMEDY}.",
+        fatal=True,
+    ),
+    _Kind(
+        "version",
+        r"disconnect\.(outdated_|incompatible)|(outdated|incompatible) (client|server)|(wrong|unsupported) \w* ?version",
+        "The server refused the bot's version ({}); set MC_VERSION to one that it takes, or install ViaVersion with "
+        "ViaBackwards on it.",
+        fatal=True,
+    ),
+    _Kind(
+        "signing",
+        r"chat_validation|unsigned_chat|out_of_order_chat|pending_chats|bad_chat_index|public_key|chat\.disabled\."
+        r"|chat message validation|checksum mismatch",
+        "The server found a signing fault in the bot's chat ({}); joining again starts a new chain, and "
+        "enforce-secure-profile=false on the server may stop it.",
+    ),
+    _Kind(
+        "duplicate_login",
+        r"duplicate_login|name_taken|another location|already (connected|playing|online|logged in)",
+        "The bot's name is in use on the server ({}); if this repeats, give the bot a name and account of its own.",
+    ),
+    _Kind(
+        "throttled",
+        r"throttl|too (fast|quickly)|wait before",
+        "The server asks for a pause between logins ({}).",
+        wait=10,
+    ),
+    _Kind("timed_out", r"time(d )?-?out|slow_login|too long|истекло", "The server lost patience with the bot ({})."),
+)
+
+
+def quoted(text: str) -> str:
+    """Short enough for a sentence. It is cut between words, since half a password would not be hidden."""
+    return textwrap.shorten(clean(text), _LONGEST_REASON, placeholder="…", break_on_hyphens=False)
+
+
+def explain(ending: Event) -> Setback:
+    """Takes the bridge's `ended` event, or its child's `exited`."""
+    if ending.kind == "exited":
+        last_words = quoted(" ".join(ending.data["output"].splitlines()[-3:])) or f"status {ending.data['status']}"
+        if ending.data["status"] == CANNOT_LOAD:
+            sentence = f"The bridge cannot start ({last_words}); `crofter doctor` checks Node and its packages."
+            return Setback("bridge_broken", sentence, fatal=True)
+        return Setback("bridge_died", f"The bridge stopped ({last_words}).")
+    said = quoted(ending.data["reason"])
+    match ending.data["cause"]:
+        case "kicked":
+            return _kick(said or "no reason given", ending.data["keys"])
+        case "online_mode":
+            sentence = (
+                "The server is in online mode, so the bot needs a paid Minecraft account of its own; "
+                "set MC_AUTH_MODE=microsoft and restart."
+            )
+            return Setback("online_mode", sentence, fatal=True)
+        case "sign_in":
+            return _failed_sign_in(said)
+        case "crashed":
+            return Setback("bridge_died", f"The bridge hit a bug ({said}).")
+    return Setback("connection_lost", f"Lost the connection ({said or 'the server closed it without a word'}).")
+
+
+def _kick(said: str, keys: list[str]) -> Setback:
+    asked = _WAIT.search(said)
+    wait = int(asked[1]) * _SECONDS[asked[2].lower()] + 1 if asked else 0
+    # The game's key is surer than the words, which hold whatever the kicker typed.
+    for evidence in (*keys, said):
+        for kind in _KINDS:
+            if re.search(kind.signs, evidence, re.I):
+                return Setback(kind.reason, kind.sentence.format(said), fatal=kind.fatal, wait=wait or kind.wait)
+    return Setback("disconnected" if keys else KICKED, f"The server kicked the bot ({said}).", wait=wait)
+
+
+def _failed_sign_in(said: str) -> Setback:
+    if re.search(r"own minecraft|your account", said, re.I):
+        sentence = (
+            f"Microsoft refused the account ({said}); mend that, or delete state/_accounts to sign in with another, "
+            "then run `crofter join`."
+        )
+        return Setback("account", sentence, fatal=True)
+    return Setback("sign_in", f"Cannot sign in with Microsoft ({said}); check this machine's network and clock.")

@@ -1,0 +1,212 @@
+"""One stay on a server, from a started bridge to its end: a state machine with a deadline on every step."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from crofter.body import versions
+from crofter.body.body import Body
+from crofter.body.connection import Connection
+from crofter.body.endings import KICKED, explain
+from crofter.body.hearing import Line
+from crofter.body.login import Login
+from crofter.body.outbox import Letter
+from crofter.body.ping import Survey
+from crofter.body.setback import Setback
+from crofter.body.watchdog import watch
+from crofter.body.wording import clean
+from crofter.core.address import Address
+from crofter.core.clock import Clock
+from crofter.core.settings import Settings
+from crofter.core.tasks import Tasks, first_of
+from crofter.core.values import Ended, Event, Json
+from crofter.store.journal import Journal
+
+
+class Step(StrEnum):
+    STARTING = "starting"
+    SIGNING_IN = "signing_in"
+    AWAITING_CODE = "awaiting_code"
+    CONNECTING = "connecting"
+    CONFIGURING = "configuring"
+    LOGGING_IN = "logging_in"
+    LOADING = "loading"
+    PRESENT = "present"
+
+
+# Wall seconds, since a fast world starts no process and loads no chunk sooner, and what did not happen in them.
+DEADLINES: dict[Step, tuple[float, str]] = {
+    Step.STARTING: (90, "The bridge did not start"),
+    Step.SIGNING_IN: (60, "Microsoft did not answer"),
+    Step.AWAITING_CODE: (890, "Nobody entered the sign-in code"),
+    Step.CONNECTING: (30, "The server took the connection but did not answer the login"),
+    Step.CONFIGURING: (40, "The server did not finish its configuration"),
+    Step.LOGGING_IN: (60, "The login plugin did not let the bot in"),
+    Step.LOADING: (60, "The server did not send the world"),
+}
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """The server passes the bot on to another that the operator has listed."""
+
+    address: Address
+    cookies: dict[str, str]
+
+
+class Visit:
+    def __init__(
+        self,
+        connection: Connection,
+        body: Body,
+        settings: Settings,
+        journal: Journal,
+        may_go: Callable[[Address], bool],
+    ) -> None:
+        self.has_joined = False
+        self._connection = connection
+        self._body = body
+        self._settings = settings
+        self._journal = journal
+        self._may_go = may_go
+        password = settings.mc_authme_password
+        self._login = Login(password.get_secret_value() if password else None, body.outbox.command, self._submit)
+        self._reported = Step.STARTING
+        self._was_admitted = False
+        self._arrival: Json = {}
+        self._changed = asyncio.Event()
+        self._cut_short: asyncio.Future[Setback | Transfer] = asyncio.get_running_loop().create_future()
+        self._tasks = Tasks()
+
+    @property
+    def step(self) -> Step:
+        in_world = self._reported in (Step.LOADING, Step.PRESENT)
+        return Step.LOGGING_IN if in_world and self._login.busy_for() else self._reported
+
+    async def run(self, survey: Survey, tokens: Path | None, transfer: Transfer | None) -> Setback | Transfer:
+        """Returns why the visit is over. The caller closes the connection."""
+        self._connection.on_event = self._hear
+        self._body.outbox.hold_chat(True)
+        self._tasks.start(self._body.outbox.deliver(self._send))
+        try:
+            ending: Setback | Transfer = await first_of(
+                self._attend(survey, tokens, transfer), self._keep_deadlines(), self._end(), self._cut_short
+            )
+        finally:
+            self._body.connection = None
+            await self._tasks.cancel_all()
+        if isinstance(ending, Transfer):
+            return ending
+        turned_away = not self._was_admitted and ending.reason in ("version", KICKED, "connection_lost")
+        if survey.server and survey.is_newer and turned_away and not ending.wait:
+            return versions.unspoken(survey.server)
+        return self._login.reword(ending)
+
+    async def _attend(self, survey: Survey, tokens: Path | None, transfer: Transfer | None) -> Setback:
+        try:
+            await self._connection.ask("ready")
+        except Ended:
+            return await self._end()
+        self._reach(Step.SIGNING_IN if tokens else Step.CONNECTING)
+        self._connection.send(
+            "connect",
+            host=survey.address.host,
+            port=survey.address.port,
+            username=self._settings.mc_username,
+            version=survey.version.name,
+            tokens=str(tokens) if tokens else None,
+            cookies=transfer.cookies if transfer else None,
+            speed=self._settings.practice_speed,
+        )
+        return await watch(self._connection, lambda: self.step is Step.PRESENT)
+
+    async def _end(self) -> Setback:
+        return explain(await asyncio.shield(self._connection.ended))
+
+    async def _keep_deadlines(self) -> Setback:
+        step, since = self.step, time.monotonic()
+        while True:
+            self._changed.clear()
+            if self.step is not step:
+                step, since = self.step, time.monotonic()
+            self._follow_step()
+            left = DEADLINES[step][0] - (time.monotonic() - since) if step in DEADLINES else None
+            if left is not None and left <= 0:
+                return self._overdue(step)
+            with contextlib.suppress(TimeoutError):
+                async with Clock.wall_timeout(min(filter(None, (left, self._login.busy_for())), default=3600)):
+                    await self._changed.wait()
+
+    def _overdue(self, step: Step) -> Setback:
+        seconds, what = DEADLINES[step]
+        if step is Step.AWAITING_CODE:
+            return Setback("account", f"{what} in time; `crofter join` gets a new one.", fatal=True)
+        return self._login.obstacle or Setback(f"stuck_{step}", f"{what} within {seconds:g} s.")
+
+    def _follow_step(self) -> None:
+        """Only a bot that is present may act and chat."""
+        present = self.step is Step.PRESENT
+        if present == self._body.connected:
+            return
+        self._body.connection = self._connection if present else None
+        self._body.outbox.hold_chat(not present)
+        if present:
+            self._body.name = self._arrival["name"]
+            self._body.sense(Event("spawned", self._arrival))
+            first, self.has_joined = not self.has_joined, True
+            self._journal.note("joined" if first else "rejoined", **self._arrival)
+
+    def _reach(self, step: Step) -> None:
+        self._reported = step
+        self._was_admitted |= step in (Step.CONFIGURING, Step.LOADING)
+        if step is Step.LOADING:
+            self._login.enter()
+        self._changed.set()
+
+    def _hear(self, event: Event) -> None:
+        if self._cut_short.done() or self._connection.ended.done():
+            return
+        try:
+            self._take(event)
+        except Setback as setback:
+            self._cut_short.set_result(setback)
+        # At once, so that nothing is sent or started in a world that the bot has left.
+        self._follow_step()
+
+    def _take(self, event: Event) -> None:
+        data = event.data
+        match event.kind:
+            case "step":
+                self._reach(Step(data.pop("step")))
+                self._arrival = data or self._arrival
+            case "sign_in":
+                self._reach(Step.AWAITING_CODE)
+                self._journal.note("sign_in", **data)
+            case "line":
+                self._body.sense(event)
+                self._login.read(Line(**data), self._body.name)
+                self._changed.set()
+            case "dialog":
+                self._login.see(data, blocking=self._reported is Step.CONFIGURING)
+                self._changed.set()
+            case "transfer":
+                self._consider(Transfer(Address(data["host"], data["port"]), data["cookies"]))
+            case _:
+                self._body.sense(event)
+
+    def _consider(self, transfer: Transfer) -> None:
+        if self._may_go(transfer.address):
+            self._cut_short.set_result(transfer)
+        else:
+            self._journal.note("transfer_refused", address=clean(str(transfer.address))[:300])
+
+    def _submit(self, click: str, values: dict[str, str]) -> None:
+        self._connection.send("submit_dialog", click=click, values=values)
+
+    def _send(self, letter: Letter) -> None:
+        self._connection.send("chat", line=letter.line)
+        self._journal.note("said", text=letter.text, private=letter.to is not None)

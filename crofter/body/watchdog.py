@@ -1,0 +1,41 @@
+"""Notices, from outside Node, a bridge that has frozen and a connection that has died without closing."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from crofter.body.connection import Connection
+from crofter.body.endings import explain
+from crofter.body.setback import Setback
+from crofter.core.clock import Clock
+from crofter.core.values import Ended
+
+HEARTBEAT_WALL_SECONDS = 2
+FROZEN_WALL_SECONDS = 20
+# Servers send something at least every 15 s, and themselves give up on a player after 30.
+SILENT_WALL_SECONDS = 30
+
+
+async def watch(connection: Connection, expects_traffic: Callable[[], bool]) -> Setback:
+    """Returns when something is wrong."""
+    heard_at = answered_at = time.monotonic()
+    last = {"received": 0, "answers": 0}
+    while True:
+        try:
+            async with Clock.wall_timeout(FROZEN_WALL_SECONDS):
+                pulse = await connection.ask("heartbeat")
+        except TimeoutError:
+            return Setback("bridge_frozen", f"The bridge froze for {FROZEN_WALL_SECONDS} s.")
+        except Ended:
+            return explain(await asyncio.shield(connection.ended))
+        now = time.monotonic()
+        if pulse["received"] != last["received"] or not expects_traffic():
+            heard_at = now
+        if pulse["answers"] != last["answers"] or not pulse["owed"] or not expects_traffic():
+            answered_at = now
+        if now - heard_at > SILENT_WALL_SECONDS:
+            return Setback("silent", f"The server has sent nothing for {SILENT_WALL_SECONDS} s.")
+        if now - answered_at > SILENT_WALL_SECONDS:
+            return Setback("unheard", f"The server has not heard the bot for {SILENT_WALL_SECONDS} s.")
+        last = pulse
+        await asyncio.sleep(HEARTBEAT_WALL_SECONDS)
