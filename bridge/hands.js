@@ -21,6 +21,12 @@ function carried(bot, name, count = 1) {
   return stacks[0]
 }
 
+/** @param {Bot} bot @param {number} type */
+function hasRoomFor({ inventory }, type) {
+  const hasGap = (/** @type {import('prismarine-item').Item} */ stack) => stack.type === type && stack.count < stack.stackSize
+  return inventory.emptySlotCount() > 0 || inventory.items().some(hasGap)
+}
+
 /** @type {WeakMap<Bot, number>} */
 const sequences = new WeakMap()
 
@@ -31,4 +37,4 @@ function nextSequence(bot) {
   return sequence
 }
 
-module.exports = { inventoryCounts, carried, nextSequence }
+module.exports = { inventoryCounts, carried, hasRoomFor, nextSequence }

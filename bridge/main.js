@@ -49,8 +49,10 @@ function handle(request) {
       return session.worker.keepOutOf(request.boxes)
     case 'cancel':
       return session.worker.cancel(request.work)
+    case 'pause':
+      return session.worker.setPaused(request.paused)
     default:
-      return queries[request.op](session.bot, request)
+      return queries[request.op](session.bot, request, session.worker)
   }
 }
 

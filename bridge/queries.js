@@ -6,9 +6,9 @@ const { rounded } = require('./outcome')
 const { grantPermit } = require('./permits')
 const { survey } = require('./survey')
 
-/** @type {Record<string, (bot: import('mineflayer').Bot, request: any) => unknown>} */
+/** @type {Record<string, (bot: import('mineflayer').Bot, request: any, worker: import('./worker').Worker) => unknown>} */
 const queries = {
-  observe(bot) {
+  observe(bot, _, { current, reflex }) {
     const others = Object.values(bot.players).filter((player) => player.username !== bot.username)
     return {
       position: rounded(bot.entity.position),
@@ -17,6 +17,10 @@ const queries = {
       food: bot.food ?? 20,
       is_day: bot.time.isDay ?? true,
       inventory: inventoryCounts(bot),
+      spawn: bot.spawnPoint.toArray(),
+      reflex,
+      work_seconds: Math.round((current?.work.elapsed ?? 0) / 1000),
+      work_blocks_left: Math.round(current?.work.remaining ?? 0),
       players: Object.fromEntries(
         others.map(({ username, entity }) => [username, entity ? rounded(entity.position) : null]),
       ),

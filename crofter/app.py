@@ -48,11 +48,13 @@ from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
 from crofter.operator.service import Operator
 from crofter.store.areas import Areas
+from crofter.store.controls import Controls
 from crofter.store.diary import Diary
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
 from crofter.store.placements import Placements
+from crofter.store.places import Places
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -72,7 +74,8 @@ def assemble(home: Home, settings: Settings) -> Bot:
 
     outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
     body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
-    means = Means(body, Jobs(), escalations, ledger, placements, areas, rules, settings, clock)
+    jobs, places = Jobs(body, Controls(state / "controls.jsonl", journal)), Places(state / "places.jsonl", clock)
+    means = Means(body, jobs, escalations, ledger, placements, areas, places, rules, settings, clock)
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
     gate.registry.skills = SkillActions(library, gate.registry)
@@ -189,5 +192,7 @@ async def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
             "No model is set, so it knows only summons and !commands. "
             "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
         )
+    if held := views.hold(bot.gate.means.jobs.controls.to_json()):
+        feed.tell(held, "yellow")
     if pending := len(bot.gate.means.escalations.pending()):
         feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "yellow")

@@ -3,7 +3,7 @@ const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { editOrDenial } = require('../denials')
 const { blockChange, roundTrip, watchPickups } = require('../evidence')
-const { nextSequence } = require('../hands')
+const { hasRoomFor, nextSequence } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
 const { withPermit } = require('../permits')
 const { approach, loadedBlock, openSides } = require('../reach')
@@ -24,6 +24,7 @@ async function run(work, { x, y, z }) {
   const tool = bestTool(bot, seen)
   const sides = openSides(bot, position)
   if (!sides.length) throw new Failure('not_exposed', `the ${seen.name} at ${spoken(position)} is buried`)
+  needRoomForDrop(bot, seen)
   const { face } = await approach(work, position, sides)
   if (tool) await work.wait(bot.equip(tool, 'hand'))
 
@@ -38,8 +39,8 @@ async function run(work, { x, y, z }) {
   try {
     const block = diggableBlock(bot, position)
     await strike(work, block, face)
-    const edit = await editOrDenial(work, 'dig', block, () => broken(work, block, drops))
-    await collect(work, drops)
+    const edit = await editOrDenial(work, 'dig', block, () => work.resumable(() => broken(work, block, drops)))
+    await work.resumable(() => collect(work, drops))
     const gained = Object.entries(pickups.counts).map(([name, count]) => `${count} ${name}`)
     const detail = `dug ${block.name} at ${spoken(position)}${gained.length ? ` and picked up ${gained.join(', ')}` : ''}`
     return verified('dug', detail, { ...edit, picked_up: pickups.counts })
@@ -57,6 +58,13 @@ function diggableBlock(bot, position) {
   // minecraft-data names a tool tier as the material of ores, which loses the pickaxe's speed.
   if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
   return block
+}
+
+/** @param {import('mineflayer').Bot} bot @param {Block} block */
+function needRoomForDrop(bot, { name, drops = [] }) {
+  if (drops.length && !drops.some((item) => hasRoomFor(bot, Number(item)))) {
+    throw new Failure('inventory_full', `I have no room for what ${name} drops`)
+  }
 }
 
 /** The quickest tool that gets the drop; undefined when the bare hand is as good. @param {import('mineflayer').Bot} bot @param {Block} block */

@@ -15,9 +15,10 @@ async function run(work, { player, item, count }) {
   await takeAim(work, player)
   const pickups = watchPickups(bot, visiblePlayer(work, player).id)
   try {
-    await work.wait(bot.toss(carried(bot, item, count).type, null, count))
+    const thrown = bot.toss(carried(bot, item, count).type, null, count)
+    await work.resumable(() => work.wait(thrown))
     const received = () => pickups.counts[item] ?? 0
-    if (!(await work.until(() => received() >= count, PICKUP_MS))) {
+    if (!(await work.resumable(() => work.until(() => received() >= count, PICKUP_MS)))) {
       throw new Failure('not_picked_up', `I threw ${count} ${item}, and ${player} picked up ${received()}`, 'unknown')
     }
     return verified('delivered', `gave ${count} ${item} to ${player}`, { player, spent: { [item]: count } })

@@ -42,7 +42,7 @@ async function run(work, { item, x, y, z }) {
   })
   bot.swingArm('right')
   const refused = `the server did not let me place ${item} at ${spoken(position)}`
-  const answer = () => blockChange(work, before, refused)
+  const answer = () => work.resumable(() => blockChange(work, before, refused))
   const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))
   if (edit.after.replace('wall_', '') !== item) {
     throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')

@@ -4,6 +4,7 @@ Its fields are its arguments, and its docstring is what the model, `crofter acti
 """
 
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
@@ -12,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from crofter.actions.jobs import Job, Jobs
 from crofter.body.body import Body
 from crofter.core.clock import Clock
+from crofter.core.coordinates import read_axis
 from crofter.core.documents import Strict
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
@@ -21,25 +23,14 @@ from crofter.store.areas import Areas
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
 from crofter.store.placements import Placements
-
-WORLD_EDGE = 30_000_000
-
-
-def _floor(value: Any) -> Any:
-    """Takes a decimal for the block that it lies in."""
-    if isinstance(value, bool):
-        raise ValueError("should be a number")
-    try:
-        return int(float(value) // 1)
-    except (TypeError, ValueError, OverflowError):
-        raise ValueError("should be a finite number") from None
+from crofter.store.places import Places
 
 
 def game_name(name: str) -> str:
     return name.strip().lower().removeprefix("minecraft:").replace(" ", "_")
 
 
-Coordinate = Annotated[int, Field(ge=-WORLD_EDGE, le=WORLD_EDGE), BeforeValidator(_floor)]
+Coordinate = Annotated[int, BeforeValidator(lambda value: read_axis(value))]
 GameName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(game_name)]
 PlayerName = Annotated[str, Field(min_length=1, max_length=32)]
 
@@ -54,6 +45,7 @@ class Means:
     ledger: Ledger
     placements: Placements
     areas: Areas
+    places: Places
     rules: Rules
     settings: Settings
     clock: Clock
@@ -68,10 +60,16 @@ class Context:
     """Makes a nested call through the gate, allowing only those effects."""
     judge: Callable[[Iterable[Intent]], Awaitable[None]]
     """Puts intents before the rails again, and raises `Ended` when they object."""
+    bounded: bool = True
+    """False only on the way home."""
 
     @property
     def body(self) -> Body:
         return self.means.body
+
+    def deadline(self, seconds: float | None) -> AbstractAsyncContextManager[None]:
+        """In game seconds, which do not run while the job is paused."""
+        return self.job.pauses.deadline(self.means.clock, seconds)
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         """Runs `bridge/actions/<name>.js` under this job's limits."""
@@ -84,9 +82,11 @@ class Context:
             if self.body.connection:
                 self.body.connection.send("keep_out", boxes=closed())
 
-        limits = {"job": self.job.id, "start": self.job.start, "maxTravel": self.means.settings.max_travel_blocks}
-        with self.means.areas.listeners.during(renew):
-            return await self.body.work(name, args, {**limits, "keepOut": closed()})
+        bound = self.means.settings.max_travel_blocks if self.bounded else None
+        limits = {"job": self.job.id, "start": self.job.start, "maxTravel": bound}
+        async with self.job.at_work(self.body):
+            with self.means.areas.listeners.during(renew):
+                return await self.body.work(name, args, {**limits, "keepOut": closed()})
 
 
 class Action(Strict):
@@ -94,7 +94,7 @@ class Action(Strict):
     effects: ClassVar[frozenset[Effect]] = frozenset()
     needs_world: ClassVar[bool] = True
     deadline: ClassVar[float | None] = 120
-    """Game seconds until it is given up."""
+    """Game seconds until it is given up; pauses do not count."""
     is_tool: ClassVar[bool] = False
     """Whether the model has it as a tool of its own; it reaches the rest by name."""
     in_skills: ClassVar[bool] = True

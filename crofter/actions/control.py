@@ -16,7 +16,7 @@ class Stop(Action):
     in_skills = False
 
     async def run(self, context: Context) -> Outcome:
-        stopped = await context.means.jobs.free_body(context.job.origin)
+        stopped = await context.means.jobs.stop(context.job.origin)
         if not stopped:
             return Outcome(Status.VERIFIED, "idle", "was not doing anything")
         return Outcome(Status.VERIFIED, "stopped", f"stopped `{stopped.call.action}`", {"job": stopped.id})

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from functools import partial
 
 from crofter.actions.action import Action, Context, Means
+from crofter.actions.anchoring import anchor
 from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
@@ -64,17 +65,20 @@ class Gate:
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
-        context = Context(self.means, job, partial(self._run_nested, job), partial(self._judge, job, call, approved))
         record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(call)}
         outcome, started = None, False
         try:
+            call = await anchor(call, self.means.body)
+            record.update(asdict(call))
+            judging = partial(self._judge, job, call, approved)
+            context = Context(self.means, job, partial(self._run_nested, job), judging)
             action, intents = await self._admit(context, call, allowed)
             self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():
                 await self.means.jobs.take_body(job)
             started = action.needs_body()
             job.decided.set()
-            async with self.means.clock.timeout(action.deadline):
+            async with context.deadline(action.deadline):
                 trips = [intent for intent in intents if isinstance(intent, Travel)]
                 outcome = await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
         except Ended as ended:

@@ -1,12 +1,18 @@
 """Jobs, and the one owner of the body."""
 
 import asyncio
+import contextlib
 import secrets
 from collections import Counter, deque
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
+from crofter.actions.focus import Heading
+from crofter.actions.pauses import Pauses
+from crofter.body.body import Body
 from crofter.core.errors import CrofterError
-from crofter.core.values import Call, Ended, Json, Origin, Outcome, Position, Rank, Status
+from crofter.core.values import Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
+from crofter.store.controls import Controls, Driver
 
 REMEMBERED = 100
 
@@ -23,6 +29,10 @@ class Job:
     steps: list[tuple[Call, Outcome]] = field(default_factory=list)
     """The nested calls that have ended."""
     gathered: Counter[str] = field(default_factory=Counter)
+    heading: Heading | None = None
+    told: set[str] = field(default_factory=set)
+    """Those whose competing summons it has answered."""
+    pauses: Pauses = field(default_factory=Pauses)
     outcome: Outcome | None = None
     stopped_by: str | None = None
     task: asyncio.Task[None] | None = None
@@ -34,6 +44,28 @@ class Job:
         self.outcome = outcome
         self.decided.set()
         self._ended.set()
+
+    def head(self, verb: str, heading: Heading) -> None:
+        """One leg of a skill says nothing of how long the skill will take, so only the root call's is kept."""
+        if verb == self.call.action:
+            self.heading = heading
+
+    @contextlib.asynccontextmanager
+    async def at_work(self, body: Body) -> AsyncIterator[None]:
+        """Waits out a pause, and then follows the reflexes that take the body from it."""
+
+        def follow(event: Event) -> None:
+            if event.kind == "taken_over":
+                self.pauses.hold("reflex")
+            elif event.kind == "handed_back":
+                self.pauses.release("reflex")
+
+        await self.pauses.over()
+        try:
+            with body.listeners.during(follow):
+                yield
+        finally:
+            self.pauses.release("reflex")
 
     async def finished(self) -> Outcome:
         await self._ended.wait()
@@ -50,8 +82,7 @@ class Job:
     def yields_to(self, origin: Origin) -> bool:
         if origin.rank != self.origin.rank:
             return origin.rank > self.origin.rank
-        is_requester = origin.who == self.origin.who and (origin.verified or not self.origin.verified)
-        return origin.rank is Rank.OPERATOR or is_requester
+        return origin.rank is Rank.OPERATOR or origin.is_from(self.origin.who, verified=self.origin.verified)
 
     def to_json(self) -> Json:
         running = {"status": "running", "reason": "started", "detail": "", "evidence": {}}
@@ -61,11 +92,14 @@ class Job:
             "call": str(self.call),
             "for": self.origin.who,
             "began": self.began,
+            "paused_by": [] if self.outcome else sorted(self.pauses.by),
         }
 
 
 class Jobs:
-    def __init__(self) -> None:
+    def __init__(self, body: Body, controls: Controls) -> None:
+        self.controls = controls
+        self._body = body
         self._running: list[Job] = []
         self._ended: deque[Job] = deque(maxlen=REMEMBERED)
         self.owner: Job | None = None
@@ -91,19 +125,55 @@ class Jobs:
         job.end(outcome)
 
     async def take_body(self, job: Job) -> None:
-        await self.free_body(job.origin)
+        """Cancels the owner and waits for it to settle. Raises `Ended` when the body is not to be had."""
+        self._check_controls(job.origin)
+        while owner := self.owner:
+            if not owner.yields_to(job.origin):
+                reason = "still_busy" if job.origin.label in owner.told else "busy"
+                owner.told.add(job.origin.label)
+                raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner)}", job=owner.id)
+            await owner.cancel(job.origin.who)
+            self._check_controls(job.origin)
         self.owner = job
 
-    async def free_body(self, origin: Origin) -> Job | None:
+    async def stop(self, origin: Origin) -> Job | None:
         """Cancels the owner and returns it. Raises `Ended` when it does not yield to `origin`."""
-        stopped = None
-        while owner := self.owner:
+        if owner := self.owner:
             if not owner.yields_to(origin):
-                doing = f"`{owner.call.action}` for {owner.origin.who}"
-                raise Ended(Status.REFUSED, "busy", f"I'm busy with {doing}", job=owner.id)
+                who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{owner.origin.who} or my operator"
+                raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
             await owner.cancel(origin.who)
-            stopped = owner
-        return stopped
+        return owner
+
+    async def describe(self, job: Job) -> str:
+        """What the owner is doing, to follow "I'm"."""
+        asker = "my operator" if job.origin.is_off_game_operator else job.origin.who
+        for_whom = "" if job.origin.rank is Rank.IDLE else f" for {asker}"
+        if not job.heading:
+            return f"busy with `{job.call.action}`{for_whom}"
+        left = job.heading.seconds_left(await self._body.observe())
+        return f"busy{for_whom}: {job.heading.words}, with about {left} second{'' if left == 1 else 's'} left"
+
+    async def set_paused(self, paused: bool) -> None:
+        """Holds the owner where it is, or lets it go on. Pausing returns once the body has let go."""
+        self.controls.set(paused=paused)
+        if owner := self.owner:
+            (owner.pauses.hold if paused else owner.pauses.release)("operator")
+            # With the connection gone, there is nothing to hold.
+            with contextlib.suppress(Ended):
+                await self._body.ask("pause", paused=paused)
+
+    async def set_driver(self, driver: Driver, by: str) -> None:
+        self.controls.set(driver=driver)
+        if driver == "operator" and self.owner and not self.owner.origin.is_off_game_operator:
+            await self.owner.cancel(by)
+
+    def _check_controls(self, origin: Origin) -> None:
+        if self.controls.paused:
+            remedy = "; `crofter resume` ends that" if origin.is_off_game_operator else ""
+            raise Ended(Status.REFUSED, "paused", f"my operator has paused me{remedy}")
+        if self.controls.driver == "operator" and not origin.is_off_game_operator:
+            raise Ended(Status.REFUSED, "operator_driving", "my operator is driving me just now")
 
     async def cancel_all(self, by: str) -> None:
         await asyncio.gather(*(job.cancel(by) for job in self._running))

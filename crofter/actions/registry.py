@@ -10,13 +10,28 @@ from crofter.actions.action import Action
 from crofter.actions.blocks import Dig, FindBlocks, Place
 from crofter.actions.control import Escalate, Stop
 from crofter.actions.keepout import Keepout
+from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
 from crofter.actions.social import Give, Say
 from crofter.actions.travel import Follow, Goto
 from crofter.core.documents import explain
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Status
 
-BUILT_IN: tuple[type[Action], ...] = (Say, Goto, Follow, FindBlocks, Dig, Place, Give, Stop, Escalate, Keepout)
+BUILT_IN: tuple[type[Action], ...] = (
+    Say,
+    Goto,
+    Follow,
+    NamePlace,
+    ForgetPlace,
+    ListPlaces,
+    FindBlocks,
+    Dig,
+    Place,
+    Give,
+    Stop,
+    Escalate,
+    Keepout,
+)
 
 
 class SkillSource(Protocol):

@@ -1,47 +1,70 @@
 """Going somewhere. Travel changes no block."""
 
-from typing import Self
+import math
+from dataclasses import replace
+from typing import ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
 from crofter.actions.action import Action, Context, Coordinate, PlayerName
-from crofter.core.values import Effect, Outcome, Position
+from crofter.actions.focus import Heading
+from crofter.actions.places import HOME, PlaceName, find_place, known_places, place_name
+from crofter.core.values import Effect, Json, Outcome, Position
 from crofter.rails.intents import Intent, Travel
 
 LONGEST_FOLLOW_SECONDS = 1800
+SHORTEST_TRIP_DEADLINE = 900
 
 
 class Goto(Action):
-    """Walk to coordinates (y may be left out) or to a player. Never digs."""
+    """Walk to coordinates (y may be left out), to a player, or to a named place such as home or spawn. Never digs."""
 
     verb = "goto"
     effects = frozenset({Effect.MOVE})
-    deadline = 900
+    deadline = None
     is_tool = True
 
     x: Coordinate | None = None
     y: Coordinate | None = None
     z: Coordinate | None = None
     player: PlayerName | None = None
+    place: PlaceName | None = None
+    _target: Json = PrivateAttr()
+    _heading: Heading = PrivateAttr()
+    _blocks: float = PrivateAttr()
 
     @model_validator(mode="after")
     def _has_one_destination(self) -> Self:
-        to_point = self.x is not None and self.z is not None and not self.player
-        to_player = self.player and self.x is None and self.y is None and self.z is None
-        if not (to_point or to_player):
-            raise ValueError("give either x and z, or a player")
+        to_point = (self.x, self.y, self.z) != (None, None, None)
+        if [to_point, bool(self.player), bool(self.place)].count(True) != 1 or (to_point and None in (self.x, self.z)):
+            raise ValueError("give either x and z, a player, or a place")
         return self
 
     async def intents(self, context: Context) -> list[Intent]:
-        seen = await context.body.observe()
-        if self.x is None or self.z is None:
-            return [Travel(seen.find_player(self.player or "")[1])]
-        return [Travel(Position(self.x, seen.position.y if self.y is None else self.y, self.z))]
+        seen, player = await context.body.observe(), self.player
+        if self.place and self.place not in (HOME, *known_places(context.means, seen)):
+            player = next((name for name in seen.players if place_name(name) == self.place), None)
+        if player:
+            words, to = seen.find_player(player)
+            self._target = {"player": words}
+        elif self.place:
+            to = find_place(self.place, context.means, seen)
+            words, self._target = self.place, {axis: math.floor(value) for axis, value in to._asdict().items()}
+        else:
+            assert self.x is not None
+            assert self.z is not None
+            to = Position(self.x, seen.position.y if self.y is None else self.y, self.z)
+            self._target = {"x": self.x, "y": self.y, "z": self.z}
+            words = " ".join(str(axis) for axis in self._target.values() if axis is not None)
+        self._heading = Heading("on my way home" if self.place == HOME else f"on my way to {words}", to)
+        self._blocks = math.dist(seen.position, to)
+        return [Travel(to, homeward=self.place == HOME)]
 
     async def run(self, context: Context) -> Outcome:
-        if self.player:
-            return await context.work("goto", player=(await context.body.observe()).find_player(self.player)[0])
-        return await context.work("goto", x=self.x, y=self.y, z=self.z)
+        context.job.head(self.verb, self._heading)
+        # A second a block, since home may be any distance away.
+        async with context.deadline(max(SHORTEST_TRIP_DEADLINE, self._blocks)):
+            return await replace(context, bounded=self.place != HOME).work("goto", **self._target)
 
 
 class Follow(Action):
@@ -51,6 +74,7 @@ class Follow(Action):
     effects = frozenset({Effect.MOVE})
     deadline = LONGEST_FOLLOW_SECONDS + 120
     is_tool = True
+    doing: ClassVar[str] = "following"
 
     player: PlayerName
     seconds: int = Field(600, ge=1, le=LONGEST_FOLLOW_SECONDS)
@@ -60,4 +84,5 @@ class Follow(Action):
 
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)
-        return await context.work("follow", player=player, seconds=self.seconds)
+        context.job.head(self.verb, Heading(f"{self.doing} {player}", seconds=self.seconds))
+        return await context.work(self.verb, player=player, seconds=self.seconds)

@@ -15,6 +15,13 @@ class Observation(BaseModel, frozen=True):
     inventory: dict[str, int]
     players: dict[str, Position | None]
     """Everyone else who is online; the position is None for those out of sight."""
+    spawn: Position = Position(0, 0, 0)
+    """The world's, as the server gives it."""
+    reflex: str | None = None
+    """The one that has the body."""
+    work_seconds: float = 0
+    """How long the present work has run, without its pauses."""
+    work_blocks_left: float = 0
 
     def find_player(self, name: str) -> tuple[str, Position]:
         """The player's exact name and position. Raises `Ended` unless they are in sight."""

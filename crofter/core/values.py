@@ -56,6 +56,14 @@ class Origin:
     def in_game(self) -> bool:
         return self.surface in ("chat", "whisper")
 
+    @property
+    def is_off_game_operator(self) -> bool:
+        return self.rank is Rank.OPERATOR and not self.in_game
+
+    def is_from(self, who: str, *, verified: bool) -> bool:
+        """Whether this is the same player. A name from display text never passes for one from a packet."""
+        return self.who == who and (self.verified or not verified)
+
     def to_json(self) -> Json:
         return {**asdict(self), "rank": self.rank.name.lower()}
 

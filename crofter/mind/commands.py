@@ -1,44 +1,77 @@
 """Typed `!commands`, which are exact and skip the model, and the phrasebook that stands in while there is no model."""
 
+import contextlib
 import re
+from collections.abc import Collection
 
+from crofter.actions.places import HOME, SPAWN, place_name
+from crofter.core.coordinates import looks_like_point, parse_point
+from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call
 
 HELP, WHERE = Call("help"), Call("where")
 
-_NUMBER = r"(-?\d{1,9}(?:\.\d+)?)"
-_COORDINATES = re.compile(rf"{_NUMBER}[ ,]+(?:{_NUMBER}[ ,]+)?{_NUMBER}")
+_SHORT_FORMS = {"come": "goto", "go": "goto", HOME: f"goto {HOME}", SPAWN: f"goto {SPAWN}"}
+_WITH_A_PLAYER = ("goto", "follow", "guard")
+# The argument that needs no `key=`.
+_BARE = {
+    "goto": "place",
+    "follow": "player",
+    "guard": "player",
+    "name_place": "name",
+    "forget_place": "name",
+    "eat": "item",
+    "equip": "item",
+}
 
 
 def parse_command(line: str, speaker: str) -> Call | None:
-    """None when the line is no command. Raises `UsageError` for arguments that are not `key=value`."""
+    """None when the line is no command. Raises `UsageError` for arguments that cannot be read."""
     typed = re.fullmatch(r"!([A-Za-z][\w-]*)(?:\s+(.*))?", line.strip(), re.DOTALL)
     if not typed:
         return None
-    verb, rest = typed[1].lower(), typed[2] or ""
-    verb = "goto" if verb == "come" else verb
-    if verb == "help":
-        return HELP
-    if verb in ("goto", "follow") and not rest:
+    verb, _, rest = f"{_SHORT_FORMS.get(typed[1].lower(), typed[1].lower())} {typed[2] or ''}".strip().partition(" ")
+    if verb in (HELP.action, WHERE.action):
+        return Call(verb)
+    if verb == "goto":
+        rest = re.sub(r"^to\s+", "", rest, flags=re.IGNORECASE)
+    if verb in _WITH_A_PLAYER and rest.lower() in ("", "me", "here"):
         return Call(verb, {"player": speaker})
-    if point := _COORDINATES.fullmatch(rest):
-        return Call(verb, {axis: value for axis, value in zip("xyz", point.groups(), strict=True) if value})
+    if "=" in rest:
+        with contextlib.suppress(UsageError):
+            return Call(verb, dict(parse_point(rest)))
+    elif looks_like_point(rest) and _BARE.get(verb, "place") == "place":
+        return Call(verb, dict(parse_point(rest)))
+    elif rest and verb in _BARE:
+        return Call(verb, {_BARE[verb]: rest})
     return Call(verb, dict(parse_pairs(split_pairs(rest))))
 
 
-def look_up(line: str, speaker: str, own_name: str, prompts: Prompts) -> Call | None:
-    """The call for a plain summons. The whole line must be one, so that talk among players moves nobody."""
+def look_up(
+    line: str, speaker: str, own_name: str, prompts: Prompts, places: Collection[str] = (), *, addressed: bool = False
+) -> Call | None:
+    """The call for a plain summons. The whole line must be one, so that talk among players moves nobody.
+
+    A destination that it cannot make out is taken up only when the line is `addressed` to the bot, or is all but
+    coordinates; the gate then says what is wrong with it.
+    """
     fillers = "|".join(map(re.escape, [own_name, *prompts.phrases["summons.fillers"]]))
     bare = re.sub(rf"(?<!\w)@?(?:{fillers})(?!\w)", " ", line[:256], flags=re.IGNORECASE)
     bare = " ".join(bare.lower().split()).strip(" ,.:!?")
-    for command in ("come", "follow", "stop", "where"):
+    for command in ("come", "follow", "guard", HOME, "stop", "where"):
         if bare in prompts.phrases[f"summons.{command}"]:
             return parse_command(f"!{command}", speaker)
     for opening in prompts.phrases["summons.goto"]:
-        if bare.startswith(opening) and _COORDINATES.fullmatch(point := bare.removeprefix(opening).strip(" :()")):
-            return parse_command(f"!goto {point}", speaker)
+        if not (asked := re.fullmatch(rf"{re.escape(opening)}\b[ :]*(.+)", bare)):
+            continue
+        destination = asked[1]
+        with contextlib.suppress(UsageError):
+            return Call("goto", dict(parse_point(destination)))
+        numbers = sum(map(looks_like_point, re.split(r"[ ,/]+", destination)))
+        if addressed or place_name(destination) in places or (numbers > 1 and looks_like_point(destination)):
+            return Call("goto", {"place": destination})
     return None
 
 

@@ -4,6 +4,7 @@ import json
 from collections import deque
 
 from crofter.actions.gate import Gate
+from crofter.actions.places import known_places
 from crofter.actions.registry import parameters, summary, usage
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Json
@@ -92,18 +93,20 @@ class Briefing:
         means = self._gate.means
         try:
             seen = await means.body.observe()
+            job = await means.jobs.describe(means.jobs.owner) if means.jobs.owner else None
         except Ended:
             return {"connected": False}
-        owner = means.jobs.owner
         return {
             "server": means.settings.profile,
             "position": str(seen.position),
+            "dimension": seen.dimension,
             "health": round(seen.health),
             "food": round(seen.food),
             "time": "day" if seen.is_day else "night",
             "inventory": seen.inventory,
             "players": {name: str(at) if at else "out of sight" for name, at in list(seen.players.items())[:20]},
-            "job": f"{owner.call.action} for {owner.origin.who}" if owner else None,
+            "places": list(known_places(means, seen)),
+            "job": job,
         }
 
 

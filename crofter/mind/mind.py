@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import Callable
 
 from crofter.actions.gate import Gate
+from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
@@ -99,11 +100,13 @@ class Mind:
                 await (await self.thinking.turn()).run(request, earlier, under_way.set)
                 return
         origin, name = request.origin, self._body.name
+        addressed = origin.surface != "chat" or commands.mentions(origin.words, name)
+        places = [SPAWN, HOME, *(place.name for place in self._gate.means.places.all())]
         if request.jobs:
             request.answer(report(request.jobs[-1], self._prompts))
-        elif call := commands.look_up(origin.words, origin.who, name, self._prompts):
+        elif call := commands.look_up(origin.words, origin.who, name, self._prompts, places, addressed=addressed):
             await self._obey(request, call, under_way)
-        elif origin.surface != "chat" or commands.mentions(origin.words, name):
+        elif addressed:
             lack = "model_down" if self.thinking else "no_model"
             request.answer(self._prompts.phrase(lack if origin.in_game else f"{lack}.operator"))
 
@@ -124,6 +127,10 @@ class Mind:
 
     async def _where(self) -> str:
         try:
-            return self._prompts.phrase("where", position=(await self._body.observe()).position)
+            seen, jobs = await self._body.observe(), self._gate.means.jobs
+            position = str(seen.position) if seen.dimension == OVERWORLD else f"{seen.position} in {seen.dimension}"
+            if jobs.owner:
+                return self._prompts.phrase("where.busy", position=position, doing=await jobs.describe(jobs.owner))
+            return self._prompts.phrase("where", position=position)
         except Ended as ended:
             return f"{ended.outcome.detail}."

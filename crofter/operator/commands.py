@@ -1,6 +1,8 @@
 """The operator's commands, the same on the command line and after `/` in the terminal."""
 
 import json
+import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 import click
 from rich.console import Console, RenderableType
 
+from crofter.core.coordinates import looks_like_point, parse_point
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs
 from crofter.operator import views
@@ -59,14 +62,28 @@ def actions(surface: Surface) -> None:
     surface.run("actions", views.actions)
 
 
-@commands.command()
+# A negative coordinate looks like an option.
+@commands.command(context_settings={"ignore_unknown_options": True})
 @click.argument("action")
 @click.argument("pairs", nargs=-1, metavar="[KEY=VALUE]...")
 @click.option("--no-wait", is_flag=True, help="Print the job's id and return at once.")
 @on_surface
 def do(surface: Surface, action: str, pairs: tuple[str, ...], no_wait: bool) -> None:
-    """Run an action as the operator: do goto x=10 y=64 z=-5."""
-    surface.act("do", action=action, args=parse_pairs(pairs), wait=not no_wait)
+    """Run an action as the operator: do goto x=10 y=64 z=-5, or do goto 10 64 -5."""
+    surface.act("do", action=action, args=read_arguments(pairs), wait=not no_wait)
+
+
+def read_arguments(words: tuple[str, ...]) -> dict[str, str]:
+    """`key=value` words, and coordinates in any form."""
+    # A shell turns a lone ~ into the user's folder, even after `x=`.
+    typed = [re.sub(rf"^([xyz]=)?{re.escape(os.path.expanduser('~'))}$", r"\1~", word) for word in words]  # noqa: PTH111
+    named = [word for word in typed if re.match(r"(?![xyz]=)\w+=", word)]
+    rest = [word for word in typed if word not in named]
+    point = " ".join(rest)
+    # One axis a word is left to the action, whose own arguments they may be.
+    if looks_like_point(point) and not all(re.fullmatch(r"[xyz]=[^=]+", word) for word in rest):
+        return {**parse_pairs(named), **parse_point(point)}
+    return parse_pairs(typed)
 
 
 @commands.command()
@@ -74,6 +91,28 @@ def do(surface: Surface, action: str, pairs: tuple[str, ...], no_wait: bool) -> 
 def stop(surface: Surface) -> None:
     """Stop the present job."""
     surface.act("do", action="stop")
+
+
+@commands.command()
+@on_surface
+def pause(surface: Surface) -> None:
+    """Hold the present job and take no new one. Reflexes still work."""
+    surface.run("pause", views.controls)
+
+
+@commands.command()
+@on_surface
+def resume(surface: Surface) -> None:
+    """Go on after a pause."""
+    surface.run("resume", views.controls)
+
+
+@commands.command()
+@click.argument("who", type=click.Choice(["mind", "operator"]), required=False)
+@on_surface
+def driver(surface: Surface, who: str | None) -> None:
+    """Take the body from the mind, hand it back, or show who has it."""
+    surface.run("driver", views.controls, driver=who)
 
 
 @commands.command()
@@ -177,7 +216,7 @@ def skills(surface: Surface) -> None:
 @on_surface
 def try_skill(surface: Surface, name: str, pairs: tuple[str, ...]) -> None:
     """Run the newest version once, on the server."""
-    surface.act("try_skill", name=name, args=parse_pairs(pairs))
+    surface.act("try_skill", name=name, args=read_arguments(pairs))
 
 
 @skills.command()

@@ -22,6 +22,7 @@ from crofter.mind.reports import report
 from crofter.operator.bot import Bot
 from crofter.operator.client import NotRunning
 from crofter.operator.moves import Moves
+from crofter.store.controls import Driver
 
 Verb = TypeVar("Verb", bound=Callable[..., Awaitable[Any]])
 
@@ -76,6 +77,7 @@ class Operator:
             "model": thinking.model.name if thinking else None,
             "model_problem": thinking.model.problem if thinking else None,
             "job": means.jobs.owner.to_json() if means.jobs.owner else None,
+            **means.jobs.controls.to_json(),
             "pending_escalations": len(means.escalations.pending()),
         }
 
@@ -126,6 +128,24 @@ class Operator:
         return job.to_json()
 
     @verb(live=True)
+    async def pause(self) -> Json:
+        await self.bot.gate.means.jobs.set_paused(True)
+        return await self.driver()
+
+    @verb(live=True)
+    async def resume(self) -> Json:
+        await self.bot.gate.means.jobs.set_paused(False)
+        return await self.driver()
+
+    @verb(live=True)
+    async def driver(self, driver: Driver | None = None) -> Json:
+        """Hands the body over, if a driver is named, and says how the controls stand."""
+        jobs = self.bot.gate.means.jobs
+        if driver:
+            await jobs.set_driver(driver, WHO)
+        return {**jobs.controls.to_json(), "job": jobs.owner.to_json() if jobs.owner else None}
+
+    @verb(live=True)
     async def ask(self, text: str) -> Json:
         said: list[str] = []
         returned = False
@@ -153,6 +173,8 @@ class Operator:
         held = Call(**escalation.call) if escalation.call and decision == "approved" else None
         if held and not means.body.connected:
             raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so start the bot first.")
+        if held and means.jobs.controls.paused:
+            raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so `crofter resume` first.")
         means.escalations.decide(escalation, decision, WHO)
         for area in means.areas.all():
             if area.escalation == escalation.id and decision == "denied":

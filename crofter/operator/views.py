@@ -53,12 +53,28 @@ def status(data: Json) -> RenderableType:
     else:
         rows["Offline"] = data["problem"] or "joining"
     rows["Job"] = f"{data['job']['call']} (for {data['job']['for']})" if data["job"] else "none"
+    if data.get("reflex"):
+        rows["Reflex"] = data["reflex"]
+    if held := hold(data):
+        rows["Held"] = held
     rows["Model"] = data["model_problem"] or data["model"] or "none; see .env.example to add one"
     rows["Waiting"] = pending_count(data["pending_escalations"])
     grid = Table.grid(padding=(0, 2))
     for label, value in rows.items():
         grid.add_row(plain(label, "bold"), plain(value))
     return grid
+
+
+def hold(data: Json) -> str:
+    """How the operator holds the body, and how to let go; empty when they do not."""
+    paused = "It is paused; `crofter resume` lets it go on. " if data["paused"] else ""
+    driven = "The operator drives; `crofter driver mind` hands it back." if data["driver"] == "operator" else ""
+    return (paused + driven).strip()
+
+
+def controls(data: Json) -> RenderableType:
+    job = f" Its job is {data['job']['call']}." if data["job"] else ""
+    return plain((hold(data) or "The mind drives, and it is not paused.") + job)
 
 
 def actions(data: list[Json]) -> RenderableType:
@@ -76,6 +92,7 @@ def outcome(data: Json) -> RenderableType:
         lines.append(plain(f"Verified runs of {evidence['skill']}: {evidence['verified_runs']}"))
     lines += [plain(evidence[key]) for key in ("error", "problem") if key in evidence]
     lines += [plain("  {x} {y} {z}".format(**block)) for block in evidence.get("blocks", ())]
+    lines += [plain("  {name}: {x} {y} {z}".format(**place)) for place in evidence.get("places", ())]
     return Group(*lines)
 
 

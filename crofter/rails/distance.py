@@ -7,6 +7,6 @@ from crofter.rails.intents import Refusal, Situation, Travel
 
 def judge_travel(travel: Travel, situation: Situation) -> Refusal | None:
     distance = math.dist(travel.to, situation.start)
-    if distance <= situation.max_travel:
+    if travel.homeward or distance <= situation.max_travel:
         return None
     return Refusal("too_far", f"that is {math.ceil(distance)} blocks away, and I go at most {situation.max_travel}")

@@ -14,6 +14,7 @@ from crofter.store.escalations import Classification
 @dataclass(frozen=True)
 class Travel:
     to: Position
+    homeward: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 # Stock phrases. To change one, put it under the same name in your home's prompts/phrases/en.yaml.
 
-# A job is reported by the first of STAGE.ACTION.REASON, STAGE.ACTION and STAGE that exists. An empty phrase is silence.
+# A job is reported by the first of STAGE.ACTION.REASON, STAGE.*.REASON, STAGE.ACTION and STAGE that exists.
+# An empty phrase is silence.
 started: On it.
 started.goto: On my way.
 started.follow: Right behind you.
@@ -10,6 +11,9 @@ started.stop: ""
 started.escalate: ""
 started.keepout: ""
 started.find_blocks: ""
+started.name_place: ""
+started.forget_place: ""
+started.places: ""
 verified: I $detail.
 verified.goto: I'm here.
 verified.follow: I'll wait here.
@@ -19,12 +23,14 @@ verified.stop.idle: I'm not doing anything.
 failed: "That didn't work: $detail."
 unknown: "I can't say that it worked: $detail."
 refused: Sorry, $detail.
+refused.*.still_busy: ""
 escalated: I've asked my operator, since $detail.
 escalated.keepout.kept_out: I'll keep out of $detail, unless my operator says otherwise.
 cancelled: ""
 
 where: I'm at $position.
-help: "Try !come, !follow, !stop, !where, !keepout, or !ACTION key=value with: $actions."
+where.busy: I'm at $position, and $doing.
+help: "Try !come, !follow, !guard, !home, !stop, !where, !keepout, or !ACTION key=value with: $actions."
 no_model: I only know a few phrases, such as "come here", "follow me" and "stop". Say !help for more.
 no_model.operator: I have no model, so I only know summons and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
 model_down: I can't think just now, but summons and !commands work. Say !help for those.
@@ -34,9 +40,11 @@ model_down.operator: The model did not answer; `crofter status` shows why. Summo
 summons.fillers: [hey, hi, please, pls, plz, now, bot, can you, could you]
 summons.come: [come, come here, come over, come over here, come to me, come back, over here]
 summons.follow: [follow, follow me, come with me]
-summons.stop: [stop, stop it, stop following, stop following me, stay, stay here, wait here, halt]
+summons.guard: [guard, guard me, protect me, defend me, cover me]
+summons.home: [go home, go back home, head home, return home]
+summons.stop: [stop, stop it, stop following, stop following me, stop guarding, stop guarding me, stay, stay here, wait here, halt]
 summons.where: [where are you, where r u, where you at]
-summons.goto: [come to, go to, goto, walk to]
+summons.goto: [come to, go to, goto, walk to, go back to, head to, meet me at]
 
 # The diary has a line for each kind of journal record that is named here.
 diary.joined: I joined the server.

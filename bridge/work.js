@@ -1,0 +1,147 @@
+// What an action or a reflex works with. Every wait goes through it, so that cancelling and pausing are prompt.
+const { Vec3 } = require('vec3')
+
+/** @typedef {import('./survey').Box} Box */
+/** @typedef {{job: string, start: [number, number, number], maxTravel: number | null, keepOut?: Box[]}} Limits */
+
+/** @type {Box[]} */
+const NO_AREAS = []
+
+/** Thrown by a wait when the work is paused. Let it pass: `resumable` catches it. */
+class Paused extends Error {}
+
+class Work {
+  /** Who wants it paused. @type {Set<string>} */
+  #holds = new Set()
+  /** @type {import('./outcome').Failure | undefined} */
+  #failure
+  /** Whether it has let go of the body, for now or for good. */
+  #still = false
+  /** @type {(() => void)[]} */
+  #onStill = []
+  #wake = () => {}
+  #spent = 0
+  /** @type {number | undefined} */
+  #runningSince = performance.now()
+
+  /**
+   * @param {import('mineflayer').Bot} bot @param {Limits} limits @param {import('./session').Emit} emit
+   * @param {{keepOut?: Box[]}} [ground] Where the keep-out areas are read, since they can change meanwhile.
+   */
+  constructor(bot, limits, emit, ground = limits) {
+    this.bot = bot
+    this.emit = emit
+    this.job = limits.job
+    this.start = new Vec3(...limits.start)
+    this.maxTravel = limits.maxTravel ?? Number.POSITIVE_INFINITY
+    this.ground = ground
+    this.controller = new AbortController()
+    /** Blocks left of the present walk. */
+    this.remaining = 0
+    /** After each pause the bot may stand elsewhere, and hold something else. */
+    this.pauses = 0
+  }
+
+  get keepOut() {
+    return this.ground.keepOut ?? NO_AREAS
+  }
+
+  /** Milliseconds of work so far, without the pauses. */
+  get elapsed() {
+    return this.#spent + (this.#runningSince === undefined ? 0 : performance.now() - this.#runningSince)
+  }
+
+  /** @template T @param {Promise<T>} promise @returns {Promise<T>} */
+  wait(promise) {
+    const { signal } = this.controller
+    return new Promise((resolve, reject) => {
+      const abort = () => reject(signal.reason)
+      if (signal.aborted) abort()
+      signal.addEventListener('abort', abort)
+      promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+    })
+  }
+
+  /** @param {number} ms @returns {Promise<void>} */
+  sleep(ms) {
+    return this.wait(new Promise((resolve) => setTimeout(resolve, ms)))
+  }
+
+  /** Asks each tick, and says whether it came true in time. @param {() => unknown} condition @param {number} ms */
+  async until(condition, ms) {
+    // Counted in ticks, so that a stalled process does not use up the time that it had for reading packets.
+    for (let waited = 0; !condition(); waited += 50) {
+      if (waited >= ms) return false
+      await this.sleep(50)
+    }
+    return true
+  }
+
+  /**
+   * Runs `step`, and runs it again from its beginning after each pause. A whole action is such a step; one that has
+   * done something that must not be done twice makes a step of the rest.
+   * @template T @param {() => Promise<T>} step @returns {Promise<T>}
+   */
+  async resumable(step) {
+    for (;;) {
+      if (this.controller.signal.aborted) await this.#sitOutPause()
+      try {
+        return await step()
+      } catch (error) {
+        if (!(error instanceof Paused)) throw error
+      }
+    }
+  }
+
+  async #sitOutPause() {
+    if (!this.#failure) this.letGo()
+    while (this.#holds.size && !this.#failure) {
+      await new Promise((resolve) => {
+        this.#wake = () => resolve(undefined)
+      })
+    }
+    if (this.#failure) throw this.#failure
+    this.#still = false
+    this.controller = new AbortController()
+  }
+
+  /** Resolves once it has let go of the body. @param {string} by @returns {Promise<void>} */
+  pause(by) {
+    if (!this.#holds.size) {
+      this.#spent = this.elapsed
+      this.#runningSince = undefined
+      this.pauses++
+    }
+    this.#holds.add(by)
+    this.controller.abort(new Paused())
+    return this.#still ? Promise.resolve() : new Promise((resolve) => this.#onStill.push(resolve))
+  }
+
+  /** @param {string} by */
+  resume(by) {
+    if (!this.#holds.delete(by) || this.#holds.size) return
+    this.#runningSince = performance.now()
+    this.#wake()
+  }
+
+  /** Ends it at its next wait, paused or not. @param {import('./outcome').Failure} failure */
+  abort(failure) {
+    this.#failure ??= failure
+    this.controller.abort(failure)
+    this.#wake()
+  }
+
+  /** Releases the keys, unless it already has and they may be another's by now. */
+  letGo() {
+    if (!this.#still) this.bot.clearControlStates()
+    this.#still = true
+    for (const resolve of this.#onStill.splice(0)) resolve()
+  }
+
+  /** @param {import('vec3').Vec3} position */
+  withinBound(position) {
+    return position.distanceTo(this.start) <= this.maxTravel
+  }
+}
+
+module.exports = { Work }

@@ -1,0 +1,129 @@
+"""Naming places, and finding them again. `spawn` is the server's, and `home` is there until the operator moves it."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from crofter.actions.action import Action, Context, Coordinate, Means
+from crofter.body.observation import Observation
+from crofter.core.coordinates import looks_like_point
+from crofter.core.errors import did_you_mean
+from crofter.core.values import Call, Ended, Origin, Outcome, Position, Rank, Status
+from crofter.store.places import NamedPlace
+
+HOME, SPAWN = "home", "spawn"
+MOST_EACH = 16
+MOST_BY_PLAYERS = 64
+OVERWORLD = "overworld"
+
+
+def place_name(text: str) -> str:
+    """ "The Old_Mill" is "old mill"."""
+    return " ".join(text.lower().replace("_", " ").split()).removeprefix("the ")
+
+
+def _fit_name(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d][\w' -]{0,31}", name) or looks_like_point(name) or name in ("me", "here"):
+        raise ValueError("should be up to 32 letters, digits and spaces, begin with a letter, and not be me or here")
+    return name
+
+
+PlaceName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(place_name)]
+
+
+def known_places(means: Means, seen: Observation) -> dict[str, Position]:
+    """Those of the dimension that the bot is in."""
+    if seen.dimension != OVERWORLD:
+        return means.places.positions(seen.dimension)
+    return {HOME: seen.spawn, **means.places.positions(OVERWORLD), SPAWN: seen.spawn}
+
+
+def find_place(name: str, means: Means, seen: Observation) -> Position:
+    """Raises `Ended` unless there is such a place in this dimension."""
+    known = known_places(means, seen)
+    if name in known:
+        return known[name]
+    elsewhere = [place.dimension for place in means.places.all() if place.name == name]
+    if elsewhere or name in (HOME, SPAWN):
+        detail = f"{name} is in {[*elsewhere, OVERWORLD][0]}, and I am in {seen.dimension}"
+        raise Ended(Status.FAILED, "other_dimension", detail)
+    hint = did_you_mean(name, [*known, *seen.players])
+    raise Ended(Status.FAILED, "unknown_place", f"I know no place called {name}{hint}")
+
+
+class NamePlace(Action):
+    """Remember coordinates under a name, for goto. With none given, it is where the bot stands."""
+
+    verb = "name_place"
+
+    name: Annotated[PlaceName, AfterValidator(_fit_name)]
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    z: Coordinate | None = None
+
+    @model_validator(mode="after")
+    def _has_a_whole_point_or_none(self) -> Self:
+        if (self.x is None) != (self.z is None) or (self.x is None and self.y is not None):
+            raise ValueError("give x and z, or no coordinates")
+        return self
+
+    async def run(self, context: Context) -> Outcome:
+        seen, origin, places = await context.body.observe(), context.job.origin, context.means.places
+        given = zip((self.x, self.y, self.z), seen.position, strict=True)
+        at = Position(*(own // 1 if axis is None else axis for axis, own in given))
+        exact = {"name": self.name, **{axis: int(value) for axis, value in at._asdict().items()}}
+        held = Call(self.verb, {**exact, "dimension": seen.dimension})
+        _check_right(context, self.name, seen.dimension, held, f"moved home to {at}")
+        if origin.rank is not Rank.OPERATOR and not places.get(seen.dimension, self.name):
+            namers = [place.by for place in places.all()]
+            if namers.count(origin.who) >= MOST_EACH or len(namers) >= MOST_BY_PLAYERS:
+                raise Ended(Status.REFUSED, "too_many_places", "I remember too many places; have me forget one first")
+        places.write(_entry(self.name, seen.dimension, at, origin))
+        return Outcome(Status.VERIFIED, "named", f"know {at} as {self.name} now", {"name": self.name, "position": at})
+
+
+class ForgetPlace(Action):
+    """Forget a named place."""
+
+    verb = "forget_place"
+
+    name: PlaceName
+
+    async def run(self, context: Context) -> Outcome:
+        seen = await context.body.observe()
+        at = find_place(self.name, context.means, seen)
+        _check_right(context, self.name, seen.dimension, Call(self.verb, self.model_dump()), "moved home to spawn")
+        context.means.places.write(_entry(self.name, seen.dimension, None, context.job.origin))
+        return Outcome(Status.VERIFIED, "forgotten", f"forgot {self.name}, which was at {at}", {"name": self.name})
+
+
+class ListPlaces(Action):
+    """List the named places as {name, x, y, z}."""
+
+    verb = "places"
+    answers_with = ("places", "list[dict[str, Any]]")
+
+    async def run(self, context: Context) -> Outcome:
+        known = known_places(context.means, await context.body.observe())
+        places = [{"name": name, "x": int(x), "y": int(y), "z": int(z)} for name, (x, y, z) in known.items()]
+        return Outcome(Status.VERIFIED, "listed", f"know {', '.join(known) or 'no place here'}", {"places": places})
+
+
+def _entry(name: str, dimension: str, at: Position | None, origin: Origin) -> NamedPlace:
+    return NamedPlace(name=name, dimension=dimension, position=at, by=origin.who, verified=origin.verified)
+
+
+def _check_right(context: Context, name: str, dimension: str, held: Call, for_home: str) -> None:
+    """Raises `Ended` unless whoever asked may change that place. `held` is what approving would run."""
+    origin = context.job.origin
+    if name == SPAWN:
+        raise Ended(Status.REFUSED, "not_yours", "only the server can move spawn")
+    # The way home has no distance bound, so neither a player nor a skill may choose where it leads.
+    if name == HOME and not (origin.is_off_game_operator and context.job.call.action == held.action):
+        detail = "moving my home needs approval"
+        raised = context.means.escalations.raise_one(origin, "off_policy", detail, for_home, held)
+        raise Ended(Status.ESCALATED, "moves_home", detail, escalation=raised.id)
+    place = context.means.places.get(dimension, name)
+    if place and origin.rank is not Rank.OPERATOR and not origin.is_from(place.by, verified=place.verified):
+        raise Ended(Status.REFUSED, "not_yours", f"{place.by} named {name}, and only they or my operator can change it")
