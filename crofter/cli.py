@@ -154,6 +154,23 @@ def init(surface: Surface, folder: Path, yes: bool) -> None:
     surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))
 
 
+@crofter.command()
+@click.option("--live", is_flag=True, help="Also walk, dig and put back on your server, and write a report.")
+@on_surface
+def doctor(surface: Surface, live: bool) -> None:
+    """Check the set-up, and name the remedy for whatever is wrong."""
+    import asyncio
+
+    from crofter.doctor.checkup import Checkup
+
+    def tell(finding: dict[str, Any]) -> None:
+        if not surface.as_json:
+            surface.console.print(views.finding(finding), soft_wrap=True)
+
+    result = asyncio.run(Checkup().run(tell, live=live))
+    surface.show(result, views.checkup, exit_status=0 if result["ok"] else 1)
+
+
 def _interview() -> dict[str, str]:
     from crofter.core.settings import load_settings
 

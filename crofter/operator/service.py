@@ -11,6 +11,7 @@ from pydantic import ValidationError, validate_call
 
 from crofter.actions.registry import parameters, summary, usage
 from crofter.body.profiles import Whereabouts
+from crofter.actions.self_test import run_self_test
 from crofter.core.documents import explain
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Rank
@@ -144,6 +145,10 @@ class Operator:
         if driver:
             await jobs.set_driver(driver, WHO)
         return {**jobs.controls.to_json(), "job": jobs.owner.to_json() if jobs.owner else None}
+
+    @verb(live=True)
+    async def self_test(self) -> list[Json]:
+        return await run_self_test(self.bot.gate, _origin())
 
     @verb(live=True)
     async def ask(self, text: str) -> Json:

@@ -16,6 +16,9 @@ from crofter.core.values import Json, Position
 _COLOURS = {
     "verified": "green",
     "active": "green",
+    "ok": "green",
+    "warning": "yellow",
+    "skipped": "dim",
     "running": "cyan",
     "candidate": "yellow",
     "escalated": "yellow",
@@ -110,6 +113,7 @@ def reply(data: Json) -> RenderableType:
 
 def escalations(data: list[Json]) -> RenderableType:
     keys = ("id", "requester", "request", "classification", "would_have")
+    data = [each if each["verified"] else {**each, "requester": f"{each['requester']} (unverified)"} for each in data]
     table = _table(("ID", "From", "Request", "Kind", "Would have"), ([each[key] for key in keys] for each in data))
     return Group(pending_count(len(data)), *([table] if data else []))
 
@@ -170,6 +174,18 @@ def skill(data: Json) -> RenderableType:
 def check(data: Json) -> RenderableType:
     name = data["name"] + ("" if data["committed"] else " (as edited, not yet committed)")
     return plain(f"{name} passes its checks.", "green") if data["ok"] else plain(f"{name}: {data['problem']}", "red")
+
+
+def finding(data: Json) -> RenderableType:
+    remedy = f"\n{'':18}Remedy: {data['remedy']}." if data["remedy"] else ""
+    status = plain(f"{data['status']:8}", _COLOURS[data["status"]])
+    return Text.assemble(status, plain(f"{data['name']:10}", "bold"), plain(data["detail"] + remedy))
+
+
+def checkup(data: Json) -> RenderableType:
+    failed = dict.fromkeys(each["name"] for each in data["checks"] if each["status"] == "failed")
+    report = f"\nA report for a bug ticket is in {data['report']}" if data["report"] else ""
+    return plain((f"To mend: {', '.join(failed)}." if failed else "Nothing stops the bot from running.") + report)
 
 
 def _status(word: str) -> Text:

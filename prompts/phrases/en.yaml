@@ -71,6 +71,7 @@ tool.do: Run any other action or a skill by name, with its arguments in `args`.
 source.chat: "A new line in the game's public chat:"
 source.whisper: "A new whisper to you; your answer is whispered back:"
 source.operator: "A new message from your operator, off the game; your answer goes only to them:"
+doctor.model: This is a check of the connection. Call the tool `ready`.
 noted: (noted)
 no_skills: (none yet)
 garbled: The arguments of your last tool call were not valid JSON.

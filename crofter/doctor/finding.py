@@ -1,0 +1,30 @@
+"""What one check found."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from crofter.core.values import Json
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    status: Literal["ok", "warning", "failed", "skipped"]
+    detail: str
+    remedy: str | None = None
+    calls: list[Json] = field(default_factory=list)
+    """What a step of the self-test asked of the gate."""
+
+    @classmethod
+    def of(cls, name: str, sentence: object, remedy: str, status: Literal["warning", "failed"] = "failed") -> "Finding":
+        """From one of our sentences, "cause; remedy." `remedy` stands in when it has none."""
+        cause, separator, own_remedy = str(sentence).rstrip(".").rpartition("; ")
+        return cls(name, status, cause, own_remedy) if separator else cls(name, status, own_remedy, remedy)
+
+    @classmethod
+    def skipped(cls, name: str, for_want_of: str) -> "Finding":
+        return cls(name, "skipped", "Not checked", f"mend {for_want_of} first")
+
+    @property
+    def passed(self) -> bool:
+        return self.status in ("ok", "warning")

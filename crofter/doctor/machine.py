@@ -1,0 +1,99 @@
+"""Checks of this machine and of the home's files. None needs the network once Node's packages are installed."""
+
+import os
+import stat
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from crofter.core.errors import CrofterError
+from crofter.core.home import Home
+from crofter.core.node import node_binary, node_environment, packages_folder
+from crofter.core.prompts import Prompts
+from crofter.core.rules import load_rules
+from crofter.core.secrets import SHORTEST_SECRET
+from crofter.core.settings import Settings
+from crofter.doctor.finding import Finding
+
+PROGRAM_WALL_SECONDS = 90
+_LOAD_MINEFLAYER = "require('mineflayer'); require('mineflayer/package.json').version"
+
+
+def _output(*command: str | Path, environment: Mapping[str, str] | None = None) -> str | None:
+    """What it printed, or None when it failed or could not be run."""
+    try:
+        done = subprocess.run(
+            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=PROGRAM_WALL_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return None if done.returncode else done.stdout.decode(errors="replace").strip()
+
+
+def check_node() -> Finding:
+    if not (node := _output(node_binary(), "--version", environment={})):
+        remedy = "reinstall Crofter (in a checkout, delete .venv); it brings its own Node"
+        return Finding("node", "failed", f"{node_binary()} does not run", remedy)
+    remedy = f"delete {packages_folder('bridge').parent}, and Crofter will install it again"
+    try:
+        mineflayer = _output(node_binary(), "--print", _LOAD_MINEFLAYER, environment=node_environment("bridge"))
+    except CrofterError as error:
+        return Finding.of("node", error, remedy)
+    if not mineflayer:
+        return Finding("node", "failed", "Node runs, but cannot load Mineflayer", remedy)
+    return Finding("node", "ok", f"Node {node}, Mineflayer {mineflayer}")
+
+
+def check_git() -> Finding:
+    if version := _output("git", "--version"):
+        return Finding("git", "ok", version)
+    return Finding("git", "failed", "git is not installed", "install git, which keeps the skills, and put it on PATH")
+
+
+def check_home(home: Home, *, has_git: bool) -> Finding:
+    try:
+        home.state.mkdir(exist_ok=True)
+        tempfile.TemporaryFile(dir=home.state).close()
+    except OSError as error:
+        remedy = "free some space, or mend its permissions"
+        return Finding("home", "failed", f"Cannot write in {home.state} ({error.strerror})", remedy)
+    if has_git and not ((home.root / ".git").exists() and _output("git", "-C", home.root, "rev-parse", "HEAD")):
+        remedy = f"run `crofter init {home.root}`, which overwrites nothing"
+        return Finding("home", "failed", f"{home.root} is not a git repository with a commit", remedy)
+    return Finding("home", "ok", str(home.root))
+
+
+def check_rules(home: Home) -> Finding:
+    try:
+        load_rules(home.rules_file)
+        phrases = Prompts(home).phrases
+    except CrofterError as error:
+        return Finding.of("rules", error, "mend that line; the comments in rules.yaml show each form")
+    return Finding("rules", "ok", f"rules.yaml and {len(phrases)} phrases are readable")
+
+
+def check_secrets(home: Home, settings: Settings | None) -> list[Finding]:
+    found = [*_exposures(home), *_weak_passwords(settings)]
+    return found or [Finding("secrets", "ok", "No secret lies in git or open to other users")]
+
+
+def _exposures(home: Home) -> Iterator[Finding]:
+    git = ("git", "-C", home.root)
+    in_git = _output(*git, "rev-parse", "HEAD")
+    if in_git and _output(*git, "ls-files", ".env"):
+        remedy = "run `git rm --cached .env`, commit, and replace every password and key that it held"
+        yield Finding("secrets", "failed", ".env is in git", remedy)
+    elif in_git and (bare := [path for path in (".env", "state/x") if not _output(*git, "check-ignore", path)]):
+        remedy = f"run `crofter init {home.root}`, which adds to .gitignore"
+        yield Finding("secrets", "warning", f"git does not ignore {bare[0].removesuffix('x')}", remedy)
+    if os.name == "posix" and home.env_file.exists() and home.env_file.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH):
+        yield Finding("secrets", "warning", "Other users can read .env", f"run `chmod 600 {home.env_file}`")
+
+
+def _weak_passwords(settings: Settings | None) -> Iterator[Finding]:
+    password = settings.mc_authme_password.get_secret_value() if settings and settings.mc_authme_password else None
+    # The bot blanks its password wherever it appears, which gives a plain word away.
+    if password and (len(password) < SHORTEST_SECRET or password.isalpha()):
+        remedy = "choose 8 to 30 characters with a digit among them"
+        yield Finding("secrets", "warning", "The login password is too short or too like a word to be hidden", remedy)

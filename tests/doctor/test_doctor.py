@@ -1,0 +1,87 @@
+"""`crofter doctor`, as a user runs it."""
+
+import socket
+from pathlib import Path
+
+from crofter.world.manners import Claim, Manners
+from tests.home import NAME
+from tests.model import calls
+
+KEY = "key-4f9a2b7c1d"
+
+
+def checks(finished):
+    """By name; of several with one name, the first."""
+    found = finished.json["checks"]
+    assert all(each["remedy"] for each in found if each["status"] != "ok")
+    return {each["name"]: each for each in reversed(found)}
+
+
+def statuses(finished):
+    return {name: each["status"] for name, each in checks(finished).items()}
+
+
+async def test_every_broken_file_is_named_at_once_with_its_remedy(home):
+    home.write(".env", f"OPENAI_API_KEY={KEY}\nMC_PORT=lots\n")
+    home.write("rules.yaml", f"{KEY}: 1\n")
+    home.git("add", "--force", ".env")
+    finished = await home.cli("doctor", "--live", "--json")
+    assert (finished.status, finished.json["ok"]) == (1, False)
+    assert statuses(finished) == {
+        **dict.fromkeys(["node", "git", "home"], "ok"),
+        **dict.fromkeys(["settings", "rules", "secrets"], "failed"),
+        **dict.fromkeys(["server", "version", "model", "join"], "skipped"),
+    }
+    assert "line 2: MC_PORT" in checks(finished)["settings"]["detail"]
+    assert "git rm --cached" in checks(finished)["secrets"]["remedy"]
+    assert KEY not in finished.out + Path(finished.json["report"]).read_text()
+
+
+async def test_it_runs_without_git_and_tells_a_person_what_to_do(home):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        finished = await home.cli("doctor", PATH="", MC_HOST=f"127.0.0.1:{unused.getsockname()[1]}")
+    assert finished.status == 1
+    for words in ("Remedy: install git", "Remedy: check that the server is running", "To mend: git, server."):
+        assert words in finished.out
+
+
+async def test_a_wrong_version_and_a_refused_key_are_told_apart_from_a_server_that_is_down(world, home, model):
+    home.use_world(world)
+    model.on("ready", 401)
+    found = checks(await home.cli("doctor", "--json", MC_VERSION="1.20.1"))
+    assert [found[name]["status"] for name in ("server", "version", "model")] == ["ok", "failed", "failed"]
+    assert "1.21.4" in found["version"]["detail"]
+    assert "OPENAI_API_KEY" in found["model"]["remedy"]
+
+
+async def test_the_live_test_starts_a_bot_leaves_the_ground_whole_and_reports_no_secret(world, home, model):
+    home.use_world(world)
+    home.write("state/crofter.log", f"Cannot push to https://me:hunter22@forge.example/x with {KEY}\n")
+    model.on("ready", calls("ready"))
+    finished = await home.cli("doctor", "--live", "--json", OPENAI_API_KEY=KEY)
+    assert set(statuses(finished).values()) == {"ok"}
+    assert finished.status == 0
+    assert {"model", "join", "walk", "dig", "chat"} <= checks(finished).keys()
+    dug, placed = await world.changes(by=NAME)
+    assert (dug.position, dug.after, placed.after) == (placed.position, "air", "dirt")
+    assert {"goto", "dig", "place"} <= {call["action"] for call in home.journal("call")}
+    await world.sees_leave(NAME)
+
+    report = Path(finished.json["report"]).read_text()
+    for wanted in ("1.21.4", "Mineflayer", "`dig x=", "Cannot push"):
+        assert wanted in report
+    for private in (KEY, "hunter22", "127.0.0.1", str(home.root)):
+        assert private not in report
+
+
+async def test_the_live_test_uses_a_running_bot_and_names_a_claim_that_stops_it(world, bot):
+    await world.manners.set(Manners(claims=[Claim("Alex", (-40, -40), (40, 40))]))
+    finished = await bot.cli("doctor", "--live", "--json")
+    assert finished.status == 1
+    assert [statuses(finished)[name] for name in ("join", "walk", "dig", "chat")] == ["ok", "ok", "failed", "ok"]
+    assert "claims" in checks(finished)["dig"]["remedy"]
+    assert not await world.changes(by=NAME)
+    assert not await bot.verb("escalations")
+    assert len(bot.journal("joined")) == 1
+    assert await bot.connected()
