@@ -128,7 +128,8 @@ function senseDeaths(bot, emit, plainText) {
     })
     ownMessage = undefined
   })
-  bot.on('entityDead', (entity) => tell(playerName(bot, entity)))
+  // The message says more, and may come just after.
+  bot.on('entityDead', (entity) => setTimeout(tell, BATCH_MS, playerName(bot, entity)))
   return (/** @type {import('./hearing').Message} */ message) => {
     if (!message.translate?.startsWith('death.')) return
     // A team's prefix is part of the name as shown; `insertion` is the bare name.

@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from crofter.actions.survey import survey
+from crofter.core.boxes import UP, moved
 from crofter.core.values import Call, Ended, Event, Json, Origin, Outcome, Position, Status
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ class Trial:
     """What a step works with. Its calls pass the same rails as any other."""
 
     def __init__(self, gate: "Gate", origin: Origin) -> None:
+        self.means = gate.means
         self.body = gate.means.body
         self.calls: list[Json] = []
         self._gate = gate
@@ -43,7 +46,7 @@ class Trial:
         self.calls.append({"call": str(job.call), "status": outcome.status.value, "reason": outcome.reason})
         if held := outcome.evidence.get("escalation"):
             # Nobody wants this done, so it must not wait for the operator.
-            escalations = self._gate.means.escalations
+            escalations = self.means.escalations
             escalations.decide(escalations.get(held), "denied", WHO)
         if not outcome.verified:
             raise Ended(outcome.status, outcome.reason, outcome.detail)
@@ -127,13 +130,13 @@ async def _bare_ground(trial: Trial) -> dict[Position, str]:
     """Blocks with nothing on top, so that digging one takes nothing else with it."""
     bare: dict[Position, str] = {}
     for name in _PUT_BACK_AS:
-        for block in (await trial.do("find_blocks", name=name, radius=SEARCH_RADIUS, count=32)).evidence["blocks"]:
-            x, y, z = block["x"], block["y"], block["z"]
-            above = await trial.body.ask("block_at", x=x, y=y + 1, z=z)
-            if above and above["name"] == "air":
-                bare[Position(x, y, z)] = name
-        if len(bare) >= MOST_TRIES:
-            break
+        found = (await trial.do("find_blocks", name=name, radius=SEARCH_RADIUS, count=16)).evidence["blocks"]
+        for cell in ((block["x"], block["y"], block["z"]) for block in found if block["exposed"]):
+            site = await survey(trial.means, cell)
+            if site and site.block(moved(cell, UP)).name == "air":
+                bare[Position(*cell)] = name
+            if len(bare) == MOST_TRIES:
+                return bare
     return bare
 
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
 
+from crofter.body.profiles import current_settings
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.secrets import Secrets, find_secrets
@@ -45,6 +46,8 @@ class Checkup:
         yield machine.check_home(home, has_git=not self._lacking("git"))
         for finding in (*self._check_settings(home), machine.check_rules(home)):
             yield finding
+        if self._settings and not self._lacking("rules"):
+            self._settings = current_settings(home, self._settings)
         for finding in machine.check_secrets(home, self._settings):
             yield finding
         async for finding in self._check_services(home, live):
@@ -72,12 +75,12 @@ class Checkup:
             yield await services.check_model(home, settings)
         if not live:
             return
-        if (lacking := self._lacking("node", "git", "settings", "rules", "server")) or not settings:
+        if lacking := self._lacking("node", "git", "settings", "rules", "server"):
             yield Finding.skipped("join", lacking)
         else:
             from crofter.doctor.live import check_live
 
-            async for finding in check_live(home, settings):
+            async for finding in check_live(home):
                 yield finding
 
     def _lacking(self, *names: str) -> str:

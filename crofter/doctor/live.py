@@ -10,7 +10,7 @@ from crofter import app
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.core.settings import Settings
+from crofter.core.settings import load_settings
 from crofter.core.tasks import first_of
 from crofter.core.values import Json
 from crofter.doctor.finding import Finding
@@ -19,24 +19,25 @@ from crofter.operator.client import NotRunning, call_running_bot
 # Long enough to install the practice world, or to type in a Microsoft device code.
 JOIN_WALL_SECONDS = 300
 POLL_WALL_SECONDS = 0.2
+_NOT_COMING = ("waiting", "stopped", "away")
 
 
-async def check_live(home: Home, settings: Settings) -> AsyncIterator[Finding]:
+async def check_live(home: Home) -> AsyncIterator[Finding]:
     try:
         if await _status(home):
             findings = await _join_and_test(home)
         else:
             # The bot's commentary may hold a device code, so it is shown; standard output is kept for --json.
             with contextlib.redirect_stdout(sys.stderr):
-                findings = await first_of(_run_bot(home, settings), _join_and_test(home))
+                findings = await first_of(_run_bot(home), _join_and_test(home))
     except CrofterError as error:
         findings = [Finding.of("join", error, "run `crofter` and read what it prints")]
     for finding in findings:
         yield finding
 
 
-async def _run_bot(home: Home, settings: Settings) -> list[Finding]:
-    await app.run(home, settings, [], headless=True)
+async def _run_bot(home: Home) -> list[Finding]:
+    await app.run(home, load_settings(home.env_file)[0], [], headless=True)
     raise CrofterError("The self-test was interrupted; `crofter diary` tells how far it got.")
 
 
@@ -46,7 +47,7 @@ async def _join_and_test(home: Home) -> list[Finding]:
         async with Clock.wall_timeout(JOIN_WALL_SECONDS):
             while True:
                 status = await _status(home)
-                if status.get("connected") or status.get("problem"):
+                if status.get("connected") or (status.get("problem") and status["connection"] in _NOT_COMING):
                     break
                 await asyncio.sleep(POLL_WALL_SECONDS)
     if not status.get("connected"):

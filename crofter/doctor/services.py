@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from crofter.body import versions
 from crofter.body.ping import survey
 from crofter.body.setback import Setback
-from crofter.core.address import DEFAULT_PORT, Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
@@ -21,12 +20,12 @@ _READY = {
 
 async def check_server(settings: Settings) -> AsyncIterator[Finding]:
     """The server, and then its version."""
-    if not settings.mc_host:
+    if not settings.address:
         yield Finding("server", "ok", "None is set, so the bot starts its own practice world")
         yield Finding("version", "ok", f"Crofter speaks {versions.OLDEST} to {versions.newest().name}")
         return
     try:
-        found = await survey(Address(settings.mc_host, settings.mc_port or DEFAULT_PORT), settings.mc_version)
+        found = await survey(settings.address, settings.mc_version)
     except (Setback, UsageError) as error:
         if isinstance(error, Setback) and error.reason != "version":
             yield Finding.of("server", error, "check MC_HOST and MC_PORT")
@@ -41,7 +40,7 @@ async def check_server(settings: Settings) -> AsyncIterator[Finding]:
         yield Finding("server", "warning", f"{found.address} does not answer a ping", remedy)
         yield Finding("version", "ok", f"Joining as {found.version.name}, as MC_VERSION says")
         return
-    yield Finding("server", "ok", f"{found.address} answers a ping")
+    yield Finding("server", "ok", f"{found.address} (profile {settings.profile}) answers a ping")
     if found.is_newer:
         yield Finding.of("version", versions.unspoken(found.server), "upgrade Crofter")
     else:

@@ -91,7 +91,7 @@ async def test_secrets_that_everyone_repeats_end_up_nowhere(world, model, home):
     answers.append(await home.do("goto", **{KEY: spilt}))
 
     code = drafts.CODE.replace("import bot", f"import bot  # {spilt}")
-    model.on_drafting(drafts.CONTRACT.replace("Fell", f"{spilt} Fell"), code)
+    model.on_drafting(drafts.CONTRACT.replace("Fell", f"Fell {spilt}"), code)
     answers.append(await home.do("learn", request=f"fetch wood for {spilt}"))
     answers += [await home.verb("jobs"), await home.verb("escalations")]
     commits = home.git("log", "--all", "--patch")

@@ -28,10 +28,11 @@ async def test_what_happens_around_the_bot_arrives_as_typed_events(world):
         await eventually(lambda: all_of(type(expected)), lambda seen: expected in seen, what=repr(expected))
 
     await world.add_player("Sam", at=(20, 64, 20))
-    connection = await Connection.open(Clock(world.options.speed), body.sense)
+    connection = await Connection.open(Clock(world.options.speed))
+    connection.on_event = body.sense
     try:
         connection.send("connect", host="127.0.0.1", port=world.port, username=NAME, version="1.21.4", speed=4)
-        await eventually(lambda: any(event.kind == "spawned" for event in events))
+        await eventually(lambda: any(event.data.get("step") == "present" for event in events))
         alex = await world.add_player("Alex", at=(2, 64, 0))
         await senses(PlayerJoined(player="Alex"))
 

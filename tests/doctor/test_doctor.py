@@ -75,6 +75,15 @@ async def test_the_live_test_starts_a_bot_leaves_the_ground_whole_and_reports_no
         assert private not in report
 
 
+async def test_a_server_that_answers_pings_but_turns_the_bot_away_fails_the_live_test(world, home):
+    home.use_world(world)
+    await world.manners.set(Manners(whitelist=["Alex"]))
+    found = checks(await home.cli("doctor", "--live", "--json"))
+    assert (found["server"]["status"], found["join"]["status"]) == ("ok", "failed")
+    assert "add its name" in found["join"]["remedy"]
+    assert "walk" not in found
+
+
 async def test_the_live_test_uses_a_running_bot_and_names_a_claim_that_stops_it(world, bot):
     await world.manners.set(Manners(claims=[Claim("Alex", (-40, -40), (40, 40))]))
     finished = await bot.cli("doctor", "--live", "--json")
