@@ -77,7 +77,13 @@ function playerLine(bot, chat) {
     /** @type {any} */ (bot.registry).chatFormattingById?.[chat.type?.chatType ?? chat.type]?.name
   const body = chat.plainMessage || plainText(bot, chat.formattedMessage ?? chat.unsignedContent ?? '""')
   const shown = plainText(bot, chat.senderName ?? '""')
-  return { text: shown ? `<${shown}> ${body}` : body, uuid: chat.sender, manner: MANNERS.get(type) ?? 'chat', shown, body }
+  return {
+    text: shown ? `<${shown}> ${body}` : body,
+    uuid: chat.sender,
+    manner: MANNERS.get(type) ?? 'chat',
+    shown,
+    body,
+  }
 }
 
 /**

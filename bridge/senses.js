@@ -28,7 +28,9 @@ function senseComingAndGoing(bot, emit) {
     if (player.username !== bot.username && PLAYER_NAME.test(player.username)) emit(event, { player: player.username })
   }
   // Those who were there first are listed before the bot spawns, and have not joined.
-  bot.once('spawn', () => bot.on('playerJoined', tell('player_joined')).on('playerLeft', tell('player_left')))
+  bot.once('spawn', () => {
+    bot.on('playerJoined', tell('player_joined')).on('playerLeft', tell('player_left'))
+  })
 }
 
 /** @param {Bot} bot @param {Emit} emit */
@@ -129,7 +131,7 @@ function senseDeaths(bot, emit, plainText) {
     ownMessage = undefined
   })
   // The message says more, and may come just after.
-  bot.on('entityDead', (entity) => setTimeout(tell, BATCH_MS, playerName(bot, entity)))
+  bot.on('entityDead', (entity) => void setTimeout(tell, BATCH_MS, playerName(bot, entity)))
   return (/** @type {import('./hearing').Message} */ message) => {
     if (!message.translate?.startsWith('death.')) return
     // A team's prefix is part of the name as shown; `insertion` is the bare name.

@@ -59,8 +59,8 @@ class Body:
             self.listeners.tell(event)
 
     def _hear(self, fields: Json) -> None:
-        texts = {key: safe(fields[key], self._secrets) for key in ("text", "shown", "body") if key in fields}
-        line = Line(**{**fields, **texts})
+        texts: Json = {key: safe(fields[key], self._secrets) for key in ("text", "shown", "body") if key in fields}
+        line = Line(**(fields | texts))
         understood = self._hearing.understand(line, self.name)
         if not understood.text:
             return

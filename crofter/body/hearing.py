@@ -12,8 +12,13 @@ Manner = Literal["chat", "whisper", "emote", "sent", "announcement"]
 MOST_TAGS = 6
 
 _ARROWS = ("->", "→", "➡", "➜")
-_WHISPERS = ("({name} {arrow} {to}) {text}", "[{name} {arrow} {to}] {text}", "[{name}] {arrow} [{to}] {text}")
-_WHISPERS += ("[{name} {arrow} {to}]: {text}", "{name} {arrow} {to}: {text}")
+_WHISPERS = (
+    "({name} {arrow} {to}) {text}",
+    "[{name} {arrow} {to}] {text}",
+    "[{name}] {arrow} [{to}] {text}",
+    "[{name} {arrow} {to}]: {text}",
+    "{name} {arrow} {to}: {text}",
+)
 # Of two that fit equally, the earlier wins.
 _FORMATS: tuple[tuple[Manner, str], ...] = (
     ("sent", "You whisper to {name}: {text}"),

@@ -50,7 +50,10 @@ async def check_server(settings: Settings) -> AsyncIterator[Finding]:
 async def check_model(home: Home, settings: Settings) -> Finding:
     from crofter.app import assemble
 
-    bot = assemble(home, settings)
+    try:
+        bot = assemble(home, settings)
+    except CrofterError as error:
+        return Finding.of("home", error, "mend or move the file that it names")
     if not bot.mind.thinking:
         remedy = "set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env"
         return Finding("model", "warning", "None is set, so the bot knows only summons and !commands", remedy)

@@ -10,8 +10,8 @@ from typing import Any, Literal, TypeVar
 from pydantic import ValidationError, validate_call
 
 from crofter.actions.registry import parameters, summary, usage
-from crofter.body.profiles import Whereabouts
 from crofter.actions.self_test import run_self_test
+from crofter.body.profiles import Whereabouts
 from crofter.core.documents import explain
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Rank
