@@ -4,14 +4,24 @@ const { Vec3 } = require('vec3')
 const { World, becomes, eventually, packets, practice } = require('./harness')
 
 const MIDNIGHT = 18000
-const test = practice()
+const onPlot = practice()
+
+/** Each test ends in peace, so that its monsters cannot wander into the next. */
+function test(name, play) {
+  onPlot(name, async (scene) => {
+    try {
+      await play(scene)
+    } finally {
+      await scene.world.ask('set_rules', { rules: { difficulty: 'peaceful' } })
+      await scene.world.ticks(20)
+    }
+  })
+}
 
 const hurts = (world, bot) => world.ask('hurts', { victim: bot.username })
 
-/** Clears the last test's monsters away, and spawns one that the bot can see. */
+/** Spawns a monster that the bot can see. */
 async function summon(world, bot, kind, cell, { time = MIDNIGHT, difficulty = 'normal', ...data } = {}) {
-  await world.ask('set_rules', { rules: { difficulty: 'peaceful' } })
-  await eventually(async () => (await world.ask('entities')).every(({ kind }) => ['item', 'arrow'].includes(kind)))
   await world.ask('set_rules', { rules: { difficulty } })
   await world.ask('set_time', { time })
   const id = await world.ask('spawn_entity', { kind, at: cell.offset(0.5, 0, 0.5), data })
@@ -74,17 +84,17 @@ test('a skeleton shoots, and a raised shield takes its arrows', async ({ world, 
 })
 
 test('a creeper hisses, then blows up the ground and the player but not obsidian', async ({ world, bot, at }) => {
-  await world.fill(at(2, -1, 1), at(3, -1, 1), 'obsidian')
-  const sounds = []
-  bot.on('soundEffectHeard', (name) => sounds.push(name))
+  await world.setBlock(at(3, -2, 0), 'obsidian')
+  const sounds = packets(bot, 'sound_effect')
   const blasts = packets(bot, 'explosion')
   const creeper = await summon(world, bot, 'creeper', at(6, 0, 0))
   await eventually(() => blasts.length && !creeper.isValid)
-  assert.ok(sounds.some((name) => name.endsWith('entity.creeper.primed')))
+  // minecraft-data counts sounds from 1, and the game from 0.
+  assert.equal(bot.registry.sounds[sounds[0].sound.soundId + 1].name, 'entity.creeper.primed')
   assert.equal(creeper.metadata[16], 1)
   const [{ amount, attacker }] = await hurts(world, bot)
-  // From just under three blocks, in the open.
-  assert.ok(attacker === 'creeper' && amount > 16 && amount < 19, `${amount}`)
+  // In the open, 16.75 at three blocks and 19.6 at 2.6; it slides a little after it stops.
+  assert.ok(attacker === 'creeper' && amount > 16.7 && amount < 19.7, `${amount}`)
   assert.ok(blasts[0].playerKnockback.x < 0)
   const broken = await world.ask('changes', { by: 'creeper' })
   assert.ok(broken.length > 9 && broken.every(({ before }) => before !== 'obsidian'))
@@ -141,6 +151,7 @@ nodeTest.test('monsters appear in the dark, away from players and torches, up to
   await world.ticks(200)
   assert.deepEqual(await monsters(), [])
 
+  const { chunks } = await world.ask('status')
   await world.ask('set_time', { time: MIDNIGHT })
   const firstSeen = new Map()
   await eventually(async () => {
@@ -154,7 +165,7 @@ nodeTest.test('monsters appear in the dark, away from players and torches, up to
       `${position}`,
     )
   }
-  assert.ok((await monsters()).length <= ((await world.ask('status')).chunks * 70) / 289)
+  assert.ok((await monsters()).length <= (chunks * 70) / 289)
   await world.ask('set_rules', { rules: { difficulty: 'peaceful' } })
   await becomes(monsters, [])
   assert.deepEqual(

@@ -5,6 +5,7 @@
 const { explode } = require('./explosions')
 const { defineMonster } = require('./monster')
 const { sees } = require('./sight')
+const { soundCalled } = require('./sounds')
 
 const LIGHTS_WITHIN = 3
 const BURNS_WITHIN = 7
@@ -13,7 +14,7 @@ const POWER = 3
 
 /** @param {Entity} creeper */
 function hiss({ world, position }) {
-  const sound = { data: { soundName: 'minecraft:entity.creeper.primed' } }
+  const sound = soundCalled('entity.creeper.primed')
   const heard = { sound, soundCategory: 'hostile', ...position.scaled(8).floored(), volume: 1, pitch: 0.5, seed: 0n }
   world.sendNear(position, 'sound_effect', heard)
 }

@@ -5,6 +5,7 @@ const { Vec3 } = require('vec3')
 const { positionKey } = require('../../engine/blocks')
 const { isLiving } = require('../survival/bodies')
 const { clearShare } = require('./sight')
+const { soundCalled } = require('./sounds')
 
 const STRIDE = 0.3
 const WATER_RESISTANCE = 100
@@ -70,7 +71,7 @@ function explode(source, power) {
       ...centre,
       playerKnockback: pushes.get(player),
       explosionParticle: { type: 'explosion_emitter' },
-      sound: { data: { soundName: 'minecraft:entity.generic.explode' } },
+      sound: soundCalled('entity.generic.explode'),
     })
   }
 }

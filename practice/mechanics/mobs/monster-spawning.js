@@ -18,6 +18,7 @@ const CHUNK_RADIUS = 8
 // The game tries every chunk on every tick.
 const TICKS_BETWEEN_ROUNDS = 10
 const PACK = 4
+const LIGHT_REACH = 14
 const NO_FLOOR = /glass$|_leaves$|^(bedrock|barrier|magma_block|ice)$/
 
 /** @param {World} world @param {Vec3} cell */
@@ -30,6 +31,11 @@ function hasRoom({ blocks }, { x, y, z }) {
 
 /** Any block light forbids it, and sky light makes it rarer. @param {World} world @param {Vec3} cell */
 function isDarkEnough(world, cell) {
+  // A torch in a chunk that is not loaded would be overlooked.
+  const corners = [-LIGHT_REACH, LIGHT_REACH].flatMap((dx) =>
+    [-LIGHT_REACH, LIGHT_REACH].map((dz) => cell.offset(dx, 0, dz)),
+  )
+  if (!corners.every((corner) => world.chunks.at(corner))) return false
   const sky = lightOf(world, cell, 'sky')
   if (sky > between(world, 0, 31) || sky - skyDarkness(world) > between(world, 0, 7)) return false
   return lightOf(world, cell, 'block') === 0
