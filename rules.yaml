@@ -6,6 +6,13 @@ may_give:
   # - bread
   # - "*_sapling"
 
+# Items that it throws away without asking, beside what it has just gathered. Unset, these are rubble, seeds and rot.
+# may_discard: [dirt, gravel, cobblestone, "*_seeds"]
+
+# Chests and barrels that it may use though it did not place them. One half of a double chest stands for both.
+chests:
+  # - {at: [104, 64, -35]}
+
 # It digs and places nothing within this many blocks (1 to 8) of anything crafted, or seen placed by someone else.
 build_margin: 3
 

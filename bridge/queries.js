@@ -1,5 +1,7 @@
 // Questions that are answered without moving, so they need no ownership of the body.
 const { findBlocks } = require('./actions/find_blocks')
+const { almanac } = require('./almanac')
+const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
 const { rounded } = require('./outcome')
@@ -32,6 +34,9 @@ const queries = {
     return Object.hasOwn(known, name) ? null : Object.keys(known)
   },
 
+  version: (bot) => bot.version,
+  almanac,
+  drops: listDrops,
   face,
   find_blocks: findBlocks,
   survey,

@@ -132,4 +132,4 @@ async function collect(work, drops) {
   await roundTrip(work)
 }
 
-module.exports = { run }
+module.exports = { collect, run }

@@ -1,9 +1,9 @@
 const { Vec3 } = require('vec3')
+const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { blockChange } = require('../evidence')
-const { carried, nextSequence } = require('../hands')
+const { carried } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
-const { withPermit } = require('../permits')
 const { FACES, approach, loadedBlock } = require('../reach')
 
 const REPLACEABLE = /^(\w*air|water|snow|(short_|tall_)?grass|(large_)?fern|dead_bush|vine|(tall_)?seagrass)$/
@@ -26,21 +26,7 @@ async function run(work, { item, x, y, z }) {
   await work.wait(bot.equip(carried(bot, item), 'hand'))
 
   const before = vacancy(bot, position)
-  const cursor = FACES[support.face].scaled(0.5).offset(0.5, 0.5, 0.5)
-  await withPermit(work, 'place', support.position, () => {
-    bot._client.write('block_place', {
-      hand: 0,
-      location: support.position,
-      direction: support.face,
-      cursorX: cursor.x,
-      cursorY: cursor.y,
-      cursorZ: cursor.z,
-      insideBlock: false,
-      worldBorderHit: false,
-      sequence: nextSequence(bot),
-    })
-  })
-  bot.swingArm('right')
+  await clickOn(work, support)
   const refused = `the server did not let me place ${item} at ${spoken(position)}`
   const answer = () => work.resumable(() => blockChange(work, before, refused))
   const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))

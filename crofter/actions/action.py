@@ -3,10 +3,10 @@
 Its fields are its arguments, and its docstring is what the model, `crofter actions` and skill writers read.
 """
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -18,7 +18,7 @@ from crofter.core.documents import Strict
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Effect, Event, Json, Outcome
-from crofter.rails.intents import Intent
+from crofter.rails.intents import Intent, Objection
 from crofter.store.areas import Areas
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
@@ -32,7 +32,9 @@ def game_name(name: str) -> str:
 
 Coordinate = Annotated[int, BeforeValidator(lambda value: read_axis(value))]
 GameName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(game_name)]
+ItemCount = Annotated[int, Field(ge=1, le=36 * 64)]
 PlayerName = Annotated[str, Field(min_length=1, max_length=32)]
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Context:
     """Makes a nested call through the gate, allowing only those effects."""
     judge: Callable[[Iterable[Intent]], Awaitable[None]]
     """Puts intents before the rails again, and raises `Ended` when they object."""
+    objection: Callable[[Iterable[Intent]], Awaitable[Objection | None]]
+    """What the rails would say. Nothing is escalated."""
     bounded: bool = True
     """False only on the way home."""
 
@@ -70,6 +74,10 @@ class Context:
     def deadline(self, seconds: float | None) -> AbstractAsyncContextManager[None]:
         """In game seconds, which do not run while the job is paused."""
         return self.job.pauses.deadline(self.means.clock, seconds)
+
+    async def unopposed(self, options: Mapping[Key, Sequence[Intent]]) -> list[Key]:
+        """The options that the rails allow; failing that, the first alone, so that judging it says why not."""
+        return [key for key, intents in options.items() if not await self.objection(intents)] or [*options][:1]
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         """Runs `bridge/actions/<name>.js` under this job's limits."""

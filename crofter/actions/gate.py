@@ -13,7 +13,7 @@ from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError
 from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Status
-from crofter.rails.intents import Doubt, Intent, Refusal, Situation, Travel
+from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.store.journal import Journal
 
@@ -70,8 +70,8 @@ class Gate:
         try:
             call = await anchor(call, self.means.body)
             record.update(asdict(call))
-            judging = partial(self._judge, job, call, approved)
-            context = Context(self.means, job, partial(self._run_nested, job), judging)
+            judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
+            context = Context(self.means, job, partial(self._run_nested, job), judging, asking)
             action, intents = await self._admit(context, call, allowed)
             self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():
@@ -113,18 +113,21 @@ class Gate:
         await context.judge(intents)
         return action, intents
 
-    async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:
+    async def _objection(self, job: Job, approved: str | None, intents: Iterable[Intent]) -> Objection | None:
         means, seen = self.means, await self.means.body.observe()
         job.start = job.start or seen.position
         areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
         situation = Situation(
             job.origin, means.rules, job.start, means.settings.max_travel_blocks, job.gathered, areas, approved
         )
-        match judge(intents, situation):
+        return judge(intents, situation)
+
+    async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:
+        match await self._objection(job, approved, intents):
             case Refusal(reason, detail):
                 raise Ended(Status.REFUSED, reason, detail)
             case Doubt(reason, classification, detail, would_have):
-                held = means.escalations.raise_one(job.origin, classification, detail, would_have, call)
+                held = self.means.escalations.raise_one(job.origin, classification, detail, would_have, call)
                 raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
 
 

@@ -7,9 +7,11 @@ from typing import Protocol
 from pydantic import ValidationError
 
 from crofter.actions.action import Action
+from crofter.actions.belongings import Discard, PickUp
 from crofter.actions.blocks import Dig, FindBlocks, Place
 from crofter.actions.control import Escalate, Stop
 from crofter.actions.keepout import Keepout
+from crofter.actions.making import Craft, Smelt
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
 from crofter.actions.social import Give, Say
 from crofter.actions.travel import Follow, Goto
@@ -28,6 +30,10 @@ BUILT_IN: tuple[type[Action], ...] = (
     Dig,
     Place,
     Give,
+    Craft,
+    Smelt,
+    PickUp,
+    Discard,
     Stop,
     Escalate,
     Keepout,

@@ -1,4 +1,4 @@
-"""Runs a dig or a placement, and judges it anew each time that the body is about to touch the block."""
+"""Runs work on a block, and judges it anew each time that the body is about to touch the block."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from crofter.core.boxes import Cell
 from crofter.core.tasks import first_of
 from crofter.core.values import Ended, Event, Outcome, Status
 from crofter.rails.handiwork import Handiwork
-from crofter.rails.intents import Break, Put
+from crofter.rails.intents import Break, Intent, Put
 from crofter.rails.site import Site
 from crofter.rails.trees import is_log
 from crofter.store.ledger import Edit
@@ -20,7 +20,7 @@ def out_of_sight() -> Ended:
     return Ended(Status.FAILED, "out_of_range", "I cannot see that far; send me closer first")
 
 
-async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], Break | Put], **args: Any) -> Outcome:
+async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: Any) -> Outcome:
     means = context.means
     tickets: asyncio.Queue[int] = asyncio.Queue()
 
@@ -35,7 +35,8 @@ async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], 
             if not (site := await survey(means, at)):
                 raise out_of_sight()
             await context.judge([judged := intent(site)])
-            means.ledger.intend(_edit(context.job.id, judged))
+            if isinstance(judged, Break | Put):
+                means.ledger.intend(_edit(context.job.id, judged))
             await context.body.ask("permit", ticket=ticket, watch=means.rules.build_margin)
 
     with context.body.listeners.during(on_touching):

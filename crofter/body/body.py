@@ -9,6 +9,7 @@ from crofter.body.observation import Observation
 from crofter.body.outbox import Outbox
 from crofter.body.senses import SENSES
 from crofter.body.wording import safe
+from crofter.core.almanac import Almanac
 from crofter.core.errors import did_you_mean
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
@@ -23,6 +24,7 @@ class Body:
         """Hears `heard`, `echo` and `notice` for chat, the kinds in `senses.py`, and any other event as it came."""
         self.connection: Connection | None = None
         """Set while the bot is in the world and free to act."""
+        self._almanacs: dict[str, Almanac] = {}
         self._hearing = hearing
         self._secrets = secrets
 
@@ -38,6 +40,13 @@ class Body:
 
     async def work(self, name: str, args: Json, limits: Json) -> Outcome:
         return await self._present().work(name, args, limits)
+
+    async def almanac(self) -> Almanac:
+        """For the server's version."""
+        version = await self.ask("version")
+        if version not in self._almanacs:
+            self._almanacs[version] = Almanac(await self.ask("almanac"))
+        return self._almanacs[version]
 
     async def check_name(self, kind: str, name: str) -> None:
         """Raises `Ended` unless the server's version has such an "item" or "block"."""

@@ -10,6 +10,7 @@ from crofter.core.chat_formats import ChatRules
 from crofter.core.documents import Strict, parse_yaml, read_text
 from crofter.core.servers import Listed, ProfileName, Server
 
+Dimension = Literal["overworld", "the_nether", "the_end"]
 Forbidden = Literal["edits", "entry"]
 """Where entry is forbidden, so are edits."""
 
@@ -28,7 +29,7 @@ class ListedArea(Strict):
     corner: Corner = Field(alias="from")
     other_corner: Corner = Field(alias="to")
     forbid: Forbidden = "edits"
-    dimension: Literal["overworld", "the_nether", "the_end"] = "overworld"
+    dimension: Dimension = "overworld"
 
     @model_validator(mode="after")
     def _corners_are_alike(self) -> Self:
@@ -44,9 +45,24 @@ class ListedArea(Strict):
         return Box.between((one[0], LOWEST, one[1]), (other[0], HIGHEST, other[1]))
 
 
+class ListedChest(Strict):
+    at: tuple[float, float, float]
+    dimension: Dimension = "overworld"
+
+
+RUBBLE = (
+    *("dirt", "coarse_dirt", "gravel", "sand", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite"),
+    *("tuff", "calcite", "netherrack", "rotten_flesh", "poisonous_potato", "spider_eye", "*_seeds", "leaf_litter"),
+)
+
+
 class Rules(Strict):
     may_give: tuple[str, ...] = ()
     """Items that anyone may be given without approval; `*` matches any part of a name."""
+    may_discard: tuple[str, ...] = RUBBLE
+    """Items that it throws away without approval."""
+    chests: tuple[ListedChest, ...] = ()
+    """Containers that it may use though it did not place them."""
     build_margin: int = Field(3, ge=1, le=8)
     """How many blocks around other people's work it neither digs nor fills without approval."""
     areas: tuple[ListedArea, ...] = ()

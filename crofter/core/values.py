@@ -33,6 +33,10 @@ class Effect(StrEnum):
     DIG = "dig"
     PLACE = "place"
     GIVE = "give"
+    CRAFT = "craft"
+    """Crafting and smelting, with setting down its own table or furnace for them."""
+    COLLECT = "collect"
+    DISCARD = "discard"
 
 
 @dataclass(frozen=True)

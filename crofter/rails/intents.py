@@ -37,7 +37,30 @@ class HandOver:
     count: int
 
 
-Intent = Travel | Break | Put | HandOver
+@dataclass(frozen=True)
+class Open:
+    at: Cell
+    site: Site
+    purpose: str = ""
+
+
+@dataclass(frozen=True)
+class Take:
+    """Picking up an item that lies on the ground."""
+
+    at: Cell
+    item: str
+    dropper: str | None
+    site: Site
+
+
+@dataclass(frozen=True)
+class ThrowAway:
+    item: str
+    count: int
+
+
+Intent = Travel | Break | Put | HandOver | Open | Take | ThrowAway
 
 
 @dataclass(frozen=True)

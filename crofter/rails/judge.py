@@ -4,10 +4,25 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from crofter.rails.areas import judge_entry
+from crofter.rails.belongings import judge_discard, judge_take
 from crofter.rails.builds import judge_break, judge_put
+from crofter.rails.containers import judge_open
 from crofter.rails.distance import judge_travel
 from crofter.rails.giving import judge_hand_over
-from crofter.rails.intents import Break, Doubt, HandOver, Intent, Objection, Put, Refusal, Situation, Travel
+from crofter.rails.intents import (
+    Break,
+    Doubt,
+    HandOver,
+    Intent,
+    Objection,
+    Open,
+    Put,
+    Refusal,
+    Situation,
+    Take,
+    ThrowAway,
+    Travel,
+)
 
 
 def judge(intents: Iterable[Intent], situation: Situation) -> Objection | None:
@@ -31,5 +46,11 @@ def _judge_one(intent: Intent, situation: Situation) -> Objection | None:
             return judge_put(intent, situation)
         case HandOver():
             return judge_hand_over(intent, situation)
+        case Open():
+            return judge_open(intent, situation)
+        case Take():
+            return judge_take(intent, situation)
+        case ThrowAway():
+            return judge_discard(intent, situation)
         case _:
             assert_never(intent)

@@ -1,0 +1,43 @@
+// One grid, crafted several times over. Mineflayer's own craft() can return with nothing made, so it is not used.
+const { Failure, verified } = require('../outcome')
+const { withInventory, withWindow } = require('../windows/opening')
+
+/** @typedef {{table: number[] | null, item: string, width: number, grid: (string | null)[], crafts: number}} Request */
+
+const RESULT = 0
+
+/** @param {import('../worker').Work} work @param {Request} request */
+function run(work, request) {
+  /** @param {import('../windows/clicks').Slots} slots */
+  const use = (slots) => craft(slots, request)
+  return request.table ? withWindow(work, request.table, use) : withInventory(work, use)
+}
+
+/** @param {import('../windows/clicks').Slots} slots @param {Request} request */
+async function craft(slots, { table, item, width, grid, crafts }) {
+  const cells = grid.map((_, index) => 1 + Math.floor(index / width) * (table ? 3 : 2) + (index % width))
+  const before = slots.counts(slots.carried)
+  for (const [index, ingredient] of grid.entries()) {
+    await slots.work.sleep(0)
+    if (ingredient && (await slots.move(ingredient, crafts, slots.carried, [cells[index]])) < crafts) {
+      throw new Failure('missing_ingredients', `I have too few ${ingredient} to hand`)
+    }
+  }
+  const result = slots.at(RESULT)
+  if (result?.name !== item) throw new Failure('recipe_rejected', `this server does not make ${item} that way`)
+  if (slots.room(slots.carried, result) < result.count * crafts) {
+    throw new Failure('inventory_full', `I have no room for ${result.count * crafts} ${item}`)
+  }
+  await slots.takeOut([RESULT])
+  await slots.takeOut(cells)
+
+  const after = slots.counts(slots.carried)
+  /** @param {string} name */
+  const gain = (name) => (after[name] ?? 0) - (before[name] ?? 0)
+  if (gain(item) <= 0) throw new Failure('rejected_by_server', `the server did not let me take the ${item}`)
+  const used = grid.flatMap((name) => (name ? [[name, -gain(name)]] : []))
+  const evidence = { picked_up: { [item]: gain(item) }, spent: Object.fromEntries(used) }
+  return verified('crafted', `crafted ${gain(item)} ${item}`, evidence)
+}
+
+module.exports = { run }

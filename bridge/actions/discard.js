@@ -1,0 +1,40 @@
+const { Vec3 } = require('vec3')
+const { carried } = require('../hands')
+const { Failure, verified } = require('../outcome')
+const { aim } = require('../throwing')
+const { OUTSIDE } = require('../windows/clicks')
+const { withInventory } = require('../windows/opening')
+
+/** @param {import('../worker').Work} work @param {{items: Record<string, number>}} request */
+async function run(work, { items }) {
+  const { bot } = work
+  for (const [item, count] of Object.entries(items)) carried(bot, item, count)
+  const angles = clearThrow(bot)
+  await bot.look(angles.yaw, angles.pitch, true)
+  // The server learns of the turn with the next ticks' movement.
+  await work.sleep(150)
+  /** @type {Record<string, number>} */
+  const spent = {}
+  await withInventory(work, async (slots) => {
+    for (const [item, count] of Object.entries(items))
+      spent[item] = await slots.move(item, count, slots.carried, [OUTSIDE])
+  })
+  const listed = Object.entries(spent).map(([item, count]) => `${count} ${item}`)
+  return verified('discarded', `threw away ${listed.join(', ')}`, { spent })
+}
+
+/** A throw that lands out of its own reach, behind it if it can, since it will walk on. @param {import('mineflayer').Bot} bot */
+function clearThrow(bot) {
+  const { position, yaw } = bot.entity
+  const behind = Math.round(yaw / (Math.PI / 4)) + 4
+  for (const turn of [0, 1, -1, 2, -2, 3, -3, 4]) {
+    const angle = ((behind + turn) * Math.PI) / 4
+    for (const rise of [0, -1, -2, 1, -3]) {
+      const angles = aim(bot, position, position.plus(new Vec3(-3 * Math.sin(angle), rise, -3 * Math.cos(angle))))
+      if (angles) return angles
+    }
+  }
+  throw new Failure('no_room_to_throw', 'it is so cramped here that I would pick it up again')
+}
+
+module.exports = { run }

@@ -1,0 +1,22 @@
+// A version's items and recipes by name, from which Python makes its almanac.
+
+/** @typedef {{result: {id: number, count: number}, inShape?: (number | null)[][], ingredients?: number[]}} Variant */
+
+/** @param {{registry: import('minecraft-data').IndexedData}} bot */
+function almanac({ registry }) {
+  /** @param {number | null | undefined} id */
+  const nameOf = (id) => (id ? registry.items[id].name : null)
+  const variants = /** @type {Variant[]} */ (Object.values(registry.recipes).flat())
+  return {
+    items: Object.fromEntries(registry.itemsArray.map(({ name, stackSize }) => [name, stackSize])),
+    recipes: variants
+      .filter(({ result }) => result.id && result.count)
+      .map(({ result, inShape, ingredients = [] }) => {
+        const width = inShape ? Math.max(...inShape.map((row) => row.length)) : 0
+        const cells = inShape?.flatMap((row) => Array.from({ length: width }, (_, column) => row[column]))
+        return { result: nameOf(result.id), count: result.count, width, cells: (cells ?? ingredients).map(nameOf) }
+      }),
+  }
+}
+
+module.exports = { almanac }

@@ -1,0 +1,41 @@
+// Items that lie on the ground, and whose they may be.
+const { droppedItem } = require('./evidence')
+const { rounded } = require('./outcome')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {import('prismarine-entity').Entity} Entity */
+
+// A player digs this far, and throws or dies nearer.
+const WITHIN_REACH = 6
+
+/** The player who was nearest when an item appeared, unless that was the bot. @type {WeakMap<Entity, string>} */
+const droppers = new WeakMap()
+
+/** @param {Bot} bot */
+function watchDrops(bot) {
+  bot.on('entitySpawn', (drop) => {
+    if (drop.name !== 'item') return
+    /** @param {Entity} player */
+    const distance = (player) => player.position.distanceTo(drop.position)
+    const players = Object.values(bot.players).flatMap(({ entity }) => entity ?? [])
+    const [nearest] = players
+      .filter((player) => distance(player) <= WITHIN_REACH)
+      .sort((a, b) => distance(a) - distance(b))
+    if (nearest?.username && nearest !== bot.entity) droppers.set(drop, nearest.username)
+  })
+}
+
+/** Nearest first. @param {Bot} bot @param {{radius: number}} request */
+function listDrops(bot, { radius }) {
+  return Object.values(bot.entities)
+    .flatMap((entity) => {
+      const stack = entity.name === 'item' && droppedItem(entity)
+      const distance = entity.position.distanceTo(bot.entity.position)
+      if (!stack || distance > radius) return []
+      const [position, dropper] = [rounded(entity.position), droppers.get(entity) ?? null]
+      return [{ id: entity.id, item: stack.name, count: stack.count, position, distance, dropper }]
+    })
+    .sort((a, b) => a.distance - b.distance)
+}
+
+module.exports = { listDrops, watchDrops }

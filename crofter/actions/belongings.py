@@ -1,0 +1,77 @@
+"""Picking things up and throwing them away."""
+
+from collections.abc import Mapping
+
+from pydantic import Field, PrivateAttr
+
+from crofter.actions.action import Action, Context, GameName, ItemCount
+from crofter.actions.survey import survey
+from crofter.core.boxes import cell_of
+from crofter.core.recipes import Choice
+from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.rails.intents import Intent, Take, ThrowAway, Travel
+
+MOST_DROPS = 32
+
+
+def share_out(items: Choice, count: int | None, stock: Mapping[str, int]) -> dict[str, int]:
+    """Up to `count` of the items, or all of them, from the stock."""
+    shares: dict[str, int] = {}
+    for item in items:
+        wanted = stock.get(item, 0) if count is None else min(stock.get(item, 0), count - sum(shares.values()))
+        if wanted:
+            shares[item] = wanted
+    return shares
+
+
+async def from_inventory(context: Context, word: str, count: int | None) -> dict[str, int]:
+    """What it carries of that name. Raises `Ended` when that is nothing, or fewer than `count`."""
+    items = (await context.body.almanac()).meanings(word)
+    shares = share_out(items, count, (await context.body.observe()).inventory)
+    if (total := sum(shares.values())) < (count or 1):
+        raise Ended(Status.FAILED, "missing_item", f"I have only {total} {word}" if total else f"I have no {word}")
+    return shares
+
+
+class PickUp(Action):
+    """Pick up the items that lie nearby, or those of one kind. What may be someone's is left."""
+
+    verb = "pick_up"
+    effects = frozenset({Effect.MOVE, Effect.COLLECT})
+
+    item: GameName | None = None
+    radius: int = Field(8, ge=1, le=32)
+    _drops: list[int] = PrivateAttr(default_factory=list)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        wanted = (await context.body.almanac()).meanings(self.item) if self.item else None
+        drops = await context.body.ask("drops", radius=self.radius)
+        takings: dict[int, list[Intent]] = {}
+        for drop in [drop for drop in drops if not wanted or drop["item"] in wanted][:MOST_DROPS]:
+            if site := await survey(context.means, at := cell_of(drop["position"])):
+                takings[drop["id"]] = [Travel(Position(*at)), Take(at, drop["item"], drop["dropper"], site)]
+        if not takings:
+            raise Ended(Status.FAILED, "nothing_there", f"no {self.item or 'item'} lies within {self.radius} blocks")
+        self._drops = await context.unopposed(takings)
+        return [intent for drop in self._drops for intent in takings[drop]]
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("pick_up", ids=self._drops)
+
+
+class Discard(Action):
+    """Throw away `count` of a carried item, or all of it. Anything but rubble and the like needs approval."""
+
+    verb = "discard"
+    effects = frozenset({Effect.DISCARD})
+
+    item: GameName
+    count: ItemCount | None = None
+    _items: dict[str, int] = PrivateAttr(default_factory=dict)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        self._items = await from_inventory(context, self.item, self.count)
+        return [ThrowAway(item, count) for item, count in self._items.items()]
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("discard", items=self._items)

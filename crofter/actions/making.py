@@ -1,0 +1,121 @@
+"""Crafting and smelting."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+from crofter.actions.action import Action, Context, GameName, ItemCount
+from crofter.actions.workshop import Workshop, plan_batches
+from crofter.core.almanac import Almanac, spoken_choice, spoken_counts
+from crofter.core.boxes import Cell
+from crofter.core.recipes import Choice, Recipe
+from crofter.core.smelting import SECONDS_TO_SMELT
+from crofter.core.values import Effect, Ended, Json, Outcome, Status
+
+SETTING_UP_SECONDS = 300
+
+
+class Craft(Action):
+    """Craft at least `count` of an item from carried ingredients. It finds a table, or sets down its own and takes it
+    along again."""
+
+    verb = "craft"
+    effects = frozenset({Effect.MOVE, Effect.CRAFT})
+    deadline = SETTING_UP_SECONDS
+
+    item: GameName
+    count: ItemCount = 1
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, stock = await context.body.almanac(), (await context.body.observe()).inventory
+        items = almanac.meanings(self.item)
+        recipes = [recipe for item in items for recipe in almanac.recipes(item)]
+        smelted = almanac.smelted_from(items[0])
+        hint = f"; it is smelted from {spoken_choice(smelted)}" if smelted else ""
+        if not recipes:
+            raise Ended(Status.FAILED, "no_recipe", f"there is no crafting recipe for {self.item}{hint}")
+        if not (batches := plan_batches(almanac, recipes, self.count, stock)):
+            missing = {spoken_choice(choice): short for choice, short in self._missing(recipes, stock).items()}
+            detail = f"for {self.count} {self.item} I lack {spoken_counts(missing)}{hint}"
+            raise Ended(Status.FAILED, "missing_ingredients", detail, missing=missing)
+        workshop = Workshop(context, almanac, sum((batch.uses for batch in batches), Counter()))
+        await workshop.craft(batches)
+        evidence = workshop.evidence()
+        made = {item: count for item, count in evidence["picked_up"].items() if item in items}
+        if sum(made.values()) < self.count:
+            return Outcome(Status.FAILED, "rejected_by_server", f"I got only {spoken_counts(made)}", evidence)
+        return Outcome(Status.VERIFIED, "crafted", f"crafted {spoken_counts(made)}", evidence)
+
+    def _missing(self, recipes: list[Recipe], stock: Mapping[str, int]) -> dict[Choice, int]:
+        """By the recipe that is nearest to being covered; with nothing to hand, by the one that starts from scratch."""
+
+        def shortfall(recipe: Recipe) -> dict[Choice, int]:
+            return recipe.missing(stock, math.ceil(self.count / recipe.count))
+
+        def remoteness(recipe: Recipe) -> tuple[float, int, int]:
+            needed = recipe.ingredients.total() * math.ceil(self.count / recipe.count)
+            return sum(shortfall(recipe).values()) / needed, -len(recipe.cells), -recipe.count
+
+        return shortfall(min(recipes, key=remoteness))
+
+
+class Smelt(Action):
+    """Smelt or cook `count` of a carried item, such as raw_iron, in its own furnace, which it makes if it must. With
+    no `fuel` it burns coal, then wood."""
+
+    verb = "smelt"
+    effects = frozenset({Effect.MOVE, Effect.CRAFT})
+    deadline = None
+
+    item: GameName
+    count: ItemCount = 1
+    fuel: GameName | None = None
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, stock = await context.body.almanac(), Counter((await context.body.observe()).inventory)
+        item = self._input(almanac, stock)
+        load = Counter({item: self.count})
+        fuels = self._fuels(almanac, stock - load)
+        workshop, product = Workshop(context, almanac, load + fuels), almanac.smelts_to[item]
+        recovered: Json = {}
+
+        async def fire(furnace: Cell) -> None:
+            args = {"item": item, "count": self.count, "product": product, "fuels": fuels}
+            recovered.update((await workshop.work("smelt", furnace, furnace=furnace, **args)).evidence["recovered"])
+
+        async with context.deadline(SETTING_UP_SECONDS + 2 * SECONDS_TO_SMELT * self.count):
+            await workshop.at_station("furnace", fire)
+        detail = f"smelted {self.count} {item} into {product}"
+        return Outcome(Status.VERIFIED, "smelted", detail, {**workshop.evidence(), "recovered": recovered})
+
+    def _input(self, almanac: Almanac, stock: Counter[str]) -> str:
+        items = almanac.meanings(self.item)
+        inputs = [item for item in items if item in almanac.smelts_to]
+        sources = almanac.smelted_from(items[0])
+        # "Smelt iron" names what comes out.
+        if not inputs and self.item not in almanac.stack_sizes:
+            inputs = list(sources)
+        if not inputs:
+            hint = f"; to get it, smelt {spoken_choice(sources)}" if sources else ""
+            raise Ended(Status.FAILED, "not_smeltable", f"{self.item} cannot be smelted{hint}")
+        item = max(inputs, key=stock.__getitem__)
+        if stock[item] < self.count:
+            detail = f"I have only {stock[item]} {item}" if stock[item] else f"I have no {self.item} to smelt"
+            raise Ended(Status.FAILED, "missing_item", detail)
+        return item
+
+    def _fuels(self, almanac: Almanac, stock: Counter[str]) -> Counter[str]:
+        """In the order in which they are burnt."""
+        named = [item for item in almanac.meanings(self.fuel) if item in almanac.fuels] if self.fuel else None
+        if named == []:
+            raise Ended(Status.FAILED, "not_a_fuel", f"I do not burn {self.fuel}")
+        fuels, unsmelted = Counter[str](), float(self.count)
+        for fuel in named or almanac.spare_fuels:
+            if unsmelted > 0 and stock[fuel]:
+                fuels[fuel] = min(stock[fuel], math.ceil(unsmelted / almanac.fuels[fuel]))
+                unsmelted -= fuels[fuel] * almanac.fuels[fuel]
+        if unsmelted > 0:
+            covered = math.floor(self.count - unsmelted)
+            detail = f"I have {self.fuel or 'coal or wood'} to smelt only {covered} of {self.count}"
+            raise Ended(Status.FAILED, "no_fuel", detail)
+        return fuels

@@ -1,0 +1,45 @@
+"""What one version of the game has and how it is made. Actions and plans read the same almanac."""
+
+from collections.abc import Mapping
+
+from crofter.core import everyday
+from crofter.core.errors import did_you_mean
+from crofter.core.recipes import Choice, Recipe, read_recipes
+from crofter.core.smelting import read_fuels, read_products
+from crofter.core.values import Ended, Json, Status
+
+
+class Almanac:
+    def __init__(self, registry: Json) -> None:
+        """`registry` is what bridge/almanac.js reads from minecraft-data."""
+        self.stack_sizes: dict[str, int] = registry["items"]
+        """Every item."""
+        self.smelts_to = read_products(self.stack_sizes)
+        self.fuels = read_fuels(self.stack_sizes)
+        """How many items one of each smelts."""
+        self.spare_fuels = tuple(read_fuels(self.stack_sizes, spare_only=True))
+        """What is burnt when no fuel is named, in order."""
+        self._recipes = read_recipes(registry["recipes"], self.stack_sizes)
+
+    def recipes(self, item: str) -> list[Recipe]:
+        return self._recipes.get(item, [])
+
+    def smelted_from(self, product: str) -> Choice:
+        return tuple(item for item, made in self.smelts_to.items() if made == product)
+
+    def meanings(self, word: str) -> Choice:
+        """The items that a name or an everyday word stands for. Raises `Ended`, with suggestions, when none."""
+        if found := everyday.meanings(word, self.stack_sizes):
+            return found
+        raise Ended(Status.FAILED, "unknown_item", f"there is no item {word}{did_you_mean(word, self.stack_sizes)}")
+
+
+def spoken_choice(choice: Choice) -> str:
+    """Such as "coal or charcoal", or "planks" for all of them."""
+    if len(choice) <= 3:
+        return " or ".join(choice)
+    return choice[0].rpartition("_")[2] if "_" in choice[0] else f"{choice[0]} or the like"
+
+
+def spoken_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {item}" for item, count in counts.items()) or "nothing"

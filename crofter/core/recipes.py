@@ -1,0 +1,116 @@
+"""Crafting recipes as the game has them: each cell takes any of several items.
+
+minecraft-data lists a variant for some of the choices, never mixes them, and leaves many out.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from crofter.core.values import Json
+
+Choice = tuple[str, ...]
+"""Items of which any one will do."""
+
+_LOG = re.compile(r"(?:stripped_)?(\w+?)_(?:log|wood|(?<=crimson_)stem|(?<=warped_)stem|hyphae)")
+_DYED = re.compile(r"\w+(_wool|_bed|_carpet)")
+_INTERCHANGEABLE = re.compile(
+    r"(?P<stone>cobblestone|cobbled_deepslate|blackstone)|(?P<coal>(char)?coal)|(?P<sand>(red_)?sand)"
+    r"|(?P<egg>(blue_|brown_)?egg)|(?P<soul>soul_s(and|oil))"
+)
+_CONTAINERS = {"milk_bucket": "bucket", "honey_bottle": "glass_bottle"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    result: str
+    count: int
+    width: int
+    cells: tuple[Choice, ...]
+    """Row by row; an empty choice is an empty cell."""
+
+    @property
+    def needs_table(self) -> bool:
+        return self.width > 2 or len(self.cells) > 2 * self.width
+
+    @property
+    def ingredients(self) -> Counter[Choice]:
+        """What one craft uses."""
+        return Counter(choice for choice in self.cells if choice)
+
+    @property
+    def leftovers(self) -> Counter[str]:
+        return Counter(_CONTAINERS[choice[0]] for choice in self.cells if choice and choice[0] in _CONTAINERS)
+
+    def fill(self, stock: Mapping[str, int]) -> tuple[str | None, ...] | None:
+        """An item for each cell, the most plentiful first; None when the stock does not cover one craft."""
+        left, grid = Counter(stock), list[str | None]()
+        for choice in self.cells:
+            item = max(choice, key=lambda name: (left[name] > 0, stock.get(name, 0)), default=None)
+            if item and left[item] <= 0:
+                return None
+            left.subtract([item] if item else [])
+            grid.append(item)
+        return tuple(grid)
+
+    def missing(self, stock: Mapping[str, int], crafts: int) -> dict[Choice, int]:
+        short = {
+            choice: each * crafts - sum(stock.get(item, 0) for item in choice)
+            for choice, each in self.ingredients.items()
+        }
+        return {choice: count for choice, count in short.items() if count > 0}
+
+
+def is_log(item: str) -> bool:
+    return bool(_LOG.fullmatch(item))
+
+
+def read_recipes(variants: Iterable[Json], items: Collection[str]) -> dict[str, list[Recipe]]:
+    kin = _Kin(items)
+    merged: dict[tuple[str, int, int, tuple[str, ...]], list[set[str]]] = {}
+    for variant in variants:
+        result, cells = variant["result"], variant["cells"]
+        width = variant["width"] or (2 if len(cells) <= 4 else 3)
+        choices = [kin.stand_ins(cell, result, not variant["width"]) if cell else () for cell in cells]
+        key = (result, variant["count"], width, tuple(map(_family, choices)))
+        for known, choice in zip(merged.setdefault(key, [set() for _ in cells]), choices, strict=True):
+            known.update(choice)
+    order = {item: index for index, item in enumerate(items)}
+    recipes: dict[str, list[Recipe]] = {}
+    for (result, count, width, _), sets in merged.items():
+        cells = tuple(tuple(sorted(choice, key=order.__getitem__)) for choice in sets)
+        recipes.setdefault(result, []).append(Recipe(result, count, width, cells))
+    return recipes
+
+
+def _family(choice: Choice) -> str:
+    if not choice:
+        return ""
+    match = _INTERCHANGEABLE.fullmatch(choice[0])
+    return (match and match.lastgroup and f"#{match.lastgroup}") or choice[0]
+
+
+class _Kin:
+    def __init__(self, items: Collection[str]) -> None:
+        self._planks = tuple(item for item in items if item.endswith("_planks"))
+        self._slabs = tuple(item.replace("_planks", "_slab") for item in self._planks)
+        self._logs = {item: match[1] for item in items if (match := _LOG.fullmatch(item))}
+        self._colours = [item.removesuffix("_dye") for item in items if item.endswith("_dye")]
+
+    def stand_ins(self, item: str, result: str, shapeless: bool) -> Choice:
+        """What the game takes where the data names `item`. A thing that is named after its wood takes no other."""
+        for woods in (self._planks, self._slabs):
+            if item in woods and not result.startswith(item.rpartition("_")[0]):
+                return woods
+        if species := self._logs.get(item):
+            if result.endswith("_planks"):
+                return tuple(log for log, its in self._logs.items() if its == species)
+            return (item,) if species in result else tuple(self._logs)
+        if item == "bamboo_block" and result == "bamboo_planks":
+            return (item, "stripped_bamboo_block")
+        # Until 1.20 only white things could be dyed, and the data then names no other colour.
+        dyed = _DYED.fullmatch(item)
+        if shapeless and dyed and result.endswith(dyed[1]) and not item.startswith("white_"):
+            return tuple(other for colour in self._colours if (other := colour + dyed[1]) != result)
+        return (item,)

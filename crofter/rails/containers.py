@@ -1,0 +1,29 @@
+"""The bot opens only its own containers and those that the rules list. Any crafting table will do."""
+
+from crofter.core.boxes import Cell, cell_of, moved, spoken
+from crofter.rails.areas import judge_change
+from crofter.rails.intents import Doubt, Objection, Open, Situation
+from crofter.rails.site import Site
+
+_CLOCKWISE: dict[object, Cell] = {"north": (1, 0, 0), "east": (0, 0, 1), "south": (-1, 0, 0), "west": (0, 0, -1)}
+
+
+def halves(site: Site, at: Cell) -> list[Cell]:
+    """The one block of a container, or both of a double chest, lowest first."""
+    properties = site.block(at).properties
+    if properties.get("type") not in ("left", "right"):
+        return [at]
+    return sorted([at, moved(at, _CLOCKWISE[properties["facing"]], 1 if properties["type"] == "left" else -1)])
+
+
+def judge_open(target: Open, situation: Situation) -> Objection | None:
+    site, at = target.site, target.at
+    name, cells = site.block(at).name, halves(site, at)
+    if any(chest.dimension == site.dimension and cell_of(chest.at) in cells for chest in situation.rules.chests):
+        return None
+    if refusal := judge_change(cells, situation):
+        return refusal
+    if name == "crafting_table" or all(map(site.is_own, cells)):
+        return None
+    would_have = f"opened the {name} at {spoken(at)}, which is not mine{target.purpose and f', to {target.purpose}'}"
+    return Doubt("someones_chest", "off_policy", f"that {name} is not mine", would_have)
