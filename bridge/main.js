@@ -46,7 +46,7 @@ function handle(request) {
     case 'start':
       return session.worker.start(request.work, request.name, request.args, request.limits)
     case 'keep_out':
-      return session.worker.keepOutOf(request.boxes)
+      return session.worker.keepOutOf(request.closed)
     case 'cancel':
       return session.worker.cancel(request.work)
     case 'pause':

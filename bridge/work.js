@@ -144,4 +144,4 @@ class Work {
   }
 }
 
-module.exports = { Work }
+module.exports = { NO_AREAS, Work }

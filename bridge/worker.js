@@ -1,7 +1,7 @@
 // The one owner of the body. It runs one piece of long work at a time, which a reflex or the operator may pause.
 // Each file in actions/ is one kind of work, and exports `run`.
 const { Failure } = require('./outcome')
-const { Work } = require('./work')
+const { NO_AREAS, Work } = require('./work')
 
 class Worker {
   /** @param {import('mineflayer').Bot} bot @param {import('./session').Emit} emit */
@@ -12,8 +12,8 @@ class Worker {
     this.current = undefined
     /** The reflex that has the body. @type {string | undefined} */
     this.reflex = undefined
-    /** In the present dimension. It binds reflexes too, so it outlasts the work. @type {import('./survey').Box[]} */
-    this.keepOut = []
+    /** By dimension. They bind reflexes too, so they outlast the work. @type {Record<string, import('./survey').Box[]>} */
+    this.closedAreas = {}
     bot.on('death', () => this.interrupt('died', 'I died'))
     bot.on('respawn', () => this.interrupt('world_changed', 'the server moved me to another world'))
   }
@@ -22,7 +22,6 @@ class Worker {
   start(id, name, args, limits) {
     if (this.current) throw new Failure('busy', 'my body has not settled yet')
     const { run } = require(`./actions/${name}`)
-    this.keepOut = limits.keepOut ?? this.keepOut
     const work = new Work(this.bot, limits, this.emit, this)
     this.current = { id, work }
     if (this.reflex) void this.takeOver(this.reflex)
@@ -36,9 +35,13 @@ class Worker {
       })
   }
 
-  /** @param {import('./survey').Box[]} boxes */
-  keepOutOf(boxes) {
-    this.keepOut = boxes
+  /** @param {Worker['closedAreas']} closed */
+  keepOutOf(closed) {
+    this.closedAreas = closed
+  }
+
+  get keepOut() {
+    return this.closedAreas[this.bot.game.dimension] ?? NO_AREAS
   }
 
   /** @param {number} id */

@@ -12,6 +12,7 @@ from crofter.actions.action import Means
 from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
+from crofter.actions.keepout import keep_body_out
 from crofter.actions.recovery import close_unfinished
 from crofter.actions.registry import Registry
 from crofter.actions.witness import Witness
@@ -93,6 +94,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
 
     for listener in (record, Witness(ledger, placements, clock).follow, Denials(areas, clock).follow, mind.listen):
         body.listeners.add(listener)
+    keep_body_out(body, areas)
     journal.listeners.add(diary.follow)
     presence = Presence(home, body, settings, journal, clock)
     return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind)

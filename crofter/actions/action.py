@@ -17,7 +17,7 @@ from crofter.core.coordinates import read_axis
 from crofter.core.documents import Strict
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
-from crofter.core.values import Call, Effect, Event, Json, Outcome
+from crofter.core.values import Call, Effect, Outcome
 from crofter.rails.intents import Intent, Objection
 from crofter.store.areas import Areas
 from crofter.store.escalations import Escalations
@@ -81,20 +81,10 @@ class Context:
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         """Runs `bridge/actions/<name>.js` under this job's limits."""
-        dimension = (await self.body.observe()).dimension
-
-        def closed() -> list[Json]:
-            return [box.to_json() for box in self.means.areas.closed(dimension)]
-
-        def renew(_: Event) -> None:
-            if self.body.connection:
-                self.body.connection.send("keep_out", boxes=closed())
-
         bound = self.means.settings.max_travel_blocks if self.bounded else None
         limits = {"job": self.job.id, "start": self.job.start, "maxTravel": bound}
         async with self.job.at_work(self.body):
-            with self.means.areas.listeners.during(renew):
-                return await self.body.work(name, args, {**limits, "keepOut": closed()})
+            return await self.body.work(name, args, limits)
 
 
 class Action(Strict):

@@ -20,7 +20,7 @@ USUAL_SPAWN_PROTECTION = 16
 # A plugin speaks when a dig begins, and the refusal shows only when it should have ended.
 FRESH_SECONDS = 15
 MOST_TURNINGS_BACK = 3
-# A destination this near to where the bot was last turned back is taken to lie in the same claim.
+# A destination this little way beyond where the bot was last turned back is taken to lie in the same claim.
 WIDEST_CLAIM = 32
 
 # Whole lines only, so that a player's words inside a line count for nothing.
@@ -107,8 +107,10 @@ async def heed_areas(context: Context, trips: list[Travel], running: Awaitable[O
         outcome = await first_of(running, watch())
     if outcome.status is not Status.FAILED or not turnings:
         return outcome
-    last = turnings[-1]
-    for x, _, z in (cell_of(trip.to) for trip in trips):
-        if math.dist((x, z), last["from"][::2]) <= WIDEST_CLAIM:
+    last, stands = turnings[-1], (await context.body.observe()).position
+    barrier = [(low + high + 1) / 2 for low, high in zip(last["from"], last["to"], strict=True)]
+    for trip in trips:
+        x, _, z = cell_of(trip.to)
+        if math.dist(trip.to[::2], barrier[::2]) <= min(WIDEST_CLAIM, math.dist(trip.to[::2], stands[::2])):
             context.means.areas.mark(Area(Box.column(x, z, 1), last["dimension"], "entry", "learned", last["why"]))
     raise Ended(Status.REFUSED, "keep_out", last["why"])

@@ -5,9 +5,10 @@ import contextlib
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Coordinate
+from crofter.body.body import Body
 from crofter.core.boxes import Box, Cell, cell_of
-from crofter.core.values import Call, Effect, Ended, Outcome, Status
-from crofter.store.areas import Area
+from crofter.core.values import Call, Effect, Ended, Event, Outcome, Status
+from crofter.store.areas import Area, Areas
 
 WIDEST = 64
 
@@ -40,6 +41,17 @@ class Keepout(Action):
         if asked:
             return Outcome(Status.ESCALATED, "kept_out", str(box), {"area": area.id, "escalation": asked})
         return Outcome(Status.VERIFIED, "kept_out", f"will keep out of {box}", {"area": area.id})
+
+
+def keep_body_out(body: Body, areas: Areas) -> None:
+    """Sends the closed areas at each join and each change, since they bind reflexes and running work too."""
+
+    def send(event: Event) -> None:
+        if body.connection and event.kind in ("spawned", "area_marked", "area_lifted"):
+            body.connection.send("keep_out", closed=areas.closed())
+
+    body.listeners.add(send)
+    areas.listeners.add(send)
 
 
 async def _leave(context: Context, here: Cell, box: Box) -> None:

@@ -47,9 +47,13 @@ class Areas:
     def all(self) -> tuple[Area, ...]:
         return (*self._listed, *filter(None, self._marked.values()))
 
-    def closed(self, dimension: str) -> list[Box]:
-        """Where the bot may not set foot."""
-        return [area.box for area in self.all() if area.forbid == "entry" and area.dimension == dimension]
+    def closed(self) -> dict[str, list[Json]]:
+        """Where the bot may not set foot, by dimension."""
+        closed: dict[str, list[Json]] = {}
+        for area in self.all():
+            if area.forbid == "entry":
+                closed.setdefault(area.dimension, []).append(area.box.to_json())
+        return closed
 
     def mark(self, area: Area) -> Area:
         """Marking the same again adds nothing."""
