@@ -64,7 +64,12 @@ class Trip {
       for (let ticks = 0; driver.state === 'moving' && bot.health !== 0 && ticks < MOST_TICKS_TO_HALT; ticks++) {
         await this.nextTick()
       }
-      for (const door of this.doorsToShut()) click(bot, door)
+      for (const door of this.doorsToShut()) {
+        const before = isOpen(bot, door)
+        click(bot, door)
+        // The next walk must not plan through a door that is about to move.
+        for (let ticks = 0; isOpen(bot, door) === before && ticks < MOST_TICKS_TO_HALT; ticks++) await this.nextTick()
+      }
     } finally {
       driver.close()
       this.land.close()
@@ -239,8 +244,8 @@ class Trip {
     const { spots } = route
     let stop = route.index
     for (; stop < route.last && !doorBetween(this.land, spots[stop], spots[stop + 1]); stop++) {
-      const leftADoor = stop > route.index && spots[stop - 1].doorway && !spots[stop].doorway
-      if (leftADoor && this.memory.moved.length) break
+      // The last walk may have ended just past a door, so that this route has no doorway in it.
+      if (this.memory.moved.length && stop > route.index && !spots[stop].doorway) break
     }
     route.stop = stop
     this.driver.follow(route)
