@@ -50,7 +50,9 @@ const operations = {
       process.exit(1)
     })
     await once(bot, 'spawn')
-    await bot.waitForChunksToLoad()
+    // Not waitForChunksToLoad, whose time-out is barely a wall second at 8x.
+    const corners = [-32, 32].flatMap((dx) => [-32, 32].map((dz) => bot.entity.position.offset(dx, 0, dz)))
+    await eachTick(() => corners.every((corner) => bot.blockAt(corner)) || undefined)
     await stand()
   },
 
