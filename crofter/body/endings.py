@@ -35,7 +35,8 @@ class _Kind:
 _KINDS = (
     _Kind(
         "banned",
-        r"disconnect\.(ip_)?banned|userBanned|^banned|\b(are|'re|is|been|were) (\w+ ){0,2}banned|\bвы (\w+ ){0,2}забанен",
+        r"disconnect\.(ip_)?banned|userBanned|^banned|\b(are|'re|is|been|were) (\w+ ){0,2}banned"
+        r"|\bвы (\w+ ){0,2}забанен",
         "The bot is banned ({}); have the server's owner lift the ban, then run `crofter join`.",
         fatal=True,
     ),
@@ -53,7 +54,8 @@ _KINDS = (
     ),
     _Kind(
         "version",
-        r"disconnect\.(outdated_|incompatible)|(outdated|incompatible) (client|server)|(wrong|unsupported) \w* ?version",
+        r"disconnect\.(outdated_|incompatible)|(outdated|incompatible) (client|server)"
+        r"|(wrong|unsupported) \w* ?version",
         "The server refused the bot's version ({}); set MC_VERSION to one that it takes, or install ViaVersion with "
         "ViaBackwards on it.",
         fatal=True,

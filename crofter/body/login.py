@@ -21,12 +21,16 @@ FIRST_PROMPT_WITHIN = 3
 PROMPTS_REPEAT_WITHIN = 6.5
 ANSWER_ARRIVES_WITHIN = 2
 LISTENS_FOR = 35
+BLAMED_FOR = 65
 MOST_ANSWERS = {"register": 2, "login": 2, "captcha": 3}
 
 _KINDS = {"register": "register", "reg": "register", "login": "login", "l": "login", "captcha": "captcha"}
 _COMMAND = re.compile(rf"(?<![\w/.])/({'|'.join(_KINDS)})\b", re.ASCII | re.I)
 _BLANKS = re.compile(r"(?: ?[<\[(][^<>\[\]()]{1,40}[>\])])*")
 _SPEECH = re.compile(r"(?:\[[^\]]{0,32}\] ?){0,4}(?:<[^>]{1,48}>|\[[^\]]{1,48} -> |[^\[\s]\S{0,31} [»>➤]|\* )")
+# What may stand around a speaker's name. Both are short, or a player called "command" would hide AuthMe's prompt.
+_RANKS = r"(?:\[[^\]]{0,32}\] ?){0,4}(?:\S{1,32} ){0,2}\W?"
+_SAYS = r"(?:(?: ?\[[^\]]{0,32}\]|,(?: \S{1,32}){1,3})?\W?[:»>➤|]| whispers)"
 # These only save the wait for a prompt that does not come again.
 _WELCOME = re.compile(
     r"success\w* (login|logged|authenticat)|logged[- ]in (success|due to)|already logged in"
@@ -45,8 +49,7 @@ class Login:
         submit: Callable[[str, dict[str, str]], None],
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.obstacle: Setback | None = None
-        """A prompt that could not be answered. It may have been an advertisement, so it counts only if we fail."""
+        self._obstacle: tuple[Setback, float] | None = None
         self._password = password
         self._command = command
         self._submit = submit
@@ -57,6 +60,11 @@ class Login:
         self._prompts: set[str] = set()
         self._awaits_verdict = False
         self._reply = ""
+
+    @property
+    def obstacle(self) -> Setback | None:
+        """A recent prompt that had no answer. It may have been an advertisement, so it counts only if joining fails."""
+        return self._obstacle[0] if self._obstacle and self._now() - self._obstacle[1] < BLAMED_FOR else None
 
     def busy_for(self) -> float:
         """Seconds until the bot may count itself logged in, if nothing more is heard."""
@@ -69,7 +77,7 @@ class Login:
         else:
             self._answers.clear()
         self._listens_until = self._now() + LISTENS_FOR
-        self.obstacle = None
+        self._obstacle = None
 
     def read(self, line: Line, own_name: str) -> None:
         if self._now() > max(self._listens_until, self._busy_until) or not _is_the_servers(line, own_name):
@@ -81,7 +89,7 @@ class Login:
             self._answer_prompt(text, first)
         elif _WELCOME.search(text):
             self._busy_until = self._listens_until = self._now()
-            self._awaits_verdict, self.obstacle = False, None
+            self._awaits_verdict, self._obstacle = False, None
         elif text:
             self._reply = self._reply or text
 
@@ -104,11 +112,11 @@ class Login:
                 self._send(kind, kind, [self._password] * len(fields))
         elif blocking or button:
             sentence = f"The server waits at {name}, which the bot cannot fill in; have its owner exempt the bot."
-            self.obstacle = Setback("dialog", sentence, fatal=True)
+            self._obstacle = Setback("dialog", sentence, fatal=True), self._now()
 
     def reword(self, setback: Setback) -> Setback:
         """What a connection's end means in the light of the login."""
-        if self.obstacle and self._now() < self._listens_until + self.busy_for() + LISTENS_FOR:
+        if self.obstacle:
             return self.obstacle if setback.reason in (KICKED, "timed_out") else setback
         if setback.reason == KICKED and self._awaits_verdict and self.busy_for() and not self._reply:
             # In whatever language, a kick as the only answer to a password means one thing.
@@ -133,14 +141,14 @@ class Login:
     def _words(self, kind: str, text: str, after: str) -> list[str] | None:
         blanks = re.findall(r"[<\[(]([^>\])]+)", match[0] if (match := _BLANKS.match(after)) else "")
         if not self._password:
-            self.obstacle = _no_password(f'"{quoted(text)}"')
+            self._obstacle = _no_password(f'"{quoted(text)}"'), self._now()
         elif kind == "captcha" and (code := re.match(r" ([A-Za-z0-9]{1,16})", after)):
             return [code[1]]
         elif kind == "captcha" or any("mail" in blank.lower() for blank in blanks):
             sentence = (
-                f'The bot cannot answer "{quoted(text)}"; do that once yourself under its name, or have it exempted.'
+                f'The bot cannot answer "{quoted(text)}"; do that once yourself under its name.'
             )
-            self.obstacle = Setback("login", sentence, fatal=True)
+            self._obstacle = Setback("login", sentence, fatal=True), self._now()
         else:
             return [self._password] * (2 if kind == "register" and len(blanks) != 1 else 1)
         return None
@@ -156,7 +164,7 @@ class Login:
         self._answers[kind] += 1
         self._answered_at[kind] = self._now()
         self._busy_until = self._now() + PROMPTS_REPEAT_WITHIN
-        self._awaits_verdict, self._reply, self.obstacle = kind == "login", "", None
+        self._awaits_verdict, self._reply, self._obstacle = kind == "login", "", None
 
     def _refused(self, kind: str) -> Setback:
         said = f" ({quoted(self._reply)})" if self._reply else ""
@@ -177,11 +185,7 @@ def _is_the_servers(line: Line, own_name: str) -> bool:
     if line.sender or line.manner or (line.key or "").startswith("death.") or _SPEECH.match(head):
         return False
     others = {clean(name) for pair in line.online.items() if pair[0] != own_name for name in pair}
-    return not any(
-        re.search(rf"(?<!\w){re.escape(name)}(?: ?(?:\[[^\]]*\])?\W?[:»>➤|]|, .*:| whispers)", head)
-        for name in others
-        if name and name in head
-    )
+    return not any(re.match(_RANKS + re.escape(name) + _SAYS, head) for name in others if name and name in head)
 
 
 def _no_password(asked: str) -> Setback:

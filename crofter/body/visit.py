@@ -67,7 +67,6 @@ class Visit:
         journal: Journal,
         may_go: Callable[[Address], bool],
     ) -> None:
-        self.has_joined = False
         self._connection = connection
         self._body = body
         self._settings = settings
@@ -76,7 +75,7 @@ class Visit:
         password = settings.mc_authme_password
         self._login = Login(password.get_secret_value() if password else None, body.outbox.command, self._submit)
         self._reported = Step.STARTING
-        self._was_admitted = False
+        self._was_admitted = self._has_joined = False
         self._arrival: Json = {}
         self._changed = asyncio.Event()
         self._cut_short: asyncio.Future[Setback | Transfer] = asyncio.get_running_loop().create_future()
@@ -157,8 +156,8 @@ class Visit:
         if present:
             self._body.name = self._arrival["name"]
             self._body.sense(Event("spawned", self._arrival))
-            first, self.has_joined = not self.has_joined, True
-            self._journal.note("joined" if first else "rejoined", **self._arrival)
+            self._journal.note("rejoined" if self._has_joined else "joined", **self._arrival)
+            self._has_joined = True
 
     def _reach(self, step: Step) -> None:
         self._reported = step
@@ -169,6 +168,8 @@ class Visit:
 
     def _hear(self, event: Event) -> None:
         if self._cut_short.done() or self._connection.ended.done():
+            # A last edit must still reach the ledger.
+            self._body.sense(event)
             return
         try:
             self._take(event)

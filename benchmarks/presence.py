@@ -1,0 +1,127 @@
+"""How soon a warm start is in the world, and whether reconnecting leaks anything.
+
+.venv/bin/python -m benchmarks.presence [--starts N] [--reconnects N]
+"""
+
+import argparse
+import asyncio
+import os
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.practice_world import Figure
+from crofter.world.practice import PracticeWorld, WorldOptions
+from tests.home import NAME, BotHome
+from tests.scene import eventually
+
+LONGEST_START_SECONDS = 4
+MOST_GROWTH = 0.05
+SAMPLES = 10
+
+
+class Usage(NamedTuple):
+    """Of the bot's process and all that it has started."""
+
+    own_mb: float
+    children_mb: float
+    threads: float
+    handles: float
+    processes: float
+
+    @classmethod
+    def of(cls, pid: int) -> "Usage":
+        family = [bot := psutil.Process(pid), *bot.children(recursive=True)]
+        own, *children = (each.memory_info().rss / 2**20 for each in family)
+        threads, handles = sum(each.num_threads() for each in family), sum(each.num_fds() for each in family)
+        return cls(own, sum(children), threads, handles, len(family))
+
+    @classmethod
+    def typical(cls, samples: list["Usage"]) -> "Usage":
+        return cls(*map(median, zip(*samples, strict=True)))
+
+
+@asynccontextmanager
+async def new_home(world: PracticeWorld | None) -> AsyncIterator[BotHome]:
+    with tempfile.TemporaryDirectory() as folder:
+        home = BotHome(Path(folder)).found()
+        if world:
+            home.use_world(world)
+        try:
+            yield home
+        finally:
+            await home.stop()
+
+
+async def warm_start(where: str, world: PracticeWorld | None, starts: int) -> Figure:
+    """From starting the program until it may act, with the chunks around it loaded. The first start only warms up."""
+    seconds = []
+    async with new_home(world) as home:
+        for _ in range(starts + 1):
+            began = time.monotonic()
+            await home.launch()
+            await home.prints("Joined as")
+            seconds.append(time.monotonic() - began)
+            await asyncio.sleep(1)
+            await home.stop()
+    taken = median(seconds[1:])
+    value = f"{taken:.2f} s (worst {max(seconds[1:]):.2f})"
+    return Figure(f"Warm start, {where}", value, f"<= {LONGEST_START_SECONDS} s", taken <= LONGEST_START_SECONDS)
+
+
+async def reconnecting(count: int) -> list[Figure]:
+    """The server kicks the bot each time, and `join` stands in for the wait, which would take days."""
+    samples = []
+    options = WorldOptions(flat=True, view_distance=2, spawn_mobs=False)
+    async with await PracticeWorld.start(options) as world, new_home(world) as home:
+        await home.start()
+        for _ in range(count):
+            await world.kick(NAME)
+            await eventually(home.connected, False)
+            # The first answer may be the news of the kick.
+            await eventually(lambda: home.verb("join"), lambda outcome: outcome["status"] == "verified")
+            samples.append(Usage.of(home.process.pid))
+        joins = len(home.journal("joined"))
+    early, late = Usage.typical(samples[:SAMPLES]), Usage.typical(samples[-SAMPLES:])
+
+    def level(measure: str, field: str, slack: float) -> Figure:
+        before, after = getattr(early, field), getattr(late, field)
+        target = f"<= +{slack:.0%}" if slack else "no more"
+        return Figure(measure, f"{before:.0f} -> {after:.0f}", target, after <= before * (1 + slack))
+
+    return [
+        Figure("Reconnects", str(joins - 1), str(count), joins - 1 == count),
+        level("Memory of the bot's process (MB)", "own_mb", MOST_GROWTH),
+        level("Memory of the bridge and Node (MB)", "children_mb", MOST_GROWTH),
+        level("Threads", "threads", 0),
+        level("File handles", "handles", 0),
+        level("Processes", "processes", 0),
+    ]
+
+
+async def measure(starts: int, reconnects: int) -> list[Figure]:
+    figures = [Figure("Cores, and their load at the start", f"{os.cpu_count()}, {psutil.getloadavg()[0]:.1f}")]
+    if starts:
+        async with await PracticeWorld.start(WorldOptions()) as world:
+            figures.append(await warm_start("on a running server", world, starts))
+        figures.append(await warm_start("with its own practice world", None, starts))
+    return figures + (await reconnecting(reconnects) if reconnects else [])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--starts", type=int, default=5)
+    parser.add_argument("--reconnects", type=int, default=200)
+    figures = asyncio.run(measure(**vars(parser.parse_args())))
+    print(*figures, sep="\n")
+    raise SystemExit(not all(figure.met for figure in figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+// A minecraft-protocol server that does only what a test tells it to, and reports every packet that it gets.
+const minecraftData = require('minecraft-data')
+const protocol = require('minecraft-protocol')
+const nbt = require('prismarine-nbt')
+const { report, serve } = require('./serve')
+
+const TRANSFER_INTENT = 3
+const SIDE = [-2, -1, 0, 1, 2]
+
+/** How it treats the next connection: `status`, `refusal`, `online`, `holds`, `quiet`, `bare`. */
+const manner = {}
+let client
+let data
+let ground
+let release
+
+function toNbt(value) {
+  if (typeof value === 'string') return nbt.string(value)
+  if (!Array.isArray(value)) return nbt.comp(Object.fromEntries(Object.entries(value).map(([k, v]) => [k, toNbt(v)])))
+  const tags = value.map(toNbt)
+  return nbt.list({ type: tags[0].type, value: tags.map((tag) => tag.value) })
+}
+
+function flatGround(version) {
+  const chunk = new (require('prismarine-chunk')(version))({ minY: -64, worldHeight: 384 })
+  for (let cell = 0; cell < 256; cell++) {
+    chunk.setBlockStateId({ x: cell % 16, y: 63, z: cell >> 4 }, data.blocksByName.stone.defaultState)
+  }
+  const masks = { skyLightMask: [], blockLightMask: [], emptySkyLightMask: [], emptyBlockLightMask: [] }
+  return { heightmaps: [], chunkData: chunk.dump(), blockEntities: [], ...masks, skyLight: [], blockLight: [] }
+}
+
+function sendWorld() {
+  client.write('login', { ...data.loginPacket, entityId: 1, enforcesSecureChat: false })
+  client.write('position', { teleportId: 1, x: 0.5, y: 64, z: 0.5, dx: 0, dy: 0, dz: 0, yaw: 0, pitch: 0, flags: {} })
+  client.write('update_health', { health: 20, food: 20, foodSaturation: 5 })
+  if (manner.bare) return
+  for (const x of SIDE) for (const z of SIDE) client.write('map_chunk', { x, z, ...ground })
+}
+
+function greet(next) {
+  next.prependListener('set_protocol', (handshake) => {
+    if (handshake.nextState === 1) return
+    client = next
+    report('handshake', handshake)
+    if (handshake.nextState === TRANSFER_INTENT) handshake.nextState = 2
+    if (manner.refusal) handshake.protocolVersion = data.version.version
+    if (manner.refusal || manner.online) next.removeAllListeners('login_start').on('login_start', bar)
+    next.on('end', () => report('end'))
+  })
+  next.on('packet', (fields, { name, state }, bytes) => {
+    if (next === client && !manner.quiet) report(name, { ...fields, state, bytes: bytes.toString('hex') })
+    if (name === 'ping_request') next.write('ping_response', fields)
+  })
+  next.on('error', (error) => report('unreadable', { error: error.message }))
+  const write = next.write.bind(next)
+  next.write = (name, fields) => {
+    if (name !== 'finish_configuration' || !manner.holds) return write(name, fields)
+    release = () => write(name, fields)
+    report('held')
+  }
+}
+
+function bar() {
+  const key = Buffer.alloc(4)
+  if (manner.refusal) client.end('refused', JSON.stringify(manner.refusal))
+  if (manner.online) {
+    client.write('encryption_begin', { serverId: '', publicKey: key, verifyToken: key, shouldAuthenticate: true })
+  }
+}
+
+const next = (name) => new Promise((resolve) => client.once(name, resolve))
+
+const operations = {
+  start({ version }) {
+    data = minecraftData(version)
+    ground = flatGround(version)
+    const beforePing = (status) => ({ ...status, version: manner.status ?? status.version })
+    const options = { host: '127.0.0.1', port: 0, version, 'online-mode': false, keepAlive: false, beforePing }
+    const server = protocol.createServer({ ...options, kickTimeout: 600_000, hideErrors: true })
+    server.on('connection', greet).on('playerJoin', sendWorld)
+    return new Promise((resolve) => server.once('listening', () => resolve(server.socketServer.address().port)))
+  },
+  set: ({ changes }) => void Object.assign(manner, changes),
+  write: ({ name, fields }) => client.write(name, fields),
+  release: () => release(),
+  say: ({ text }) => client.write('system_chat', { content: toNbt(text), isActionBar: false }),
+  kick: ({ reason }) => client.end('kicked', toNbt(reason)),
+  store_cookie: ({ key, text }) => client.write('store_cookie', { key, value: Buffer.from(text) }),
+  dialog({ dialog }) {
+    client.write('show_dialog', { dialog: client.state === 'play' ? { data: toNbt(dialog) } : toNbt(dialog) })
+  },
+  /** As a proxy does between two servers. */
+  reconfigure() {
+    client.write('start_configuration', {})
+    // In the listener itself: the next packet may be in the same read, and belongs to the new state.
+    client.once('configuration_acknowledged', () => {
+      client.state = 'configuration'
+      client.write('finish_configuration', {})
+    })
+    client.once('finish_configuration', () => {
+      client.state = 'play'
+      sendWorld()
+    })
+    return next('configuration_acknowledged')
+  },
+  async switch_worlds({ times }) {
+    for (let done = 0; done < times; done++) {
+      const loaded = next('teleport_confirm')
+      await operations.reconfigure()
+      await loaded
+    }
+  },
+}
+
+serve(operations)
