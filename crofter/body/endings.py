@@ -120,7 +120,8 @@ def _kick(said: str, keys: list[str]) -> Setback:
         for kind in _KINDS:
             if re.search(kind.signs, evidence, re.I):
                 return Setback(kind.reason, kind.sentence.format(said), fatal=kind.fatal, wait=wait or kind.wait)
-    return Setback("disconnected" if keys else KICKED, f"The server kicked the bot ({said}).", wait=wait)
+    reason = "throttled" if wait else "disconnected" if keys else KICKED
+    return Setback(reason, f"The server kicked the bot ({said}).", wait=wait)
 
 
 def _failed_sign_in(said: str) -> Setback:

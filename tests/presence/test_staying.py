@@ -1,6 +1,7 @@
 """Losing the server, in every way, and coming back or not."""
 
 import asyncio
+import json
 import socket
 import struct
 
@@ -9,9 +10,9 @@ import pytest
 
 from crofter.body import connection, ping, visit, watchdog
 from crofter.body.visit import Step
-from crofter.core.node import node_binary
+from crofter.core.node import ensure_packages, node_binary
 from crofter.world.manners import Manners
-from tests.home import NAME, BotHome
+from tests.home import CHECKOUT, NAME, BotHome
 from tests.presence.servers import Relay, Resident, bridge_processes, free_port, is_gone, listening, stage
 from tests.scene import eventually
 
@@ -125,6 +126,13 @@ async def test_the_watchdog_notices_a_dead_line_and_a_frozen_or_dead_bridge(tmp_
 
         bridge_processes()[1].kill()
         await ends_with("bridge_died")
+
+
+@pytest.mark.parametrize("project", ["bridge", "practice"])
+def test_no_locked_package_needs_a_compiler(project):
+    assert not list(ensure_packages(project).glob("*/binding.gyp"))
+    packages = json.loads((CHECKOUT / project / "package-lock.json").read_text())["packages"]
+    assert not [name for name in packages if name.endswith(("/node-gyp", "/node-pre-gyp", "/prebuild-install"))]
 
 
 async def test_an_old_or_missing_node_is_named_and_not_started_again_and_again(tmp_path, monkeypatch):
