@@ -29,8 +29,10 @@ function reportEnding(bot, { tokens }, emit) {
     if (position !== 'chat' && BROKEN_SIGNING.test(key)) end('kicked', message.toString(), [key])
   })
   // A kick that came with the socket's last bytes may still be on its way through the parser.
-  bot.on('error', (error) => setImmediate(end, client.socket ? 'error' : 'sign_in', error.message || String(error)))
-  bot.on('end', () => setImmediate(end, 'closed', ''))
+  bot.on('error', (error) => {
+    setImmediate(end, client.socket ? 'error' : 'sign_in', error.message || String(error))
+  })
+  bot.on('end', () => void setImmediate(end, 'closed', ''))
 }
 
 /** Any text component, whether JSON, NBT or neither, as plain text. @param {Bot} bot @param {unknown} component */

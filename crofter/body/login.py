@@ -145,9 +145,7 @@ class Login:
         elif kind == "captcha" and (code := re.match(r" ([A-Za-z0-9]{1,16})", after)):
             return [code[1]]
         elif kind == "captcha" or any("mail" in blank.lower() for blank in blanks):
-            sentence = (
-                f'The bot cannot answer "{quoted(text)}"; do that once yourself under its name.'
-            )
+            sentence = f'The bot cannot answer "{quoted(text)}"; do that once yourself under its name.'
             self._obstacle = Setback("login", sentence, fatal=True), self._now()
         else:
             return [self._password] * (2 if kind == "register" and len(blanks) != 1 else 1)

@@ -103,7 +103,8 @@ class Presence:
         """The operator's word: try now, whatever wait or refusal came before. Returns how that first try went."""
         if self._body.connected and not self.away:
             return Outcome(Status.VERIFIED, "present", f"was on {self._settings.profile} already")
-        self._verdicts.append(verdict := asyncio.get_running_loop().create_future())
+        verdict: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._verdicts.append(verdict)
         if self.away or not self._visit:
             self.away = False
             self._backoff.attempt()

@@ -2,7 +2,12 @@
 const later = new Date(Date.now() + 3_600_000).toISOString()
 const xbox = { Token: 'xbox-token', NotAfter: later, DisplayClaims: { xui: [{ uhs: '1' }] } }
 const ANSWERS = {
-  oauth20_connect: { user_code: 'WXYZ1234', verification_uri: 'https://example.test/link', interval: 1, expires_in: 900 },
+  oauth20_connect: {
+    user_code: 'WXYZ1234',
+    verification_uri: 'https://example.test/link',
+    interval: 1,
+    expires_in: 900,
+  },
   oauth20_token: { access_token: 'live-token', refresh_token: 'refresh-token', expires_in: 3600 },
   'auth.xboxlive': xbox,
   login_with_xbox: { access_token: 'session-token', expires_in: 3600 },

@@ -104,7 +104,9 @@ async def test_it_fills_in_login_dialogs_and_names_one_that_it_cannot(tmp_path, 
 async def test_a_proxy_may_reconfigure_it_in_mid_walk_and_two_hundred_times_more(tmp_path):
     async with stage() as server, Resident(tmp_path, server.port) as bot:
         await bot.notes("joined")
-        job = await bot.bot.gate.submit(Call("goto", {"x": 45, "y": 64, "z": 45}), Origin("operator", "me", Rank.OPERATOR))
+        job = await bot.bot.gate.submit(
+            Call("goto", {"x": 45, "y": 64, "z": 45}), Origin("operator", "me", Rank.OPERATOR)
+        )
         await eventually(lambda: [packet for packet in server.got if packet.get("x", 0) > 2])
         await server.behave(holds=True)
         await server.reconfigure()

@@ -105,7 +105,9 @@ def test_a_prompt_that_goes_on_is_a_refusal_and_the_servers_words_are_quoted():
     assert len(gate.says(prompt, after=0.5)) == 1, "it crossed the answer on the way"
     assert len(gate.says(prompt, after=4.5)) == 2
     gate.says("Your password is too short")
-    with pytest.raises(Setback, match=r"refused to register with the password \(Your password is too short\)") as raised:
+    with pytest.raises(
+        Setback, match=r"refused to register with the password \(Your password is too short\)"
+    ) as raised:
         gate.says(prompt, after=5)
     assert raised.value.fatal and len(gate.sent) == 2
 

@@ -62,7 +62,9 @@ async def test_a_wrong_version_is_named_and_never_retried(tmp_path):
         await server.behave(status={"name": "Paper 31.2", "protocol": 9999}, refusal=refusal)
         async with Resident(tmp_path, server.port) as bot:
             problem = (await bot.notes("stopped"))["problem"]
-            assert all(part in problem for part in ("Paper 31.2", versions.newest().name, "ViaVersion with ViaBackwards"))
+            assert all(
+                part in problem for part in ("Paper 31.2", versions.newest().name, "ViaVersion with ViaBackwards")
+            )
             assert [each["protocolVersion"] for each in server.all("handshake")] == [versions.newest().protocol]
             assert bot.presence.state == "stopped"
             assert not bot.all("disconnected")
@@ -114,7 +116,7 @@ async def test_a_server_with_no_status_is_joined_only_in_a_pinned_version(answer
         writer.close()
 
     async with listening(reply) as port:
-        with pytest.raises(Setback, match="does not answer a ping.*set MC_VERSION"):
+        with pytest.raises(Setback, match=r"does not answer a ping.*set MC_VERSION"):
             await survey(Address("127.0.0.1", port), "auto")
         assert (await survey(Address("127.0.0.1", port), "1.20.1")).version.name == "1.20.1"
 
