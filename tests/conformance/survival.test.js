@@ -128,7 +128,7 @@ for (const [block, height, type, interval] of [
   ['powder_snow', 0, 'freeze', 40],
 ]) {
   test(`${block} costs a point every ${interval} ticks`, async ({ world, bot, at }) => {
-    await world.setBlock(at(0, height, 0), block)
+    await world.fill(at(0, Math.min(height, 0), 0), at(0, height, 0), block)
     const [first, second] = await suffered(world, bot, type, 2)
     assert.deepEqual([first.amount, second.tick - first.tick], [1, interval])
   })

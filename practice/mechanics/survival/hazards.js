@@ -4,7 +4,7 @@
 /** @import { World } from '../../engine/world' */
 const { MIN_Y } = require('../../engine/chunks')
 const { Player } = require('../../engine/player')
-const { floorOf } = require('./bodies')
+const { floorOf, touchedBy } = require('./bodies')
 
 const VOID = MIN_Y - 64
 const LEAST_SCRATCHING_STEP = 0.003
@@ -14,7 +14,8 @@ exports.server = ({ hooks, blocks }) => {
   /** @type {WeakMap<Entity, Vec3>} */
   const lastSeen = new WeakMap()
 
-  hooks.bodyTick.add(({ entity, touching }) => {
+  /** @param {{entity: Entity, touching: import('./bodies').Touching}} body */
+  function touch({ entity, touching }) {
     /** @param {string} type */
     const hurt = (type, amount = 1) => hooks.damage.emit({ entity, amount, type })
     const { position } = entity
@@ -29,5 +30,9 @@ exports.server = ({ hooks, blocks }) => {
     const careful = entity instanceof Player && entity.sneaking
     if (entity.onGround && !careful && blocks.get(floorOf(entity)).name === 'magma_block') hurt('hot_floor')
     if (position.y < VOID) hurt('out_of_world', 4)
-  })
+  }
+
+  hooks.bodyTick.add(touch)
+  // Several moves may arrive within one tick, and would otherwise carry a player past a bush unhurt.
+  hooks.moved.add(({ player }) => touch({ entity: player, touching: touchedBy(player) }))
 }
