@@ -19,7 +19,7 @@ from tests.home import NAME, BotHome
 from tests.model import ScriptedModel
 from tests.scene import Actor, Scene, eventually
 
-SPEED = 8
+SPEED = 4
 APART = 128
 # A turn of the model costs as much as seven calls from a skill, so the skill takes on every target and the model a few.
 MOST_DIRECT = 3

@@ -11,6 +11,7 @@ const { DOOR, SIDES } = require('./traits')
 /** A door that the bot has moved, and how it stood before. @typedef {{door: Vec3, wasOpen: boolean}} Moved */
 
 const REACH = 3.5
+const PEN_RADIUS = 12
 /** The protocol's numbers for the faces that look along SIDES. */
 const FACES = [5, 4, 3, 2]
 
@@ -43,6 +44,22 @@ function isClearOf(bot, door) {
 /** @param {Bot} bot @param {Vec3} door */
 function inReach(bot, door) {
   return bot.entity.position.distanceTo(door.offset(0.5, 0, 0.5)) <= REACH
+}
+
+/**
+ * Whether opening it would be going into a pen, from which an animal can slip in the moment that the gate is open.
+ * With as many animals on its own side, the bot is in the pen already and must be able to leave.
+ * @param {Bot} bot @param {Vec3} door
+ */
+function pensAnimals(bot, door) {
+  if (!bot.blockAt(door, false)?.name.endsWith('_fence_gate') || isOpen(bot, door)) return false
+  const middle = door.offset(0.5, 0, 0.5)
+  const axis = ['east', 'west'].includes(String(bot.blockAt(door, false)?.getProperties().facing)) ? 'x' : 'z'
+  const ownSide = Math.sign(bot.entity.position[axis] - middle[axis])
+  const sides = Object.values(bot.entities)
+    .filter(({ type, position }) => type === 'animal' && position.distanceTo(middle) <= PEN_RADIUS)
+    .map(({ position }) => Math.sign(position[axis] - middle[axis]))
+  return sides.filter((side) => side !== ownSide).length > sides.length / 2
 }
 
 /** @param {Bot} bot @param {Vec3} door */
@@ -83,4 +100,4 @@ async function swing(work, door) {
   return work.until(swung, 500)
 }
 
-module.exports = { click, doorBetween, inReach, isClearOf, isOpen, swing }
+module.exports = { click, doorBetween, inReach, isClearOf, isOpen, pensAnimals, swing }

@@ -1,7 +1,7 @@
 // One walk from start to end: searches, hands routes to the driver, works doors, and knows when to give up.
 const { Vec3 } = require('vec3')
 const { Failure, spoken } = require('../outcome')
-const { click, doorBetween, inReach, isClearOf, isOpen, swing } = require('./doors')
+const { click, doorBetween, inReach, isClearOf, isOpen, pensAnimals, swing } = require('./doors')
 const { Driver } = require('./driver')
 const { bodyOf } = require('./forecast')
 const { GoalPoint } = require('./goals')
@@ -26,6 +26,7 @@ const MOST_CORRECTIONS = 8
 /** Corrections this far apart have nothing to do with each other. */
 const SAME_TROUBLE_BLOCKS = 8
 const MOST_TICKS_TO_HALT = 30
+const MOST_TICKS_TO_SHUT = 80
 const NO_TICK_MS = 100
 /** Anywhere with air. @type {Goal} */
 const SURFACE = { heuristic: () => 0, isEnd: () => true, hasChanged: () => false, isValid: () => true }
@@ -68,7 +69,7 @@ class Trip {
         const before = isOpen(bot, door)
         click(bot, door)
         // The next walk must not plan through a door that is about to move.
-        for (let ticks = 0; isOpen(bot, door) === before && ticks < MOST_TICKS_TO_HALT; ticks++) await this.nextTick()
+        for (let ticks = 0; isOpen(bot, door) === before && ticks < MOST_TICKS_TO_SHUT; ticks++) await this.nextTick()
       }
     } finally {
       driver.close()
@@ -256,8 +257,12 @@ class Trip {
     const { work, bot, memory, driver } = this
     if (driver.state !== 'waiting' || route.index === route.last) return false
     const [here, next] = route.spots.slice(route.index)
-    for (const door of this.doorsToShut(next)) await swing(work, door)
+    // A server ignores a click that crosses with its own correction of the bot's position.
+    for (const door of this.doorsToShut(next)) if (!(await swing(work, door))) await swing(work, door)
     const door = doorBetween(this.land, here, next)
+    if (door && pensAnimals(bot, door)) {
+      throw this.failure(`animals could get out if I opened the gate at ${spoken(door)}`)
+    }
     if (door) {
       const known = memory.moved.some((moved) => moved.door.equals(door))
       if (!known) memory.moved.push({ door, wasOpen: Boolean(isOpen(bot, door)) })

@@ -92,14 +92,22 @@ async def test_a_judgement_and_an_approval_hold_only_while_their_facts_do(world,
     await world.set_block((0, 64, 8), "chest")
     await eventually(lambda: ends(bot, "dig", (0, 64, 8)), ("escalated", "someones_chest"))
 
+    pen = dict.fromkeys(ring(Box((-3, 64, -14), (3, 64, -8))), "oak_fence") | {(0, 64, -8): "oak_fence_gate"}
+    await world.set_blocks(pen)
+    await world.spawn_entity("sheep", (0, 64, -11))
+    assert "animals could get out" in (await bot.do("goto", x=0, y=64, z=-12))["detail"]
+    assert not (await world.block_state((0, 64, -8))).properties["open"]
+
+    await alex.teleport(await world.position(NAME))
     await alex.attack(NAME)
+    await alex.teleport((10, 64, 0))
     for number in range(7):
         await alex.say(f"!give player=Alex item=dirt count={number + 1}")
     await alex.hears("5 of your requests already wait", sender=NAME)
     assert sum(each["requester"] == "Alex" for each in await bot.verb("escalations")) == 5
     await alex.say("!keepout radius=2")
     await alex.hears("I'll keep out of x 8 to 12, z -2 to 2", sender=NAME)
-    assert not await world.hurts("Alex")
+    assert [hurt.victim for hurt in await world.hurts()] == [NAME]
 
 
 async def test_it_learns_where_the_server_says_no_and_does_not_try_again(world, bot, alex):
