@@ -1,8 +1,7 @@
 // Stock Mineflayer running east, steered only by its own ticks, so that speed changes nothing that it decides.
-// It speaks JSON lines, as crofter/core/child.py describes.
 const { once } = require('node:events')
-const readline = require('node:readline')
 const mineflayer = require('mineflayer')
+const { serve } = require('./serve')
 
 const EAST = -Math.PI / 2
 const TICKS_BEFORE_DETOUR = 15
@@ -87,14 +86,4 @@ const operations = {
   },
 }
 
-readline
-  .createInterface({ input: process.stdin })
-  .on('line', async (line) => {
-    const { id, op, ...fields } = JSON.parse(line)
-    const reply = await Promise.resolve(operations[op](fields)).then(
-      (result) => ({ result }),
-      (error) => ({ error: String(error) }),
-    )
-    console.log(JSON.stringify({ id, ...reply }))
-  })
-  .on('close', () => process.exit(0))
+serve(operations)

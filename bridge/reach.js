@@ -64,7 +64,7 @@ class GoalTouch extends goals.GoalNear {
   }
 }
 
-/** Walks into reach of one of the sides, and returns it. @param {import('./worker').Work} work @param {Vec3} target @param {Side[]} sides */
+/** Walks into reach of one of the sides, and returns it. @param {import('./work').Work} work @param {Vec3} target @param {Side[]} sides */
 async function approach(work, target, sides) {
   const { bot } = work
   const goal = new GoalTouch(bot, target, sides)

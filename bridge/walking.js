@@ -1,7 +1,7 @@
 // Walking. It changes no block but the doors that it shuts again, and every step is held to the rail in travel/risks.js.
 const { Trip } = require('./travel/trip')
 
-/** @typedef {import('./worker').Work} Work */
+/** @typedef {import('./work').Work} Work */
 /** @typedef {import('./travel/search').Goal} Goal */
 /**
  * @typedef {object} Options

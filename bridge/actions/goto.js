@@ -3,7 +3,7 @@ const { Failure, rounded, spoken, verified } = require('../outcome')
 const { GoalBeside, GoalPoint } = require('../travel/goals')
 const { walk } = require('../walking')
 
-/** @typedef {import('../worker').Work} Work */
+/** @typedef {import('../work').Work} Work */
 
 const NEAR_A_PLAYER = 2
 

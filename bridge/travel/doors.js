@@ -1,4 +1,5 @@
 // Doors and gates: opened when they bar the next step, and left as they were found.
+const { setTimeout: sleep } = require('node:timers/promises')
 const { Vec3 } = require('vec3')
 const { roundTrip } = require('../evidence')
 const { nextSequence } = require('../hands')
@@ -57,7 +58,7 @@ function pensAnimals(bot, door) {
   const axis = ['east', 'west'].includes(String(bot.blockAt(door, false)?.getProperties().facing)) ? 'x' : 'z'
   const ownSide = Math.sign(bot.entity.position[axis] - middle[axis])
   const sides = Object.values(bot.entities)
-    .filter(({ type, position }) => type === 'animal' && position.distanceTo(middle) <= PEN_RADIUS)
+    .filter(({ type, position }) => String(type) === 'animal' && position.distanceTo(middle) <= PEN_RADIUS)
     .map(({ position }) => Math.sign(position[axis] - middle[axis]))
   return sides.filter((side) => side !== ownSide).length > sides.length / 2
 }
@@ -86,18 +87,22 @@ function click(bot, door) {
   bot.setQuickBarSlot(held)
 }
 
-/** Opens or shuts a door, and says whether the server let it. @param {import('../worker').Work} work @param {Vec3} door */
+/** Opens or shuts a door, and says whether the server let it. @param {import('../work').Work} work @param {Vec3} door */
 async function swing(work, door) {
   const { bot } = work
   const before = isOpen(bot, door)
   const swung = () => isOpen(bot, door) !== before
   await bot.lookAt(door.offset(0.5, 0.5, 0.5), true)
-  await work.sleep(50)
-  if (swung()) return true
-  click(bot, door)
-  if (await work.until(swung, 250)) return true
-  await roundTrip(work)
-  return work.until(swung, 500)
+  // Not through `work`: being stopped in this tick would leave a door open behind it.
+  await sleep(50)
+  // A server ignores a click that crosses with its own correction of the bot's position.
+  for (let clicks = 0; clicks < 2 && !swung(); clicks++) {
+    click(bot, door)
+    if (await work.until(swung, 250)) break
+    await roundTrip(work)
+    await work.until(swung, 500)
+  }
+  return swung()
 }
 
 module.exports = { click, doorBetween, inReach, isClearOf, isOpen, pensAnimals, swing }

@@ -9,15 +9,18 @@ const { halt, isStill, isSupported, swims } = require('./steering')
 
 /** From bold to timid. None hops on the level: in the air it could not stop when told. @type {import('./steering').Gait[]} */
 const GAITS = [
-  { reach: 7, leap: 1.9, sprint: true },
-  { reach: 3, leap: 1.9, sprint: true },
+  { reach: 7, leap: 2.2, sprint: true },
+  { reach: 4, leap: 2.7, sprint: true },
+  { reach: 4, leap: 1.8, sprint: true },
+  { reach: 3, leap: 3.3, sprint: true },
   { reach: 3, leap: 0, sprint: true },
+  { reach: 2, leap: 2.2, sprint: true },
   { reach: 2, leap: 1.4, sprint: true },
   { reach: 1, leap: 1.4, sprint: true },
   { reach: 1, leap: 1.2, sprint: false },
 ]
 /** Blocks a tick that no other gait would better by much. */
-const FULL_SPEED = { running: 0.272, swimming: 0.094 }
+const FULL_SPEED = { running: 0.28, swimming: 0.094 }
 const TICKS_BETWEEN_CHOICES = 6
 const TOO_HUNGRY_TO_SPRINT = 6
 const KEYS = /** @type {const} */ (['forward', 'back', 'jump', 'sprint', 'sneak'])
@@ -119,7 +122,8 @@ class Driver {
       const frames = new Forecast(outlook, body, index).running(route, { ...gait, sprint: gait.sprint && fed })
       if (!frames) continue
       const end = frames[frames.length - 1]
-      const speed = (route.progress(end.index, end.position) - from) / frames.length
+      const momentum = end.position.xzDistanceTo(frames.at(-2)?.position ?? body.pos)
+      const speed = (route.progress(end.index, end.position) - from + momentum) / (frames.length + 1)
       if (speed > bestSpeed) [best, bestSpeed] = [frames, speed]
       if (speed >= FULL_SPEED.running || (swims(body) && next.afloat && speed >= FULL_SPEED.swimming)) break
     }

@@ -134,7 +134,7 @@ class Forecast {
 /** @param {import('./land').Land} land @param {Body} body @param {import('./survey').Spot} spot @param {number} radius */
 function isOn(land, body, spot, radius) {
   const above = body.pos.y - spot.feet
-  const leeway = spot.hanging || spot.submerged ? 0.3 : 0.55
+  const leeway = spot.hanging || spot.afloat ? 0.3 : 0.55
   const level = above > -leeway && above < (spot.afloat && !spot.submerged ? 1 : leeway)
   return level && across(spot, body.pos) < radius && (spot.afloat || isSupported(land, body))
 }

@@ -2,12 +2,14 @@
 const { cellKey } = require('./land')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
+/** @typedef {import('./risks').Bounds} Bounds */
 /** @typedef {import('./survey').Spot} Spot */
 
 const LOCKED_MS = 10 * 60_000
 const COOL_DOWN_MS = 60_000
 /** A changed block this near to either end of a failed trip may have opened a way. */
-const NEWS_RADIUS = 16
+const NEWS_RADIUS = 32
+const SAME_START_BLOCKS = 16
 const STALL_TICKS = 8 * 20
 const MOST_WASTED_TICKS = 60 * 20
 const JOBS_KEPT = 8
@@ -25,6 +27,8 @@ class Progress {
     this.stumbles = new Map()
     /** Where those steps begin, which spares building a name for every step of a search. @type {Set<number>} */
     this.stumbledFrom = new Set()
+    /** Cells that the server would not let it into. @type {import('./risks').Area[]} */
+    this.obstacles = []
   }
 
   /** A cell is progress twice, because the way out of a dead end leads back over it. @param {Vec3} position */
@@ -80,13 +84,13 @@ class Memory {
     this.locked = []
     /** @type {import('./doors').Moved[]} */
     this.moved = []
-    /** @type {{target: Vec3, from: Vec3, until: number}[]} */
+    /** @type {{target: Vec3, from: Vec3, bounds: string, until: number}[]} */
     this.unreachable = []
     /** @type {Map<string, Progress>} */
     this.jobs = new Map()
     bot.on('blockUpdate', (before, { position, shapes }) => {
       if (!this.unreachable.length || (before?.shapes === shapes && shapes.length)) return
-      const isNews = (/** @type {Vec3} */ end) => end.distanceTo(position) <= NEWS_RADIUS
+      const isNews = (/** @type {Vec3} */ end) => end.xzDistanceTo(position) <= NEWS_RADIUS
       this.unreachable = this.unreachable.filter(({ target, from }) => !isNews(target) && !isNews(from))
     })
     // Coordinates mean nothing in another world.
@@ -118,9 +122,10 @@ class Memory {
       (lock) => lock.door.x === x && lock.door.z === z && Math.abs(lock.door.y - y) <= 1 && isFresh(lock),
     )
 
-  /** @param {Vec3} target @param {Vec3} from */
-  coolDown(target, from) {
-    this.unreachable = [...this.unreachable.filter(isFresh), { target, from, until: performance.now() + COOL_DOWN_MS }]
+  /** @param {Bounds} bounds @param {Vec3} target @param {Vec3} from */
+  coolDown(bounds, target, from) {
+    const entry = { target, from, bounds: boundsName(bounds), until: performance.now() + COOL_DOWN_MS }
+    this.unreachable = [...this.unreachable.filter(isFresh), entry]
   }
 
   /** @param {Vec3} target */
@@ -128,14 +133,16 @@ class Memory {
     this.unreachable = this.unreachable.filter((entry) => !entry.target.equals(target))
   }
 
-  /** Whether it lately found no way to `target` from about here. @param {Vec3} target */
-  isCooling(target) {
-    const { position } = this.bot.entity
-    return this.unreachable.some(
-      (entry) => isFresh(entry) && entry.target.equals(target) && entry.from.distanceTo(position) <= NEWS_RADIUS,
-    )
+  /** Whether it lately found no way to `target` from about here. @param {Bounds} bounds @param {Vec3} target */
+  isCooling(bounds, target) {
+    return this.unreachable
+      .filter((entry) => isFresh(entry) && entry.target.equals(target) && entry.bounds === boundsName(bounds))
+      .some(({ from }) => from.distanceTo(this.bot.entity.position) <= SAME_START_BLOCKS)
   }
 }
+
+/** @param {Bounds} bounds */
+const boundsName = ({ maxTravel, keepOut }) => JSON.stringify([maxTravel, keepOut])
 
 /** @param {{until: number}} entry */
 const isFresh = ({ until }) => until > performance.now()

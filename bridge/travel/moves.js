@@ -39,6 +39,21 @@ class Moves {
     }
   }
 
+  /** The spots from which one step leads to `to`. @param {Spot} to @param {(from: Spot) => void} visit */
+  eachInto(to, visit) {
+    const highest = to.y + Math.ceil(to.afloat ? this.maxDive : this.maxDrop)
+    for (const [dx, dz] of DIRECTIONS) {
+      for (let y = to.y - 1; y <= highest; y++) {
+        const from = this.survey.spot(to.x - dx, y, to.z - dz)
+        if (from && this.towards(from, dx, dz) === to) visit(from)
+      }
+    }
+    for (let dy = -1; dy <= 1; dy += 2) {
+      const from = this.survey.spot(to.x, to.y - dy, to.z)
+      if (from && this.vertically(from, dy) === to) visit(from)
+    }
+  }
+
   /** The spot that a step into a neighbouring column leads to. @param {Spot} from @param {number} dx @param {number} dz */
   towards(from, dx, dz) {
     const { survey } = this
@@ -125,7 +140,7 @@ function costOf(from, to) {
   const rise = to.feet - from.feet
   if (from.x === to.x && from.z === to.z) return to.effort - 1 + (to.afloat && rise < 0 ? SINKING : CLIMBING)
   const level = (from.x !== to.x && from.z !== to.z ? Math.SQRT2 : 1) * to.effort
-  if (rise > STEP_HEIGHT) return level + (from.afloat ? 3 : 0.7)
+  if (rise > STEP_HEIGHT) return level + (from.afloat ? 3 : 1)
   return rise < -JUMP_HEIGHT ? level - rise * 0.8 : level + (rise < -STEP_HEIGHT ? 0.3 : 0)
 }
 

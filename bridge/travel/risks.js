@@ -3,7 +3,7 @@
 const { HARMFUL, LAVA, MIDDLE, UNLOADED } = require('./traits')
 
 /** Inclusive corners. @typedef {{from: number[], to: number[]}} Area */
-/** @typedef {{start: import('vec3').Vec3, maxTravel: number | null, keepOut?: Area[]}} Bounds */
+/** @typedef {{start: import('vec3').Vec3, maxTravel: number | null, keepOut: Area[]}} Bounds */
 
 const KEPT_OUT = 1
 /** In a keep-out area in which it already stood; that is no leave to enter the one beside it. */
@@ -31,7 +31,7 @@ function reachesInto({ from, to }, x, y, z) {
 
 class Risks {
   /** @param {import('./land').Land} land @param {Bounds} bounds @param {import('vec3').Vec3} from */
-  constructor(land, { start, maxTravel, keepOut = [] }, from) {
+  constructor(land, { start, maxTravel, keepOut }, from) {
     this.land = land
     this.start = start
     this.maxTravel = maxTravel ?? Infinity

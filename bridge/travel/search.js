@@ -2,12 +2,13 @@
 const { setImmediate: breathe } = require('node:timers/promises')
 // @ts-expect-error It has no types.
 const Heap = require('mineflayer-pathfinder/lib/heap')
+const { Enclosure } = require('./enclosure')
 const { JUMP_HEIGHT, SINKING, costOf } = require('./moves')
 const { SWIMMING } = require('./survey')
 
 /** @typedef {import('./survey').Spot} Spot */
 /** @typedef {import('./moves').Moves} Moves */
-/** @typedef {import('mineflayer-pathfinder').goals.Goal & {x?: number, y?: number, z?: number}} Goal */
+/** @typedef {import('mineflayer-pathfinder').goals.Goal & {x?: number, y?: number, z?: number, rangeSq?: number}} Goal */
 /**
  * @typedef {object} Found
  * @property {Spot[]} spots
@@ -16,6 +17,8 @@ const { SWIMMING } = require('./survey')
 
 const SPOTS_A_SLICE = 300
 const MOST_SPOTS = 100_000
+/** Once it has looked at this many spots and come no nearer, it asks whether the goal is shut in. */
+const PATIENCE = 1500
 /** Leaning on the estimate makes a search many times smaller, and a route a little longer. */
 const HASTE = 1.15
 /** Ten of the fifteen seconds of air, in blocks of sprinting. */
@@ -24,7 +27,7 @@ const BREATH = 56
 const CLEAR_OF_DROPS = 12
 
 /**
- * @param {import('../worker').Work} work @param {Moves} moves @param {Spot} start @param {Goal} goal
+ * @param {import('../work').Work} work @param {Moves} moves @param {Spot} start @param {Goal} goal
  * @param {number} air The share of a full breath that is left; Infinity to swim any distance.
  * @returns {Promise<Found>}
  */
@@ -54,7 +57,9 @@ async function search(work, moves, start, goal, air) {
   open.push({ f: 0, spot: start })
   let nearest = start
   let leastLeft = start.restful ? estimate(start) : Infinity
-  for (let searched = 1; !open.isEmpty() && searched < MOST_SPOTS; ) {
+  /** @type {Enclosure | undefined} */
+  let enclosure
+  for (let searched = 1, nearedAt = 0; !open.isEmpty() && searched < MOST_SPOTS; ) {
     const { spot } = open.pop()
     if (spot.closed) continue
     spot.closed = true
@@ -63,10 +68,17 @@ async function search(work, moves, start, goal, air) {
       if (!inSight && atHorizon(land, spot)) return { spots: straightened(moves, spot), ends: 'horizon' }
       // A long way round is not worth a block or two.
       const left = estimate(spot) + spot.cost / 20
-      if (left < leastLeft && spot.stepsSinceDrop >= CLEAR_OF_DROPS) [nearest, leastLeft] = [spot, left]
+      if (left < leastLeft && spot.stepsSinceDrop >= CLEAR_OF_DROPS)
+        [nearest, leastLeft, nearedAt] = [spot, left, searched]
     }
     moves.each(spot, visit)
-    if (++searched % SPOTS_A_SLICE === 0) await work.wait(breathe())
+    if (++searched % SPOTS_A_SLICE) continue
+    if (searched - nearedAt > PATIENCE) {
+      enclosure ??= new Enclosure(moves, goal)
+      enclosure.flood(SPOTS_A_SLICE)
+      if (enclosure.verdict === 'sealed') break
+    }
+    await work.wait(breathe())
   }
   return { spots: straightened(moves, nearest), ends: 'dead_end' }
 }

@@ -97,7 +97,9 @@ function run(land, body, { spots, stop }, index, gait) {
   let jump = swims(body)
   for (let next = index + 1; body.onGround && !jump && next <= Math.min(index + 3, stop); next++) {
     const near = body.isCollidedHorizontally ? Math.max(gait.leap, 1.6) : gait.leap
-    jump = spots[next].feet - pos.y > STEP_HEIGHT && across(spots[next], pos) < near
+    // A leap from the bank saves a second's swimming.
+    const dive = spots[next].afloat && gait.leap > 2 && next < stop - 4
+    jump = across(spots[next], pos) < (dive ? 1 : near) && (dive || spots[next].feet - pos.y > STEP_HEIGHT)
   }
   return { yaw, forward: true, back: false, jump, sprint: gait.sprint && !swims(body), sneak: false }
 }

@@ -1,6 +1,7 @@
 // One walk from start to end: searches, hands routes to the driver, works doors, and knows when to give up.
 const { Vec3 } = require('vec3')
 const { Failure, spoken } = require('../outcome')
+const { Corrections } = require('./corrections')
 const { click, doorBetween, inReach, isClearOf, isOpen, pensAnimals, swing } = require('./doors')
 const { Driver } = require('./driver')
 const { bodyOf } = require('./forecast')
@@ -22,9 +23,6 @@ const { Survey } = require('./survey')
 const HORIZON_BLOCKS = 40
 /** Steps that it walks on while it searches. */
 const STEPS_IN_HAND = { horizon: 16, moved: 3 }
-const MOST_CORRECTIONS = 8
-/** Corrections this far apart have nothing to do with each other. */
-const SAME_TROUBLE_BLOCKS = 8
 const MOST_TICKS_TO_HALT = 30
 const MOST_TICKS_TO_SHUT = 80
 const NO_TICK_MS = 100
@@ -32,7 +30,7 @@ const NO_TICK_MS = 100
 const SURFACE = { heuristic: () => 0, isEnd: () => true, hasChanged: () => false, isValid: () => true }
 
 class Trip {
-  /** @param {import('../worker').Work} work @param {Goal} goal @param {Options} options */
+  /** @param {import('../work').Work} work @param {Goal} goal @param {Options} options */
   constructor(work, goal, options) {
     const { bot } = work
     this.work = work
@@ -47,19 +45,21 @@ class Trip {
     this.ends = 'horizon'
     /** The chunks that had loaded when it last searched, and where the bot then was. */
     this.searched = { chunks: 0, from: bot.entity.position }
-    this.corrections = { count: 0, at: bot.entity.position, handled: 0 }
+    this.corrections = new Corrections(bot, (cell) => {
+      this.progress.obstacles.push({ from: cell.toArray(), to: cell.toArray() })
+      this.dropRoute()
+    })
     /** @type {Vec3 | undefined} */
     this.refusedDoor = undefined
     /** It is replaced when an area is marked in mid-trip. */
     this.keepOut = work.keepOut
     this.ticks = 0
-    bot.on('forcedMove', this.onCorrection)
   }
 
   /** Brakes, shuts any door behind it, and lets go of the body. */
   async end() {
     const { bot, driver } = this
-    bot.off('forcedMove', this.onCorrection)
+    this.corrections.close()
     try {
       driver.follow(undefined)
       for (let ticks = 0; driver.state === 'moving' && bot.health !== 0 && ticks < MOST_TICKS_TO_HALT; ticks++) {
@@ -77,14 +77,10 @@ class Trip {
     }
   }
 
-  onCorrection = () => {
-    const at = this.bot.entity.position.clone()
-    if (at.distanceTo(this.corrections.at) > SAME_TROUBLE_BLOCKS) this.corrections = { count: 0, at, handled: 0 }
-    this.corrections.count++
-  }
-
   risks() {
-    return new Risks(this.land, this.work, this.bot.entity.position)
+    const { start, maxTravel, keepOut } = this.work
+    const bounds = { start, maxTravel, keepOut: [...keepOut, ...this.progress.obstacles] }
+    return new Risks(this.land, bounds, this.bot.entity.position)
   }
 
   survey() {
@@ -120,8 +116,9 @@ class Trip {
     const start = this.survey().nearest(this.bot.entity.position)
     if (!options.centred && start?.restful && this.isThere()) return
     if (progress.exhausted) throw new Failure('no_progress', 'I keep failing to get anywhere, so I have given up')
+    work.remaining = this.blocksFrom(this.bot.entity.position.floored())
     try {
-      if (target && this.memory.isCooling(target)) {
+      if (target && this.memory.isCooling(work, target)) {
         throw new Failure('path_blocked', 'I found no way there a moment ago, and nothing has changed')
       }
       while (!options.done() && !(await this.step())) {
@@ -141,25 +138,15 @@ class Trip {
   async step() {
     const { driver, goal, land } = this
     const { route } = driver
-    this.heedCorrections()
-    if (this.keepOut !== this.work.keepOut) {
-      this.keepOut = this.work.keepOut
-      driver.outlook.risks = this.risks()
-      driver.follow(undefined)
-    }
-    if (route && driver.state === 'stuck') {
-      this.stumble(route)
-      driver.follow(undefined)
-    }
+    this.heedSetbacks()
     if (!route || !driver.route) {
       await this.setOut()
       return false
     }
-    const beyond = this.ends === 'goal' ? 0 : goal.heuristic(/** @type {any} */ (route.spots[route.last]))
-    this.work.remaining = route.blocksLeft + Math.max(0, beyond)
+    this.work.remaining = route.blocksLeft + (this.ends === 'goal' ? 0 : this.blocksFrom(route.spots[route.last]))
     if (await this.workDoors(route)) return false
 
-    const atEnd = driver.state === 'waiting' && route.index === route.last
+    const atEnd = driver.state !== 'moving' && route.index === route.last
     const seenMore = land.chunksLoaded > this.searched.chunks
     if (goal.hasChanged()) {
       this.progress.renew()
@@ -170,9 +157,14 @@ class Trip {
     } else if (seenMore && (atEnd || this.nearsHorizon(route))) {
       await this.searchOn(route, STEPS_IN_HAND.horizon)
     } else if (atEnd && this.ends === 'dead_end') {
-      throw this.failure('I found no safe way there without digging')
+      throw this.failure()
     }
     return false
+  }
+
+  /** As the goal itself guesses. @param {{x: number, y: number, z: number}} cell */
+  blocksFrom(cell) {
+    return Math.max(0, this.goal.heuristic(/** @type {any} */ (cell)))
   }
 
   /** @param {Route} route */
@@ -181,22 +173,20 @@ class Trip {
     return this.ends === 'horizon' && route.blocksLeft < HORIZON_BLOCKS && walked > STEPS_IN_HAND.horizon
   }
 
-  /** Every second correction in one place counts against the step that it was taking. */
-  heedCorrections() {
-    const { corrections, driver } = this
-    if (corrections.count >= MOST_CORRECTIONS) {
-      throw this.failure(`the server keeps moving me back at ${spoken(corrections.at)}`, 'rejected_by_server')
-    }
-    if (corrections.count - corrections.handled < 2 || !driver.route) return
-    corrections.handled = corrections.count
-    this.stumble(driver.route)
-    this.stumble(driver.route)
-    driver.follow(undefined)
+  /** Drops the route if the server, the ground or a newly closed area stands against it. */
+  heedSetbacks() {
+    const { corrections, driver, progress, work } = this
+    if (corrections.tooMany) throw this.failure()
+    const stuckOn = driver.state === 'stuck' ? driver.route : undefined
+    const [from, to] = stuckOn?.spots.slice(stuckOn.index) ?? []
+    if (to) progress.stumbled(from, to)
+    if (to || this.keepOut !== work.keepOut) this.dropRoute()
   }
 
-  /** @param {Route} route */
-  stumble({ spots, index }) {
-    if (spots[index + 1]) this.progress.stumbled(spots[index], spots[index + 1])
+  dropRoute() {
+    this.keepOut = this.work.keepOut
+    this.driver.outlook.risks = this.risks()
+    this.driver.follow(undefined)
   }
 
   /** Searches from where the bot is, once it has landed. */
@@ -219,7 +209,7 @@ class Trip {
     const start = survey.spot(x, y, z)
     if (!start) return this.driver.follow(undefined)
     route.extend(await this.find(survey, start))
-    this.drive(route)
+    if (this.driver.route === route) this.drive(route)
   }
 
   /** @param {Survey} survey @param {Spot} start */
@@ -233,7 +223,7 @@ class Trip {
       if (target) memory.foundWayTo(target)
       return spots
     }
-    if (target) memory.coolDown(target, new Vec3(start.x, start.y, start.z))
+    if (target) memory.coolDown(work, target, new Vec3(start.x, start.y, start.z))
     if (spots[spots.length - 1].restful && (this.options.approach || !start.restful)) return spots
     if (!start.submerged) return [start]
     const again = this.survey()
@@ -257,8 +247,7 @@ class Trip {
     const { work, bot, memory, driver } = this
     if (driver.state !== 'waiting' || route.index === route.last) return false
     const [here, next] = route.spots.slice(route.index)
-    // A server ignores a click that crosses with its own correction of the bot's position.
-    for (const door of this.doorsToShut(next)) if (!(await swing(work, door))) await swing(work, door)
+    for (const door of this.doorsToShut(next)) await swing(work, door)
     const door = doorBetween(this.land, here, next)
     if (door && pensAnimals(bot, door)) {
       throw this.failure(`animals could get out if I opened the gate at ${spoken(door)}`)
@@ -274,7 +263,7 @@ class Trip {
         return true
       }
     }
-    this.drive(route)
+    if (driver.route === route) this.drive(route)
     return true
   }
 
@@ -289,13 +278,16 @@ class Trip {
       .map(({ door }) => door)
   }
 
-  /** @param {string} detail */
-  failure(detail, reason = 'path_blocked') {
-    const { target, refusedDoor } = this
-    if (target) this.memory.coolDown(target, this.bot.entity.position.clone())
-    if (!refusedDoor) return new Failure(reason, detail)
-    const name = this.bot.blockAt(refusedDoor)?.name.replaceAll('_', ' ')
-    return new Failure(reason, `the server did not let me open the ${name} at ${spoken(refusedDoor)}`)
+  /** What the server refused on the way explains more than `detail` does. */
+  failure(detail = 'I found no safe way there without digging') {
+    const { work, bot, target, refusedDoor, corrections } = this
+    if (target) this.memory.coolDown(work, target, bot.entity.position.clone())
+    if (refusedDoor) {
+      const name = bot.blockAt(refusedDoor)?.name.replaceAll('_', ' ')
+      return new Failure('path_blocked', `the server did not let me open the ${name} at ${spoken(refusedDoor)}`)
+    }
+    if (!corrections.repeated) return new Failure('path_blocked', detail)
+    return new Failure('rejected_by_server', `the server keeps moving me back at ${spoken(corrections.places[0])}`)
   }
 }
 

@@ -38,6 +38,7 @@ from crofter.world.truth import (
     Said,
     Stack,
     Status,
+    Step,
     totals,
 )
 
@@ -281,6 +282,10 @@ class PracticeWorld:
     async def hurts(self, victim: str | None = None) -> list[Hurt]:
         """Every loss of health, oldest first. Unlike `health`, it is not undone by healing."""
         return [Hurt.model_validate(hurt) for hurt in await self.control("hurts", victim=victim)]
+
+    async def track(self, player: str) -> list[Step]:
+        """Where a player was when this was last asked, each move since, and where they are now."""
+        return [Step.model_validate(step) for step in await self.control("track", player=player)]
 
     async def chat_log(self, player: str | None = None) -> list[Said]:
         """Every line and command that players sent."""

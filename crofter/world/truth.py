@@ -84,6 +84,12 @@ class Hurt(Fact):
     tick: int
 
 
+class Step(Fact):
+    seconds: float
+    """Game time, from when the world's process started."""
+    position: Point
+
+
 class Said(Fact):
     """A line that a player sent; a command keeps its slash."""
 

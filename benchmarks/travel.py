@@ -1,0 +1,179 @@
+"""Whether the bot arrives, how fast, and how soon it stops or gives up, beside stock mineflayer-pathfinder.
+
+.venv/bin/python -m benchmarks.travel [--trips N] [--seed N] [--worlds DIR]
+"""
+
+import argparse
+import asyncio
+import math
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
+
+from benchmarks.walkers import SPRINT, Account, Course, Land, Trip, Walker, course_on, draw_trips
+
+Race = tuple[Account, Account]
+"""Crofter's account of a trip, and stock's."""
+
+# A faster game magnifies every delay, so what is timed runs slowly.
+FAST, TIMED, REAL_TIME = 8, 2, 1
+TIMED_SHARE = 0.12
+STOPS = 8
+STILL = 0.01
+"""A step shorter than this, in blocks a tick, is standing still."""
+AROUND_SPAWN = (-96, -96, 95, 95)
+FLAT = Land("flat ground", AROUND_SPAWN, flat=True)
+FOREST_CLEARING = (96.5, 67.0, 96.5)
+
+
+class Table:
+    def __init__(self) -> None:
+        self.lines = [f"{'':<50}{'Crofter':<22}{'Stock':<22}Target"]
+        self.all_met = True
+
+    def add(self, measure: str, values: Sequence[str], target: str = "", met: bool = True) -> None:
+        verdict = "" if not target else "met" if met else "MISSED"
+        self.lines.append(f"{measure:<50}{values[0]:<22}{values[1]:<22}{target:<20}{verdict}".rstrip())
+        self.all_met &= met
+
+    def count(self, measure: str, races: list[Race], holds: Callable[[Account], bool], *, target: bool) -> None:
+        counts = [sum(holds(race[side]) for race in races) for side in (0, 1)]
+        self.add(measure, [str(count) for count in counts], "0" if target else "", not (target and counts[0]))
+
+
+async def race_on(land: Land, count: int, seed: int, speed: float) -> list[Race]:
+    if count < 1:
+        return []
+    began = time.monotonic()
+    trips = draw_trips(land, count, seed)
+    async with course_on(land, speed, trips[0].start) as course:
+        races = [await course.race(trip) for trip in trips]
+    for ours, _ in races:
+        if ours.damage or not ours.arrived:
+            print(f"  {ours.trip}: {ours.words}; {ours.damage} damage", file=sys.stderr)
+    arrivals = " and ".join(str(sum(race[side].arrived for race in races)) for side in (0, 1))
+    print(f"{land.name}: {arrivals} of {count} arrived, in {time.monotonic() - began:.0f} s", file=sys.stderr)
+    return races
+
+
+def add_arrivals(table: Table, races: list[Race]) -> None:
+    # What either walker did unhurt can be done, whatever the flood says.
+    possible = [race for race in races if race[0].trip.reachable or any(a.arrived and not a.damage for a in race)]
+    shares = [sum(race[side].arrived for race in possible) / len(possible) for side in (0, 1)]
+    values = [f"{share:.1%} ({share * len(possible):.0f} of {len(possible)})" for share in shares]
+    table.add(f"Reachable goals reached, of {len(races)} trips", values, "98% or more", shares[0] >= 0.98)
+    table.count("Deaths", races, lambda account: account.died, target=True)
+    table.count("False arrivals", races, lambda account: account.claimed and not account.arrived, target=True)
+    table.count("Trips with any damage", races, lambda account: account.damage > 0, target=False)
+
+
+def add_times(table: Table, where: str, races: list[Race], target: float) -> None:
+    def median_of(accounts: list[Account]) -> float:
+        return median([account.ratio for account in accounts] or [math.inf])
+
+    arrived = [[race[side] for race in races if race[side].arrived] for side in (0, 1)]
+    values = [f"{median_of(accounts):.3f}× ({len(accounts)} of {len(races)})" for accounts in arrived]
+    table.add(f"Median time, {where}", values, f"{target}× or less", median_of(arrived[0]) <= target)
+    shared = [race for race in races if race[0].arrived and race[1].arrived]
+    ours, stock = (median_of([race[side] for race in shared]) for side in (0, 1))
+    table.add("  on the trips that both finished", [f"{ours:.3f}×", f"{stock:.3f}×"], "no slower", ours <= stock)
+
+
+async def seconds_to_stop(course: Course, walker: Walker, trip: Trip, after: float) -> float:
+    """From the order to the last step that the server saw, up and down included."""
+    going = asyncio.create_task(walker.goto(trip.goal))
+    await asyncio.sleep(after)
+    await course.world.track(walker.name)
+    await walker.stop()
+    await going
+    await asyncio.sleep(1.2)
+    steps = await course.world.track(walker.name)
+    moves = [step for before, step in pairwise(steps) if math.dist(before.position, step.position) >= STILL]
+    return moves[-1].seconds - steps[0].seconds if moves else 0
+
+
+async def add_stops(table: Table, course: Course, trips: list[Trip], seed: int, where: str) -> None:
+    dice = random.Random(seed)
+    stops = []
+    for trip in trips:
+        await course.line_up(trip.start)
+        after = dice.uniform(1, 2.5)
+        stops.append(await asyncio.gather(*(seconds_to_stop(course, walker, trip, after) for walker in course.walkers)))
+    sides = [[stop[side] * 1000 for stop in stops] for side in (0, 1)]
+    values = [f"{median(side):.0f} / {max(side):.0f} ms" for side in sides]
+    table.add(f"Stop, {where} (median / worst of {len(stops)})", values, "250 ms or less", max(sides[0]) <= 250)
+
+
+async def add_unreachable(table: Table, course: Course) -> None:
+    """In the forest, where there is much to search: a sealed room, the top of a tower, and a pocket in the rock."""
+    world = course.world
+    await world.fill((112, 60, 92), (118, 76, 98), "obsidian")
+    await world.fill((114, 68, 94), (116, 69, 96), "air")
+    await world.fill((80, 60, 110), (82, 95, 112), "obsidian")
+    await world.fill((93, 50, 73), (99, 56, 79), "obsidian")
+    await world.fill((96, 53, 76), (96, 54, 76), "air")
+    races = [
+        await course.race(Trip(FOREST_CLEARING, goal, False)) for goal in [(115, 68, 95), (81, 96, 111), (96, 53, 76)]
+    ]
+    worst, values = [], []
+    for side in (0, 1):
+        waits = [race[side].seconds_after_progress for race in races if race[side].answered and not race[side].claimed]
+        worst.append(max(waits) if len(waits) == len(races) else math.inf)
+        values.append(f"{max(waits):.1f} s ({len(waits)} of {len(races)} said)" if waits else "never said so")
+    table.add("Unreachable: last progress to saying so, worst", values, "10 s or less", worst[0] <= 10)
+
+
+async def measure(trips: int, seed: int, worlds: Path) -> Table:
+    forest = Land("real forest", (0, 0, 191, 191), source=worlds / "forest")
+    snow = Land("real snow", (512, 512, 767, 623), source=worlds / "snow")
+    generated = [Land(f"generated, seed {number}", AROUND_SPAWN, seed=number) for number in (seed, seed + 1)]
+    timed = max(1, round(trips * TIMED_SHARE))
+    in_forest = await race_on(forest, timed, seed, TIMED)
+    races = list(in_forest)
+    for land, share in [(forest, 0.3), (snow, 0.6), (generated[0], 0.8), (generated[1], 1)]:
+        races += await race_on(land, round(trips * share) - len(races), seed + len(races), FAST)
+
+    table = Table()
+    add_arrivals(table, races)
+    add_times(table, FLAT.name, await race_on(FLAT, max(1, timed // 3), seed, TIMED), 1.05)
+    add_times(table, forest.name, in_forest, 1.25)
+    for land, start in [(FLAT, (0.5, 64.0, 0.5)), (forest, FOREST_CLEARING)]:
+        headings = [2 * math.pi * (turn + 0.3) / STOPS for turn in range(min(STOPS, timed * 2))]
+        goals = [
+            (round(start[0] + 40 * math.cos(a)), round(start[1]), round(start[2] + 40 * math.sin(a))) for a in headings
+        ]
+        async with course_on(land, REAL_TIME, start) as course:
+            await add_stops(table, course, [Trip(start, goal, True) for goal in goals], seed, land.name)
+            if land is forest:
+                await add_unreachable(table, course)
+    return table
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trips", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    shared = Path(__file__).resolve().parents[2] / "shared" / "worlds"
+    parser.add_argument("--worlds", type=Path, default=shared, help="holds the real worlds `forest` and `snow`")
+    arguments = parser.parse_args()
+    if arguments.trips < 1:
+        parser.error("--trips is at least 1")
+    if not all((arguments.worlds / name).is_dir() for name in ("forest", "snow")):
+        parser.error(
+            f"the real worlds `forest` and `snow` are not in {arguments.worlds}; name their folder with --worlds"
+        )
+    began = time.monotonic()
+    table = asyncio.run(measure(arguments.trips, arguments.seed, arguments.worlds))
+    print("\n".join(table.lines))
+    print(f"Times are against a straight sprint at {SPRINT} blocks a second.")
+    print(f"Took {time.monotonic() - began:.0f} s on {os.cpu_count()} cores, at a load of {os.getloadavg()[2]:.1f}.")
+    return 0 if table.all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
