@@ -55,7 +55,7 @@ def test_kicks_are_told_apart(words, key, reason, fatal):
     ],
 )
 def test_a_server_may_ask_it_to_wait(words, wait):
-    assert kicked(words).wait == wait
+    assert (kicked(words).wait, kicked(words).reason) == (wait, "throttled" if wait else "kicked")
 
 
 @settings(deadline=None, max_examples=40)
