@@ -102,7 +102,22 @@ LYING = block("oak_log", axis="x")
         (tree(HERE, height=9) | box((-1, 68, -1), (1, 68, 1), "oak_log"), False),
         (tree(HERE, height=9) | {(1, 70, 0): "oak_planks"}, False),
     ],
-    ids="oak tall twins thick branch post placed_leaves wrong_leaves under_a_crown wall lying pergola floor treehouse".split(),
+    ids=[
+        "oak",
+        "tall",
+        "twins",
+        "thick",
+        "branch",
+        "post",
+        "placed_leaves",
+        "wrong_leaves",
+        "under_a_crown",
+        "wall",
+        "lying",
+        "pergola",
+        "floor",
+        "treehouse",
+    ],
 )
 def test_a_log_is_a_tree_only_if_it_bears_natural_leaves(blocks, is_tree):
     assert dig(HERE, blocks) == (None if is_tree else "part_of_a_build")

@@ -147,7 +147,9 @@ async def test_it_learns_where_the_server_says_no_and_does_not_try_again(world, 
     # A plugin that lets the block break, drops nothing, and puts it back.
     await world.teleport(NAME, (0, 64, -30))
     await world.set_block((2, 64, -30), "short_grass")
-    digging = asyncio.create_task(eventually(lambda: ends(bot, "dig", (2, 64, -30)), lambda end: end[1] != "nothing_there"))
+    digging = asyncio.create_task(
+        eventually(lambda: ends(bot, "dig", (2, 64, -30)), lambda end: end[1] != "nothing_there")
+    )
     while not digging.done():
         await world.set_block((2, 64, -30), "short_grass")
     assert await digging == refused

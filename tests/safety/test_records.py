@@ -1,5 +1,7 @@
 """Escalations, areas and the ledger on disk, and the rules that an operator writes."""
 
+from datetime import timedelta
+
 import pytest
 
 from crofter.actions.denials import Denials
@@ -39,7 +41,7 @@ def test_a_held_call_expires_and_a_keepout_does_not(tmp_path):
     assert today.get(held.id) == held
 
     later = Clock()
-    later.now = lambda now=later.now(): now.replace(year=now.year + 4)
+    later.now = lambda: Clock().now() + timedelta(minutes=61)
     assert escalations_in(tmp_path, later).pending() == [keepout]
     with pytest.raises(CrofterError, match="expired"):
         escalations_in(tmp_path, later).get(held.id)
