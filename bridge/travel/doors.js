@@ -36,6 +36,17 @@ function isOpen(bot, door) {
   return /** @type {boolean | undefined} */ (bot.blockAt(door, false)?.getProperties().open)
 }
 
+/**
+ * The server shows the half that was clicked at once, and the other at the end of its tick. Until then the door would
+ * seem to need a second click, which would undo the first.
+ * @param {Bot} bot @param {Vec3} door @param {boolean | undefined} wasOpen
+ */
+function hasSwung(bot, door, wasOpen) {
+  const half = bot.blockAt(door, false)?.getProperties().half
+  const otherHalf = door.offset(0, half === 'lower' ? 1 : half === 'upper' ? -1 : 0, 0)
+  return [door, otherHalf].every((cell) => isOpen(bot, cell) !== wasOpen)
+}
+
 /** Whether the bot can swing a door without standing in its way. @param {Bot} bot @param {Vec3} door */
 function isClearOf(bot, door) {
   const { x, z } = bot.entity.position.minus(door)
@@ -91,7 +102,7 @@ function click(bot, door) {
 async function swing(work, door) {
   const { bot } = work
   const before = isOpen(bot, door)
-  const swung = () => isOpen(bot, door) !== before
+  const swung = () => hasSwung(bot, door, before)
   await bot.lookAt(door.offset(0.5, 0.5, 0.5), true)
   // Not through `work`: being stopped in this tick would leave a door open behind it.
   await sleep(50)
@@ -105,4 +116,4 @@ async function swing(work, door) {
   return swung()
 }
 
-module.exports = { click, doorBetween, inReach, isClearOf, isOpen, pensAnimals, swing }
+module.exports = { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, pensAnimals, swing }

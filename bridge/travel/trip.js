@@ -2,7 +2,7 @@
 const { Vec3 } = require('vec3')
 const { Failure, spoken } = require('../outcome')
 const { Corrections } = require('./corrections')
-const { click, doorBetween, inReach, isClearOf, isOpen, pensAnimals, swing } = require('./doors')
+const { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, pensAnimals, swing } = require('./doors')
 const { Driver } = require('./driver')
 const { bodyOf } = require('./forecast')
 const { GoalPoint } = require('./goals')
@@ -69,7 +69,7 @@ class Trip {
         const before = isOpen(bot, door)
         click(bot, door)
         // The next walk must not plan through a door that is about to move.
-        for (let ticks = 0; isOpen(bot, door) === before && ticks < MOST_TICKS_TO_SHUT; ticks++) await this.nextTick()
+        for (let ticks = 0; !hasSwung(bot, door, before) && ticks < MOST_TICKS_TO_SHUT; ticks++) await this.nextTick()
       }
     } finally {
       driver.close()
