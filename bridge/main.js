@@ -49,6 +49,8 @@ function handle(request) {
       return session.worker.keepOutOf(request.closed)
     case 'cancel':
       return session.worker.cancel(request.work)
+    case 'wake':
+      return session.instinct.wake()
     case 'pause':
       return session.worker.setPaused(request.paused)
     default:

@@ -34,7 +34,7 @@ async function withPermit(work, deed, clicked, send) {
       const ticket = ++tickets
       /** @type {Promise<number>} */
       const granted = new Promise((grant) => asking.set(bot, { ticket, grant }))
-      work.emit('touching', { ticket })
+      work.emit('touching', { ticket, job: work.job })
       const watch = await work.wait(granted)
       if (nearestChange <= watch) continue
       permits.set(bot, { deed, clicked })

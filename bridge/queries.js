@@ -1,10 +1,12 @@
 // Questions that are answered without moving, so they need no ownership of the body.
+const { blockAround } = require('./actions/dig_out')
 const { findBlocks } = require('./actions/find_blocks')
 const { almanac } = require('./almanac')
 const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
 const { rounded } = require('./outcome')
+const { remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
 const { survey } = require('./survey')
 
@@ -37,6 +39,8 @@ const queries = {
   version: (bot) => bot.version,
   almanac,
   drops: listDrops,
+  stuck_in: (bot) => blockAround(bot)?.position.toArray(),
+  remains,
   face,
   find_blocks: findBlocks,
   survey,

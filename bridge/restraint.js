@@ -77,4 +77,4 @@ function inHand(bot, hand = 0) {
   return (hand === 1 ? bot.inventory.slots[OFF_HAND_SLOT] : bot.heldItem)?.name ?? ''
 }
 
-module.exports = { restrain, mayAttack, sweepsBystander }
+module.exports = { restrain, isMonster, mayAttack, sweepsBystander }

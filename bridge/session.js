@@ -11,6 +11,8 @@ const { reportJoining } = require('./joining')
 const { Pulse } = require('./pulse')
 const { guardReconfiguration } = require('./reconfiguration')
 const { restrain } = require('./restraint')
+const { Instinct } = require('./survival/instinct')
+const { watchDeaths } = require('./survival/remains')
 const { keepFooting } = require('./travel/footing')
 const { closeStrayWindows } = require('./windows/opening')
 const { Worker } = require('./worker')
@@ -39,7 +41,9 @@ class Session {
     reportSetBacks(bot, emit)
     this.bot = bot
     this.worker = new Worker(bot, emit)
-    this.pulse = new Pulse(bot, () => !this.worker.current)
+    this.instinct = new Instinct(bot, this.worker)
+    watchDeaths(bot, emit)
+    this.pulse = new Pulse(bot, () => !this.worker.current && !this.worker.reflex)
     this.parentSilence = setTimeout(
       () => this.worker.interrupt('parent_silent', 'Crofter stopped answering'),
       PARENT_SILENCE_WALL_MS * options.speed,

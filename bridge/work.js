@@ -15,8 +15,8 @@ class Work {
   #holds = new Set()
   /** @type {import('./outcome').Failure | undefined} */
   #failure
-  /** Whether it has let go of the body, for now or for good. */
-  #still = false
+  /** Whether the body is not its own: before it begins, during a pause, and after its end. */
+  #still = true
   /** @type {(() => void)[]} */
   #onStill = []
   #wake = () => {}
@@ -85,6 +85,7 @@ class Work {
   async resumable(step) {
     for (;;) {
       if (this.controller.signal.aborted) await this.#sitOutPause()
+      this.#still = false
       try {
         return await step()
       } catch (error) {
@@ -101,7 +102,6 @@ class Work {
       })
     }
     if (this.#failure) throw this.#failure
-    this.#still = false
     this.controller = new AbortController()
   }
 

@@ -1,5 +1,5 @@
 // The one owner of the body. It runs one piece of long work at a time, which a reflex or the operator may pause.
-// Each file in actions/ is one kind of work, and exports `run`.
+// Each file in actions/ is one kind of work, and exports `run`; one that `serves` a reflex runs only during that reflex.
 const { Failure } = require('./outcome')
 const { NO_AREAS, Work } = require('./work')
 
@@ -10,6 +10,8 @@ class Worker {
     this.emit = emit
     /** @type {{id: number, work: Work} | undefined} */
     this.current = undefined
+    /** Work that the gate has allowed on a reflex's behalf. @type {{id: number, work: Work} | undefined} */
+    this.errand = undefined
     /** The reflex that has the body. @type {string | undefined} */
     this.reflex = undefined
     /** By dimension. They bind reflexes too, so they outlast the work. @type {Record<string, import('./survey').Box[]>} */
@@ -20,17 +22,18 @@ class Worker {
 
   /** @param {number} id @param {string} name @param {object} args @param {import('./work').Limits} limits */
   start(id, name, args, limits) {
-    if (this.current) throw new Failure('busy', 'my body has not settled yet')
-    const { run } = require(`./actions/${name}`)
+    const { run, serves } = require(`./actions/${name}`)
+    const slot = serves ? 'errand' : 'current'
+    if (this[slot] || (serves && serves !== this.reflex)) throw new Failure('busy', 'my body has not settled yet')
     const work = new Work(this.bot, limits, this.emit, this)
-    this.current = { id, work }
-    if (this.reflex) void this.takeOver(this.reflex)
+    this[slot] = { id, work }
+    if (this.reflex && !serves) void this.takeOver(this.reflex)
     work
       .resumable(() => run(work, args))
       .catch(outcomeOf)
       .then((outcome) => {
-        work.letGo()
-        this.current = undefined
+        if (!serves) work.letGo()
+        this[slot] = undefined
         this.emit('finished', { work: id, ...outcome })
       })
   }
@@ -46,12 +49,13 @@ class Worker {
 
   /** @param {number} id */
   cancel(id) {
-    if (this.current?.id === id) this.current.work.abort(new Failure('stopped', 'stopped', 'cancelled'))
+    const running = [this.current, this.errand].find((each) => each?.id === id)
+    running?.work.abort(new Failure('stopped', 'stopped', 'cancelled'))
   }
 
   /** @param {string} reason @param {string} detail */
   interrupt(reason, detail) {
-    this.current?.work.abort(new Failure(reason, detail))
+    for (const running of [this.current, this.errand]) running?.work.abort(new Failure(reason, detail))
   }
 
   /** The operator's pause. Python starts no work while it lasts. @param {boolean} paused */

@@ -14,6 +14,7 @@ from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
 from crofter.actions.keepout import keep_body_out
 from crofter.actions.recovery import close_unfinished
+from crofter.actions.reflexes import Reflexes
 from crofter.actions.registry import Registry
 from crofter.actions.witness import Witness
 from crofter.body.body import Body
@@ -95,6 +96,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     for listener in (record, Witness(ledger, placements, clock).follow, Denials(areas, clock).follow, mind.listen):
         body.listeners.add(listener)
     keep_body_out(body, areas)
+    body.listeners.add(Reflexes(gate, journal).follow)
     journal.listeners.add(diary.follow)
     presence = Presence(home, body, settings, journal, clock)
     return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind)

@@ -28,24 +28,15 @@ async function run(work, { x, y, z }) {
   const { face } = await approach(work, position, sides)
   if (tool) await work.wait(bot.equip(tool, 'hand'))
 
-  /** @type {Entity[]} */
-  const drops = []
-  /** @param {Entity} entity */
-  const onSpawn = (entity) => {
-    if (entity.name === 'item' && entity.position.distanceTo(position.offset(0.5, 0.5, 0.5)) < 1.2) drops.push(entity)
-  }
-  bot.on('entitySpawn', onSpawn)
   const pickups = watchPickups(bot, bot.entity.id)
   try {
     const block = diggableBlock(bot, position)
-    await strike(work, block, face)
-    const edit = await editOrDenial(work, 'dig', block, () => work.resumable(() => broken(work, block, drops)))
+    const { edit, drops } = await breakBlock(work, block, face)
     await work.resumable(() => collect(work, drops))
     const gained = Object.entries(pickups.counts).map(([name, count]) => `${count} ${name}`)
     const detail = `dug ${block.name} at ${spoken(position)}${gained.length ? ` and picked up ${gained.join(', ')}` : ''}`
     return verified('dug', detail, { ...edit, picked_up: pickups.counts })
   } finally {
-    bot.off('entitySpawn', onSpawn)
     pickups.stop()
   }
 }
@@ -69,14 +60,37 @@ function needRoomForDrop(bot, { name, drops = [] }) {
 
 /** The quickest tool that gets the drop; undefined when the bare hand is as good. @param {import('mineflayer').Bot} bot @param {Block} block */
 function bestTool(bot, block) {
-  /** @param {import('prismarine-item').Item | undefined} item */
-  const time = (item) => block.digTime(item?.type ?? null, false, false, false, [], [])
   const fit = [undefined, ...bot.inventory.items()].filter((item) => block.canHarvest(item?.type ?? null))
   if (!fit.length) {
     const needed = bot.registry.items[Number(Object.keys(block.harvestTools ?? {})[0])].name
     throw new Failure('missing_tool', `${block.name} drops nothing without a ${needed} or better`)
   }
-  return fit.reduce((best, item) => (time(item) < time(best) ? item : best))
+  return quickestTool(block, fit)
+}
+
+/** @param {Block} block @param {(import('prismarine-item').Item | undefined)[]} tools */
+function quickestTool(block, tools) {
+  /** @param {import('prismarine-item').Item | undefined} item */
+  const time = (item) => block.digTime(item?.type ?? null, false, false, false, [], [])
+  return tools.reduce((best, item) => (time(item) < time(best) ? item : best))
+}
+
+/** @param {Work} work @param {Block} block @param {number} face */
+async function breakBlock(work, block, face) {
+  /** @type {Entity[]} */
+  const drops = []
+  const middle = block.position.offset(0.5, 0.5, 0.5)
+  /** @param {Entity} entity */
+  const onSpawn = (entity) => {
+    if (entity.name === 'item' && entity.position.distanceTo(middle) < 1.2) drops.push(entity)
+  }
+  work.bot.on('entitySpawn', onSpawn)
+  try {
+    await strike(work, block, face)
+    return { edit: await editOrDenial(work, 'dig', block, () => work.resumable(() => broken(work, block, drops))), drops }
+  } finally {
+    work.bot.off('entitySpawn', onSpawn)
+  }
 }
 
 /** @param {Work} work @param {Block} block @param {number} face */
@@ -132,4 +146,4 @@ async function collect(work, drops) {
   await roundTrip(work)
 }
 
-module.exports = { collect, run }
+module.exports = { run, breakBlock, collect, diggableBlock, quickestTool }

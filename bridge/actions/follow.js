@@ -9,25 +9,28 @@ const BEHIND = 3
 /** @param {import('../worker').Work} work @param {{player: string, seconds: number}} request */
 async function run(work, { player, seconds }) {
   const { bot } = work
-  const endsAt = performance.now() + seconds * 1000
   // Also throws when the player has gone, or has left the distance bound.
-  const over = () => visiblePlayer(work, player) && performance.now() >= endsAt
-  while (!over()) {
-    const entity = visiblePlayer(work, player)
-    try {
-      await walk(work, new GoalBeside(bot, entity, BEHIND), { done: over, approach: true })
-    } catch (error) {
-      // A player in mid-jump or across a gap is out of reach only for now.
-      if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
-      // Waiting for them is not failing.
-      memoryOf(bot).progressOf(work.job).renew()
-      await work.sleep(1000)
-    }
-    await bot.lookAt(entity.position.offset(0, 1.6, 0), true)
-    await work.sleep(200)
-  }
+  const over = () => visiblePlayer(work, player) && work.elapsed >= seconds * 1000
+  while (!over()) await keepUp(work, player, over)
   await reachPlayer(work, player)
   return verified('followed', `followed ${player}`, { position: rounded(bot.entity.position), seconds })
 }
 
-module.exports = { run }
+/** Catches up once, and waits a moment. @param {import('../worker').Work} work @param {string} player @param {() => boolean} done */
+async function keepUp(work, player, done) {
+  const { bot } = work
+  const entity = visiblePlayer(work, player)
+  try {
+    await walk(work, new GoalBeside(bot, entity, BEHIND), { done, approach: true })
+  } catch (error) {
+    // A player in mid-jump or across a gap is out of reach only for now.
+    if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+    // Waiting for them is not failing.
+    memoryOf(bot).progressOf(work.job).renew()
+    await work.sleep(1000)
+  }
+  await bot.lookAt(entity.position.offset(0, 1.6, 0), true)
+  await work.sleep(200)
+}
+
+module.exports = { run, keepUp }

@@ -14,7 +14,8 @@ from crofter.actions.keepout import Keepout
 from crofter.actions.making import Craft, Smelt
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
 from crofter.actions.social import Give, Say
-from crofter.actions.travel import Follow, Goto
+from crofter.actions.survival import DigOut, Eat, Equip, FetchThings
+from crofter.actions.travel import Follow, Goto, Guard
 from crofter.core.documents import explain
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Status
@@ -23,6 +24,7 @@ BUILT_IN: tuple[type[Action], ...] = (
     Say,
     Goto,
     Follow,
+    Guard,
     NamePlace,
     ForgetPlace,
     ListPlaces,
@@ -34,6 +36,10 @@ BUILT_IN: tuple[type[Action], ...] = (
     Smelt,
     PickUp,
     Discard,
+    Eat,
+    Equip,
+    DigOut,
+    FetchThings,
     Stop,
     Escalate,
     Keepout,

@@ -25,7 +25,7 @@ async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], 
     tickets: asyncio.Queue[int] = asyncio.Queue()
 
     def on_touching(event: Event) -> None:
-        if event.kind == "touching":
+        if event.kind == "touching" and event.data["job"] == context.job.id:
             tickets.put_nowait(event.data["ticket"])
 
     async def permit() -> Outcome:

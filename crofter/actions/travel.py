@@ -86,3 +86,10 @@ class Follow(Action):
         player, _ = (await context.body.observe()).find_player(self.player)
         context.job.head(self.verb, Heading(f"{self.doing} {player}", seconds=self.seconds))
         return await context.work(self.verb, player=player, seconds=self.seconds)
+
+
+class Guard(Follow):
+    """Stay with a player and fight the hostile mobs near them, until stopped or for some seconds."""
+
+    verb = "guard"
+    doing = "guarding"

@@ -37,6 +37,7 @@ class Effect(StrEnum):
     """Crafting and smelting, with setting down its own table or furnace for them."""
     COLLECT = "collect"
     DISCARD = "discard"
+    USE = "use"
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ _LINES = {
     "transferred": ("cyan", "The server passes the bot on to {address}."),
     "transfer_refused": ("yellow", "Refused a transfer to {address}; to allow it, list it under may_transfer_to."),
     "died": ("red", "The bot died."),
+    "reflex": ("dim", "Reflex {name}: {detail}."),
     "notice": ("dim", "{text}"),
     "model_failed": ("red", "{problem}"),
     "escalated": ("yellow", "Escalation {id} from {requester}: {request}"),

@@ -4,7 +4,7 @@ import datetime
 from pathlib import Path
 
 from crofter.core.prompts import Prompts
-from crofter.core.values import Event
+from crofter.core.values import Event, Position
 from crofter.store import lines
 from crofter.store.markdown import inert
 
@@ -29,7 +29,7 @@ class Diary:
         phrase = self._phrase_for(event)
         if phrase not in self._prompts.phrases:
             return
-        values = {key: inert(str(value)) for key, value in event.data.items()}
+        values = {key: inert(_spoken(key, value)) for key, value in event.data.items()}
         path = self._folder / f"{self._today}.md"
         heading = "" if path.exists() else f"# {self._today}\n\n"
         lines.append_text(path, f"{heading}- {stamp[11:16]} {self._prompts.phrase(phrase, **values)}", sync=False)
@@ -41,5 +41,10 @@ class Diary:
             self._met_today.add(data["speaker"])
             return "diary.met" if first_today else None
         if event.kind == "outcome":
-            return f"diary.{data['status']}" if data.get("notable") else None
-        return f"diary.{event.kind}"
+            general, own = f"diary.{data['status']}", f"diary.{data['status']}.{data['action']}"
+            return (own if own in self._prompts.phrases else general) if data.get("notable") else None
+        return "diary.died.told" if event.kind == "died" and data.get("message") else f"diary.{event.kind}"
+
+
+def _spoken(key: str, value: object) -> str:
+    return str(Position(*value) if key == "position" and isinstance(value, list | tuple) else value)

@@ -5,6 +5,9 @@
 started: On it.
 started.goto: On my way.
 started.follow: Right behind you.
+started.guard: I've got your back.
+started.eat: ""
+started.equip: ""
 started.learn: I don't know how to do that yet, so I'll try to learn it.
 started.say: ""
 started.stop: ""
@@ -17,6 +20,7 @@ started.places: ""
 verified: I $detail.
 verified.goto: I'm here.
 verified.follow: I'll wait here.
+verified.guard: My watch is over; I'll wait here.
 verified.say: ""
 verified.stop: Stopped.
 verified.stop.idle: I'm not doing anything.
@@ -49,12 +53,17 @@ summons.goto: [come to, go to, goto, walk to, go back to, head to, meet me at]
 # The diary has a line for each kind of journal record that is named here.
 diary.joined: I joined the server.
 diary.away: My operator told me to leave.
-diary.died: I died.
+diary.died: I died at $position.
+diary.died.told: I died at $position ($message).
 diary.met: I heard from $speaker.
 diary.verified: For $who, I $detail.
 diary.failed: "For $who, I tried `$action`, but $detail."
 diary.unknown: "For $who, I tried `$action` and cannot say that it worked: $detail."
 diary.cancelled: "I was at `$action` for $who when $detail."
+diary.verified.fetch_things: I $detail.
+diary.failed.fetch_things: I went back for my things, but $detail.
+diary.cancelled.fetch_things: I was going back for my things when $detail.
+diary.things_left: "I left my things where I died: $detail."
 diary.escalated: "$requester asked \"$request\", and I escalated it (number $id)."
 diary.approved: Escalation $id was approved.
 diary.denied: Escalation $id was denied.

@@ -1,0 +1,20 @@
+const { carried } = require('../hands')
+const { Failure, verified } = require('../outcome')
+const { FULL, HARMFUL_FOOD, HEALING, bestFood, eat, foodNamed } = require('../survival/meals')
+
+/** @param {import('../work').Work} work @param {{item: string | null}} request */
+async function run(work, { item }) {
+  const { bot } = work
+  if (item && !foodNamed(bot, item)) throw new Failure('not_food', `${item} is not food`)
+  if (item && HARMFUL_FOOD.test(item)) throw new Failure('harmful', `I never eat ${item}`, 'refused')
+  const food = item ? carried(bot, item) : bestFood(bot)
+  const heals = food && HEALING.test(food.name) && bot.health < FULL
+  if (bot.food >= FULL && !heals) throw new Failure('not_hungry', 'I am not hungry')
+  if (!food) throw new Failure('missing_item', 'I have nothing fit to eat')
+  const { name } = food
+  const before = bot.food
+  await eat(work, food)
+  return verified('ate', `ate ${name}`, { spent: { [name]: 1 }, food_before: before, food: bot.food })
+}
+
+module.exports = { run }

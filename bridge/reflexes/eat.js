@@ -1,0 +1,31 @@
+// Eats when a meal would not be wasted, or when it must be well fed to heal.
+const { FULL, WEAK, bestFood, eat } = require('../survival/meals')
+const { gap } = require('../survival/threats')
+
+const HUNGRY = 14
+/** Health comes back only at this much food or more. */
+const HEALS_AT = 18
+const ELBOW_ROOM = 8
+
+/** @param {import('mineflayer').Bot} bot */
+function hasAppetite(bot) {
+  const healing = bot.entity.effects[bot.registry.effectsByName.Regeneration?.id]
+  if (bot.health <= WEAK && !healing) return true
+  return bot.food <= HUNGRY || (bot.health < FULL && bot.food < HEALS_AT && !(healing && bot.health <= WEAK))
+}
+
+/** @type {Omit<import('../survival/instinct').Reflex, 'name'>} */
+module.exports = {
+  longestRestMs: 60_000,
+  isDue: ({ bot, monsters, threats }) =>
+    hasAppetite(bot) &&
+    bot.entity.onGround &&
+    !bot.isSleeping &&
+    !monsters.some((mob) => gap(bot, mob) < ELBOW_ROOM && threats.isFairGame(mob)) &&
+    bestFood(bot),
+  async act(work) {
+    const food = /** @type {import('prismarine-item').Item} */ (bestFood(work.bot))
+    await eat(work, food)
+    return `ate ${food.name}`
+  },
+}

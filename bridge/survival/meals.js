@@ -1,0 +1,71 @@
+// Choosing food and eating it.
+const { roundTrip } = require('../evidence')
+const { inventoryCounts } = require('../hands')
+const { Failure } = require('../outcome')
+const { hold } = require('./gear')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+
+const FULL = 20
+/** At this the bot can no longer sprint. */
+const STARVING = 6
+/** In points of health. */
+const WEAK = 7
+const FINISHED_USING = 9
+const LONGEST_MEAL_MS = 2500
+// Chorus fruit teleports, which could be into a keep-out area.
+const HARMFUL_FOOD = /^(pufferfish|spider_eye|poisonous_potato|suspicious_stew|chorus_fruit)$/
+const SICKENING = /^(rotten_flesh|chicken)$/
+const HEALING = /golden_apple$/
+
+/** The data also lists buckets of fish. @param {Bot} bot @param {string} name */
+function foodNamed(bot, name) {
+  const { foodsByName } = bot.registry
+  return Object.hasOwn(foodsByName, name) && !name.endsWith('_bucket') ? foodsByName[name] : undefined
+}
+
+/** The most nourishing. What sickens or is precious is a last resort, though a weak bot takes a golden apple first. @param {Bot} bot */
+function bestFood(bot) {
+  const worth = (/** @type {{name: string}} */ { name }) => {
+    const food = foodNamed(bot, name)
+    if (!food || HARMFUL_FOOD.test(name)) return 0
+    if (HEALING.test(name) && bot.health <= WEAK) return 100
+    if (bot.food >= FULL) return 0
+    if (HEALING.test(name) || SICKENING.test(name)) return bot.food > STARVING ? 0 : HEALING.test(name) ? 0.1 : 0.2
+    return food.foodPoints + food.saturation
+  }
+  const edible = bot.inventory.items().filter(worth)
+  return edible.sort((one, other) => worth(other) - worth(one)).at(0)
+}
+
+/** Returns once the server has said that the meal is over, and has taken it. @param {import('../work').Work} work @param {import('prismarine-item').Item} item */
+async function eat(work, item) {
+  const { bot } = work
+  const { name } = item
+  await work.wait(hold(bot, item))
+  const before = inventoryCounts(bot)[name]
+  let finished = false
+  /** @param {{entityId: number, entityStatus: number}} packet */
+  const onStatus = ({ entityId, entityStatus }) => {
+    finished ||= entityId === bot.entity.id && entityStatus === FINISHED_USING
+  }
+  bot._client.on('entity_status', onStatus)
+  try {
+    bot.activateItem()
+    // A slow server counts the meal in its own ticks, so it gets a second helping of time.
+    if (!(await work.until(() => finished, LONGEST_MEAL_MS))) {
+      await roundTrip(work)
+      await work.until(() => finished, LONGEST_MEAL_MS)
+    }
+  } finally {
+    bot._client.off('entity_status', onStatus)
+    if (!finished) bot.deactivateItem()
+  }
+  if (!finished) throw new Failure('rejected_by_server', `the server did not let me eat ${name}`)
+  await work.resumable(async () => {
+    await work.until(() => (inventoryCounts(bot)[name] ?? 0) < before, 1000)
+    await roundTrip(work)
+  })
+}
+
+module.exports = { FULL, HARMFUL_FOOD, HEALING, WEAK, bestFood, eat, foodNamed }

@@ -1,0 +1,72 @@
+// Where the bot last died, and what it lost there.
+const { inventoryCounts } = require('../hands')
+const { threatsTo } = require('./threats')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/**
+ * @typedef {object} Death
+ * @property {import('vec3').Vec3} position
+ * @property {string} dimension
+ * @property {number} at
+ * @property {Record<string, number>} carried
+ * @property {string} [killer] If it was a player.
+ * @property {string} [peril] Why it must not go back, as a clause.
+ */
+
+const TICKS_A_COUNT = 10
+const DESPAWN_MS = 5 * 60_000
+const SAME_PLACE = 16
+// The inventory follows the respawn packet.
+const SETTLE_MS = 1000
+
+/** @type {WeakMap<Bot, Death>} */
+const deaths = new WeakMap()
+
+/** Mineflayer respawns by itself; Python hears `respawned` once it has. @param {Bot} bot @param {import('../session').Emit} emit */
+function watchDeaths(bot, emit) {
+  let ticks = 0
+  /** The last two, since the server may empty the inventory just before it tells of the death. @type {Record<string, number>[]} */
+  let counts = []
+  bot.on('physicsTick', () => {
+    if (++ticks % TICKS_A_COUNT === 0) counts = [inventoryCounts(bot), ...counts.slice(0, 1)]
+  })
+  let dead = false
+  bot.on('death', () => {
+    const carried = [inventoryCounts(bot), ...counts].find((each) => Object.keys(each).length) ?? {}
+    const position = bot.entity.position.clone()
+    const killer = threatsTo(bot).attacker?.username
+    const death = { position, dimension: bot.game.dimension, at: performance.now(), carried, killer }
+    deaths.set(bot, { ...death, peril: perilOf(bot, deaths.get(bot)) })
+    counts = []
+    dead = true
+  })
+  bot.on('spawn', () => {
+    if (dead) setTimeout(() => emit('respawned'), SETTLE_MS)
+    dead = false
+  })
+}
+
+/** @param {Bot} bot @param {Death | undefined} earlier */
+function perilOf(bot, earlier) {
+  const { position } = bot.entity
+  const [below, feet, head] = [-1, 0, 1.6].map((up) => bot.blockAt(position.offset(0, up, 0), false)?.name)
+  const { minY = 0 } = /** @type {{minY?: number}} */ (bot.game)
+  if (position.y < minY) return 'they fell out of the world'
+  if ([below, feet, head].includes('lava')) return 'they fell into lava'
+  if (head === 'water') return 'they lie under water'
+  const again = earlier && performance.now() - earlier.at < DESPAWN_MS
+  return again && earlier.position.distanceTo(position) < SAME_PLACE ? 'I have died there twice' : undefined
+}
+
+/** The last death while its drops can still be there, with what is missing now. @param {Bot} bot */
+function remains(bot) {
+  const death = deaths.get(bot)
+  if (!death || performance.now() - death.at > DESPAWN_MS) return undefined
+  const now = inventoryCounts(bot)
+  const short = Object.entries(death.carried).map(([name, count]) => [name, count - (now[name] ?? 0)])
+  /** @type {Record<string, number>} */
+  const lost = Object.fromEntries(short.filter(([, count]) => Number(count) > 0))
+  return { ...death, lost }
+}
+
+module.exports = { remains, watchDeaths }

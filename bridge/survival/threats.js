@@ -1,0 +1,136 @@
+// Which mobs are a danger, and which of them may be fought.
+const { isMonster } = require('../restraint')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {import('prismarine-entity').Entity} Entity */
+
+const SIGHT = 24
+const EYE_HEIGHT = 1.62
+const GRUDGE_MS = 8000
+const SHUNNED_MS = 30_000
+const CUSTOM_NAME = 2
+/** The data files these with the monsters, but they leave alone whoever leaves them alone. */
+const NEUTRAL = /^(enderman|piglin|zombified_piglin|zombie_pigman)$/
+const TOO_STRONG = /^(warden|wither|ender_dragon|elder_guardian|ravager|creaking)$/
+const ARCHERS = /^(skeleton|stray|bogged|parched|pillager|illusioner)$/
+
+class Threats {
+  /** @type {Entity | undefined} */
+  #attacker
+  #provokedAt = Number.NEGATIVE_INFINITY
+  /** @type {WeakSet<Entity>} */
+  #dead = new WeakSet()
+  /** @type {WeakMap<Entity, number>} */
+  #shunnedUntil = new WeakMap()
+
+  /** @param {Bot} bot */
+  constructor(bot) {
+    this.bot = bot
+    bot.on('entityDead', (entity) => void this.#dead.add(entity))
+    bot.on('entityHurt', (entity, source) => {
+      // Older servers do not say who it was.
+      const unnamed = bot.registry.version['<']('1.19.4')
+      if (entity === bot.entity && (source || unnamed)) this.provokedBy(source ?? this.monsters()[0])
+    })
+  }
+
+  /** Whoever lately hurt the bot or shot at it. It may be a player. */
+  get attacker() {
+    const fresh = performance.now() - this.#provokedAt < GRUDGE_MS
+    return fresh && this.#attacker && this.isAlive(this.#attacker) ? this.#attacker : undefined
+  }
+
+  /** @param {Entity | undefined} attacker */
+  provokedBy(attacker) {
+    if (!attacker || attacker === this.bot.entity) return
+    this.#attacker = attacker
+    this.#provokedAt = performance.now()
+  }
+
+  /** A dead mob lingers for a second. @param {Entity} entity */
+  isAlive(entity) {
+    return entity.isValid && !this.#dead.has(entity)
+  }
+
+  /** @param {Entity} entity */
+  hasDied(entity) {
+    return this.#dead.has(entity)
+  }
+
+  /** Those that mean harm, near a point and in the bot's sight unless `unseen`; nearest first. */
+  monsters({ about = this.bot.entity.position, within = SIGHT, unseen = false } = {}) {
+    const { bot } = this
+    const away = (/** @type {Entity} */ mob) => mob.position.distanceTo(about)
+    return Object.values(bot.entities)
+      .filter((mob) => away(mob) <= within && isMonster(bot, mob) && this.isAlive(mob) && this.#meansHarm(mob))
+      .filter((mob) => unseen || sees(bot, mob))
+      .sort((one, other) => away(one) - away(other))
+  }
+
+  /** Of a monster. A creeper has its own reflex. @param {Entity} mob */
+  isFairGame(mob) {
+    if (mob.name === 'creeper' || isTooStrong(mob) || NEUTRAL.test(mob.name ?? '')) return false
+    return !this.isShunned(mob) || (mob === this.attacker && gap(this.bot, mob) < 3)
+  }
+
+  /** @param {Entity} mob */
+  isShunned(mob) {
+    return performance.now() < (this.#shunnedUntil.get(mob) ?? 0)
+  }
+
+  /** Leaves alone for a while a mob that it could not reach or hurt, or that cannot come to it. @param {Entity} mob */
+  shun(mob) {
+    this.#shunnedUntil.set(mob, performance.now() + SHUNNED_MS)
+  }
+
+  /** @param {Entity} mob */
+  #meansHarm(mob) {
+    const name = mob.name ?? ''
+    if (mob === this.attacker || name === 'creeper') return true
+    // A monster with a name tag or in a boat is somebody's, and a zombie villager may be waiting for its cure.
+    const kept = mob.metadata[CUSTOM_NAME] || /boat|raft|minecart/.test(mob.vehicle?.name ?? '')
+    const calm = NEUTRAL.test(name) || name === 'zombie_villager' || (name === 'spider' && this.bot.time.isDay)
+    return !kept && !calm
+  }
+}
+
+/** @param {Entity} mob */
+const isTooStrong = ({ name = '' }) => TOO_STRONG.test(name)
+
+/** @param {Entity} mob */
+const isArcher = ({ name = '' }) => ARCHERS.test(name)
+
+/** @param {Bot} bot @param {Entity} entity */
+const gap = (bot, entity) => entity.position.distanceTo(bot.entity.position)
+
+/** @param {Bot} bot */
+const eyesOf = (bot) => bot.entity.position.offset(0, EYE_HEIGHT, 0)
+
+/** @param {Bot} bot @param {Entity} entity */
+function sees(bot, entity) {
+  const eyes = eyesOf(bot)
+  return [0.85, 0.4].some((share) => {
+    const ray = entity.position.offset(0, entity.height * share, 0).minus(eyes)
+    const distance = ray.norm()
+    const hit = distance > 0.3 && /** @type {any} */ (bot.world.raycast(eyes, ray.normalize(), distance))
+    return !hit || hit.intersect.distanceTo(eyes) > distance
+  })
+}
+
+/** Undefined where the version's data does not name the key. @param {Bot} bot @param {Entity} entity @param {string} key */
+function metadataOf(bot, entity, key) {
+  const { metadataKeys = [] } = /** @type {{metadataKeys?: string[]}} */ (bot.registry.entitiesByName[entity.name ?? ''])
+  return /** @type {unknown} */ (entity.metadata[metadataKeys.indexOf(key)])
+}
+
+/** @type {WeakMap<Bot, Threats>} */
+const known = new WeakMap()
+
+/** @param {Bot} bot */
+function threatsTo(bot) {
+  const threats = known.get(bot) ?? new Threats(bot)
+  known.set(bot, threats)
+  return threats
+}
+
+module.exports = { Threats, eyesOf, gap, isArcher, isTooStrong, metadataOf, sees, threatsTo }

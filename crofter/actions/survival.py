@@ -1,0 +1,103 @@
+"""Looking after the body: eating, equipping, digging free, and going back for its things."""
+
+from functools import partial
+from typing import Literal
+
+from pydantic import PrivateAttr
+
+from crofter.actions.action import Action, Context, GameName
+from crofter.actions.focus import Heading
+from crofter.actions.survey import survey
+from crofter.actions.touching import out_of_sight, touch
+from crofter.core.boxes import Cell, cell_of
+from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.rails.intents import Break, Intent, Travel
+
+ITEMS_LAST_SECONDS = 300
+
+
+class Eat(Action):
+    """Eat a carried food; with none named, the best."""
+
+    verb = "eat"
+    effects = frozenset({Effect.USE})
+
+    item: GameName | None = None
+
+    async def intents(self, context: Context) -> list[Intent]:
+        if self.item:
+            await context.body.check_name("item", self.item)
+        return []
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("eat", item=self.item)
+
+
+class Equip(Action):
+    """Hold a carried item in the main or off hand. With no hand named, armour is worn and a shield goes in the off hand."""
+
+    verb = "equip"
+    effects = frozenset({Effect.USE})
+
+    item: GameName
+    hand: Literal["main", "off"] | None = None
+
+    async def intents(self, context: Context) -> list[Intent]:
+        await context.body.check_name("item", self.item)
+        return []
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("equip", **self.model_dump())
+
+
+class DigOut(Action):
+    """Dig the block that the bot is stuck in. A reflex calls this by itself."""
+
+    verb = "dig_out"
+    effects = frozenset({Effect.DIG})
+    deadline = 30
+    in_skills = False
+
+    _at: Cell = PrivateAttr()
+
+    def needs_body(self) -> bool:
+        # The reflex has it, and the job that it paused must not be cancelled.
+        return False
+
+    async def intents(self, context: Context) -> list[Intent]:
+        if not (stuck_in := await context.body.ask("stuck_in")):
+            raise Ended(Status.FAILED, "not_stuck", "I am not stuck")
+        self._at = cell_of(stuck_in)
+        if not (site := await survey(context.means, self._at)):
+            raise out_of_sight()
+        return [Break(self._at, site)]
+
+    async def run(self, context: Context) -> Outcome:
+        x, y, z = self._at
+        return await touch(context, "dig_out", self._at, partial(Break, self._at), x=x, y=y, z=z)
+
+
+class FetchThings(Action):
+    """Go back for what the bot dropped when it last died, if that is safe. It does this by itself."""
+
+    verb = "fetch_things"
+    effects = frozenset({Effect.MOVE})
+    deadline = ITEMS_LAST_SECONDS
+    in_skills = False
+
+    _at: Position = PrivateAttr()
+
+    async def intents(self, context: Context) -> list[Intent]:
+        remains = await context.body.ask("remains")
+        if not remains or not remains["lost"]:
+            raise Ended(Status.FAILED, "nothing_lost", "I have lost nothing that could still be there")
+        if remains["dimension"] != (await context.body.observe()).dimension:
+            raise Ended(Status.FAILED, "other_dimension", f"they lie in {remains['dimension']}")
+        if peril := remains.get("peril"):
+            raise Ended(Status.FAILED, "unsafe", peril)
+        self._at = Position(**remains["position"])
+        return [Travel(self._at)]
+
+    async def run(self, context: Context) -> Outcome:
+        context.job.head(self.verb, Heading(f"on my way to my things at {self._at}", self._at))
+        return await context.work("fetch_things")
