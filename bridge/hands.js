@@ -23,7 +23,8 @@ function carried(bot, name, count = 1) {
 
 /** @param {Bot} bot @param {number} type */
 function hasRoomFor({ inventory }, type) {
-  const hasGap = (/** @type {import('prismarine-item').Item} */ stack) => stack.type === type && stack.count < stack.stackSize
+  const hasGap = (/** @type {import('prismarine-item').Item} */ stack) =>
+    stack.type === type && stack.count < stack.stackSize
   return inventory.emptySlotCount() > 0 || inventory.items().some(hasGap)
 }
 

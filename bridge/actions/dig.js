@@ -87,7 +87,10 @@ async function breakBlock(work, block, face) {
   work.bot.on('entitySpawn', onSpawn)
   try {
     await strike(work, block, face)
-    return { edit: await editOrDenial(work, 'dig', block, () => work.resumable(() => broken(work, block, drops))), drops }
+    return {
+      edit: await editOrDenial(work, 'dig', block, () => work.resumable(() => broken(work, block, drops))),
+      drops,
+    }
   } finally {
     work.bot.off('entitySpawn', onSpawn)
   }

@@ -10,7 +10,8 @@ async function run(work, { item, hand }) {
   if (!stack) throw new Failure('missing_item', `I have no ${item}`)
   const slot = await equip(work, stack, wanted)
   choicesOf(bot).set(wanted ?? 'hand', item)
-  const did = wanted === undefined ? `took ${item} in hand` : slot === OFF_HAND ? `took ${item} in my off hand` : `put on ${item}`
+  const did =
+    wanted === undefined ? `took ${item} in hand` : slot === OFF_HAND ? `took ${item} in my off hand` : `put on ${item}`
   return verified('equipped', did, { item, slot })
 }
 

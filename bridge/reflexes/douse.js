@@ -15,7 +15,8 @@ module.exports = {
   isDue: (moment) => isAlight(moment.bot) && canEscape(moment, isWet, REACH),
   async act(work) {
     await scramble(work, isWet, REACH)
-    if (!(await work.until(() => !isAlight(work.bot), 2000))) throw new Failure('rejected_by_server', 'I am still alight')
+    if (!(await work.until(() => !isAlight(work.bot), 2000)))
+      throw new Failure('rejected_by_server', 'I am still alight')
     return 'put myself out in water'
   },
 }

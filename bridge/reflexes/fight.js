@@ -11,7 +11,9 @@ const ATTACKER_WITHIN = 18
 
 /** @param {import('../survival/instinct').Moment} moment @param {number} within */
 function foeOf({ bot, threats, monsters }, within) {
-  return monsters.find((mob) => threats.isFairGame(mob) && gap(bot, mob) <= (mob === threats.attacker ? ATTACKER_WITHIN : within))
+  return monsters.find(
+    (mob) => threats.isFairGame(mob) && gap(bot, mob) <= (mob === threats.attacker ? ATTACKER_WITHIN : within),
+  )
 }
 
 /** @type {Omit<import('../survival/instinct').Reflex, 'name'>} */

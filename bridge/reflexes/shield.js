@@ -32,7 +32,8 @@ module.exports = {
     const archer = /** @type {Entity} */ (drawingArcher(moment))
     let landsAt = Number.POSITIVE_INFINITY
     const hasLanded = () => {
-      if (!isDrawing(bot, archer)) landsAt = Math.min(landsAt, work.elapsed + 200 + gap(bot, archer) * FLIGHT_MS_A_BLOCK)
+      if (!isDrawing(bot, archer))
+        landsAt = Math.min(landsAt, work.elapsed + 200 + gap(bot, archer) * FLIGHT_MS_A_BLOCK)
       return work.elapsed >= landsAt || !threats.isAlive(archer)
     }
     const shot = await new Fighter(work).brace(archer, hasLanded, LONGEST_DRAW_MS)

@@ -125,7 +125,12 @@ class Fighter {
     if (weapon && weapon.name !== before) await work.wait(hold(bot, weapon))
     if (!weapon && isSword(before)) {
       const hotbar = bot.inventory.slots.slice(bot.inventory.hotbarStart, OFF_HAND)
-      bot.setQuickBarSlot(Math.max(0, hotbar.findIndex((item) => !isSword(item?.name))))
+      bot.setQuickBarSlot(
+        Math.max(
+          0,
+          hotbar.findIndex((item) => !isSword(item?.name)),
+        ),
+      )
     }
     if (bot.heldItem?.name !== before) this.#windUp()
   }

@@ -119,7 +119,9 @@ function sees(bot, entity) {
 
 /** Undefined where the version's data does not name the key. @param {Bot} bot @param {Entity} entity @param {string} key */
 function metadataOf(bot, entity, key) {
-  const { metadataKeys = [] } = /** @type {{metadataKeys?: string[]}} */ (bot.registry.entitiesByName[entity.name ?? ''])
+  const { metadataKeys = [] } = /** @type {{metadataKeys?: string[]}} */ (
+    bot.registry.entitiesByName[entity.name ?? '']
+  )
   return /** @type {unknown} */ (entity.metadata[metadataKeys.indexOf(key)])
 }
 

@@ -34,7 +34,7 @@ class Eat(Action):
 
 
 class Equip(Action):
-    """Hold a carried item in the main or off hand. With no hand named, armour is worn and a shield goes in the off hand."""
+    """Hold a carried item in either hand. With no hand named, armour is worn and a shield goes in the off hand."""
 
     verb = "equip"
     effects = frozenset({Effect.USE})

@@ -1,4 +1,4 @@
-"""Named places. A later line replaces an earlier one of the same name and dimension; with no position, it forgets it."""
+"""Named places. The last line with a name and dimension counts; one with no position forgets the place."""
 
 from functools import cached_property
 from pathlib import Path

@@ -147,7 +147,7 @@ async def test_it_fights_monsters_and_nobody_else_and_then_goes_on(world, bot, a
     assert [note["name"] for note in bot.journal("reflex")].count("fight") <= 3
 
 
-@pytest.mark.world(speed=2)
+@pytest.mark.world(speed=1)
 async def test_it_runs_from_creepers_and_when_weak_but_not_into_a_closed_area(world, home):
     home.write("rules.yaml", "areas:\n  - {name: garden, from: [-60, -60], to: [-3, 60], forbid: entry}\n")
     home.use_world(world)
@@ -162,16 +162,21 @@ async def test_it_runs_from_creepers_and_when_weak_but_not_into_a_closed_area(wo
 
     await world.spawn_entity("creeper", (8, 64, 0))
     await eventually(lambda: gap_to("creeper"), lambda gap: gap > 16)
+    await at_rest(bot)
+    await world.give(NAME, "diamond_sword")
+    await bot.carries("diamond_sword")
+    (creeper,) = await world.entities("creeper")
+    await world.teleport(NAME, (creeper.position[0] + 5.5, 64, creeper.position[2]))
+    await none_left(world, "creeper")
+    assert (await world.hurts("creeper"))[-1].fatal, "it was killed, and did not go off"
     assert await world.hurts(NAME) == []
     await at_rest(bot)
 
     await world.teleport(NAME, (0, 64, 120))
     await world.set_vitals(NAME, health=5, food=12, saturation=0)
-    await world.give(NAME, "iron_sword")
-    await bot.carries("iron_sword")
     await world.spawn_entity("zombie", (0, 64, 112))
     await eventually(lambda: gap_to("zombie"), lambda gap: gap > 18)
-    assert await struck(world) == set()
+    assert await struck(world) == {"creeper"}
     assert not [at for at in track if at[0] < -2 and abs(at[2]) <= 60]
 
 

@@ -73,7 +73,7 @@ def test_any_text_gives_a_block_in_the_world_or_a_clear_error(text):
     try:
         block = block_of(parse_point(text))
     except UsageError as error:
-        assert "such as 100 64 -200" in str(error) or "within the world" in str(error)  # noqa: PT017
+        assert "such as 100 64 -200" in str(error) or "within the world" in str(error)
     else:
         assert len(block) in (2, 3)
         assert all(abs(axis) <= 30_000_000 for axis in block)
