@@ -2,12 +2,18 @@
 const nbt = require('prismarine-nbt')
 const { registry } = require('./registry')
 
+/** Java writes an emoji in NBT as two halves, which prismarine-nbt cannot, and plain UTF-8 disconnects a real client.
+ * Six replacement characters are what Mineflayer makes of a real server's. @param {string} text */
+const nbtSafe = (text) => text.replace(/[\u{10000}-\u{10ffff}]/gu, '\ufffd'.repeat(6))
+
 /** @param {Text} text @returns {Record<string, object>} */
 function fields(text) {
   /** @param {string | boolean | Text[]} value */
   const tag = (value) => {
     if (Array.isArray(value)) return { type: 'list', value: { type: 'compound', value: value.map(fields) } }
-    return typeof value === 'string' ? { type: 'string', value } : { type: 'byte', value: Number(value) }
+    return typeof value === 'string'
+      ? { type: 'string', value: nbtSafe(value) }
+      : { type: 'byte', value: Number(value) }
   }
   const component = typeof text === 'string' ? { text } : text
   return Object.fromEntries(Object.entries(component).map(([key, value]) => [key, tag(value)]))
@@ -35,4 +41,4 @@ function plain(text) {
   return own + (text.extra ?? []).map(plain).join('')
 }
 
-module.exports = { fromNbt, plain, toNbt }
+module.exports = { fromNbt, nbtSafe, plain, toNbt }

@@ -15,7 +15,8 @@ const chunkAt = (x, z) => all('map_chunk').find((chunk) => chunk.x === x && chun
 let client
 
 before(async () => {
-  await world.start({ flat: false, seed: '7', spawn: [8, 200, 8] })
+  // With random ticks, the leaves among the blocks below would decay while a slow machine sends the chunk.
+  await world.start({ flat: false, seed: '7', spawn: [8, 200, 8], rules: { randomTickSpeed: 0 } })
   await world.ask('fill', { from: [8, 199, 8], to: [8, 199, 8], name: 'chest' })
   // More kinds of block than a section's own palette can list.
   const kinds = data.blocksArray.filter(({ boundingBox, name }) => boundingBox === 'block' && !/chest|bed$/.test(name))
@@ -172,4 +173,14 @@ test('chunks decode exactly, with true counts, heights, light and block entities
     chunkAt(0, 0).blockEntities.map(({ x, y, z, type }) => [x, y, z, type]),
     [[8, 199, 8, 1]],
   )
+})
+
+test("text and signs hold no four-byte character, which Java's NBT reader refuses", async () => {
+  await world.ask('announce', { text: 'smile 😀' })
+  await world.ask('fill', { from: [10, 199, 8], to: [10, 199, 8], name: 'oak_sign' })
+  await world.ask('write_sign', { at: [10, 199, 8], front: ['smile 😀'] })
+  for (const name of ['system_chat', 'tile_entity_data']) {
+    const sent = await eventually(() => JSON.stringify(all(name)).match(/smile [^"\\]*/))
+    assert.equal(sent[0], `smile ${'\ufffd'.repeat(6)}`)
+  }
 })

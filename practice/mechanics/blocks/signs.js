@@ -9,6 +9,7 @@ const { positionKey, positionOfKey } = require('../../engine/blocks')
 const { chunkKey } = require('../../engine/chunks')
 const { UserError } = require('../../engine/errors')
 const { SIDES, facingOf } = require('../../engine/faces')
+const { nbtSafe } = require('../../engine/text')
 
 /** @typedef {{front: string[], back: string[]}} Sign */
 
@@ -23,7 +24,7 @@ const sideTag = (lines) =>
   nbt.comp({
     has_glowing_text: nbt.byte(0),
     color: nbt.string('black'),
-    messages: { type: 'list', value: { type: 'string', value: lines.map((line) => JSON.stringify(line)) } },
+    messages: { type: 'list', value: { type: 'string', value: lines.map((line) => JSON.stringify(nbtSafe(line))) } },
   })
 
 /** @param {unknown} lines */
