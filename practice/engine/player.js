@@ -150,6 +150,12 @@ class Player extends Entity {
     window.layout.closed?.()
     this.ownWindow.inherit(window)
   }
+
+  /** As `closeWindow`, and also empties the small grid, which keeps its items while another window is open. */
+  closeAllWindows({ tellClient = true } = {}) {
+    this.closeWindow({ tellClient })
+    this.ownWindow.layout.closed?.()
+  }
 }
 
 module.exports = { Player }

@@ -171,7 +171,7 @@ class World {
   /** @param {Player} player */
   leave(player) {
     if (this.players.get(player.name) !== player) return
-    player.closeWindow({ tellClient: false })
+    player.closeAllWindows({ tellClient: false })
     this.players.delete(player.name)
     player.remove()
     for (const entity of this.entities.all.values()) entity.viewers.delete(player)

@@ -300,3 +300,11 @@ test('two worn tools make one', async ({ world, bot }) => {
   // 50 uses from each, and 12 as a bonus, of 250.
   assert.deepEqual((await world.player(bot)).held, { name: 'iron_axe', count: 1, damage: 138 })
 })
+
+test('what lies in the small grid behind an open window is not lost by leaving', async ({ world, bot, at }) => {
+  await lay(world, bot, { 1: 'diamond' })
+  await openTable(world, bot, at(2, 0, 0))
+  bot.end()
+  await eventually(async () => !(await world.ask('players')).includes(bot.username))
+  assert.deepEqual(await world.inventory(await world.join(bot.username)), { diamond: 1 })
+})

@@ -49,7 +49,7 @@ exports.server = (world) => {
     entity.send('death_combat_event', { playerId: entity.id, message: toNbt(message) })
     world.announce(message)
     entity.data.lastDeath = entity.position.floored().toArray()
-    entity.closeWindow()
+    entity.closeAllWindows()
     if (!world.rules.keepInventory) scatterItems(entity)
   })
 }
