@@ -8,6 +8,8 @@ const { boxAt } = require('./physics')
 const { registry } = require('./registry')
 const { emptySlots } = require('./stacks')
 
+const TOP_SPEED = new Vec3(3.9, 3.9, 3.9)
+
 let lastId = 0
 
 /** Change its fields freely: the players who see it are told at the end of the tick. */
@@ -62,6 +64,11 @@ class Entity {
   get gaze() {
     const [yaw, pitch] = [this.yaw, this.pitch].map((degrees) => (degrees * Math.PI) / 180)
     return new Vec3(-Math.sin(yaw) * Math.cos(pitch), -Math.sin(pitch), Math.cos(yaw) * Math.cos(pitch))
+  }
+
+  /** Its velocity as packets carry it. */
+  get wireVelocity() {
+    return this.velocity.min(TOP_SPEED).max(TOP_SPEED.scaled(-1)).scaled(8000).rounded()
   }
 
   /** @param {string} name from the kind's `metadataKeys` in minecraft-data

@@ -1,9 +1,9 @@
 // Shows each player the entities near them, and keeps what they see up to date.
+/** @import { Vec3 } from 'vec3' */
 /** @import { Entity } from '../engine/entity' */
 /** @import { Player } from '../engine/player' */
 /** @import { Slots } from '../engine/types' */
 /** @import { World } from '../engine/world' */
-const { Vec3 } = require('vec3')
 const { chunkKey } = require('../engine/chunks')
 const { same, toWire } = require('../engine/stacks')
 
@@ -14,13 +14,6 @@ const shown = new WeakMap()
 
 /** @param {number} degrees */
 const angle = (degrees) => (Math.floor((degrees * 256) / 360) << 24) >> 24
-/** @param {Vec3} velocity */
-const wireVelocity = (velocity) =>
-  velocity
-    .min(new Vec3(3.9, 3.9, 3.9))
-    .max(new Vec3(-3.9, -3.9, -3.9))
-    .scaled(8000)
-    .rounded()
 
 /** @param {Entity} entity @returns {Shown} */
 function appearance({ position, yaw, pitch, onGround, equipment, world }) {
@@ -45,7 +38,7 @@ function introduce(viewer, entity, last) {
     yaw: last.yaw,
     headPitch: last.yaw,
     objectData: entity.objectData,
-    velocity: wireVelocity(entity.velocity),
+    velocity: entity.wireVelocity,
   })
   if (entity.metadata.size) viewer.send('entity_metadata', { entityId, metadata: [...entity.metadata.values()] })
   const equipments = equipmentChanges(entity, [])
@@ -68,7 +61,7 @@ function reportMovement(entity, last) {
   else if (turned) entity.tellViewers('entity_look', move)
   if (now.yaw !== last.yaw) entity.tellViewers('entity_head_rotation', { entityId, headYaw: now.yaw })
   if (longest && entity.kind !== 'player') {
-    entity.tellViewers('entity_velocity', { entityId, velocity: wireVelocity(entity.velocity) })
+    entity.tellViewers('entity_velocity', { entityId, velocity: entity.wireVelocity })
   }
   const equipments = equipmentChanges(entity, last.equipment)
   if (equipments.length) entity.tellViewers('entity_equipment', { entityId, equipments })

@@ -8,9 +8,7 @@ const RESTING_FALL = -0.0784
 
 /** @param {Entity} entity */
 function sendVelocity(entity) {
-  const limit = new Vec3(3.9, 3.9, 3.9)
-  const velocity = entity.velocity.min(limit).max(limit.scaled(-1)).scaled(8000).rounded()
-  entity.show('entity_velocity', { entityId: entity.id, velocity })
+  entity.show('entity_velocity', { entityId: entity.id, velocity: entity.wireVelocity })
 }
 
 /** @param {Entity} entity @param {Vec3} away only its level part counts @param {number} strength */
