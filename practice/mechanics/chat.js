@@ -36,7 +36,11 @@ function runCommand(player, line) {
   const [, name, rest] = /^(\S*) ?(.*)$/s.exec(line) ?? []
   if (world.hooks.command.ask({ player, name, rest })) return
   const [, addressee, text] = /^(\S+) (.+)$/s.exec(rest) ?? []
-  if (WHISPERS.includes(name) && text) {
+  const message = WHISPERS.includes(name) ? text : name === 'me' && rest
+  if (message && message.length > LONGEST_LINE) {
+    const lengths = [message.length, LONGEST_LINE].map(String)
+    player.tell({ translate: 'argument.message.too_long', with: lengths, color: 'red' })
+  } else if (WHISPERS.includes(name) && text) {
     const to = [...world.players.values()].find((other) => other.name.toLowerCase() === addressee.toLowerCase())
     if (!to) return player.tell({ translate: 'argument.entity.notfound.player', color: 'red' })
     if (world.hooks.whisper.ask({ player, to, text })) return

@@ -6,6 +6,8 @@ const { Vec3 } = require('vec3')
 const { blocksIn, boxAt, grown, obstacles, overlap, sweep } = require('../engine/physics')
 
 const LONGEST_STEP = 10
+const LONGEST_HONEST_STRIDE = 2
+const MOST_MOVES_IN_A_TICK = 5
 const STEP_HEIGHT = 0.6
 const TOLERATED_ERROR = 0.25
 const MOST_TICKS_FLOATING = 80
@@ -17,11 +19,26 @@ const POSES = [
   { pose: 3, height: 0.6 },
 ]
 
+/** Each player's long strides within one tick. @type {WeakMap<Player, {tick: number, count: number, sum: Vec3}>} */
+const rushes = new WeakMap()
+
+/** The game adds up a tick's moves. Only strides that no honest client takes are added here, because a stalled
+ * machine delivers a long walk in one tick. @param {Player} player @param {Vec3} step */
+function isRushing(player, step) {
+  if (Math.hypot(step.x, step.z) <= LONGEST_HONEST_STRIDE) return false
+  const tick = player.world.age
+  const last = rushes.get(player)
+  const { count, sum } = last?.tick === tick ? last : { count: 0, sum: new Vec3(0, 0, 0) }
+  const rush = { tick, count: count + 1, sum: sum.plus(step) }
+  rushes.set(player, rush)
+  return rush.sum.norm() > LONGEST_STEP * Math.sqrt(rush.count > MOST_MOVES_IN_A_TICK ? 1 : rush.count)
+}
+
 /** @param {Player} player @param {Vec3} to @returns {string | undefined} why the game would refuse the step */
 function objection(player, to) {
   const { blocks } = player.world
   const step = to.minus(player.position)
-  if (step.norm() > LONGEST_STEP) return 'moved too quickly'
+  if (step.norm() > LONGEST_STEP || isRushing(player, step)) return 'moved too quickly'
   const before = grown(player.box, -1e-5)
   const after = grown(boxAt(to, player.width, player.height), -1e-5)
   if (obstacles(blocks, after).some((solid) => !overlap(solid, before))) return 'moved into a block'

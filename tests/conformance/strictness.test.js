@@ -86,6 +86,14 @@ for (const [what, dx, reason] of [
   })
 }
 
+test('a long way in many strides within one tick is taken back', async ({ world, bot, at }) => {
+  bot._client.socket.cork()
+  for (let stride = 1; stride <= 8; stride++) step(bot, at(0.5, 0, 0.5 + 3 * stride))
+  setImmediate(() => bot._client.socket.uncork())
+  await becomes(() => world.refusals(bot), ['moved too quickly'])
+  assert.deepEqual((await world.player(bot)).position, at(0.5, 0, 15.5).toArray())
+})
+
 test('stairs, slabs and a sprint along a wall are not mistaken for cheating', async ({ world, bot, at }) => {
   await world.fill(at(1, 0, 0), at(1, 3, -12), 'stone')
   await world.setBlock(at(0, 0, -2), 'oak_slab')
@@ -102,6 +110,14 @@ test('hovering ends in a kick for flying', async ({ bot, at }) => {
   bot.physicsEnabled = false
   bot.entity.position = at(0.5, 3, 0.5)
   assert.match(await kick, /multiplayer.disconnect.flying/)
+})
+
+test('rising slowly through the air ends in a kick for flying', async ({ bot, at }) => {
+  const kick = kickOf(bot)
+  bot.physicsEnabled = false
+  bot.entity.position = at(0.5, 1, 0.5)
+  const rising = setInterval(() => bot.entity.position.translate(0, 0.02, 0), 50)
+  assert.match(await kick.finally(() => clearInterval(rising)), /multiplayer.disconnect.flying/)
 })
 
 test('a position that is not a number ends in a kick', async ({ bot }) => {
@@ -161,6 +177,19 @@ test('a connection that is reset costs only that player', async ({ world, bot })
 test('a line of over 256 characters ends in a kick', async ({ bot }) => {
   bot._client.chat('a'.repeat(257))
   assert.match(await kickOf(bot), /Failed to decode/)
+})
+
+test('a whisper or an emote of over 256 characters is refused', async ({ world, bot }) => {
+  const [chat, notices] = [packets(bot, 'player_chat'), packets(bot, 'system_chat')]
+  for (const command of ['me', `msg ${bot.username}`]) {
+    for (const length of [256, 257]) bot._client.write('chat_command', { command: `${command} ${'a'.repeat(length)}` })
+  }
+  await world.settle(bot)
+  assert.deepEqual(
+    chat.map(({ plainMessage }) => plainMessage.length),
+    [256, 256, 256],
+  )
+  assert.equal(notices.filter((notice) => JSON.stringify(notice).includes('argument.message.too_long')).length, 2)
 })
 
 test('a blow at a player seven blocks away is refused', async ({ world, bot, at }) => {
