@@ -20,7 +20,9 @@ function restingPlace(bot, feet, heading, pitch) {
     if (!block) return undefined
     const top = block.position.y + Math.max(0, ...block.shapes.map((shape) => shape[4]))
     if (next.y < top) {
-      return at.y >= top ? new Vec3(next.x + velocity.x * SLIDE_TICKS, top, next.z + velocity.z * SLIDE_TICKS) : undefined
+      return at.y >= top
+        ? new Vec3(next.x + velocity.x * SLIDE_TICKS, top, next.z + velocity.z * SLIDE_TICKS)
+        : undefined
     }
     at = next
     velocity = velocity.scaled(DRAG)
