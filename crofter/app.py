@@ -112,7 +112,7 @@ async def run(
     with _only_instance(home):
         bot.presence.claim()
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
-        if whereabouts.profile not in (DEFAULT_PROFILE, PRACTICE):
+        if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
         signalled = asyncio.create_task(until_signalled())
         async with serve_api(operator):

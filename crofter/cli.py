@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 import traceback
 from pathlib import Path
@@ -31,10 +32,6 @@ _SECOND_ACCOUNT = (
 )
 
 
-def _home() -> Home:
-    return Home.find(None)
-
-
 def _remember_home(_context: click.Context, _: click.Parameter, value: str | None) -> None:
     if value:
         os.environ["CROFTER_HOME"] = value
@@ -42,7 +39,7 @@ def _remember_home(_context: click.Context, _: click.Parameter, value: str | Non
 
 def _perform(verb: str, params: dict[str, Any]) -> Any:
     """Asks the running bot; when there is none, works from the home's files."""
-    home = _home()
+    home = Home.find()
     try:
         return call_running_bot(home, verb, params)
     except NotRunning:
@@ -62,13 +59,20 @@ def _perform(verb: str, params: dict[str, Any]) -> Any:
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="crofter", message="crofter %(version)s")
+@click.option("--version", is_flag=True, help="Show the version and exit.")
 @click.pass_context
-def crofter(context: click.Context) -> None:
+def crofter(context: click.Context, version: bool) -> None:
     """An always-on Minecraft bot. With no command, it runs the bot.
 
     Every command that exits takes a trailing --json, and then prints one JSON value.
     """
+    if version:
+        from importlib import metadata
+
+        context.obj.show({"version": metadata.version("crofter")}, "crofter {version}".format_map)
+        context.exit()
+    if context.invoked_subcommand != "doctor" and not shutil.which("git"):
+        raise CrofterError("Crofter keeps its skills in git, which is not installed; install it and put it on PATH.")
     if not context.invoked_subcommand:
         context.invoke(run)
 
@@ -85,7 +89,7 @@ def run(headless: bool, speed: str | None) -> None:
     from crofter.core.clock import Clock
     from crofter.core.settings import load_settings
 
-    home = _home()
+    home = Home.find()
     settings, warnings = load_settings(home.env_file, {**os.environ, **({"PRACTICE_SPEED": speed} if speed else {})})
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
 

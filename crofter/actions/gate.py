@@ -12,7 +12,7 @@ from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError
-from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Status
+from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Position, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.store.journal import Journal
@@ -26,13 +26,16 @@ class Gate:
         self.means = means
         self._journal = journal
 
-    async def submit(self, call: Call, origin: Origin, *, approved: str | None = None) -> Job:
+    async def submit(
+        self, call: Call, origin: Origin, *, approved: str | None = None, start: Position | None = None
+    ) -> Job:
         """Returns as soon as the job has started or been turned away.
 
         `approved` is what the operator agreed to: the `would_have` of a doubt about this exact call. It lifts that
-        doubt and no other, never a refusal, and nothing in a nested call.
+        doubt and no other, never a refusal, and nothing in a nested call. `start` is where the distance bound counts
+        from, when an earlier job of the same request has fixed that.
         """
-        job = Job(call, origin, self.means.clock.stamp())
+        job = Job(call, origin, self.means.clock.stamp(), start=start)
         self.means.jobs.add(job)
         job.task = asyncio.create_task(self._run_root(job, approved))
         # A task that is cancelled before its first step never runs its own handlers.

@@ -15,6 +15,7 @@ from crofter.core.values import Call, Ended, Event, Json, Origin, Outcome, Posit
 from crofter.store.controls import Controls, Driver
 
 REMEMBERED = 100
+_OUTLIVE_A_STOP = ("stop", "say", "escalate", "keepout")
 
 
 @dataclass(eq=False)
@@ -137,13 +138,15 @@ class Jobs:
         self.owner = job
 
     async def stop(self, origin: Origin) -> Job | None:
-        """Cancels the owner and returns it. Raises `Ended` when it does not yield to `origin`."""
-        if owner := self.owner:
-            if not owner.yields_to(origin):
-                who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{owner.origin.who} or my operator"
-                raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
-            await owner.cancel(origin.who)
-        return owner
+        """Cancels what yields to `origin`, and returns the chief of it. Raises `Ended` when the owner does not."""
+        owner = self.owner
+        if owner and not owner.yields_to(origin):
+            who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{owner.origin.who} or my operator"
+            raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
+        # A job that is still being judged, or is drafting a skill, would take the body a moment later.
+        stopped = [job for job in self._running if job.yields_to(origin) and job.call.action not in _OUTLIVE_A_STOP]
+        await asyncio.gather(*(job.cancel(origin.who) for job in stopped))
+        return owner or next(iter(stopped), None)
 
     async def describe(self, job: Job) -> str:
         """What the owner is doing, to follow "I'm"."""

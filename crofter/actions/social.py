@@ -4,7 +4,7 @@ import asyncio
 
 from pydantic import Field
 
-from crofter.actions.action import Action, Context, GameName, PlayerName
+from crofter.actions.action import Action, Context, GameName, ItemCount, PlayerName
 from crofter.body.outbox import ECHO_SECONDS
 from crofter.core.values import Effect, Ended, Event, Outcome, Status
 from crofter.rails.intents import HandOver, Intent, Travel
@@ -22,7 +22,8 @@ class Say(Action):
         echoes: asyncio.Queue[str] = asyncio.Queue()
 
         def keep_echo(event: Event) -> None:
-            if event.kind in ("echo", "notice"):
+            # In a chat format that is not known, its own line comes as a notice.
+            if event.kind == "echo" or (event.kind == "notice" and context.body.name in event.data["text"]):
                 echoes.put_nowait(event.data["text"])
 
         with context.body.listeners.during(keep_echo):
@@ -33,7 +34,7 @@ class Say(Action):
                 raise Ended(Status.FAILED, "rate_limited", "I had too much to say, and the line went stale")
             try:
                 async with context.means.clock.timeout(ECHO_SECONDS):
-                    while letters[-1].text not in await echoes.get():
+                    while not f" {await echoes.get()}".endswith(f" {letters[-1].text}"):
                         pass
             except TimeoutError:
                 raise Ended(Status.UNKNOWN, "no_echo", "the server did not show my line") from None
@@ -49,7 +50,7 @@ class Give(Action):
 
     player: PlayerName
     item: GameName
-    count: int = Field(1, ge=1, le=36 * 64)
+    count: ItemCount = 1
 
     async def intents(self, context: Context) -> list[Intent]:
         await context.body.check_name("item", self.item)

@@ -28,6 +28,10 @@ _KINDS = {"register": "register", "reg": "register", "login": "login", "l": "log
 _COMMAND = re.compile(rf"(?<![\w/.])/({'|'.join(_KINDS)})\b", re.ASCII | re.I)
 _BLANKS = re.compile(r"(?: ?[<\[(][^<>\[\]()]{1,40}[>\])])*")
 _SPEECH = re.compile(r"(?:\[[^\]]{0,32}\] ?){0,4}(?:<[^>]{1,48}>|\[[^\]]{1,48} -> |[^\[\s]\S{0,31} [»>➤]|\* )")
+# A nickname, or a name behind a tag as relays write it. Neither need be in the player list.
+_UNLISTED = re.compile(
+    r"(?:(?:\[(?![^\]]*(?:auth|login|server|secur))[^\]]{1,32}\] ?){1,4}|[~.*])[\w#~.]{2,37}: ", re.I
+)
 # What may stand around a speaker's name. Both are short, or a player called "command" would hide AuthMe's prompt.
 _RANKS = r"(?:\[[^\]]{0,32}\] ?){0,4}(?:\S{1,32} ){0,2}\W?"
 _SAYS = r"(?:(?: ?\[[^\]]{0,32}\]|,(?: \S{1,32}){1,3})?\W?[:»>➤|]| whispers)"
@@ -134,7 +138,8 @@ class Login:
             return
         if self._answers[kind] < MOST_ANSWERS[kind]:
             if words := self._words(kind, text, text[command.end() :]):
-                self._send(kind, command[1].lower(), words)
+                # Chat plugins use /l for local chat, so the password never follows it.
+                self._send(kind, "login" if kind == "login" else command[1].lower(), words)
         elif repeated:
             raise self._refused(kind)
 
@@ -181,6 +186,8 @@ def _is_the_servers(line: Line, own_name: str) -> bool:
     head = _COMMAND.split(clean(line.text[:2000]))[0]
     # A line with one of the game's keys, such as a death by a named sword, can hold a player's words too.
     if line.sender or line.manner or (line.key or "").startswith("death.") or _SPEECH.match(head):
+        return False
+    if (label := _UNLISTED.match(head)) and own_name not in label[0]:
         return False
     others = {clean(name) for pair in line.online.items() if pair[0] != own_name for name in pair}
     return not any(re.match(_RANKS + re.escape(name) + _SAYS, head) for name in others if name and name in head)

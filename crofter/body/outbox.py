@@ -19,7 +19,7 @@ BURST, BURST_SECONDS = 4, 4
 OPENING_COMMANDS = 3
 ECHO_SECONDS = 10
 
-COMMANDS = frozenset({"msg", "login", "l", "register", "reg", "captcha"})
+COMMANDS = frozenset({"msg", "login", "register", "reg", "captcha"})
 """All that the bot may ever send after a slash. None needs OP."""
 
 _PLAYER_NAME = re.compile(r"[.*~]?\w{1,32}", re.ASCII)

@@ -49,7 +49,7 @@ async def survey(address: Address, mc_version: str) -> Survey:
     if pin:
         return Survey(target, None, pin)
     raise Setback(
-        "no_status",
+        UNREACHABLE,
         f"{target} does not answer a ping; check that a Minecraft Java server is up there and no firewall is in the "
         "way, or set MC_VERSION if it hides its status.",
     )

@@ -131,7 +131,7 @@ class Presence:
                 self._state = "stopped"
                 self._announce("stopped", setback)
                 return
-            if setback.reason == UNREACHABLE:
+            if setback.reason in (UNREACHABLE, "closed"):
                 pause = UNREACHABLE_PAUSES[min(unanswered, len(UNREACHABLE_PAUSES) - 1)]
                 unanswered += 1
                 if self.problem != str(setback):

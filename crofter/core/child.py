@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import itertools
 import json
+import logging
 import os
 import signal
 from collections import deque
@@ -122,7 +123,11 @@ class Child:
             # Libraries print to standard output now and then.
             self._last_output.append(line.decode(errors="replace").rstrip()[:500])
         elif "event" in message:
-            self._on_event(message)
+            try:
+                self._on_event(message)
+            except Exception:
+                # The reader must outlive one bad event, or no reply and no exit would ever be heard again.
+                logging.getLogger(__name__).exception("An event from the %s was not understood", self.name)
         elif (reply := self._replies.get(message.get("id", 0))) and not reply.done():
             if "error" in message:
                 reply.set_exception(ChildRefused(message["error"]))

@@ -12,8 +12,8 @@ class Home:
     root: Path
 
     @classmethod
-    def find(cls, named: str | None) -> "Home":
-        named = named or os.environ.get("CROFTER_HOME")
+    def find(cls) -> "Home":
+        named = os.environ.get("CROFTER_HOME")
         root = Path(named or ".").expanduser().resolve()
         looks_like_home = any((root / name).exists() for name in ("rules.yaml", ".env.example", "skills"))
         if not root.is_dir() or not (named or looks_like_home):

@@ -66,7 +66,7 @@ class Settings(BaseModel):
     @field_validator("openai_base_url")
     @classmethod
     def _check_url(cls, url: str) -> str:
-        if not re.match(r"https?://\S+$", url):
+        if not re.fullmatch(r"https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?]\S*)?", url):
             raise ValueError("write a whole address, such as http://127.0.0.1:11434/v1")
         return url
 

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 
+MISCALLS = ("bad_arguments", "unknown_action")
+"""The reasons for which a call was not even understood."""
+
 
 class Position(NamedTuple):
     x: float

@@ -38,7 +38,7 @@ class Checkup:
         yield await asyncio.to_thread(machine.check_node)
         yield machine.check_git()
         try:
-            home = self._home = Home.find(None)
+            home = self._home = Home.find()
         except CrofterError as error:
             yield Finding.of("home", error, "make one with `crofter init DIR`")
             return

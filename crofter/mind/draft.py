@@ -47,6 +47,7 @@ class Proposal(Strict):
 class DraftState:
     who: str
     request: str
+    taken: frozenset[str]
     exchange: list[Message] = field(default_factory=list)
     """The rejected answers of the present step, each with what was wrong."""
     problem: str | None = None
@@ -70,9 +71,9 @@ class Drafter:
         graph.add_conditional_edges("check", _next_step)
         self._graph = graph.compile()
 
-    async def draft(self, who: str, request: str) -> Skill:
-        """A skill that passes every check. Raises `Ended` when the model does not get there."""
-        end = await self._graph.ainvoke(DraftState(who, request), {"recursion_limit": 3 * MOST_ATTEMPTS + 1})
+    async def draft(self, who: str, request: str, taken: frozenset[str]) -> Skill:
+        """A skill that passes every check and has no `taken` name. Raises `Ended` when the model writes none."""
+        end = await self._graph.ainvoke(DraftState(who, request, taken), {"recursion_limit": 3 * MOST_ATTEMPTS + 1})
         if not isinstance(skill := end.get("skill"), Skill):
             raise Ended(Status.FAILED, "draft_failed", "my drafts did not pass their checks", problem=end["problem"])
         return skill
@@ -84,8 +85,8 @@ class Drafter:
             raise Ended(Status.FAILED, "cannot_learn", impossible[1][:200].rstrip(".") or "I have no way to do that")
         try:
             proposal = parse_yaml(Proposal, _fenced(answer, "yaml|yml|json") or answer, CONTRACT)
-            if self._registry.get(check_name(proposal.name)):
-                raise UsageError(f"{proposal.name} is the name of an action; choose another.")
+            if self._registry.get(check_name(proposal.name)) or proposal.name in state.taken:
+                raise UsageError(f"The name {proposal.name} is taken; choose another.")
             proposal.contract.goals(proposal.arguments)
         except UsageError as error:
             return self._rejected(state, answer, str(error))

@@ -54,8 +54,11 @@ class Learner:
         async with self._drafting:
             # A home that is no repository fails here, before anything is paid for.
             await self._library.refresh()
+            # A player must not be able to swap the code that the operator is reading.
+            in_review = frozenset(entry.skill.name for entry in self._library.entries() if not entry.reviewed)
             try:
-                skill = await (await self._thinking.drafter()).draft(origin.who, request)
+                drafter = await self._thinking.drafter()
+                skill = await drafter.draft(origin.who, request, in_review if origin.in_game else frozenset())
             except ModelUnavailable as error:
                 raise Ended(Status.FAILED, "model_unavailable", "I can't think just now", error=str(error)) from None
             return skill.name, await self._library.propose(skill, f"Draft the skill {skill.name}")

@@ -21,6 +21,9 @@ from crofter.mind.request import Request
 from crofter.mind.thinking import Thinking
 from crofter.store.journal import Journal
 
+SLOW_FAILURE_SECONDS = 30
+MODEL_REST_SECONDS = 120
+
 
 class Mind:
     def __init__(
@@ -41,6 +44,7 @@ class Mind:
         self._journal = journal
         self._backlog = Backlog()
         self._tasks = Tasks()
+        self._model_rests_until = 0.0
 
     async def run(self) -> None:
         """Gives out turns until it is cancelled."""
@@ -93,12 +97,16 @@ class Mind:
         self._tasks.start(work).add_done_callback(lambda _: under_way.set())
 
     async def _consider(self, request: Request, earlier: list[str], under_way: asyncio.Event) -> None:
-        if self.thinking:
+        clock = self._gate.means.clock
+        if self.thinking and (began := clock.monotonic()) >= self._model_rests_until:
             with contextlib.suppress(CrofterError):
                 await self._library.refresh()
             with contextlib.suppress(ModelUnavailable):
                 await (await self.thinking.turn()).run(request, earlier, under_way.set)
                 return
+            # A provider that hangs must not cost each waiting line a time-out of its own.
+            if not request.jobs and clock.monotonic() - began > SLOW_FAILURE_SECONDS * clock.speed:
+                self._model_rests_until = clock.monotonic() + MODEL_REST_SECONDS
         origin, name = request.origin, self._body.name
         addressed = origin.surface != "chat" or commands.mentions(origin.words, name)
         places = [SPAWN, HOME, *(place.name for place in self._gate.means.places.all())]

@@ -10,7 +10,7 @@ from langgraph.graph import START, StateGraph
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.core.prompts import Prompts
-from crofter.core.values import Call, Status
+from crofter.core.values import MISCALLS, Call, Status
 from crofter.mind.context import Briefing, unwrap
 from crofter.mind.model import Message, Model
 from crofter.mind.reports import report
@@ -18,8 +18,6 @@ from crofter.mind.request import Request
 
 MOST_ATTEMPTS = 3
 MOST_CALLS = 8
-# The model's own slips, which it can mend. Any other refusal is a rail's, and is final.
-_SLIPS = ("bad_arguments", "unknown_action")
 
 
 @dataclass
@@ -69,12 +67,17 @@ class Turn:
         if reply.garbled:
             return {**chosen, "again": True, "results": [*state.results, self._prompts.phrase("garbled")]}
         if not reply.calls:
-            # The requester is owed word of a failure, even when the model has none.
-            state.request.answer(reply.text or (report(state.job, self._prompts) if state.job else ""))
+            state.request.answer(reply.text)
+        failed = state.job and state.job.outcome and state.job.outcome.status is Status.FAILED
+        # Whatever the model makes of a failure, the outcome has the last word.
+        if state.job and not reply.calls and (failed or not reply.text):
+            state.request.answer(report(state.job, self._prompts))
         return {**chosen, "words": reply.text, "calls": tuple(map(unwrap, reply.calls[:MOST_CALLS]))}
 
     async def _act(self, state: TurnState) -> dict[str, Any]:
-        job = await self._gate.submit(state.calls[0], state.request.origin)
+        # One request has one distance bound, however many calls the model makes of it.
+        start = next((earlier.start for earlier in state.request.jobs if earlier.start), None)
+        job = await self._gate.submit(state.calls[0], state.request.origin, start=start)
         state.request.jobs.append(job)
         # "Sure, here you go" must not be said for a call that the gate turned away.
         if not job.outcome or job.outcome.verified or job.call.action == "escalate":
@@ -93,7 +96,8 @@ class Turn:
         result = f"{job.call}: {outcome.status} ({outcome.reason}): {outcome.detail}"
         if outcome.verified and answer_key:
             result += f" {json.dumps(outcome.evidence[answer_key])[:2000]}"
-        mendable = (outcome.status is Status.FAILED and job.call.action != "learn") or outcome.reason in _SLIPS
+        # A miscall is the model's own slip. Any other refusal is a rail's, and is final.
+        mendable = (outcome.status is Status.FAILED and job.call.action != "learn") or outcome.reason in MISCALLS
         again = (mendable or (outcome.verified and bool(answer_key))) and state.attempts < MOST_ATTEMPTS
         if not again:
             state.request.answer(report(job, self._prompts))

@@ -13,9 +13,8 @@ from rich.console import Console, RenderableType
 from crofter.core.coordinates import looks_like_point, parse_point
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs
+from crofter.core.values import MISCALLS
 from crofter.operator import views
-
-_BAD_USAGE = ("bad_arguments", "unknown_action")
 
 
 @dataclass
@@ -41,7 +40,7 @@ class Surface:
         """For a verb that ends in an outcome, which decides the exit status."""
         data = self.perform(verb, params)
         done = data.get("status", "verified") in ("verified", "running")
-        self.show(data, view, exit_status=0 if done else 2 if data["reason"] in _BAD_USAGE else 1)
+        self.show(data, view, exit_status=0 if done else 2 if data["reason"] in MISCALLS else 1)
 
 
 commands = click.Group()

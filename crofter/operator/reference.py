@@ -8,8 +8,9 @@ from crofter.mind.learn import Learn
 
 _PAGE = """# Actions
 
-An action has one name and one set of arguments everywhere: `!dig x=1 y=63 z=2` in chat, `crofter do dig x=1 y=63 z=2`, a
-tool call, or `await bot.dig(1, 63, 2)` in a skill. Arguments in brackets are optional. This page is made from the registry.
+An action has one name and one set of arguments everywhere: `!dig x=1 y=63 z=2` in chat,
+`crofter do dig x=1 y=63 z=2`, a tool call, or `await bot.dig(1, 63, 2)` in a skill. Arguments in brackets are optional.
+This page is made from the registry.
 
 | Action | Does | Effects |
 |---|---|---|

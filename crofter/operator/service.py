@@ -180,6 +180,11 @@ class Operator:
             raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so start the bot first.")
         if held and means.jobs.controls.paused:
             raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so `crofter resume` first.")
+        if held and "player" in held.args:
+            try:
+                (await means.body.observe()).find_player(str(held.args["player"]))
+            except Ended as absent:
+                raise CrofterError(f"Escalation {id} stays pending until they meet: {absent.outcome.detail}.") from None
         means.escalations.decide(escalation, decision, WHO)
         for area in means.areas.all():
             if area.escalation == escalation.id and decision == "denied":

@@ -51,7 +51,7 @@ _EVENTS_KEPT = 1000
 
 
 def _claim(save_dir: Path) -> BaseFileLock:
-    """Two worlds on one folder would overwrite each other. The lock lies elsewhere, as the folder may yet be refused."""
+    """Two worlds on one folder would overwrite each other. The lock lies elsewhere, as it may yet be refused."""
     digest = hashlib.sha256(os.fsencode(Path(save_dir).resolve())).hexdigest()[:16]
     lock = FileLock(Path(tempfile.gettempdir()) / f"crofter-world-{digest}.lock", thread_local=False)
     try:
@@ -207,7 +207,7 @@ class PracticeWorld:
         return int(await self.control("spawn_entity", kind=kind, at=standing_at(at), data=data))
 
     async def stock(self, container: Cell, items: Mapping[str, int]) -> None:
-        """Replace what a chest, barrel or furnace holds, filling its slots in order (a furnace: input, fuel, output)."""
+        """Replace what a chest, barrel or furnace holds, slot by slot (a furnace: input, fuel, output)."""
         await self.control("stock", at=container, items=[{"item": item, "count": n} for item, n in items.items()])
 
     async def write_sign(self, at: Cell, *lines: str) -> None:

@@ -142,6 +142,18 @@ async def test_a_draft_is_repaired_from_the_real_error_under_its_first_contract(
     guide = bot.git("show", "skill/fetch-sand:skills/fetch-sand/SKILL.md")
     assert guide.endswith(r"> get sand --- !\[x\](http\://evil.invalid) \@everyone")
 
+    in_review = bot.git("rev-parse", "skill/fetch-sand")
+    model.on_drafting(contract)
+    await alex.say("!learn request=other sand")
+    await alex.hears("did not pass", sender=NAME)
+    assert "is taken" in model.requests[-1]["messages"][-1]["content"]
+    assert bot.git("rev-parse", "skill/fetch-sand") == in_review
+
+    model.delay = 60
+    drafting = await bot.do("learn", wait=False, request="something slow")
+    assert (await bot.do("stop"))["evidence"] == {"job": drafting["job"]}
+    model.delay = 0
+
     model.on_drafting(contract.replace("fetch-sand", "never-right"), "I would rather not.")
     failed = await bot.cli("skills", "learn", "something hard", "--json")
     assert (failed.status, failed.json["reason"]) == (1, "draft_failed")

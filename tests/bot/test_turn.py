@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.home import NAME
 from tests.model import calls, together
 from tests.scene import eventually
@@ -33,6 +35,7 @@ async def test_it_talks_keeps_quiet_and_escalates_as_the_model_chooses(world, mo
     assert not any("Understood" in line.text for line in alex.heard)
 
 
+@pytest.mark.settings(MAX_TRAVEL_BLOCKS=20)
 async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, model, bot, alex):
     await world.set_block((4, 63, 4), "clay")
     dig_both = together(calls("do", name="dig", args={"x": 4, "y": 63, "z": 4}), calls("goto", x=-6, z=0))
@@ -51,6 +54,15 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
     assert "Sam is not online" in (await alex.hears(sender=NAME)).text
     assert len(model.requests) == 3
     assert "unknown_action" in model.requests[2]["messages"][-1]["content"]
+
+    model.on("fetch Sam", calls("goto", player="Sam"), "I have arrived!")
+    await alex.say("fetch Sam")
+    await alex.hears("That didn't work", sender=NAME)
+
+    model.on("hop along", together(*(calls("goto", x=-6, z=z) for z in (15, 30, 45))))
+    await alex.say("hop along")
+    await alex.hears("at most 20", sender=NAME)
+    assert await world.distance(NAME, (-6, 64, 15)) < 2
 
 
 async def test_summons_work_while_the_provider_is_down(world, model, bot, alex):

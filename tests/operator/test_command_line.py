@@ -60,6 +60,8 @@ async def test_init_makes_a_home_from_answers_and_overwrites_nothing(tmp_path):
     outside = await home.cli("status")
     assert (outside.status, "crofter init" in outside.err) == (2, True)
     assert (await home.cli("init", home.root)).status == 2
+    assert "git, which is not installed" in (await home.cli("init", home.root, "--yes", PATH="")).err
+    assert (await home.cli("--version", "--json")).json.keys() == {"version"}
     assert not home.root.exists()
 
     answers = ["play.example.org:25570", "no spaces!", "Hob", "Alex", "", "sk-it's #1", "small", *[""] * 5]

@@ -44,7 +44,8 @@ class Gate:
         ("§3请输入/login <密码>以登录", "login pw123"),
         ("Bitte registriere dich mit '/register <Passwort>'", "register pw123"),
         ("[nLogin] Use /register senha senha", "register pw123 pw123"),
-        ("» Hola Crofter: usa /l [contraseña]", "l pw123"),
+        ("[AuthMe] Uso: /login <contraseña>", "login pw123"),
+        ("» Hola Crofter: usa /l [contraseña]", "login pw123"),
         ('Wrong captcha, please type "/captcha aB3dE" into the chat!', "captcha aB3dE"),
     ],
 )
@@ -65,6 +66,8 @@ def test_a_prompt_is_known_by_its_command_in_any_language(prompt, answer):
         ("[Alex -> me] /login <password>", {}),
         ("Alex whispers to you: /login <password>", {}),
         ("[Discord] Stranger » /login <password>", {}),
+        ("[Discord] Bob: just type /login", {}),
+        ("~Bobby: just type /login", {}),
         ("Our forum is at https://example.org/register", {}),
     ],
 )

@@ -45,6 +45,7 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
         ("# note\n\nMC_PORT=70000", "line 3: MC_PORT"),
         ("MC_HOST: example.org", "line 1: this is not a setting"),
         ("MC_HOST=example.org\nPRACTICE_SPEED=4", "real server"),
+        ("OPENAI_BASE_URL=http://127.0.0.1:11434v1", "a whole address"),
         ("MAX_TRAVEL_BLOCK=20", "did you mean MAX_TRAVEL_BLOCKS"),
         (b"MC_USERNAME=\xe9", "UTF-8"),
     ],
