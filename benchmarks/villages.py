@@ -43,9 +43,16 @@ class Trial:
         await self._bring_bot(village.square)
         self._animals = [await world.spawn_entity(kind, at) for kind, at in village.animals]
         await world.clear_inventory(NAME)
-        for item in ("diamond_pickaxe", "diamond_axe", "diamond_shovel", "diamond_sword"):
+        for item in (
+            "diamond_pickaxe",
+            "diamond_axe",
+            "diamond_shovel",
+            "diamond_sword",
+            "diamond_hoe",
+            "water_bucket",
+        ):
             await world.give(NAME, item)
-        for item in MATERIALS:
+        for item in (*MATERIALS, "wheat_seeds"):
             await world.give(NAME, item, 32)
         await world.set_vitals(NAME, health=20, food=20)
         await self._owner.teleport(moved(village.dirt_wall[1], (0, 0, 2)))

@@ -3,6 +3,8 @@ const { nextSequence } = require('./hands')
 const { withPermit } = require('./permits')
 const { FACES } = require('./reach')
 
+const TOP = 1
+
 /** @param {import('./worker').Work} work @param {import('./reach').Side} side @param {() => void} [onSending] */
 async function clickOn(work, { position, face }, onSending) {
   const { bot } = work
@@ -24,4 +26,4 @@ async function clickOn(work, { position, face }, onSending) {
   bot.swingArm('right')
 }
 
-module.exports = { clickOn }
+module.exports = { TOP, clickOn }

@@ -1,5 +1,5 @@
 // Items that lie on the ground, and whose they may be.
-const { droppedItem } = require('./evidence')
+const { droppedItem, watchPickups } = require('./evidence')
 const { rounded } = require('./outcome')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -38,4 +38,25 @@ function listDrops(bot, { radius }) {
     .sort((a, b) => a.distance - b.distance)
 }
 
-module.exports = { listDrops, watchDrops }
+/**
+ * While `use` runs, lists what falls from an animal, and counts what the bot picks up.
+ * @template T @param {Bot} bot @param {Entity} animal @param {(drops: Entity[], pickedUp: Record<string, number>) => Promise<T>} use
+ */
+async function withDropsOf(bot, animal, use) {
+  /** @type {Entity[]} */
+  const drops = []
+  /** @param {Entity} entity */
+  const onSpawn = (entity) => {
+    if (entity.name === 'item' && entity.position.distanceTo(animal.position) < 2.5) drops.push(entity)
+  }
+  bot.on('entitySpawn', onSpawn)
+  const pickups = watchPickups(bot, bot.entity.id)
+  try {
+    return await use(drops, pickups.counts)
+  } finally {
+    bot.off('entitySpawn', onSpawn)
+    pickups.stop()
+  }
+}
+
+module.exports = { withDropsOf, listDrops, watchDrops }

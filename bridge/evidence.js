@@ -1,4 +1,5 @@
 // The server's word. Nothing here reads what the client only predicted.
+const { inventoryCounts } = require('./hands')
 const { Failure } = require('./outcome')
 
 /** @typedef {import('./worker').Work} Work */
@@ -50,6 +51,15 @@ async function blockChange(work, before, refused) {
   return after
 }
 
+/** Whether the server took one of the item for its use. @param {Work} work @param {Record<string, number>} before @param {string} item */
+function usedUp(work, before, item) {
+  return work.resumable(async () => {
+    await roundTrip(work)
+    // Slots are sent at the end of the server's tick.
+    return work.until(() => (inventoryCounts(work.bot)[item] ?? 0) < before[item], 1000)
+  })
+}
+
 /**
  * Counts by item what the server says that an entity picked up, until `stop` is called.
  * @param {import('mineflayer').Bot} bot @param {number} collectorId
@@ -78,4 +88,4 @@ function droppedItem(entity) {
   }
 }
 
-module.exports = { droppedItem, roundTrip, blockChange, watchPickups }
+module.exports = { droppedItem, roundTrip, blockChange, usedUp, watchPickups }

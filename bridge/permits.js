@@ -5,7 +5,7 @@ const { Failure } = require('./outcome')
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {import('./worker').Work} Work */
-/** @typedef {'dig' | 'place'} Deed */
+/** @typedef {'dig' | 'place' | 'bucket' | 'animal'} Deed */
 
 const MOST_ASKINGS = 8
 
@@ -53,11 +53,18 @@ function grantPermit(bot, { ticket, watch }) {
   if (asked?.ticket === ticket) asked.grant(watch)
 }
 
-/** @param {Bot} bot @param {Deed} deed @param {{x: number, y: number, z: number}} location */
-function spendPermit(bot, deed, { x, y, z }) {
+/** A bucket's packet names no place. @param {Bot} bot @param {Deed} deed @param {{x: number, y: number, z: number}} [at] */
+function hasPermit(bot, deed, at) {
   const permit = permits.get(bot)
-  const fits = permit?.deed === deed && permit.clicked.x === x && permit.clicked.y === y && permit.clicked.z === z
-  return fits && permits.delete(bot)
+  return (
+    permit?.deed === deed &&
+    (!at || (permit.clicked.x === at.x && permit.clicked.y === at.y && permit.clicked.z === at.z))
+  )
 }
 
-module.exports = { withPermit, grantPermit, spendPermit }
+/** @type {typeof hasPermit} */
+function spendPermit(bot, deed, at) {
+  return hasPermit(bot, deed, at) && permits.delete(bot)
+}
+
+module.exports = { withPermit, grantPermit, hasPermit, spendPermit }

@@ -2,9 +2,11 @@
 const { blockAround } = require('./actions/dig_out')
 const { findBlocks } = require('./actions/find_blocks')
 const { almanac } = require('./almanac')
+const { listAnimals } = require('./animals')
 const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
+const { signs, surroundings } = require('./looking')
 const { rounded } = require('./outcome')
 const { remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
@@ -41,6 +43,9 @@ const queries = {
   drops: listDrops,
   stuck_in: (bot) => blockAround(bot)?.position.toArray(),
   remains,
+  animals: listAnimals,
+  surroundings,
+  signs,
   face,
   find_blocks: findBlocks,
   survey,

@@ -1,8 +1,8 @@
 // The last check before a packet leaves. Whatever an action, a reflex or a library sends, no block is dug, placed or
-// used without a permit, and nothing is struck but a monster.
+// used without a permit, and nothing but a monster is struck or handled without one.
 const { Vec3 } = require('vec3')
 const { Failure } = require('./outcome')
-const { spendPermit } = require('./permits')
+const { hasPermit, spendPermit } = require('./permits')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
@@ -15,6 +15,7 @@ const OFF_HAND_SLOT = 45
 const OPENS_BY_HAND = /^(?!iron_)\w+_(door|trapdoor|fence_gate)$/
 const LEAVES_THE_HAND =
   /(?<!milk_)bucket$|bow$|trident|spear$|(splash|lingering)_potion|snowball|egg$|ender_pearl|_charge$|fishing_rod|firework|boat$|raft$|lily_pad/
+const CARRIES_WATER = /^(water_)?bucket$/
 // The data files these with the monsters, but people ride them.
 const STEEDS = /horse$/
 
@@ -23,8 +24,9 @@ const MAY_SEND = {
   block_dig: (bot, { status, location }) =>
     (status !== START_DIGGING && status !== FINISH_DIGGING) || spendPermit(bot, 'dig', location),
   block_place: (bot, { location, hand }) => spendPermit(bot, 'place', location) || onlyOpens(bot, location, hand),
-  use_item: (bot, { hand }) => !LEAVES_THE_HAND.test(inHand(bot, hand)),
-  use_entity: (bot, { mouse, target }) => mouse === ATTACK && mayAttack(bot, bot.entities[target ?? -1]),
+  use_item: (bot, { hand }) =>
+    !LEAVES_THE_HAND.test(inHand(bot, hand)) || (CARRIES_WATER.test(inHand(bot, hand)) && spendPermit(bot, 'bucket')),
+  use_entity: (bot, { mouse, target }) => (mouse === ATTACK ? mayAttack : isPermitted)(bot, bot.entities[target ?? -1]),
   attack: (bot, { entityId }) => mayAttack(bot, bot.entities[entityId ?? -1]),
 }
 
@@ -42,7 +44,12 @@ function restrain(bot) {
 
 /** @param {Bot} bot @param {Entity | undefined} entity */
 function mayAttack(bot, entity) {
-  return entity !== undefined && isMonster(bot, entity) && !sweepsBystander(bot, entity)
+  return entity !== undefined && (isMonster(bot, entity) || isPermitted(bot, entity)) && !sweepsBystander(bot, entity)
+}
+
+/** No permit covers a player. @param {Bot} bot @param {Entity | undefined} entity */
+function isPermitted(bot, entity) {
+  return entity !== undefined && entity.type !== 'player' && hasPermit(bot, 'animal', entity.position)
 }
 
 /** @param {Bot} bot @param {Entity} entity */
@@ -59,7 +66,7 @@ function sweepsBystander(bot, target) {
   return Object.values(bot.entities).some((other) => {
     const category = bot.registry.entitiesByName[other.name ?? '']?.category ?? ''
     const feels = other.type === 'player' || other.name === 'armor_stand' || category.endsWith(' mobs')
-    if (other === bot.entity || !feels || isMonster(bot, other)) return false
+    if (other === bot.entity || other === target || !feels || isMonster(bot, other)) return false
     const apart = other.position.minus(target.position).abs()
     const beside = Math.max(apart.x, apart.z) < 1.5 + (target.width + other.width) / 2
     return beside && apart.y < 2.5 && other.position.distanceTo(bot.entity.position) < 3.5

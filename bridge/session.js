@@ -1,6 +1,7 @@
 // One Mineflayer bot from connect to end.
 const net = require('node:net')
 const mineflayer = require('mineflayer')
+const { watchAnimals } = require('./animals')
 const { reportSetBacks } = require('./denials')
 const { reportDialogs } = require('./dialogs')
 const { watchDrops } = require('./drops')
@@ -55,6 +56,7 @@ class Session {
     bot.loadPlugin(keepFooting)
     bot.loadPlugin(closeStrayWindows)
     bot.loadPlugin(watchDrops)
+    bot.loadPlugin(watchAnimals)
     bot.loadPlugin(() => listen(bot, emit))
     bot.loadPlugin(() => reportJoining(bot, options, emit))
     bot.loadPlugin(() => reportDialogs(bot, emit))

@@ -50,6 +50,7 @@ from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
 from crofter.operator.service import Operator
 from crofter.store.areas import Areas
+from crofter.store.chests import Chests
 from crofter.store.controls import Controls
 from crofter.store.diary import Diary
 from crofter.store.escalations import Escalations
@@ -77,7 +78,9 @@ def assemble(home: Home, settings: Settings) -> Bot:
     outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
     body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
     jobs, places = Jobs(body, Controls(state / "controls.jsonl", journal)), Places(state / "places.jsonl", clock)
-    means = Means(body, jobs, escalations, ledger, placements, areas, places, rules, settings, clock)
+    chests = Chests(state / "chests.jsonl", clock)
+    body.listeners.add(chests.follow)
+    means = Means(body, jobs, escalations, ledger, placements, areas, places, chests, rules, settings, clock)
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
     gate.registry.skills = SkillActions(library, gate.registry)

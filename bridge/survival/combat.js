@@ -154,7 +154,13 @@ class Fighter {
     face(bot, mob)
     // The server learns of the turn with the next tick's movement.
     await work.sleep(50)
-    if (!this.threats.isAlive(mob) || !canReach(bot, mob) || !mayAttack(bot, mob)) return false
+    return this.threats.isAlive(mob) && this.swing(mob)
+  }
+
+  /** The blow itself, if it can and may land now. @param {Entity} mob */
+  swing(mob) {
+    const { bot } = this
+    if (!canReach(bot, mob) || !mayAttack(bot, mob)) return false
     bot.attack(mob)
     this.#windUp()
     return true

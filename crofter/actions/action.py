@@ -20,6 +20,7 @@ from crofter.core.settings import Settings
 from crofter.core.values import Call, Effect, Outcome
 from crofter.rails.intents import Intent, Objection
 from crofter.store.areas import Areas
+from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
 from crofter.store.placements import Placements
@@ -48,6 +49,7 @@ class Means:
     placements: Placements
     areas: Areas
     places: Places
+    chests: Chests
     rules: Rules
     settings: Settings
     clock: Clock

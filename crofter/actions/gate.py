@@ -61,8 +61,7 @@ class Gate:
         outcome = await self._pass(job, call, allowed, approved=None)
         job.steps.append((call, outcome))
         if outcome.verified:
-            job.gathered.update(outcome.evidence.get("picked_up", {}))
-            job.gathered.subtract(outcome.evidence.get("spent", {}))
+            job.account_for(outcome.evidence.get("picked_up", {}), outcome.evidence.get("spent", {}))
         return outcome
 
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:

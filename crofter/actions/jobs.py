@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import secrets
 from collections import Counter, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 
 from crofter.actions.focus import Heading
@@ -40,6 +40,12 @@ class Job:
     decided: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the gate has let it start, or it has ended."""
     _ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def account_for(self, picked_up: Mapping[str, int], spent: Mapping[str, int]) -> None:
+        """What is made of the bot's own things is not gathered, or crafting would be a way round the rail on giving."""
+        if all(count <= self.gathered[item] for item, count in spent.items()):
+            self.gathered.update(picked_up)
+        self.gathered.subtract(spent)
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -7,15 +7,21 @@ from typing import Protocol
 from pydantic import ValidationError
 
 from crofter.actions.action import Action
+from crofter.actions.animals import Hunt
 from crofter.actions.belongings import Discard, PickUp
 from crofter.actions.blocks import Dig, FindBlocks, Place
 from crofter.actions.control import Escalate, Stop
+from crofter.actions.farming import Harvest, Sow, Till
 from crofter.actions.keepout import Keepout
+from crofter.actions.looking import Inventory, OwnPosition, Recipes, Signs, Surroundings
 from crofter.actions.making import Craft, Smelt
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
+from crofter.actions.sleeping import Sleep
 from crofter.actions.social import Give, Say
+from crofter.actions.storage import Deposit, ListChest, Withdraw
 from crofter.actions.survival import DigOut, Eat, Equip, FetchThings
 from crofter.actions.travel import Follow, Goto, Guard
+from crofter.actions.using import Use
 from crofter.core.documents import explain
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Status
@@ -40,6 +46,20 @@ BUILT_IN: tuple[type[Action], ...] = (
     Equip,
     DigOut,
     FetchThings,
+    Deposit,
+    Withdraw,
+    ListChest,
+    Use,
+    Till,
+    Sow,
+    Harvest,
+    Sleep,
+    Hunt,
+    OwnPosition,
+    Inventory,
+    Recipes,
+    Surroundings,
+    Signs,
     Stop,
     Escalate,
     Keepout,

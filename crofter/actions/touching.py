@@ -1,7 +1,7 @@
 """Runs work on a block, and judges it anew each time that the body is about to touch the block."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from crofter.actions.action import Context
@@ -21,6 +21,20 @@ def out_of_sight() -> Ended:
 
 
 async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: Any) -> Outcome:
+    async def look() -> Intent:
+        return intent(await site_at(context, at))
+
+    return await with_permits(context, work, look, **args)
+
+
+async def site_at(context: Context, at: Cell) -> Site:
+    if site := await survey(context.means, at):
+        return site
+    raise out_of_sight()
+
+
+async def with_permits(context: Context, work: str, look: Callable[[], Awaitable[Intent]], /, **args: Any) -> Outcome:
+    """`look` says what the next touch would be, as things stand."""
     means = context.means
     tickets: asyncio.Queue[int] = asyncio.Queue()
 
@@ -32,9 +46,7 @@ async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], 
         """Ends only by raising the reason that the touch may not be, which cancels the work."""
         while True:
             ticket = await tickets.get()
-            if not (site := await survey(means, at)):
-                raise out_of_sight()
-            await context.judge([judged := intent(site)])
+            await context.judge([judged := await look()])
             if isinstance(judged, Break | Put):
                 means.ledger.intend(_edit(context.job.id, judged))
             await context.body.ask("permit", ticket=ticket, watch=means.rules.build_margin)

@@ -41,6 +41,12 @@ class Effect(StrEnum):
     COLLECT = "collect"
     DISCARD = "discard"
     USE = "use"
+    STORE = "store"
+    """Opening chests, and moving items into and out of them."""
+    FARM = "farm"
+    """Working fields, carrying water and tending animals."""
+    SLEEP = "sleep"
+    HUNT = "hunt"
 
 
 @dataclass(frozen=True)

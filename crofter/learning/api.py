@@ -8,16 +8,10 @@ from crofter.core.values import Call, Outcome
 
 _PYTHON_TYPES = {"integer": "int", "number": "float", "string": "str", "boolean": "bool"}
 
-_PREAMBLE = '''from typing import Any
+_PREAMBLE = """from typing import Any
 
 # An action that is not verified raises RuntimeError("reason: detail"). One that is returns its evidence.
-
-async def position() -> dict[str, int]:
-    """The block that the bot stands in, as {x, y, z}."""
-
-async def inventory() -> dict[str, int]:
-    """How many of each item the bot carries."""
-'''
+"""
 
 
 def offered(registry: Registry) -> list[type[Action]]:

@@ -1,7 +1,6 @@
 """A skill as an action: its code runs in the sandbox, each call passes the gate, and the goal decides the outcome."""
 
 import asyncio
-import math
 from typing import Any
 
 from pydantic import PrivateAttr
@@ -128,14 +127,6 @@ class Trial:
         return ended if self._final.cancelled() else self._final.result()
 
     def _functions(self, context: Context) -> dict[str, sandbox.HostFunction]:
-        async def position() -> dict[str, int]:
-            return {
-                axis: math.floor(value) for axis, value in (await context.body.observe()).position._asdict().items()
-            }
-
-        async def inventory() -> dict[str, int]:
-            return (await context.body.observe()).inventory
-
         def through_gate(action: type[Action]) -> sandbox.HostFunction:
             async def function(*positional: Any, **named: Any) -> Any:
                 outcome = await self._calls.start(self._call(context, api.call_from(action, positional, named)))
@@ -145,8 +136,7 @@ class Trial:
 
             return function
 
-        actions = {action.verb: through_gate(action) for action in api.offered(self._registry)}
-        return {"position": position, "inventory": inventory, **actions}
+        return {action.verb: through_gate(action) for action in api.offered(self._registry)}
 
     async def _call(self, context: Context, call: Call) -> Outcome:
         async with self._one_at_a_time:

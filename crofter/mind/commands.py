@@ -24,6 +24,8 @@ _BARE = {
     "forget_place": "name",
     "eat": "item",
     "equip": "item",
+    "hunt": "animal",
+    **dict.fromkeys(("craft", "smelt", "pick_up", "discard", "deposit", "withdraw", "recipes"), "item"),
 }
 
 

@@ -60,7 +60,39 @@ class ThrowAway:
     count: int
 
 
-Intent = Travel | Break | Put | HandOver | Open | Take | ThrowAway
+@dataclass(frozen=True)
+class LieDown:
+    at: Cell
+    site: Site
+
+
+@dataclass(frozen=True)
+class Animal:
+    id: int
+    kind: str
+    position: Position
+    baby: bool = False
+    named: bool = False
+    tethered: bool = False
+    """On a lead, in a boat or ridden."""
+    wool: str | None = None
+    """The colour of an unshorn sheep."""
+
+
+@dataclass(frozen=True)
+class Kill:
+    animal: Animal
+    site: Site
+
+
+@dataclass(frozen=True)
+class Tend:
+    item: str
+    animal: Animal
+    site: Site
+
+
+Intent = Travel | Break | Put | HandOver | Open | Take | ThrowAway | LieDown | Kill | Tend
 
 
 @dataclass(frozen=True)

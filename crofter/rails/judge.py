@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import assert_never
 
+from crofter.rails.animals import judge_kill, judge_tend
 from crofter.rails.areas import judge_entry
+from crofter.rails.beds import judge_lie_down
 from crofter.rails.belongings import judge_discard, judge_take
 from crofter.rails.builds import judge_break, judge_put
 from crofter.rails.containers import judge_open
@@ -14,12 +16,15 @@ from crofter.rails.intents import (
     Doubt,
     HandOver,
     Intent,
+    Kill,
+    LieDown,
     Objection,
     Open,
     Put,
     Refusal,
     Situation,
     Take,
+    Tend,
     ThrowAway,
     Travel,
 )
@@ -52,5 +57,11 @@ def _judge_one(intent: Intent, situation: Situation) -> Objection | None:
             return judge_take(intent, situation)
         case ThrowAway():
             return judge_discard(intent, situation)
+        case LieDown():
+            return judge_lie_down(intent)
+        case Kill():
+            return judge_kill(intent, situation)
+        case Tend():
+            return judge_tend(intent, situation)
         case _:
             assert_never(intent)

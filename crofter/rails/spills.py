@@ -33,6 +33,8 @@ def spills_of_break(site: Site, at: Cell) -> list[Spill]:
 
 
 def spills_of_put(site: Site, at: Cell, item: str) -> list[Spill]:
+    if item == "water":
+        return [Spill(item, _flow(site, [at], item))]
     shaft = shaft_beneath(site, at) if nature.FALLING.fullmatch(item) else []
     return [Spill(item, (at, *shaft))] if shaft else []
 

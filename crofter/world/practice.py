@@ -210,6 +210,10 @@ class PracticeWorld:
         """Replace what a chest, barrel or furnace holds, slot by slot (a furnace: input, fuel, output)."""
         await self.control("stock", at=container, items=[{"item": item, "count": n} for item, n in items.items()])
 
+    async def show_menu(self, player: str) -> None:
+        """Open a window that the player did not ask for, as plugins do."""
+        await self.control("show_menu", name=player)
+
     async def write_sign(self, at: Cell, *lines: str) -> None:
         """Write up to four lines on the front of the sign that stands there."""
         await self.control("write_sign", at=at, front=lines)

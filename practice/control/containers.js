@@ -4,6 +4,8 @@
 const { SIZES, slotsAt } = require('../engine/containers')
 const { UserError } = require('../engine/errors')
 const { emptySlots, insert, stackLimit } = require('../engine/stacks')
+const { Slot } = require('../engine/window')
+const { openWindow } = require('../engine/windows')
 const { loadedPoint, wholeNumber } = require('./requests')
 const { stackFrom } = require('./scene')
 
@@ -18,6 +20,13 @@ exports.server = (world) => {
   }
 
   world.control('container', async (/** @type {{at: Triple}} */ { at }) => (await containerAt(at)).slots)
+
+  // Plugins show menus as chests that stand nowhere.
+  world.control('show_menu', (/** @type {{name: string}} */ { name }) => {
+    const stacks = emptySlots(9)
+    const slots = stacks.map((_, index) => new Slot(stacks, index, { accepts: () => false }))
+    openWindow(world.playerNamed(name), { type: 0, title: { text: 'Menu' }, slots, shiftTargets: () => [] })
+  })
 
   world.control(
     'stock',

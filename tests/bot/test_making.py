@@ -54,7 +54,7 @@ async def test_it_crafts_from_any_wood_though_slot_updates_come_late(world, bot)
 
 
 @pytest.mark.world(speed=8)
-async def test_it_smelts_in_a_furnace_of_its_own_and_a_stop_loses_nothing(world, bot):
+async def test_it_smelts_in_a_furnace_of_its_own_and_a_pause_or_a_stop_loses_nothing(world, bot):
     await world.set_block((8, 64, 0), "furnace")
     await supply(world, bot, raw_iron=3, dirt=1)
     assert ended(await bot.do("smelt", item="iron_ingot")) == ("failed", "not_smeltable")
@@ -75,6 +75,12 @@ async def test_it_smelts_in_a_furnace_of_its_own_and_a_stop_loses_nothing(world,
     await supply(world, bot, beef=20, coal=3)
     await bot.do("smelt", item="beef", count=20, wait=False)
     await world.sees_carry(NAME, "cooked_beef")
+    await bot.verb("pause")
+    await eventually(lambda: world.player(NAME), lambda player: not player.window_open)
+    assert (await world.container((-6, 64, 0)))["beef"]
+    cooked = (await world.inventory(NAME))["cooked_beef"]
+    await bot.verb("resume")
+    await world.sees_carry(NAME, "cooked_beef", cooked + 1)
     await bot.do("stop")
     carried = await world.inventory(NAME)
     assert carried["beef"] + carried["cooked_beef"] == 20

@@ -1,10 +1,11 @@
 // What farm animals share: bolting when hurt, following food, breeding and growing up.
-// In `data`, `growsIn`, `inLoveFor` and `breedsIn` count ticks down; a scene may set them, or `baby: true`.
+// In `data`, `growsIn`, `inLoveFor` and `breedsIn` count ticks down; a scene may set them, `baby: true` or a `name`.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Player } from '../../engine/player' */
 /** @import { Hand } from '../../engine/types' */
 /** @import { Mob, Species } from './mob' */
+const { toNbt } = require('../../engine/text')
 const { isLiving } = require('../survival/bodies')
 const { defineMob } = require('./mob')
 
@@ -121,6 +122,7 @@ function defineAnimal(world, kind, animal) {
     added(entity) {
       if (entity.data.baby) entity.data.growsIn ??= CHILDHOOD
       delete entity.data.baby
+      if (entity.data.name) entity.setMetadata('custom_name', 'optional_component', toNbt({ text: entity.data.name }))
       showAge(entity)
       animal.added?.(entity)
     },

@@ -1,0 +1,67 @@
+// Fills a bucket with water, or pours it out. The server acts on what the bot looks at, so the line of sight is checked.
+const { Vec3 } = require('vec3')
+const { usedUp } = require('../evidence')
+const { carried, inventoryCounts } = require('../hands')
+const { Failure, spoken, verified } = require('../outcome')
+const { withPermit } = require('../permits')
+const { FACES, approach, openSides } = require('../reach')
+const { reportChanges } = require('../senses')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+
+const EYE_HEIGHT = 1.62
+const STEPS_OF_SIGHT = 100
+
+/** @param {import('../work').Work} work @param {{item: string, position: [number, number, number]}} request */
+async function run(work, request) {
+  const { bot } = work
+  const { item } = request
+  const position = new Vec3(...request.position)
+  const fills = item === 'bucket'
+  carried(bot, item)
+  const sides = fills ? openSides(bot, position) : wallsAround(bot, position)
+  if (!sides.length) throw new Failure(fills ? 'not_exposed' : 'no_support', `I cannot aim at ${spoken(position)}`)
+  const side = await approach(work, position, sides)
+  await work.wait(bot.equip(carried(bot, item), 'hand'))
+  // Water stands a little lower than its block.
+  const aim = side.position.offset(0.5, 0.5, 0.5).plus(FACES[side.face].scaled(fills ? 0.35 : 0.5))
+  await bot.lookAt(aim, true)
+  await work.sleep(150)
+
+  const before = inventoryCounts(bot)
+  await withPermit(work, 'bucket', position, () => {
+    const obstacle = inTheWay(bot, aim, position)
+    if (obstacle) throw new Failure('out_of_range', `there is ${obstacle} in the way of my bucket`)
+    bot.activateItem()
+    bot.usingHeldItem = false
+  })
+  const worked = await usedUp(work, before, item)
+  reportChanges(bot)
+  if (!worked) throw new Failure('rejected_by_server', `the server did not let me use a bucket at ${spoken(position)}`)
+  const evidence = { spent: { [item]: 1 }, picked_up: { [fills ? 'water_bucket' : 'bucket']: 1 } }
+  return verified('used', `${fills ? 'filled a bucket' : 'poured water'} at ${spoken(position)}`, evidence)
+}
+
+/** The faces of plain blocks that border on a cell; others would soak the water up. @param {Bot} bot @param {Vec3} cell */
+function wallsAround(bot, cell) {
+  return FACES.flatMap((step, face) => {
+    const wall = bot.blockAt(cell.minus(step), false)
+    const plain = wall?.boundingBox === 'block' && !('waterlogged' in wall.getProperties())
+    return plain ? [{ position: wall.position, face }] : []
+  })
+}
+
+/** Even grass stops a bucket, and lava would fill it. @param {Bot} bot @param {Vec3} aim @param {Vec3} target */
+function inTheWay(bot, aim, target) {
+  const eyes = bot.entity.position.offset(0, EYE_HEIGHT, 0)
+  for (let step = 0; step < STEPS_OF_SIGHT; step++) {
+    const point = eyes.plus(aim.minus(eyes).scaled(step / STEPS_OF_SIGHT))
+    const block = bot.blockAt(point, false)
+    if (!block || block.position.equals(target) || block.name.endsWith('air')) continue
+    const isFlowingWater = block.name === 'water' && block.metadata > 0
+    if (!isFlowingWater) return block.name
+  }
+  return undefined
+}
+
+module.exports = { run }

@@ -1,0 +1,32 @@
+// A click on top of the ground, with a hoe or with seed.
+const { Vec3 } = require('vec3')
+const { TOP, clickOn } = require('../clicking')
+const { editOrDenial } = require('../denials')
+const { blockChange } = require('../evidence')
+const { carried } = require('../hands')
+const { Failure, spoken, verified } = require('../outcome')
+const { approach, loadedBlock } = require('../reach')
+
+/** @param {import('../work').Work} work @param {{item: string, ground: [number, number, number], becomes: string}} request */
+async function run(work, { item, ground, becomes }) {
+  const { bot } = work
+  const tills = becomes === 'farmland'
+  const position = new Vec3(...ground)
+  const changing = tills ? position : position.offset(0, 1, 0)
+  carried(bot, item)
+  const side = await approach(work, position, [{ position, face: TOP }])
+  await work.wait(bot.equip(carried(bot, item), 'hand'))
+
+  const before = loadedBlock(bot, changing)
+  await clickOn(work, side)
+  const where = spoken(position)
+  const refused = `the server did not let me ${tills ? 'till' : 'sow'} at ${where}${tills ? '' : '; it may be too dark'}`
+  const answer = () => work.resumable(() => blockChange(work, before, refused))
+  const edit = await editOrDenial(work, 'place', before, answer, () => !tills)
+  if (edit.after !== becomes) throw new Failure('block_changed', `${edit.after} appeared, not ${becomes}`, 'unknown')
+  return tills
+    ? verified('tilled', `tilled the ground at ${where}`, edit)
+    : verified('sown', `sowed ${item} at ${where}`, { ...edit, spent: { [item]: 1 } })
+}
+
+module.exports = { run }

@@ -1,0 +1,25 @@
+const { Vec3 } = require('vec3')
+const { clickOn } = require('../clicking')
+const { usedUp } = require('../evidence')
+const { carried, inventoryCounts } = require('../hands')
+const { Failure, spoken, verified } = require('../outcome')
+const { approach, loadedBlock, openSides } = require('../reach')
+
+const ITEM = 'bone_meal'
+
+/** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */
+async function run(work, request) {
+  const { bot } = work
+  const position = new Vec3(...request.position)
+  carried(bot, ITEM)
+  const side = await approach(work, position, openSides(bot, position))
+  await work.wait(bot.equip(carried(bot, ITEM), 'hand'))
+  const what = `the ${loadedBlock(bot, position).name} at ${spoken(position)}`
+  const before = inventoryCounts(bot)
+  await clickOn(work, side)
+  // A sapling may take several, and show nothing for the first.
+  if (!(await usedUp(work, before, ITEM))) throw new Failure('no_effect', `${what} took no bone meal`)
+  return verified('used', `used bone meal on ${what}`, { spent: { [ITEM]: 1 } })
+}
+
+module.exports = { run }

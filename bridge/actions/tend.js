@@ -1,0 +1,62 @@
+// Shears, milks or feeds one animal. What shows that it worked is wool, milk, or food that is gone.
+const { animalById, catchUp } = require('../animals')
+const { withDropsOf } = require('../drops')
+const { roundTrip, usedUp } = require('../evidence')
+const { carried, inventoryCounts } = require('../hands')
+const { Failure, verified } = require('../outcome')
+const { withPermit } = require('../permits')
+const { canReach } = require('../survival/combat')
+const { collect } = require('./dig')
+
+/** @typedef {import('prismarine-entity').Entity} Entity */
+/** @typedef {import('../work').Work} Work */
+
+const INTERACT = 0
+const MOST_APPROACHES = 10
+
+/** @param {Work} work @param {{id: number, item: string}} request */
+async function run(work, { id, item }) {
+  const { bot } = work
+  const animal = animalById(bot, id)
+  await work.wait(bot.equip(carried(bot, item), 'hand'))
+  if (item === 'shears') return shear(work, animal)
+  const before = inventoryCounts(bot)
+  await handle(work, animal)
+  if (!(await usedUp(work, before, item))) throw new Failure('no_effect', `the ${animal.name} did not take the ${item}`)
+  const spent = { [item]: 1 }
+  return item === 'bucket'
+    ? verified('used', `milked a ${animal.name}`, { spent, picked_up: { milk_bucket: 1 } })
+    : verified('used', `fed ${item} to a ${animal.name}`, { spent })
+}
+
+/** @param {Work} work @param {Entity} sheep */
+function shear(work, sheep) {
+  return withDropsOf(work.bot, sheep, async (drops, pickedUp) => {
+    await handle(work, sheep)
+    return await work.resumable(async () => {
+      await roundTrip(work)
+      if (!(await work.until(() => drops.length, 1000))) throw new Failure('no_effect', 'the sheep gave no wool')
+      await collect(work, drops)
+      return verified('used', 'sheared a sheep', { picked_up: pickedUp })
+    })
+  })
+}
+
+/** @param {Work} work @param {Entity} animal */
+async function handle(work, animal) {
+  const { bot } = work
+  let sent = false
+  for (let approaches = 0; !sent; approaches++) {
+    if (!animal.isValid || approaches === MOST_APPROACHES)
+      throw new Failure('animal_gone', `the ${animal.name} got away`)
+    await catchUp(work, animal)
+    await withPermit(work, 'animal', animal.position, () => {
+      if (!canReach(bot, animal)) return
+      const location = { x: 0, y: animal.height / 2, z: 0 }
+      bot._client.write('use_entity', { target: animal.id, mouse: INTERACT, hand: 0, sneaking: false, location })
+      sent = true
+    })
+  }
+}
+
+module.exports = { run }

@@ -1,0 +1,133 @@
+"""Finding an animal that the rails allow, and hunting."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import Field
+
+from crofter.actions.action import Action, Context, GameName
+from crofter.actions.survey import survey
+from crofter.actions.touching import site_at, with_permits
+from crofter.core.almanac import spoken_counts
+from crofter.core.boxes import cell_of
+from crofter.core.errors import did_you_mean
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
+from crofter.rails.animals import GAME, not_game
+from crofter.rails.intents import Animal, Intent, Kill, Travel
+from crofter.rails.site import Site
+
+# Servers show animals from about this far.
+WIDEST_SEARCH = 80
+MOST_JUDGED = 24
+MOST_MISSES = 4
+TRY_ANOTHER = ("animal_gone", "path_blocked", "no_effect")
+
+
+def kind_of(word: str) -> str:
+    return word.removesuffix("s")
+
+
+@dataclass
+class Herd:
+    """The animals of one kind that suit a purpose, each tried at most once."""
+
+    context: Context
+    kind: str
+    radius: int
+    deed: Callable[[Animal, Site], Intent]
+    suits: Callable[[Animal], bool] = lambda _: True
+    tried: set[int] = field(default_factory=set)
+
+    async def choose(self) -> tuple[Animal, list[Intent]]:
+        """The nearest that the rails allow; failing that the nearest, so that judging it says why not."""
+        nearest = None
+        animals = [animal for animal in await self._seen(self.radius) if animal.id not in self.tried]
+        for animal in list(filter(self.suits, animals))[:MOST_JUDGED]:
+            if site := await survey(self.context.means, cell_of(animal.position)):
+                choice = (animal, [Travel(animal.position), self.deed(animal, site)])
+                if not await self.context.objection(choice[1]):
+                    return choice
+                nearest = nearest or choice
+        if nearest:
+            return nearest
+        what = f"suitable {self.kind}" if animals else self.kind
+        raise Ended(Status.FAILED, "no_animal", f"I see no {what} within {self.radius} blocks")
+
+    async def work_on_one(self, work: str, /, **args: Any) -> Outcome:
+        """Goes on to the next when one gets away, or turns out to be someone's."""
+        setback: Outcome | None = None
+        for _ in range(MOST_MISSES):
+            try:
+                animal, deeds = await self.choose()
+            except Ended:
+                if setback:
+                    break
+                raise
+            if setback and await self.context.objection(deeds):
+                break
+            await self.context.judge(deeds)
+            self.tried.add(animal.id)
+            setback = await self._work_on(animal, work, args)
+            if setback.reason not in (*TRY_ANOTHER, "someones_animal") or setback.status is Status.ESCALATED:
+                break
+        assert setback
+        return setback
+
+    async def _work_on(self, chosen: Animal, work: str, args: Json) -> Outcome:
+        latest = chosen
+
+        async def as_it_is_now() -> Intent:
+            nonlocal latest
+            # One that has just died or left is judged as it last was; the body will find it gone.
+            latest = next((each for each in await self._seen(WIDEST_SEARCH) if each.id == chosen.id), latest)
+            return self.deed(latest, await site_at(self.context, cell_of(latest.position)))
+
+        try:
+            return await with_permits(self.context, work, as_it_is_now, id=chosen.id, **args)
+        except Ended as ended:
+            return ended.outcome
+
+    async def _seen(self, radius: int) -> list[Animal]:
+        seen = await self.context.body.ask("animals", kind=self.kind, radius=radius)
+        return [Animal(**{**animal, "position": Position(*animal["position"])}) for animal in seen]
+
+
+class Hunt(Action):
+    """Kill `count` wild, grown cows, pigs, sheep, chickens or rabbits, and pick up what they drop. `colour` asks for
+    sheep with that wool."""
+
+    verb = "hunt"
+    effects = frozenset({Effect.MOVE, Effect.HUNT})
+    deadline = 900
+
+    animal: GameName
+    count: int = Field(1, ge=1, le=8)
+    radius: int = Field(48, ge=1, le=WIDEST_SEARCH)
+    colour: GameName | None = None
+
+    def _herd(self, context: Context) -> Herd:
+        if (kind := kind_of(self.animal)) not in GAME:
+            refusal = not_game()
+            raise Ended(Status.REFUSED, refusal.reason, refusal.detail + did_you_mean(kind, GAME))
+        return Herd(context, kind, self.radius, Kill, lambda animal: self.colour in (None, animal.wool))
+
+    async def intents(self, context: Context) -> list[Intent]:
+        # Without the trip: a refusal to go where the animal stood says nothing of where it will run.
+        return (await self._herd(context).choose())[1][1:]
+
+    async def run(self, context: Context) -> Outcome:
+        herd, gains, killed = self._herd(context), Counter[str](), 0
+        while killed < self.count:
+            try:
+                outcome = await herd.work_on_one("hunt")
+            except Ended as ended:
+                outcome = ended.outcome
+            if not outcome.verified:
+                detail = f"{outcome.detail}, after I killed {killed}" if killed else outcome.detail
+                return Outcome(outcome.status, outcome.reason, detail, {"killed": killed, "picked_up": dict(gains)})
+            gains.update(outcome.evidence["picked_up"])
+            killed += 1
+        detail = f"killed {killed} {herd.kind} and picked up {spoken_counts(gains)}"
+        return Outcome(Status.VERIFIED, "hunted", detail, {"killed": killed, "picked_up": dict(gains)})

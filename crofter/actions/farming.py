@@ -1,0 +1,128 @@
+"""Tilling, sowing and harvesting. What it tills and sows goes in the ledger, and is then its own."""
+
+from functools import partial
+
+from crofter.actions.action import Action, Context, Coordinate, GameName
+from crofter.actions.touching import site_at, touch
+from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
+from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.rails import nature
+from crofter.rails.intents import Break, Intent, Put, Travel
+from crofter.rails.site import Site
+
+TILLABLE = ("grass_block", "dirt", "dirt_path")
+CROPS = {
+    "wheat_seeds": "wheat",
+    "carrot": "carrots",
+    "potato": "potatoes",
+    "beetroot_seeds": "beetroots",
+    "pumpkin_seeds": "pumpkin_stem",
+    "melon_seeds": "melon_stem",
+}
+RIPE_AT = {"wheat": 7, "carrots": 7, "potatoes": 7, "beetroots": 3, "nether_wart": 3}
+_FARMING = frozenset({Effect.MOVE, Effect.FARM})
+
+
+async def _crop_cell(context: Context, at: Cell) -> tuple[Cell, Site]:
+    """Farmland stands for what grows on it."""
+    site = await site_at(context, at)
+    return moved(at, UP) if site.block(at).name == "farmland" else at, site
+
+
+def _check_clear(site: Site, cell: Cell) -> None:
+    if not nature.EMPTY.fullmatch(name := site.block(cell).name):
+        raise Ended(Status.FAILED, "occupied", f"there is {name} at {spoken(cell)}")
+
+
+class Till(Action):
+    """Turn the grass or dirt at x y z into farmland, with a carried hoe."""
+
+    verb = "till"
+    effects = _FARMING
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    def _tilling(self, site: Site) -> Put:
+        at = (self.x, self.y, self.z)
+        if (name := site.block(at).name) not in TILLABLE:
+            raise Ended(Status.FAILED, "not_tillable", f"the {name} at {spoken(at)} cannot be tilled")
+        _check_clear(site, moved(at, UP))
+        return Put(at, "farmland", site)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        at = (self.x, self.y, self.z)
+        return [Travel(Position(*at)), self._tilling(await site_at(context, at))]
+
+    async def run(self, context: Context) -> Outcome:
+        at, stock = (self.x, self.y, self.z), (await context.body.observe()).inventory
+        hoe = next((hoe for hoe in (await context.body.almanac()).meanings("hoe") if hoe in stock), None)
+        if not hoe:
+            raise Ended(Status.FAILED, "missing_tool", "I have no hoe")
+        return await touch(context, "farm", at, self._tilling, item=hoe, ground=at, becomes="farmland")
+
+
+class Sow(Action):
+    """Sow carried seeds, carrots or potatoes on the farmland at x y z."""
+
+    verb = "sow"
+    effects = _FARMING
+
+    item: GameName
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    async def _seed(self, context: Context) -> str:
+        item = (await context.body.almanac()).meanings(self.item)[0]
+        if seed := next((seed for seed in (item, f"{item}_seeds") if seed in CROPS), None):
+            return seed
+        raise Ended(Status.FAILED, "not_a_seed", f"{item} does not grow on farmland")
+
+    @staticmethod
+    def _sowing(cell: Cell, seed: str, site: Site) -> Put:
+        if site.block(moved(cell, DOWN)).name != "farmland":
+            raise Ended(Status.FAILED, "not_farmland", f"there is no farmland at {spoken(cell)}; till it first")
+        _check_clear(site, cell)
+        return Put(cell, CROPS[seed], site)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        cell, site = await _crop_cell(context, (self.x, self.y, self.z))
+        return [Travel(Position(*cell)), self._sowing(cell, await self._seed(context), site)]
+
+    async def run(self, context: Context) -> Outcome:
+        (cell, _), seed = await _crop_cell(context, (self.x, self.y, self.z)), await self._seed(context)
+        args = {"item": seed, "ground": moved(cell, DOWN), "becomes": CROPS[seed]}
+        return await touch(context, "farm", cell, partial(self._sowing, cell, seed), **args)
+
+
+class Harvest(Action):
+    """Harvest a ripe crop of its own at x y z, and pick up the yield. It does not sow again."""
+
+    verb = "harvest"
+    effects = _FARMING
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    @staticmethod
+    def _reaping(cell: Cell, site: Site) -> Break:
+        crop = site.block(cell)
+        if crop.name not in RIPE_AT:
+            raise Ended(Status.FAILED, "not_a_crop", f"there is {crop.name} at {spoken(cell)}, not a crop")
+        if (age := int(str(crop.properties["age"]))) < RIPE_AT[crop.name]:
+            raise Ended(Status.FAILED, "not_ripe", f"that {crop.name} is at stage {age} of {RIPE_AT[crop.name]}")
+        return Break(cell, site)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        cell, site = await _crop_cell(context, (self.x, self.y, self.z))
+        return [Travel(Position(*cell)), self._reaping(cell, site)]
+
+    async def run(self, context: Context) -> Outcome:
+        cell, _ = await _crop_cell(context, (self.x, self.y, self.z))
+        dug = await touch(context, "dig", cell, partial(self._reaping, cell), x=cell[0], y=cell[1], z=cell[2])
+        if not dug.verified:
+            return dug
+        return Outcome(Status.VERIFIED, "harvested", dug.detail.replace("dug", "harvested", 1), dug.evidence)

@@ -1,0 +1,171 @@
+"""Chests and barrels."""
+
+import re
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+
+from pydantic import PrivateAttr
+
+from crofter.actions.action import Action, Context, Coordinate, GameName, ItemCount
+from crofter.actions.belongings import from_inventory
+from crofter.actions.spots import Axis, MaybeAtBlock, own_nearby
+from crofter.actions.survey import survey
+from crofter.actions.touching import site_at, touch
+from crofter.core.almanac import spoken_counts
+from crofter.core.boxes import Cell, cell_of, spoken
+from crofter.core.recipes import Choice
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
+from crofter.rails.containers import halves
+from crofter.rails.intents import Intent, Open, Travel
+from crofter.rails.site import Site
+from crofter.store.chests import Contents
+
+CHEST = re.compile(r"(\w+_)?(?<!ender_)chest|barrel")
+# What an interrupted firing left can be looked at and taken out.
+_CHEST_OR_FURNACE = re.compile(rf"{CHEST.pattern}|(blast_)?furnace|smoker")
+_STORING = frozenset({Effect.MOVE, Effect.STORE})
+_TRY_ANOTHER = ("path_blocked", "out_of_range", "not_exposed", "did_not_open", "unexpected_window")
+
+
+class _Visit:
+    """Opening one container for one purpose."""
+
+    def __init__(self, context: Context, at: Cell, purpose: str, kinds: re.Pattern[str]) -> None:
+        self._context = context
+        self._at = at
+        self._purpose = purpose
+        self._kinds = kinds
+
+    async def intents(self) -> list[Intent]:
+        return [Travel(Position(*self._at)), self._opening(await site_at(self._context, self._at))]
+
+    def _opening(self, site: Site) -> Open:
+        if not self._kinds.fullmatch(name := site.block(self._at).name):
+            self._context.means.chests.note(site.dimension, [self._at], None)
+            raise Ended(Status.FAILED, "not_a_chest", f"there is {name} at {spoken(self._at)}, not a chest")
+        return Open(self._at, site, self._purpose)
+
+    async def make(self, **moves: object) -> Outcome:
+        context, at = self._context, self._at
+        outcome = await touch(context, "chest", at, self._opening, position=at, **moves)
+        site = await survey(context.means, at) if outcome.verified else None
+        # A stranger's chest that the operator let it open once is not one to plan with.
+        if site and CHEST.fullmatch(site.block(at).name) and not await context.objection([Open(at, site)]):
+            context.means.chests.note(site.dimension, halves(site, at), outcome.evidence["items"])
+        return outcome
+
+
+class ListChest(Action):
+    """Open one of its chests, and tell how many of each item it holds."""
+
+    verb = "list_chest"
+    effects = _STORING
+    answers_with = ("items", "dict[str, int]")
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    def _visit(self, context: Context) -> _Visit:
+        return _Visit(context, (self.x, self.y, self.z), "look inside", _CHEST_OR_FURNACE)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        return await self._visit(context).intents()
+
+    async def run(self, context: Context) -> Outcome:
+        outcome = await self._visit(context).make()
+        if not outcome.verified:
+            return outcome
+        detail = f"found {spoken_counts(outcome.evidence['items'])} at {self.x} {self.y} {self.z}"
+        return Outcome(Status.VERIFIED, "listed", detail, outcome.evidence)
+
+
+class _Transfer(MaybeAtBlock):
+    effects = _STORING
+    deadline = 600
+
+    item: GameName
+    count: ItemCount | None = None
+    x: Axis = None
+    y: Axis = None
+    z: Axis = None
+    _items: Choice = PrivateAttr(())
+    _setback: Outcome | None = PrivateAttr(None)
+
+    def _visit(self, context: Context, at: Cell) -> _Visit:
+        kinds = CHEST if self.verb == "deposit" else _CHEST_OR_FURNACE
+        return _Visit(context, at, f"{self.verb} {self.count or 'all'} {self.item}", kinds)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        self._items = (await context.body.almanac()).meanings(self.item)
+        return await self._visit(context, self.at).intents() if self.at else []
+
+    async def _rounds(self, context: Context, moves: Callable[[], Json]) -> AsyncIterator[Json]:
+        """Goes from chest to chest, and gives the evidence of each. `_setback` keeps why the last one failed."""
+        for at in [self.at] if self.at else await self._chests(context):
+            outcome = await self._visit(context, at).make(**moves())
+            if outcome.verified:
+                yield outcome.evidence
+            elif self.at or outcome.reason not in _TRY_ANOTHER:
+                raise Ended(outcome.status, outcome.reason, outcome.detail)
+            else:
+                self._setback = outcome
+
+    async def _chests(self, context: Context) -> list[Cell]:
+        """Those that it may open: first the ones that held the item, then the ones that it has not looked into."""
+        dimension = (await context.body.observe()).dimension
+        listed = tuple(cell_of(chest.at) for chest in context.means.rules.chests if chest.dimension == dimension)
+        known, usable = context.means.chests.contents(dimension), dict[Cell, Contents | None]()
+        for at in await own_nearby(context, CHEST, listed):
+            site = await survey(context.means, at)
+            is_there = site and CHEST.fullmatch(site.block(at).name)
+            if site and is_there and not await context.objection([Travel(Position(*at)), Open(at, site)]):
+                usable.setdefault(first := halves(site, at)[0], known.get(first))
+        if not usable:
+            raise Ended(Status.FAILED, "no_chest", "I have no chest nearby")
+        return sorted(usable, key=lambda at: (not set(self._items) & set(usable[at] or ()), usable[at] is not None))
+
+
+class Deposit(_Transfer):
+    """Put `count` of a carried item, or all of it, in the chest at x y z, or else in its own chests nearby."""
+
+    verb = "deposit"
+
+    async def run(self, context: Context) -> Outcome:
+        wanted, moved = Counter(await from_inventory(context, self.item, self.count)), Counter[str]()
+        async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
+            moved.update(seen["moved"])
+            if moved == wanted:
+                detail = f"put {spoken_counts(moved)} in the chest at {spoken(seen['position'])}"
+                return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
+        if self._setback and not moved:
+            return self._setback
+        detail = f"there was room for only {moved.total()} of {wanted.total()} {self.item}"
+        return Outcome(Status.FAILED, "chest_full", detail, {"spent": dict(moved)})
+
+
+class Withdraw(_Transfer):
+    """Take `count` of an item, or all of it, from the chest at x y z, or else from its own chests nearby."""
+
+    verb = "withdraw"
+
+    async def run(self, context: Context) -> Outcome:
+        moved, is_full = Counter[str](), False
+
+        def moves() -> Json:
+            return {"take": self._items, "most": self.count and self.count - moved.total()}
+
+        async for seen in self._rounds(context, moves):
+            moved.update(seen["moved"])
+            if moved.total() == self.count or (is_full := any(item in seen["items"] for item in self._items)):
+                break
+        # Not `picked_up`: what comes from its chests was not gathered for whoever asked.
+        evidence = {"withdrawn": dict(moved)}
+        if is_full:
+            return Outcome(Status.FAILED, "inventory_full", f"I had room for only {moved.total()}", evidence)
+        if moved.total() >= (self.count or 1):
+            return Outcome(Status.VERIFIED, "withdrew", f"took out {spoken_counts(moved)}", evidence)
+        if self._setback and not moved:
+            return self._setback
+        found = f"only {moved.total()}" if moved else "no"
+        return Outcome(Status.FAILED, "not_in_chest", f"I found {found} {self.item} in store", evidence)

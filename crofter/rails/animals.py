@@ -1,0 +1,77 @@
+"""An animal is someone's if it has a name or a lead, or is kept in. Such a one is never killed, whoever approves."""
+
+import re
+from collections import deque
+
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Cell, cell_of, moved, spoken
+from crofter.rails.areas import judge_change
+from crofter.rails.handiwork import Handiwork
+from crofter.rails.intents import Animal, Doubt, Kill, Objection, Refusal, Situation, Tend
+from crofter.rails.site import UNSEEN, Site
+
+GAME = ("cow", "pig", "sheep", "chicken", "rabbit")
+_TOO_TALL_TO_JUMP = re.compile(r"\w+_(fence|fence_gate|wall)")
+
+
+def judge_kill(kill: Kill, situation: Situation) -> Refusal | None:
+    animal = kill.animal
+    if animal.kind not in GAME:
+        return not_game()
+    if animal.baby:
+        return Refusal("too_young", f"that {animal.kind} is a baby")
+    if sign := _sign_of_an_owner(animal, kill.site, situation):
+        return Refusal("someones_animal", sign)
+    return judge_change([cell_of(animal.position)], situation)
+
+
+def not_game() -> Refusal:
+    return Refusal("not_game", f"I hunt nothing but these: {', '.join(GAME)}")
+
+
+def judge_tend(tend: Tend, situation: Situation) -> Objection | None:
+    if refusal := judge_change([cell_of(tend.animal.position)], situation):
+        return refusal
+    if sign := _sign_of_an_owner(tend.animal, tend.site, situation):
+        # The animal wanders, so the approval is for it and not for where it stands.
+        would_have = f"used {tend.item} on {tend.animal.kind} number {tend.animal.id}, which seems to be someone's"
+        return Doubt("someones_animal", "off_policy", f"{sign}, at {spoken(cell_of(tend.animal.position))}", would_have)
+    return None
+
+
+def _sign_of_an_owner(animal: Animal, site: Site, situation: Situation) -> str | None:
+    x, y, z = animal.position
+    # On farmland or a path its feet are in the block beneath.
+    at, handiwork = cell_of((x, y + 0.5, z)), Handiwork(site)
+    if animal.named or animal.tethered:
+        return f"that {animal.kind} {'has a name' if animal.named else 'is on a lead or ridden'}"
+    if nearest := handiwork.near([at], situation.rules.build_margin):
+        return f"that {animal.kind} is by someone's {handiwork.at(nearest)}"
+    walls = _walls_around(site, at)
+    if walls is not None and any(map(site.is_own, walls)) and not any(map(handiwork.at, walls)):
+        return None
+    return f"that {animal.kind} is penned in" if walls is not None or handiwork.encloses(at) else None
+
+
+def _walls_around(site: Site, start: Cell) -> set[Cell] | None:
+    """What keeps it in, be it a fence or the sides of a pit; None when it can walk out of sight."""
+    reached, walls, edge = {start}, set[Cell](), deque([start])
+    while edge:
+        cell = edge.pop()
+        for side in SIDEWAYS:
+            step = moved(cell, side)
+            if site.block(step).solid:
+                if _TOO_TALL_TO_JUMP.fullmatch(site.block(step).name) or site.block(moved(step, UP)).solid:
+                    walls.add(step)
+                    continue
+                step = moved(step, UP)
+            while not (ground := site.block(moved(step, DOWN))).solid and not ground.liquid and ground is not UNSEEN:
+                step = moved(step, DOWN)
+            if ground is UNSEEN:
+                return None
+            # A swimmer climbs out from the surface.
+            while site.block(step).liquid and not site.block(moved(step, UP)).solid:
+                step = moved(step, UP)
+            if step not in reached:
+                reached.add(step)
+                edge.append(step)
+    return walls
