@@ -133,15 +133,26 @@ class Jobs:
 
     async def take_body(self, job: Job) -> None:
         """Cancels the owner and waits for it to settle. Raises `Ended` when the body is not to be had."""
-        self._check_controls(job.origin)
+        await self.check_turn(job)
         while owner := self.owner:
-            if not owner.yields_to(job.origin):
-                reason = "still_busy" if job.origin.label in owner.told else "busy"
-                owner.told.add(job.origin.label)
-                raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner)}", job=owner.id)
             await owner.cancel(job.origin.who)
-            self._check_controls(job.origin)
+            await self.check_turn(job)
         self.owner = job
+
+    async def check_turn(self, job: Job) -> None:
+        """Raises `Ended` unless the job has the body, or could take it now."""
+        owner, origin = self.owner, job.origin
+        if owner is job:
+            return
+        if self.controls.paused:
+            remedy = "; `crofter resume` ends that" if origin.is_off_game_operator else ""
+            raise Ended(Status.REFUSED, "paused", f"my operator has paused me{remedy}")
+        if self.controls.driver == "operator" and not origin.is_off_game_operator:
+            raise Ended(Status.REFUSED, "operator_driving", "my operator is driving me just now")
+        if owner and not owner.yields_to(origin):
+            reason = "still_busy" if origin.label in owner.told else "busy"
+            owner.told.add(origin.label)
+            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner)}", job=owner.id)
 
     async def stop(self, origin: Origin) -> Job | None:
         """Cancels what yields to `origin`, and returns the chief of it. Raises `Ended` when the owner does not."""
@@ -176,13 +187,6 @@ class Jobs:
         self.controls.set(driver=driver)
         if driver == "operator" and self.owner and not self.owner.origin.is_off_game_operator:
             await self.owner.cancel(by)
-
-    def _check_controls(self, origin: Origin) -> None:
-        if self.controls.paused:
-            remedy = "; `crofter resume` ends that" if origin.is_off_game_operator else ""
-            raise Ended(Status.REFUSED, "paused", f"my operator has paused me{remedy}")
-        if self.controls.driver == "operator" and not origin.is_off_game_operator:
-            raise Ended(Status.REFUSED, "operator_driving", "my operator is driving me just now")
 
     async def cancel_all(self, by: str) -> None:
         await asyncio.gather(*(job.cancel(by) for job in self._running))

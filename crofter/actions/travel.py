@@ -16,6 +16,12 @@ LONGEST_FOLLOW_SECONDS = 1800
 SHORTEST_TRIP_DEADLINE = 900
 
 
+async def _locate(context: Context, player: str) -> tuple[str, Position]:
+    # Whoever it has left out of sight must hear that it is busy, and not be asked for coordinates.
+    await context.means.jobs.check_turn(context.job)
+    return (await context.body.observe()).find_player(player)
+
+
 class Goto(Action):
     """Walk to coordinates (y may be left out), to a player, or to a named place such as home or spawn. Never digs."""
 
@@ -45,7 +51,7 @@ class Goto(Action):
         if self.place and self.place not in (HOME, *known_places(context.means, seen)):
             player = next((name for name in seen.players if place_name(name) == self.place), None)
         if player:
-            words, to = seen.find_player(player)
+            words, to = await _locate(context, player)
             self._target = {"player": words}
         elif self.place:
             to = find_place(self.place, context.means, seen)
@@ -80,7 +86,7 @@ class Follow(Action):
     seconds: int = Field(600, ge=1, le=LONGEST_FOLLOW_SECONDS)
 
     async def intents(self, context: Context) -> list[Intent]:
-        return [Travel((await context.body.observe()).find_player(self.player)[1])]
+        return [Travel((await _locate(context, self.player))[1])]
 
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)

@@ -67,10 +67,10 @@ async def test_places_are_remembered_and_only_the_operator_moves_home(world, bot
 
 
 async def test_it_keeps_to_its_job_until_its_summoner_or_the_operator_steps_in(world, bot, alex):
-    sam = await world.add_player("Sam", at=(-10, 64, 0))
+    sam = await world.add_player("Sam", at=(-300, 64, 0))
     await alex.say("come to 0 64 450")
     await under_way(world, world.spawn)
-    await sam.say("!goto -9 64 0")
+    await sam.say("!come")
     busy = await sam.hears("on my way to 0 64 450", sender=NAME)
     assert 30 < int(re.search(r"about (\d+) seconds", busy.text)[1]) < 100
     await sam.say("!goto -9 64 1")
@@ -96,6 +96,20 @@ async def test_it_keeps_to_its_job_until_its_summoner_or_the_operator_steps_in(w
     await alex.say("!spawn")
     await alex.hears("operator is driving", sender=NAME)
     assert ended(await bot.do("goto", x="~4", z="~")) == ("verified", "arrived")
+
+    # Paused in the middle of a dig, it begins that again, and breaks one block.
+    here = tuple(int(axis // 1) for axis in await world.position(NAME))
+    ore = (here[0] + 2, 63, here[2])
+    await world.set_block(ore, "deepslate_coal_ore")
+    await world.give(NAME, "wooden_pickaxe", slot=20)
+    await bot.carries("wooden_pickaxe")
+    digging = await bot.do("dig", wait=False, x=ore[0], y=ore[1], z=ore[2])
+    await eventually(lambda: world.player(NAME), lambda me: me.held)
+    await bot.verb("pause")
+    await bot.verb("resume")
+    dug = await eventually(lambda: bot.verb("jobs", id=digging["job"]), lambda job: job["status"] != "running")
+    assert ended(dug) == ("verified", "dug")
+    assert [change.position for change in await world.changes(NAME)] == [ore]
     await bot.verb("driver", driver="mind")
 
     await alex.say("!spawn")
@@ -117,4 +131,10 @@ async def test_the_model_sees_the_places_and_sends_it_to_them(world, model, bot,
         await alex.say(words)
         await alex.hears("I'm here", sender=NAME)
         assert await world.distance(NAME, place) < 2.5
+    model.on("scared", calls("guard", player="Alex"))
+    await alex.say("I'm scared")
+    await alex.hears("got your back", sender=NAME)
+    await world.sees_arrive(NAME, await world.position("Alex"), radius=4.5)
+    await bot.verb("ask", text="where are you?")
+    assert "guarding Alex" in model.requests[-1]["messages"][-1]["content"]
     assert '"places": ["home", "well", "spawn"]' in model.requests[0]["messages"][-1]["content"]
