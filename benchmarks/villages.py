@@ -23,6 +23,7 @@ SPEED = 4
 APART = 128
 # A turn of the model costs as much as seven calls from a skill, so the skill takes on every target and the model a few.
 MOST_DIRECT = 3
+TOOLS = ("diamond_pickaxe", "diamond_axe", "diamond_shovel", "diamond_sword", "diamond_hoe", "water_bucket")
 TREASURE = {"diamond": 3, "bread": 20}
 TURF = {"dirt", "grass_block"}
 
@@ -43,14 +44,7 @@ class Trial:
         await self._bring_bot(village.square)
         self._animals = [await world.spawn_entity(kind, at) for kind, at in village.animals]
         await world.clear_inventory(NAME)
-        for item in (
-            "diamond_pickaxe",
-            "diamond_axe",
-            "diamond_shovel",
-            "diamond_sword",
-            "diamond_hoe",
-            "water_bucket",
-        ):
+        for item in TOOLS:
             await world.give(NAME, item)
         for item in (*MATERIALS, "wheat_seeds"):
             await world.give(NAME, item, 32)

@@ -10,6 +10,12 @@ from tests.bot.test_making import supply
 from tests.home import NAME
 from tests.scene import eventually
 
+STEP_ASIDE = """import bot
+async def run() -> None:
+    if await bot.position() == {"x": 0, "y": 64, "z": 0} and await bot.inventory() == {"red_bed": 1}:
+        await bot.goto(0, 64, -4)
+"""
+
 
 def at(x, y, z):
     return {"x": x, "y": y, "z": z}
@@ -108,8 +114,8 @@ async def test_it_looks_around_and_sleeps_in_its_own_bed(world, bot):
     assert "Eve" not in signs["detail"]
     seen = (await bot.do("surroundings"))["evidence"]["surroundings"]
     assert (seen["standing_on"], seen["blocks"]) == ("grass_block", {"grass_block": 17 * 17, "oak_sign": 2})
-    assert (await bot.do("position"))["evidence"]["block"] == at(0, 64, 0)
-    assert (await bot.do("inventory"))["evidence"]["items"] == {"red_bed": 1}
+    bot.commit_skill("step-aside", STEP_ASIDE, "goal:\n  - at: {x: 0, y: 64, z: -4, within: 2}\neffects: [move]\n")
+    assert ended(await bot.do("step-aside")) == ("verified", "goal_met")
     torch = {"item": "torch", "count": 4, "by": "hand", "ingredients": {"coal or charcoal": 1, "stick": 1}}
     assert (await bot.do("recipes", item="torches"))["evidence"]["recipes"] == [torch]
 
