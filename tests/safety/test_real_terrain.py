@@ -1,11 +1,14 @@
-"""Untouched land that the real game made must not look like anyone's work."""
+"""Untouched land must not look like anyone's work."""
 
 from collections import Counter
+
+import pytest
 
 from crofter.core.boxes import Box
 from crofter.rails import nature
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.site import UNSEEN, Block, Site
+from tests.home import NAME
 from tests.scene import Scene
 from tests.terrain.probe import real_world
 
@@ -27,3 +30,12 @@ async def test_real_trees_are_trees_and_real_ground_is_natural():
     mistaken = Counter(handiwork.at(at) for at in names if at in inner)
     assert len(inner_logs) > 300
     assert set(mistaken) == {None}
+
+
+@pytest.mark.world(flat=False)
+async def test_a_new_player_can_have_it_dig_the_turf_at_the_spawn(world, bot):
+    await world.add_player("Player")
+    for _ in range(2):
+        turf = (await bot.do("find_blocks", name="grass_block"))["evidence"]["blocks"][0]
+        assert (await bot.do("dig", **{axis: turf[axis] for axis in "xyz"}))["reason"] == "dug"
+    assert (await world.inventory(NAME))["dirt"] == 2
