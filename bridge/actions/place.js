@@ -6,6 +6,7 @@ const { carried } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
 const { FACES, approach, loadedBlock } = require('../reach')
 
+const FACE_NAMES = ['down', 'up', 'north', 'south', 'west', 'east']
 const REPLACEABLE = /^(\w*air|water|snow|(short_|tall_)?grass|(large_)?fern|dead_bush|vine|(tall_)?seagrass)$/
 // A click on one of these would use it, not place against it.
 const USABLE =
@@ -28,7 +29,7 @@ async function run(work, { item, x, y, z }) {
   const before = vacancy(bot, position)
   await clickOn(work, support)
   const refused = `the server did not let me place ${item} at ${spoken(position)}`
-  const answer = () => work.resumable(() => blockChange(work, before, refused))
+  const answer = () => work.resumable(() => placed(work, before, refused))
   const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))
   if (edit.after.replace('wall_', '') !== item) {
     throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')
@@ -41,6 +42,21 @@ function vacancy(bot, position) {
   const block = loadedBlock(bot, position)
   if (!REPLACEABLE.test(block.name)) throw new Failure('occupied', `there is ${block.name} at ${spoken(position)}`)
   return block
+}
+
+/**
+ * The server shows the other half of a door or a bed only at the end of its tick, and the ledger must hear of both.
+ * @param {import('../worker').Work} work @param {import('prismarine-block').Block} before @param {string} refused
+ */
+async function placed(work, before, refused) {
+  const after = await blockChange(work, before, refused)
+  const { half, part, facing } = after.getProperties()
+  const towardsOtherHalf = half === 'lower' ? 'up' : part === 'foot' ? String(facing) : undefined
+  if (towardsOtherHalf) {
+    const otherHalf = after.position.plus(FACES[FACE_NAMES.indexOf(towardsOtherHalf)])
+    await work.until(() => work.bot.blockAt(otherHalf)?.type === after.type, 5000)
+  }
+  return after
 }
 
 /**
