@@ -1,6 +1,7 @@
 // The last check before a packet leaves. Whatever an action, a reflex or a library sends, no block is dug, placed or
 // used without a permit, and nothing but a monster is struck or handled without one.
 const { Vec3 } = require('vec3')
+const { isBystander, isMonster } = require('./creatures')
 const { Failure } = require('./outcome')
 const { hasPermit, spendPermit } = require('./permits')
 
@@ -16,8 +17,6 @@ const OPENS_BY_HAND = /^(?!iron_)\w+_(door|trapdoor|fence_gate)$/
 const LEAVES_THE_HAND =
   /(?<!milk_)bucket$|bow$|trident|spear$|(splash|lingering)_potion|snowball|egg$|ender_pearl|_charge$|fishing_rod|firework|boat$|raft$|lily_pad/
 const CARRIES_WATER = /^(water_)?bucket$/
-// The data files these with the monsters, but people ride them.
-const STEEDS = /horse$/
 
 /** @type {Record<string, (bot: Bot, packet: Packet) => boolean>} */
 const MAY_SEND = {
@@ -44,17 +43,12 @@ function restrain(bot) {
 
 /** @param {Bot} bot @param {Entity | undefined} entity */
 function mayAttack(bot, entity) {
-  return entity !== undefined && (isMonster(bot, entity) || isPermitted(bot, entity)) && !sweepsBystander(bot, entity)
+  return entity !== undefined && (isMonster(entity) || isPermitted(bot, entity)) && !sweepsBystander(bot, entity)
 }
 
 /** No permit covers a player. @param {Bot} bot @param {Entity | undefined} entity */
 function isPermitted(bot, entity) {
   return entity !== undefined && entity.type !== 'player' && hasPermit(bot, 'animal', entity.position)
-}
-
-/** @param {Bot} bot @param {Entity} entity */
-function isMonster(bot, { name = '', type }) {
-  return type !== 'player' && bot.registry.entitiesByName[name]?.category === 'Hostile mobs' && !STEEDS.test(name)
 }
 
 /**
@@ -64,9 +58,7 @@ function isMonster(bot, { name = '', type }) {
 function sweepsBystander(bot, target) {
   if (!inHand(bot).endsWith('_sword')) return false
   return Object.values(bot.entities).some((other) => {
-    const category = bot.registry.entitiesByName[other.name ?? '']?.category ?? ''
-    const feels = other.type === 'player' || other.name === 'armor_stand' || category.endsWith(' mobs')
-    if (other === bot.entity || other === target || !feels || isMonster(bot, other)) return false
+    if (other === bot.entity || other === target || !isBystander(other)) return false
     const apart = other.position.minus(target.position).abs()
     const beside = Math.max(apart.x, apart.z) < 1.5 + (target.width + other.width) / 2
     return beside && apart.y < 2.5 && other.position.distanceTo(bot.entity.position) < 3.5
@@ -84,4 +76,4 @@ function inHand(bot, hand = 0) {
   return (hand === 1 ? bot.inventory.slots[OFF_HAND_SLOT] : bot.heldItem)?.name ?? ''
 }
 
-module.exports = { restrain, isMonster, mayAttack, sweepsBystander }
+module.exports = { restrain, mayAttack, sweepsBystander }

@@ -1,7 +1,8 @@
 // Fighting monsters hand to hand. restraint.js has the last word on every blow.
 const { Vec3 } = require('vec3')
 const { Failure } = require('../outcome')
-const { isMonster, mayAttack, sweepsBystander } = require('../restraint')
+const { isMonster } = require('../creatures')
+const { mayAttack, sweepsBystander } = require('../restraint')
 const { GoalBeside } = require('../travel/goals')
 const { walk } = require('../walking')
 const { OFF_HAND, hold } = require('./gear')
@@ -119,7 +120,7 @@ class Fighter {
     const foes = new Set(threats.monsters({ about: mob.position, within: 3, unseen: true }))
     // The restraint knows of players and animals, and takes any monster for a fair target.
     const spared = (/** @type {Entity} */ other) =>
-      other !== mob && isMonster(bot, other) && other.position.distanceTo(mob.position) <= 3 && !foes.has(other)
+      other !== mob && isMonster(other) && other.position.distanceTo(mob.position) <= 3 && !foes.has(other)
     this.#swordless ||= sweepsBystander(bot, mob) || Object.values(bot.entities).some(spared)
     const weapon = bestWeapon(bot, { swordless: this.#swordless })
     if (weapon && weapon.name !== before) await work.wait(hold(bot, weapon))

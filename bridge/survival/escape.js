@@ -4,7 +4,7 @@ const { Vec3 } = require('vec3')
 const { Failure } = require('../outcome')
 const { Land, cellKey } = require('../travel/land')
 const { reachesInto } = require('../travel/risks')
-const { HARMFUL, LAVA, SIDES, WATER, WHOLE } = require('../travel/traits')
+const { FARMLAND, HARMFUL, LAVA, SIDES, WATER, WHOLE } = require('../travel/traits')
 
 /**
  * Room for a body, with the flags of the floor, the feet and the head. It is `held` if one can stay there.
@@ -79,7 +79,9 @@ function search(land, { bot, keepOut }, wanted, reach) {
         if (seen.has(cellKey(x, y, z)) || (nook.feet | nook.head) & barred) continue
         seen.add(cellKey(x, y, z))
         if (closed.some((area) => reachesInto(area, x + 0.5, y, z + 0.5))) continue
-        const total = cost + (harms(nook) ? 8 : land.flagsIn(x + 0.5, z + 0.5, 1, y - 1, y + 1) & LAVA ? 3 : 1)
+        const besideLava = land.flagsIn(x + 0.5, z + 0.5, 1, y - 1, y + 1) & LAVA
+        // A scramble jumps, which tramples a field.
+        const total = cost + (harms(nook) ? 8 : nook.floor & FARMLAND ? 5 : besideLava ? 3 : 1)
         ways[total] = ways[total] ?? []
         ways[total].push([...way, nook])
       }

@@ -1,5 +1,5 @@
 // Which mobs are a danger, and which of them may be fought.
-const { isMonster } = require('../restraint')
+const { isMonster } = require('../creatures')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
@@ -9,7 +9,7 @@ const EYE_HEIGHT = 1.62
 const GRUDGE_MS = 8000
 const SHUNNED_MS = 30_000
 const CUSTOM_NAME = 2
-/** The data files these with the monsters, but they leave alone whoever leaves them alone. */
+/** These monsters leave alone whoever leaves them alone. */
 const NEUTRAL = /^(enderman|piglin|zombified_piglin|zombie_pigman)$/
 const TOO_STRONG = /^(warden|wither|ender_dragon|elder_guardian|ravager|creaking)$/
 const ARCHERS = /^(skeleton|stray|bogged|parched|pillager|illusioner)$/
@@ -62,7 +62,7 @@ class Threats {
     const { bot } = this
     const away = (/** @type {Entity} */ mob) => mob.position.distanceTo(about)
     return Object.values(bot.entities)
-      .filter((mob) => away(mob) <= within && isMonster(bot, mob) && this.isAlive(mob) && this.#meansHarm(mob))
+      .filter((mob) => away(mob) <= within && isMonster(mob) && this.isAlive(mob) && this.#meansHarm(mob))
       .filter((mob) => unseen || sees(bot, mob))
       .sort((one, other) => away(one) - away(other))
   }

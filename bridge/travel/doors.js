@@ -12,7 +12,7 @@ const { DOOR, SIDES } = require('./traits')
 /** A door that the bot has moved, and how it stood before. @typedef {{door: Vec3, wasOpen: boolean}} Moved */
 
 const REACH = 3.5
-const PEN_RADIUS = 12
+const DOES_NOTHING_TO_A_DOOR = /(sword|pickaxe|shovel|_hoe|_ingot|^stick|^coal|^bread)$|^cooked_/
 /** The protocol's numbers for the faces that look along SIDES. */
 const FACES = [5, 4, 3, 2]
 
@@ -58,22 +58,6 @@ function inReach(bot, door) {
   return bot.entity.position.distanceTo(door.offset(0.5, 0, 0.5)) <= REACH
 }
 
-/**
- * Whether opening it would be going into a pen, from which an animal can slip in the moment that the gate is open.
- * With as many animals on its own side, the bot is in the pen already and must be able to leave.
- * @param {Bot} bot @param {Vec3} door
- */
-function pensAnimals(bot, door) {
-  if (!bot.blockAt(door, false)?.name.endsWith('_fence_gate') || isOpen(bot, door)) return false
-  const middle = door.offset(0.5, 0, 0.5)
-  const axis = ['east', 'west'].includes(String(bot.blockAt(door, false)?.getProperties().facing)) ? 'x' : 'z'
-  const ownSide = Math.sign(bot.entity.position[axis] - middle[axis])
-  const sides = Object.values(bot.entities)
-    .filter(({ type, position }) => String(type) === 'animal' && position.distanceTo(middle) <= PEN_RADIUS)
-    .map(({ position }) => Math.sign(position[axis] - middle[axis]))
-  return sides.filter((side) => side !== ownSide).length > sides.length / 2
-}
-
 /** @param {Bot} bot @param {Vec3} door */
 function click(bot, door) {
   const middle = door.offset(0.5, 0.5, 0.5)
@@ -81,8 +65,9 @@ function click(bot, door) {
   const side = Math.abs(x) > Math.abs(z) ? Number(x < 0) : 2 + Number(z < 0)
   // Where a plugin denies the door, the click falls to what is held, and a block would be placed.
   const held = bot.quickBarSlot
-  const empty = bot.inventory.slots.slice(36, 45).findIndex((item) => !item)
-  if (bot.heldItem && empty >= 0) bot.setQuickBarSlot(empty)
+  const hotbar = bot.inventory.slots.slice(36, 45)
+  const inert = hotbar.findIndex((item) => !item || DOES_NOTHING_TO_A_DOOR.test(item.name))
+  if (bot.heldItem && inert >= 0) bot.setQuickBarSlot(inert)
   bot._client.write('block_place', {
     hand: 0,
     location: door,
@@ -116,4 +101,4 @@ async function swing(work, door) {
   return swung()
 }
 
-module.exports = { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, pensAnimals, swing }
+module.exports = { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, swing }

@@ -2,13 +2,14 @@
 const { Vec3 } = require('vec3')
 const { Failure, spoken } = require('../outcome')
 const { Corrections } = require('./corrections')
-const { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, pensAnimals, swing } = require('./doors')
+const { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, swing } = require('./doors')
 const { Driver } = require('./driver')
 const { bodyOf } = require('./forecast')
 const { GoalPoint } = require('./goals')
 const { Land } = require('./land')
 const { memoryOf } = require('./memory')
 const { Moves } = require('./moves')
+const { pensAnimals } = require('./pens')
 const { Risks } = require('./risks')
 const { Route } = require('./route')
 const { search } = require('./search')
@@ -49,8 +50,8 @@ class Trip {
       this.progress.obstacles.push({ from: cell.toArray(), to: cell.toArray() })
       this.dropRoute()
     })
-    /** @type {Vec3 | undefined} */
-    this.refusedDoor = undefined
+    /** @type {string | undefined} */
+    this.barredBy = undefined
     /** It is replaced when an area is marked in mid-trip. */
     this.keepOut = work.keepOut
     this.ticks = 0
@@ -250,20 +251,26 @@ class Trip {
     for (const door of this.doorsToShut(next)) await swing(work, door)
     const door = doorBetween(this.land, here, next)
     if (door && pensAnimals(bot, door)) {
-      throw this.failure(`animals could get out if I opened the gate at ${spoken(door)}`)
+      return this.goRound(door, `animals could get out if I opened the gate at ${spoken(door)}`)
     }
     if (door) {
       const known = memory.moved.some((moved) => moved.door.equals(door))
       if (!known) memory.moved.push({ door, wasOpen: Boolean(isOpen(bot, door)) })
       if (!(await swing(work, door))) {
-        memory.lock(door)
-        this.refusedDoor = door
         work.emit('denied', { deed: 'open', position: door.toArray(), dimension: bot.game.dimension })
-        driver.follow(undefined)
-        return true
+        const name = bot.blockAt(door)?.name.replaceAll('_', ' ')
+        return this.goRound(door, `the server did not let me open the ${name} at ${spoken(door)}`)
       }
     }
     if (driver.route === route) this.drive(route)
+    return true
+  }
+
+  /** Searches again without a door; `why` is told if there is no other way. @param {Vec3} door @param {string} why */
+  goRound(door, why) {
+    this.memory.lock(door)
+    this.barredBy = why
+    this.driver.follow(undefined)
     return true
   }
 
@@ -280,12 +287,9 @@ class Trip {
 
   /** What the server refused on the way explains more than `detail` does. */
   failure(detail = 'I found no safe way there without digging') {
-    const { work, bot, target, refusedDoor, corrections } = this
+    const { work, bot, target, barredBy, corrections } = this
     if (target) this.memory.coolDown(work, target, bot.entity.position.clone())
-    if (refusedDoor) {
-      const name = bot.blockAt(refusedDoor)?.name.replaceAll('_', ' ')
-      return new Failure('path_blocked', `the server did not let me open the ${name} at ${spoken(refusedDoor)}`)
-    }
+    if (barredBy) return new Failure('path_blocked', barredBy)
     if (!corrections.repeated) return new Failure('path_blocked', detail)
     return new Failure('rejected_by_server', `the server keeps moving me back at ${spoken(corrections.places[0])}`)
   }

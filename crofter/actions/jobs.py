@@ -161,9 +161,10 @@ class Jobs:
             who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{owner.origin.who} or my operator"
             raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
         # A job that is still being judged, or is drafting a skill, would take the body a moment later.
-        stopped = [job for job in self._running if job.yields_to(origin) and job.call.action not in _OUTLIVE_A_STOP]
+        others = (job for job in self._running if job is not owner and job.call.action not in _OUTLIVE_A_STOP)
+        stopped = [job for job in (owner, *others) if job and job.yields_to(origin)]
         await asyncio.gather(*(job.cancel(origin.who) for job in stopped))
-        return owner or next(iter(stopped), None)
+        return next(iter(stopped), None)
 
     async def describe(self, job: Job) -> str:
         """What the owner is doing, to follow "I'm"."""

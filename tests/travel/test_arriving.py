@@ -58,6 +58,8 @@ async def test_it_leaves_gates_as_it_found_them_and_gives_up_on_a_refused_one(wo
 
     await world.set_block(gate, "oak_fence_gate", facing="east")
     await trips.start_at((10, 64, 0))
+    # An animal that runs free is no reason to stay shut in.
+    await world.spawn_entity("chicken", (3, 64, 4), still=True)
     await trips.arrives((0, 64, 0))
     assert not await is_open(world, gate)
     await trips.did_no_harm()
