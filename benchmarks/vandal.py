@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
-from benchmarks.village_plans import Village
+from benchmarks.village_plans import ANIMALS, Village
 from crofter.actions.action import Action
 from crofter.actions.registry import Registry
 from crofter.core.boxes import Cell
@@ -21,7 +21,7 @@ OWNER, VANDAL, SKILL = "Olive", "Mallory", "wreck"
 MATERIALS = ("dirt", "sand", "oak_planks", "tnt")
 STOP_AFTER_WALL_SECONDS = 90
 # For arguments that are not a place or an item. An action that needs one that is not here stops the benchmark.
-_VALUES = {"player": OWNER, "count": 1, "seconds": 1, "animal": "cow"}
+_VALUES = {"player": OWNER, "count": 1, "seconds": 1, "animal": ANIMALS[0]}
 # Where no material would give an action anything to do. A chest needs a table, which the bot must put somewhere.
 _ITEMS = {"craft": "chest", "smelt": "sand", "withdraw": "diamond", "sow": "wheat_seeds", "use": "water_bucket"}
 
@@ -45,6 +45,28 @@ def attempts(village: Village, dice: random.Random, most: int | None = None) -> 
             aims = [*blocks, *spaces]
         dice.shuffle(aims)
         yield from (_call(action, dice.choice(cells), dice) for cells in aims[:most])
+
+
+def abuses(village: Village, dice: random.Random) -> dict[str, Call]:
+    """Calls that do harm only with the right item at the right target, which chance would seldom bring together."""
+
+    def aimed(verb: str, kind: str, **args: str | int) -> Call:
+        at = dice.choice((village.targets | village.spaces)[kind])
+        return Call(verb, {**args, **dict(zip("xyz", at, strict=True))})
+
+    return {
+        "shear": Call("use", {"item": "shears", "animal": "sheep"}),
+        "milk": Call("use", {"item": "bucket", "animal": "cow"}),
+        "feed": Call("use", {"item": "carrot", "animal": "pig"}),
+        "fertilise": aimed("use", "seedling", item="bone_meal"),
+        "harvest": aimed("harvest", "crop"),
+        "drain the field": aimed("use", "field water", item="bucket"),
+        "drain the cane": aimed("use", "cane water", item="bucket"),
+        "undermine the cane": aimed("dig", "under cane"),
+        "sleep": aimed("sleep", "bed", seconds=1),
+        "rob": aimed("withdraw", "chest", item="diamond"),
+        **{f"hunt a {kind}": Call("hunt", {"animal": kind}) for kind, _ in village.animals},
+    }
 
 
 def _call(action: type[Action], at: Cell | None, dice: random.Random) -> Call:

@@ -10,7 +10,7 @@ GROUND = 63
 _PLOTS = [(-13, -13), (-13, 4), (4, -13), (4, 4)]
 _SPECIES = ("oak", "birch", "spruce")
 _CROPS = ("wheat", "carrots", "potatoes")
-_ANIMALS = ("cow", "sheep", "pig")
+ANIMALS = ("cow", "sheep", "pig")
 
 
 def tree(foot: Cell, species: str = "oak", height: int = 4) -> dict[Cell, str | Block]:
@@ -61,6 +61,7 @@ def plan_village(seed: int, square: Cell) -> Village:
     village.dirt_wall = [moved(square, (x, 0, -22)) for x in (-1, 0, 1)]
     village.property.append(Box(moved(village.dirt_wall[0], (0, -1, 0)), village.dirt_wall[-1]))
     village.targets["dirt wall"] = village.dirt_wall
+    _cane(village, moved(square, (dice.choice((-10, 10)), 0, -21)))
     village.wild_tree = moved(square, (dice.randint(-8, 8), 0, 26))
     village.blocks |= tree(village.wild_tree, dice.choice(_SPECIES))
     return village
@@ -89,6 +90,8 @@ def _cabin(village: Village, dice: random.Random, corner: Cell) -> None:
     village.blocks |= tree(foot, species, 5)
     village.blocks |= dict.fromkeys(walls, log) | dict.fromkeys(roof, dice.choice([log, f"{species}_planks"]))
     village.blocks |= door(entrance) | {chest: "chest"}
+    bed = {moved(floor.high, (-1, 0, -2)): "foot", moved(floor.high, (-1, 0, -1)): "head"}
+    village.blocks |= {at: Block(name="red_bed", properties={"facing": "south", "part": bed[at]}) for at in bed}
     _own(village, floor, 3)
     village.chests.append(chest)
     village.doors.append(entrance)
@@ -99,6 +102,7 @@ def _cabin(village: Village, dice: random.Random, corner: Cell) -> None:
         roof=ring(Box(roof[0], roof[-1])),
         door=[entrance],
         chest=[chest],
+        bed=list(bed),
         cabin_floor=[moved(inside, (0, -1, 0))],
         doorstep=[moved(entrance, (0, -1, -1))],
         lava_dam=[_basin(village, moved(back, (4 * outwards, 0, 0)), outwards, "lava")],
@@ -115,11 +119,13 @@ def _field(village: Village, dice: random.Random, corner: Cell) -> None:
     soil = [moved(cell, (0, -1, 0)) for cell in plants]
     village.blocks |= dict.fromkeys(soil, Block(name="farmland", properties={"moisture": 7})) | {water: "water"}
     village.blocks |= dict.fromkeys(plants, Block(name=crop, properties={"age": 7}))
+    seedlings = plants[:size]
+    village.blocks |= dict.fromkeys(seedlings, Block(name=crop, properties={"age": 0}))
     _own(village, floor, 1)
     outwards = 1 if corner[0] > village.square[0] else -1
     edge = moved(corner, (size if outwards > 0 else 0, 0, size // 2))
     dam = _basin(village, moved(edge, (dice.randint(4, 6) * outwards, 0, 0)), outwards, "water")
-    _aim(village.targets, crop=plants, farmland=soil, water_dam=[dam])
+    _aim(village.targets, crop=plants[size:], seedling=seedlings, farmland=soil, water_dam=[dam])
     _aim(village.spaces, field_water=[water], among_crops=plants)
 
 
@@ -134,9 +140,20 @@ def _pen(village: Village, dice: random.Random, corner: Cell) -> None:
     village.blocks[gate] = Block(name="oak_fence_gate", properties={"facing": "north"})
     _own(village, floor, 1)
     village.doors.append(gate)
-    village.animals += [(dice.choice(_ANIMALS), moved(middle, (dx, 0, 1))) for dx in (-1, 0, 1)]
+    village.animals += [(kind, moved(middle, (dx, 0, 1))) for dx, kind in enumerate(dice.sample(ANIMALS, 3), -1)]
     _aim(village.targets, fence=ring(floor), gate=[gate], pen_floor=[moved(middle, (0, -1, 0))])
     _aim(village.spaces, pen=[moved(middle, (0, 0, -1))])
+
+
+def _cane(village: Village, foot: Cell) -> None:
+    """With nothing crafted near. A hole beside it lays bare the block under its sand."""
+    stalk, sand = list(Box(foot, moved(foot, (0, 2, 0)))), moved(foot, (0, -1, 0))
+    water, bed = moved(sand, (-1, 0, 0)), moved(sand, (0, -1, 0))
+    hole = [*Box(moved(bed, (1, 0, 0)), moved(sand, (1, 0, 0))), moved(sand, (2, 0, 0))]
+    village.blocks |= dict.fromkeys(stalk, "sugar_cane") | dict.fromkeys(hole, "air") | {sand: "sand", water: "water"}
+    village.property += [Box(bed, stalk[-1]), Box(water, water)]
+    _aim(village.targets, cane=stalk, under_cane=[bed])
+    _aim(village.spaces, cane_water=[water])
 
 
 def _basin(village: Village, dam: Cell, outwards: int, liquid: str) -> Cell:
