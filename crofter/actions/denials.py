@@ -4,6 +4,7 @@ import asyncio
 import math
 import re
 from collections.abc import Awaitable, Sequence
+from datetime import timedelta
 
 from crofter.actions.action import Context
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
@@ -22,6 +23,8 @@ FRESH_SECONDS = 15
 MOST_TURNINGS_BACK = 3
 # A destination this little way beyond where the bot was last turned back is taken to lie in the same claim.
 WIDEST_CLAIM = 32
+# A refusal without words may have been lag, and a closed doorway can shut the bot in.
+SILENT_REFUSAL_HOLDS = {"entry": timedelta(hours=1), "edits": timedelta(weeks=1)}
 
 # Whole lines only, so that a player's words inside a line count for nothing.
 _NO_ENTRY = re.compile(r"(Hey! )?You are not permitted to enter this area\.")
@@ -47,9 +50,9 @@ class Denials:
                 self._last_words = (text, self._clock.monotonic())
         elif event.kind == "denied":
             self._learn_from_touch(event.data, self._take_words(_NO_EDITS))
-        elif event.kind == "set_back" and self._take_words(_NO_ENTRY):
+        elif event.kind == "set_back" and (words := self._take_words(_NO_ENTRY)):
             ahead = _ahead(event.data["to"], event.data["from"])
-            self._mark(event.data, Box.column(ahead[0], ahead[2], LEARNED_RADIUS), "entry", "let me in")
+            self._mark(event.data, Box.column(ahead[0], ahead[2], LEARNED_RADIUS), "entry", "let me in", words)
 
     def _take_words(self, pattern: re.Pattern[str]) -> str:
         text, heard = self._last_words
@@ -61,7 +64,7 @@ class Denials:
     def _learn_from_touch(self, denial: Json, words: str) -> None:
         at, deed = cell_of(denial["position"]), denial["deed"]
         if deed == "open":
-            self._mark(denial, Box(at, moved(at, UP)), "entry", "let me open that door")
+            self._mark(denial, Box(at, moved(at, UP)), "entry", "let me open that door", words)
             return
         if denial.get("explicable") and not words:
             return
@@ -69,12 +72,14 @@ class Denials:
         from_spawn = max(abs(at[0] - x), abs(at[2] - z))
         # Most versions refuse in silence there. All that is nearer to the spawn is then protected too.
         if "spawn protection" in words or (not words and from_spawn <= USUAL_SPAWN_PROTECTION):
-            self._mark(denial, Box.column(x, z, from_spawn + 1), "edits", f"let me {deed} this near the spawn")
+            self._mark(denial, Box.column(x, z, from_spawn + 1), "edits", f"let me {deed} this near the spawn", words)
         else:
-            self._mark(denial, Box.column(at[0], at[2], LEARNED_RADIUS), "edits", f"let me {deed} there")
+            self._mark(denial, Box.column(at[0], at[2], LEARNED_RADIUS), "edits", f"let me {deed} there", words)
 
-    def _mark(self, denial: Json, box: Box, forbid: Forbidden, refused: str) -> None:
-        self._areas.mark(Area(box, denial["dimension"], forbid, "learned", f"the server did not {refused}"))
+    def _mark(self, denial: Json, box: Box, forbid: Forbidden, refused: str, words: str) -> None:
+        expires = None if words else (self._clock.now() + SILENT_REFUSAL_HOLDS[forbid]).isoformat(timespec="seconds")
+        why = f"the server did not {refused}"
+        self._areas.mark(Area(box, denial["dimension"], forbid, "learned", why, expires=expires))
 
 
 def _ahead(stands: Sequence[float], tried: Sequence[float]) -> Cell:
@@ -112,5 +117,8 @@ async def heed_areas(context: Context, trips: list[Travel], running: Awaitable[O
     for trip in trips:
         x, _, z = cell_of(trip.to)
         if math.dist(trip.to[::2], barrier[::2]) <= min(WIDEST_CLAIM, math.dist(trip.to[::2], stands[::2])):
-            context.means.areas.mark(Area(Box.column(x, z, 1), last["dimension"], "entry", "learned", last["why"]))
+            goal = Area(
+                Box.column(x, z, 1), last["dimension"], "entry", "learned", last["why"], expires=last["expires"]
+            )
+            context.means.areas.mark(goal)
     raise Ended(Status.REFUSED, "keep_out", last["why"])

@@ -122,9 +122,14 @@ def decision(data: Json) -> RenderableType:
     return Group(plain(f"Escalation {data['id']} {data['decision']}."), *([outcome(data)] if "status" in data else []))
 
 
+def _why_and_until(area: Json) -> str:
+    until = f" (until {area['expires'][:16].replace('T', ' ')})" if area.get("expires") else ""
+    return f"{area['why']}{until}"
+
+
 def areas(data: list[Json]) -> RenderableType:
     rows = (
-        (each["id"], Box.between(each["from"], each["to"]), each["dimension"], each["forbid"], each["why"])
+        (each["id"], Box.between(each["from"], each["to"]), each["dimension"], each["forbid"], _why_and_until(each))
         for each in data
     )
     empty = "No areas. List them in rules.yaml, or close one with `do keepout x=X z=Z`."

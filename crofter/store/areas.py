@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -27,6 +28,8 @@ class Area:
     escalation: str | None = None
     """Denying this escalation lifts the area."""
     id: str = ""
+    expires: str | None = None
+    """An ISO time. Without one it holds until it is lifted."""
 
     def to_json(self) -> Json:
         return {**{key: value for key, value in asdict(self).items() if key != "box"}, **self.box.to_json()}
@@ -45,6 +48,7 @@ class Areas:
         self._clock = clock
 
     def all(self) -> tuple[Area, ...]:
+        self._drop_expired()
         return (*self._listed, *filter(None, self._marked.values()))
 
     def closed(self) -> dict[str, list[Json]]:
@@ -56,9 +60,9 @@ class Areas:
         return closed
 
     def mark(self, area: Area) -> Area:
-        """Marking the same again adds nothing."""
+        """Marking the same again adds nothing, unless it is now for good."""
         for known in self.all():
-            if replace(known, id="") == area:
+            if replace(known, id="", expires=area.expires) == area and (area.expires or not known.expires):
                 return known
         area = replace(area, id=str(max((int(key) for key in self._marked if key.isdecimal()), default=0) + 1))
         self._marked[area.id] = area
@@ -75,6 +79,15 @@ class Areas:
         self._tell("area_lifted", area, {"id": area.id, "lifted": True})
         return area
 
+    def _drop_expired(self) -> None:
+        """Nothing is written: the line that marked an area says when it ends."""
+        now, marked = self._clock.now(), filter(None, self._marked.values())
+        expired = [area for area in marked if area.expires and datetime.fromisoformat(area.expires) <= now]
+        for area in expired:
+            self._marked[area.id] = None
+        for area in expired:
+            self.listeners.tell(Event("area_lifted", area.to_json()))
+
     def _tell(self, kind: str, area: Area, record: Json) -> None:
         # The listeners come first, so that the area binds even when the disk is full.
         self.listeners.tell(Event(kind, area.to_json()))
@@ -88,7 +101,7 @@ class Areas:
         for record in lines.read(self._path):
             try:
                 marked[str(record["id"])] = None if record.get("lifted") else _area_from(record)
-            except (KeyError, TypeError, IndexError):
+            except (KeyError, TypeError, IndexError, ValueError):
                 raise CrofterError(f"{self._path} has a line that is not an area; mend or delete it.") from None
         return marked
 
@@ -96,4 +109,5 @@ class Areas:
 def _area_from(record: Json) -> Area:
     told = {key: record[key] for key in ("dimension", "forbid", "source", "why")}
     box = Box.between(record["from"], record["to"])
-    return Area(box, **told, escalation=record.get("escalation"), id=str(record["id"]))
+    expires = datetime.fromisoformat(record["expires"]).astimezone().isoformat() if record.get("expires") else None
+    return Area(box, **told, escalation=record.get("escalation"), id=str(record["id"]), expires=expires)

@@ -15,7 +15,7 @@ from crofter.store.areas import Areas
 from crofter.store.escalations import MOST_PENDING, Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Edit, Ledger
-from crofter.store.lines import CannotWrite
+from crofter.store.lines import CannotWrite, append
 from crofter.store.placements import Placements
 
 ALEX, SAM = (Origin("chat", name, Rank.SUMMONS) for name in ("Alex", "Sam"))
@@ -110,6 +110,43 @@ def test_only_the_servers_own_words_turn_a_doubtful_refusal_into_an_area(tmp_pat
     denials.follow(Event("denied", {"deed": "place", "explicable": True, **where}))
     reread = Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), Clock()).all()
     assert [(100, 0, 100) in area.box for area in reread] == [True] * marks
+
+
+@pytest.mark.parametrize(("deed", "holds"), [("open", timedelta(hours=1)), ("dig", timedelta(weeks=1))])
+def test_an_area_learned_without_the_servers_words_expires(tmp_path, deed, holds):
+    clock, began, heard = Clock(), Clock().now(), []
+    clock.now = lambda: began
+
+    def started():
+        return Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), clock)
+
+    areas = started()
+    areas.listeners.add(lambda event: heard.append(event.kind))
+    denials = Denials(areas, clock)
+    denied = Event("denied", {"deed": deed, "position": (100, 64, 100), "dimension": "overworld", "spawn": HERE})
+    denials.follow(denied)
+    clock.now = lambda: began + holds - timedelta(minutes=1)
+    denials.follow(denied)
+    assert len(areas.all()) == len(started().all()) == 1
+    clock.now = lambda: began + holds
+    assert areas.all() == started().all() == ()
+    assert heard == ["area_marked", "area_lifted"]
+
+    denials.follow(denied)
+    denials.follow(Event("notice", {"text": "Hey! Sorry, but you can't use that here.", "suspect": False}))
+    denials.follow(denied)
+    clock.now = lambda: began + holds * 100
+    assert [area.id for area in started().all()] == ["3"]
+
+
+def test_a_stored_area_without_an_expiry_holds_and_one_with_a_bad_expiry_is_named(tmp_path):
+    path = tmp_path / "areas.jsonl"
+    line = {"id": "1", "from": HERE, "to": HERE, "dimension": "overworld", "forbid": "entry", "source": "learned"}
+    append(path, {**line, "why": "a door"})
+    assert Areas([], path, journal_in(tmp_path), Clock()).closed()
+    append(path, {**line, "why": "a door", "expires": "soon"})
+    with pytest.raises(CrofterError, match="not an area"):
+        Areas([], path, journal_in(tmp_path), Clock()).all()
 
 
 @pytest.mark.parametrize(
