@@ -1,6 +1,7 @@
 // What stands around a block, as plain facts. Python decides what they mean.
 const { Vec3 } = require('vec3')
 const { rounded } = require('./outcome')
+const { isMonster } = require('./restraint')
 const { reportChanges } = require('./senses')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -8,7 +9,9 @@ const { reportChanges } = require('./senses')
 /** @typedef {{from: Cell, to: Cell}} Box */
 
 const FIRST_LETTER = '0'.charCodeAt(0)
-const ENTITIES_WITHIN = 24
+// As far as the corners of the widest survey.
+const ENTITIES_WITHIN = 48
+const LIFELESS = ['other', 'projectile', 'object', 'orb', 'global']
 // Water runs over these and washes them away, though they can be stood on.
 const FLIMSY = /^snow$|_carpet$/
 
@@ -54,7 +57,13 @@ function survey(bot, { at, boxes }) {
   const centre = new Vec3(...at)
   const entities = Object.values(bot.entities)
     .filter((entity) => entity !== bot.entity && entity.position.distanceTo(centre) <= ENTITIES_WITHIN)
-    .map((entity) => ({ name: entity.name ?? 'unknown', position: rounded(entity.position) }))
+    .map((entity) => ({
+      name: entity.name ?? 'unknown',
+      position: rounded(entity.position),
+      width: entity.width || 0.6,
+      height: entity.height || 1.8,
+      spared: !LIFELESS.includes(entity.type) && !isMonster(bot, entity),
+    }))
   const biome = bot.registry.biomes[bot.world.getBiome(centre)]?.name.replace('minecraft:', '') ?? ''
   return { dimension: bot.game.dimension, biome, palette, boxes: texts, entities }
 }

@@ -30,7 +30,7 @@ async def survey(means: Means, at: Cell) -> Site | None:
         view.block,
         dimension,
         seen["biome"],
-        tuple(Entity(entity["name"], Position(*entity["position"])) for entity in seen["entities"]),
+        tuple(Entity(**{**entity, "position": Position(*entity["position"])}) for entity in seen["entities"]),
         own=holdings.own.within(dimension, whole),
         felling=holdings.felling.within(dimension, whole),
         placed=means.placements.standing.within(dimension, whole),

@@ -1,16 +1,17 @@
 """An animal is someone's if it has a name or a lead, or is kept in. Such a one is never killed, whoever approves."""
 
-import re
 from collections import deque
+from dataclasses import replace
 
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Cell, cell_of, moved, spoken
+from crofter.rails import nature
 from crofter.rails.areas import judge_change
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Animal, Doubt, Kill, Objection, Refusal, Situation, Tend
-from crofter.rails.site import UNSEEN, Site
+from crofter.rails.site import UNSEEN, Block, Site
 
 GAME = ("cow", "pig", "sheep", "chicken", "rabbit")
-_TOO_TALL_TO_JUMP = re.compile(r"\w+_(fence|fence_gate|wall)")
+_AIR = Block("air", solid=False)
 
 
 def judge_kill(kill: Kill, situation: Situation) -> Refusal | None:
@@ -46,10 +47,17 @@ def _sign_of_an_owner(animal: Animal, site: Site, situation: Situation) -> str |
         return f"that {animal.kind} {'has a name' if animal.named else 'is on a lead or ridden'}"
     if nearest := handiwork.near([at], situation.rules.build_margin):
         return f"that {animal.kind} is by someone's {handiwork.at(nearest)}"
+    if barrier := handiwork.barrier_in_line(at):
+        return f"that {animal.kind} may be kept in by someone's {barrier}"
     walls = _walls_around(site, at)
-    if walls is not None and any(map(site.is_own, walls)) and not any(map(handiwork.at, walls)):
-        return None
-    return f"that {animal.kind} is penned in" if walls is not None or handiwork.encloses(at) else None
+    is_penned = handiwork.encloses(at) if walls is None else not _is_own_pen(site, at, walls)
+    return f"that {animal.kind} is penned in" if is_penned else None
+
+
+def _is_own_pen(site: Site, inside: Cell, walls: set[Cell]) -> bool:
+    """Every wall is its own, and without them the animal would be free, not in someone's wider pit."""
+    without = replace(site, block=lambda cell: _AIR if site.is_own(cell) else site.block(cell))
+    return all(map(site.is_own, walls)) and _walls_around(without, inside) is None
 
 
 def _walls_around(site: Site, start: Cell) -> set[Cell] | None:
@@ -60,7 +68,7 @@ def _walls_around(site: Site, start: Cell) -> set[Cell] | None:
         for side in SIDEWAYS:
             step = moved(cell, side)
             if site.block(step).solid:
-                if _TOO_TALL_TO_JUMP.fullmatch(site.block(step).name) or site.block(moved(step, UP)).solid:
+                if nature.FENCE.fullmatch(site.block(step).name) or site.block(moved(step, UP)).solid:
                     walls.add(step)
                     continue
                 step = moved(step, UP)

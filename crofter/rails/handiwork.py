@@ -1,7 +1,7 @@
 """Tells other people's work from nature's and the bot's own."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from crofter.core.boxes import SIDEWAYS, UP, Box, Cell, cell_of, moved
@@ -55,14 +55,16 @@ class Handiwork:
 
     def encloses(self, cell: Cell) -> bool:
         """Whether there is handiwork on all four sides, as in a pen, a yard or a hall that is wider than the margin."""
-        return all(
-            any(
-                self._is_wall(moved(moved(cell, side, distance), UP, height))
-                for distance in range(1, WIDEST_ENCLOSURE + 1)
-                for height in ENCLOSURE_HEIGHTS
-            )
-            for side in SIDEWAYS
-        )
+        return all(any(map(self._is_wall, _ray(cell, side))) for side in SIDEWAYS)
+
+    def barrier_in_line(self, cell: Cell) -> str | None:
+        """A fence, or a wall two blocks high, on any side. The far sides of a large pen are out of sight."""
+        block = self._site.block
+        for other in (other for side in SIDEWAYS for other in _ray(cell, side)):
+            is_tall = nature.FENCE.fullmatch(block(other).name) or block(moved(other, UP)).solid
+            if is_tall and block(other).solid and self._is_wall(other):
+                return block(other).name
+        return None
 
     def _is_wall(self, cell: Cell) -> bool:
         # Far out only a thin slice is surveyed, in which a tree would show no leaves.
@@ -70,3 +72,8 @@ class Handiwork:
         if sliced and is_log(self._site, cell):
             return self._site.was_placed(cell)
         return bool(self.at(cell))
+
+
+def _ray(start: Cell, side: Cell) -> Iterator[Cell]:
+    for distance in range(1, WIDEST_ENCLOSURE + 1):
+        yield from (moved(moved(start, side, distance), UP, height) for height in ENCLOSURE_HEIGHTS)

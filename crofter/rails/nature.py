@@ -29,6 +29,8 @@ WILD_OR_FARMED = re.compile(r"sugar_cane|pumpkin|melon|sweet_berry_bush|bamboo|c
 """These grow wild, and people also farm them with nothing crafted nearby."""
 CROP = re.compile(r"wheat|carrots|potatoes|beetroots|nether_wart|\w+_crop|(attached_)?(pumpkin|melon)_stem|farmland")
 CONTAINER = re.compile(r"\w*chest|barrel|\w*shulker_box|(blast_)?furnace|smoker|hopper|dispenser|dropper")
+FENCE = re.compile(r"\w+_(fence|fence_gate|wall)")
+"""One block of these is too tall to jump."""
 FALLING = re.compile(r"(red_|suspicious_)?sand|(suspicious_)?gravel|\w+_concrete_powder|\w*anvil|dragon_egg")
 
 _ANYWHERE = re.compile(

@@ -33,6 +33,10 @@ UNSEEN = Block("unseen", solid=False)
 class Entity:
     name: str
     position: Position
+    width: float = 0.6
+    height: float = 1.8
+    spared: bool = True
+    """Alive, and no monster."""
 
 
 @dataclass(frozen=True)

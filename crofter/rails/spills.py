@@ -20,10 +20,16 @@ class Spill:
         return self.what in ("water", "lava")
 
 
-def spills_of_break(site: Site, at: Cell) -> list[Spill]:
+def opened_by_break(site: Site, at: Cell) -> list[Cell]:
+    """The block, and the column of sand or gravel on it, from the bottom up."""
     opened = [at]
     while nature.FALLING.fullmatch(site.block(moved(opened[-1], UP)).name):
         opened.append(moved(opened[-1], UP))
+    return opened
+
+
+def spills_of_break(site: Site, at: Cell) -> list[Spill]:
+    opened = opened_by_break(site, at)
     beside = [at, *(moved(cell, step) for cell in opened for step in (*SIDEWAYS, UP))]
     liquids = {site.block(cell).liquid for cell in beside} | ({"water"} if site.block(at).name == "ice" else set())
     spills = [Spill(liquid, _flow(site, opened, liquid)) for liquid in ("lava", "water") if liquid in liquids]

@@ -35,6 +35,26 @@ def test_a_pen_counts_whatever_it_is_made_of_unless_it_is_the_bots_own():
     assert verdict(Kill(cow(y=62), site(box((-1, 62, -1), (1, 63, 1), "air")))) == "someones_animal"
 
 
+@pytest.mark.parametrize(("name", "height"), [("oak_fence", 1), ("cobblestone_wall", 1), ("stone_bricks", 2)])
+def test_one_side_of_a_pen_is_enough_where_the_others_are_out_of_sight(name, height):
+    side = box((5, 64, -20), (5, 63 + height, 20), name)
+    assert verdict(Kill(cow(), site(side))) == verdict(Tend("shears", cow(), site(side))) == "someones_animal"
+    assert verdict(Kill(cow(), site(side, own=side))) is None
+    stall = ring(1, "dirt", height=2)
+    assert verdict(Kill(cow(), site(side | stall, own=stall))) == "someones_animal"
+
+
+def test_a_torch_or_a_path_in_line_with_an_animal_is_no_pen():
+    assert verdict(Kill(cow(), site({(9, 64, 0): "torch", (0, 63, 9): "dirt_path"}))) is None
+
+
+def test_its_own_blocks_in_someones_pit_do_not_make_the_animal_its_own():
+    pit = box((-4, 62, -4), (4, 63, 4), "air")
+    stall = {(x, y - 2, z): name for (x, y, z), name in ring(1, "dirt", height=2).items()}
+    for own in ({(5, 62, 0): "dirt"}, box((5, 62, 0), (5, 63, 0), "dirt"), stall):
+        assert verdict(Kill(cow(y=62), site(pit | own, own=own))) == "someones_animal"
+
+
 def test_a_chest_that_is_joined_to_someones_is_not_its_own():
     halves = {HERE: "left", (1, 64, 0): "right"}
     blocks = {at: Block("chest", properties={"facing": "north", "type": half}) for at, half in halves.items()}

@@ -157,7 +157,8 @@ def test_it_lets_no_liquid_reach_a_build():
         return {HERE: "stone", (-1, 64, 0): liquid, (hut_x, 64, 0): "oak_planks"}
 
     assert dig(HERE, dammed("water", 9)) == dig(HERE, dammed("lava", 5)) == "would_flood"
-    assert dig(HERE, dammed("water", 12)) is dig(HERE, dammed("lava", 8)) is None
+    assert dig(HERE, dammed("water", 12)) is None
+    assert dig(HERE, dammed("lava", 8)) == "would_release_lava"
     assert dig(HERE, dammed("lava", 8), dimension="the_nether") == "would_flood"
     assert dig(HERE, {HERE: "ice", (6, 64, 0): "oak_planks"}) == "would_flood"
 
@@ -191,6 +192,54 @@ def test_it_does_not_use_the_ground_as_a_weapon():
         assert dig((0, 63, 0), beneath, **alex) == "would_hurt_a_player"
     assert dig((2, 64, 0), {(2, 64, 0): "stone", (3, 64, 0): "lava"}, **alex) == "would_hurt_a_player"
     assert put("anvil", (0, 70, 0), **alex) == "would_hurt_a_player"
+
+
+def standing(name="player", y=64, x=0.5, **traits):
+    return {"entities": (Entity(name, Position(x, y, 0.5), **traits),)}
+
+
+@pytest.mark.parametrize(("name", "reason"), [("player", "would_hurt_a_player"), ("wolf", "would_hurt_an_animal")])
+def test_it_takes_the_footing_from_nobody_however_they_stand(name, reason):
+    sand = box((0, 62, 0), (0, 63, 0), "sand")
+    assert dig((0, 61, 0), sand, **standing(name)) is None
+    assert dig((0, 61, 0), sand | box((0, 60, 0), (0, 56, 0), "air"), **standing(name)) == reason
+    over_lava = {(0, 63, 0): "mud", (0, 62, 0): "lava"}
+    for y in (63.875, 64, 65.2):
+        assert dig((0, 63, 0), over_lava, **standing(name, y)) == reason
+    assert dig((0, 63, 0), over_lava, **standing(name, x=1.5)) is None
+    assert dig((0, 63, 0), {(1, 63, 0): "lava"}, **standing(name)) == reason
+    assert dig((0, 63, 0), {(0, 62, 0): "magma_block"}, **standing(name)) == reason
+
+
+def test_it_drops_and_pours_nothing_on_what_lives_unless_it_is_a_monster():
+    ceiling = {(0, 67, 0): "stone", (0, 68, 0): "lava"}
+    assert dig((0, 67, 0), ceiling, **standing("horse")) == "would_hurt_an_animal"
+    assert put("anvil", (0, 70, 0), **standing("villager")) == "would_hurt_an_animal"
+    assert put("sand", (0, 70, 0), **standing("wolf")) == "would_hurt_an_animal"
+    assert put("sand", (0, 70, 0), **standing("horse", x=1.5, width=1.4)) == "would_hurt_an_animal"
+    assert put("sand", (0, 70, 0), **standing("wolf", x=1.5)) is None
+    assert put("sand", (0, 70, 0), **standing("zombie", spared=False)) is None
+
+
+def test_it_asks_before_it_lets_any_lava_out_even_by_its_own_block():
+    at = (0, 67, 0)
+    for lava in ({(0, 68, 0): "lava"}, {(1, 67, 0): "lava"}, {(0, 68, 0): "gravel", (0, 69, 0): "lava"}):
+        assert dig(at, {at: "stone"} | lava) == dig(at, {at: "stone"} | lava, own={at: "stone"}) == "would_release_lava"
+    assert dig(at, {at: "stone", (0, 66, 0): "lava"}) is None
+
+
+def test_a_crop_is_not_destroyed_by_way_of_its_ground_its_water_or_its_log():
+    cane, water = {HERE: "sugar_cane", (0, 63, 0): "sand", (1, 63, 0): "water"}, (1, 63, 0)
+    for own, reason in (({}, "may_be_a_crop"), ({HERE: "sugar_cane"}, None)):
+        assert dig((0, 62, 0), cane, own=own) == dig((0, 63, 0), cane, own=own | {(0, 63, 0): "sand"}) == reason
+        assert put("dirt", water, cane, own=own) == put("bucket", water, cane, own=own) == reason
+        assert put("sand", (1, 70, 0), cane, own=own) == reason
+    assert dig((0, 62, 0), cane | {HERE: "cactus"}) is None
+
+    jungle = tree(HERE, "jungle", 6) | {(1, 65, 0): block("cocoa", facing="west")}
+    assert dig((0, 65, 0), jungle) == "may_be_a_crop"
+    assert dig(HERE, jungle) is None
+    assert put("water", (4, 64, 0), {HERE: "sweet_berry_bush"}) == "may_be_a_crop"
 
 
 def test_growth_frost_and_falling_sand_are_not_taken_for_building():
