@@ -1,7 +1,7 @@
 // What stands around a block, as plain facts. Python decides what they mean.
 const { Vec3 } = require('vec3')
+const { isMonster } = require('./creatures')
 const { rounded } = require('./outcome')
-const { isMonster } = require('./restraint')
 const { reportChanges } = require('./senses')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -62,7 +62,7 @@ function survey(bot, { at, boxes }) {
       position: rounded(entity.position),
       width: entity.width || 0.6,
       height: entity.height || 1.8,
-      spared: !LIFELESS.includes(entity.type) && !isMonster(bot, entity),
+      spared: !LIFELESS.includes(entity.type) && !isMonster(entity),
     }))
   const biome = bot.registry.biomes[bot.world.getBiome(centre)]?.name.replace('minecraft:', '') ?? ''
   return { dimension: bot.game.dimension, biome, palette, boxes: texts, entities }
