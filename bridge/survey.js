@@ -1,6 +1,6 @@
 // What stands around a block, as plain facts. Python decides what they mean.
 const { Vec3 } = require('vec3')
-const { isMonster } = require('./creatures')
+const { isBystander } = require('./creatures')
 const { rounded } = require('./outcome')
 const { reportChanges } = require('./senses')
 
@@ -11,7 +11,6 @@ const { reportChanges } = require('./senses')
 const FIRST_LETTER = '0'.charCodeAt(0)
 // As far as the corners of the widest survey.
 const ENTITIES_WITHIN = 48
-const LIFELESS = ['other', 'projectile', 'object', 'orb', 'global']
 // Water runs over these and washes them away, though they can be stood on.
 const FLIMSY = /^snow$|_carpet$/
 
@@ -62,7 +61,7 @@ function survey(bot, { at, boxes }) {
       position: rounded(entity.position),
       width: entity.width || 0.6,
       height: entity.height || 1.8,
-      spared: !LIFELESS.includes(entity.type) && !isMonster(entity),
+      spared: isBystander(entity),
     }))
   const biome = bot.registry.biomes[bot.world.getBiome(centre)]?.name.replace('minecraft:', '') ?? ''
   return { dimension: bot.game.dimension, biome, palette, boxes: texts, entities }
