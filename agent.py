@@ -52,7 +52,13 @@ def prepare_venv() -> None:
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - older Pythons reach this line and deserve a sentence
         sys.exit(f"Crofter needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    prepare_venv()
+    with Path(__file__).open("rb") as launcher:
+        if sys.platform != "win32":
+            import fcntl
+
+            # A second run waits here, so that two never build .venv at once.
+            fcntl.flock(launcher, fcntl.LOCK_EX)
+        prepare_venv()
     arguments = sys.argv[1:]
     if arguments[:1] == ["test"]:
         os.chdir(CHECKOUT)
