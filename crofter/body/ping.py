@@ -16,6 +16,7 @@ from crofter.body.versions import Version
 from crofter.body.wording import clean
 from crofter.core.address import DEFAULT_PORT, Address
 from crofter.core.clock import Clock
+from crofter.core.tasks import first_of
 
 SRV_WALL_SECONDS = 3
 PING_WALL_SECONDS = 15
@@ -42,8 +43,10 @@ class Survey:
 async def survey(address: Address, mc_version: str) -> Survey:
     """Raises `Setback` when nobody answers or the versions cannot meet, and `UsageError` for a bad MC_VERSION."""
     pin = await asyncio.to_thread(versions.pinned, mc_version)
-    target = await _follow_srv(address)
-    server = await _ping(target, pin or versions.newest())
+    # Each in a task of its own: mcstatus uses `wait_for`, which on Python 3.11 can swallow a cancellation, and the bot
+    # would then join after it was told to stop.
+    target = await first_of(_follow_srv(address))
+    server = await first_of(_ping(target, pin or versions.newest()))
     if server:
         return Survey(target, server, versions.choose(server, pin))
     if pin:

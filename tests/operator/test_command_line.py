@@ -64,7 +64,7 @@ async def test_init_makes_a_home_from_answers_and_overwrites_nothing(tmp_path):
     assert (await home.cli("--version", "--json")).json.keys() == {"version"}
     assert not home.root.exists()
 
-    answers = ["play.example.org:25570", "no spaces!", "Hob", "Alex", "", "sk-it's #1", "small", *[""] * 5]
+    answers = ["play.example.org:25570", "", "no spaces!", "Hob", "Alex", "", "sk-it's #1", "small", *[""] * 5]
     made = await home.cli("init", home.root, stdin="\n".join(answers) + "\n")
     assert (made.status, "3 to 16 letters" in made.err) == (0, True)
     settings, warnings = load_settings(home.root / ".env", {})

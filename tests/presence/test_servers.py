@@ -3,6 +3,7 @@
 import asyncio
 import math
 import socket
+import time
 
 import dns.asyncresolver
 import dns.message
@@ -119,6 +120,18 @@ async def test_a_server_with_no_status_is_joined_only_in_a_pinned_version(answer
         with pytest.raises(Setback, match=r"does not answer a ping.*set MC_VERSION"):
             await survey(Address("127.0.0.1", port), "auto")
         assert (await survey(Address("127.0.0.1", port), "1.20.1")).version.name == "1.20.1"
+
+
+async def test_a_ping_is_cancelled_at_whatever_moment_it_is_told(world):
+    for turns in range(150):
+        pinging = asyncio.create_task(survey(Address("127.0.0.1", world.port), "auto"))
+        for _ in range(turns):
+            time.sleep(0.001)  # noqa: ASYNC251 - the answer must be waiting when the cancellation comes
+            await asyncio.sleep(0)
+        if not pinging.cancel():
+            break
+        await asyncio.wait([pinging])
+        assert pinging.cancelled(), turns
 
 
 async def test_an_srv_record_leads_to_the_server(monkeypatch):
