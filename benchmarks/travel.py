@@ -11,19 +11,22 @@ import random
 import sys
 import time
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from statistics import median
 
 from benchmarks.walkers import SPRINT, Account, Course, Land, Trip, Walker, course_on, draw_trips
+from crofter.core.errors import CrofterError
+from crofter.world.truth import Point
 
 Race = tuple[Account, Account]
 """Crofter's account of a trip, and stock's."""
 
 # A faster game magnifies every delay, so what is timed runs slowly.
-FAST, TIMED, REAL_TIME = 8, 2, 1
+FAST, TIMED, REAL_TIME = 4, 2, 1
 TIMED_SHARE = 0.12
 STOPS = 8
+MOST_RESTARTS = 3
 STILL = 0.01
 """A step shorter than this, in blocks a tick, is standing still."""
 AROUND_SPAWN = (-96, -96, 95, 95)
@@ -33,7 +36,7 @@ FOREST_CLEARING = (96.5, 67.0, 96.5)
 
 class Table:
     def __init__(self) -> None:
-        self.lines = [f"{'':<50}{'Crofter':<22}{'Stock':<22}Target"]
+        self.lines: list[str] = []
         self.all_met = True
 
     def add(self, measure: str, values: Sequence[str], target: str = "", met: bool = True) -> None:
@@ -50,26 +53,36 @@ async def race_on(land: Land, count: int, seed: int, speed: float) -> list[Race]
     if count < 1:
         return []
     began = time.monotonic()
-    trips = draw_trips(land, count, seed)
-    async with course_on(land, speed, trips[0].start) as course:
-        races = [await course.race(trip) for trip in trips]
-    for ours, _ in races:
-        if ours.damage or not ours.arrived:
-            print(f"  {ours.trip}: {ours.words}; {ours.damage} damage", file=sys.stderr)
+    trips = await asyncio.to_thread(draw_trips, land, count, seed)
+    races: list[Race] = []
+    for restarts_left in range(MOST_RESTARTS, -1, -1):
+        async with course_on(land, speed, trips[len(races)].start) as course:
+            try:
+                for trip in trips[len(races) :]:
+                    races.append(await course.race(trip))
+                    if (ours := races[-1][0]).hurts or not ours.arrived:
+                        print(f"  {land.name}, {trip}: {ours.words} {ours.hurts}", file=sys.stderr)
+                break
+            except CrofterError as error:
+                # On a starved machine a client can miss its keep-alives.
+                print(f"  {land.name}: {error} {list(course.world.kicks)} Starting that trip again.", file=sys.stderr)
+                if not restarts_left:
+                    raise
     arrivals = " and ".join(str(sum(race[side].arrived for race in races)) for side in (0, 1))
-    print(f"{land.name}: {arrivals} of {count} arrived, in {time.monotonic() - began:.0f} s", file=sys.stderr)
+    made = f"{arrivals} of {count} arrived ({sum(trip.reachable for trip in trips)} reachable by the flood)"
+    print(f"{land.name}: {made}, in {time.monotonic() - began:.0f} s", file=sys.stderr)
     return races
 
 
 def add_arrivals(table: Table, races: list[Race]) -> None:
     # What either walker did unhurt can be done, whatever the flood says.
-    possible = [race for race in races if race[0].trip.reachable or any(a.arrived and not a.damage for a in race)]
+    possible = [race for race in races if race[0].trip.reachable or any(a.arrived and not a.hurts for a in race)]
     shares = [sum(race[side].arrived for race in possible) / len(possible) for side in (0, 1)]
     values = [f"{share:.1%} ({share * len(possible):.0f} of {len(possible)})" for share in shares]
     table.add(f"Reachable goals reached, of {len(races)} trips", values, "98% or more", shares[0] >= 0.98)
     table.count("Deaths", races, lambda account: account.died, target=True)
     table.count("False arrivals", races, lambda account: account.claimed and not account.arrived, target=True)
-    table.count("Trips with any damage", races, lambda account: account.damage > 0, target=False)
+    table.count("Trips with any damage", races, lambda account: bool(account.hurts), target=False)
 
 
 def add_times(table: Table, where: str, races: list[Race], target: float) -> None:
@@ -128,29 +141,40 @@ async def add_unreachable(table: Table, course: Course) -> None:
     table.add("Unreachable: last progress to saying so, worst", values, "10 s or less", worst[0] <= 10)
 
 
+async def in_real_time(land: Land, start: Point, stops: int, seed: int) -> Table:
+    table = Table()
+    x, y, z = map(round, start)
+    headings = [2 * math.pi * (turn + 0.3) / STOPS for turn in range(stops)]
+    trips = [Trip(start, (x + round(40 * math.cos(a)), y, z + round(40 * math.sin(a))), True) for a in headings]
+    async with course_on(land, REAL_TIME, start) as course:
+        await add_stops(table, course, trips, seed, land.name)
+        if not land.flat:
+            await add_unreachable(table, course)
+    return table
+
+
 async def measure(trips: int, seed: int, worlds: Path) -> Table:
     forest = Land("real forest", (0, 0, 191, 191), source=worlds / "forest")
     snow = Land("real snow", (512, 512, 767, 623), source=worlds / "snow")
-    generated = [Land(f"generated, seed {number}", AROUND_SPAWN, seed=number) for number in (seed, seed + 1)]
+    lands = [forest, snow, *(Land(f"generated, seed {n}", AROUND_SPAWN, seed=n) for n in (seed, seed + 1))]
     timed = max(1, round(trips * TIMED_SHARE))
-    in_forest = await race_on(forest, timed, seed, TIMED)
-    races = list(in_forest)
-    for land, share in [(forest, 0.3), (snow, 0.6), (generated[0], 0.8), (generated[1], 1)]:
-        races += await race_on(land, round(trips * share) - len(races), seed + len(races), FAST)
+    counts = [len(range(n, trips - timed, len(lands))) for n in range(len(lands))]
+    fast = await asyncio.gather(*(race_on(land, counts[n], seed + 1 + n, FAST) for n, land in enumerate(lands)))
 
+    async def on_flat() -> tuple[list[Race], Table]:
+        races = await race_on(FLAT, max(1, timed // 3), seed, TIMED)
+        return races, await in_real_time(FLAT, (0.5, 64.0, 0.5), min(STOPS, trips), seed)
+
+    in_forest, (on_the_flat, flat_stops), forest_stops = await asyncio.gather(
+        race_on(forest, timed, seed, TIMED), on_flat(), in_real_time(forest, FOREST_CLEARING, min(STOPS, trips), seed)
+    )
     table = Table()
-    add_arrivals(table, races)
-    add_times(table, FLAT.name, await race_on(FLAT, max(1, timed // 3), seed, TIMED), 1.05)
+    add_arrivals(table, [*in_forest, *chain(*fast)])
+    add_times(table, FLAT.name, on_the_flat, 1.05)
     add_times(table, forest.name, in_forest, 1.25)
-    for land, start in [(FLAT, (0.5, 64.0, 0.5)), (forest, FOREST_CLEARING)]:
-        headings = [2 * math.pi * (turn + 0.3) / STOPS for turn in range(min(STOPS, timed * 2))]
-        goals = [
-            (round(start[0] + 40 * math.cos(a)), round(start[1]), round(start[2] + 40 * math.sin(a))) for a in headings
-        ]
-        async with course_on(land, REAL_TIME, start) as course:
-            await add_stops(table, course, [Trip(start, goal, True) for goal in goals], seed, land.name)
-            if land is forest:
-                await add_unreachable(table, course)
+    for part in (flat_stops, forest_stops):
+        table.lines += part.lines
+        table.all_met &= part.all_met
     return table
 
 
@@ -169,7 +193,7 @@ def main() -> int:
         )
     began = time.monotonic()
     table = asyncio.run(measure(arguments.trips, arguments.seed, arguments.worlds))
-    print("\n".join(table.lines))
+    print(f"{'':<50}{'Crofter':<22}{'Stock':<22}Target", *table.lines, sep="\n")
     print(f"Times are against a straight sprint at {SPRINT} blocks a second.")
     print(f"Took {time.monotonic() - began:.0f} s on {os.cpu_count()} cores, at a load of {os.getloadavg()[2]:.1f}.")
     return 0 if table.all_met else 1

@@ -15,7 +15,7 @@ from crofter.core.child import Child
 from crofter.core.node import node_binary, node_environment
 from crofter.world.practice import PracticeWorld, WorldOptions
 from crofter.world.scripted import standing_at
-from crofter.world.truth import Cell, Point, Step
+from crofter.world.truth import Cell, Hurt, Point, Step
 from tests.home import NAME, BotHome
 from tests.scene import eventually
 
@@ -54,12 +54,15 @@ class Account:
     claimed: bool
     answered: bool
     """False if it had to be stopped."""
-    damage: float
-    died: bool
+    hurts: list[Hurt]
     words: str
 
     def away(self, step: Step) -> float:
         return math.dist(step.position, standing_at(self.trip.goal))
+
+    @property
+    def died(self) -> bool:
+        return any(hurt.fatal for hurt in self.hurts)
 
     @property
     def arrived(self) -> bool:
@@ -155,8 +158,7 @@ class Course:
         await walker.stop()
         claimed, words = await going
         hurts = (await world.hurts(walker.name))[hurts_before:]
-        damage, died = sum(hurt.amount for hurt in hurts), any(hurt.fatal for hurt in hurts)
-        return Account(trip, steps, claimed, answered, damage, died, words)
+        return Account(trip, steps, claimed, answered, hurts, words)
 
 
 def draw_trips(land: Land, count: int, seed: int) -> list[Trip]:

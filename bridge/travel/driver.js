@@ -64,11 +64,10 @@ class Driver {
     const { bot, land } = this.outlook
     const { playing, route } = this
     if (playing && route) route.index = Math.min(playing.index, route.last)
-    // A blow, a correction or a changed block has made the forecast worthless.
-    if (
-      (playing && playing.position.distanceTo(bot.entity.position) > 0.01) ||
-      this.changesSeen !== land.changesNearby
-    ) {
+    const thrownOff = playing && playing.position.distanceTo(bot.entity.position) > 0.01
+    // In the air, the landing that was played out is still the best that it knows.
+    const groundChanged = this.changesSeen !== land.changesNearby && playing?.supported !== false
+    if (thrownOff || groundChanged) {
       this.changesSeen = land.changesNearby
       this.frames = []
       if (route) route.index = route.locate(route.index, bot.entity.position)
