@@ -18,6 +18,7 @@ from statistics import median
 from benchmarks.walkers import SPRINT, Account, Course, Land, Trip, Walker, course_on, draw_trips
 from crofter.core.errors import CrofterError
 from crofter.world.truth import Point
+from tests.scene import eventually
 
 Race = tuple[Account, Account]
 """Crofter's account of a trip, and stock's."""
@@ -29,6 +30,7 @@ STOPS = 8
 MOST_RESTARTS = 3
 STILL = 0.01
 """A step shorter than this, in blocks a tick, is standing still."""
+UNDER_WAY = 0.15
 AROUND_SPAWN = (-96, -96, 95, 95)
 FLAT = Land("flat ground", AROUND_SPAWN, flat=True)
 FOREST_CLEARING = (96.5, 67.0, 96.5)
@@ -76,12 +78,12 @@ async def race_on(land: Land, count: int, seed: int, speed: float) -> list[Race]
 
 def add_arrivals(table: Table, races: list[Race]) -> None:
     # What either walker did unhurt can be done, whatever the flood says.
-    possible = [race for race in races if race[0].trip.reachable or any(a.arrived and not a.hurts for a in race)]
+    possible = [race for race in races if race[0].trip.reachable or any(a.is_there and not a.hurts for a in race)]
     shares = [sum(race[side].arrived for race in possible) / len(possible) for side in (0, 1)]
     values = [f"{share:.1%} ({share * len(possible):.0f} of {len(possible)})" for share in shares]
     table.add(f"Reachable goals reached, of {len(races)} trips", values, "98% or more", shares[0] >= 0.98)
     table.count("Deaths", races, lambda account: account.died, target=True)
-    table.count("False arrivals", races, lambda account: account.claimed and not account.arrived, target=True)
+    table.count("False arrivals", races, lambda account: account.claimed and not account.is_there, target=True)
     table.count("Trips with any damage", races, lambda account: bool(account.hurts), target=False)
 
 
@@ -101,7 +103,14 @@ async def seconds_to_stop(course: Course, walker: Walker, trip: Trip, after: flo
     """From the order to the last step that the server saw, up and down included."""
     going = asyncio.create_task(walker.goto(trip.goal))
     await asyncio.sleep(after)
-    await course.world.track(walker.name)
+
+    async def pace() -> float:
+        await course.world.track(walker.name)
+        await course.world.wait_ticks(2)
+        steps = await course.world.track(walker.name)
+        return math.dist(steps[0].position, steps[-1].position)
+
+    await eventually(pace, lambda blocks: blocks > UNDER_WAY, what=f"{walker.name} to be under way")
     await walker.stop()
     await going
     await asyncio.sleep(1.2)
@@ -123,15 +132,16 @@ async def add_stops(table: Table, course: Course, trips: list[Trip], seed: int, 
 
 
 async def add_unreachable(table: Table, course: Course) -> None:
-    """In the forest, where there is much to search: a sealed room, the top of a tower, and a pocket in the rock."""
+    """In the forest, where there is much to search: a sealed room, a tower, a pocket in the rock, a far tower."""
     world = course.world
     await world.fill((112, 60, 92), (118, 76, 98), "obsidian")
     await world.fill((114, 68, 94), (116, 69, 96), "air")
     await world.fill((80, 60, 110), (82, 95, 112), "obsidian")
     await world.fill((93, 50, 73), (99, 56, 79), "obsidian")
     await world.fill((96, 53, 76), (96, 54, 76), "air")
+    await world.fill((180, 60, 180), (182, 110, 182), "obsidian")
     races = [
-        await course.race(Trip(FOREST_CLEARING, goal, False)) for goal in [(115, 68, 95), (81, 96, 111), (96, 53, 76)]
+        await course.race(Trip(FOREST_CLEARING, goal, False)) for goal in [(115, 68, 95), (81, 96, 111), (96, 53, 76), (181, 111, 181)]
     ]
     worst, values = [], []
     for side in (0, 1):

@@ -65,8 +65,12 @@ class Account:
         return any(hurt.fatal for hurt in self.hurts)
 
     @property
-    def arrived(self) -> bool:
+    def is_there(self) -> bool:
         return self.away(self.steps[-1]) <= NEAR and not self.died
+
+    @property
+    def arrived(self) -> bool:
+        return self.claimed and self.is_there
 
     @property
     def ratio(self) -> float:

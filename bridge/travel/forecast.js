@@ -35,6 +35,14 @@ function bodyOf(bot) {
   return new PlayerState(bot, {})
 }
 
+/** How far a body has fallen to be going this fast; the server has been counting. @param {number} speed Upwards. */
+function fallenBy(speed) {
+  let fallen = 0
+  const faster = (/** @type {number} */ step) => (step - 0.08) * 0.98
+  for (let step = faster(0); step > Math.max(speed, -3) + 1e-4; step = faster(step)) fallen -= step
+  return fallen
+}
+
 class Forecast {
   /** @param {Outlook} outlook @param {Body} body @param {number} index */
   constructor(outlook, body, index) {
@@ -45,7 +53,7 @@ class Forecast {
     this.frames = []
     this.borne = outlook.risks.at(body.pos.x, body.pos.y, body.pos.z)
     /** The top of the present fall, and the height that was last stood at. */
-    this.apex = this.stood = body.pos.y
+    this.apex = this.stood = body.pos.y + (isSupported(outlook.land, body) ? 0 : fallenBy(body.vel.y))
   }
 
   /** Plays one tick, and says whether it was safe. @param {Keys} keys @param {number} [planned] Risks that the route bears here. */

@@ -3,7 +3,10 @@ const assert = require('node:assert/strict')
 const { describe, test } = require('node:test')
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
+const { Forecast, bodyOf } = require('../../bridge/travel/forecast')
 const { GoalPoint } = require('../../bridge/travel/goals')
+const { Land } = require('../../bridge/travel/land')
+const { Risks } = require('../../bridge/travel/risks')
 const { walk } = require('../../bridge/walking')
 const { Work } = require('../../bridge/work')
 const { serverlessBot } = require('./body')
@@ -112,4 +115,15 @@ describe('when things have gone wrong', () => {
     assert.ok(errors.length > (37 / 4.4) * 20 && Math.max(...errors) < 1.5, `${errors}`)
     assert.equal(walking.remaining, 0)
   })
+})
+
+test('a landing is judged by the whole fall, also when it is first looked at in mid-air', (t) => {
+  const { bot, work } = corridor(t, '1.21.4')
+  const land = new Land(bot)
+  const landsSafely = (speed) => {
+    Object.assign(bot.entity, { position: new Vec3(10.5, 12, 5.5), velocity: new Vec3(0, speed, 0), onGround: false })
+    const outlook = { bot, land, risks: new Risks(land, work(), bot.entity.position), maxDrop: 3 }
+    return new Forecast(outlook, bodyOf(bot), 0).halts()
+  }
+  assert.deepEqual([0, -0.3, -0.6].map(landsSafely), [true, true, false])
 })
