@@ -141,7 +141,8 @@ async def add_unreachable(table: Table, course: Course) -> None:
     await world.fill((96, 53, 76), (96, 54, 76), "air")
     await world.fill((180, 60, 180), (182, 110, 182), "obsidian")
     races = [
-        await course.race(Trip(FOREST_CLEARING, goal, False)) for goal in [(115, 68, 95), (81, 96, 111), (96, 53, 76), (181, 111, 181)]
+        await course.race(Trip(FOREST_CLEARING, goal, False))
+        for goal in [(115, 68, 95), (81, 96, 111), (96, 53, 76), (181, 111, 181)]
     ]
     worst, values = [], []
     for side in (0, 1):

@@ -82,7 +82,9 @@ class Forecast {
     const caught = swims(body) || climbs(land, body)
     this.apex = caught ? y : Math.max(this.apex, y)
     if (!caught && !body.onGround) return true
-    const [fall, drop] = [this.apex - y, this.stood - y]
+    // A body that lands against a ledge can step up onto it in the same tick, having fallen further than that.
+    const lowest = Math.min(y, this.frames.at(-2)?.position.y ?? y)
+    const [fall, drop] = [this.apex - lowest, this.stood - y]
     this.apex = this.stood = y
     if (fall <= GENTLE_FALL) return true
     if (land.flagsIn(x, z, HALF_WIDTH, y - 0.2, y) & FARMLAND) return false

@@ -5,7 +5,8 @@ import math
 import pytest
 
 from tests.home import NAME
-from tests.scene import eventually
+from tests.scene import Scene, eventually
+from tests.terrain.probe import real_world
 from tests.travel.trips import Trips
 
 pytestmark = pytest.mark.world(speed=6)
@@ -135,3 +136,13 @@ async def test_it_gets_round_what_it_cannot_see_and_gives_up_on_what_it_cannot_p
     assert (await trips.end_of(job))["status"] == "cancelled"
     assert "a moment ago" in await trips.fails((-34, 64, 40))
     assert len(cells(trips.track)) <= 2
+
+
+async def test_a_drop_onto_a_ledge_in_the_real_forest_does_not_hurt(home):
+    """On this trip the quickest way down falls past the ledge, and steps up onto it as it lands."""
+    async with await Scene.open(source=real_world("forest"), spawn=(174.5, 73, 180.5), view_distance=6) as world:
+        home.use_world(world)
+        trips = Trips(world, await home.start())
+        await trips.arrives((82, 66, 82))
+        assert not await world.hurts(NAME)
+        await home.stop()
