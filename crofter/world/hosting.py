@@ -15,7 +15,13 @@ from crofter.world.practice import PracticeWorld, WorldOptions
 async def host_practice_world(save_dir: Path, port: int | None, speed: float) -> PracticeWorld:
     """On the given port; with none, on the game's usual port if that is free, and else on any."""
     chosen = port or (DEFAULT_PORT if _is_free(DEFAULT_PORT) else 0)
-    return await PracticeWorld.start(WorldOptions(port=chosen, save_dir=save_dir, speed=speed))
+    try:
+        return await PracticeWorld.start(WorldOptions(port=chosen, save_dir=save_dir, speed=speed))
+    except CrofterError:
+        if port or not chosen or _is_free(chosen):
+            raise
+    # Another home that started at the same moment has taken it since.
+    return await PracticeWorld.start(WorldOptions(port=0, save_dir=save_dir, speed=speed))
 
 
 async def serve_alone(options: WorldOptions, tell: Callable[[str], object]) -> None:
