@@ -5,22 +5,25 @@ const { breakBlock, diggableBlock, quickestTool } = require('./dig')
 
 const TOP_FACE = 1
 
-/** The whole block at its eyes, or else at its feet. @param {import('mineflayer').Bot} bot */
-function blockAround(bot) {
-  if (bot.entity.vehicle || bot.isSleeping) return undefined
-  for (const point of [eyesOf(bot), bot.entity.position.offset(0, 0.5, 0)]) {
+/** The whole blocks at its eyes and at its feet, in that order. @param {import('mineflayer').Bot} bot */
+function blocksAround(bot) {
+  if (bot.entity.vehicle || bot.isSleeping) return []
+  return [eyesOf(bot), bot.entity.position.offset(0, 0.5, 0)].flatMap((point) => {
     const solid = bot.registry.blocksByStateId[bot.world.getBlockStateId(point.floored())]?.boundingBox === 'block'
     const block = solid ? bot.blockAt(point, false) : null
-    if (block?.shapes.some((shape) => shape.join() === '0,0,0,1,1,1')) return block
-  }
-  return undefined
+    return block?.shapes.some((shape) => shape.join() === '0,0,0,1,1,1') ? [block] : []
+  })
 }
+
+/** @param {import('mineflayer').Bot} bot */
+const blockAround = (bot) => blocksAround(bot).at(0)
 
 /** @param {import('../work').Work} work @param {{x: number, y: number, z: number}} judged */
 async function run(work, { x, y, z }) {
   const { bot } = work
-  const position = blockAround(bot)?.position
-  if (position?.x !== x || position.y !== y || position.z !== z) throw new Failure('not_stuck', 'I am not stuck there')
+  // Sand can close over its eyes while the block at its feet is being judged, and that one still has to go.
+  const position = blocksAround(bot).find(({ position: at }) => at.x === x && at.y === y && at.z === z)?.position
+  if (!position) throw new Failure('not_stuck', 'I am not stuck there')
   const block = diggableBlock(bot, position)
   const tool = quickestTool(block, [undefined, ...bot.inventory.items()])
   if (tool) await work.wait(bot.equip(tool, 'hand'))

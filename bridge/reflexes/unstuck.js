@@ -19,8 +19,11 @@ module.exports = {
     }
     let gone = false
     // More sand may take its place within a tick.
-    const onChange = () => {
-      gone ||= !block || bot.blockAt(block.position, false)?.type !== block.type
+    /** @param {import('prismarine-block').Block | null} before @param {import('prismarine-block').Block} after */
+    const onChange = (before, after) => {
+      const near =
+        block && after.position.distanceTo(block.position) <= 1 && !after.position.xzDistanceTo(block.position)
+      gone ||= Boolean(near) && before?.boundingBox === 'block' && before.type !== after.type
     }
     bot.on('blockUpdate', onChange)
     try {
