@@ -8,6 +8,7 @@ from crofter.actions.gate import Gate
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
 from crofter.core.errors import CrofterError, UsageError
+from crofter.core.listeners import Listeners
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
 from crofter.core.values import Call, Ended, Event, Origin, Rank
@@ -36,6 +37,8 @@ class Mind:
         journal: Journal,
     ) -> None:
         self.thinking = thinking
+        self.engaged = Listeners()
+        """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers or acts on one."""
         self._gate = gate
         self._body = gate.means.body
         self._briefing = briefing
@@ -77,9 +80,12 @@ class Mind:
         def answer(text: str) -> None:
             if text:
                 self._briefing.remember(request, self._body.name, text)
+                self._engage(origin)
                 speak(text)
 
         request, under_way = Request(origin, answer), asyncio.Event()
+        if origin.surface != "chat" or commands.mentions(origin.words, self._body.name):
+            self._engage(origin)
         try:
             if call := commands.parse_command(origin.words, origin.who):
                 self._start(request, call, under_way)
@@ -89,6 +95,9 @@ class Mind:
             answer(str(error))
             under_way.set()
         return request, under_way
+
+    def _engage(self, origin: Origin) -> None:
+        self.engaged.tell(Event("engaged", {"who": origin.who, "surface": origin.surface}))
 
     def _start(self, request: Request, command: Call | None, under_way: asyncio.Event) -> None:
         earlier = self._briefing.recent_lines(request)

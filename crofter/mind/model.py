@@ -1,6 +1,7 @@
 """The language model: any OpenAI-compatible endpoint."""
 
 import asyncio
+import base64
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -55,9 +56,22 @@ class Model:
         self._client = self._client or await asyncio.to_thread(self._connect)
         return self._client
 
-    async def reply(self, purpose: str, messages: Sequence[Message], tools: Sequence[Json] = ()) -> Reply:
+    async def reply(
+        self,
+        purpose: str,
+        messages: Sequence[Message],
+        tools: Sequence[Json] = (),
+        *,
+        who: str | None = None,
+        images: Sequence[bytes] = (),
+    ) -> Reply:
+        """`who` is the player whose share pays. `images` are PNG files, shown with the last message."""
         client = await self.warm_up()
-        hidden = [(role, self._secrets.hide(text)) for role, text in messages]
+        hidden: list[Json] = [{"role": role, "content": self._secrets.hide(text)} for role, text in messages]
+        if images:
+            urls = (f"data:image/png;base64,{base64.b64encode(png).decode()}" for png in images)
+            shown = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+            hidden[-1]["content"] = [{"type": "text", "text": hidden[-1]["content"]}, *shown]
         try:
             answer = await (client.bind_tools(tools) if tools else client).ainvoke(hidden)
         except Exception as error:
@@ -69,7 +83,7 @@ class Model:
         self.problem = None
         usage = answer.usage_metadata
         tokens = {"input_tokens": usage["input_tokens"], "output_tokens": usage["output_tokens"]} if usage else {}
-        self._journal.note("model_usage", purpose=purpose, model=self.name, **tokens)
+        self._journal.note("model_usage", purpose=purpose, model=self.name, who=who, **tokens)
         text = re.sub(r"<think>.*?(</think>|$)|^.*?</think>", "", answer.text, flags=re.DOTALL).strip()
         calls = tuple(Call(*self._secrets.hide_within([call["name"], call["args"]])) for call in answer.tool_calls)
         return Reply(self._secrets.hide(text), calls, garbled=bool(answer.invalid_tool_calls))
