@@ -52,3 +52,8 @@ servers:
 # Where the server of MC_HOST may send the bot, as host or host:port. A transfer to anywhere else is refused.
 may_transfer_to:
   # - lobby.example.org
+
+# Who on Telegram is who in the game: a game name, and that person's Telegram user id. With it, "come to me" works from
+# Telegram. It gives nobody any right.
+address_book:
+  # Alex: 123456789

@@ -56,6 +56,9 @@ from crofter.store.diary import Diary
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
+from crofter.store.memory import Memory
+from crofter.store.notes import Notes
+from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.world.hosting import host_practice_world, until_failed
@@ -80,7 +83,10 @@ def assemble(home: Home, settings: Settings) -> Bot:
     jobs, places = Jobs(body, Controls(state / "controls.jsonl", journal)), Places(state / "places.jsonl", clock)
     chests = Chests(state / "chests.jsonl", clock)
     body.listeners.add(chests.follow)
-    means = Means(body, jobs, escalations, ledger, placements, areas, places, chests, rules, settings, clock)
+    people = People(state / "people.jsonl", journal)
+    journal.listeners.add(people.follow)
+    memory = Memory(Notes(state / "notes.jsonl"), people, places, chests, journal, clock, secrets)
+    means = Means(body, jobs, escalations, ledger, placements, areas, places, chests, memory, rules, settings, clock)
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
     gate.registry.skills = SkillActions(library, gate.registry)

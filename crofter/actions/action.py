@@ -23,6 +23,7 @@ from crofter.store.areas import Areas
 from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
+from crofter.store.memory import Memory
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 
@@ -50,6 +51,7 @@ class Means:
     areas: Areas
     places: Places
     chests: Chests
+    memory: Memory
     rules: Rules
     settings: Settings
     clock: Clock

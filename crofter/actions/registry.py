@@ -16,6 +16,7 @@ from crofter.actions.keepout import Keepout
 from crofter.actions.looking import Inventory, OwnPosition, Recipes, Signs, Surroundings
 from crofter.actions.making import Craft, Smelt
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
+from crofter.actions.remembering import Recall, Remember, Settle
 from crofter.actions.sleeping import Sleep
 from crofter.actions.social import Give, Say
 from crofter.actions.storage import Deposit, ListChest, Withdraw
@@ -60,6 +61,9 @@ BUILT_IN: tuple[type[Action], ...] = (
     Recipes,
     Surroundings,
     Signs,
+    Remember,
+    Recall,
+    Settle,
     Stop,
     Escalate,
     Keepout,

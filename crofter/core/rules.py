@@ -72,6 +72,11 @@ class Rules(Strict):
     servers: dict[ProfileName, Server] = Field(default_factory=dict)
     may_transfer_to: tuple[Listed, ...] = ()
     """Where the server of MC_HOST may send the bot."""
+    address_book: dict[str, int] = Field(default_factory=dict)
+    """Game names, each with that person's Telegram user id. It gives nobody any right."""
+
+    def player_on_telegram(self, user_id: int) -> str | None:
+        return next((name for name, theirs in self.address_book.items() if theirs == user_id), None)
 
 
 def load_rules(path: Path) -> Rules:

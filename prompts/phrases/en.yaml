@@ -17,11 +17,15 @@ started.find_blocks: ""
 started.name_place: ""
 started.forget_place: ""
 started.places: ""
+started.remember: ""
+started.recall: ""
+started.settle: ""
 verified: I $detail.
 verified.goto: I'm here.
 verified.follow: I'll wait here.
 verified.guard: My watch is over; I'll wait here.
 verified.say: ""
+verified.remember: I'll remember that.
 verified.stop: Stopped.
 verified.stop.idle: I'm not doing anything.
 failed: "That didn't work: $detail."

@@ -1,0 +1,129 @@
+"""What the bot remembers over months, and who may be reminded of it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from crofter.core.boxes import spoken
+from crofter.core.clock import Clock
+from crofter.core.secrets import Secrets
+from crofter.core.terms import terms
+from crofter.core.values import Ended, Origin, Position, Status
+from crofter.store.chests import Chests
+from crofter.store.journal import Journal
+from crofter.store.notes import EVERYONE, OPERATOR, Kind, Note, Notes
+from crofter.store.people import People
+from crofter.store.places import Places
+
+LONGEST_NOTE = 200
+MOST_A_DAY = 20
+"""For each player, so that nobody can bury what others said."""
+MOST_OF_A_SORT = 2
+OVERWORLD = "overworld"
+
+
+@dataclass(frozen=True)
+class Memory:
+    notes: Notes
+    people: People
+    places: Places
+    chests: Chests
+    journal: Journal
+    clock: Clock
+    secrets: Secrets
+
+    def keep(self, kind: Kind, text: str, origin: Origin) -> Note:
+        """Saying the same again adds nothing. Raises `Ended` for a player who has told it too much today."""
+        text, audience, now = self._tidy(text), _audience_of(origin), self.clock.stamp()
+        today = self.notes.told_since(origin.label, now[:10])
+        for note in (*today, *self.notes.search(terms(text), [audience], 5)):
+            if (note.text, note.kind, note.by, note.audience, note.state) == (
+                text,
+                kind,
+                origin.label,
+                audience,
+                "open",
+            ):
+                return note
+        if origin.in_game and len(today) >= MOST_A_DAY:
+            raise Ended(Status.REFUSED, "too_many_notes", f"I keep at most {MOST_A_DAY} notes a day from each player")
+        note = Note(id=self.notes.next_id(), ts=now, kind=kind, text=text, by=origin.label, audience=audience)
+        self.notes.write(note)
+        self.journal.note("remembered", id=note.id, what=kind, by=note.by)
+        return note
+
+    def correct(self, note: Note, text: str) -> Note:
+        self.notes.write(corrected := note.model_copy(update={"text": self._tidy(text), "corrected": True}))
+        return corrected
+
+    def settle(self, note: Note) -> None:
+        self.notes.write(note.model_copy(update={"state": "settled"}))
+
+    def forget(self, note: Note) -> None:
+        self.notes.write(note.model_copy(update={"state": "forgotten", "text": ""}))
+
+    def recall(self, origin: Origin, most_letters: int = 500, about: str | None = None) -> list[str]:
+        """What bears on the origin's words, or on `about`: only what may be heard where the answer goes."""
+        words, audiences = terms(about or origin.words), audiences_for(origin)
+        found = self.notes.search(words, audiences, 8)
+        promised = (note for note in self.notes.unsettled("promise", origin.label) if may_hear(origin, note))
+        candidates = chain(
+            map(_told, found[:MOST_OF_A_SORT]),
+            map(_told, islice(promised, MOST_OF_A_SORT)),
+            islice(self._places(set(words)), MOST_OF_A_SORT),
+            islice(self._chests(set(words)), MOST_OF_A_SORT),
+            islice(self._people(origin, about or origin.words), MOST_OF_A_SORT),
+            map(_told, found[MOST_OF_A_SORT:]),
+        )
+        chosen = []
+        for line in dict.fromkeys(candidates):
+            if len(line) < most_letters:
+                chosen.append(line)
+                most_letters -= len(line) + 1
+        return chosen
+
+    def _places(self, words: set[str]) -> Iterator[str]:
+        for place in self.places.all():
+            if place.position and words.intersection(terms(place.name)):
+                where = "" if place.dimension == OVERWORLD else f" in {place.dimension}"
+                yield f"place {_quoted(place.name)}: {Position(*place.position)}{where}"
+
+    def _chests(self, words: set[str]) -> Iterator[str]:
+        for at, items in self.chests.contents(OVERWORLD).items():
+            if wanted := [f"{count} {item}" for item, count in items.items() if words.intersection(terms(item))]:
+                yield f"your chest at {spoken(at)} held {', '.join(wanted[:4])}"
+
+    def _people(self, origin: Origin, text: str) -> Iterator[str]:
+        named = (word.strip(".,!?:;@").removesuffix("'s") for word in text.split())
+        for person in filter(None, map(self.people.get, dict.fromkeys([origin.label, *named]))):
+            yield f"{person.name}: first met {person.first_met}, last {person.last_met}, on {person.days} days"
+
+    def _tidy(self, text: str) -> str:
+        return " ".join(self.secrets.hide(text).split())[:LONGEST_NOTE]
+
+
+def audiences_for(origin: Origin) -> list[str] | None:
+    """Whose notes may enter a prompt for this origin; None is everyone's."""
+    return None if origin.is_off_game_operator else [EVERYONE, _audience_of(origin)]
+
+
+def may_hear(origin: Origin, note: Note) -> bool:
+    return (audiences := audiences_for(origin)) is None or note.audience in audiences
+
+
+def _audience_of(origin: Origin) -> str:
+    if origin.is_off_game_operator:
+        return OPERATOR
+    return f"player:{origin.label}" if origin.surface == "whisper" else EVERYONE
+
+
+def _told(note: Note) -> str:
+    source = {"fact": f"{note.by} said", "promise": f"you promised {note.by}", "concern": f"concern from {note.by}"}
+    mended = ", as your operator corrected it" if note.corrected else ""
+    return f"#{note.id} {note.ts[:10]} {source[note.kind]}{mended}: {_quoted(note.text)}"
+
+
+def _quoted(text: str) -> str:
+    # Without angle brackets, it cannot close the tag that marks it as data.
+    return json.dumps(text, ensure_ascii=False).replace("<", "‹").replace(">", "›")
