@@ -44,11 +44,13 @@ from crofter.mind.mind import Mind
 from crofter.mind.model import Model
 from crofter.mind.thinking import Thinking
 from crofter.operator import views
-from crofter.operator.api import serve_api
+from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
+from crofter.operator.doors import Door, open_doors
 from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
 from crofter.operator.service import Operator
+from crofter.operator.views.jobs import hold
 from crofter.store.areas import Areas
 from crofter.store.chests import Chests
 from crofter.store.controls import Controls
@@ -64,6 +66,8 @@ from crofter.store.places import Places
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
+DOORS: dict[str, Door] = {}
+MOUNTS: list[Mount] = []
 
 
 def assemble(home: Home, settings: Settings) -> Bot:
@@ -124,10 +128,10 @@ async def run(
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
         signalled = asyncio.create_task(until_signalled())
-        async with serve_api(operator):
+        async with serve_api(operator, MOUNTS), open_doors(operator, DOORS):
             moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
             while moved:
-                operator.bot = moved
+                operator.move_to(moved)
                 moved = await _live(operator, moves, signalled, [], None, headless=headless)
 
 
@@ -205,7 +209,7 @@ async def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
             "No model is set, so it knows only summons and !commands. "
             "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
         )
-    if held := views.hold(bot.gate.means.jobs.controls.to_json()):
+    if held := hold(bot.gate.means.jobs.controls.to_json()):
         feed.tell(held, "yellow")
     if pending := len(bot.gate.means.escalations.pending()):
         feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "yellow")

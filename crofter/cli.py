@@ -48,10 +48,11 @@ def _perform(verb: str, params: dict[str, Any]) -> Any:
         from crofter.app import assemble
         from crofter.body.profiles import current_settings
         from crofter.core.settings import load_settings
+        from crofter.operator.actor import Actor
         from crofter.operator.service import Operator
 
         bot = assemble(home, current_settings(home, load_settings(home.env_file)[0]))
-        return asyncio.run(Operator(bot, running=False).perform(verb, params))
+        return asyncio.run(Operator(bot, running=False).perform(verb, params, Actor("cli")))
 
 
 @click.group(
@@ -166,13 +167,14 @@ def doctor(surface: Surface, live: bool) -> None:
     import asyncio
 
     from crofter.doctor.checkup import Checkup
+    from crofter.operator.views import doctor as doctor_views
 
     def tell(finding: dict[str, Any]) -> None:
         if not surface.as_json:
-            surface.console.print(views.finding(finding), soft_wrap=True)
+            surface.console.print(doctor_views.finding(finding), soft_wrap=True)
 
     result = asyncio.run(Checkup().run(tell, live=live))
-    surface.show(result, views.checkup, exit_status=0 if result["ok"] else 1)
+    surface.show(result, doctor_views.checkup, exit_status=0 if result["ok"] else 1)
 
 
 def _interview() -> dict[str, str]:

@@ -60,6 +60,8 @@ class Origin:
     """What they said, when they said anything. Untrusted."""
     verified: bool = True
     """False when the name was read from display text, which anyone with a nickname can imitate."""
+    account: str = ""
+    """Who the operator is at their door, when the door knows: `telegram:12345`."""
 
     @property
     def label(self) -> str:

@@ -1,57 +1,138 @@
 """The HTTP API: `POST /v1/VERB` with a JSON object, on loopback, behind a token that only the owner can read."""
 
+import asyncio
 import contextlib
 import hmac
 import json
 import logging
 import os
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Iterable
+from pathlib import Path
+from urllib.parse import urlsplit
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from crofter.core.errors import CrofterError, UsageError
+from crofter.core.values import Event, Json
+from crofter.operator.actor import Actor
+from crofter.operator.client import SURFACE_HEADER
 from crofter.operator.service import Operator
 
 LARGEST_REQUEST = 64 * 1024
+MOST_UNREAD_EVENTS = 1000
+KEEP_ALIVE_SECONDS = 15
+SURFACES = ("api", "cli", "terminal", "page", "pi", "mcp")
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+OPERATOR = web.AppKey("operator", Operator)
+TOKEN = web.AppKey("token", str)
+
+Mount = Callable[[web.Application], None]
+"""Adds routes. Those under /v1/ need the token; all have Host and Origin checked."""
 
 
 @contextlib.asynccontextmanager
-async def serve_api(operator: Operator) -> AsyncIterator[None]:
-    token = secrets.token_urlsafe(32)
-    operator.bot.secrets.add(token)
-
-    async def handle(request: web.Request) -> web.Response:
-        offered = request.headers.get("Authorization", "").encode(errors="replace")
-        if not hmac.compare_digest(offered, f"Bearer {token}".encode()):
-            return _error(401, "Send the token from state/control.json as `Authorization: Bearer TOKEN`.")
-        try:
-            params = _parse(await request.read())
-            return web.json_response(await operator.perform(request.match_info["verb"], params))
-        except CrofterError as error:
-            return _error(400 if isinstance(error, UsageError) else 409, operator.bot.secrets.hide(str(error)))
-        except web.HTTPRequestEntityTooLarge:
-            return _error(413, f"The request is larger than {LARGEST_REQUEST // 1024} KB; shorten it.")
-        except Exception as error:
-            logging.getLogger(__name__).exception("The verb %s failed", request.match_info["verb"])
-            return _error(500, f"Crofter hit a bug ({type(error).__name__}); state/crofter.log has the details.")
-
-    app = web.Application(client_max_size=LARGEST_REQUEST)
-    app.router.add_post("/v1/{verb}", handle)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIterator[None]:
+    app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[_admit, _explain_errors])
+    app[OPERATOR], app[TOKEN] = operator, secrets.token_urlsafe(32)
+    operator.keep_secret(app[TOKEN])
+    app.router.add_get("/v1/events", _stream_events)
+    for mount in mounts:
+        mount(app)
+    app.router.add_post("/v1/{verb}", _perform)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
     await runner.setup()
     control_file = operator.bot.home.control_file
     try:
         await web.TCPSite(runner, "127.0.0.1", 0).start()
-        staged = control_file.with_suffix(".new")
-        staged.unlink(missing_ok=True)
-        with os.fdopen(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            json.dump({"port": runner.addresses[0][1], "token": token, "pid": os.getpid()}, file)
-        staged.replace(control_file)
+        _write_privately(control_file, {"port": runner.addresses[0][1], "token": app[TOKEN], "pid": os.getpid()})
         yield
     finally:
         control_file.unlink(missing_ok=True)
         await runner.cleanup()
+
+
+def _write_privately(path: Path, content: Json) -> None:
+    staged = path.with_suffix(".new")
+    staged.unlink(missing_ok=True)
+    with os.fdopen(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        json.dump(content, file)
+    staged.replace(path)
+
+
+@web.middleware
+async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
+    # A page elsewhere can aim a browser at loopback, even under a name of its own, but cannot forge these two.
+    host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
+    if _hostname(host) not in _LOOPBACK:
+        return _error(403, "The Host header must name this machine's loopback, such as 127.0.0.1.")
+    if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+        return _error(403, "Requests from other sites are refused.")
+    offered = request.headers.get("Authorization", "").encode(errors="replace")
+    if request.path.startswith("/v1/") and not hmac.compare_digest(offered, f"Bearer {request.app[TOKEN]}".encode()):
+        return _error(401, "Send the token from state/control.json as `Authorization: Bearer TOKEN`.")
+    return await handler(request)
+
+
+def _hostname(host: str) -> str | None:
+    try:
+        return urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None
+
+
+@web.middleware
+async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except CrofterError as error:
+        return _error(400 if isinstance(error, UsageError) else 409, request.app[OPERATOR].bot.secrets.hide(str(error)))
+    except web.HTTPRequestEntityTooLarge:
+        return _error(413, f"The request is larger than {LARGEST_REQUEST // 1024} KB; shorten it.")
+    except web.HTTPClientError as error:
+        return _error(error.status, f"{error.reason}; verbs are `POST /v1/VERB`.")
+    except web.HTTPException:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("The request for %s failed", request.path)
+        return _error(500, f"Crofter hit a bug ({type(error).__name__}); state/crofter.log has the details.")
+
+
+def actor_of(request: web.Request) -> Actor:
+    if (surface := request.headers.get(SURFACE_HEADER, "api")) not in SURFACES:
+        raise UsageError(f"{SURFACE_HEADER} must be one of {', '.join(SURFACES)}.")
+    return Actor(surface)
+
+
+async def _perform(request: web.Request) -> web.Response:
+    params = _parse(await request.read())
+    return web.json_response(await request.app[OPERATOR].perform(request.match_info["verb"], params, actor_of(request)))
+
+
+async def _stream_events(request: web.Request) -> web.StreamResponse:
+    """The journal from now on, a JSON object a line. An empty line now and then shows that the bot is still there."""
+    unread: asyncio.Queue[Event] = asyncio.Queue(MOST_UNREAD_EVENTS)
+
+    def follow(event: Event) -> None:
+        # A reader that has fallen this far behind loses records, rather than fill the bot's memory.
+        with contextlib.suppress(asyncio.QueueFull):
+            unread.put_nowait(event)
+
+    response = web.StreamResponse(headers={"Content-Type": "application/x-ndjson", "Cache-Control": "no-store"})
+    with request.app[OPERATOR].listeners.during(follow), contextlib.suppress(ConnectionError):
+        await response.prepare(request)
+        line = ""
+        while True:
+            await response.write(f"{line}\n".encode())
+            try:
+                async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+                    event = await unread.get()
+                line = json.dumps({**event.data, "kind": event.kind})
+            except TimeoutError:
+                line = ""
+    return response
 
 
 def _parse(body: bytes) -> dict[str, object]:

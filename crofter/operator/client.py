@@ -7,13 +7,15 @@ from typing import Any
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
 
+SURFACE_HEADER = "Crofter-Surface"
+
 
 class NotRunning(CrofterError):
     def __init__(self, home: Home) -> None:
         super().__init__(f"Crofter is not running in {home.root}; start it there with `crofter`.")
 
 
-def call_running_bot(home: Home, verb: str, params: dict[str, Any]) -> Any:
+def call_running_bot(home: Home, verb: str, params: dict[str, Any], surface: str = "cli") -> Any:
     try:
         control = json.loads(home.control_file.read_bytes())
         connection = http.client.HTTPConnection("127.0.0.1", control["port"])
@@ -23,7 +25,8 @@ def call_running_bot(home: Home, verb: str, params: dict[str, Any]) -> Any:
     except (OSError, ValueError, KeyError):
         raise NotRunning(home) from None
     try:
-        connection.request("POST", f"/v1/{verb}", json.dumps(params), {"Authorization": f"Bearer {control['token']}"})
+        headers = {"Authorization": f"Bearer {control['token']}", SURFACE_HEADER: surface}
+        connection.request("POST", f"/v1/{verb}", json.dumps(params), headers)
         response = connection.getresponse()
         result = json.load(response)
     except (OSError, http.client.HTTPException, ValueError):

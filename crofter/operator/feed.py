@@ -22,6 +22,7 @@ _LINES = {
     "died": ("red", "The bot died."),
     "reflex": ("dim", "Reflex {name}: {detail}."),
     "notice": ("dim", "{text}"),
+    "tell_operator": ("yellow", "{text}"),
     "model_failed": ("red", "{problem}"),
     "escalated": ("yellow", "Escalation {id} from {requester}: {request}"),
     "area_marked": ("yellow", "Area {id} ({extent}) is closed to {forbid}: {why}."),

@@ -18,11 +18,13 @@ from rich.table import Table
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.tasks import Tasks
 from crofter.operator import views
+from crofter.operator.actor import Actor
 from crofter.operator.commands import Surface, commands
 from crofter.operator.service import Operator
 
 Speak = Callable[[str], Awaitable[object]]
 
+_ACTOR = Actor("terminal")
 _STYLE = Style.from_dict({"bottom-toolbar": "noreverse bg:#303030 #bcbcbc", "prompt": "bold"})
 
 
@@ -84,7 +86,7 @@ class Terminal:
         loop = asyncio.get_running_loop()
 
         def perform(verb: str, params: dict[str, Any]) -> Any:
-            return asyncio.run_coroutine_threadsafe(self._operator.perform(verb, params), loop).result()
+            return asyncio.run_coroutine_threadsafe(self._operator.perform(verb, params, _ACTOR), loop).result()
 
         surface = Surface(perform, self._console)
         await asyncio.to_thread(commands.main, words, "/", standalone_mode=False, obj=surface)
@@ -99,7 +101,7 @@ class Terminal:
 
     async def _keep_status_line(self) -> None:
         while True:
-            status = await self._operator.status()
+            status = await self._operator.perform("status", {}, _ACTOR)
             parts = [f"{status['name']} on {status['server']}"]
             if status["position"]:
                 parts += [views.block_position(status["position"]), f"health {status['health']:.0f}"]

@@ -1,0 +1,26 @@
+"""Who acts as the operator, and through which door. The surface stamps it, and never a model."""
+
+from dataclasses import dataclass
+
+from crofter.core.values import Origin, Rank
+
+WHO = "operator"
+"""The operator's name in the game. It is the same at every door, so that no chosen name passes for a player's."""
+
+
+@dataclass(frozen=True)
+class Actor:
+    surface: str
+    """`cli`, `terminal`, `page`, `api`, `telegram`, `pi` or `mcp`."""
+    name: str = WHO
+    """What they call themselves there."""
+    account: str = ""
+    """What the surface vouches for, such as `telegram:12345`."""
+
+    @property
+    def label(self) -> str:
+        """For records that the operator reads."""
+        return f"{self.name} ({self.account or self.surface})"
+
+    def origin(self, words: str = "") -> Origin:
+        return Origin(self.surface, WHO, Rank.OPERATOR, words, account=self.account)

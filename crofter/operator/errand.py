@@ -1,0 +1,44 @@
+"""What a verb is: an async function of an `Errand` and of JSON parameters, which returns JSON data."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, validate_call
+
+from crofter.operator.actor import Actor
+from crofter.operator.bot import Bot
+from crofter.operator.moves import Moves
+
+Work = TypeVar("Work", bound=Callable[..., Awaitable[Any]])
+
+
+# Not a dataclass, which pydantic would want to validate down to the last part of the bot.
+class Errand:
+    """One use of a verb: on which bot, and for whom."""
+
+    def __init__(self, bot: Bot, actor: Actor, moves: Moves | None) -> None:
+        self.bot = bot
+        self.actor = actor
+        self.moves = moves
+
+
+@dataclass(frozen=True)
+class Verb:
+    work: Callable[..., Awaitable[Any]]
+    live: bool
+    """Whether it needs a running bot. The others work from the files alone."""
+    reads: bool
+    """Whether it only looks. Every other verb is journaled with who used it."""
+
+
+VERBS: dict[str, Verb] = {}
+
+
+def verb(*, live: bool, reads: bool = False) -> Callable[[Work], Work]:
+    def register(work: Work) -> Work:
+        checked = validate_call(work, config=ConfigDict(arbitrary_types_allowed=True, defer_build=True))  # type: ignore[call-overload]
+        VERBS[work.__name__] = Verb(checked, live, reads)
+        return work
+
+    return register

@@ -1,0 +1,30 @@
+"""Views for where the bot is: its status, joining and leaving."""
+
+from rich.console import RenderableType
+from rich.table import Table
+
+from crofter.core.values import Json
+from crofter.operator.views import block_position, pending_count, plain
+from crofter.operator.views.jobs import hold
+
+
+def status(data: Json) -> RenderableType:
+    rows: dict[str, object] = {"Server": f"{data['server']}, as {data['name']}"}
+    if data["position"]:
+        rows["Position"] = block_position(data["position"])
+        rows["Health"] = f"{data['health']:.0f}/20, food {data['food']:.0f}/20"
+        rows["Carries"] = ", ".join(f"{count} {item}" for item, count in data["inventory"].items()) or "nothing"
+        rows["Players"] = ", ".join(data["players"]) or "none"
+    else:
+        rows["Offline"] = data["problem"] or "joining"
+    rows["Job"] = f"{data['job']['call']} (for {data['job']['for']})" if data["job"] else "none"
+    if data.get("reflex"):
+        rows["Reflex"] = data["reflex"]
+    if held := hold(data):
+        rows["Held"] = held
+    rows["Model"] = data["model_problem"] or data["model"] or "none; see .env.example to add one"
+    rows["Waiting"] = pending_count(data["pending_escalations"])
+    grid = Table.grid(padding=(0, 2))
+    for label, value in rows.items():
+        grid.add_row(plain(label, "bold"), plain(value))
+    return grid
