@@ -1,5 +1,7 @@
 """Gathers what the rails need to know of a place: the body's view of it, and what the bot remembers."""
 
+from collections import Counter
+
 from crofter.actions.action import Means
 from crofter.core.boxes import Box, Cell, moved
 from crofter.core.values import Json, Position
@@ -21,7 +23,7 @@ async def survey(means: Means, at: Cell) -> Site | None:
         Box(moved(at, (0, lowest, -far)), moved(at, (0, highest, far))),
     ]
     seen = await means.body.ask("survey", at=at, boxes=[box.to_json() for box in boxes])
-    view = _View(boxes, seen)
+    view = View(boxes, seen)
     corners = (moved(at, (dx, 0, dz)) for dx in (-margin, margin) for dz in (-margin, margin))
     if any(view.block(corner) is UNSEEN for corner in corners):
         return None
@@ -37,12 +39,23 @@ async def survey(means: Means, at: Cell) -> Site | None:
     )
 
 
-class _View:
+async def look_at(means: Means, box: Box) -> "View":
+    return View([box], await means.body.ask("survey", at=box.low, boxes=[box.to_json()]))
+
+
+class View:
     """Each box comes as a text with a letter for each cell, which stands for an entry of the palette."""
 
     def __init__(self, boxes: list[Box], seen: Json) -> None:
         self._texts: list[tuple[Box, str]] = list(zip(boxes, seen["boxes"], strict=True))
         self._palette = [Block(**entry) if entry else UNSEEN for entry in seen["palette"]]
+
+    def census(self) -> Counter[str]:
+        """How many blocks there are of each name."""
+        counts = Counter[str]()
+        for letter, count in Counter("".join(text for _, text in self._texts)).items():
+            counts[self._palette[ord(letter) - _FIRST_LETTER].name] += count
+        return counts
 
     def block(self, cell: Cell) -> Block:
         for box, text in self._texts:

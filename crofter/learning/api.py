@@ -12,6 +12,9 @@ _PREAMBLE = """from typing import Any
 
 # An action that is not verified raises RuntimeError("reason: detail"). One that is returns its evidence.
 """
+_CALL_SKILL = '''async def skill(name: str, /, **arguments: int | float | str | bool) -> dict[str, bool]:
+    """Run a reviewed skill, named in plain text, whose effects are all in this contract. Returns {already_met}."""
+'''
 
 
 def offered(registry: Registry) -> list[type[Action]]:
@@ -20,16 +23,19 @@ def offered(registry: Registry) -> list[type[Action]]:
 
 def stub(registry: Registry) -> str:
     """What the type checker, the drafting model and the reference page all read."""
-    return "\n".join([_PREAMBLE, *map(_signature, offered(registry))])
+    return "\n".join([_PREAMBLE, *map(_signature, offered(registry)), _CALL_SKILL])
 
 
 def call_from(action: type[Action], positional: tuple[Any, ...], named: dict[str, Any]) -> Call:
     if len(positional) > len(action.model_fields):
         raise TypeError(f"{action.verb}() takes at most {len(action.model_fields)} arguments")
-    args = {**dict(zip(action.model_fields, positional, strict=False)), **named}
+    return plain_call(action.verb, {**dict(zip(action.model_fields, positional, strict=False)), **named})
+
+
+def plain_call(name: str, args: dict[str, Any]) -> Call:
     if not all(value is None or isinstance(value, int | float | str) for value in args.values()):
-        raise TypeError(f"{action.verb}() takes only numbers and text")
-    return Call(action.verb, args)
+        raise TypeError(f"{name}() takes only numbers and text")
+    return Call(name, args)
 
 
 def result_of(action: type[Action], outcome: Outcome) -> Any:

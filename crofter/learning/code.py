@@ -10,6 +10,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from crofter.core.errors import UsageError, did_you_mean
 
 IMPORTS = ("bot", "math", "itertools", "collections", "dataclasses", "re", "json", "typing")
+CALL_SKILL = "skill"
 _TYPES: dict[str, type] = {"int": int, "float": float, "str": str, "bool": bool}
 # The sandbox lacks these, and its type checker does not say so.
 _MISSING: dict[type[ast.AST], str] = {
@@ -74,7 +75,23 @@ def read_code(code: str) -> tuple[tuple[Parameter, ...], set[str]]:
     return _parameters(runs[0]), used
 
 
+def called_skills(code: str) -> set[str]:
+    """The skills that readable code calls."""
+    return {name for node in ast.walk(ast.parse(code)) if (name := _skill_called(node))}
+
+
+def _skill_called(node: ast.AST) -> str | None:
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("bot"), function), arguments) if function == CALL_SKILL:
+            match arguments:
+                case [ast.Constant(str(name))]:
+                    return name
+            raise _fault(node, f'name the skill in plain text, as in bot.{CALL_SKILL}("gather-sand", count=2)')
+    return None
+
+
 def _lint(node: ast.AST) -> None:
+    _skill_called(node)
     if type(node) in _MISSING:
         raise _fault(node, f"the sandbox has no `{_MISSING[type(node)]}`")
     if isinstance(node, ast.Name) and node.id in ("super", "property", "open", "eval", "exec"):

@@ -1,28 +1,26 @@
-"""A skill as an action: its code runs in the sandbox, each call passes the gate, and the goal decides the outcome."""
+"""Skills as actions: which version a caller gets, whether it may run, and the record of the run."""
 
-import asyncio
-from typing import Any
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from pydantic import PrivateAttr
 
 from crofter.actions.action import Action, Context
-from crofter.actions.goals import Account, Goal, shortfalls
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError, UsageError
-from crofter.core.tasks import Tasks, first_of
-from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Status
-from crofter.learning import api, sandbox
-from crofter.learning.check import find_problem
+from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
+from crofter.learning.check import DEEPEST, find_problem
 from crofter.learning.code import bind
-from crofter.learning.library import Library
+from crofter.learning.library import Entry, Library
 from crofter.learning.runs import Run
-from crofter.learning.skill import Program, Skill
+from crofter.learning.skill import Skill
+from crofter.learning.trial import CALLERS, Trial
 from crofter.rails.intents import Intent
 
 # A candidate with one of these runs for players only after review.
-RISKY = frozenset({Effect.GIVE})
-# A skill cannot catch these and go on.
-_FINAL_REASONS = ("effect_not_allowed", "action_budget", "disconnected", "not_connected", "died", "world_changed")
+RISKY = frozenset({Effect.GIVE, Effect.DISCARD, Effect.STORE, Effect.HUNT})
+
+Recorder = Callable[[Context, Trial, Outcome], Awaitable[Outcome]]
 
 
 class SkillActions:
@@ -42,117 +40,56 @@ class SkillActions:
             return None
         if call.action not in self.names():
             return None
-        # The operator tries the newest version; players get the reviewed one.
-        entry = self._library.serving(call.action) if origin.in_game else self._library.newest(call.action)
-        skill, program = entry.skill, entry.skill.program
-        if problem := await find_problem(skill, self._registry):
-            raise Ended(Status.FAILED, "broken_skill", f"the skill {skill.name} is broken: {problem.rstrip('.')}")
-        if not program:
-            raise Ended(Status.REFUSED, "guidance_only", f"{skill.name} is guidance, with no code to run")
-        if origin.in_game and not entry.reviewed and program.contract.effects & RISKY:
-            raise Ended(Status.REFUSED, "awaits_review", f"my operator must review {skill.name} first")
-        try:
-            arguments = bind(program.parameters, call.args)
-            goals = program.contract.goals(arguments)
-        except UsageError as error:
-            raise Ended(Status.REFUSED, "bad_arguments", f"{str(error).rstrip('.')}; use {skill.usage}") from None
-        action = RunSkill()
-        action._trial = Trial(skill, program, arguments, goals, self._library, self._registry)
-        return action
+        entry = self._version(call.action, origin)
+        return await as_action(entry.skill, call.args, self._registry, self._record)
 
+    def _version(self, name: str, origin: Origin) -> Entry:
+        """The operator tries the newest version; everyone else gets the reviewed one."""
+        unattended = bool(CALLERS.get()) or origin.rank is Rank.IDLE
+        if not (unattended or origin.in_game):
+            return self._library.newest(name)
+        entry = self._library.serving(name)
+        is_risky = entry.skill.program and entry.skill.program.contract.effects & RISKY
+        if not entry.reviewed and (unattended or is_risky):
+            raise Ended(Status.REFUSED, "awaits_review", f"my operator must review {name} first")
+        return entry
 
-class Trial:
-    """One run of one version."""
-
-    def __init__(
-        self, skill: Skill, program: Program, arguments: Json, goals: list[Goal], library: Library, registry: Registry
-    ) -> None:
-        self.effects = program.contract.effects
-        self._skill = skill
-        self._program = program
-        self._arguments = arguments
-        self._goals = goals
-        self._library = library
-        self._registry = registry
-        self._calls = Tasks()
-        self._one_at_a_time = asyncio.Lock()
-        self._final: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
-
-    async def check_goals(self, context: Context) -> None:
-        for goal in self._goals:
-            for kind in ("item", "block"):
-                if name := getattr(goal, kind, None):
-                    await context.body.check_name(kind, name)
-
-    async def run(self, context: Context) -> Outcome:
-        skill = self._skill
-        before = await context.body.observe()
-        if not shortfalls(self._goals, Account(before, before, [])):
-            raise Ended(Status.UNKNOWN, "goal_already_met", f"the goal of {skill.name} holds already")
-        outcome = await self._execute(context)
-        if outcome is None:
-            account = Account(before, await context.body.observe(), context.job.steps)
-            missing = shortfalls(self._goals, account)
-            outcome = (
-                Outcome(Status.FAILED, "goal_not_met", f"{skill.name} ended, but I {' and '.join(missing)}")
-                if missing
-                else Outcome(Status.VERIFIED, "goal_met", f"finished {skill.name}")
-            )
-        ts, server = context.means.clock.stamp(), self._library.runs.server
+    async def _record(self, context: Context, trial: Trial, outcome: Outcome) -> Outcome:
+        skill, ts, server = trial.skill, context.means.clock.stamp(), self._library.runs.server
         verdict = (outcome.status.value, outcome.reason, outcome.detail)
         await self._library.record(
-            skill, Run(ts, skill.name, skill.digest, server, context.job.id, self._arguments, *verdict)
+            skill, Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict)
         )
-        evidence = {
-            **outcome.evidence,
-            "skill": skill.name,
-            "digest": skill.digest,
-            "goal": [{goal.word: goal.model_dump()} for goal in self._goals],
-            "steps": [f"{call}: {step.status}, {step.detail}" for call, step in context.job.steps[-20:]],
-            "verified_runs": len(self._library.runs.verified(skill)),
-        }
-        return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
+        return replace(outcome, evidence={**outcome.evidence, "verified_runs": len(self._library.runs.verified(skill))})
 
-    async def _execute(self, context: Context) -> Outcome | None:
-        """None when the code ran to its end."""
-        running = sandbox.run(self._program.code, self._arguments, self._functions(context))
-        try:
-            ended = await first_of(running, asyncio.shield(self._final))
-        except sandbox.SkillError as error:
-            ended = Outcome(Status.FAILED, "skill_error", f"{self._skill.name} stopped at {error}")
-        finally:
-            # Monty does not cancel a host call that is in flight, so the body would walk on.
-            self._final.cancel()
-            await self._calls.cancel_all()
-        return ended if self._final.cancelled() else self._final.result()
 
-    def _functions(self, context: Context) -> dict[str, sandbox.HostFunction]:
-        def through_gate(action: type[Action]) -> sandbox.HostFunction:
-            async def function(*positional: Any, **named: Any) -> Any:
-                outcome = await self._calls.start(self._call(context, api.call_from(action, positional, named)))
-                if not outcome.verified:
-                    raise RuntimeError(f"{outcome.reason}: {outcome.detail}")
-                return api.result_of(action, outcome)
-
-            return function
-
-        return {action.verb: through_gate(action) for action in api.offered(self._registry)}
-
-    async def _call(self, context: Context, call: Call) -> Outcome:
-        async with self._one_at_a_time:
-            if self._final.done():
-                return Outcome(Status.CANCELLED, "stopped", "the run is over")
-            outcome = await context.call(call, self.effects)
-            if (outcome.status is Status.ESCALATED or outcome.reason in _FINAL_REASONS) and not self._final.done():
-                self._final.set_result(outcome)
-            return outcome
+async def as_action(skill: Skill, given: Json, registry: Registry, record: Recorder | None = None) -> Action:
+    """Raises `Ended` when the skill cannot be called so."""
+    chain = (*CALLERS.get(), skill.name)
+    if skill.name in CALLERS.get():
+        raise Ended(Status.REFUSED, "skill_cycle", f"skills may not call in a circle: {', '.join(chain)}")
+    if len(chain) > DEEPEST:
+        raise Ended(Status.REFUSED, "skills_too_deep", f"skills nest at most {DEEPEST} deep: {', '.join(chain)}")
+    if problem := await find_problem(skill, registry):
+        raise Ended(Status.FAILED, "broken_skill", f"the skill {skill.name} is broken: {problem.rstrip('.')}")
+    if not skill.program:
+        raise Ended(Status.REFUSED, "guidance_only", f"{skill.name} is guidance, with no code to run")
+    action = RunSkill()
+    try:
+        action._trial = Trial(skill, skill.program, bind(skill.program.parameters, given), registry)
+    except UsageError as error:
+        raise Ended(Status.REFUSED, "bad_arguments", f"{str(error).rstrip('.')}; use {skill.usage}") from None
+    action._record = record
+    return action
 
 
 class RunSkill(Action):
     verb = "skill"
-    deadline = 1200
+    # The contract sets it.
+    deadline = None
 
     _trial: Trial = PrivateAttr()
+    _record: Recorder | None = PrivateAttr(None)
 
     def own_effects(self) -> frozenset[Effect]:
         return self._trial.effects
@@ -162,8 +99,9 @@ class RunSkill(Action):
         return True
 
     async def intents(self, context: Context) -> list[Intent]:
-        await self._trial.check_goals(context)
+        await self._trial.begin(context)
         return []
 
     async def run(self, context: Context) -> Outcome:
-        return await self._trial.run(context)
+        outcome = await self._trial.run(context)
+        return await self._record(context, self._trial, outcome) if self._record else outcome

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import hashlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any
 
@@ -32,12 +33,19 @@ class SkillError(Exception):
     """The code is wrong; the message says where."""
 
 
+_well_typed: set[bytes] = set()
+
+
 async def type_check(code: str, stub: str) -> None:
+    """It takes a third of a second, and a chore is called again and again, so a pass is remembered."""
+    if (key := hashlib.sha256(f"{code}\0{stub}".encode(errors="replace")).digest()) in _well_typed:
+        return
     async with _session(ExternalModule({}, stubs=stub), type_check=True) as session:
         try:
             await session.feed_run(code, print_callback=CollectString(MOST_PRINTED))
         except MontyTypingError as error:
             raise SkillError(error.display().strip()) from None
+    _well_typed.add(key)
 
 
 async def run(code: str, arguments: Mapping[str, Any], functions: Mapping[str, HostFunction]) -> None:

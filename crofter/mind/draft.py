@@ -7,7 +7,7 @@ from typing import Any, Literal
 from langgraph.graph import START, StateGraph
 from pydantic import Field
 
-from crofter.actions.goals import GOALS
+from crofter.actions.goals import GOALS, meaning, shape
 from crofter.actions.registry import Registry
 from crofter.core.documents import Strict, parse_yaml
 from crofter.core.errors import UsageError
@@ -79,7 +79,7 @@ class Drafter:
         return skill
 
     async def _contract(self, state: DraftState) -> dict[str, Any]:
-        vocabulary = (f"- {word}: {{{', '.join(goal.model_fields)}}}. {goal.__doc__}" for word, goal in GOALS.items())
+        vocabulary = (f"- {shape(goal)}. {meaning(goal)}" for goal in GOALS.values())
         answer = await self._ask(state, "contract", goals="\n".join(vocabulary), effects=", ".join(Effect))
         if impossible := re.match(r"\W*impossible\b\W*(.*)", answer, re.IGNORECASE | re.DOTALL):
             raise Ended(Status.FAILED, "cannot_learn", impossible[1][:200].rstrip(".") or "I have no way to do that")

@@ -1,7 +1,7 @@
 """Prints docs/actions.md, from the registry."""
 
 from crofter.actions.action import Action
-from crofter.actions.goals import GOALS
+from crofter.actions.goals import GOALS, meaning, shape
 from crofter.actions.registry import Registry, summary, usage
 from crofter.learning import api
 from crofter.mind.learn import Learn
@@ -18,7 +18,8 @@ This page is made from the registry.
 
 ## Goals
 
-A skill's contract states its goal in these words.
+A skill's contract states its goal in these words. All must hold; of those listed under `any`, one. An item or block is
+a name, an everyday word (`log`, `bed`) or a pattern (`"*_ore"`, `"*"`). A field with `?` may be left out.
 
 | Goal | Holds when |
 |---|---|
@@ -33,7 +34,7 @@ A skill's contract states its goal in these words.
 def page() -> str:
     registry = Registry()
     registry.add(Learn)
-    goals = (f"| `{word}: {{{', '.join(goal.model_fields)}}}` | {goal.__doc__} |" for word, goal in GOALS.items())
+    goals = (f"| `{shape(goal)}` | {meaning(goal)} |" for goal in GOALS.values())
     return _PAGE.format(actions="\n".join(map(_row, registry)), goals="\n".join(goals), stub=api.stub(registry))
 
 

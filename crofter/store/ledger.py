@@ -10,7 +10,8 @@ from pathlib import Path
 
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
-from crofter.core.values import Json
+from crofter.core.listeners import Listeners
+from crofter.core.values import Event, Json
 from crofter.store import lines
 from crofter.store.cells import Cells
 
@@ -39,6 +40,8 @@ class Holdings:
 
 class Ledger:
     def __init__(self, path: Path, clock: Clock) -> None:
+        self.listeners = Listeners()
+        """Hear each record, with its stage as the kind."""
         self._path = path
         self._clock = clock
         self._intended: Edit | None = None
@@ -78,6 +81,7 @@ class Ledger:
         record = {"ts": self._clock.stamp(), "stage": stage, "dimension": dimension, "position": at, **fields}
         _apply(self.holdings, record)
         lines.append(self._path, record)
+        self.listeners.tell(Event(stage, record))
 
 
 def _apply(holdings: Holdings, record: Json) -> None:

@@ -1,0 +1,132 @@
+"""One run of one version of a skill: its code runs in the sandbox, each call passes the gate, and the goal decides."""
+
+import asyncio
+from contextvars import ContextVar
+from typing import Any
+
+from crofter.actions.action import Action, Context
+from crofter.actions.goals.account import Account
+from crofter.actions.goals.goal import shortfalls
+from crofter.actions.registry import Registry
+from crofter.core.tasks import Tasks, first_of
+from crofter.core.values import Call, Ended, Json, Outcome, Status
+from crofter.learning import api, sandbox
+from crofter.learning.code import CALL_SKILL
+from crofter.learning.skill import Program, Skill
+
+CALLERS: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
+"""The skills that the present call is made from, outermost first."""
+
+ALREADY_MET = "goal_already_met"
+LOOK_EVERY_SECONDS = 2
+STEPS_SHOWN = 20
+# A skill cannot catch these and go on.
+_FINAL_REASONS = (
+    *("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep"),
+    *("disconnected", "not_connected", "died", "world_changed"),
+)
+
+
+class Trial:
+    def __init__(self, skill: Skill, program: Program, arguments: Json, registry: Registry) -> None:
+        """Raises `UsageError` when the arguments do not fit the goal."""
+        self.skill = skill
+        self.arguments = arguments
+        self.effects = program.contract.effects
+        self._goals = program.contract.goals(arguments)
+        self._program = program
+        self._registry = registry
+        self._chain = (*CALLERS.get(), skill.name)
+        self._calls = Tasks()
+        self._one_at_a_time = asyncio.Lock()
+        self._final: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+
+    async def begin(self, context: Context) -> Account:
+        """Only looks. Raises `Ended` when the goal names something that the game lacks."""
+        account = Account(context, await context.body.observe())
+        for goal in self._goals:
+            await goal.begin(account)
+        return account
+
+    async def run(self, context: Context) -> Outcome:
+        """Raises `Ended` when there is nothing to try."""
+        name, account = self.skill.name, await self.begin(context)
+        if not await shortfalls(self._goals, account):
+            raise Ended(Status.UNKNOWN, ALREADY_MET, f"the goal of {name} holds already")
+        with account.kept():
+            outcome = await self._execute(context, account) or await self._judge(account)
+        evidence = {
+            **outcome.evidence,
+            "skill": name,
+            "digest": self.skill.digest,
+            "goal": [{goal.word: goal.model_dump(exclude_none=True, serialize_as_any=True)} for goal in self._goals],
+            "steps": [f"{call}: {step.status}, {step.detail}" for call, step in account.steps[-STEPS_SHOWN:]],
+            "setbacks": sorted({step.reason for _, step in account.steps if not step.verified}),
+            "seconds": round(account.seconds),
+        }
+        return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
+
+    async def _judge(self, account: Account) -> Outcome:
+        await account.look()
+        if missing := await shortfalls(self._goals, account):
+            return Outcome(Status.FAILED, "goal_not_met", f"{self.skill.name} ended, but I {' and '.join(missing)}")
+        return Outcome(Status.VERIFIED, "goal_met", f"finished {self.skill.name}")
+
+    async def _execute(self, context: Context, account: Account) -> Outcome | None:
+        """None when the code ran to its end."""
+        minutes = self._program.contract.minutes
+        running = sandbox.run(self._program.code, self.arguments, self._functions(context))
+        try:
+            async with context.deadline(60 * minutes):
+                ended = await first_of(running, asyncio.shield(self._final), self._watch(account))
+        except sandbox.SkillError as error:
+            ended = Outcome(Status.FAILED, "skill_error", f"{self.skill.name} stopped at {error}")
+        except TimeoutError:
+            ended = Outcome(Status.FAILED, "timed_out", f"{self.skill.name} took more than its {minutes} minutes")
+        finally:
+            # Monty does not cancel a host call that is in flight, so the body would walk on.
+            self._final.cancel()
+            await self._calls.cancel_all()
+        return ended if self._final.cancelled() else self._final.result()
+
+    async def _watch(self, account: Account) -> Outcome:
+        """Ends only with the connection."""
+        try:
+            while True:
+                await account.means.clock.sleep(LOOK_EVERY_SECONDS)
+                await account.look()
+                for goal in self._goals:
+                    await goal.watch(account)
+        except Ended as ended:
+            return ended.outcome
+
+    def _functions(self, context: Context) -> dict[str, sandbox.HostFunction]:
+        async def through_gate(call: Call) -> Outcome:
+            outcome = await self._calls.start(self._call(context, call))
+            if not outcome.verified and outcome.reason != ALREADY_MET:
+                raise RuntimeError(f"{outcome.reason}: {outcome.detail}")
+            return outcome
+
+        def function_for(action: type[Action]) -> sandbox.HostFunction:
+            async def function(*positional: Any, **named: Any) -> Any:
+                return api.result_of(action, await through_gate(api.call_from(action, positional, named)))
+
+            return function
+
+        async def call_skill(name: Any, /, **arguments: Any) -> Json:
+            # By this door a skill could otherwise reach the actions that are kept from skills.
+            if not isinstance(name, str) or self._registry.get(name):
+                raise TypeError(f"{CALL_SKILL}() takes the name of a skill")
+            return {"already_met": not (await through_gate(api.plain_call(name, arguments))).verified}
+
+        return {**{action.verb: function_for(action) for action in api.offered(self._registry)}, CALL_SKILL: call_skill}
+
+    async def _call(self, context: Context, call: Call) -> Outcome:
+        CALLERS.set(self._chain)
+        async with self._one_at_a_time:
+            if self._final.done():
+                return Outcome(Status.CANCELLED, "stopped", "the run is over")
+            outcome = await context.call(call, self.effects)
+            if (outcome.status is Status.ESCALATED or outcome.reason in _FINAL_REASONS) and not self._final.done():
+                self._final.set_result(outcome)
+            return outcome
