@@ -16,6 +16,11 @@ chests:
 # It digs and places nothing within this many blocks (1 to 8) of anything crafted, or seen placed by someone else.
 build_margin: 3
 
+# Left alone, it settles at least base_clearance blocks (8 to 64) from any build, area or named place, and then keeps
+# within base_radius blocks of its base. Depth counts, and diamonds lie about 120 blocks down.
+base_clearance: 48
+base_radius: 192
+
 # Places that it must leave alone. List whatever it cannot tell from nature, such as a dirt hut from before it joined.
 # Corners are [x, z] for every height, or [x, y, z]. `forbid` is `edits` (the default) or `entry`, which forbids both.
 # No approval lifts an area. `crofter areas` shows these, with those that it learned or that players asked for.

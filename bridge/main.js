@@ -52,7 +52,7 @@ function handle(request) {
     case 'wake':
       return session.instinct.wake()
     case 'pause':
-      return session.worker.setPaused(request.paused)
+      return session.worker.setPaused(request.paused, request.by)
     default:
       return queries[request.op](session.bot, request, session.worker)
   }

@@ -22,6 +22,7 @@ const queries = {
       health: bot.health ?? 20,
       food: bot.food ?? 20,
       is_day: bot.time.isDay ?? true,
+      time_of_day: bot.time.timeOfDay ?? 0,
       inventory: inventoryCounts(bot),
       spawn: bot.spawnPoint.toArray(),
       reflex,

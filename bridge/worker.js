@@ -58,9 +58,9 @@ class Worker {
     for (const running of [this.current, this.errand]) running?.work.abort(new Failure(reason, detail))
   }
 
-  /** The operator's pause. Python starts no work while it lasts. @param {boolean} paused */
-  async setPaused(paused) {
-    await this.current?.work[paused ? 'pause' : 'resume']('operator')
+  /** A pause by the operator, or for talk. Python starts no work while it lasts. @param {boolean} paused */
+  async setPaused(paused, by = 'operator') {
+    await this.current?.work[paused ? 'pause' : 'resume'](by)
   }
 
   /** Resolves once the body is the reflex's. @param {string} reflex */

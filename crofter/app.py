@@ -52,6 +52,7 @@ from crofter.operator.moves import Moves
 from crofter.operator.service import Operator
 from crofter.operator.views.jobs import hold
 from crofter.store.areas import Areas
+from crofter.store.base import Base
 from crofter.store.chests import Chests
 from crofter.store.controls import Controls
 from crofter.store.diary import Diary
@@ -90,7 +91,10 @@ def assemble(home: Home, settings: Settings) -> Bot:
     people = People(state / "people.jsonl", journal)
     journal.listeners.add(people.follow)
     memory = Memory(Notes(state / "notes.jsonl"), people, places, chests, journal, clock, secrets)
-    means = Means(body, jobs, escalations, ledger, placements, areas, places, chests, memory, rules, settings, clock)
+    base = Base(state / "base.jsonl", clock)
+    means = Means(
+        body, jobs, escalations, ledger, placements, areas, places, chests, memory, rules, settings, clock, base
+    )
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
     gate.registry.skills = SkillActions(library, gate.registry)

@@ -43,6 +43,8 @@ class BotHome:
         self.root = folder / "home"
         self.program = program
         self.environment = isolated_environment(folder)
+        # A test of idle life sets this itself; in any other the bot must not wander off.
+        self.environment["IDLE_AFTER_SECONDS"] = "never"
         self.process = None
         self._log = folder / "output.log"
 

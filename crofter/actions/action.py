@@ -20,6 +20,7 @@ from crofter.core.settings import Settings
 from crofter.core.values import Call, Effect, Outcome
 from crofter.rails.intents import Intent, Objection
 from crofter.store.areas import Areas
+from crofter.store.base import Base
 from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
@@ -55,6 +56,7 @@ class Means:
     rules: Rules
     settings: Settings
     clock: Clock
+    base: Base
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,11 @@ class Context:
     def body(self) -> Body:
         return self.means.body
 
+    @property
+    def max_travel(self) -> int:
+        """How far this job may go from `job.start`."""
+        return self.job.max_travel(self.means.settings.max_travel_blocks)
+
     def deadline(self, seconds: float | None) -> AbstractAsyncContextManager[None]:
         """In game seconds, which do not run while the job is paused."""
         return self.job.pauses.deadline(self.means.clock, seconds)
@@ -85,7 +92,7 @@ class Context:
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         """Runs `bridge/actions/<name>.js` under this job's limits."""
-        bound = self.means.settings.max_travel_blocks if self.bounded else None
+        bound = self.max_travel if self.bounded else None
         limits = {"job": self.job.id, "start": self.job.start, "maxTravel": bound}
         async with self.job.at_work(self.body):
             return await self.body.work(name, args, limits)

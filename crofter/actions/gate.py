@@ -12,12 +12,10 @@ from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError
-from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Position, Status
+from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Position, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.store.journal import Journal
-
-MOST_STEPS = 2000
 
 
 class Gate:
@@ -27,15 +25,21 @@ class Gate:
         self._journal = journal
 
     async def submit(
-        self, call: Call, origin: Origin, *, approved: str | None = None, start: Position | None = None
+        self,
+        call: Call,
+        origin: Origin,
+        *,
+        approved: str | None = None,
+        start: Position | None = None,
+        reach: int | None = None,
     ) -> Job:
         """Returns as soon as the job has started or been turned away.
 
         `approved` is what the operator agreed to: the `would_have` of a doubt about this exact call. It lifts that
         doubt and no other, never a refusal, and nothing in a nested call. `start` is where the distance bound counts
-        from, when an earlier job of the same request has fixed that.
+        from, when an earlier job of the same request has fixed that, and `reach` can only tighten the bound.
         """
-        job = Job(call, origin, self.means.clock.stamp(), start=start)
+        job = Job(call, origin, self.means.clock.stamp(), start=start, reach=reach)
         self.means.jobs.add(job)
         job.task = asyncio.create_task(self._run_root(job, approved))
         # A task that is cancelled before its first step never runs its own handlers.
@@ -56,8 +60,8 @@ class Gate:
         self.means.jobs.end(job, outcome)
 
     async def _run_nested(self, job: Job, call: Call, allowed: frozenset[Effect]) -> Outcome:
-        if len(job.steps) >= MOST_STEPS:
-            return Outcome(Status.REFUSED, "action_budget", f"one job may make at most {MOST_STEPS} calls")
+        if len(job.steps) >= job.most_calls:
+            return Outcome(Status.REFUSED, "action_budget", f"one job may make at most {job.most_calls} calls")
         outcome = await self._pass(job, call, allowed, approved=None)
         job.steps.append((call, outcome))
         if outcome.verified:
@@ -119,14 +123,16 @@ class Gate:
         means, seen = self.means, await self.means.body.observe()
         job.start = job.start or seen.position
         areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
-        situation = Situation(
-            job.origin, means.rules, job.start, means.settings.max_travel_blocks, job.gathered, areas, approved
-        )
+        bound = job.max_travel(means.settings.max_travel_blocks)
+        situation = Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved)
         return judge(intents, situation)
 
     async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:
         match await self._objection(job, approved, intents):
             case Refusal(reason, detail):
+                raise Ended(Status.REFUSED, reason, detail)
+            case Doubt(reason, _, detail, _) if job.origin.surface == IDLE:
+                # Nobody asked for it, so it is not worth the operator's time.
                 raise Ended(Status.REFUSED, reason, detail)
             case Doubt(reason, classification, detail, would_have):
                 held = self.means.escalations.raise_one(job.origin, classification, detail, would_have, call)

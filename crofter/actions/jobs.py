@@ -11,10 +11,11 @@ from crofter.actions.focus import Heading
 from crofter.actions.pauses import Pauses
 from crofter.body.body import Body
 from crofter.core.errors import CrofterError
-from crofter.core.values import Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
+from crofter.core.values import IDLE, Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
 from crofter.store.controls import Controls, Driver
 
 REMEMBERED = 100
+MOST_CALLS = 2000
 _OUTLIVE_A_STOP = ("stop", "say", "escalate", "keepout")
 
 
@@ -27,6 +28,9 @@ class Job:
     began: str
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     start: Position | None = None
+    reach: int | None = None
+    """A distance bound that is tighter than the usual one."""
+    most_calls: int = MOST_CALLS
     steps: list[tuple[Call, Outcome]] = field(default_factory=list)
     """The nested calls that have ended."""
     gathered: Counter[str] = field(default_factory=Counter)
@@ -40,6 +44,9 @@ class Job:
     decided: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the gate has let it start, or it has ended."""
     _ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def max_travel(self, usual: int) -> int:
+        return min(usual, self.reach or usual)
 
     def account_for(self, picked_up: Mapping[str, int], spent: Mapping[str, int]) -> None:
         """What is made of the bot's own things is not gathered, or crafting would be a way round the rail on giving."""
@@ -89,6 +96,9 @@ class Job:
     def yields_to(self, origin: Origin) -> bool:
         if origin.rank != self.origin.rank:
             return origin.rank > self.origin.rank
+        if IDLE in (origin.surface, self.origin.surface):
+            # Idle life gives way even to the other work of its rank, such as fetching what a death scattered.
+            return origin.surface != IDLE
         return origin.rank is Rank.OPERATOR or origin.is_from(self.origin.who, verified=self.origin.verified)
 
     def to_json(self) -> Json:

@@ -10,7 +10,7 @@ from crofter.core.clock import Clock
 class Pauses:
     def __init__(self) -> None:
         self.by: set[str] = set()
-        """"operator", "reflex", both or neither."""
+        """Any of "operator", "reflex" and "talk"."""
         self._going = asyncio.Event()
         self._going.set()
         self._deadlines: dict[asyncio.Timeout, float] = {}

@@ -17,6 +17,8 @@ class Observation(BaseModel, frozen=True):
     """Everyone else who is online; the position is None for those out of sight."""
     spawn: Position = Position(0, 0, 0)
     """The world's, as the server gives it."""
+    time_of_day: int = 0
+    """In ticks: 0 is dawn, 12,000 dusk and 24,000 the next dawn."""
     reflex: str | None = None
     """The one that has the body."""
     work_seconds: float = 0

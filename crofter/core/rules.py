@@ -65,6 +65,10 @@ class Rules(Strict):
     """Containers that it may use though it did not place them."""
     build_margin: int = Field(3, ge=1, le=8)
     """How many blocks around other people's work it neither digs nor fills without approval."""
+    base_radius: int = Field(192, ge=32)
+    """How far from its base idle life goes, depth included."""
+    base_clearance: int = Field(48, ge=8, le=64)
+    """How far from builds, areas and named places it puts its base."""
     areas: tuple[ListedArea, ...] = ()
     approval_hours: float = Field(24, gt=0, le=24 * 365)
     """How long a call that the gate held can still be approved."""

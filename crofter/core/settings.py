@@ -36,6 +36,10 @@ def _check_username(name: str) -> str:
     return name
 
 
+def _none_for_never(seconds: object) -> object:
+    return None if str(seconds).lower() == "never" else seconds
+
+
 Username = Annotated[str, AfterValidator(_check_username)]
 AuthMode = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda mode: str(mode).lower())]
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: tuple(filter(None, re.split(r"[,;\s]+", text))))]
@@ -56,6 +60,7 @@ class Settings(BaseModel):
     operator_usernames: Names = ()
     max_travel_blocks: int = Field(500, ge=1)
     chat_rate_limit_per_min: int = Field(15, ge=1)
+    idle_after_seconds: Annotated[float | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
     practice_speed: float = Field(1, ge=1, le=20)
 
     # No line of `.env` has these names; they come with a profile.

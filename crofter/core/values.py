@@ -9,6 +9,8 @@ Json = dict[str, Any]
 
 MISCALLS = ("bad_arguments", "unknown_action")
 """The reasons for which a call was not even understood."""
+IDLE = "idle"
+"""The surface of the work that nobody is waiting for."""
 
 
 class Position(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Literal
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
-from crofter.core.values import Call, Ended, Json, Origin, Status
+from crofter.core.values import IDLE, Call, Ended, Json, Origin, Status
 from crofter.store import lines
 from crofter.store.journal import Journal
 
@@ -94,7 +94,7 @@ class Escalations:
         for waiting in theirs:
             if _agree(waiting, fields, *same):
                 return waiting
-        if origin.in_game and len(theirs) >= MOST_PENDING:
+        if (origin.in_game or origin.surface == IDLE) and len(theirs) >= MOST_PENDING:
             detail = f"{len(theirs)} of your requests already wait for my operator"
             raise Ended(Status.REFUSED, "too_many_escalations", detail)
         if held:
