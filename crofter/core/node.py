@@ -41,7 +41,7 @@ def cache_folder() -> Path:
 def packages_folder(project: str) -> Path:
     """The `node_modules` that belongs to the project's present lock file, installed or not."""
     digest = hashlib.sha256(shipped(f"{project}/package-lock.json").read_bytes()).hexdigest()[:16]
-    return cache_folder() / f"{project.lstrip('.')}-{digest}" / "node_modules"
+    return cache_folder() / f"{project.lstrip('.').replace('/', '-')}-{digest}" / "node_modules"
 
 
 def ensure_packages(project: str) -> Path:

@@ -62,6 +62,14 @@ class Settings(BaseModel):
     chat_rate_limit_per_min: int = Field(15, ge=1)
     idle_after_seconds: Annotated[float | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
     practice_speed: float = Field(1, ge=1, le=20)
+    # The door checks these four itself, so that a mistake in them closes the door and not the bot.
+    telegram_bot_token: SecretStr | None = None
+    telegram_operator_chat_id: Names = ()
+    telegram_operator_user_id: Names = ()
+    telegram_api_url: str = "https://api.telegram.org"
+    telegram_digest_hour: Annotated[int, Field(ge=0, le=23)] | Literal["off"] = 8
+    api_port: int | None = Field(None, ge=1, le=65535)
+    api_hosts: Names = ()
 
     # No line of `.env` has these names; they come with a profile.
     profile: str = Field(DEFAULT_PROFILE, exclude=True)

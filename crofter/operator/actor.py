@@ -16,6 +16,10 @@ class Actor:
     """What they call themselves there."""
     account: str = ""
     """What the surface vouches for, such as `telegram:12345`."""
+    player: str | None = None
+    """Their name in the game, when the address book has it."""
+    reply_to: str = ""
+    """Where on the surface their answers go, such as a Telegram chat."""
 
     @property
     def label(self) -> str:
@@ -23,4 +27,4 @@ class Actor:
         return f"{self.name} ({self.account or self.surface})"
 
     def origin(self, words: str = "") -> Origin:
-        return Origin(self.surface, WHO, Rank.OPERATOR, words, account=self.account)
+        return Origin(self.surface, self.player or WHO, Rank.OPERATOR, words, account=self.account)

@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import secrets
+import socket
 from collections.abc import AsyncIterator, Callable, Iterable
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -18,6 +19,7 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.values import Event, Json
 from crofter.operator.actor import Actor
 from crofter.operator.client import SURFACE_HEADER
+from crofter.operator.doors import tell_failure
 from crofter.operator.service import Operator
 
 LARGEST_REQUEST = 64 * 1024
@@ -38,6 +40,7 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
     app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[_admit, _explain_errors])
     app[OPERATOR], app[TOKEN] = operator, secrets.token_urlsafe(32)
     operator.keep_secret(app[TOKEN])
+    app.router.add_get("/health", _health)
     app.router.add_get("/v1/events", _stream_events)
     for mount in mounts:
         mount(app)
@@ -46,12 +49,23 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
     await runner.setup()
     control_file = operator.bot.home.control_file
     try:
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
+        await web.SockSite(runner, _bind(operator)).start()
         _write_privately(control_file, {"port": runner.addresses[0][1], "token": app[TOKEN], "pid": os.getpid()})
         yield
     finally:
         control_file.unlink(missing_ok=True)
         await runner.cleanup()
+
+
+def _bind(operator: Operator) -> socket.socket:
+    """On API_PORT; failing that on a free port, so that the commands still find the bot."""
+    if port := operator.bot.gate.means.settings.api_port:
+        try:
+            return socket.create_server(("127.0.0.1", port))
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+            tell_failure(operator, "API", f"API_PORT {port} cannot be used ({cause}), so a free one is; set another.")
+    return socket.create_server(("127.0.0.1", 0))
 
 
 def _write_privately(path: Path, content: Json) -> None:
@@ -66,8 +80,9 @@ def _write_privately(path: Path, content: Json) -> None:
 async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     # A page elsewhere can aim a browser at loopback, even under a name of its own, but cannot forge these two.
     host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
-    if _hostname(host) not in _LOOPBACK:
-        return _error(403, "The Host header must name this machine's loopback, such as 127.0.0.1.")
+    proxies = request.app[OPERATOR].bot.gate.means.settings.api_hosts
+    if _hostname(host) not in (*_LOOPBACK, *filter(None, map(_hostname, proxies))):
+        return _error(403, "The Host header must be 127.0.0.1, localhost, or a name in API_HOSTS.")
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
         return _error(403, "Requests from other sites are refused.")
     offered = request.headers.get("Authorization", "").encode(errors="replace")
@@ -104,6 +119,14 @@ def actor_of(request: web.Request) -> Actor:
     if (surface := request.headers.get(SURFACE_HEADER, "api")) not in SURFACES:
         raise UsageError(f"{SURFACE_HEADER} must be one of {', '.join(SURFACES)}.")
     return Actor(surface)
+
+
+async def _health(request: web.Request) -> web.Response:
+    """Needs no token, so it names no server and no player. Only a bot that has given up joining is unhealthy."""
+    bot = request.app[OPERATOR].bot
+    ok = bot.presence.state != "stopped"
+    health = {"ok": ok, "connected": bot.gate.means.body.connected, "connection": bot.presence.state}
+    return web.json_response(health, status=200 if ok else 503)
 
 
 async def _perform(request: web.Request) -> web.Response:

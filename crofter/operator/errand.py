@@ -6,10 +6,12 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict, validate_call
 
+from crofter.core.values import Json
 from crofter.operator.actor import Actor
 from crofter.operator.bot import Bot
 from crofter.operator.moves import Moves
 
+Perform = Callable[[str, Json], Awaitable[Any]]
 Work = TypeVar("Work", bound=Callable[..., Awaitable[Any]])
 
 
@@ -17,10 +19,12 @@ Work = TypeVar("Work", bound=Callable[..., Awaitable[Any]])
 class Errand:
     """One use of a verb: on which bot, and for whom."""
 
-    def __init__(self, bot: Bot, actor: Actor, moves: Moves | None) -> None:
+    def __init__(self, bot: Bot, actor: Actor, moves: Moves | None, perform: Perform) -> None:
         self.bot = bot
         self.actor = actor
         self.moves = moves
+        self.perform = perform
+        """Another verb by name, for the same actor, journaled like any other."""
 
 
 @dataclass(frozen=True)

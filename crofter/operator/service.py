@@ -1,6 +1,6 @@
 """The operator's service. Every surface is a thin layer on `Operator.perform` and `Operator.listeners`."""
 
-from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -52,8 +52,9 @@ class Operator:
         # Hidden on the way in too, so that a pasted secret reaches no job, no file and no shortened message.
         params = bot.secrets.hide_within(params)
         if not verb.reads:
-            bot.journal.note("operator", verb=name, params=params, by=actor.label, **asdict(actor))
+            bot.journal.note("operator", verb=name, params=params, by=actor.label, surface=actor.surface)
+        errand = Errand(bot, actor, self._moves, partial(self.perform, actor=actor))
         try:
-            return bot.secrets.hide_within(await verb.work(Errand(bot, actor, self._moves), **params))
+            return bot.secrets.hide_within(await verb.work(errand, **params))
         except ValidationError as error:
             raise UsageError(f"{name}: {explain(error)}.") from None

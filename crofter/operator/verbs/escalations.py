@@ -29,7 +29,8 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
             (await means.body.observe()).find_player(str(held.args["player"]))
         except Ended as absent:
             raise CrofterError(f"Escalation {id} stays pending until they meet: {absent.outcome.detail}.") from None
-    means.escalations.decide(escalation, decision, errand.actor.label)
+    # Another door may have decided it during that look.
+    means.escalations.decide(means.escalations.get(id), decision, errand.actor.label)
     for area in means.areas.all():
         if area.escalation == escalation.id and decision == "denied":
             means.areas.lift(area.id)
