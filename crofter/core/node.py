@@ -28,6 +28,7 @@ def node_environment(project: str, speed: float = 1.0) -> dict[str, str]:
     """The whole environment for a Node process of `project`, whose packages are installed if need be."""
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
     environment["NODE_PATH"] = str(ensure_packages(project))
+    environment["NODE_COMPILE_CACHE"] = str(cache_folder() / "compiled")
     if speed != 1:
         environment["PRACTICE_SPEED"] = str(speed)
         environment["NODE_OPTIONS"] = f'--require "{shipped("practice/speed.js").as_posix()}"'

@@ -37,14 +37,8 @@ class Memory:
         """Saying the same again adds nothing. Raises `Ended` for a player who has told it too much today."""
         text, audience, now = self._tidy(text), _audience_of(origin), self.clock.stamp()
         today = self.notes.told_since(origin.label, now[:10])
-        for note in (*today, *self.notes.search(terms(text), [audience], 5)):
-            if (note.text, note.kind, note.by, note.audience, note.state) == (
-                text,
-                kind,
-                origin.label,
-                audience,
-                "open",
-            ):
+        for note in self.notes.search(terms(text), [audience], 5):
+            if (note.text, note.kind, note.by) == (text, kind, origin.label):
                 return note
         if origin.in_game and len(today) >= MOST_A_DAY:
             raise Ended(Status.REFUSED, "too_many_notes", f"I keep at most {MOST_A_DAY} notes a day from each player")
