@@ -7,6 +7,7 @@ const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
 const { signs, surroundings } = require('./looking')
+const { night } = require('./night')
 const { rounded } = require('./outcome')
 const { remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
@@ -47,6 +48,7 @@ const queries = {
   animals: listAnimals,
   surroundings,
   signs,
+  night,
   face,
   find_blocks: findBlocks,
   survey,

@@ -9,6 +9,7 @@ const { reportEnding } = require('./ending')
 const { answerFormalities } = require('./formalities')
 const { listen } = require('./hearing')
 const { reportJoining } = require('./joining')
+const { watchSleepers } = require('./night')
 const { Pulse } = require('./pulse')
 const { guardReconfiguration } = require('./reconfiguration')
 const { restrain } = require('./restraint')
@@ -44,6 +45,7 @@ class Session {
     this.worker = new Worker(bot, emit)
     this.instinct = new Instinct(bot, this.worker)
     watchDeaths(bot, emit)
+    watchSleepers(bot, emit)
     this.pulse = new Pulse(bot, () => !this.worker.current && !this.worker.reflex)
     this.parentSilence = setTimeout(
       () => this.worker.interrupt('parent_silent', 'Crofter stopped answering'),

@@ -38,10 +38,12 @@ from crofter.core.values import Event
 from crofter.learning.library import Library
 from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
+from crofter.mind.bedtime import Bedtime
 from crofter.mind.context import Briefing
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
+from crofter.mind.narration import Narrator
 from crofter.mind.thinking import Thinking
 from crofter.operator import views
 from crofter.operator.api import Mount, serve_api
@@ -78,7 +80,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     state = home.state / settings.server_key
 
     journal = Journal(state / "journal", clock, secrets)
-    diary = Diary(state / "diary", prompts)
+    diary = Diary(state / "diary", prompts, journal, clock)
     escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets, rules.approval_hours)
     ledger, placements = Ledger(state / "ledger.jsonl", clock), Placements(state / "placed.jsonl", clock)
     areas = Areas(rules.areas, state / "areas.jsonl", journal, clock)
@@ -116,7 +118,14 @@ def assemble(home: Home, settings: Settings) -> Bot:
     body.listeners.add(Reflexes(gate, journal).follow)
     journal.listeners.add(diary.follow)
     presence = Presence(home, body, settings, journal, clock)
-    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind)
+    diary.open_matters += [memory.open_matters, escalations.open_matters]
+    bedtime = Bedtime(gate, presence, prompts)
+    body.listeners.add(bedtime.follow)
+    model = thinking.model if thinking else None
+    narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
+    journal.listeners.add(narrator.follow)
+    habits = [diary.run, bedtime.run, narrator.run]
+    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind, habits)
 
 
 async def run(
@@ -174,6 +183,8 @@ async def _live(
 
             player = await world.add_player(USER_AS_PLAYER) if world else None
             lifelines.append(Terminal(operator, console, player.say if player else None).run())
+        for habit in bot.habits:
+            tasks.start(habit())
         # Jobs are stopped before the body leaves, so that each ends with a known outcome.
         stack.push_async_callback(tasks.cancel_all)
         stack.push_async_callback(bot.gate.means.jobs.cancel_all, "shutting down")

@@ -3,15 +3,14 @@ const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { clickOn } = require('../clicking')
 const { roundTrip } = require('../evidence')
+const { isAsleep, isMorning } = require('../night')
 const { Failure, verified } = require('../outcome')
 const { approach, openSides } = require('../reach')
 const { walk } = require('../walking')
 
 /** @typedef {import('../work').Work} Work */
 
-const [POSE, SLEEPING] = [6, 2]
-// Sleep is possible from dusk until this time of day; the server tells the time each second.
-const [DUSK, DAWN] = [12_000, 23_400]
+// The server tells the time each second.
 const CLOCK_MS = 2500
 /** By the end of the translation key that the server shows. @type {Record<string, [string, string]>} */
 const REFUSALS = {
@@ -26,10 +25,9 @@ const MESSAGES = ['system_chat', 'action_bar', 'chat']
 /** @param {Work} work @param {{position: [number, number, number], seconds: number}} request */
 async function run(work, { position, seconds }) {
   const { bot } = work
-  const isMorning = () => bot.time.timeOfDay < DUSK || bot.time.timeOfDay >= DAWN
   try {
     await lieDown(work, new Vec3(...position))
-    if (!(await work.until(() => !isAsleep(bot), seconds * 1000))) {
+    if (!(await work.until(() => !isAsleep(bot.entity), seconds * 1000))) {
       throw new Failure('night_not_skipped', `I lay in bed for ${seconds} s, and the night went on`)
     }
   } finally {
@@ -37,7 +35,8 @@ async function run(work, { position, seconds }) {
     const actionId = bot.registry.version['>=']('1.21.6') ? 0 : 2
     bot._client.write('entity_action', { entityId: bot.entity.id, actionId, jumpBoost: 0 })
   }
-  if (!(await work.resumable(() => work.until(isMorning, CLOCK_MS)))) throw new Failure('woken', 'something woke me')
+  if (!(await work.resumable(() => work.until(() => isMorning(bot), CLOCK_MS))))
+    throw new Failure('woken', 'something woke me')
   return verified('slept', 'slept until morning', { position })
 }
 
@@ -57,17 +56,14 @@ async function lieDown(work, bed) {
   try {
     await clickOn(work, side)
     await roundTrip(work)
-    await work.until(() => isAsleep(bot) || refusal, 1000)
+    await work.until(() => isAsleep(bot.entity) || refusal, 1000)
   } finally {
     for (const name of MESSAGES) bot._client.off(name, onMessage)
   }
-  if (isAsleep(bot)) return
+  if (isAsleep(bot.entity)) return
   const known = refusal && Object.hasOwn(REFUSALS, refusal) ? REFUSALS[refusal] : undefined
   throw known ? new Failure(...known) : new Failure('rejected_by_server', 'the server did not let me lie down')
 }
-
-/** @param {import('mineflayer').Bot} bot */
-const isAsleep = (bot) => Number(bot.entity.metadata[POSE]) === SLEEPING
 
 /** @param {string} _ @param {unknown} value */
 const withoutBigInts = (_, value) => (typeof value === 'bigint' ? undefined : value)

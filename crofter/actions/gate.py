@@ -99,7 +99,8 @@ class Gate:
             outcome = Outcome(Status.UNKNOWN, "internal_error", f"I hit a bug ({type(error).__name__})")
         finally:
             outcome = outcome or _stopped(job)
-            self._journal.note("outcome", **record, **outcome.to_json(), notable=is_root and started)
+            rank = job.origin.rank.name.lower()
+            self._journal.note("outcome", **record, **outcome.to_json(), notable=is_root and started, rank=rank)
         return outcome
 
     async def _admit(

@@ -8,18 +8,20 @@ from pydantic import Field, PrivateAttr
 from crofter.actions.action import Context
 from crofter.actions.spots import Axis, MaybeAtBlock, own_nearby
 from crofter.actions.touching import site_at, touch
-from crofter.core.boxes import Cell, spoken
-from crofter.core.values import Effect, Ended, Outcome, Position, Status
-from crofter.rails.intents import Intent, LieDown, Travel
+from crofter.core.boxes import DOWN, Cell, cell_of, moved, spoken
+from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
+from crofter.rails.intents import Intent, LieDown, Put, Travel
 from crofter.rails.site import Site
 
 BED = re.compile(r"\w+_bed")
 # A night lasts a little under ten minutes.
 LONGEST_SLEEP_SECONDS = 600
+_CAMPING = frozenset({Effect.MOVE, Effect.PLACE, Effect.DIG})
+_NO_OBSTACLE = re.compile(r"\w*air|snow|(short_)?grass|fern")
 
 
 class Sleep(MaybeAtBlock):
-    """Sleep in its nearest own bed, or the one at x y z, until morning or for at most `seconds`."""
+    """Sleep in its own bed, standing or carried, or the one at x y z, until morning or for at most `seconds`."""
 
     verb = "sleep"
     effects = frozenset({Effect.MOVE, Effect.SLEEP})
@@ -29,18 +31,58 @@ class Sleep(MaybeAtBlock):
     x: Axis = None
     y: Axis = None
     z: Axis = None
-    _bed: Cell = PrivateAttr()
+    _bed: Cell | None = PrivateAttr(None)
 
     async def intents(self, context: Context) -> list[Intent]:
         beds = [self.at] if self.at else await own_nearby(context, BED)
         if not beds:
-            raise Ended(Status.FAILED, "no_bed", "I have no bed nearby")
+            await _carried_bed(context)
+            return []
         self._bed = beds[0]
         return [Travel(Position(*self._bed)), _lying_down(self._bed, await site_at(context, self._bed))]
 
     async def run(self, context: Context) -> Outcome:
-        bed = self._bed
+        if self._bed:
+            return await self._sleep_in(context, self._bed)
+        bed = await _set_down(context, await _carried_bed(context))
+        outcome = await self._sleep_in(context, bed)
+        await context.call(Call("dig", dict(zip("xyz", bed, strict=True))), _CAMPING)
+        return outcome
+
+    async def _sleep_in(self, context: Context, bed: Cell) -> Outcome:
         return await touch(context, "sleep", bed, partial(_lying_down, bed), position=bed, seconds=self.seconds)
+
+
+async def _carried_bed(context: Context) -> str:
+    seen = await context.body.observe()
+    if not (bed := next(filter(BED.fullmatch, seen.inventory), None)):
+        raise Ended(Status.FAILED, "no_bed", "I have no bed nearby")
+    if seen.dimension != "overworld":
+        raise Ended(Status.REFUSED, "harmful", "a bed would explode here")
+    return bed
+
+
+async def _set_down(context: Context, item: str) -> Cell:
+    feet = cell_of((await context.body.observe()).position)
+    site = await site_at(context, feet)
+
+    def is_clear(cell: Cell) -> bool:
+        names = (site.block(each).name for each in (cell, moved(cell, (0, 1, 0))))
+        return cell != feet and all(map(_NO_OBSTACLE.fullmatch, names)) and site.block(moved(cell, DOWN)).solid
+
+    # The head goes beyond the foot as the bot sees it, so it looks along rows that lead away from itself.
+    rows = [
+        [moved(feet, (dx * step, dy, dz * step)) for step in (first, first + 1)]
+        for dy in (0, -1, 1)
+        for first in (2, 1, 3)
+        for dx, dz in ((1, 0), (0, 1), (-1, 0), (0, -1))
+    ]
+    for foot, head in rows:
+        if is_clear(foot) and is_clear(head) and not await context.objection([Put(foot, item, site)]):
+            call = Call("place", {"item": item, **dict(zip("xyz", foot, strict=True))})
+            if (await context.call(call, _CAMPING)).verified:
+                return foot
+    raise Ended(Status.FAILED, "no_room", "there is no spot here where I may set down my bed")
 
 
 def _lying_down(at: Cell, site: Site) -> LieDown:

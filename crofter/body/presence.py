@@ -49,6 +49,7 @@ class Presence:
         self._bridge: Connection | None = None
         self._visit: Visit | None = None
         self._state = "pinging"
+        self._stepped_out = 0.0
         self._ordered = asyncio.Event()
         self._out = asyncio.Event()
         self._verdicts: list[asyncio.Future[Outcome]] = []
@@ -119,11 +120,21 @@ class Presence:
         await self._out.wait()
         return Outcome(Status.VERIFIED, "left", f"left {self._settings.profile}")
 
+    def step_out(self, seconds: float) -> None:
+        """Leaves of its own accord, and comes back after so long or at the operator's word."""
+        if self._body.connected and not self.away:
+            self._stepped_out = seconds
+            self._ordered.set()
+
     async def _keep_joining(self, address: Address) -> None:
         """Returns at a refusal that no retry can mend."""
         pause, unanswered = self._backoff.remaining(), 0
         self.problem = None
-        if pause:
+        if self._stepped_out:
+            pause, self._stepped_out = self._stepped_out, 0
+            self.problem = "The bot has stepped out until dawn, so that the others can sleep."
+            self._journal.note("stepped_out", problem=self.problem, retry_in=math.ceil(pause))
+        elif pause:
             self._announce("disconnected", Setback("waiting", "The last run ended in a wait to reconnect."), pause)
         while True:
             setback = await self._try(address, pause)

@@ -61,6 +61,8 @@ class Settings(BaseModel):
     max_travel_blocks: int = Field(500, ge=1)
     chat_rate_limit_per_min: int = Field(15, ge=1)
     idle_after_seconds: Annotated[float | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
+    leave_for_the_night: bool = False
+    narration: Annotated[Literal["off", "low", "normal", "high"], BeforeValidator(str.lower)] = "normal"
     practice_speed: float = Field(1, ge=1, le=20)
     # The door checks these four itself, so that a mistake in them closes the door and not the bot.
     telegram_bot_token: SecretStr | None = None

@@ -1,6 +1,8 @@
 """One bot on one server: the parts that the operator's verbs work on."""
 
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from crofter.actions.gate import Gate
 from crofter.body.presence import Presence
@@ -24,3 +26,5 @@ class Bot:
     gate: Gate
     library: Library
     mind: Mind
+    habits: Sequence[Callable[[], Coroutine[Any, Any, None]]]
+    """What runs in the background for as long as the bot is this server's."""

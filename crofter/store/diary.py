@@ -1,49 +1,143 @@
-"""The diary: each day told in Markdown, from journal records alone."""
+"""The diary: each day told in Markdown, from journal records alone.
 
+Lines are added as things happen. Once a day is over, it is closed with an account of the whole.
+"""
+
+import asyncio
 import datetime
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Event, Position
 from crofter.store import lines
+from crofter.store.day import Day, is_own_work
+from crofter.store.journal import Journal
 from crofter.store.markdown import inert
+
+CLOSING = "\n## "
+MOST_LISTED = 12
+LOOK_EVERY_SECONDS = 300
+# The bot may have been off when a day ended.
+DAYS_TO_CLOSE = 3
 
 
 class Diary:
-    def __init__(self, folder: Path, prompts: Prompts) -> None:
+    def __init__(self, folder: Path, prompts: Prompts, journal: Journal, clock: Clock) -> None:
+        self.open_matters: list[Callable[[], Iterable[str]]] = []
+        """Each gives plain lines on what is still open."""
         self._folder = folder
         self._prompts = prompts
-        self._met_today: set[str] = set()
+        self._journal = journal
+        self._clock = clock
+        self._told_today: set[tuple[str, ...]] = set()
         self._today = ""
 
-    def read(self, day: datetime.date) -> str:
-        path = self._folder / f"{day}.md"
-        return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    async def read(self, day: datetime.date) -> str:
+        """A day that is not closed yet comes with its account so far."""
+        text = self._written(day)
+        return text if not text or CLOSING in text else f"{text}{await self._closing(day)}\n"
+
+    async def summary(self, day: datetime.date) -> str:
+        """The account of the whole day, as a Markdown list."""
+        tally = await asyncio.to_thread(Day.of, self._journal.of(day))
+        phrase = self._prompts.phrase
+        lost = [
+            *([phrase("diary.day.deaths", count=tally.deaths)] if tally.deaths else []),
+            *([phrase("diary.day.things_left", count=tally.things_left)] if tally.things_left else []),
+        ]
+        parts = {
+            "requests": _counted(tally.requests, "{name} ({count})"),
+            "own_work": _counted(tally.own_work, "{name} ({count})"),
+            "made": _counted(tally.made, "{count} {name}"),
+            "picked_up": _counted(tally.picked_up, "{count} {name}"),
+            "learned": tally.learned,
+            "lost": lost,
+            "met": tally.met,
+        }
+        told = [phrase(f"diary.day.{key}", list=self._listed(items, ", ")) for key, items in parts.items() if items]
+        if still_open := [line for source in self.open_matters for line in source()]:
+            told.append(phrase("diary.day.open", list="\n  - " + self._listed(still_open, "\n  - ")))
+        return "\n".join(f"- {line}" for line in told or [phrase("diary.day.nothing")])
+
+    async def run(self) -> None:
+        """Closes each day once it is over, until it is cancelled."""
+        while True:
+            try:
+                await self.close_past_days()
+            except CrofterError as error:
+                logging.getLogger(__name__).warning("%s", error)
+            await self._clock.sleep(LOOK_EVERY_SECONDS)
+
+    async def close_past_days(self) -> None:
+        today = self._clock.now().date()
+        for day in self._journal.days()[-DAYS_TO_CLOSE:]:
+            if day < today and (text := self._written(day)) and CLOSING not in text:
+                lines.append_text(self._path(day), await self._closing(day))
 
     def follow(self, event: Event) -> None:
         """Listens to the journal, and writes down what is worth telling."""
         stamp = event.data["ts"]
         if stamp[:10] != self._today:
             self._today = stamp[:10]
-            self._met_today.clear()
+            self._told_today.clear()
         phrase = self._phrase_for(event)
         if phrase not in self._prompts.phrases:
             return
         values = {key: inert(_spoken(key, value)) for key, value in event.data.items()}
-        path = self._folder / f"{self._today}.md"
+        path = self._path(self._today)
         heading = "" if path.exists() else f"# {self._today}\n\n"
         lines.append_text(path, f"{heading}- {stamp[11:16]} {self._prompts.phrase(phrase, **values)}", sync=False)
 
     def _phrase_for(self, event: Event) -> str | None:
         data = event.data
-        if event.kind == "heard":
-            first_today = data["speaker"] not in self._met_today
-            self._met_today.add(data["speaker"])
-            return "diary.met" if first_today else None
-        if event.kind == "outcome":
-            general, own = f"diary.{data['status']}", f"diary.{data['status']}.{data['action']}"
-            return (own if own in self._prompts.phrases else general) if data.get("notable") else None
-        return "diary.died.told" if event.kind == "died" and data.get("message") else f"diary.{event.kind}"
+        match event.kind:
+            case "outcome" if data.get("notable"):
+                general, own = f"diary.{data['status']}", f"diary.{data['status']}.{data['action']}"
+                if own in self._prompts.phrases:
+                    return own
+                if not is_own_work(data):
+                    return general
+                # Chores come round all day; the day's account counts them.
+                told = data["status"] == "verified" and self._is_news(data["action"], data["args"].get("item"))
+                return "diary.own_work" if told else None
+            case "heard":
+                return "diary.heard_from" if self._is_news("heard", data["speaker"]) else None
+            case "met":
+                return "diary.met_first" if data["first"] else None
+            case "project":
+                return f"diary.project.{data['state']}"
+            case "died" if data.get("message"):
+                return "diary.died.told"
+        return f"diary.{event.kind}"
+
+    def _is_news(self, *key: object) -> bool:
+        told = tuple(map(str, key))
+        is_news = told not in self._told_today
+        self._told_today.add(told)
+        return is_news
+
+    async def _closing(self, day: datetime.date) -> str:
+        return f"{CLOSING}{self._prompts.phrase('diary.day')}\n\n{await self.summary(day)}"
+
+    def _listed(self, items: list[str], between: str) -> str:
+        more = [self._prompts.phrase("diary.day.more", count=len(items) - MOST_LISTED)] * (len(items) > MOST_LISTED)
+        return between.join([*map(inert, items[:MOST_LISTED]), *more])
+
+    def _written(self, day: datetime.date) -> str:
+        path = self._path(day)
+        return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+
+    def _path(self, day: datetime.date | str) -> Path:
+        return self._folder / f"{day}.md"
+
+
+def _counted(counts: Counter[str], form: str) -> list[str]:
+    return [form.format(name=name.replace("_", " "), count=count) for name, count in counts.most_common()]
 
 
 def _spoken(key: str, value: object) -> str:

@@ -49,6 +49,9 @@ class Escalations:
     def pending(self) -> list[Escalation]:
         return [escalation for escalation in self._undecided() if not self._has_expired(escalation)]
 
+    def open_matters(self) -> list[str]:
+        return [f"Escalation {each.id}, from {each.requester}: {each.request}" for each in self.pending()]
+
     def _has_expired(self, escalation: Escalation) -> bool:
         try:
             return escalation.expires is not None and datetime.fromisoformat(escalation.expires) <= self._clock.now()

@@ -1,5 +1,6 @@
 """The journal: everything that happened, a file a day. The diary and the surfaces listen to it."""
 
+import datetime
 import logging
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,6 +39,13 @@ class Journal:
         """The records of the last days that have any, oldest first."""
         for path in sorted(self._folder.glob("*.jsonl"))[-days:]:
             yield from lines.read(path)
+
+    def days(self) -> list[datetime.date]:
+        """Those that have records, oldest first."""
+        return sorted(datetime.date.fromisoformat(path.stem) for path in self._folder.glob("????-[01]?-[0-3]?.jsonl"))
+
+    def of(self, day: datetime.date) -> Iterator[Json]:
+        return lines.read(self._folder / f"{day}.jsonl")
 
     def _event(self, kind: str, fields: Json) -> Event:
         return Event(kind, {"ts": self._clock.stamp(), **self._secrets.hide_within(fields)})

@@ -77,6 +77,10 @@ class Memory:
                 most_letters -= len(line) + 1
         return chosen
 
+    def open_matters(self) -> list[str]:
+        promises = (f"My promise to {note.by}: {note.text}" for note in self.notes.unsettled("promise"))
+        return [*promises, *(f"A concern: {note.text}" for note in self.notes.unsettled("concern"))]
+
     def _places(self, words: set[str]) -> Iterator[str]:
         for place in self.places.all():
             if place.position and words.intersection(terms(place.name)):

@@ -59,7 +59,16 @@ diary.joined: I joined the server.
 diary.away: My operator told me to leave.
 diary.died: I died at $position.
 diary.died.told: I died at $position ($message).
-diary.met: I heard from $speaker.
+diary.heard_from: I heard from $speaker.
+diary.met_first: I met $player for the first time.
+diary.stepped_out: I left until dawn, so that the others could sleep.
+diary.own_work: I $detail.
+diary.milestone: "A milestone: $text"
+diary.project.started: I began the project $name.
+diary.project.paused: I set the project $name aside.
+diary.project.finished: I finished the project $name.
+diary.project.aborted: I gave up the project $name.
+diary.demoted: My skill $skill kept failing, and was demoted.
 diary.verified: For $who, I $detail.
 diary.failed: "For $who, I tried `$action`, but $detail."
 diary.unknown: "For $who, I tried `$action` and cannot say that it worked: $detail."
@@ -75,6 +84,33 @@ diary.area_marked: "I now leave $extent alone: $why."
 diary.drafted: I drafted the skill $skill and committed it for review.
 diary.skill_approved: My skill $skill was approved.
 diary.promoted: My skill $skill became active.
+# The account that closes a day.
+diary.day: The day in all
+diary.day.requests: "I carried out requests for $list."
+diary.day.own_work: "My own work: $list."
+diary.day.made: I made $list.
+diary.day.picked_up: I gathered $list.
+diary.day.learned: I learned $list.
+diary.day.lost: "Lost: $list."
+diary.day.deaths: my life ($count)
+diary.day.things_left: what I carried ($count)
+diary.day.met: I met $list.
+diary.day.open: "Still open:$list"
+diary.day.more: and $count more
+diary.day.nothing: Nothing of note happened.
+
+# What narration tells the operator, or hands to the model to word.
+news.died: I died at $position ($message).
+news.promoted: My skill $skill is proven, and active now.
+news.demoted: My skill $skill kept failing, and was demoted.
+news.project: I finished the project $name.
+news.milestone: "A milestone: $text"
+news.met: I met $player for the first time.
+news.first: I picked up my first $item.
+
+bedtime.busy: I'll lie down as soon as I can; I'm $doing.
+bedtime.cannot: Sorry, I can't sleep, since $detail.
+bedtime.leaving: I'll step out until dawn so that you can sleep, since $detail.
 
 approved: "$requester, my operator agreed."
 denied: "$requester, my operator said no to what you asked."

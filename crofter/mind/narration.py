@@ -1,0 +1,116 @@
+"""Tells the operator what is worth telling: a filter first, then a rate limit, and last the mind's own choice."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel
+
+from crofter.core.clock import Clock
+from crofter.core.prompts import Prompts
+from crofter.core.values import Event, Position
+from crofter.mind.model import Model, ModelUnavailable
+from crofter.store import slate
+from crofter.store.journal import Journal
+
+LEAST_SIGNIFICANCE = {"off": 4, "low": 3, "normal": 2, "high": 1}
+QUIET_SECONDS = 3600
+# A death and what comes of it, or a base and its bed, make one message.
+GATHER_SECONDS = 30
+MOST_WAITING = 8
+LONGEST_TELLING = 600
+SKIP = "SKIP"
+_TREASURES = ("diamond", "emerald", "raw_gold", "obsidian", "ancient_debris", "golden_apple")
+
+
+class Told(BaseModel):
+    v: int = 1
+    last: AwareDatetime | None = None
+    had: set[str] = set()
+    """The kinds of item that it has ever picked up."""
+    waiting: list[tuple[int, str]] = []
+    """News, each with its significance."""
+
+
+@dataclass
+class Narrator:
+    path: Path
+    eagerness: str
+    name: str
+    model: Model | None
+    prompts: Prompts
+    journal: Journal
+    clock: Clock
+
+    def __post_init__(self) -> None:
+        self._told = slate.read(self.path, Told)
+        self._news = asyncio.Event()
+
+    def follow(self, event: Event) -> None:
+        """Listens to the journal."""
+        significance, phrase = self._weigh(event)
+        if significance < LEAST_SIGNIFICANCE[self.eagerness]:
+            return
+        values = dict(event.data)
+        if event.kind == "died":
+            values.update(position=Position(*values["position"]), message=values.get("message") or "?")
+        waiting = [*self._told.waiting, (significance, self.prompts.phrase(f"news.{phrase}", **values))]
+        while len(waiting) > MOST_WAITING:
+            waiting.remove(min(waiting, key=lambda news: news[0]))
+        self._told.waiting = waiting
+        slate.write(self.path, self._told)
+        self._news.set()
+
+    async def run(self) -> None:
+        """Runs until it is cancelled."""
+        while True:
+            if not self._told.waiting or self.eagerness == "off":
+                self._news.clear()
+                await self._news.wait()
+            await self.clock.sleep(max(GATHER_SECONDS, self._quiet_left(self.clock.now())))
+            waiting = [*self._told.waiting]
+            text = await self._word([line for _, line in waiting])
+            self._told.last = self.clock.now()
+            self._told.waiting = [news for news in self._told.waiting if news not in waiting]
+            if text:
+                self.journal.note("tell_operator", topic="narration", text=text)
+            slate.write(self.path, self._told)
+
+    def _quiet_left(self, now: datetime) -> float:
+        if not self._told.last:
+            return 0
+        # A clock that was set back must not silence it for longer.
+        return min(QUIET_SECONDS, (self._told.last + timedelta(seconds=QUIET_SECONDS) - now).total_seconds())
+
+    def _weigh(self, event: Event) -> tuple[int, str]:
+        data = event.data
+        match event.kind:
+            case "died" | "promoted" | "demoted":
+                return 3, event.kind
+            case "project" if data["state"] == "finished":
+                return 3, "project"
+            case "milestone":
+                return 2, "milestone"
+            case "met" if data["first"]:
+                return 2, "met"
+            case "picked_up" if data["item"] not in self._told.had:
+                self._told.had.add(data["item"])
+                slate.write(self.path, self._told)
+                return 2 if data["item"] in _TREASURES else 1, "first"
+        return 0, ""
+
+    async def _word(self, news: list[str]) -> str:
+        """Empty when the mind would rather not trouble the operator. With no model, the stock lines are told."""
+        if self.model:
+            persona = self.prompts.text("persona.md", name=self.name)
+            rules = self.prompts.text("narration.md", persona=persona, skip=SKIP)
+            try:
+                reply = await self.model.reply(
+                    "narration", [("system", rules), ("user", json.dumps(news, ensure_ascii=False))]
+                )
+                return "" if reply.text.strip(" .").upper() == SKIP else reply.text[:LONGEST_TELLING]
+            except ModelUnavailable:
+                pass
+        return " ".join(news)

@@ -1,0 +1,59 @@
+"""Verbs for what the bot remembers."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from crofter.core.errors import CrofterError, did_you_mean
+from crofter.core.terms import terms
+from crofter.core.values import Json
+from crofter.operator.errand import Errand, verb
+from crofter.store.memory import LONGEST_NOTE, Memory
+from crofter.store.notes import Note
+
+MOST_LISTED = 50
+
+
+@verb(live=False, reads=True)
+async def memory(errand: Errand, /, about: str | None = None) -> Json:
+    """The newest notes and everyone that it has met, or those that bear on `about`."""
+    kept = errand.bot.gate.means.memory
+    notes = kept.notes.search(terms(about), None, MOST_LISTED) if about else kept.notes.newest(MOST_LISTED)
+    people = [person for person in kept.people.all() if not about or person.name.lower() in about.lower().split()]
+    return {"notes": [note.model_dump() for note in notes], "people": [person.model_dump() for person in people]}
+
+
+@verb(live=False)
+async def correct(
+    errand: Errand, /, id: str, text: Annotated[str, Field(max_length=LONGEST_NOTE, pattern=r"\S")]
+) -> Json:
+    """Rewrites a note. Who may hear it stays the same."""
+    kept = errand.bot.gate.means.memory
+    return kept.correct(_note(kept, id), text).model_dump()
+
+
+@verb(live=False)
+async def forget(errand: Errand, /, id: str) -> Json:
+    """Forgets the note with that number, or the player of that name with all that they told it."""
+    kept = errand.bot.gate.means.memory
+    person = kept.people.get(id)
+    if not person and id.lstrip("#").isdecimal():
+        notes = [_note(kept, id)]
+    else:
+        told = kept.notes.told_since(person.name if person else id, "")
+        notes = [note for note in told if note.state != "forgotten"]
+    if not person and not notes:
+        hint = did_you_mean(id, [person.name for person in kept.people.all()])
+        raise CrofterError(f"The bot remembers nobody called {id[:40]}{hint}; `crofter memory` lists whom it does.")
+    for note in notes:
+        kept.forget(note)
+    if person:
+        kept.people.forget(person)
+    return {"notes": [note.id for note in notes], "person": person.name if person else None}
+
+
+def _note(kept: Memory, id: str) -> Note:
+    number = id.lstrip("#")
+    if number.isdecimal() and len(number) < 10 and (note := kept.notes.get(int(number))):
+        return note
+    raise CrofterError(f"There is no note {id[:40]}; `crofter memory` lists them.")
