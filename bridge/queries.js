@@ -3,6 +3,7 @@ const { blockAround } = require('./actions/dig_out')
 const { findBlocks } = require('./actions/find_blocks')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
+const { chart } = require('./charting')
 const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
@@ -12,6 +13,7 @@ const { rounded } = require('./outcome')
 const { remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
 const { survey } = require('./survey')
+const { scenery, view } = require('./viewing')
 
 /** @type {Record<string, (bot: import('mineflayer').Bot, request: any, worker: import('./worker').Worker) => unknown>} */
 const queries = {
@@ -42,6 +44,9 @@ const queries = {
 
   version: (bot) => bot.version,
   almanac,
+  chart,
+  view,
+  scenery,
   drops: listDrops,
   stuck_in: (bot) => blockAround(bot)?.position.toArray(),
   remains,

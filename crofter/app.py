@@ -45,6 +45,7 @@ from crofter.mind.mind import Mind
 from crofter.mind.model import Model
 from crofter.mind.narration import Narrator
 from crofter.mind.thinking import Thinking
+from crofter.mind.vision import look_action
 from crofter.operator import views
 from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
@@ -53,6 +54,8 @@ from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
 from crofter.operator.service import Operator
 from crofter.operator.views.jobs import hold
+from crofter.sight.chart import Chart
+from crofter.sight.eyes import Eyes
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.chests import Chests
@@ -106,6 +109,9 @@ def assemble(home: Home, settings: Settings) -> Bot:
         Thinking(Model(settings, journal, secrets), briefing, gate, prompts) if Model.is_set_up(settings) else None
     )
     gate.registry.add(Learner(thinking, library, gate).action())
+    chart = Chart(state, body, places, areas, base, clock)
+    eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    gate.registry.add(look_action(eyes, thinking.model if thinking else None, prompts))
     mind = Mind(gate, thinking, briefing, library, prompts, journal)
 
     def record(event: Event) -> None:
@@ -124,8 +130,8 @@ def assemble(home: Home, settings: Settings) -> Bot:
     model = thinking.model if thinking else None
     narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     journal.listeners.add(narrator.follow)
-    habits = [diary.run, bedtime.run, narrator.run]
-    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind, habits)
+    habits = [diary.run, bedtime.run, narrator.run, chart.keep_up]
+    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind, habits, chart, eyes)
 
 
 async def run(
@@ -185,6 +191,7 @@ async def _live(
             lifelines.append(Terminal(operator, console, player.say if player else None).run())
         for habit in bot.habits:
             tasks.start(habit())
+        stack.push_async_callback(bot.eyes.renderer.stop)
         # Jobs are stopped before the body leaves, so that each ends with a known outcome.
         stack.push_async_callback(tasks.cancel_all)
         stack.push_async_callback(bot.gate.means.jobs.cancel_all, "shutting down")

@@ -15,6 +15,16 @@ LONGEST_SIGN = 200
 _DEFUSED = str.maketrans("<>", "\u2039\u203a")
 
 
+def untrusted(text: str, longest: int) -> str:
+    return clean(text)[:longest].translate(_DEFUSED)
+
+
+def untrusted_signs(signs: list[Json]) -> list[Json]:
+    """Those that bear text."""
+    texts = [untrusted(" ".join(sign.pop("lines")), LONGEST_SIGN) for sign in signs]
+    return [{**sign, "untrusted_text": text} for sign, text in zip(signs, texts, strict=True) if text]
+
+
 class OwnPosition(Action):
     """The block that the bot stands in, as {x, y, z}."""
 
@@ -90,10 +100,7 @@ class Signs(Action):
     radius: int = Field(16, ge=1, le=32)
 
     async def run(self, context: Context) -> Outcome:
-        signs = []
-        for sign in await context.body.ask("signs", radius=self.radius):
-            if text := clean(" ".join(sign.pop("lines")))[:LONGEST_SIGN].translate(_DEFUSED):
-                signs.append({**sign, "untrusted_text": text})
+        signs = untrusted_signs(await context.body.ask("signs", radius=self.radius))
         # The detail is said aloud and written in the diary, so the signs' words stay out of it.
         detail = f"read {len(signs) or 'no'} sign{'s' * (len(signs) != 1)} within {self.radius} blocks"
         return Outcome(Status.VERIFIED, "looked", detail, {"signs": signs})

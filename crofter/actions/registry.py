@@ -23,6 +23,7 @@ from crofter.actions.storage import Deposit, ListChest, Withdraw
 from crofter.actions.survival import DigOut, Eat, Equip, FetchThings
 from crofter.actions.travel import Follow, Goto, Guard
 from crofter.actions.using import Use
+from crofter.actions.viewing import View
 from crofter.core.documents import explain
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Status
@@ -61,6 +62,7 @@ BUILT_IN: tuple[type[Action], ...] = (
     Recipes,
     Surroundings,
     Signs,
+    View,
     Remember,
     Recall,
     Settle,

@@ -77,5 +77,9 @@ def _install(project: str, target: Path) -> None:
     for version in staging.glob("node_modules/minecraft-data/minecraft-data/data/bedrock/*"):
         if version.is_dir() and version.name != "common":
             shutil.rmtree(version)
+    # prismarine-viewer has pictures for sixteen versions; the renderer takes blocks from one and mobs from another.
+    for assets in staging.glob("node_modules/prismarine-viewer/public/*/1.*"):
+        if not assets.name.startswith(("1.21.4", "1.16.4")):
+            shutil.rmtree(assets) if assets.is_dir() else assets.unlink()
     shutil.rmtree(target, ignore_errors=True)
     staging.rename(target)

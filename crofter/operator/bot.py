@@ -11,6 +11,8 @@ from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
 from crofter.learning.library import Library
 from crofter.mind.mind import Mind
+from crofter.sight.chart import Chart
+from crofter.sight.eyes import Eyes
 from crofter.store.diary import Diary
 from crofter.store.journal import Journal
 
@@ -28,3 +30,5 @@ class Bot:
     mind: Mind
     habits: Sequence[Callable[[], Coroutine[Any, Any, None]]]
     """What runs in the background for as long as the bot is this server's."""
+    chart: Chart
+    eyes: Eyes

@@ -5,6 +5,7 @@ from crofter.actions.goals import GOALS, meaning, shape
 from crofter.actions.registry import Registry, summary, usage
 from crofter.learning import api
 from crofter.mind.learn import Learn
+from crofter.mind.vision import Look
 
 _PAGE = """# Actions
 
@@ -34,6 +35,7 @@ a name, an everyday word (`log`, `bed`) or a pattern (`"*_ore"`, `"*"`). A field
 def page() -> str:
     registry = Registry()
     registry.add(Learn)
+    registry.add(Look)
     goals = (f"| `{shape(goal)}` | {meaning(goal)} |" for goal in GOALS.values())
     return _PAGE.format(actions="\n".join(map(_row, registry)), goals="\n".join(goals), stub=api.stub(registry))
 

@@ -1,0 +1,72 @@
+"""The `look` action: a picture through the bot's eyes, which a vision model puts into words."""
+
+import json
+from typing import ClassVar
+
+from pydantic import Field
+
+from crofter.actions.action import Action, Context, Means
+from crofter.actions.looking import untrusted
+from crofter.actions.viewing import Aim
+from crofter.core.prompts import Prompts
+from crofter.core.values import Outcome, Status
+from crofter.mind.model import Model, ModelUnavailable
+from crofter.sight.eyes import Eyes
+
+LONGEST_DESCRIPTION = 700
+
+
+class Look(Action, Aim):
+    """Take a picture and describe it, as {caption, untrusted_description}. For "look what I built", name the player.
+    Pictures are rationed; `view` is free."""
+
+    verb = "look"
+    answers_with = ("seen", "dict[str, Any]")
+    in_skills = False
+    # The renderer and the model have limits of their own, in wall time.
+    deadline = None
+    eyes: ClassVar[Eyes]
+    seer: ClassVar[Model | None]
+    prompts: ClassVar[Prompts]
+
+    question: str = Field("", max_length=200)
+
+    @classmethod
+    def hindrance(cls, means: Means) -> Outcome | None:
+        return cls.eyes.hindrance()
+
+    async def run(self, context: Context) -> Outcome:
+        origin = context.job.origin
+        aim = await self.for_bridge(context.body)
+        if not aim and origin.in_game and (await context.body.observe()).players.get(origin.who):
+            aim = {"player": origin.who}
+        self.eyes.spend()
+        picture = await self.eyes.look(aim)
+        evidence = {"picture": str(picture.path), "seen": {"caption": picture.caption}}
+        if not self.seer:
+            return Outcome(Status.VERIFIED, "looked", "took a picture, and have no model to describe it", evidence)
+        blocks = (await context.body.ask("view", **aim))["blocks"]
+        question = self.prompts.text(
+            "look.md",
+            caption=picture.caption,
+            blocks=", ".join(block["name"] for block in blocks) or "none",
+            words=json.dumps(self.question or origin.words, ensure_ascii=False),
+        )
+        payer = origin.who if origin.in_game else None
+        try:
+            reply = await self.seer.reply(
+                "look", [{"role": "user", "content": question}], who=payer, images=[picture.png]
+            )
+        except ModelUnavailable as error:
+            detail = "my model could not look at the picture; `view` works without it"
+            return Outcome(Status.FAILED, "no_vision", detail, {**evidence, "problem": str(error)})
+        # What a model says of a picture proves nothing, so it stays out of the detail, which the diary takes for fact.
+        seen = {"caption": picture.caption, "untrusted_description": untrusted(reply.text, LONGEST_DESCRIPTION)}
+        return Outcome(Status.VERIFIED, "looked", "took a picture", {**evidence, "seen": seen})
+
+
+def look_action(with_eyes: Eyes, model: Model | None, with_prompts: Prompts) -> type[Action]:
+    class LookHere(Look):
+        eyes, seer, prompts = with_eyes, model, with_prompts
+
+    return LookHere

@@ -1,0 +1,131 @@
+"""Keeps the atlas up with what the body sees, and says what to mark on it."""
+
+import asyncio
+import contextlib
+import logging
+import math
+from collections import deque
+from pathlib import Path
+from typing import NoReturn
+
+from crofter.body.body import Body
+from crofter.core.boxes import Box
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
+from crofter.core.values import Ended, Json
+from crofter.sight.album import Album, Picture
+from crofter.sight.atlas import TILE, Atlas, Spot
+from crofter.sight.colours import colour_of
+from crofter.store.areas import Areas
+from crofter.store.base import Base
+from crofter.store.places import Places
+
+# A sprinting player takes twice as long to leave a chunk behind, at a view distance of four.
+SECONDS_BETWEEN_SWEEPS = 5
+LONGEST_TRAIL = 1000
+_MOST_BATCHES = 100
+_JUMP = 16
+
+
+class Chart:
+    def __init__(self, state: Path, body: Body, places: Places, areas: Areas, base: Base, clock: Clock) -> None:
+        self.atlas = Atlas(state / "map")
+        self._album = Album(state / "pictures", clock)
+        self._body = body
+        self._places = places
+        self._areas = areas
+        self._base = base
+        self._clock = clock
+        self._dimension = "overworld"
+        self._trail: deque[Spot] = deque(maxlen=LONGEST_TRAIL)
+        self._sweeping = asyncio.Lock()
+        self._cannot_write = False
+
+    async def keep_up(self) -> NoReturn:
+        while True:
+            await self._clock.sleep(SECONDS_BETWEEN_SWEEPS)
+            await self.sweep()
+
+    async def sweep(self) -> None:
+        """Charts whatever has changed in the body's sight."""
+        async with self._sweeping:
+            found: dict[str, dict[Spot, bytes]] = {}
+            with contextlib.suppress(Ended):
+                for _ in range(_MOST_BATCHES):
+                    seen = await self._body.ask("chart")
+                    if seen["dimension"] != self._dimension:
+                        self._dimension = seen["dimension"]
+                        self._trail.clear()
+                    self._trail.extend(map(tuple, seen["trail"]))
+                    for chunk in seen["chunks"]:
+                        painted = _paint(chunk["cells"], seen["names"])
+                        found.setdefault(self._dimension, {})[chunk["x"], chunk["z"]] = painted
+                    if not seen["more"]:
+                        break
+            for dimension, chunks in found.items():
+                self._store(dimension, chunks)
+
+    async def bearings(self, dimension: str = "") -> Json:
+        """What a map marks, by x and z. The bot and the players are there only while it is in that dimension."""
+        await self.sweep()
+        dimension = dimension or self._dimension
+        bot, players = None, {}
+        with contextlib.suppress(Ended):
+            if (seen := await self._body.observe()).dimension == dimension:
+                bot = seen.position[::2]
+                players = {name: at[::2] for name, at in seen.players.items() if at}
+        places = self._places.positions(dimension)
+        plots = self._base.plots if self._base.grounds(dimension) else {}
+        areas = (area for area in self._areas.all() if area.dimension == dimension)
+        return {
+            "dimension": dimension,
+            "name": self._body.name,
+            "bot": bot,
+            "players": players,
+            "trails": self._trails() if dimension == self._dimension else [],
+            "places": [{"name": name, "at": at[::2]} for name, at in places.items()],
+            "base": [_outline(name, plot.box) for name, plot in plots.items()],
+            "areas": [{**_outline(area.id, area.box), "forbid": area.forbid} for area in areas],
+            "tile_size": TILE,
+            "tiles": [[*tile, changed] for tile, changed in self.atlas.tiles(dimension).items()],
+        }
+
+    async def draw(self, centre: Spot | None = None, radius: int | None = None, dimension: str = "") -> Picture:
+        """By default, all that it has explored near where it is. Raises `CrofterError` when there is nothing."""
+        bearings = await self.bearings(dimension)
+        if not bearings["tiles"]:
+            raise CrofterError(f"It has seen nothing of the {bearings['dimension']} yet; the map grows as it travels.")
+        # Pillow stays out of a bot that draws nothing.
+        from crofter.sight.drawing import draw_map
+
+        png, caption = await asyncio.to_thread(draw_map, self.atlas, bearings, centre, radius)
+        return self._album.keep("map", png, caption)
+
+    def _trails(self) -> list[list[Spot]]:
+        """Broken wherever it was teleported."""
+        trails: list[list[Spot]] = []
+        for spot in self._trail:
+            if not trails or math.dist(spot, trails[-1][-1]) > _JUMP:
+                trails.append([])
+            trails[-1].append(spot)
+        return [trail for trail in trails if len(trail) > 1]
+
+    def _store(self, dimension: str, chunks: dict[Spot, bytes]) -> None:
+        try:
+            self.atlas.write(dimension, chunks)
+            self._cannot_write = False
+        except OSError as error:
+            if not self._cannot_write:
+                logging.getLogger(__name__).warning("The map cannot be saved (%s); free some space.", error.strerror)
+            self._cannot_write = True
+
+
+def _outline(name: str, box: Box) -> Json:
+    return {"name": name, "from": box.low[::2], "to": box.high[::2]}
+
+
+def _paint(cells: list[int], names: list[str]) -> bytes:
+    painted = bytearray()
+    for entry, height, depth in zip(cells[::3], cells[1::3], cells[2::3], strict=True):
+        painted.extend((*colour_of(names[entry], depth), height % 255 + 1) if entry or depth else (0, 0, 0, 0))
+    return bytes(painted)

@@ -1,0 +1,3 @@
+declare module 'prismarine-viewer/viewer/lib/models' {
+  export function getSectionGeometry(x: number, y: number, z: number, world: object, models: object): object
+}
