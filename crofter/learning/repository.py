@@ -1,37 +1,31 @@
 """Skills in git. Every function blocks and opens its own `Repo`, so call them off the event loop.
 
-The bot reads the home's branches, commits in a clone of its own, and pushes `skill/<name>` back. Only `merge`, which is
-the operator's act, touches the checkout.
+The bot commits in a clone of its own, and pushes `skill/<name>` back. Only `merge` and `restore`, which are the
+operator's acts, touch the checkout, and only by a fast-forward: git does that wholly or not at all.
 """
 
 import contextlib
 import re
+import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import git
 
-from crofter.core.documents import decode, read_text
-from crofter.core.errors import CrofterError, UsageError
+from crofter.core.documents import read_text
+from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.learning.skill import DEFINING_FILES, Skill, check_name
+from crofter.learning.skill import DEFINING_FILES, GUIDE, Skill, check_name
 
 BRANCH_PREFIX = "skill/"
+FORGE_MAIN = "refs/crofter/reviewed"
+"""In the home: the forge's main branch, as last fetched."""
 BOT_IDENTITY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
     for part, value in (("NAME", "Crofter"), ("EMAIL", "crofter@localhost"))
 }
-
-
-@dataclass(frozen=True)
-class Versions:
-    reviewed: Skill | None
-    """What the main branch holds."""
-    proposed: Skill | None
-    """What `skill/<name>` holds, while that has not been merged."""
 
 
 @contextlib.contextmanager
@@ -52,27 +46,19 @@ def identity(repo: git.Repo) -> dict[str, str]:
     return {} if config.has_option("user", "name") and config.has_option("user", "email") else BOT_IDENTITY
 
 
-def fingerprint(home: Home) -> str:
-    """Changes whenever any branch does."""
-    with opened(home.root, "list the branches") as repo:
-        return str(repo.git.for_each_ref("refs/heads")) + _main_commit(repo).hexsha
+def main_branch(repo: git.Repo) -> git.Head | None:
+    return _branch(repo, "main") or _branch(repo, "master")
 
 
-def read_all(home: Home) -> dict[str, Versions]:
-    with opened(home.root, "read the skills") as repo:
-        main = _main_commit(repo)
-        folder = _subtree(main, "skills")
-        reviewed = {tree.name: _read_skill(tree) for tree in folder.trees} if folder else {}
-        proposed = {}
-        for branch in repo.git.for_each_ref("--format=%(refname)", "--no-merged", main, "refs/heads/skill/").split():
-            name = branch.removeprefix(f"refs/heads/{BRANCH_PREFIX}")
-            if tree := _subtree(repo.commit(branch), f"skills/{name}"):
-                skill = _read_skill(tree)
-                if not _was_on_main(repo, main, skill):
-                    proposed[name] = skill
-        return {
-            name: Versions(reviewed.get(name), proposed.get(name)) for name in sorted(reviewed.keys() | proposed.keys())
-        }
+def main_commit(repo: git.Repo) -> git.Commit:
+    if main := main_branch(repo):
+        return main.commit
+    if not repo.head.is_valid():
+        raise CrofterError(f"The home has no commit yet; run `crofter init {repo.working_dir}`.")
+    # Without this, merely checking a candidate out would count as reviewing it.
+    if not repo.head.is_detached and repo.active_branch.name.startswith(BRANCH_PREFIX):
+        raise CrofterError("The home has no branch called main; create one for reviewed skills.")
+    return repo.head.commit
 
 
 def read_uncommitted(home: Home, name: str) -> Skill | None:
@@ -87,83 +73,118 @@ def read_uncommitted(home: Home, name: str) -> Skill | None:
 
 def commit(home: Home, name: str, files: Mapping[str, str], message: str) -> str:
     """Writes the files into `skills/<name>/` on `skill/<name>`, and returns the commit."""
-    branch = f"refs/heads/{BRANCH_PREFIX}{check_name(name)}"
+    branch = BRANCH_PREFIX + check_name(name)
     with opened(home.root, "read the branches") as repo:
-        base = _main_commit(repo)
-        if (head := _branch(repo, BRANCH_PREFIX + name)) and not repo.is_ancestor(head.commit, base):
-            base = head.commit
-    clone_path = home.skill_state / "clone.git"
-    git.Repo.init(clone_path, bare=True, mkdir=True).close()
-    with opened(clone_path, f"commit on {BRANCH_PREFIX}{name}") as clone, tempfile.TemporaryDirectory() as scratch:
-        clone.git.fetch("--update-shallow", "--force", home.root, "refs/heads/*:refs/home/*", "HEAD:refs/home-head")
-        # An index of its own, so that a crash leaves no lock and no half-made state.
-        with clone.git.custom_environment(GIT_INDEX_FILE=f"{scratch}/index", **BOT_IDENTITY):
-            clone.git.read_tree(base.hexsha)
-            for file, text in files.items():
-                content = Path(scratch, "content")
-                content.write_bytes(text.encode(errors="replace"))
-                blob = clone.git.hash_object("-w", "--no-filters", content)
-                clone.git.update_index("--add", "--cacheinfo", f"100644,{blob},skills/{name}/{file}")
-            made = str(clone.git.commit_tree(clone.git.write_tree(), "--no-gpg-sign", "-p", base.hexsha, "-m", message))
-        # Kept here first: if the push is refused, the draft is not lost.
-        clone.git.update_ref(branch, made)
-        clone.git.push("--no-verify", home.root, f"{branch}:{branch}")
+        main, head = main_commit(repo), _branch(repo, branch)
+        parents = parents_for(repo, name, main.hexsha, head.commit.hexsha if head else None, is_draft=GUIDE in files)
+    with opened(_fetched_clone(home), f"commit on {branch}") as clone:
+        made = write_commit(clone, parents, name, files, message)
+        clone.git.push("--no-verify", home.root, f"{made}:refs/heads/{branch}")
     return made
+
+
+def parents_for(repo: git.Repo, name: str, main: str, head: str | None, *, is_draft: bool) -> list[str]:
+    """For the next commit on a skill's branch. A draft takes the main branch in where it would else conflict."""
+    if not head or repo.is_ancestor(repo.commit(head), repo.commit(main)):
+        return [main]
+    is_behind = is_draft and repo.git.rev_list("-1", f"{head}..{main}", "--", f"skills/{name}")
+    return [head, main] if is_behind else [head]
+
+
+def write_commit(repo: git.Repo, parents: Sequence[str], name: str, files: Mapping[str, str], message: str) -> str:
+    """The last parent's tree with these files of a skill. With a SKILL.md among them, they are the whole skill."""
+    with _own_index(repo, BOT_IDENTITY) as scratch:
+        repo.git.read_tree(parents[-1])
+        if GUIDE in files and (gone := [f"skills/{name}/{file}" for file in DEFINING_FILES if file not in files]):
+            repo.git.rm("--cached", "--force", "--ignore-unmatch", "--", *gone)
+        for file, text in files.items():
+            (scratch / file).write_bytes(text.encode(errors="replace"))
+        blobs = repo.git.hash_object("-w", "--no-filters", *(scratch / file for file in files)).split()
+        entries = (f"100644,{blob},skills/{name}/{file}" for file, blob in zip(files, blobs, strict=True))
+        repo.git.update_index("--add", *(word for entry in entries for word in ("--cacheinfo", entry)))
+        return _commit_index(repo, parents, message)
 
 
 def merge(home: Home, name: str) -> None:
     branch = BRANCH_PREFIX + check_name(name)
     with opened(home.root, f"merge {branch}") as repo:
-        main = _main_branch(repo)
-        if main and (repo.head.is_detached or repo.active_branch != main):
-            raise CrofterError(f"The home is not on {main}; run `git switch {main}` there, and approve again.")
-        merging = Path(repo.git_dir, "MERGE_HEAD")
-        if merging.exists():
-            raise CrofterError("A merge is under way in the home; finish or abort it, and approve again.")
-        try:
-            repo.git.merge("--no-ff", "-m", f"Approve the skill {name}", f"refs/heads/{branch}", env=identity(repo))
-        finally:
-            if merging.exists():
-                repo.git.merge("--abort")
+        main, head = _checked_out_main(repo), repo.commit(f"refs/heads/{branch}").hexsha
+        base = repo.git.merge_base(main, head)
+        changed = repo.git.diff("--name-only", "--no-renames", base, head).splitlines()
+        if others := [path for path in changed if not path.startswith(f"skills/{name}/")]:
+            raise CrofterError(f"{branch} also changes {others[0]}; read that, and use `git merge {branch}`.")
+        with _own_index(repo, identity(repo)):
+            repo.git.read_tree("-m", "-i", "--aggressive", base, main, head)
+            if repo.git.ls_files("--unmerged"):
+                raise CrofterError(
+                    f"{branch} is in conflict with your own change to {name}, and nothing was changed; "
+                    f"settle it with `git merge {branch}`."
+                )
+            merged = _commit_index(repo, [main, head], f"Approve the skill {name}")
+        repo.git.merge("--ff-only", "--no-autostash", merged)
+
+
+def restore(home: Home, skill: Skill) -> None:
+    """Commits an earlier version on the main branch."""
+    with opened(home.root, f"restore {skill.name}") as repo:
+        message = f"Roll the skill {skill.name} back to {skill.digest}"
+        made = write_commit(repo, [_checked_out_main(repo)], skill.name, skill.files, message)
+        repo.git.merge("--ff-only", "--no-autostash", made)
+
+
+def own_repository(path: Path) -> Path:
+    """A bare repository that only the bot uses, one operation at a time: any lock in it was left by a crash."""
+    for lock in (*path.glob("*.lock"), *path.glob("refs/**/*.lock")):
+        lock.unlink(missing_ok=True)
+    try:
+        git.Repo(path).close()
+    except (git.InvalidGitRepositoryError, git.NoSuchPathError):
+        shutil.rmtree(path, ignore_errors=True)
+        git.Repo.init(path, bare=True, mkdir=True).close()
+    return path
+
+
+def _fetched_clone(home: Home) -> Path:
+    path = home.skill_state / "clone.git"
+
+    def fetch() -> Path:
+        with opened(own_repository(path), "read the home") as clone:
+            refs = ("refs/heads/*:refs/home/*", "HEAD:refs/home-head")
+            clone.git.fetch("--update-shallow", "--force", "--prune", home.root, *refs)
+        return path
+
+    try:
+        return fetch()
+    except CrofterError:
+        # A power cut can leave empty objects, and the clone holds nothing that the home lacks.
+        shutil.rmtree(path, ignore_errors=True)
+        return fetch()
+
+
+@contextlib.contextmanager
+def _own_index(repo: git.Repo, author: Mapping[str, str]) -> Iterator[Path]:
+    """So that a crash leaves no lock and no half-made state. Gives a scratch folder."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        repo.git.custom_environment(GIT_INDEX_FILE=f"{scratch}/index", **author),
+    ):
+        yield Path(scratch)
+
+
+def _commit_index(repo: git.Repo, parents: Sequence[str], message: str) -> str:
+    options = (word for parent in parents for word in ("-p", parent))
+    return str(repo.git.commit_tree(repo.git.write_tree(), "--no-gpg-sign", *options, "-m", message))
+
+
+def _checked_out_main(repo: git.Repo) -> str:
+    main = main_branch(repo)
+    if main and (repo.head.is_detached or repo.active_branch != main):
+        raise CrofterError(f"The home is not on {main}; run `git switch {main}` there, and try again.")
+    if Path(repo.git_dir, "MERGE_HEAD").exists():
+        raise CrofterError("A merge is under way in the home; finish or abort it, and try again.")
+    return main_commit(repo).hexsha
 
 
 def _branch(repo: git.Repo, name: str) -> git.Head | None:
-    return next((head for head in repo.heads if head.name == name), None)
-
-
-def _main_branch(repo: git.Repo) -> git.Head | None:
-    return _branch(repo, "main") or _branch(repo, "master")
-
-
-def _main_commit(repo: git.Repo) -> git.Commit:
-    if main := _main_branch(repo):
-        return main.commit
-    if not repo.head.is_valid():
-        raise CrofterError(f"The home has no commit yet; run `crofter init {repo.working_dir}`.")
-    # Without this, merely checking a candidate out would count as reviewing it.
-    if not repo.head.is_detached and repo.active_branch.name.startswith(BRANCH_PREFIX):
-        raise CrofterError("The home has no branch called main; create one for reviewed skills.")
-    return repo.head.commit
-
-
-def _subtree(commit: git.Commit, path: str) -> git.Tree | None:
-    try:
-        found = commit.tree / path
-    except KeyError:
-        return None
-    return found if isinstance(found, git.Tree) else None
-
-
-def _read_skill(tree: git.Tree) -> Skill:
-    try:
-        blobs = [blob for blob in tree.blobs if blob.name in DEFINING_FILES]
-        return Skill.read(tree.name, {blob.name: decode(blob.data_stream.read(), blob.name) for blob in blobs})
-    except UsageError as error:
-        return Skill(tree.name, {}, problem=str(error))
-
-
-def _was_on_main(repo: git.Repo, main: git.Commit, skill: Skill) -> bool:
-    """A squashed or rebased merge leaves the branch looking unmerged."""
-    path = f"skills/{skill.name}"
-    trees = (_subtree(commit, path) for commit in repo.iter_commits(main.hexsha, path, max_count=50))
-    return any(tree and _read_skill(tree).files == skill.files for tree in trees)
+    head = git.Head(repo, f"refs/heads/{name}")
+    return head if head.is_valid() else None

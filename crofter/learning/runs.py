@@ -1,15 +1,25 @@
-"""The record of every run of a skill. It lives under `state/`, where no pull request can write."""
+"""The record of every run of a skill. It lives under `state/`, where no pull request can write.
 
-from collections import defaultdict
-from dataclasses import asdict, dataclass
+Only a tally of each version is held in memory. A checkpoint of the tallies, which can be deleted, spares the start from
+reading a year of runs.
+"""
+
+import contextlib
+import json
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from crofter.core.errors import CrofterError
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Json
 from crofter.learning.skill import Skill
 from crofter.store import lines
 
 RUNS_TO_PROVE = 3
+MOST_REHEARSALS = 2
+FAULTS_TO_DEMOTE = 3
+RECENT_RUNS = 10
+CHECKPOINT_BYTES = 100_000
 
 
 @dataclass(frozen=True)
@@ -23,30 +33,129 @@ class Run:
     status: str
     reason: str
     detail: str
+    rehearsal: bool = False
+    own_fault: bool = False
+
+    @property
+    def where(self) -> str:
+        """For reviewers, who need not learn the server's address."""
+        return "rehearsal" if self.rehearsal else "practice world" if self.server == PRACTICE else "server"
+
+
+@dataclass
+class Tally:
+    """What the runs of one version come to."""
+
+    uses: int = 0
+    """Live runs, however they ended."""
+    successes: int = 0
+    faults: int = 0
+    rehearsed: int = 0
+    """Verified rehearsals."""
+    on_a_server: bool = False
+    streak: int = 0
+    """Successes in a row, or own faults in a row when negative. Other runs neither add to it nor end it."""
+    demoted: bool = False
+    last_used: str = ""
+    last_fault: str = ""
+    recent: list[int] = field(default_factory=list)
+    """Where its last runs begin in the file."""
+
+    @property
+    def verified(self) -> int:
+        return self.successes + min(self.rehearsed, MOST_REHEARSALS)
+
+    def count(self, run: Run, offset: int) -> None:
+        self.recent = [*self.recent, offset][-RECENT_RUNS:]
+        if run.rehearsal:
+            self.rehearsed += run.status == "verified"
+            return
+        self.uses, self.last_used = self.uses + 1, run.ts
+        if run.status == "verified":
+            self.successes, self.streak = self.successes + 1, max(self.streak, 0) + 1
+            self.on_a_server |= run.server != PRACTICE
+        elif run.own_fault:
+            self.faults, self.streak, self.last_fault = self.faults + 1, min(self.streak, 0) - 1, run.ts
+        self.demoted = self.streak < RUNS_TO_PROVE if self.demoted else self.streak <= -FAULTS_TO_DEMOTE
 
 
 class Runs:
     def __init__(self, path: Path, server: str) -> None:
         self.server = server
         self._path = path
-        self._by_version: defaultdict[tuple[str, str], list[Run]] = defaultdict(list)
-        for record in lines.read(path):
-            run = Run(**{key: record[key] for key in Run.__dataclass_fields__})
-            self._by_version[run.skill, run.digest].append(run)
+        self._checkpoint = path.with_suffix(".checkpoint.json")
+        self._tallies: dict[str, dict[str, Tally]] = {}
+        self._read_to = self._saved_at = 0
+        self._resume()
+        self.catch_up()
 
     def add(self, run: Run) -> None:
-        lines.append(self._path, asdict(run))
-        self._by_version[run.skill, run.digest].append(run)
+        lines.append(self._path, {**asdict(run), "detail": run.detail[:500]})
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Counts what has been appended, by this process or another."""
+        if not self._path.exists():
+            return
+        with self._path.open("rb") as file:
+            file.seek(self._read_to)
+            for line in file:
+                if not line.endswith(b"\n"):
+                    break
+                if run := self._parse(line):
+                    self._tallies.setdefault(run.skill, {}).setdefault(run.digest, Tally()).count(run, self._read_to)
+                self._read_to += len(line)
+        if self._read_to - self._saved_at > CHECKPOINT_BYTES:
+            self._save()
+
+    def tally(self, skill: Skill) -> Tally:
+        return self._tallies.get(skill.name, {}).get(skill.digest) or Tally()
+
+    def uses(self, name: str) -> int:
+        """Live runs of all its versions."""
+        return sum(tally.uses for tally in self._tallies.get(name, {}).values())
 
     def of(self, skill: Skill) -> list[Run]:
-        return self._by_version.get((skill.name, skill.digest), [])
-
-    def verified(self, skill: Skill) -> list[Run]:
-        return [run for run in self.of(skill) if run.status == "verified"]
+        """The last runs of this version, oldest first."""
+        found = []
+        with contextlib.suppress(FileNotFoundError), self._path.open("rb") as file:
+            for offset in self.tally(skill).recent:
+                file.seek(offset)
+                found.append(self._parse(file.readline()))
+        return [run for run in found if run]
 
     def prove(self, skill: Skill) -> bool:
         """Runs in the practice world are not enough for a bot that lives on a real server."""
-        verified = self.verified(skill)
-        return len(verified) >= RUNS_TO_PROVE and any(
-            run.server != PRACTICE or self.server == PRACTICE for run in verified
-        )
+        tally = self.tally(skill)
+        return tally.verified >= RUNS_TO_PROVE and (tally.on_a_server or self.server == PRACTICE)
+
+    def _parse(self, line: bytes) -> Run | None:
+        try:
+            record = json.loads(line)
+            if record.get("v", lines.FORMAT) != lines.FORMAT:
+                raise CrofterError(f"{self._path} was written by a newer Crofter; upgrade this one to read it.")
+            return Run(**{key: record[key] for key in Run.__dataclass_fields__ if key in record})
+        except (ValueError, TypeError, AttributeError):
+            return None
+
+    def _ending(self, offset: int) -> str:
+        """The bytes before an offset, by which a checkpoint knows that the file is still the one that it counted."""
+        with self._path.open("rb") as file:
+            file.seek(max(0, offset - 400))
+            return file.read(min(offset, 400)).hex()
+
+    def _resume(self) -> None:
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+            saved = json.loads(self._checkpoint.read_bytes())
+            if saved["v"] == lines.FORMAT and saved["ending"] == self._ending(saved["offset"]):
+                self._tallies = {
+                    name: {digest: Tally(**tally) for digest, tally in versions.items()}
+                    for name, versions in saved["tallies"].items()
+                }
+                self._read_to = self._saved_at = saved["offset"]
+
+    def _save(self) -> None:
+        self._saved_at = offset = self._read_to
+        with contextlib.suppress(OSError):
+            saved = {"v": lines.FORMAT, "offset": offset, "ending": self._ending(offset), "tallies": self._tallies}
+            self._checkpoint.write_text(json.dumps(saved, default=vars))

@@ -4,13 +4,15 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import yaml
 
-from crofter.core.documents import load_yaml, parse_yaml
+from crofter.core.documents import parse_yaml
 from crofter.core.errors import UsageError
 from crofter.learning.code import Parameter, read_code
 from crofter.learning.contract import Contract
+from crofter.learning.front_matter import read_description
 from crofter.store.markdown import inert
 
 GUIDE, CODE, CONTRACT, EVIDENCE = "SKILL.md", "skill.py", "contract.yaml", "evidence.jsonl"
@@ -27,7 +29,8 @@ def check_name(name: str) -> str:
 
 def guide_text(name: str, description: str, body: str) -> str:
     """SKILL.md in the Agent Skills format. Three hyphens would end its front matter for most readers."""
-    front = {"name": name, "description": re.sub(r"-{3,}", "-", " ".join(description.split()))[:1024]}
+    line = "".join(letter for letter in " ".join(description.split()) if letter.isprintable())
+    front = {"name": name, "description": re.sub(r"-{3,}", "-", line).strip()[:1024] or name}
     return f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=2000)}---\n\n{body.strip()}\n"
 
 
@@ -46,43 +49,67 @@ class Program:
 
 @dataclass(frozen=True)
 class Skill:
+    """Its files are parsed when first needed, so that a large library costs little at the start."""
+
     name: str
     files: Mapping[str, str]
-    description: str = ""
-    program: Program | None = None
-    """None for guidance, which is a SKILL.md alone, and for a broken skill."""
-    problem: str | None = None
+    unreadable: str | None = None
+    """Why the files could not even be read as text."""
 
     @classmethod
     def read(cls, name: str, files: Mapping[str, str]) -> "Skill":
         """Never raises: what is wrong with a broken skill is its `problem`."""
+        return cls(name, files)
+
+    @cached_property
+    def _understood(self) -> tuple[str, Program | None, str | None]:
+        if self.unreadable:
+            return "", None, self.unreadable
         try:
-            return cls(check_name(name), files, _description(name, files), _program(files))
+            return _description(check_name(self.name), self.files), _program(self.files), None
         except UsageError as error:
-            return cls(name, files, problem=str(error))
+            return "", None, str(error)
 
     @property
+    def description(self) -> str:
+        return self._understood[0]
+
+    @property
+    def program(self) -> Program | None:
+        """None for guidance, which is a SKILL.md alone, and for a broken skill."""
+        return self._understood[1]
+
+    @property
+    def problem(self) -> str | None:
+        return self._understood[2]
+
+    @property
+    def has_code(self) -> bool:
+        return CODE in self.files or CONTRACT in self.files
+
+    @cached_property
     def digest(self) -> str:
         """Evidence belongs to this: the code and the contract, and not the prose."""
-        content = "\0".join(self.files.get(file, "") for file in (CODE, CONTRACT))
-        return hashlib.sha256(content.encode()).hexdigest()[:16]
+        return self._hash((CODE, CONTRACT)) if self.has_code else self.revision
+
+    @cached_property
+    def revision(self) -> str:
+        """Review belongs to this: everything that a reviewer reads."""
+        return self._hash(DEFINING_FILES)
 
     @property
     def usage(self) -> str:
         return " ".join([self.name, *map(str, self.program.parameters if self.program else ())])
 
+    def _hash(self, files: tuple[str, ...]) -> str:
+        content = "\0".join(self.files.get(file, "") for file in files)
+        return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16]
+
 
 def _description(name: str, files: Mapping[str, str]) -> str:
     if GUIDE not in files:
         raise UsageError(f"{GUIDE} is missing; add it, with a name and a description between `---` lines.")
-    # The opening line is kept, so that an error's line number is the file's.
-    match = re.match(r"\s*---[ \t]*\n.*?(?=^---[ \t]*$)", files[GUIDE], re.DOTALL | re.MULTILINE)
-    front = load_yaml(match[0], GUIDE) if match else None
-    if not isinstance(front, dict) or not isinstance(front.get("description"), str):
-        raise UsageError(f"{GUIDE} must begin with a name and a description between `---` lines.")
-    if str(front.get("name")) != name:
-        raise UsageError(f"{GUIDE}: the name must be {name}, like the folder.")
-    return " ".join(front["description"].split())
+    return read_description(name, files[GUIDE])
 
 
 def _program(files: Mapping[str, str]) -> Program | None:

@@ -1,0 +1,35 @@
+"""Whether a run that went wrong was the skill's own fault. In doubt it was not: only its own faults demote it."""
+
+from collections.abc import Sequence
+
+from crofter.core.values import MISCALLS, Call, Outcome
+
+# The skill broke its contract or its limits, whatever the world was like.
+_EXCESSES = ("effect_not_allowed", "action_budget", "broken_skill")
+# A call that no state of the world would have made right, or one aimed at the wrong block.
+_BLUNDERS = frozenset(
+    {
+        *MISCALLS,
+        *("unknown_item", "unknown_block", "unknown_animal", "no_recipe", "not_smeltable", "not_a_fuel", "not_a_seed"),
+        *("not_food", "wrong_target", "not_a_chest", "not_a_crop", "not_farmland", "not_tillable", "not_ripe"),
+        *("nothing_there", "not_diggable", "occupied", "no_support", "harmful"),
+    }
+)
+
+
+def is_own_fault(outcome: Outcome, steps: Sequence[tuple[Call, Outcome]]) -> bool:
+    """`steps` are the calls that the run made, in order."""
+    if outcome.reason in _EXCESSES:
+        return True
+    if outcome.reason == "skill_error":
+        # What it caught earlier does not excuse the error that ended it.
+        return not any(_excuses(*step) for step in steps[-1:])
+    return outcome.reason in ("goal_not_met", "timed_out") and not any(_excuses(*step) for step in steps)
+
+
+def _excuses(call: Call, outcome: Outcome) -> bool:
+    """A missing precondition or an interruption: nothing found, nothing to work with, no way there."""
+    if not outcome.verified:
+        return outcome.reason not in _BLUNDERS
+    answers = list(outcome.evidence.values())
+    return outcome.reason in ("searched", "listed", "looked") and call.action != "recipes" and [] in answers

@@ -1,0 +1,76 @@
+"""One version of a skill, with its standing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from crofter.core.values import Json
+from crofter.learning.repository import BRANCH_PREFIX
+from crofter.learning.runs import RUNS_TO_PROVE, Tally
+from crofter.learning.skill import Skill
+
+
+@dataclass(frozen=True)
+class Entry:
+    skill: Skill
+    reviewed: bool
+    tally: Tally
+    proven: bool
+    retired: bool
+
+    @property
+    def verified_runs(self) -> int:
+        return self.tally.verified
+
+    @property
+    def status(self) -> Literal["candidate", "active", "demoted", "retired"]:
+        if self.retired:
+            return "retired"
+        if self.tally.demoted:
+            return "demoted"
+        # Guidance has nothing to run, so review is all that it needs.
+        is_ready = self.reviewed and (self.proven or not self.skill.has_code)
+        return "active" if is_ready and not self.skill.problem else "candidate"
+
+    @property
+    def usable(self) -> bool:
+        return not (self.retired or self.tally.demoted or self.skill.problem)
+
+    @property
+    def needs(self) -> list[str]:
+        """What stands between it and being active."""
+        if self.retired:
+            return []
+        if self.skill.problem:
+            return ["mending"]
+        if self.tally.demoted:
+            return ["a repair or a rollback" if self.reviewed else "a new draft"]
+        runs = RUNS_TO_PROVE - self.verified_runs
+        needed = f"{runs} verified run{'s' * (runs > 1)}" if runs > 0 else "a verified run on this server"
+        return [needed] * (self.skill.has_code and not self.proven) + ["review"] * (not self.reviewed)
+
+    @property
+    def evidence(self) -> str:
+        """The runs in a clause."""
+        tally = self.tally
+        if not self.skill.has_code:
+            return "guidance, with nothing to run"
+        rehearsals = f"{tally.rehearsed} verified rehearsal{'s' * (tally.rehearsed != 1)}"
+        return f"{rehearsals}; {tally.successes} of {tally.uses} live runs verified"
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.skill.name,
+            "status": self.status,
+            "verified_runs": self.verified_runs,
+            "reviewed": self.reviewed,
+            "needs": self.needs,
+            "description": self.skill.description,
+            "usage": self.skill.usage,
+            "digest": self.skill.digest,
+            "revision": self.skill.revision,
+            "branch": None if self.reviewed else BRANCH_PREFIX + self.skill.name,
+            "problem": self.skill.problem,
+            "evidence": self.evidence,
+            "own_faults": self.tally.faults,
+            "last_used": self.tally.last_used or None,
+        }
