@@ -101,7 +101,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         body, jobs, escalations, ledger, placements, areas, places, chests, memory, rules, settings, clock, base
     )
     gate = Gate(Registry(), means, journal)
-    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets)
+    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
     gate.registry.skills = SkillActions(library, gate.registry)
 
     briefing = Briefing(gate, library, prompts)

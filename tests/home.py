@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -48,9 +49,14 @@ class BotHome:
         self.process = None
         self._log = folder / "output.log"
 
-    def found(self):
-        found_home(self.root, {})
+    def found(self, skills=False):
+        found_home(self.root, {}, with_skills=skills)
         return self
+
+    def add_shipped_skills(self):
+        shutil.copytree(CHECKOUT / "skills", self.root / "skills", dirs_exist_ok=True)
+        self.git("add", "skills")
+        self.git("commit", "--allow-empty", "-m", "Add the shipped skills")
 
     def write(self, relative, text):
         (self.root / relative).parent.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from crofter.core.values import MISCALLS, Call, Outcome
 
 # The skill broke its contract or its limits, whatever the world was like.
-_EXCESSES = ("effect_not_allowed", "action_budget", "broken_skill")
+_EXCESSES = ("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep")
 # A call that no state of the world would have made right, or one aimed at the wrong block.
 _BLUNDERS = frozenset(
     {

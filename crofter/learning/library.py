@@ -209,7 +209,11 @@ class Library:
         }
         earlier = {folder: self._earlier[folder] for folder in wanted & self._earlier.keys()}
         earlier |= self.reader.read(wanted - earlier.keys())
-        return versions, earlier, Index(skill for each in versions.values() if (skill := each.reviewed or each.proposed))
+        return (
+            versions,
+            earlier,
+            Index(skill for each in versions.values() if (skill := each.reviewed or each.proposed)),
+        )
 
     def _entry(self, skill: Skill, *, reviewed: bool) -> Entry:
         retired = self.standing.get("retired", skill) if reviewed else self.standing.get("rejected", skill)

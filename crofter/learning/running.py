@@ -9,6 +9,7 @@ from crofter.actions.action import Action, Context
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
+from crofter.learning.blame import is_own_fault
 from crofter.learning.check import DEEPEST, find_problem
 from crofter.learning.code import bind
 from crofter.learning.library import Entry, Library
@@ -46,9 +47,9 @@ class SkillActions:
     def _version(self, name: str, origin: Origin) -> Entry:
         """The operator tries the newest version; everyone else gets the reviewed one."""
         unattended = bool(CALLERS.get()) or origin.rank is Rank.IDLE
-        if not (unattended or origin.in_game):
-            return self._library.newest(name)
-        entry = self._library.serving(name)
+        entry = self._library.runnable(name, origin, nested=bool(CALLERS.get()))
+        if not unattended and origin.is_off_game_operator:
+            return entry
         is_risky = entry.skill.program and entry.skill.program.contract.effects & RISKY
         if not entry.reviewed and (unattended or is_risky):
             raise Ended(Status.REFUSED, "awaits_review", f"my operator must review {name} first")
@@ -57,10 +58,11 @@ class SkillActions:
     async def _record(self, context: Context, trial: Trial, outcome: Outcome) -> Outcome:
         skill, ts, server = trial.skill, context.means.clock.stamp(), self._library.runs.server
         verdict = (outcome.status.value, outcome.reason, outcome.detail)
-        await self._library.record(
-            skill, Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict)
+        run = Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict)
+        await self._library.record(skill, replace(run, own_fault=is_own_fault(outcome, trial.steps)))
+        return replace(
+            outcome, evidence={**outcome.evidence, "verified_runs": self._library.runs.tally(skill).verified}
         )
-        return replace(outcome, evidence={**outcome.evidence, "verified_runs": len(self._library.runs.verified(skill))})
 
 
 async def as_action(skill: Skill, given: Json, registry: Registry, record: Recorder | None = None) -> Action:

@@ -33,6 +33,7 @@ class Trial:
         self.skill = skill
         self.arguments = arguments
         self.effects = program.contract.effects
+        self.steps: list[tuple[Call, Outcome]] = []
         self._goals = program.contract.goals(arguments)
         self._program = program
         self._registry = registry
@@ -55,6 +56,7 @@ class Trial:
             raise Ended(Status.UNKNOWN, ALREADY_MET, f"the goal of {name} holds already")
         with account.kept():
             outcome = await self._execute(context, account) or await self._judge(account)
+        self.steps = list(account.steps)
         evidence = {
             **outcome.evidence,
             "skill": name,

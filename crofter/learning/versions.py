@@ -126,9 +126,10 @@ def _reviewed(repo: git.Repo, mains: list[str]) -> dict[str, str]:
         return int(repo.git.log("-1", "--first-parent", "--format=%ct", commit, "--", f"skills/{name}") or 0)
 
     for name in theirs.keys() | base.keys():
-        if theirs.get(name) not in (base.get(name), folders.get(name)) or (name not in theirs and name in folders):
-            if folders.get(name) == base.get(name) or changed_at(mains[1], name) > changed_at(mains[0], name):
-                folders[name] = theirs.get(name, "")
+        if theirs.get(name) in (base.get(name), folders.get(name)):
+            continue
+        if folders.get(name) == base.get(name) or changed_at(mains[1], name) > changed_at(mains[0], name):
+            folders[name] = theirs.get(name, "")
     return {name: tree for name, tree in folders.items() if tree}
 
 

@@ -16,10 +16,14 @@ _COPIED = (".env.example", "rules.yaml", "state/README.md", "prompts/persona.md"
 _IGNORED = (".env", "/state/*", "!/state/README.md")
 
 
-def found_home(root: Path, settings: Mapping[str, str]) -> list[str]:
+def found_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = True) -> list[str]:
     """Returns the files that it made."""
-    skills = [path.relative_to(shipped("")).as_posix() for path in shipped("skills").rglob("*") if path.is_file()]
-    made = [name for name in (*_COPIED, *skills) if "__pycache__" not in name and not (root / name).exists()]
+    # Only committed skills count, so a repository with a history gets them by `skills update`, for review.
+    paths = shipped("skills").glob("**/*" if with_skills and not _has_history(root) else "*")
+    skills = [
+        path.relative_to(shipped("")).as_posix() for path in paths if path.is_file() and "__pycache__" not in path.parts
+    ]
+    made = [name for name in (*_COPIED, *skills) if not (root / name).exists()]
     try:
         for name in made:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -39,6 +43,13 @@ def found_home(root: Path, settings: Mapping[str, str]) -> list[str]:
             repo.git.add("--force", "--", *starting_files)
             repo.git.commit("-m", "Make a home for Crofter", "--", *starting_files, env=identity(repo))
     return sorted(made + [".env"] * wrote_env)
+
+
+def _has_history(root: Path) -> bool:
+    if not (root / ".git").exists():
+        return False
+    with opened(root, "read the home") as repo:
+        return repo.head.is_valid()
 
 
 def _ignore_secrets(path: Path) -> list[str]:

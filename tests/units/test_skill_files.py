@@ -9,6 +9,7 @@ from crofter.core.home import Home
 from crofter.learning import repository, sandbox
 from crofter.learning.runs import Run, Runs
 from crofter.learning.skill import Skill, guide_text
+from crofter.learning.versions import Reader
 from tests import drafts
 
 FILES = {
@@ -80,14 +81,14 @@ async def test_the_sandbox_ends_a_spinning_skill_and_has_no_files(monkeypatch, t
 async def test_a_squashed_merge_counts_as_review_and_a_checkout_does_not(home):
     repository.commit(Home(home.root), "sand", FILES, "Draft")
     home.git("switch", "skill/sand")
-    assert repository.read_all(Home(home.root))["sand"].reviewed is None
+    assert Reader(Home(home.root)).read_all()["sand"].reviewed is None
     with pytest.raises(CrofterError, match="git switch main"):
         repository.merge(Home(home.root), "sand")
     home.git("switch", "main")
     home.git("merge", "--squash", "skill/sand")
     home.git("commit", "-m", "Squash")
     home.commit_skill("sand", drafts.SAND_CODE + "# edited\n", drafts.SAND_CONTRACT)
-    versions = repository.read_all(Home(home.root))["sand"]
+    versions = Reader(Home(home.root)).read_all()["sand"]
     assert versions.proposed is None
     assert "# edited" in versions.reviewed.files["skill.py"]
 
@@ -100,4 +101,4 @@ async def test_a_conflict_leaves_the_checkout_as_it_was(home):
     with pytest.raises(CrofterError, match="conflict"):
         repository.merge(Home(home.root), "sand")
     assert (home.git("rev-parse", "HEAD"), home.git("status", "--porcelain")) == (before, "M rules.yaml")
-    assert repository.read_all(Home(home.root))["sand"].proposed.files == FILES
+    assert Reader(Home(home.root)).read_all()["sand"].proposed.files == FILES

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.learning import repository
+from crofter.learning import decisions, repository
 from crofter.learning.check import find_problem
 from crofter.learning.keeping import keep
 from crofter.learning.skill import check_name
@@ -57,5 +57,5 @@ async def approve_skill(errand: Errand, /, name: str) -> Json:
     await errand.bot.library.refresh()
     if problem := await find_problem(errand.bot.library.newest(name).skill, errand.bot.gate.registry):
         raise CrofterError(f"{name} is broken, so it was not merged: {problem}")
-    await errand.bot.library.approve(name, WHO)
+    await decisions.approve(errand.bot.library, name, WHO)
     return errand.bot.library.newest(name).to_json()
