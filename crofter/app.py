@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from rich.console import Console
@@ -31,10 +32,10 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
 from crofter.core.secrets import Secrets, find_secrets
-from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings
+from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_settings
 from crofter.core.signals import until_signalled
 from crofter.core.tasks import Tasks, first_of
-from crofter.core.values import Event
+from crofter.core.values import Event, Json
 from crofter.learning.library import Library
 from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
@@ -196,6 +197,20 @@ async def _live(
         stack.push_async_callback(tasks.cancel_all)
         stack.push_async_callback(bot.gate.means.jobs.cancel_all, "shutting down")
         return await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address, bridge))))
+
+
+async def import_bot(home: Home, folder: Path) -> Json:
+    from crofter.operator.importing import arrival
+
+    haul = arrival.read_folder(folder, home)
+    with _only_instance(home):
+        names = arrival.bring_settings(haul, home)
+        settings, _ = load_settings(home.env_file)
+        bot = assemble(home, settings)
+        for secret in find_secrets(folder / ".env", {}):
+            bot.secrets.add(secret)
+        rest = await arrival.bring_rest(haul, home, settings.server_key, bot.library, bot.secrets)
+    return {"from": haul.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(haul.skipped)}
 
 
 def _last_joined(remembered: str, in_use: str) -> str:

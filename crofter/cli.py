@@ -159,6 +159,19 @@ def init(surface: Surface, folder: Path, yes: bool) -> None:
     surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))
 
 
+@crofter.command("import")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@on_surface
+def import_bot(surface: Surface, folder: Path) -> None:
+    """Bring settings and memory from a pepa-pi-bot or Mindcraft folder, which stays untouched."""
+    import asyncio
+
+    from crofter import app
+    from crofter.operator.views.importing import imported
+
+    surface.show(asyncio.run(app.import_bot(Home.find(), folder.expanduser().resolve())), imported)
+
+
 @crofter.command()
 @click.option("--live", is_flag=True, help="Also walk, dig and put back on your server, and write a report.")
 @on_surface

@@ -37,9 +37,9 @@ class Strict(BaseModel):
         return {key: value for key, value in data.items() if value is not None}
 
 
-def decode(content: bytes, name: str) -> str:
-    if len(content) > LARGEST_DOCUMENT:
-        raise UsageError(f"{name} is larger than {LARGEST_DOCUMENT // 1024} KB; shorten it.")
+def decode(content: bytes, name: str, largest: int = LARGEST_DOCUMENT) -> str:
+    if len(content) > largest:
+        raise UsageError(f"{name} is larger than {largest // 1024} KB; shorten it.")
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
         return content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")

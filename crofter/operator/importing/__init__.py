@@ -1,0 +1,1 @@
+"""`crofter import`: a reader for each other bot makes a `Haul`, and `arrival` puts it in the home."""

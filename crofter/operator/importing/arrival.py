@@ -1,0 +1,115 @@
+"""Puts a haul in the home. Nothing that the home has is replaced, so bringing the same again adds nothing."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+import dotenv
+
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError, UsageError
+from crofter.core.home import Home
+from crofter.core.secrets import Secrets
+from crofter.core.settings import load_settings
+from crofter.core.values import Json
+from crofter.learning.library import Library
+from crofter.operator.importing import mindcraft, pepa
+from crofter.operator.importing.haul import Haul, ServerHaul
+from crofter.store import lines
+from crofter.store.memory import LONGEST_NOTE
+from crofter.store.notes import EVERYONE, Note, Notes
+from crofter.store.places import Places
+
+# Half of a group would send one server's password, or one provider's key, to another.
+_GROUPS = (
+    ("MC_HOST", "MC_PORT", "MC_VERSION", "MC_AUTH_MODE", "MC_AUTHME_PASSWORD"),
+    ("OPENAI_BASE_URL", "OPENAI_API_KEY", "MODEL"),
+    ("TELEGRAM_BOT_TOKEN", "TELEGRAM_OPERATOR_CHAT_ID", "TELEGRAM_API_URL"),
+)
+
+
+def read_folder(folder: Path, home: Home) -> Haul:
+    if not folder.is_dir():
+        raise UsageError(f"{folder} is not a folder; name the one that holds the other bot.")
+    if home.root.is_relative_to(folder):
+        raise UsageError(f"The home is inside {folder}, which must stay untouched; make a home elsewhere.")
+    if mindcraft.is_here(folder):
+        return mindcraft.read(folder)
+    if pepa.is_here(folder):
+        return pepa.read(folder)
+    raise UsageError(f"{folder} is neither Mindcraft's (with settings.js) nor pepa-pi-bot's (with state/).")
+
+
+def bring_settings(haul: Haul, home: Home) -> list[str]:
+    """Returns the names that it set."""
+    present, _ = load_settings(home.env_file, {})
+    taken = {name.upper() for name in present.model_fields_set}
+    brought = []
+    for name, value in haul.settings.items():
+        group = next((group for group in _GROUPS if name in group), (name,))
+        if taken.intersection(group):
+            haul.skip(name, f"the home has its own {min(taken.intersection(group))}")
+            continue
+        with haul.trying(name):
+            try:
+                load_settings(Path(os.devnull), {name: value})
+            except UsageError as error:
+                raise UsageError(str(error).partition(": ")[2]) from None
+            home.env_file.touch(0o600)
+            dotenv.set_key(home.env_file, name, value, quote_mode="auto")
+            brought.append(name)
+    return brought
+
+
+async def bring_rest(haul: Haul, home: Home, server_key: str, library: Library, secrets: Secrets) -> Json:
+    counts: Counter[str] = Counter(places=0, diaries=0, escalations=0, notes=0)
+    for key, server in haul.servers.items():
+        counts.update(_bring_server(haul, server, home.state / (key or server_key), secrets))
+    skills = []
+    for skill in haul.skills:
+        try:
+            await library.refresh()
+            if skill.name in library.names():
+                raise UsageError("the home has a skill of that name")
+            if skill.problem:
+                raise UsageError(skill.problem)
+            await library.propose(skill, f"Bring the skill {skill.name} from {haul.bot}")
+            skills.append(skill.name)
+        except CrofterError as error:
+            haul.skip(f"the skill {skill.name}", str(error))
+    return {**counts, "skills": skills}
+
+
+def _bring_server(haul: Haul, server: ServerHaul, folder: Path, secrets: Secrets) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    places, notes = Places(folder / "places.jsonl", clock := Clock()), Notes(folder / "notes.jsonl")
+    for place in server.places:
+        if not (known := places.get(place.dimension, place.name)):
+            places.write(place)
+            counts["places"] += 1
+        elif known != place:
+            haul.skip(f"the place {place.name}", "the home has a place of that name")
+    for day, text in server.diaries.items():
+        path, text = folder / "diary" / f"{day}.md", secrets.hide(text).strip()
+        written = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+        if text not in written:
+            lines.append_text(path, f"\n# From {haul.bot}\n\n{text}" if written else text)
+            counts["diaries"] += 1
+    known_facts = {note.text for note in notes.told_since(haul.bot, "")}
+    for fact in dict.fromkeys(" ".join(secrets.hide(fact).split())[:LONGEST_NOTE] for fact in server.facts):
+        if fact not in known_facts:
+            notes.write(Note(id=notes.next_id(), ts=clock.stamp(), text=fact, by=haul.bot, audience=EVERYONE))
+            counts["notes"] += 1
+    counts["escalations"] = _bring_escalations(secrets.hide_within(server.escalations), folder / "escalations.jsonl")
+    return counts
+
+
+def _bring_escalations(requests: list[Json], path: Path) -> int:
+    """They hold no call, so approving one runs nothing."""
+    records = [*lines.read(path)]
+    known = {(record.get("ts"), record.get("request")) for record in records}
+    last = max((int(key) for record in records if (key := str(record.get("id"))).isdecimal()), default=0)
+    new = [request for request in requests if (request["ts"], request["request"]) not in known]
+    for number, request in enumerate(new, last + 1):
+        lines.append(path, {"id": str(number), **request, "classification": "ambiguous", "verified": False})
+    return len(new)

@@ -1,0 +1,117 @@
+"""Reads a pepa-pi-bot folder."""
+
+import io
+import re
+from pathlib import Path
+
+from dotenv import dotenv_values
+from pydantic import AliasChoices, BaseModel, Field, FiniteFloat
+
+from crofter.actions.places import SPAWN, place_name
+from crofter.core.address import DEFAULT_PORT
+from crofter.core.documents import load_yaml
+from crofter.core.errors import UsageError
+from crofter.core.settings import NAMES
+from crofter.learning.skill import GUIDE, Skill, check_name, guide_text
+from crofter.operator.importing.haul import Haul, ServerHaul, json_object, read_file
+from crofter.store.places import NamedPlace
+
+BOT = "pepa-pi-bot"
+
+
+class Location(BaseModel):
+    x: FiniteFloat
+    y: FiniteFloat
+    z: FiniteFloat
+    dimension: str = "overworld"
+    note: str | None = None
+
+
+class Request(BaseModel):
+    ts: str
+    requester: str = Field(validation_alias=AliasChoices("from", "requester"))
+    request: str
+    reason: str = Field("", validation_alias=AliasChoices("why_unsure", "classification"))
+    would_have: str = ""
+
+
+def is_here(folder: Path) -> bool:
+    marks = ("state/*/locations.json", "state/*/joined-before.flag", "state/*/diary", "state/*/escalations.jsonl")
+    has_skills = any(path.name != "README.md" for path in folder.glob("skills/*.md"))
+    is_ours = (folder / "rules.yaml").exists()
+    return not is_ours and (has_skills or any(any(folder.glob(mark)) for mark in marks))
+
+
+def read(folder: Path) -> Haul:
+    haul = Haul(BOT, folder)
+    if (folder / ".env").exists():
+        with haul.trying(".env"):
+            _read_settings(haul, read_file(folder / ".env"))
+    for server in sorted(path for path in folder.glob("state/*") if path.is_dir()):
+        _read_server(haul, server, haul.server(server.name.removesuffix(f"_{DEFAULT_PORT}").lower()))
+    for path in sorted(folder.glob("skills/*")):
+        if path.name not in ("README.md", ".gitkeep"):
+            with haul.trying(haul.name_of(path)):
+                haul.skills.append(_skill(path))
+    return haul
+
+
+def _read_settings(haul: Haul, text: str) -> None:
+    # The parser takes `NAME= # note` for the value "# note".
+    parsed = dotenv_values(stream=io.StringIO(re.sub(r"(?m)^([^=\n]*=)[ \t]+#.*", r"\1", text)), interpolate=False)
+    values = {name.upper(): value for name, value in parsed.items() if value}
+    if values.get("PI_DEFAULT_PROVIDER", "openai") == "openai" and "OPENAI_API_KEY" in values:
+        values.pop("PI_DEFAULT_PROVIDER", None)
+        values["MODEL"] = values.pop("PI_DEFAULT_MODEL", "") or values.get("MODEL", "")
+    for name, value in values.items():
+        if name not in NAMES:
+            haul.skip(f".env: {name}", "Crofter has no such setting")
+        elif value:
+            haul.settings[name] = value
+
+
+def _read_server(haul: Haul, folder: Path, server: ServerHaul) -> None:
+    for path in sorted([*folder.glob("diary/*"), *(path for path in folder.iterdir() if path.name != "diary")]):
+        with haul.trying(where := haul.name_of(path)):
+            if path.name == "locations.json":
+                for name, entry in json_object(read_file(path).strip() or "{}").items():
+                    with haul.trying(f"{where}: {name[:40]}"):
+                        _add_place(server, place_name(name), Location.model_validate(entry))
+            elif path.name == "escalations.jsonl":
+                for number, line in enumerate(read_file(path).split("\n"), 1):
+                    if line.strip():
+                        with haul.trying(f"{where}, line {number}"):
+                            server.escalations.append(Request.model_validate(json_object(line)).model_dump())
+            elif path.parent.name == "diary" and re.fullmatch(r"\d{4}-\d\d-\d\d\.md", path.name):
+                server.diaries[path.stem] = read_file(path)
+            else:
+                raise UsageError("Crofter has no use for it")
+
+
+def _add_place(server: ServerHaul, name: str, at: Location) -> None:
+    if name == SPAWN or not re.fullmatch(r"[^\W\d][\w' -]{0,31}", name):
+        raise UsageError("a place cannot have that name")
+    dimension = at.dimension.removeprefix("minecraft:")
+    server.places.append(NamedPlace(name=name, dimension=dimension, position=(at.x, at.y, at.z), by=BOT))
+    if at.note:
+        server.facts.append(f"{name}: {at.note}")
+
+
+def _skill(path: Path) -> Skill:
+    if path.suffix != ".md":
+        raise UsageError("only Markdown skills can be brought")
+    text = read_file(path)
+    parts = re.fullmatch(r"---[ \t]*\n(.*?)^---[ \t]*$(.*)", text, re.DOTALL | re.MULTILINE)
+    front = _front_matter(parts[1]) if parts else {}
+    name = check_name(re.sub(r"[^a-z0-9]+", "-", str(front.get("name") or path.stem).lower()).strip("-"))
+    description = " ".join(str(front[key]) for key in ("description", "when_to_use") if front.get(key))
+    return Skill.read(name, {GUIDE: guide_text(name, description, parts[2] if parts else text)})
+
+
+def _front_matter(text: str) -> dict[str, object]:
+    """A model wrote these, often with a colon in a plain value, which YAML refuses."""
+    try:
+        front = load_yaml(text, GUIDE)
+    except UsageError:
+        front = dict(re.findall(r"(?m)^(\w+):[ \t]*(.*)", text))
+    return front if isinstance(front, dict) else {}
