@@ -37,6 +37,8 @@ from crofter.core.signals import until_signalled
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Event, Json
 from crofter.learning.library import Library
+from crofter.learning.review.desk import Desk
+from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
 from crofter.mind.bedtime import Bedtime
@@ -131,8 +133,10 @@ def assemble(home: Home, settings: Settings) -> Bot:
     model = thinking.model if thinking else None
     narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     journal.listeners.add(narrator.follow)
-    habits = [diary.run, bedtime.run, narrator.run, chart.keep_up]
-    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, mind, habits, chart, eyes)
+    desk = Desk(library, gate.registry, settings)
+    upkeep = Upkeep(desk, None, clock, settings.skills_poll_seconds)
+    habits = [upkeep.run, diary.run, bedtime.run, narrator.run, chart.keep_up]
+    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes)
 
 
 async def run(
@@ -238,8 +242,7 @@ async def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
         await bot.library.refresh()
     except CrofterError as error:
         warnings = [*warnings, str(error)]
-    broken = [entry.skill for entry in bot.library.entries() if entry.skill.problem]
-    for warning in (*warnings, *(f"The skill {skill.name} is skipped: {skill.problem}" for skill in broken)):
+    for warning in warnings:
         feed.tell(warning, "yellow")
     if not bot.mind.thinking:
         feed.tell(

@@ -72,6 +72,12 @@ class Settings(BaseModel):
     telegram_operator_user_id: Names = ()
     telegram_api_url: str = "https://api.telegram.org"
     telegram_digest_hour: Annotated[int, Field(ge=0, le=23)] | Literal["off"] = 8
+    skills_remote: str | None = None
+    skills_remote_token: SecretStr | None = None
+    skills_remote_api: str | None = None
+    skills_reviewers: Names = ()
+    skills_auto_merge: bool = False
+    skills_poll_seconds: float = Field(30, ge=0.1)
     api_port: int | None = Field(None, ge=1, le=65535)
     api_hosts: Names = ()
 
@@ -80,7 +86,7 @@ class Settings(BaseModel):
     profile_passwords: dict[str, SecretStr] = Field({}, exclude=True)
     may_transfer_to: tuple[Address, ...] = Field((), exclude=True)
 
-    @field_validator("openai_base_url")
+    @field_validator("openai_base_url", "skills_remote_api")
     @classmethod
     def _check_url(cls, url: str) -> str:
         if not re.fullmatch(r"https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?]\S*)?", url):

@@ -5,22 +5,35 @@ import difflib
 
 from crofter.core.errors import CrofterError
 from crofter.learning import repository
+from crofter.learning.entry import Entry
 from crofter.learning.library import Library
 from crofter.learning.skill import DEFINING_FILES, Skill
 
 
-async def approve(library: Library, name: str, by: str) -> None:
-    """Merges the draft in the home, or brings a retired skill back."""
-    entry = library.newest(name)
+def check_unchanged(entry: Entry, seen: str | None) -> None:
+    """`seen` is the digest or the revision that a decision was made on, or the start of one."""
+    name = entry.skill.name
+    if seen and not (entry.skill.digest.startswith(seen) or entry.skill.revision.startswith(seen)):
+        raise CrofterError(f"{name} has changed since you saw it; read `skills diff {name}`, and decide again.")
+
+
+async def merge(library: Library, entry: Entry) -> None:
     if not entry.reviewed:
         async with library.git:
-            await asyncio.to_thread(repository.merge, library.home, name)
-    elif not entry.retired:
-        return
-    library.standing.lift(library.standing.get("retired", entry.skill))
-    library.standing.lift(library.standing.get("rejected", entry.skill))
-    library.journal.note("skill_approved", skill=name, digest=entry.skill.digest, by=by)
-    await library.refresh(anew=True)
+            # A new draft may have been committed while this one was checked.
+            versions = (await asyncio.to_thread(library.reader.read_all)).get(entry.skill.name)
+            if not versions or versions.proposed != entry.skill:
+                raise CrofterError(f"{entry.skill.name} has just changed; read it, and decide again.")
+            await asyncio.to_thread(repository.merge, library.home, entry.skill.name)
+
+
+async def note_approval(library: Library, entry: Entry, by: str) -> None:
+    """Once it is merged. This also brings a retired skill back."""
+    if entry.retired or not entry.reviewed:
+        library.standing.lift(library.standing.get("retired", entry.skill))
+        library.standing.lift(library.standing.get("rejected", entry.skill))
+        library.journal.note("skill_approved", skill=entry.skill.name, digest=entry.skill.digest, by=by)
+        await library.refresh(anew=True)
 
 
 def reject(library: Library, name: str, by: str) -> None:

@@ -10,8 +10,9 @@ from itertools import islice
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, did_you_mean
 from crofter.core.home import Home
+from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
-from crofter.core.values import Ended, Json, Origin, Rank, Status
+from crofter.core.values import Ended, Event, Json, Origin, Rank, Status
 from crofter.learning import repository
 from crofter.learning.entry import Entry
 from crofter.learning.runs import FAULTS_TO_DEMOTE, Run, Runs
@@ -33,13 +34,16 @@ class Library:
         self.home = home
         self.runs = runs
         self.journal = journal
+        self.listeners = Listeners()
+        """Told whenever a version or its standing may have changed."""
         self.reader = Reader(home)
         self.git = asyncio.Lock()
         """Held for each use of the home's repository."""
         self._clock = clock or Clock()
         self.standing = Standing(home.skill_state / "standing.jsonl", self._clock)
-        self._secrets = secrets
+        self.secrets = secrets
         self._unsent = Unsent(home.skill_state / "unsent")
+        self._sending = asyncio.Lock()
         self._versions: dict[str, Versions] = {}
         self._earlier: dict[Folder, Skill] = {}
         self._index = Index(())
@@ -59,6 +63,7 @@ class Library:
         for name in versions:
             if anew or versions[name] != before.get(name):
                 self._note_changes(name)
+        self.listeners.tell(Event("changed"))
 
     def names(self) -> list[str]:
         return list(self._versions)
@@ -77,6 +82,11 @@ class Library:
         """The version on its branch, even if it was turned down."""
         skill = self.versions(name).proposed
         return self._entry(skill, reviewed=False) if skill else None
+
+    def waiting(self, name: str) -> Entry | None:
+        """The draft that waits for review."""
+        draft = self.proposed(name) if name in self._versions else None
+        return draft if draft and not draft.retired else None
 
     def reviewed(self, name: str) -> Entry | None:
         skill = self.versions(name).reviewed
@@ -145,28 +155,32 @@ class Library:
 
     async def propose(self, skill: Skill, subject: str) -> str:
         """Commits a checked draft on its branch, and returns the commit."""
-        hidden = Skill.read(skill.name, self._secrets.hide_within(dict(skill.files)))
-        subject = self._secrets.hide(subject)
+        hidden = Skill.read(skill.name, self.secrets.hide_within(dict(skill.files)))
+        subject = self.secrets.hide(subject)
         self._unsent.keep(hidden, subject)
-        try:
-            return await self._send(hidden, subject)
-        except CrofterError as error:
-            raise CrofterError(f"{error} The draft is kept, and is committed as soon as git allows.") from None
+        async with self._sending:
+            try:
+                return await self._send(hidden, subject)
+            except CrofterError as error:
+                raise CrofterError(f"{error} The draft is kept, and is committed as soon as git allows.") from None
 
     async def send_unsent(self) -> None:
         """Commits the drafts that a crash or a refusal held up. Raises the last refusal."""
         refusal = None
-        for skill, subject in self._unsent.all():
-            try:
-                await self._send(skill, subject)
-            except CrofterError as error:
-                refusal = error
+        if self._sending.locked():
+            return
+        async with self._sending:
+            for skill, subject in self._unsent.all():
+                try:
+                    await self._send(skill, subject)
+                except CrofterError as error:
+                    refusal = error
         if refusal:
             raise refusal
 
     async def record(self, skill: Skill, run: Run) -> None:
         was_proven = self.runs.prove(skill)
-        self.runs.add(Run(**self._secrets.hide_within(vars(run))))
+        self.runs.add(Run(**self.secrets.hide_within(vars(run))))
         try:
             await self.refresh()
             if skill.name not in self._versions:
@@ -245,7 +259,9 @@ class Library:
         name, callers = skill.name, self.callers(skill.name)
         why = next((run.detail for run in reversed(self.runs.of(skill)) if run.own_fault), "")
         self.standing.lift(self.standing.get("active", skill))
+        self.standing.lift(self.standing.get("repaired", skill))
         self.standing.set("demoted", skill, why=why)
+        self.listeners.tell(Event("demoted"))
         self.journal.note("demoted", skill=name, digest=skill.digest, why=why, callers=callers)
         text = f"The skill {name} is demoted after {FAULTS_TO_DEMOTE} failures in a row: {why.rstrip('.')}."
         if self.serving(name).usable:

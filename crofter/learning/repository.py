@@ -110,9 +110,8 @@ def merge(home: Home, name: str) -> None:
     with opened(home.root, f"merge {branch}") as repo:
         main, head = _checked_out_main(repo), repo.commit(f"refs/heads/{branch}").hexsha
         base = repo.git.merge_base(main, head)
-        changed = repo.git.diff("--name-only", "--no-renames", base, head).splitlines()
-        if others := [path for path in changed if not path.startswith(f"skills/{name}/")]:
-            raise CrofterError(f"{branch} also changes {others[0]}; read that, and use `git merge {branch}`.")
+        if other := stray_change(repo, name, main, head):
+            raise CrofterError(f"{branch} also changes {other}; read that, and use `git merge {branch}`.")
         with _own_index(repo, identity(repo)):
             repo.git.read_tree("-m", "-i", "--aggressive", base, main, head)
             if repo.git.ls_files("--unmerged"):
@@ -122,6 +121,12 @@ def merge(home: Home, name: str) -> None:
                 )
             merged = _commit_index(repo, [main, head], f"Approve the skill {name}")
         repo.git.merge("--ff-only", "--no-autostash", merged)
+
+
+def stray_change(repo: git.Repo, name: str, main: str, head: str) -> str | None:
+    """A file outside the skill's folder that its branch changes."""
+    changed = repo.git.diff("--name-only", "--no-renames", f"{main}...{head}").splitlines()
+    return next((path for path in changed if not path.startswith(f"skills/{name}/")), None)
 
 
 def restore(home: Home, skill: Skill) -> None:

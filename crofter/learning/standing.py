@@ -9,7 +9,7 @@ from crofter.core.values import Json
 from crofter.learning.skill import Skill
 from crofter.store import lines
 
-Mark = Literal["active", "demoted", "repaired", "rejected", "retired", "rolled_back"]
+Mark = Literal["active", "demoted", "repaired", "announced", "rejected", "retired", "rolled_back"]
 
 
 class Standing:
@@ -48,4 +48,4 @@ class Standing:
 
 def _version(mark: Mark, skill: Skill) -> str:
     # Turning down new words must not touch the code that they describe.
-    return skill.revision if mark == "rejected" else skill.digest
+    return skill.revision if mark in ("announced", "rejected") else skill.digest

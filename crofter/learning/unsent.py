@@ -25,7 +25,9 @@ class Unsent:
             raise CannotWrite(f"Cannot write {path} ({error.strerror}); free some space.") from None
 
     def drop(self, skill: Skill) -> None:
-        self._path(skill).unlink(missing_ok=True)
+        """Unless a newer draft has taken its place."""
+        if any(skill == kept for kept, _ in self.all()):
+            self._path(skill).unlink(missing_ok=True)
 
     def all(self) -> list[tuple[Skill, str]]:
         """Each draft, with the subject of its commit."""

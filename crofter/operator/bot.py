@@ -10,6 +10,7 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
 from crofter.learning.library import Library
+from crofter.learning.review.desk import Desk
 from crofter.mind.mind import Mind
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
@@ -27,6 +28,7 @@ class Bot:
     presence: Presence
     gate: Gate
     library: Library
+    desk: Desk
     mind: Mind
     habits: Sequence[Callable[[], Coroutine[Any, Any, None]]]
     """What runs in the background for as long as the bot is this server's."""

@@ -27,6 +27,7 @@ _LINES = {
     "escalated": ("yellow", "Escalation {id} from {requester}: {request}"),
     "area_marked": ("yellow", "Area {id} ({extent}) is closed to {forbid}: {why}."),
     "drafted": ("cyan", "Committed the candidate {skill} on skill/{skill}."),
+    "pull_request": ("cyan", "The pull request for {skill} is at {url}"),
     "promoted": ("bold green", "The skill {skill} is now active."),
 }
 

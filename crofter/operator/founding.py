@@ -12,7 +12,7 @@ from crofter.core.errors import UsageError
 from crofter.core.shipped import shipped
 from crofter.learning.repository import identity, opened
 
-_COPIED = (".env.example", "rules.yaml", "state/README.md", "prompts/persona.md")
+_COPIED = (".env.example", "rules.yaml", "state/README.md", "prompts/persona.md", ".github/workflows/skills.yml")
 _IGNORED = (".env", "/state/*", "!/state/README.md")
 
 

@@ -83,6 +83,9 @@ diary.denied: Escalation $id was denied.
 diary.area_marked: "I now leave $extent alone: $why."
 diary.drafted: I drafted the skill $skill and committed it for review.
 diary.skill_approved: My skill $skill was approved.
+diary.skill_rejected: My draft of $skill was turned down.
+diary.skill_retired: My skill $skill was retired.
+diary.rolled_back: My skill $skill went back to an earlier version.
 diary.promoted: My skill $skill became active.
 # The account that closes a day.
 diary.day: The day in all

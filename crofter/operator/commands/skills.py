@@ -9,9 +9,9 @@ from crofter.operator.views import skills as views
 @commands.group(invoke_without_command=True)
 @on_surface
 def skills(surface: Surface) -> None:
-    """List the skills, or draft, try and approve one."""
+    """List the skills, or draft, try, review and mend one."""
     if not click.get_current_context().invoked_subcommand:
-        surface.run("skills", views.skills)
+        surface.run("skills", views.skills, fetch=True)
 
 
 @skills.command("try")
@@ -44,7 +44,7 @@ def keep(surface: Surface, name: str) -> None:
 @on_surface
 def show(surface: Surface, name: str) -> None:
     """Show a skill's files and runs."""
-    surface.run("skill", views.skill, name=name)
+    surface.run("skill", views.skill, name=name, fetch=True)
 
 
 @skills.command()
@@ -54,11 +54,3 @@ def check(surface: Surface, name: str) -> None:
     """Check a skill's files, code and types, uncommitted edits included."""
     result = surface.perform("check_skill", {"name": name})
     surface.show(result, views.check, exit_status=0 if result["ok"] else 1)
-
-
-@skills.command("approve")
-@click.argument("name")
-@on_surface
-def approve_skill(surface: Surface, name: str) -> None:
-    """Merge a candidate's branch into the home's main branch."""
-    surface.run("approve_skill", views.standing, name=name)

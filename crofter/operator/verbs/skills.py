@@ -1,36 +1,46 @@
 """Verbs for a skill's life."""
 
 import asyncio
+import contextlib
 from dataclasses import asdict
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.learning import decisions, repository
+from crofter.learning import repository
 from crofter.learning.check import find_problem
 from crofter.learning.keeping import keep
 from crofter.learning.skill import check_name
-from crofter.operator.actor import WHO
 from crofter.operator.errand import Errand, verb
 from crofter.operator.verbs.jobs import do
 
 
 @verb(live=False, reads=True)
-async def skills(errand: Errand, /) -> list[Json]:
-    await errand.bot.library.refresh()
-    return [entry.to_json() for entry in errand.bot.library.entries()]
+async def skills(errand: Errand, /, fetch: bool = False) -> list[Json]:
+    """The newest version of each skill, with its status. `fetch` asks the forge first."""
+    await (errand.bot.desk.catch_up() if fetch else errand.bot.library.refresh())
+    described = []
+    for name in errand.bot.library.names():
+        # The first listing of a large library parses it all, which must not stall play.
+        await asyncio.sleep(0)
+        with contextlib.suppress(CrofterError):
+            described.append(errand.bot.desk.describe(name))
+    return described
 
 
 @verb(live=False, reads=True)
-async def skill(errand: Errand, /, name: str) -> Json:
-    await errand.bot.library.refresh()
-    entry = errand.bot.library.newest(name)
-    runs = [asdict(run) for run in errand.bot.library.runs.of(entry.skill)]
-    return {**entry.to_json(), "files": dict(entry.skill.files), "runs": runs}
+async def skill(errand: Errand, /, name: str, fetch: bool = False) -> Json:
+    """A skill's status, files and last runs. `fetch` asks the forge first."""
+    library = errand.bot.library
+    await (errand.bot.desk.catch_up() if fetch else library.refresh())
+    shown = library.newest(name).skill
+    runs = [{**asdict(run), "where": run.where} for run in library.runs.of(shown)]
+    described = errand.bot.desk.describe(name)
+    return {**described, "files": dict(shown.files), "runs": runs, "callers": library.callers(name)}
 
 
 @verb(live=True)
 async def try_skill(errand: Errand, /, name: str, args: Json | None = None) -> Json:
-    await skill(errand, name)
+    await skill(errand, name, fetch=True)
     return await do(errand, name, args)
 
 
@@ -49,13 +59,5 @@ async def keep_skill(errand: Errand, /, name: str) -> Json:
     if problem := await find_problem(skill, errand.bot.gate.registry):
         raise CrofterError(problem)
     await errand.bot.library.propose(skill, f"Keep the last work as the skill {name}")
-    return errand.bot.library.newest(name).to_json()
-
-
-@verb(live=False)
-async def approve_skill(errand: Errand, /, name: str) -> Json:
-    await errand.bot.library.refresh()
-    if problem := await find_problem(errand.bot.library.newest(name).skill, errand.bot.gate.registry):
-        raise CrofterError(f"{name} is broken, so it was not merged: {problem}")
-    await decisions.approve(errand.bot.library, name, WHO)
-    return errand.bot.library.newest(name).to_json()
+    await errand.bot.desk.catch_up()
+    return errand.bot.desk.describe(name)

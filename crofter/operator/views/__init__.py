@@ -16,6 +16,8 @@ COLOURS = {
     "skipped": "dim",
     "running": "cyan",
     "candidate": "yellow",
+    "demoted": "red",
+    "retired": "dim",
     "escalated": "yellow",
     "unknown": "yellow",
     "cancelled": "dim",

@@ -1,0 +1,1 @@
+"""Review and upkeep: pull requests, merges, and what follows a demotion."""

@@ -1,0 +1,152 @@
+"""The remote repository, through a mirror under `state/`.
+
+A branch there is built on the remote's own main branch, so that a pull request holds one skill's folder and none of the
+home's other commits. Nothing is ever pushed by force.
+"""
+
+import asyncio
+import base64
+import contextlib
+import os
+import shutil
+import signal
+from collections.abc import Mapping
+
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
+from crofter.core.home import Home
+from crofter.core.secrets import without_secrets
+from crofter.learning import repository
+from crofter.learning.repository import BRANCH_PREFIX, FORGE_MAIN, opened
+from crofter.learning.review.address import RemoteAddress
+from crofter.learning.skill import Skill
+from crofter.learning.versions import read_folders
+
+NETWORK_WALL_SECONDS = 120
+
+
+class Remote:
+    def __init__(self, home: Home, address: RemoteAddress) -> None:
+        self.main = ""
+        self._home = home
+        self._address = address
+        self._mirror = home.skill_state / "remote.git"
+        self._heads: dict[str, str] = {}
+
+    def head(self, name: str) -> str | None:
+        return self._heads.get(BRANCH_PREFIX + name)
+
+    async def fetch(self) -> None:
+        """Brings the remote's main branch into the home, as a ref that no checkout follows."""
+        if not (self._mirror / "HEAD").exists():
+            self._heads = {}
+        await asyncio.to_thread(repository.own_repository, self._mirror)
+        main, heads = await self._list()
+        if not heads:
+            await self._begin()
+            main, heads = await self._list()
+        if main not in heads:
+            raise CrofterError("SKILLS_REMOTE has no main branch; push the home's to it.")
+        if heads == self._heads:
+            return
+        wanted = [f"+refs/heads/{branch}:refs/heads/{branch}" for branch in (main, f"{BRANCH_PREFIX}*")]
+        try:
+            await self._git("fetch", "--no-tags", "--prune", self._address.url, *wanted)
+        except CrofterError:
+            # It has just answered, so the fault is likelier the mirror's, which holds nothing of its own.
+            self._heads = {}
+            await asyncio.to_thread(shutil.rmtree, self._mirror, ignore_errors=True)
+            raise
+        self.main, self._heads = main, await asyncio.to_thread(self._hand_over, main)
+
+    async def read(self, name: str) -> Skill | None:
+        """What the skill's branch holds there."""
+
+        def read() -> Skill:
+            with opened(self._mirror, f"read {name}") as mirror:
+                listed = mirror.git.ls_tree(self.head(name), f"skills/{name}").split()
+                return next(iter(read_folders(mirror, [(name, listed[2])]).values())) if listed else Skill(name, {})
+
+        return await asyncio.to_thread(read) if self.head(name) else None
+
+    async def stray_change(self, name: str) -> str | None:
+        def look() -> str | None:
+            with opened(self._mirror, f"read {name}") as mirror:
+                return repository.stray_change(mirror, name, self._heads[self.main], self._heads[BRANCH_PREFIX + name])
+
+        return await asyncio.to_thread(look)
+
+    async def publish(self, name: str, files: Mapping[str, str], message: str) -> None:
+        def commit() -> str:
+            with opened(self._mirror, f"commit {name}") as mirror:
+                parents = repository.parents_for(mirror, name, self._heads[self.main], self.head(name), is_draft=True)
+                return repository.write_commit(mirror, parents, name, files, message)
+
+        made = await asyncio.to_thread(commit)
+        await self._git("push", self._address.url, f"{made}:refs/heads/{BRANCH_PREFIX}{name}")
+        self._heads[BRANCH_PREFIX + name] = made
+
+    async def _list(self) -> tuple[str, dict[str, str]]:
+        listed = await self._git("ls-remote", "--symref", self._address.url, "HEAD", "refs/heads/*")
+        rows = [line.replace("refs/heads/", "").split() for line in listed.splitlines()]
+        heads = {row[1]: row[0] for row in rows if row[0] != "ref:" and row[1] != "HEAD"}
+        # A forge makes the first branch that it gets the default, and a candidate's must not pass for reviewed.
+        default = [row[1] for row in rows if row[0] == "ref:" and not row[1].startswith(BRANCH_PREFIX)]
+        main = next((branch for branch in (*default, "main", "master") if branch in heads), "")
+        kept = {branch: at for branch, at in heads.items() if not main or branch == main or branch.startswith("skill/")}
+        return main, kept
+
+    async def _begin(self) -> None:
+        """A pull request needs a base. The home's first commit gives one, and a shared history, and tells least."""
+
+        def first_commit() -> str:
+            with opened(self._home.root, "find the first commit") as repo, opened(self._mirror, "fetch") as mirror:
+                main = repository.main_commit(repo).hexsha
+                first = str(repo.git.rev_list("--first-parent", "--max-parents=0", main))
+                mirror.git.fetch("--update-shallow", "--no-tags", self._home.root, first)
+                return first
+
+        await self._git("push", self._address.url, f"{await asyncio.to_thread(first_commit)}:refs/heads/main")
+
+    def _hand_over(self, main: str) -> dict[str, str]:
+        """Returns the heads as fetched, which may have moved since they were listed."""
+        with opened(self._mirror, "bring the reviewed skills into the home") as mirror:
+            mirror.git.push("--no-verify", self._home.root, f"+refs/heads/{main}:{FORGE_MAIN}")
+            listed = mirror.git.for_each_ref("--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
+            return dict(line.split() for line in listed.splitlines())
+
+    async def _git(self, verb: str, *arguments: str) -> str:
+        """Not in a thread, where a server that never answers would hold up the bot's exit."""
+        process = await asyncio.create_subprocess_exec(
+            *("git", f"--git-dir={self._mirror}", verb, *arguments),
+            env=self._environment(),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.PIPE,
+            start_new_session=True,
+        )
+        try:
+            async with Clock.wall_timeout(NETWORK_WALL_SECONDS):
+                out, err = await process.communicate()
+        except TimeoutError:
+            raise CrofterError(f"SKILLS_REMOTE did not finish a {verb} within {NETWORK_WALL_SECONDS} s.") from None
+        finally:
+            if process.returncode is None:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+                await process.wait()
+        if process.returncode:
+            said = " ".join(err.decode(errors="replace").split())[:400]
+            raise CrofterError(f"Git could not {'push to' if verb == 'push' else 'read'} SKILLS_REMOTE: {said}.")
+        return out.decode(errors="replace")
+
+    def _environment(self) -> dict[str, str]:
+        environment = {**without_secrets(os.environ), "GIT_TERMINAL_PROMPT": "0"}
+        if self._address.token and self._address.url.startswith("http"):
+            # So the token is on no command line and in no file, and goes to no other address.
+            login = base64.b64encode(f"x-access-token:{self._address.token}".encode()).decode()
+            count = int(environment.get("GIT_CONFIG_COUNT") or 0)
+            environment[f"GIT_CONFIG_KEY_{count}"] = f"http.{self._address.url}.extraHeader"
+            environment[f"GIT_CONFIG_VALUE_{count}"] = f"Authorization: Basic {login}"
+            environment["GIT_CONFIG_COUNT"] = str(count + 1)
+        return environment
