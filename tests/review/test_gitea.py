@@ -25,7 +25,7 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     await shelf.library.propose(sand(request=HOSTILE, description=HOSTILE), "Draft")
     for _ in range(2):
         await shelf.desk.tend()
-    assert ["cannot be reached" in text for text in shelf.told()] == [True]
+    assert ["could not read SKILLS_REMOTE" in text for text in shelf.told()] == [True]
     gitea.start()
     await shelf.desk.tend()
     assert "in step again" in shelf.told()[-1]

@@ -194,7 +194,7 @@ def test_whatever_is_not_broken_passes_agentskills(description, at, damage):
             assert validate_metadata(parse_frontmatter(text)[0]) == []
 
 
-async def test_homes_get_the_shipped_skills_and_a_sound_workflow(home, tmp_path):
+async def test_homes_get_the_shipped_skills(home, tmp_path):
     names = [skill.name for skill in shipped_skills()]
     (tmp_path / "new").mkdir()
     new = BotHome(tmp_path / "new").found(skills=True)
@@ -207,6 +207,9 @@ async def test_homes_get_the_shipped_skills_and_a_sound_workflow(home, tmp_path)
     assert [each["branch"] for each in await older.verb("update_skills")] == [f"skill/{name}" for name in names]
     assert await older.verb("update_skills") == []
 
+
+def test_the_workflow_of_a_home_is_sound(tmp_path):
+    home = BotHome(tmp_path).found()
     workflow = ".github/workflows/skills.yml"
     assert home.git("show", f"main:{workflow}") == (CHECKOUT / workflow).read_text().strip()
     subprocess.run([need_program("actionlint"), workflow], cwd=home.root, check=True)

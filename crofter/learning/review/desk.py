@@ -1,7 +1,6 @@
 """Where candidates wait: publishes them, tells the operator of each, and merges those that are approved."""
 
 import asyncio
-import contextlib
 import re
 from collections.abc import Collection
 
@@ -15,13 +14,11 @@ from crofter.learning.check import find_problem
 from crofter.learning.entry import Entry
 from crofter.learning.library import Library
 from crofter.learning.review.address import find_address
-from crofter.learning.review.forge import ForgeRefused
 from crofter.learning.review.pulls import Pulls
 from crofter.learning.review.tracking import Tracked
 from crofter.learning.running import RISKY
 
 COMMAND_WALL_SECONDS = 15
-MERGE_ATTEMPTS = 4
 AUTO_MERGE = "SKILLS_AUTO_MERGE"
 
 
@@ -66,7 +63,8 @@ class Desk:
             decisions.check_unchanged(entry, version)
             if problem := await find_problem(entry.skill, self._registry):
                 raise CrofterError(f"{name} is broken, so it was not merged: {problem}")
-            if entry.reviewed or "forge" in self._troubles or not await self._merge_on_forge(entry):
+            pulls = None if entry.reviewed or "forge" in self._troubles else self.pulls
+            if not (pulls and await pulls.merge(entry)):
                 await decisions.merge(self.library, entry)
             await decisions.note_approval(self.library, entry, by)
 
@@ -92,16 +90,6 @@ class Desk:
             self.pulls = Pulls(self.library, address, self._settings.skills_reviewers)
         if self.pulls:
             await self.pulls.sync()
-
-    async def _merge_on_forge(self, draft: Entry) -> bool:
-        if not self.pulls:
-            return False
-        # After each push a forge refuses for a moment, while it works out whether the branch merges.
-        for _ in range(MERGE_ATTEMPTS - 1):
-            with contextlib.suppress(ForgeRefused):
-                return await self.pulls.merge(draft)
-            await Clock().sleep(1.5)
-        return await self.pulls.merge(draft)
 
     def _tracked(self, name: str) -> Tracked | None:
         return self.pulls.tracking.get(name) if self.pulls else None

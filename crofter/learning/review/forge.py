@@ -1,15 +1,18 @@
 """Pull requests on GitHub, Gitea and Forgejo. Their APIs agree except where a comment here says otherwise."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import aiohttp
 
+from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
 from crofter.learning.review.address import RemoteAddress
+
+T = TypeVar("T")
 
 REQUEST_WALL_SECONDS = 30
 PAGE = 50
@@ -23,8 +26,8 @@ _REMEDIES = {
 }
 
 
-class ForgeRefused(CrofterError):
-    """The forge answered, and said no."""
+class NotYet(CrofterError):
+    """A refusal that may pass."""
 
 
 @dataclass(frozen=True)
@@ -117,12 +120,21 @@ class Forge:
                 if not response.ok:
                     said = " ".join((await response.text(errors="replace")).split())[:200]
                     remedy = f"; {_REMEDIES[response.status]}" if response.status in _REMEDIES else ""
-                    kind = ForgeRefused if response.status < 500 else CrofterError
+                    kind = NotYet if response.status in (404, 405) else CrofterError
                     raise kind(f"The forge answered {response.status} to {method} {path} ({said}){remedy}.")
                 with _understanding():
                     return await response.json(content_type=None), "next" in response.links
         except (aiohttp.ClientError, TimeoutError) as error:
             raise CrofterError(f"The forge cannot be reached ({error or 'it does not answer'}).") from None
+
+
+async def patiently(ask: Callable[[], Awaitable[T]]) -> T:
+    """After a push, a forge refuses for a moment while it takes the branch in."""
+    for seconds in (0.5, 1, 2, 4):
+        with contextlib.suppress(NotYet):
+            return await ask()
+        await Clock().sleep(seconds)
+    return await ask()
 
 
 @contextlib.contextmanager

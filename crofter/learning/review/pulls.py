@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from functools import partial
 
 from crofter.core.errors import CrofterError
 from crofter.learning import decisions
@@ -10,7 +11,7 @@ from crofter.learning.library import MOST_EVIDENCE_COMMITS, Library
 from crofter.learning.repository import BRANCH_PREFIX
 from crofter.learning.review import wording
 from crofter.learning.review.address import RemoteAddress
-from crofter.learning.review.forge import Forge, Pull
+from crofter.learning.review.forge import Forge, Pull, patiently
 from crofter.learning.review.remote import Remote
 from crofter.learning.review.tracking import Tracked, Tracking
 from crofter.learning.skill import EVIDENCE
@@ -33,10 +34,13 @@ class Pulls:
     async def sync(self) -> None:
         """One skill's trouble does not hold up the others; the first is raised at the end."""
         troubles: list[CrofterError] = []
-        # The forge is asked first, so that the fetch holds every merge that it speaks of.
-        pulls = await self._look()
-        await self._remote.fetch()
+        was_empty = await self._remote.fetch()
         await self._library.refresh()
+        # Gitea denies for a moment longer that an empty repository has pull requests at all.
+        pulls = await (patiently(self._look) if was_empty else self._look())
+        if any(pull.state == "merged" for pull in pulls.values()):
+            await self._remote.fetch()
+            await self._library.refresh()
         for tracked in self.tracking.open():
             with _collected(troubles):
                 await self._follow(tracked, pulls.get(tracked.number))
@@ -61,7 +65,7 @@ class Pulls:
             return False
         if other := await self._remote.stray_change(name):
             raise CrofterError(f"{tracked.url} also changes {other}; read that, and merge it on the forge.")
-        await self.forge.merge(tracked.number, head)
+        await patiently(partial(self.forge.merge, tracked.number, head))
         self.tracking.change(name, state="merged", asked=[])
         await self._remote.fetch()
         return True
@@ -73,14 +77,13 @@ class Pulls:
         for pull in pulls.values():
             tracked = self.tracking.get(pull.branch.removeprefix(BRANCH_PREFIX))
             if tracked and tracked.state == "closed" and tracked.number == pull.number:
-                await self._reopened(tracked)
+                self._reopened(tracked)
         for tracked in self.tracking.open():
             if tracked.number and tracked.number not in pulls:
                 pulls[tracked.number] = await self.forge.pull(tracked.number)
         return pulls
 
-    async def _reopened(self, tracked: Tracked) -> None:
-        await self._library.refresh()
+    def _reopened(self, tracked: Tracked) -> None:
         if tracked.skill in self._library.names() and (draft := self._library.proposed(tracked.skill)):
             self._library.standing.lift(self._library.standing.get("rejected", draft.skill))
             self.tracking.change(tracked.skill, state="open")
@@ -134,7 +137,7 @@ class Pulls:
             if pull:
                 await self.forge.describe(pull.number, body)
             else:
-                pull = await self.forge.open(branch, self._remote.main, title, body)
+                pull = await patiently(partial(self.forge.open, branch, self._remote.main, title, body))
                 library.journal.note("pull_request", skill=name, digest=skill.digest, url=pull.url)
             self.tracking.change(name, number=pull.number, url=pull.url)
         self.tracking.change(name, shown=shown)

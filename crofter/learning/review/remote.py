@@ -8,6 +8,7 @@ import asyncio
 import base64
 import contextlib
 import os
+import re
 import shutil
 import signal
 from collections.abc import Mapping
@@ -36,19 +37,19 @@ class Remote:
     def head(self, name: str) -> str | None:
         return self._heads.get(BRANCH_PREFIX + name)
 
-    async def fetch(self) -> None:
-        """Brings the remote's main branch into the home, as a ref that no checkout follows."""
+    async def fetch(self) -> bool:
+        """Brings the remote's main branch into the home, as a ref that no checkout follows. True if it was empty."""
         if not (self._mirror / "HEAD").exists():
             self._heads = {}
         await asyncio.to_thread(repository.own_repository, self._mirror)
         main, heads = await self._list()
-        if not heads:
+        if was_empty := not heads:
             await self._begin()
             main, heads = await self._list()
         if main not in heads:
             raise CrofterError("SKILLS_REMOTE has no main branch; push the home's to it.")
         if heads == self._heads:
-            return
+            return False
         wanted = [f"+refs/heads/{branch}:refs/heads/{branch}" for branch in (main, f"{BRANCH_PREFIX}*")]
         try:
             await self._git("fetch", "--no-tags", "--prune", self._address.url, *wanted)
@@ -58,6 +59,7 @@ class Remote:
             await asyncio.to_thread(shutil.rmtree, self._mirror, ignore_errors=True)
             raise
         self.main, self._heads = main, await asyncio.to_thread(self._hand_over, main)
+        return was_empty
 
     async def read(self, name: str) -> Skill | None:
         """What the skill's branch holds there."""
@@ -137,7 +139,10 @@ class Remote:
                 await process.wait()
         if process.returncode:
             said = " ".join(err.decode(errors="replace").split())[:400]
-            raise CrofterError(f"Git could not {'push to' if verb == 'push' else 'read'} SKILLS_REMOTE: {said}.")
+            remedy = "; check SKILLS_REMOTE_TOKEN" if re.search("Username|Authentication|error: 40[13]", said) else ""
+            raise CrofterError(
+                f"Git could not {'push to' if verb == 'push' else 'read'} SKILLS_REMOTE ({said}){remedy}."
+            )
         return out.decode(errors="replace")
 
     def _environment(self) -> dict[str, str]:

@@ -28,8 +28,7 @@ def body(entry: Entry, runs: list[Run]) -> str:
         sections |= {
             "Contract": fenced(skill.files[CONTRACT], "yaml"),
             "Effects": f"{effects}. The gate refuses any other.",
-            "Evidence": f"Version `{skill.digest}`: {entry.evidence}. {needs}"
-            + (f"\n\n{fenced(told)}" if told else ""),
+            "Evidence": f"Version `{skill.digest}`: {entry.evidence}. {needs}{listed}",
         }
     ending = "Merge to approve it, or close to retire it. A comment from a listed reviewer leads to a new draft."
     return "".join(f"## {heading}\n\n{text}\n\n" for heading, text in sections.items()) + f"---\n{ending}\n"
