@@ -7,6 +7,7 @@ const { chart } = require('./charting')
 const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
+const { findAny, lieOfLand } = require('./lie_of_land')
 const { signs, surroundings } = require('./looking')
 const { night } = require('./night')
 const { rounded } = require('./outcome')
@@ -56,6 +57,8 @@ const queries = {
   night,
   face,
   find_blocks: findBlocks,
+  find_any: findAny,
+  lie_of_land: lieOfLand,
   survey,
   permit: grantPermit,
 }

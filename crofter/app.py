@@ -14,6 +14,7 @@ from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
 from crofter.actions.keepout import keep_body_out
+from crofter.actions.projects import Steer
 from crofter.actions.recovery import close_unfinished
 from crofter.actions.reflexes import Reflexes
 from crofter.actions.registry import Registry
@@ -43,6 +44,9 @@ from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
 from crofter.mind.bedtime import Bedtime
 from crofter.mind.context import Briefing
+from crofter.mind.idle.course import Course
+from crofter.mind.idle.direction import Director
+from crofter.mind.idle.life import IdleLife
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
@@ -72,6 +76,7 @@ from crofter.store.notes import Notes
 from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
+from crofter.store.projects import Projects
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -100,8 +105,22 @@ def assemble(home: Home, settings: Settings) -> Bot:
     journal.listeners.add(people.follow)
     memory = Memory(Notes(state / "notes.jsonl"), people, places, chests, journal, clock, secrets)
     base = Base(state / "base.jsonl", clock)
+    projects = Projects(state / "projects.jsonl", journal, clock, secrets)
     means = Means(
-        body, jobs, escalations, ledger, placements, areas, places, chests, memory, rules, settings, clock, base
+        body,
+        jobs,
+        escalations,
+        ledger,
+        placements,
+        areas,
+        places,
+        chests,
+        memory,
+        rules,
+        settings,
+        clock,
+        base,
+        projects,
     )
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
@@ -112,6 +131,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         Thinking(Model(settings, journal, secrets), briefing, gate, prompts) if Model.is_set_up(settings) else None
     )
     gate.registry.add(Learner(thinking, library, gate).action())
+    gate.registry.add(Steer.over(gate.registry))
     chart = Chart(state, body, places, areas, base, clock)
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
     gate.registry.add(look_action(eyes, thinking.model if thinking else None, prompts))
@@ -135,8 +155,15 @@ def assemble(home: Home, settings: Settings) -> Bot:
     journal.listeners.add(narrator.follow)
     desk = Desk(library, gate.registry, settings)
     upkeep = Upkeep(desk, None, clock, settings.skills_poll_seconds)
-    habits = [upkeep.run, diary.run, bedtime.run, narrator.run, chart.keep_up]
-    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes)
+    course = Course(state / "idle.json", clock)
+    director = Director(model, body.name, course, prompts, journal) if model else None
+    life = IdleLife(gate, library, course, director, None, journal)
+    for listeners in (body.listeners, mind.engaged):
+        listeners.add(life.follow)
+    journal.listeners.add(life.follow_journal)
+    diary.open_matters.append(projects.open_matters)
+    habits = [life.run, upkeep.run, diary.run, bedtime.run, narrator.run, chart.keep_up]
+    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes, life)
 
 
 async def run(

@@ -27,6 +27,7 @@ from crofter.store.ledger import Ledger
 from crofter.store.memory import Memory
 from crofter.store.placements import Placements
 from crofter.store.places import Places
+from crofter.store.projects import Projects
 
 
 def game_name(name: str) -> str:
@@ -57,6 +58,7 @@ class Means:
     settings: Settings
     clock: Clock
     base: Base
+    projects: Projects
 
 
 @dataclass(frozen=True)

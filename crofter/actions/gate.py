@@ -8,6 +8,7 @@ from functools import partial
 
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.anchoring import anchor
+from crofter.actions.burrowing import Burrow, leave_burrow
 from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
@@ -85,6 +86,8 @@ class Gate:
             started = action.needs_body()
             job.decided.set()
             async with context.deadline(action.deadline):
+                if Effect.MOVE in action.effects and not isinstance(action, Burrow):
+                    await leave_burrow(context)
                 trips = [intent for intent in intents if isinstance(intent, Travel)]
                 outcome = await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
         except Ended as ended:

@@ -10,12 +10,17 @@ from crofter.actions.action import Action
 from crofter.actions.animals import Hunt
 from crofter.actions.belongings import Discard, PickUp
 from crofter.actions.blocks import Dig, FindBlocks, Place
+from crofter.actions.burrowing import Burrow, Wait
 from crofter.actions.control import Escalate, Stop
 from crofter.actions.farming import Harvest, Sow, Till
+from crofter.actions.inspecting import Animals, BlockAt, BlocksIn, Condition, OwnBlocks, Stores
 from crofter.actions.keepout import Keepout
 from crofter.actions.looking import Inventory, OwnPosition, Recipes, Signs, Surroundings
+from crofter.actions.luring import Lure
 from crofter.actions.making import Craft, Smelt
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
+from crofter.actions.plots import ClaimPlot, Level
+from crofter.actions.projects import ListProjects
 from crofter.actions.remembering import Recall, Remember, Settle
 from crofter.actions.sleeping import Sleep
 from crofter.actions.social import Give, Say
@@ -57,11 +62,23 @@ BUILT_IN: tuple[type[Action], ...] = (
     Harvest,
     Sleep,
     Hunt,
+    Lure,
+    ClaimPlot,
+    Level,
+    Burrow,
+    Wait,
     OwnPosition,
     Inventory,
     Recipes,
     Surroundings,
     Signs,
+    BlockAt,
+    BlocksIn,
+    OwnBlocks,
+    Animals,
+    Condition,
+    Stores,
+    ListProjects,
     View,
     Remember,
     Recall,

@@ -21,7 +21,7 @@ from crofter.rails.site import Site
 ANIMAL_WITHIN = 32
 _BURNS = ("lava_bucket", "flint_and_steel", "fire_charge")
 _ROOTS = ("carrot", "potato", "beetroot")
-_ON_ANIMALS = {
+ON_ANIMALS = {
     "cow": ("wheat", "bucket"),
     "goat": ("wheat", "bucket"),
     "mooshroom": ("wheat", "bucket"),
@@ -79,10 +79,10 @@ class Use(MaybeAtBlock):
 
     def _herd(self, context: Context, item: str) -> Herd:
         kind = kind_of(self.animal or "")
-        if kind not in _ON_ANIMALS:
-            raise Ended(Status.FAILED, "unknown_animal", f"I keep no {kind}{did_you_mean(kind, _ON_ANIMALS)}")
-        if item not in _ON_ANIMALS[kind]:
-            raise Ended(Status.FAILED, "cannot_use", f"on a {kind} I can use only {' or '.join(_ON_ANIMALS[kind])}")
+        if kind not in ON_ANIMALS:
+            raise Ended(Status.FAILED, "unknown_animal", f"I keep no {kind}{did_you_mean(kind, ON_ANIMALS)}")
+        if item not in ON_ANIMALS[kind]:
+            raise Ended(Status.FAILED, "cannot_use", f"on a {kind} I can use only {' or '.join(ON_ANIMALS[kind])}")
 
         def suits(animal: Animal) -> bool:
             return not animal.baby and (item != "shears" or bool(animal.wool))

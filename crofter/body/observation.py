@@ -5,6 +5,8 @@ from pydantic import BaseModel
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Ended, Position, Status
 
+NOON = 6000
+
 
 class Observation(BaseModel, frozen=True):
     position: Position
@@ -24,6 +26,10 @@ class Observation(BaseModel, frozen=True):
     work_seconds: float = 0
     """How long the present work has run, without its pauses."""
     work_blocks_left: float = 0
+
+    @property
+    def is_morning(self) -> bool:
+        return self.time_of_day < NOON
 
     def find_player(self, name: str) -> tuple[str, Position]:
         """The player's exact name and position. Raises `Ended` unless they are in sight."""

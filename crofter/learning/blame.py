@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from crofter.core.values import MISCALLS, Call, Outcome
 
+NOTHING_TO_DO = "RuntimeError: nothing_to_do:"
+"""How a chore says that it was called at the wrong time. Such a run earns nothing, and costs nothing."""
 # The skill broke its contract or its limits, whatever the world was like.
 _EXCESSES = ("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep")
 # A call that no state of the world would have made right, or one aimed at the wrong block.
@@ -22,6 +24,8 @@ def is_own_fault(outcome: Outcome, steps: Sequence[tuple[Call, Outcome]]) -> boo
     if outcome.reason in _EXCESSES:
         return True
     if outcome.reason == "skill_error":
+        if NOTHING_TO_DO in outcome.detail:
+            return False
         # What it caught earlier does not excuse the error that ended it.
         return not any(_excuses(*step) for step in steps[-1:])
     return outcome.reason in ("goal_not_met", "timed_out") and not any(_excuses(*step) for step in steps)

@@ -11,6 +11,7 @@ from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
 from crofter.learning.library import Library
 from crofter.learning.review.desk import Desk
+from crofter.mind.idle.life import IdleLife
 from crofter.mind.mind import Mind
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
@@ -34,3 +35,4 @@ class Bot:
     """What runs in the background for as long as the bot is this server's."""
     chart: Chart
     eyes: Eyes
+    life: IdleLife

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import lines, slate
 
 HOUSE = "house"
 # A path round each plot, the ground that bears it, and the room above it.
@@ -33,10 +35,24 @@ class Plot:
         return {**dict(zip("xyz", self.corner, strict=True)), "width": self.width, "depth": self.depth}
 
 
+class _Burrow(BaseModel):
+    top: Cell | None = None
+
+
 class Base:
     def __init__(self, path: Path, clock: Clock) -> None:
         self._path = path
         self._clock = clock
+        self._burrow_file = path.with_name("burrow.json")
+
+    @cached_property
+    def burrow(self) -> Cell | None:
+        """The top block of the hole that the bot may be spending the night in."""
+        return slate.read(self._burrow_file, _Burrow).top
+
+    def note_burrow(self, top: Cell | None) -> None:
+        self.burrow = top
+        slate.write(self._burrow_file, _Burrow(top=top))
 
     @cached_property
     def plots(self) -> dict[str, Plot]:

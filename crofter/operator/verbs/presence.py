@@ -19,7 +19,7 @@ async def status(errand: Errand, /) -> Json:
     return {
         "connected": means.body.connected,
         **seen,
-        "mode": "presence",
+        **errand.bot.life.to_json(),
         "name": means.body.name,
         "server": means.settings.server_key,
         "profile": means.settings.profile,

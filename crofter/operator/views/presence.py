@@ -5,6 +5,7 @@ from rich.table import Table
 
 from crofter.core.values import Json
 from crofter.operator.views import block_position, pending_count, plain
+from crofter.operator.views.idle import mode
 from crofter.operator.views.jobs import hold
 
 
@@ -17,6 +18,7 @@ def status(data: Json) -> RenderableType:
         rows["Players"] = ", ".join(data["players"]) or "none"
     else:
         rows["Offline"] = data["problem"] or "joining"
+    rows["Mode"] = mode(data)
     rows["Job"] = f"{data['job']['call']} (for {data['job']['for']})" if data["job"] else "none"
     if data.get("reflex"):
         rows["Reflex"] = data["reflex"]

@@ -1,0 +1,29 @@
+// Digs the block beneath its feet, which Python has found to have firm ground under it and no liquid beside it.
+const { goals } = require('mineflayer-pathfinder')
+const { Vec3 } = require('vec3')
+const { roundTrip } = require('../evidence')
+const { spoken, verified } = require('../outcome')
+const { walk } = require('../walking')
+const { breakBlock, diggableBlock, quickestTool } = require('./dig')
+
+const TOP = 1
+const PICK_UP_MS = 1500
+
+/** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */
+async function run(work, request) {
+  const { bot } = work
+  const position = new Vec3(...request.position)
+  await walk(work, new goals.GoalBlock(position.x, position.y + 1, position.z), { centred: true })
+  const block = diggableBlock(bot, position)
+  const tool = quickestTool(block, [undefined, ...bot.inventory.items()])
+  if (tool) await work.wait(bot.equip(tool, 'hand'))
+  await bot.lookAt(position.offset(0.5, 1, 0.5), true)
+  const { edit, drops } = await breakBlock(work, block, TOP)
+  await work.resumable(async () => {
+    await work.until(() => bot.entity.onGround && !drops.some((drop) => drop.isValid), PICK_UP_MS)
+    await roundTrip(work)
+  })
+  return verified('dug', `dug ${block.name} at ${spoken(position)}`, edit)
+}
+
+module.exports = { run }

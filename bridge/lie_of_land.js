@@ -1,0 +1,78 @@
+// The surface of the land, as plain facts. Python decides where to settle.
+const { Vec3 } = require('vec3')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {{x: number, z: number, radius: number}} Square */
+
+const OVERHEAD = /_leaves$|^snow$/
+const TRUNK = /_log$/
+// These cannot be stood on, but a column that has one is not bare ground.
+const STANDS_OUT = /^(water|lava|bubble_column|sugar_cane|sweet_berry_bush|powder_snow|fire|wheat|carrots|potatoes)$/
+const MOST_A_SECTION = 96
+
+/**
+ * For each column of a square, z running fastest: the height and name of its ground, and whether a tree stands on it.
+ * A column that is not loaded is null.
+ * @param {Bot} bot @param {Square} square
+ */
+async function lieOfLand(bot, { x: middleX, z: middleZ, radius }) {
+  const columns = []
+  for (let x = middleX - radius; x <= middleX + radius; x++) {
+    for (let z = middleZ - radius; z <= middleZ + radius; z++) columns.push(groundOf(bot, x, z))
+    // One long search would hold up keep-alives.
+    await new Promise(setImmediate)
+  }
+  return columns
+}
+
+/** @param {Bot} bot @param {number} x @param {number} z @returns {[number, string, boolean] | null} */
+function groundOf(bot, x, z) {
+  const column = /** @type {any} */ (bot.world.getColumn(x >> 4, z >> 4))
+  if (!column) return null
+  const bottom = column.minY ?? 0
+  let sections = column.sections.length
+  while (sections && !column.sections[sections - 1]?.solidBlockCount) sections--
+  let hasTree = false
+  for (const cell = new Vec3(x & 15, bottom + 16 * sections - 1, z & 15); cell.y >= bottom; cell.y--) {
+    const state = column.getBlockStateId(cell)
+    if (!state) continue
+    const { name, boundingBox } = bot.registry.blocksByStateId[state] ?? { name: 'unknown', boundingBox: 'block' }
+    if (TRUNK.test(name)) hasTree = true
+    else if (STANDS_OUT.test(name) || (boundingBox === 'block' && !OVERHEAD.test(name))) return [cell.y, name, hasTree]
+  }
+  return null
+}
+
+/**
+ * Where blocks of those names stand in the loaded chunks of a square, from `lowest` up. A crowded section gives a part.
+ * @param {Bot} bot @param {Square & {names: string[], lowest: number}} request
+ */
+async function findAny(bot, { x, z, radius, names, lowest }) {
+  const ids = new Set(names.map((name) => bot.registry.blocksByName[name].id))
+  /** @param {number} state */
+  const matches = (state) => ids.has(bot.registry.blocksByStateId[state]?.id)
+  const found = []
+  for (let chunkX = (x - radius) >> 4; chunkX <= (x + radius) >> 4; chunkX++) {
+    for (let chunkZ = (z - radius) >> 4; chunkZ <= (z + radius) >> 4; chunkZ++) {
+      const column = /** @type {any} */ (bot.world.getColumn(chunkX, chunkZ))
+      for (const [index, section] of (column?.sections ?? []).entries()) {
+        const bottom = (column.minY ?? 0) + 16 * index
+        if (bottom + 15 < lowest || !section?.solidBlockCount || section.palette?.some(matches) === false) continue
+        const cells = []
+        const cell = new Vec3(0, 0, 0)
+        for (let at = 0; at < 4096; at++) {
+          cell.set(at & 15, bottom + (at >> 8), (at >> 4) & 15)
+          if (cell.y >= lowest && matches(column.getBlockStateId(cell))) {
+            cells.push([16 * chunkX + cell.x, cell.y, 16 * chunkZ + cell.z])
+          }
+        }
+        const stride = Math.ceil(cells.length / MOST_A_SECTION)
+        found.push(...cells.filter((_, nth) => nth % stride === 0))
+      }
+      await new Promise(setImmediate)
+    }
+  }
+  return found
+}
+
+module.exports = { findAny, lieOfLand }

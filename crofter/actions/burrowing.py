@@ -1,0 +1,149 @@
+"""A night with no house: a covered hole three blocks deep, which is filled in again on the way out."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import partial
+
+from pydantic import Field
+
+from crofter.actions.action import Action, Context
+from crofter.actions.touching import site_at, touch
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.values import Effect, Ended, Outcome, Status
+from crofter.rails import nature
+from crofter.rails.intents import Break, Intent, Put
+from crofter.rails.site import Site
+
+DEPTH = 3
+SPOT_WITHIN = 8
+MOST_TRIES = 4
+_SOFT = re.compile(r"grass_block|dirt|coarse_dirt|podzol|(red_)?sand")
+_ROCK = re.compile(r"stone|deepslate|granite|diorite|andesite|tuff|(red_)?sandstone")
+_FILLING = ("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff")
+_FILLING += ("sandstone", "red_sandstone", "sand", "red_sand")
+# A night lasts a little under ten minutes.
+LONGEST_WAIT = 720
+
+
+class Burrow(Action):
+    """Dig three blocks down nearby and cover the hole, to be safe from monsters. Whatever moves the bot next first
+    climbs out and fills it in."""
+
+    verb = "burrow"
+    effects = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
+
+    async def run(self, context: Context) -> Outcome:
+        base, feet = context.means.base, await _feet(context)
+        if not (top := _burrow_around(context, feet)):
+            top = await self._break_ground(context, feet)
+        for cell in _shaft(top):
+            if cell[1] < (await _feet(context))[1]:
+                await _do(context, "burrow", cell, partial(Break, cell), position=cell)
+        if not (await site_at(context, top)).block(top).solid:
+            item = await _filling(context, overhead=True)
+            await _do(context, "place", top, partial(Put, top, item), item=item, **dict(zip("xyz", top, strict=True)))
+        return Outcome(Status.VERIFIED, "burrowed", f"dug myself in at {spoken(top)}", {"position": base.burrow})
+
+    async def _break_ground(self, context: Context, feet: Cell) -> Cell:
+        seen, site = await context.body.observe(), await site_at(context, feet)
+        has_pickaxe = any(item.endswith("_pickaxe") for item in seen.inventory)
+        has_cover = any(item in _FILLING and not nature.FALLING.fullmatch(item) for item in seen.inventory)
+        plots = [plot.box for plot in context.means.base.plots.values()]
+        tries = 0
+        around = Box(moved(feet, (-SPOT_WITHIN, -4, -SPOT_WITHIN)), moved(feet, (SPOT_WITHIN, 2, SPOT_WITHIN)))
+        for top in sorted(around, key=lambda cell: math.dist(moved(cell, UP), feet)):
+            if not _is_fit(site, top, has_pickaxe, has_cover) or any(moved(top, UP) in box for box in plots):
+                continue
+            if await context.objection([Break(cell, site) for cell in _shaft(top)]):
+                continue
+            context.means.base.note_burrow(top)
+            outcome = await touch(context, "burrow", top, partial(Break, top), position=top)
+            if outcome.verified:
+                return top
+            if outcome.reason != "path_blocked" or (tries := tries + 1) == MOST_TRIES:
+                raise Ended(outcome.status, outcome.reason, outcome.detail)
+        raise Ended(Status.FAILED, "no_room", "there is no firm, dry ground here that I may dig into")
+
+
+def _shaft(top: Cell) -> list[Cell]:
+    return [moved(top, DOWN, depth) for depth in range(DEPTH)]
+
+
+def _is_fit(site: Site, top: Cell, has_pickaxe: bool, has_cover: bool) -> bool:
+    names = [site.block(cell).name for cell in _shaft(top)]
+    if not all(_SOFT.fullmatch(name) or (has_pickaxe and _ROCK.fullmatch(name)) for name in names):
+        return False
+    above = [site.block(moved(top, UP, up)) for up in (1, 2)]
+    walls = [moved(cell, side) for cell in _shaft(top) for side in SIDEWAYS]
+    return (
+        not any(block.solid or block.liquid for block in above)
+        and (has_cover or not all(map(nature.FALLING.fullmatch, names)))
+        and all(site.block(cell).solid for cell in (*walls, moved(top, DOWN, DEPTH), moved(top, DOWN, DEPTH + 1)))
+    )
+
+
+async def leave_burrow(context: Context) -> None:
+    """Does nothing unless the bot is in it. Raises `Ended` when it cannot get out."""
+    base = context.means.base
+    if not base.burrow:
+        return
+    if top := _burrow_around(context, await _feet(context)):
+        if (await site_at(context, top)).block(top).solid:
+            await _do(context, "dig", top, partial(Break, top), **dict(zip("xyz", top, strict=True)))
+        for cell in reversed(_shaft(top)):
+            if cell == await _feet(context):
+                item = await _filling(context, overhead=False)
+                await _do(context, "rise", cell, partial(Put, cell, item), item=item)
+    base.note_burrow(None)
+
+
+def _burrow_around(context: Context, feet: Cell) -> Cell | None:
+    top = context.means.base.burrow
+    return top if top and feet in _shaft(top) else None
+
+
+async def _feet(context: Context) -> Cell:
+    return cell_of((await context.body.observe()).position)
+
+
+async def _filling(context: Context, *, overhead: bool) -> str:
+    stock = (await context.body.observe()).inventory
+    planks = (item for item in stock if item.endswith("_planks"))
+    for item in (*_FILLING, *planks):
+        if item in stock and not (overhead and nature.FALLING.fullmatch(item)):
+            return item
+    # So that it is not asked again; `climb_out` needs no blocks.
+    if not overhead:
+        context.means.base.note_burrow(None)
+    raise Ended(Status.FAILED, "missing_item", "I have nothing to fill my burrow with")
+
+
+async def _do(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: object) -> None:
+    outcome = await touch(context, work, at, intent, **args)
+    if not outcome.verified:
+        raise Ended(outcome.status, outcome.reason, outcome.detail)
+
+
+class Wait(Action):
+    """Stay where it is for some seconds, or, with `until_day`, until the morning if that comes sooner."""
+
+    verb = "wait"
+    deadline = None
+
+    seconds: int = Field(5, ge=1, le=LONGEST_WAIT)
+    until_day: bool = False
+
+    def needs_body(self) -> bool:
+        return True
+
+    async def run(self, context: Context) -> Outcome:
+        clock = context.means.clock
+        began = clock.monotonic()
+        while (left := self.seconds - (clock.monotonic() - began)) > 0:
+            await clock.sleep(min(left, 2))
+            # Also ends the wait when the connection has.
+            if (await context.body.observe()).is_morning and self.until_day:
+                break
+        seconds = round(clock.monotonic() - began)
+        return Outcome(Status.VERIFIED, "waited", f"waited for {seconds} s", {"seconds": seconds})

@@ -1,0 +1,209 @@
+"""Starting, stepping and steering projects. A project grants nothing: each step passes the gate when its time comes."""
+
+import re
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+from pydantic import AfterValidator, Field
+
+from crofter.actions.action import Action, Context
+from crofter.actions.anchoring import anchor
+from crofter.actions.jobs import MOST_CALLS
+from crofter.core.errors import UsageError, did_you_mean
+from crofter.core.pairs import parse_pairs, split_pairs
+from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
+from crofter.store.projects import Project, Projects
+
+if TYPE_CHECKING:
+    from crofter.actions.registry import Registry
+
+MOST_STEPS = 32
+MOST_EACH, MOST_OPEN = 3, 12
+USUAL_BUDGET = 500
+MOST_FAILURES = 3
+# These say nothing against the step itself.
+_INTERRUPTIONS = ("disconnected", "not_connected")
+
+
+def _fit_name(text: str) -> str:
+    if not re.fullmatch(r"[^\W_][\w-]{0,39}", name := "-".join(text.lower().split())):
+        raise ValueError("should be up to 40 letters, digits and hyphens")
+    return name
+
+
+def read_steps(text: str) -> list[Call]:
+    """Steps are typed calls between semicolons or line ends. Raises `UsageError`."""
+    steps = []
+    # A quote counts only where a value begins, so that an apostrophe stays text.
+    for typed in re.findall(r"""(?:="[^"]*"|='[^']*'|[^;\n])+""", text):
+        verb, _, rest = typed.strip().removeprefix("!").partition(" ")
+        if verb:
+            steps.append(Call(verb.lower(), dict(parse_pairs(split_pairs(rest)))))
+    if not 0 < len(steps) <= MOST_STEPS:
+        raise UsageError(f"give 1 to {MOST_STEPS} steps, as in `obtain item=log count=8; deposit item=log`.")
+    return steps
+
+
+def may_see(project: Project, origin: Origin) -> bool:
+    if not origin.in_game:
+        return origin.is_off_game_operator or not project.private
+    return not project.private or (
+        origin.surface == "whisper" and origin.is_from(project.by, verified=project.verified)
+    )
+
+
+class Steer(Action):
+    """Manage long work that outlasts turns and restarts, and goes on when the bot is free. `do` is start (with `steps`:
+    calls between semicolons, such as `obtain item=log count=8; deposit item=log`), step (the next one, now), skip,
+    pause, resume or abort. It pauses after `budget` actions."""
+
+    verb = "project"
+    in_skills = False
+    deadline = None
+    registry: ClassVar["Registry"]
+
+    do: Literal["start", "step", "skip", "pause", "resume", "abort"]
+    name: Annotated[str, Field(max_length=80), AfterValidator(_fit_name)]
+    steps: str | None = Field(None, max_length=4000)
+    budget: int | None = Field(None, ge=1, le=10_000)
+    needs_world = False
+
+    @classmethod
+    def over(cls, registry: "Registry") -> type["Steer"]:
+        """The action for one bot, whose registry checks the steps."""
+        return type(cls.__name__, (cls,), {"registry": registry, "__doc__": cls.__doc__, "__module__": __name__})
+
+    def own_effects(self) -> frozenset[Effect]:
+        return frozenset(Effect) if self.do == "step" else frozenset()
+
+    async def run(self, context: Context) -> Outcome:
+        projects = context.means.projects
+        if self.do == "start":
+            return _told("started", await self._start(context))
+        project = self._own_project(context)
+        if self.do == "step":
+            return await _step(context, project)
+        await _stop_its_step(context, project)
+        project = self._own_project(context)
+        if self.do == "skip":
+            return _told("skipped a step of", _advance(projects, project))
+        if self.do == "resume":
+            afresh = {"spent": 0, "failures": 0, "budget": self.budget or project.budget}
+            return _told("resumed", projects.write(project, "resumed", state="active", why="", **afresh))
+        change: Literal["paused", "aborted"] = "paused" if self.do == "pause" else "aborted"
+        return _told(change, projects.write(project, change, state=change, why=f"{context.job.origin.who} asked me to"))
+
+    def _own_project(self, context: Context) -> Project:
+        projects, origin = context.means.projects, context.job.origin
+        project = projects.get(self.name)
+        if not project:
+            hint = did_you_mean(self.name, [each.name for each in projects.open() if may_see(each, origin)])
+            raise Ended(Status.FAILED, "unknown_project", f"I have no project called {self.name}{hint}")
+        if origin.rank is not Rank.OPERATOR and not origin.is_from(project.by, verified=project.verified):
+            raise Ended(Status.REFUSED, "not_yours", f"only {project.by} or my operator can steer {self.name}")
+        if not project.is_open:
+            raise Ended(Status.FAILED, "project_closed", f"{self.name} is {project.state}")
+        if self.do == "step" and project.state == "paused":
+            raise Ended(Status.REFUSED, "project_paused", f"{self.name} is paused, as {project.why}; resume it first")
+        return project
+
+    async def _start(self, context: Context) -> Project:
+        projects, origin, seen = context.means.projects, context.job.origin, await context.body.observe()
+        if any(project.name == self.name for project in projects.open()):
+            raise Ended(Status.REFUSED, "project_exists", f"I already have a project called {self.name}")
+        starters = [project.by for project in projects.open()]
+        if origin.rank is not Rank.OPERATOR and (starters.count(origin.who) >= MOST_EACH or len(starters) >= MOST_OPEN):
+            raise Ended(Status.REFUSED, "too_many_projects", "I have too many projects; have me abort one first")
+        try:
+            steps = [await anchor(step, context.body) for step in read_steps(self.steps or "")]
+        except UsageError as error:
+            raise Ended(Status.REFUSED, "bad_arguments", str(error).rstrip(".")) from None
+        for step in steps:
+            if not (await self.registry.resolve(step, unattended(origin.who, origin.verified))).in_skills:
+                raise Ended(Status.REFUSED, "bad_arguments", f"{step.action} cannot be a step of a project")
+        project = Project(
+            name=self.name,
+            steps=tuple(steps),
+            by=origin.who,
+            verified=origin.verified,
+            private=origin.surface != "chat",
+            start=context.job.start or seen.position,
+            dimension=seen.dimension,
+            budget=self.budget or USUAL_BUDGET,
+        )
+        return projects.write(project, "started")
+
+
+def unattended(who: str, verified: bool = True) -> Origin:
+    return Origin(IDLE, who, Rank.IDLE, verified=verified)
+
+
+def next_step(project: Project) -> Call:
+    return Call(Steer.verb, {"do": "step", "name": project.name})
+
+
+def _told(did: str, project: Project) -> Outcome:
+    return Outcome(
+        Status.VERIFIED, project.state, f"{did} the project {project.progress}", {"project": project.to_json()}
+    )
+
+
+async def _stop_its_step(context: Context, project: Project) -> None:
+    if project.under_way and (owner := context.means.jobs.owner) and owner.call.action == Steer.verb:
+        await owner.cancel(context.job.origin.who)
+
+
+async def _step(context: Context, project: Project) -> Outcome:
+    projects, job, step = context.means.projects, context.job, project.steps[project.done]
+    if (dimension := (await context.body.observe()).dimension) != project.dimension:
+        raise Ended(
+            Status.FAILED, "other_dimension", f"{project.name} is in {project.dimension}, and I am in {dimension}"
+        )
+    job.start, job.most_calls = project.start, min(MOST_CALLS, project.budget - project.spent)
+    project = projects.write(project, under_way=True)
+    outcome = Outcome(Status.CANCELLED, "stopped")
+    try:
+        outcome = await context.call(step, frozenset(Effect))
+    finally:
+        project = _account_for(projects, project, outcome, max(len(job.steps), 1))
+    evidence = {**outcome.evidence, "project": project.to_json()}
+    return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
+
+
+def _account_for(projects: Projects, project: Project, outcome: Outcome, actions: int) -> Project:
+    project = project.model_copy(update={"under_way": False, "spent": project.spent + actions})
+    action, is_spent = project.steps[project.done].action, project.spent >= project.budget
+    if outcome.verified or outcome.reason == "goal_already_met":
+        project = _advance(projects, project)
+    elif outcome.status is Status.CANCELLED or outcome.reason in _INTERRUPTIONS or is_spent:
+        project = projects.write(project)
+    elif outcome.status is Status.FAILED and project.failures + 1 < MOST_FAILURES:
+        project = projects.write(project, failures=project.failures + 1)
+    else:
+        return _pause(projects, project, f"`{action}` ended {outcome.status}: {outcome.detail}")
+    if is_spent and project.is_open:
+        return _pause(projects, project, f"it has spent its budget of {project.budget} actions")
+    return project
+
+
+def _pause(projects: Projects, project: Project, why: str) -> Project:
+    return projects.write(project, "paused", state="paused", why=why)
+
+
+def _advance(projects: Projects, project: Project) -> Project:
+    if project.done + 1 < len(project.steps):
+        return projects.write(project, done=project.done + 1, failures=0)
+    return projects.write(project, "finished", state="finished", done=len(project.steps), why="")
+
+
+class ListProjects(Action):
+    """List the open projects."""
+
+    verb = "projects"
+    needs_world = False
+    in_skills = False
+    answers_with = ("projects", "list[dict[str, Any]]")
+
+    async def run(self, context: Context) -> Outcome:
+        shown = [project for project in context.means.projects.open() if may_see(project, context.job.origin)]
+        detail = f"have {', '.join(project.progress for project in shown) or 'no open project'}"
+        return Outcome(Status.VERIFIED, "listed", detail, {"projects": [project.to_json() for project in shown]})

@@ -1,0 +1,1 @@
+"""The life that the bot leads when nobody wants it."""

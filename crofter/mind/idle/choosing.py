@@ -1,0 +1,116 @@
+"""Choosing the next piece of idle work: safety first, then projects, then the ladder."""
+
+import math
+from dataclasses import dataclass
+
+from crofter.actions.action import Means
+from crofter.actions.inspecting import is_underground, sky_above
+from crofter.actions.places import OVERWORLD
+from crofter.actions.projects import next_step, unattended
+from crofter.actions.survey import look_at
+from crofter.body.observation import Observation
+from crofter.core.boxes import cell_of
+from crofter.core.values import Call, Effect, Origin
+from crofter.learning.library import Library
+from crofter.mind.idle import ladder
+from crofter.mind.idle.course import Course
+from crofter.mind.idle.direction import GATHER
+from crofter.mind.idle.lot import Lot
+
+NIGHT, RETURN, PROJECT = "night", "return", "project"
+DUSK = 12_000
+# A walk over rough ground, and a climb from a mine's mouth.
+TICKS_A_BLOCK = 6
+EARLIEST_DUSK = 10_500
+SHELTER_AGAIN_SECONDS = 20
+PROJECT_AGAIN_SECONDS = 60
+WEAK, WELL_FED = 10, 18
+BY_THE_HOUSE = 16
+PRACTICE_EVERY = 3600
+# With nobody there, a skill that it is only trying out neither talks nor parts with things.
+_NOT_FOR_PRACTICE = {Effect.CHAT, Effect.GIVE, Effect.DISCARD, Effect.HUNT}
+_CHORES = {"starter-base", "farming-wheat", "tree-farming", "chest-organizer", "careful-cave-mining"}
+_CHORES |= {"cautious-exploring", "animal-keeping", "night-shelter"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    call: Call
+    origin: Origin | None = None
+    """Set for a project's step, which runs in its starter's name and within its own bound."""
+
+
+class Chooser:
+    def __init__(self, means: Means, library: Library, course: Course) -> None:
+        self._means = means
+        self._library = library
+        self._course = course
+
+    async def must_shelter(self, seen: Observation) -> bool:
+        """From early enough to be home by dusk. In a mine the night makes no difference."""
+        centre, feet = self._means.base.centre, cell_of(seen.position)
+        walk = TICKS_A_BLOCK * math.dist(centre, feet) if centre else 0
+        if seen.dimension != OVERWORLD or seen.time_of_day < max(DUSK - walk, EARLIEST_DUSK):
+            return False
+        if self._course.has_failed(NIGHT) and self._course.since(NIGHT) < SHELTER_AGAIN_SECONDS:
+            return False
+        return "night-shelter" in self._library.names() and not is_underground(
+            await look_at(self._means, sky_above(feet)), feet
+        )
+
+    async def pressing(self, seen: Observation) -> Choice | None:
+        """What comes before the ladder, and is done even while it may not yet live its own life."""
+        if await self.must_shelter(seen):
+            return Choice(NIGHT, Call("night-shelter"))
+        if seen.health < WEAK and seen.food >= WELL_FED and self._course.since("healing") > 30:
+            return Choice("healing", Call("wait", {"seconds": 20}))
+        for project in self._means.projects.open():
+            name = f"{PROJECT} {project.name}"
+            rested = not project.failures or self._course.since(PROJECT) > PROJECT_AGAIN_SECONDS * project.failures
+            if project.state == "active" and project.dimension == seen.dimension and rested:
+                return Choice(name, next_step(project), unattended(project.by, project.verified))
+        return None
+
+    def own_work(self, seen: Observation, lot: Lot) -> Choice | None:
+        course, centre = self._course, self._means.base.centre
+        away = math.dist(centre, seen.position) if centre else 0
+        if away > min(self._means.rules.base_radius, self._means.settings.max_travel_blocks):
+            return None if course.rest_left(RETURN) else self.way_back(seen)
+        direction = course.direction
+        focus = direction.focus if direction else None
+        for pursuit, call in ladder.wants(lot, focus):
+            if direction and focus == GATHER and pursuit.name not in ladder.NECESSITIES:
+                break
+            is_due = pursuit.name == focus or course.since(pursuit.name) >= (pursuit.every or 0)
+            if (is_due or course.has_failed(pursuit.name)) and not course.rest_left(pursuit.name):
+                return Choice(pursuit.name, call)
+        if direction and focus == GATHER:
+            return Choice(GATHER, Call("obtain", {"item": direction.item, "count": direction.count}))
+        if practice := self._practice():
+            return practice
+        return self.way_back(seen) if away > BY_THE_HOUSE and not course.rest_left(RETURN) else None
+
+    def way_back(self, seen: Observation) -> Choice | None:
+        """One leg of it, since no job goes farther than the distance bound."""
+        if not (centre := self._means.base.centre):
+            return None
+        share = 0.8 * self._means.settings.max_travel_blocks / max(math.dist(centre, seen.position), 1)
+        if share >= 1:
+            return Choice(RETURN, Call("goto", dict(zip("xyz", centre, strict=True))))
+        x, _, z = (round(own + share * (its - own)) for own, its in zip(seen.position, centre, strict=True))
+        return Choice(RETURN, Call("goto", {"x": x, "z": z}))
+
+    def _practice(self) -> Choice | None:
+        """A reviewed candidate that needs no arguments earns its runs this way."""
+        if self._course.since("practice") < PRACTICE_EVERY:
+            return None
+        self._course.tried("practice")
+        entries = (self._library.serving(name) for name in self._library.names() if name not in _CHORES)
+        waiting = [each.skill for each in entries if each.reviewed and each.status == "candidate"]
+        for skill in sorted(waiting, key=lambda skill: -self._course.since(skill.name)):
+            program = skill.program
+            is_fit = program and not program.contract.effects & _NOT_FOR_PRACTICE
+            if program and is_fit and all(each.default is not None for each in program.parameters):
+                return Choice(skill.name, Call(skill.name))
+        return None

@@ -1,0 +1,104 @@
+"""What idle life keeps over a restart: what it has told of, what it has set aside, and where it is headed."""
+
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel
+
+from crofter.core.clock import Clock
+from crofter.core.values import Json
+from crofter.store import slate
+
+FIRST_REST, LONGEST_REST = 60, 24 * 3600
+
+
+class Setback(BaseModel):
+    failures: int
+    why: str
+
+    @property
+    def rest(self) -> float:
+        return float(min(FIRST_REST * 2 ** min(self.failures - 1, 20), LONGEST_REST))
+
+
+class Direction(BaseModel):
+    focus: str
+    why: str = ""
+    item: str | None = None
+    count: int = 1
+
+
+class _Kept(BaseModel):
+    told: list[str] = []
+    setbacks: dict[str, Setback] = {}
+    last: dict[str, AwareDatetime] = {}
+    """When each thing was last tried."""
+    direction: Direction | None = None
+
+
+class Course:
+    def __init__(self, path: Path, clock: Clock) -> None:
+        self._path = path
+        self._clock = clock
+        self._kept = slate.read(path, _Kept)
+
+    @property
+    def direction(self) -> Direction | None:
+        return self._kept.direction
+
+    def steer(self, direction: Direction | None) -> None:
+        self._kept.direction = direction
+        self._save()
+
+    def is_news(self, matter: str) -> bool:
+        """True only the first time that it is asked."""
+        if matter in self._kept.told:
+            return False
+        self._kept.told.append(matter)
+        self._save()
+        return True
+
+    def since(self, name: str) -> float:
+        """Seconds since it was last tried."""
+        if name not in self._kept.last:
+            return float("inf")
+        # A clock that was set back, or a fast world's after a restart, must not put that in the future.
+        now: datetime = self._clock.now()
+        self._kept.last[name] = min(self._kept.last[name], now)
+        return (now - self._kept.last[name]).total_seconds()
+
+    def tried(self, name: str) -> None:
+        self._kept.last[name] = self._clock.now()
+        self._save()
+
+    def succeeded(self, name: str) -> None:
+        self._kept.setbacks.pop(name, None)
+        self.tried(name)
+
+    def failed(self, name: str, why: str) -> Setback:
+        """Sets it aside, for twice as long as the last time."""
+        earlier = self._kept.setbacks.get(name)
+        self._kept.setbacks[name] = setback = Setback(failures=earlier.failures + 1 if earlier else 1, why=why)
+        self.tried(name)
+        return setback
+
+    def has_failed(self, name: str) -> bool:
+        return name in self._kept.setbacks
+
+    def rest_left(self, name: str) -> float:
+        setback = self._kept.setbacks.get(name)
+        return max(0, setback.rest - self.since(name)) if setback else 0
+
+    def forgive(self) -> None:
+        self._kept.setbacks.clear()
+        self._save()
+
+    def set_aside(self) -> list[Json]:
+        return [
+            {"name": name, **setback.model_dump(), "seconds_left": round(left)}
+            for name, setback in self._kept.setbacks.items()
+            if (left := self.rest_left(name))
+        ]
+
+    def _save(self) -> None:
+        slate.write(self._path, self._kept)

@@ -1,0 +1,152 @@
+"""What the bot wants, in order: milestones and standing chores. Each looks at the lot and names its next call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from crofter.core.values import Call
+from crofter.mind.idle.lot import Lot, total
+from crofter.store.base import HOUSE
+
+TIERS = ("stone", "iron", "diamond", "netherite")
+FOODS = ("bread", "cooked_*", "baked_potato", "carrot", "apple", "golden_carrot", "pumpkin_pie")
+FEWEST_MEALS, MEALS = 3, 8
+# What starter-base builds. A door is two blocks.
+HOUSE_PARTS = {"*_planks": 73, "*_door": 2, "chest": 3, "furnace": 1, "crafting_table": 1, "*torch": 1}
+FEWEST_CROPS, FULL_FIELD = 8, 20
+INGOTS = {"pickaxe": 3, "sword": 2, "axe": 3, "bucket": 3, "shield": 1}
+INGOTS_FOR_ARMOUR = {"chestplate": 8, "leggings": 7, "helmet": 5, "boots": 4}
+# Beyond these, a chore would only fill the chests.
+PLENTY = {"wheat": 192, "*_log": 128, "iron": 64, "coal": 64}
+CLUTTER = 18
+
+
+@dataclass(frozen=True)
+class Pursuit:
+    name: str
+    aim: str
+    """For people and the model."""
+    next_call: Callable[[Lot], Call | None]
+    """None when it is reached, or there is nothing to do."""
+    every: float | None = None
+    """The fewest seconds between two rounds of a chore. A milestone has none."""
+    needs: str | None = None
+    """A milestone that must hold first."""
+
+
+def _obtain(item: str, count: int = 1) -> Call:
+    return Call("obtain", {"item": item, "count": count})
+
+
+def _carries(lot: Lot, gear: str, tier: str) -> bool:
+    better = [f"{material}_{gear}" for material in TIERS[TIERS.index(tier) :]]
+    return total(lot.carried, *better, gear, f"water_{gear}") > 0
+
+
+def _tools(lot: Lot) -> Call | None:
+    missing = (tool for tool in ("pickaxe", "axe", "sword") if not _carries(lot, tool, "stone"))
+    return next((_obtain(f"stone_{tool}") for tool in missing), None)
+
+
+def _food(lot: Lot) -> Call | None:
+    if total(lot.carried, *FOODS) >= FEWEST_MEALS:
+        return None
+    loaves = lot.owned["bread"] + lot.owned["wheat"] // 3
+    return _obtain("bread", min(loaves, 2 * MEALS)) if loaves >= FEWEST_MEALS else _obtain("food", MEALS)
+
+
+def _shelter(lot: Lot) -> Call | None:
+    stands = all(lot.on(HOUSE, part) >= count for part, count in HOUSE_PARTS.items())
+    return None if stands else Call("starter-base", {"until": "torch"})
+
+
+def _bed(lot: Lot) -> Call | None:
+    return None if lot.on(HOUSE, "*_bed") else Call("starter-base")
+
+
+def _farm(lot: Lot) -> Call | None:
+    return None if lot.on("field", "wheat") >= FEWEST_CROPS else Call("farming-wheat")
+
+
+def _storage(lot: Lot) -> Call | None:
+    return None if lot.stored else Call("chest-organizer")
+
+
+def _of_iron(ingots: dict[str, int]) -> Callable[[Lot], Call | None]:
+    def next_call(lot: Lot) -> Call | None:
+        missing = [gear for gear in ingots if not _carries(lot, gear, "iron")]
+        if not missing:
+            return None
+        # All the ore in one trip, since the way down takes longer than the digging.
+        if lot.owned["iron_ingot"] < ingots[missing[0]] and not lot.stored[first := _iron_name(missing[0])]:
+            return _obtain("iron_ingot", sum(ingots[gear] for gear in missing)) if missing[1:] else _obtain(first)
+        return _obtain(_iron_name(missing[0]))
+
+    return next_call
+
+
+def _iron_name(gear: str) -> str:
+    return gear if gear in ("bucket", "shield") else f"iron_{gear}"
+
+
+def _diamond(lot: Lot) -> Call | None:
+    return None if _carries(lot, "pickaxe", "diamond") else _obtain("diamond_pickaxe")
+
+
+def _field(lot: Lot) -> Call | None:
+    can_water = not lot.on("field", "water") and total(lot.owned, "bucket", "water_bucket")
+    can_sow = lot.on("field", "wheat") < FULL_FIELD and lot.owned["wheat_seeds"]
+    can_reap = lot.on("field", "ripe") >= 3 and lot.owned["wheat"] < PLENTY["wheat"]
+    return Call("farming-wheat") if can_water or can_sow or can_reap else None
+
+
+def _sorting(lot: Lot) -> Call | None:
+    is_laden = sum(-(-count // 64) for count in lot.carried.values()) >= CLUTTER + sum(
+        _carries(lot, piece, "iron") for piece in INGOTS_FOR_ARMOUR
+    )
+    return Call("chest-organizer") if is_laden else None
+
+
+def _trees(lot: Lot) -> Call | None:
+    is_growing = lot.on("grove", "*_sapling") >= 4
+    return None if is_growing or total(lot.owned, "*_log") >= PLENTY["*_log"] else Call("tree-farming")
+
+
+def _animals(lot: Lot) -> Call | None:
+    return Call("animal-keeping") if lot.owned["wheat"] >= 2 or lot.owned["wheat_seeds"] >= 8 else None
+
+
+def _mining(lot: Lot) -> Call | None:
+    if total(lot.owned, "raw_iron", "iron_ingot") < PLENTY["iron"]:
+        return Call("careful-cave-mining", {"item": "raw_iron"})
+    return Call("careful-cave-mining", {"item": "coal"}) if lot.owned["coal"] < PLENTY["coal"] else None
+
+
+# The two chores that keep the base going come before the long trips for armour and diamonds.
+LADDER = (
+    Pursuit("tools", "a stone pickaxe, axe and sword", _tools),
+    Pursuit("food", "food for a few days", _food),
+    Pursuit("shelter", "a lit house with a door, chests, a furnace and a table", _shelter),
+    Pursuit("bed", "a bed in the house", _bed, needs="shelter"),
+    Pursuit("farm", "a field of wheat", _farm),
+    Pursuit("storage", "sorted chests", _storage, needs="shelter"),
+    Pursuit("iron", "iron tools, a bucket and a shield", _of_iron(INGOTS), needs="tools"),
+    Pursuit("field", "water, harvest and sow the field", _field, every=240, needs="farm"),
+    Pursuit("sorting", "put things away", _sorting, every=300, needs="shelter"),
+    Pursuit("armour", "iron armour", _of_iron(INGOTS_FOR_ARMOUR), needs="iron"),
+    Pursuit("diamond", "a diamond pickaxe", _diamond, needs="iron"),
+    Pursuit("trees", "plant and fell the grove", _trees, every=900, needs="shelter"),
+    Pursuit("animals", "pen and breed animals", _animals, every=1200, needs="farm"),
+    Pursuit("mining", "lay in iron and coal", _mining, every=1800, needs="iron"),
+    Pursuit("exploring", "walk the land around", lambda _: Call("cautious-exploring"), every=1800, needs="shelter"),
+)
+BY_NAME = {pursuit.name: pursuit for pursuit in LADDER}
+MILESTONES = tuple(pursuit for pursuit in LADDER if pursuit.every is None)
+NECESSITIES = ("tools", "food", "shelter")
+"""No direction comes before these."""
+
+
+def wants(lot: Lot, focus: str | None = None) -> list[tuple[Pursuit, Call]]:
+    """All that there is to do, the most pressing first."""
+    ranked = sorted(LADDER, key=lambda each: (each.name not in NECESSITIES, each.name not in (*NECESSITIES, focus)))
+    ready = (each for each in ranked if not (each.needs and BY_NAME[each.needs].next_call(lot)))
+    return [(each, call) for each in ready if (call := each.next_call(lot))]

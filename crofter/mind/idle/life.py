@@ -1,0 +1,233 @@
+"""The loop of idle life: wait until nobody wants the bot, choose, submit to the gate, watch, and take note."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable
+
+from crofter.actions.gate import Gate
+from crofter.actions.jobs import Job
+from crofter.actions.places import OVERWORLD
+from crofter.actions.projects import unattended
+from crofter.core.errors import CrofterError
+from crofter.core.tasks import Tasks, first_of
+from crofter.core.values import IDLE, Call, Ended, Event, Json, Outcome, Position, Rank, Status
+from crofter.learning.library import Library
+from crofter.mind.idle import ladder
+from crofter.mind.idle.attention import Attention
+from crofter.mind.idle.choosing import NIGHT, PROJECT, RETURN, Choice, Chooser
+from crofter.mind.idle.course import Course
+from crofter.mind.idle.direction import GATHER, Director
+from crofter.mind.idle.lot import Lot, take_stock
+from crofter.store.journal import Journal
+
+LOOK_SECONDS = 2
+NOTHING_TO_DO_SECONDS = 15
+# Time for the chunks to come after a join or a death, and for a reflex to claim the body.
+SETTLING_SECONDS = 3
+FAILURES_WORTH_TELLING = 5
+_DUSK, _TALK = "dusk", "talk"
+_NOT_ITS_FAULT = ("disconnected", "not_connected", "world_changed", "busy", "still_busy", "paused", "operator_driving")
+_TRAPPED = ("path_blocked", "no_progress")
+
+Study = Callable[[str | None], Awaitable[object]]
+
+
+class IdleLife:
+    def __init__(
+        self,
+        gate: Gate,
+        library: Library,
+        course: Course,
+        director: Director | None,
+        study: Study | None,
+        journal: Journal,
+    ) -> None:
+        self.course = course
+        self._gate = gate
+        self._means = means = gate.means
+        self._library = library
+        self._director = director
+        self._study = study
+        self._journal = journal
+        self._attention = Attention(means.settings.idle_after_seconds, means.clock.monotonic())
+        self._chooser = Chooser(means, library, course)
+        self._stirred = asyncio.Event()
+        self._tasks = Tasks()
+        self._doing: Choice | None = None
+        self._last_verified: Call | None = None
+        self._settled_at = 0.0
+        self._has_joined = False
+        self._wandering_from: Position | None = None
+        """Stands in for the base until there is one."""
+
+    @property
+    def mode(self) -> str:
+        owner = self._means.jobs.owner
+        return "idle" if self._is_free() and not (owner and owner.origin.rank is not Rank.IDLE) else "presence"
+
+    def to_json(self) -> Json:
+        return {"mode": self.mode, "pursuit": self._doing.name if self._doing else None}
+
+    def follow(self, event: Event) -> None:
+        """Listens to the body and the mind."""
+        now = self._means.clock.monotonic()
+        if event.kind == "engaged" or (event.kind == "spawned" and not self._has_joined):
+            self._attention.wanted(now)
+        if event.kind == "heard":
+            self._attention.overheard(now)
+        elif event.kind in ("spawned", "died", "respawned"):
+            self._settled_at, self._has_joined = now + SETTLING_SECONDS, True
+        elif event.kind != "engaged":
+            return
+        self._stirred.set()
+
+    def follow_journal(self, event: Event) -> None:
+        data, now = event.data, self._means.clock.monotonic()
+        if event.kind == "project" and data["state"] in ("started", "resumed"):
+            self._attention.project_given(now)
+        elif (
+            event.kind == "outcome" and data.get("rank", IDLE) != IDLE and (data["notable"] or data["action"] == "stop")
+        ):
+            self._attention.wanted(now)
+            self._stirred.set()
+
+    async def run(self) -> None:
+        """Runs until it is cancelled."""
+        self._means.projects.close_unfinished()
+        try:
+            while True:
+                try:
+                    if not (self._may_begin() and await self._live()):
+                        await self._next_stir(LOOK_SECONDS / 2)
+                except Ended:
+                    await self._next_stir(LOOK_SECONDS)
+                except Exception:
+                    # Months alone: one bad round must not be the end of it.
+                    logging.getLogger(__name__).exception("Idle life failed")
+                    await self._means.clock.sleep(600)
+        finally:
+            await self._tasks.cancel_all()
+
+    def _is_free(self) -> bool:
+        means, now = self._means, self._means.clock.monotonic()
+        if not means.body.connected or means.jobs.controls.paused or means.jobs.controls.driver != "mind":
+            return False
+        has_project = any(project.state == "active" for project in means.projects.open())
+        return self._attention.may_idle(now) or (has_project and self._attention.may_work_on_projects(now))
+
+    def _may_begin(self) -> bool:
+        return self._is_free() and not self._means.jobs.owner and self._means.clock.monotonic() >= self._settled_at
+
+    async def _next_stir(self, seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with self._means.clock.timeout(seconds):
+                await self._stirred.wait()
+        self._stirred.clear()
+
+    async def _live(self) -> bool:
+        """One piece of work. False when there was none."""
+        means, began = self._means, self._means.clock.monotonic()
+        seen = await means.body.observe()
+        with contextlib.suppress(CrofterError):
+            await self._library.refresh()
+        choice = await self._chooser.pressing(seen)
+        if not choice and self._attention.may_idle(began) and seen.dimension == OVERWORLD:
+            self._wandering_from = self._wandering_from or seen.position
+            lot = await take_stock(means)
+            self._take_note(lot)
+            choice = self._chooser.own_work(seen, lot)
+        if not choice:
+            await self._next_stir(NOTHING_TO_DO_SECONDS)
+            return False
+        if self._attention.is_listening(means.clock.monotonic()) and choice.name != NIGHT:
+            return False
+        outcome = await self._attempt(choice, began)
+        if outcome.status is Status.CANCELLED or outcome.reason in _NOT_ITS_FAULT:
+            return False
+        self._reckon(choice, outcome)
+        if not outcome.verified and {outcome.reason, *outcome.evidence.get("setbacks", ())} & {*_TRAPPED}:
+            await self._get_free(began)
+        return True
+
+    def _take_note(self, lot: Lot) -> None:
+        for milestone in ladder.MILESTONES:
+            if not milestone.next_call(lot) and self.course.is_news(milestone.name):
+                self._journal.note("milestone", name=milestone.name, text=f"I now have {milestone.aim}.")
+        if self._director and self._director.take_turn():
+            self._tasks.start(self._director.ask(lot))
+            self._tasks.start(self._think_of_a_skill(None))
+
+    async def _attempt(self, choice: Choice, since: float) -> Outcome:
+        means = self._means
+        if not self._may_begin() or self._attention.was_wanted_since(since):
+            return Outcome(Status.CANCELLED, "stopped")
+        centre = Position(*means.base.centre) if means.base.centre else self._wandering_from
+        # Shelter and the way back begin wherever the bot was left.
+        is_leashed = not choice.origin and choice.name not in (NIGHT, RETURN)
+        start, reach = (centre, means.rules.base_radius) if is_leashed else (None, None)
+        self._doing = choice
+        try:
+            job = await self._gate.submit(
+                choice.call, choice.origin or unattended(means.body.name), start=start, reach=reach
+            )
+            await first_of(job.finished(), self._watch(job, choice, since))
+            outcome = await job.finished()
+        finally:
+            self._doing = None
+        if job.stopped_by not in (None, _DUSK, _TALK, "bedtime", means.body.name):
+            self._attention.wanted(means.clock.monotonic())
+            self._wandering_from = None
+        return outcome
+
+    async def _watch(self, job: Job, choice: Choice, since: float) -> Outcome:
+        """Holds the job while people talk, and ends it when they want the bot or night falls. Shelter is left alone."""
+        means = self._means
+        while choice.name != NIGHT:
+            if self._attention.was_wanted_since(since):
+                self._wandering_from = None
+                await job.cancel(_TALK)
+            with contextlib.suppress(Ended):
+                if (listens := self._attention.is_listening(means.clock.monotonic())) != (_TALK in job.pauses.by):
+                    (job.pauses.hold if listens else job.pauses.release)(_TALK)
+                    await means.body.ask("pause", paused=listens, by=_TALK)
+                if not means.jobs.controls.paused and await self._chooser.must_shelter(await means.body.observe()):
+                    await job.cancel(_DUSK)
+            await self._next_stir(LOOK_SECONDS)
+        return await job.finished()
+
+    def _reckon(self, choice: Choice, outcome: Outcome) -> None:
+        course, name = self.course, choice.name
+        is_milestone = any(each.name == name for each in ladder.MILESTONES)
+        if course.direction and course.direction.focus == name and not is_milestone:
+            course.steer(None)
+        if choice.origin or name == GATHER:
+            course.tried(PROJECT if choice.origin else GATHER)
+            return
+        # A milestone that asks for the same call again is no nearer, whatever the call reported.
+        is_in_vain = choice.call == self._last_verified and is_milestone
+        self._last_verified = choice.call if outcome.verified else None
+        if outcome.verified and not is_in_vain:
+            course.succeeded(name)
+            return
+        why = "it came no nearer" if outcome.verified else outcome.detail
+        setback = course.failed(name, why)
+        self._journal.note("set_aside", name=name, failures=setback.failures, seconds=setback.rest, why=why)
+        if outcome.reason == "unknown_action" and course.is_news(f"lacks {choice.call.action}"):
+            text = f"Idle life needs the skill {choice.call.action}; `crofter skills update` adds the shipped ones."
+            self._journal.note("tell_operator", topic="idle", text=text)
+        elif setback.failures == FAILURES_WORTH_TELLING and name in ladder.BY_NAME:
+            self._tasks.start(self._think_of_a_skill(ladder.BY_NAME[name].aim))
+        elif setback.failures == FAILURES_WORTH_TELLING and name == RETURN:
+            text = f"I cannot get back to my base ({why}). Fetch me, or have me settle here: `crofter idle resettle`."
+            self._journal.note("tell_operator", topic="idle", text=text)
+
+    async def _think_of_a_skill(self, aim: str | None) -> None:
+        if self._study:
+            await self._study(aim)
+
+    async def _get_free(self, since: float) -> None:
+        """A way that is blocked may be the bot's own: it may stand in a pit, or a mine whose stairs are gone."""
+        back = self._chooser.way_back(await self._means.body.observe())
+        if not (back and (await self._attempt(back, since)).verified):
+            await self._attempt(Choice(RETURN, Call("climb_out")), since)

@@ -1,0 +1,105 @@
+"""Projects: lists of calls that outlast turns and restarts. The last line with a name counts."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from crofter.core.clock import Clock
+from crofter.core.secrets import Secrets
+from crofter.core.values import Call, Json, Position
+from crofter.store import lines
+from crofter.store.journal import Journal
+
+State = Literal["active", "paused", "finished", "aborted"]
+Change = Literal["started", "paused", "resumed", "finished", "aborted"]
+CLOSED_KEPT = 20
+
+
+class Project(BaseModel, frozen=True):
+    name: str
+    steps: tuple[Call, ...]
+    by: str
+    verified: bool = True
+    """Whether the starter's name came from a packet."""
+    private: bool = False
+    """Begun in a whisper or off the game, so other players are not told of it."""
+    start: Position
+    dimension: str
+    """Every step counts its distance bound from where the project began."""
+    budget: int
+    spent: int = 0
+    """Actions since it was started or last resumed."""
+    done: int = 0
+    failures: int = 0
+    """Of the next step, in a row."""
+    under_way: bool = False
+    """True on disk after a crash: that step's outcome is unknown."""
+    state: State = "active"
+    why: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in ("active", "paused")
+
+    @property
+    def progress(self) -> str:
+        return f"{self.name} ({self.state}, {self.done} of {len(self.steps)} steps)"
+
+    def to_json(self) -> Json:
+        shown = self.model_dump(include={"name", "state", "by", "done", "budget", "spent", "why"})
+        return {**shown, "steps": [str(step) for step in self.steps]}
+
+
+class Projects:
+    def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets) -> None:
+        self._path = path
+        self._journal = journal
+        self._clock = clock
+        self._secrets = secrets
+
+    def all(self) -> list[Project]:
+        """The open ones and the last few that closed, oldest first."""
+        closed = [project.name for project in self._latest.values() if not project.is_open][:-CLOSED_KEPT]
+        return [project for project in self._latest.values() if project.name not in closed]
+
+    def open(self) -> list[Project]:
+        return [project for project in self._latest.values() if project.is_open]
+
+    def open_matters(self) -> list[str]:
+        """For the diary and the mind, which anyone may hear of."""
+        return [f"The project {project.progress}" for project in self.open() if not project.private]
+
+    def get(self, name: str) -> Project | None:
+        return self._latest.get(name)
+
+    def write(self, project: Project, change: Change | None = None, **fields: Any) -> Project:
+        """Records the project with those fields changed, and tells of a `change` of state."""
+        project = project.model_copy(update=fields)
+        record = self._secrets.hide_within(project.model_dump(mode="json"))
+        lines.append(self._path, {"ts": self._clock.stamp(), **record})
+        if change == "started":
+            self._latest.pop(project.name, None)
+        self._latest[project.name] = project
+        if change:
+            text = f"I {change} the project {project.name}" + (f": {project.why}." if project.why else ".")
+            self._journal.note("project", name=project.name, state=change, text=text, private=project.private)
+        return project
+
+    def close_unfinished(self) -> None:
+        """A step that a crash cut short may have happened, so it is never run again unasked."""
+        for project in self.open():
+            if project.under_way:
+                why = f"I was cut off during `{project.steps[project.done].action}`, and do not know how it ended"
+                self.write(project, "paused", state="paused", under_way=False, why=why)
+
+    @cached_property
+    def _latest(self) -> dict[str, Project]:
+        latest = {}
+        for record in lines.read(self._path):
+            try:
+                latest[record["name"]] = Project.model_validate(record)
+            except (KeyError, TypeError, ValidationError):
+                continue
+        return latest

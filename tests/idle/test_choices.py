@@ -1,0 +1,122 @@
+"""The parts of idle life that need no world."""
+
+import math
+import random
+from collections import Counter
+
+import pytest
+
+from crofter.actions.projects import read_steps
+from crofter.actions.siting import Column, Land, apart, best_plot, best_site
+from crofter.core.boxes import Box
+from crofter.core.clock import Clock
+from crofter.core.errors import UsageError
+from crofter.core.values import Call
+from crofter.mind.idle.attention import Attention
+from crofter.mind.idle.course import Course
+from crofter.mind.idle.ladder import wants
+from crofter.mind.idle.lot import Lot
+
+HOUSE = Counter(oak_planks=73, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
+KIT = Counter(stone_pickaxe=1, stone_axe=1, stone_sword=1, bread=8)
+
+
+def test_only_being_wanted_starts_the_quiet_anew():
+    attention = Attention(600, now=0)
+    attention.overheard(595)
+    assert (attention.may_idle(599), attention.may_idle(600)) == (False, True)
+    assert (attention.is_listening(609), attention.is_listening(610)) == (True, False)
+    attention.wanted(700)
+    assert (attention.may_idle(1299), attention.may_idle(1300)) == (False, True)
+
+
+def test_talk_that_never_lets_up_leaves_about_half_the_time_for_work():
+    attention, free = Attention(600, now=0), 0
+    for second in range(3600):
+        if second % 4 == 0:
+            attention.overheard(second)
+        free += not attention.is_listening(second)
+    assert 1600 < free < 2000
+
+
+def test_a_project_begins_at_once_but_waits_a_minute_after_a_summons():
+    attention = Attention(None, now=0)
+    attention.project_given(100)
+    attention.wanted(101)
+    assert attention.may_work_on_projects(103)
+    attention.wanted(200)
+    assert (attention.may_work_on_projects(259), attention.may_work_on_projects(260)) == (False, True)
+    assert not attention.may_idle(1e9)
+
+
+def test_a_failing_goal_rests_twice_as_long_each_time_even_over_a_restart(tmp_path):
+    rests = [Course(tmp_path / "idle.json", Clock()).failed("bed", "no sheep").rest for _ in range(14)]
+    assert rests[:4] == [60, 120, 240, 480]
+    assert rests[-1] == 24 * 3600
+    course = Course(tmp_path / "idle.json", Clock())
+    assert course.rest_left("bed") > 23 * 3600
+    course.succeeded("bed")
+    assert course.failed("bed", "no sheep").rest == 60
+
+
+def first(lot, focus=None):
+    pursuit, call = wants(lot, focus)[0]
+    return pursuit.name, str(call)
+
+
+def test_the_ladder_is_climbed_in_order_and_goes_back_for_what_is_lost():
+    assert first(Lot()) == ("tools", "obtain item=stone_pickaxe count=1")
+    assert first(Lot(KIT - Counter(bread=8)))[0] == "food"
+    assert first(Lot(KIT - Counter(bread=8), Counter(wheat=12))) == ("food", "obtain item=bread count=4")
+    assert first(Lot(KIT))[0] == "shelter"
+    assert first(Lot(KIT, standing={"house": HOUSE}))[0] == "bed"
+    standing = {"house": HOUSE + Counter(red_bed=2)}
+    assert first(Lot(KIT, standing=standing))[0] == "farm"
+    standing["field"] = Counter(wheat=9)
+    assert first(Lot(KIT, standing=standing))[0] == "storage"
+    assert first(Lot(KIT, Counter(dirt=1), standing)) == ("iron", "obtain item=iron_ingot count=12")
+    assert first(Lot(KIT, Counter(iron_ingot=12), standing)) == ("iron", "obtain item=iron_pickaxe count=1")
+    standing["house"] -= Counter(oak_planks=5)
+    assert first(Lot(KIT, Counter(iron_ingot=12), standing))[0] == "shelter"
+
+
+def test_a_direction_comes_after_the_necessities_and_before_the_rest():
+    assert first(Lot(KIT), focus="iron")[0] == "shelter"
+    assert first(Lot(KIT, standing={"house": HOUSE}), focus="iron")[0] == "iron"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_plot_is_dry_nearly_level_and_clear_of_lava_and_of_others(seed):
+    dice = random.Random(seed)
+    spots = [(x, z) for x in range(-24, 25) for z in range(-24, 25)]
+    pond, lava, hut = (dice.choice(spots) for _ in range(3))
+    ground = {spot: "water" if math.dist(spot, pond) < 9 else "grass_block" for spot in spots} | {lava: "lava"}
+    land = Land({(x, z): Column(64 + round(4 * math.sin(x / 7 + seed)), ground[x, z], False) for x, z in spots})
+    theirs = Box.column(*hut, 2)
+    for choose in (best_site, best_plot):
+        plot = choose(land, 7, 5, (0, 65, 0), [(theirs, 12)])
+        columns = [land.columns[x, z] for x, _, z in plot.box]
+        assert all(each.ground == "grass_block" and abs(each.height + 1 - plot.corner[1]) <= 2 for each in columns)
+        assert apart(plot.box, theirs) >= 12
+        assert apart(plot.box, Box.column(*lava, 0)) >= 8
+    assert best_site(land, 7, 5, (0, 65, 0), [(theirs, 80)]) is None
+
+
+def test_steps_are_cut_at_semicolons_outside_quotes():
+    assert read_steps("""say text=it's done\n!build shape="wall 4x2; door" item=stone;;""") == [
+        Call("say", {"text": "it's done"}),
+        Call("build", {"shape": "wall 4x2; door", "item": "stone"}),
+    ]
+    for bad in ("", " ; ", "goto 1", "wait;" * 33):
+        with pytest.raises(UsageError):
+            read_steps(bad)
+
+
+def test_any_text_is_steps_or_a_clear_error():
+    dice = random.Random(1)
+    for _ in range(2000):
+        try:
+            steps = read_steps("".join(dice.choices("ab =;'\"\n!", k=dice.randrange(16))))
+        except UsageError:
+            continue
+        assert all(step.action for step in steps)
