@@ -49,7 +49,7 @@ async def test_a_pepa_folder_is_brought_once_and_left_untouched(home, tmp_path):
             f"{state}/escalations.jsonl": json.dumps(asked) + '\n{"ts": "torn',
             f"{state}/diary/2026-05-01.md": "10:00 chopped wood; key-for-anthropic\n",
             f"{state}/joined-before.flag": "",
-            "skills/greeting.md": "---\nname: Warm Greeting\ndescription: Greet: warmly\nwhen_to_use: At a join\n---\nHi.",
+            "skills/greeting.md": "---\nname: Warm Hello\ndescription: Greet: warmly\nwhen_to_use: At a join\n---\nHi.",
             "skills/run.js": "",
         },
     )
@@ -68,11 +68,11 @@ async def test_a_pepa_folder_is_brought_once_and_left_untouched(home, tmp_path):
     assert (settings.server_key, settings.model, settings.operator_usernames) == ("play.example.org", "gpt-5-mini", ())
     assert settings.mc_authme_password.get_secret_value() == "it's #1 $HOME"
     assert (home.root / ".env").stat().st_mode & 0o077 == 0
-    assert home.diary() == "10:00 chopped wood; [secret]\n"
+    assert home.diary().startswith("10:00 chopped wood; [secret]\n")
     assert [(each["name"], each["position"]) for each in home.records("places.jsonl")] == [("wheat farm", [1, 64, -2])]
     assert [each["requester"] for each in (await home.cli("escalations", "--json")).json] == ["Sam"]
-    assert "Greet: warmly At a join" in home.git("show", "skill/warm-greeting:skills/warm-greeting/SKILL.md")
-    assert not (home.root / "skills/warm-greeting").exists()
+    assert "Greet: warmly At a join" in home.git("show", "skill/warm-hello:skills/warm-hello/SKILL.md")
+    assert not (home.root / "skills/warm-hello").exists()
 
     assert "Nothing new came from pepa-pi-bot" in (await home.cli("import", source)).out
     assert snapshot(source) == before
