@@ -37,6 +37,7 @@ from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_sett
 from crofter.core.signals import until_signalled
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Event, Json
+from crofter.learning.lessons import Lessons
 from crofter.learning.library import Library
 from crofter.learning.review.desk import Desk
 from crofter.learning.review.upkeep import Upkeep
@@ -124,13 +125,14 @@ def assemble(home: Home, settings: Settings) -> Bot:
     )
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
-    gate.registry.skills = SkillActions(library, gate.registry)
+    gate.registry.skills = SkillActions(library, gate.registry, clock)
 
     briefing = Briefing(gate, library, prompts)
     thinking = (
         Thinking(Model(settings, journal, secrets), briefing, gate, prompts) if Model.is_set_up(settings) else None
     )
-    gate.registry.add(Learner(thinking, library, gate).action())
+    learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
+    gate.registry.add(learner.action())
     gate.registry.add(Steer.over(gate.registry))
     chart = Chart(state, body, places, areas, base, clock)
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
@@ -154,16 +156,18 @@ def assemble(home: Home, settings: Settings) -> Bot:
     narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     journal.listeners.add(narrator.follow)
     desk = Desk(library, gate.registry, settings)
-    upkeep = Upkeep(desk, None, clock, settings.skills_poll_seconds)
+    upkeep = Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds)
     course = Course(state / "idle.json", clock)
     director = Director(model, body.name, course, prompts, journal) if model else None
-    life = IdleLife(gate, library, course, director, None, journal)
+    life = IdleLife(gate, library, course, director, learner.study, journal)
     for listeners in (body.listeners, mind.engaged):
         listeners.add(life.follow)
     journal.listeners.add(life.follow_journal)
     diary.open_matters.append(projects.open_matters)
-    habits = [life.run, upkeep.run, diary.run, bedtime.run, narrator.run, chart.keep_up]
-    return Bot(home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes, life)
+    habits = [life.run, upkeep.run, learner.keep_telling, diary.run, bedtime.run, narrator.run, chart.keep_up]
+    return Bot(
+        home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes, life, learner
+    )
 
 
 async def run(

@@ -65,6 +65,7 @@ class Settings(BaseModel):
     narration: Annotated[Literal["off", "low", "normal", "high"], BeforeValidator(str.lower)] = "normal"
     looks_per_hour: int = Field(20, ge=0, le=3600)
     look_cooldown_seconds: float = Field(10, ge=0)
+    idle_drafts_per_day: int = Field(2, ge=0)
     practice_speed: float = Field(1, ge=1, le=20)
     # The door checks these four itself, so that a mistake in them closes the door and not the bot.
     telegram_bot_token: SecretStr | None = None

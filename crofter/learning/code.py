@@ -96,6 +96,9 @@ def _lint(node: ast.AST) -> None:
         raise _fault(node, f"the sandbox has no `{_MISSING[type(node)]}`")
     if isinstance(node, ast.Name) and node.id in ("super", "property", "open", "eval", "exec"):
         raise _fault(node, f"the sandbox has no `{node.id}`")
+    match node:
+        case ast.Call(ast.Name("next"), [ast.GeneratorExp(), *_]):
+            raise _fault(node, "in the sandbox a generator expression is a list, so `next` cannot take it")
     if isinstance(node, ast.Import | ast.ImportFrom):
         modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module or "."]
         if others := [module for module in modules if module not in IMPORTS]:

@@ -1,5 +1,6 @@
 """Skills as actions: which version a caller gets, whether it may run, and the record of the run."""
 
+from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
@@ -7,11 +8,13 @@ from pydantic import PrivateAttr
 
 from crofter.actions.action import Action, Context
 from crofter.actions.registry import Registry
+from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
+from crofter.core.settings import PRACTICE
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.learning.blame import is_own_fault
 from crofter.learning.check import DEEPEST, find_problem
-from crofter.learning.code import bind
+from crofter.learning.code import bind, called_skills
 from crofter.learning.library import Entry, Library
 from crofter.learning.runs import Run
 from crofter.learning.skill import Skill
@@ -19,7 +22,9 @@ from crofter.learning.trial import CALLERS, Trial
 from crofter.rails.intents import Intent
 
 # A candidate with one of these runs for players only after review.
-RISKY = frozenset({Effect.GIVE, Effect.DISCARD, Effect.STORE, Effect.HUNT})
+RISKY = frozenset({Effect.GIVE, Effect.DISCARD})
+TRIALS_AN_HOUR = 10
+"""How often players, all together, may run code that nobody has reviewed."""
 
 Recorder = Callable[[Context, Trial, Outcome], Awaitable[Outcome]]
 
@@ -27,9 +32,11 @@ Recorder = Callable[[Context, Trial, Outcome], Awaitable[Outcome]]
 class SkillActions:
     """Lets the registry reach skills by name."""
 
-    def __init__(self, library: Library, registry: Registry) -> None:
+    def __init__(self, library: Library, registry: Registry, clock: Clock) -> None:
+        self._clock = clock
         self._library = library
         self._registry = registry
+        self._trials: deque[float] = deque(maxlen=TRIALS_AN_HOUR)
 
     def names(self) -> list[str]:
         return self._library.names()
@@ -42,7 +49,18 @@ class SkillActions:
         if call.action not in self.names():
             return None
         entry = self._version(call.action, origin)
-        return await as_action(entry.skill, call.args, self._registry, self._record)
+        action = await as_action(entry.skill, call.args, self._registry, self._record)
+        if not entry.reviewed and not origin.is_off_game_operator:
+            self._count_trial(call.action)
+        return action
+
+    def _count_trial(self, name: str) -> None:
+        now = self._clock.monotonic()
+        if len(self._trials) == TRIALS_AN_HOUR and now - self._trials[0] < 3600:
+            raise Ended(
+                Status.REFUSED, "too_many_trials", f"{name} is not reviewed yet, and I have tried enough for now"
+            )
+        self._trials.append(now)
 
     def _version(self, name: str, origin: Origin) -> Entry:
         """The operator tries the newest version; everyone else gets the reviewed one."""
@@ -63,6 +81,24 @@ class SkillActions:
         return replace(
             outcome, evidence={**outcome.evidence, "verified_runs": self._library.runs.tally(skill).verified}
         )
+
+
+def callees(skill: Skill, library: Library) -> dict[str, Skill]:
+    """The reviewed skills that it calls, at any depth."""
+    found: dict[str, Skill] = {}
+    callers = [skill]
+    for caller in callers:
+        for name in called_skills(caller.program.code) - found.keys() if caller.program else ():
+            if name in library.names() and (entry := library.serving(name)).reviewed and not entry.retired:
+                found[name] = entry.skill
+                callers.append(entry.skill)
+    return found
+
+
+async def record_rehearsal(library: Library, clock: Clock, skill: Skill, arguments: Json, take: Outcome) -> None:
+    verdict = (take.status.value, take.reason, take.detail)
+    run = Run(clock.stamp(), skill.name, skill.digest, PRACTICE, "", arguments, *verdict, rehearsal=True)
+    await library.record(skill, run)
 
 
 async def as_action(skill: Skill, given: Json, registry: Registry, record: Recorder | None = None) -> Action:

@@ -42,19 +42,23 @@ async def type_check(code: str, stub: str) -> None:
         return
     async with _session(ExternalModule({}, stubs=stub), type_check=True) as session:
         try:
-            await session.feed_run(code, print_callback=CollectString(MOST_PRINTED))
+            await session.feed_run(code, print_callback=printer())
         except MontyTypingError as error:
             raise SkillError(error.display().strip()) from None
     _well_typed.add(key)
 
 
-async def run(code: str, arguments: Mapping[str, Any], functions: Mapping[str, HostFunction]) -> None:
+def printer() -> CollectString:
+    return CollectString(MOST_PRINTED)
+
+
+async def run(
+    code: str, arguments: Mapping[str, Any], functions: Mapping[str, HostFunction], printed: CollectString | None = None
+) -> None:
     async with _session(ExternalModule(dict(functions)), type_check=False) as session:
         # One feed, so that a traceback's line numbers are those of the file.
         script = f"{code}\nawait run(**_arguments)\n"
-        await session.feed_run(
-            script, inputs={"_arguments": dict(arguments)}, print_callback=CollectString(MOST_PRINTED)
-        )
+        await session.feed_run(script, inputs={"_arguments": dict(arguments)}, print_callback=printed or printer())
 
 
 @contextlib.asynccontextmanager

@@ -19,7 +19,7 @@ CALLERS: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
 
 ALREADY_MET = "goal_already_met"
 LOOK_EVERY_SECONDS = 2
-STEPS_SHOWN = 20
+STEPS_SHOWN, FAILURES_SHOWN, PRINTED_SHOWN = 20, 8, 1000
 # A skill cannot catch these and go on.
 _FINAL_REASONS = (
     *("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep"),
@@ -38,13 +38,14 @@ class Trial:
         self._program = program
         self._registry = registry
         self._chain = (*CALLERS.get(), skill.name)
+        self._printed = sandbox.printer()
         self._calls = Tasks()
         self._one_at_a_time = asyncio.Lock()
         self._final: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
 
     async def begin(self, context: Context) -> Account:
         """Only looks. Raises `Ended` when the goal names something that the game lacks."""
-        account = Account(context, await context.body.observe())
+        account = Account(context.means, context.job, await context.body.observe())
         for goal in self._goals:
             await goal.begin(account)
         return account
@@ -57,13 +58,16 @@ class Trial:
         with account.kept():
             outcome = await self._execute(context, account) or await self._judge(account)
         self.steps = list(account.steps)
+        failures = [(call, step) for call, step in account.steps if not step.verified]
         evidence = {
             **outcome.evidence,
             "skill": name,
             "digest": self.skill.digest,
-            "goal": [{goal.word: goal.model_dump(exclude_none=True, serialize_as_any=True)} for goal in self._goals],
+            "goal": [{goal.word: goal.shown()} for goal in self._goals],
             "steps": [f"{call}: {step.status}, {step.detail}" for call, step in account.steps[-STEPS_SHOWN:]],
-            "setbacks": sorted({step.reason for _, step in account.steps if not step.verified}),
+            "failed_steps": [f"{call}: {step.reason}, {step.detail}" for call, step in failures[:FAILURES_SHOWN]],
+            "printed": self._printed.output[-PRINTED_SHOWN:],
+            "setbacks": sorted({step.reason for _, step in failures}),
             "seconds": round(account.seconds),
         }
         return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
@@ -77,7 +81,7 @@ class Trial:
     async def _execute(self, context: Context, account: Account) -> Outcome | None:
         """None when the code ran to its end."""
         minutes = self._program.contract.minutes
-        running = sandbox.run(self._program.code, self.arguments, self._functions(context))
+        running = sandbox.run(self._program.code, self.arguments, self._functions(context), self._printed)
         try:
             async with context.deadline(60 * minutes):
                 ended = await first_of(running, asyncio.shield(self._final), self._watch(account))

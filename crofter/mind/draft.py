@@ -1,135 +1,199 @@
-"""Drafts a skill: fix the contract, then write and check the code, repairing it from the real error."""
+"""The draft graph: fix the contract, then write, check and rehearse the code, repairing it from the real error."""
 
+import json
 import re
+import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from langgraph.graph import START, StateGraph
-from pydantic import Field
 
 from crofter.actions.goals import GOALS, meaning, shape
 from crofter.actions.registry import Registry
-from crofter.core.documents import Strict, parse_yaml
 from crofter.core.errors import UsageError
 from crofter.core.prompts import Prompts
-from crofter.core.values import Effect, Ended, Status
-from crofter.learning import api
+from crofter.core.values import Effect, Ended, Outcome, Status
+from crofter.learning import api, vetting
 from crofter.learning.check import find_problem
-from crofter.learning.code import IMPORTS
-from crofter.learning.contract import Contract
-from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, check_name, guide_text, quoted_request
-from crofter.mind.model import Message, Model
+from crofter.learning.code import IMPORTS, bind
+from crofter.learning.running import callees
+from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, guide_text, quoted_request
+from crofter.mind.commission import Commission, Draft, Proposal, fenced, read_proposal
+from crofter.mind.model import Message, Reply
 from crofter.store.markdown import inert
 
 MOST_ATTEMPTS = 3
+LONGEST_EXAMPLE = 2500
 
 
-class Proposal(Strict):
-    """The model's first answer, which is fixed before any code is written."""
+class Author(Protocol):
+    """The model, or a recording of one."""
 
-    name: str
-    description: str = Field(min_length=1, max_length=1024)
-    arguments: dict[str, bool | int | float | str] = Field(default_factory=dict)
-    goal: tuple[dict[str, dict[str, Any]], ...] = Field(min_length=1)
-    effects: frozenset[Effect]
-
-    @property
-    def contract(self) -> Contract:
-        return Contract(goal=self.goal, effects=self.effects)
-
-    @property
-    def signature(self) -> str:
-        arguments = (f"{name}: {type(value).__name__} = {value!r}" for name, value in self.arguments.items())
-        return f"async def run({', '.join(arguments)}) -> None:"
+    async def reply(self, purpose: str, messages: Sequence[Message], *, who: str | None = None) -> Reply: ...
 
 
 @dataclass
 class DraftState:
-    who: str
-    request: str
-    taken: frozenset[str]
+    commission: Commission
+    situation: str
+    proposal: Proposal | None
     exchange: list[Message] = field(default_factory=list)
     """The rejected answers of the present step, each with what was wrong."""
     problem: str | None = None
-    proposal: Proposal | None = None
     answer: str = ""
     skill: Skill | None = None
+    """One that has passed its checks."""
+    draft: Draft | None = None
 
 
 class Drafter:
-    def __init__(self, model: Model, registry: Registry, prompts: Prompts) -> None:
+    def __init__(self, model: Author, registry: Registry, prompts: Prompts) -> None:
         self._model = model
         self._registry = registry
         self._prompts = prompts
         graph = StateGraph(DraftState)
-        graph.add_node("contract", self._contract)
-        graph.add_node("write", self._write)
-        graph.add_node("check", self._check)
-        graph.add_edge(START, "contract")
-        graph.add_conditional_edges("contract", _next_step)
+        for step in (self._contract, self._write, self._check, self._rehearse):
+            graph.add_node(step.__name__.lstrip("_"), step)
         graph.add_edge("write", "check")
-        graph.add_conditional_edges("check", _next_step)
+        for source in (START, "contract", "check", "rehearse"):
+            graph.add_conditional_edges(source, _next_step)
         self._graph = graph.compile()
 
-    async def draft(self, who: str, request: str, taken: frozenset[str]) -> Skill:
-        """A skill that passes every check and has no `taken` name. Raises `Ended` when the model writes none."""
-        end = await self._graph.ainvoke(DraftState(who, request, taken), {"recursion_limit": 3 * MOST_ATTEMPTS + 1})
-        if not isinstance(skill := end.get("skill"), Skill):
+    async def draft(self, commission: Commission) -> Draft:
+        """Raises `Ended` when the model writes nothing that passes."""
+        situation = json.dumps(await commission.venue.situation())
+        state = DraftState(commission, situation, commission.proposal)
+        end = await self._graph.ainvoke(state, {"recursion_limit": 4 * MOST_ATTEMPTS + 2})
+        if not isinstance(draft := end.get("draft"), Draft):
             raise Ended(Status.FAILED, "draft_failed", "my drafts did not pass their checks", problem=end["problem"])
-        return skill
+        return draft
 
     async def _contract(self, state: DraftState) -> dict[str, Any]:
-        vocabulary = (f"- {shape(goal)}. {meaning(goal)}" for goal in GOALS.values())
-        answer = await self._ask(state, "contract", goals="\n".join(vocabulary), effects=", ".join(Effect))
-        if impossible := re.match(r"\W*impossible\b\W*(.*)", answer, re.IGNORECASE | re.DOTALL):
-            raise Ended(Status.FAILED, "cannot_learn", impossible[1][:200].rstrip(".") or "I have no way to do that")
+        commission = state.commission
+        values = {
+            "goals": "\n".join(f"- `{shape(goal)}` {meaning(goal)}" for goal in GOALS.values()),
+            "effects": ", ".join(Effect),
+            "skills": self._examples([entry.skill for entry in commission.nearest], with_code=False),
+        }
+        answer = await self._ask(state, "contract", values)
         try:
-            proposal = parse_yaml(Proposal, _fenced(answer, "yaml|yml|json") or answer, CONTRACT)
-            if self._registry.get(check_name(proposal.name)) or proposal.name in state.taken:
-                raise UsageError(f"The name {proposal.name} is taken; choose another.")
-            proposal.contract.goals(proposal.arguments)
+            proposal = read_proposal(answer)
+            if not isinstance(proposal, Proposal):
+                skill = commission.library.serving(commission.known(proposal.use)).skill
+                arguments = bind(skill.program.parameters if skill.program else (), proposal.arguments)
+                return {"draft": Draft(skill, arguments, is_new=False)}
+            await self._vet(proposal, commission)
         except UsageError as error:
             return self._rejected(state, answer, str(error))
         return {"proposal": proposal, "exchange": []}
 
+    async def _vet(self, proposal: Proposal, commission: Commission) -> None:
+        contract, arguments = proposal.contract, proposal.arguments
+        if self._registry.get(proposal.name) or proposal.name in commission.taken:
+            raise UsageError(f"The name {proposal.name} is taken; choose another.")
+        vetting.check_effects(contract, arguments)
+        if earlier := commission.earlier(proposal.name):
+            kept = earlier.program.parameters if earlier.program else ()
+            if dropped := [each.name for each in kept if each.name not in arguments]:
+                raise UsageError(f"{proposal.name} exists, so keep its argument {dropped[0]}, or choose another name.")
+        elif twin := vetting.twin_of(contract, arguments, (entry.skill for entry in commission.nearest)):
+            raise UsageError(f"{twin.name} has that goal already; `use` it, or improve it under its own name.")
+        if objection := await commission.venue.objection(contract, arguments):
+            raise UsageError(objection)
+        if not vetting.plainly_answers(commission.request, contract, arguments):
+            goals = "\n".join(
+                f"- {goal.word} {goal.shown()}: {meaning(type(goal))}" for goal in contract.goals(arguments)
+            )
+            messages = [("system", self._prompts.text("contract-fit.md", goals=goals)), self._request(commission)]
+            verdict = (await self._model.reply("contract", messages, who=commission.payer)).text
+            if not re.match(r"\W*yes\b", verdict, re.IGNORECASE):
+                raise UsageError(f"A second reader found that the goal does not fit the request: {verdict[:300]}")
+
     async def _write(self, state: DraftState) -> dict[str, Any]:
         assert state.proposal
-        fixed = {"contract": state.proposal.contract.to_yaml(), "signature": state.proposal.signature}
-        return {"answer": await self._ask(state, "draft", imports=", ".join(IMPORTS), **fixed)}
+        commission, name = state.commission, state.proposal.name
+        # Sorting is stable, so the closest of the active ones come first.
+        usable = sorted(
+            (each for each in commission.nearest if each.reviewed), key=lambda each: each.status != "active"
+        )
+        values = {
+            "contract": state.proposal.contract.to_yaml().strip(),
+            "signature": state.proposal.signature,
+            "goals": "\n".join(f"- `{shape(goal)}` {meaning(goal)}" for goal in state.proposal.goal_kinds),
+            "imports": ", ".join(IMPORTS),
+            "skills": self._examples([each.skill for each in usable if each.skill.name != name][:3], with_code=True),
+        }
+        earlier = commission.earlier(name)
+        revision = self._prompts.text("draft-revise.md", code=earlier.files.get(CODE, "").strip()) if earlier else ""
+        return {"answer": await self._ask(state, "draft", {**values, "earlier": revision})}
 
     async def _check(self, state: DraftState) -> dict[str, Any]:
         assert state.proposal
-        proposal = state.proposal
-        notes = inert(re.sub(r"```.*?(```|$)", "", state.answer, flags=re.DOTALL))[:2000]
-        parts = (f"# {proposal.name}", notes or inert(proposal.description), quoted_request(state.who, state.request))
+        commission, proposal = state.commission, state.proposal
+        notes = inert(re.sub(r"```.*?(```|$)", "", state.answer, flags=re.DOTALL))[:2000] or inert(proposal.description)
+        parts = (f"# {proposal.name}", notes, quoted_request(commission.origin.who, commission.request))
+        earlier = commission.earlier(proposal.name)
         files = {
             GUIDE: guide_text(proposal.name, proposal.description, "\n\n".join(parts)),
-            CODE: (_fenced(state.answer, "python|py") or state.answer).strip() + "\n",
             CONTRACT: proposal.contract.to_yaml(),
+            **(earlier.files if earlier and commission.proposal else {}),
+            CODE: (fenced(state.answer, "python|py") or state.answer).strip() + "\n",
         }
         skill = Skill.read(proposal.name, files)
-        problem = await find_problem(skill, self._registry)
+        problem = await find_problem(skill, self._registry, callees(skill, commission.library))
         # The defaults are part of what was fixed: a smaller one would be an easier goal.
-        if skill.program and {each.name: each.default for each in skill.program.parameters} != proposal.arguments:
+        if skill.program and set(skill.program.parameters) != set(proposal.parameters):
             problem = f"skill.py: the signature must be `{proposal.signature}`."
+        if earlier and skill.digest == earlier.digest:
+            problem = "skill.py is the same as before."
         return self._rejected(state, state.answer, problem) if problem else {"skill": skill}
 
-    async def _ask(self, state: DraftState, step: str, **values: str) -> str:
-        system = self._prompts.text(f"{step}.md", api=api.stub(self._registry), **values)
-        request = self._prompts.text("draft-request.md", who=state.who, request=" ".join(state.request.splitlines()))
-        return (await self._model.reply(step, [("system", system), ("user", request), *state.exchange])).text
+    async def _rehearse(self, state: DraftState) -> dict[str, Any]:
+        """From where the bot stands, and then from a few steps away."""
+        assert state.skill and state.proposal
+        commission, skill, arguments = state.commission, state.skill, state.proposal.arguments
+        takes: list[Outcome] = []
+        for seed in (0, 1 + secrets.randbelow(1000)):
+            takes.append(await commission.venue.rehearse(skill, arguments, callees(skill, commission.library), seed))
+            if takes[-1].status is Status.UNKNOWN:
+                break
+            if not takes[-1].verified:
+                return {**self._rejected(state, state.answer, self._trace(takes[-1])), "skill": None}
+        return {"draft": Draft(skill, arguments, takes=tuple(takes), attempts=len(state.exchange) // 2 + 1)}
+
+    def _trace(self, take: Outcome) -> str:
+        seen = take.evidence
+        lists = {key: "\n".join(seen.get(key, ())) or "(none)" for key in ("failed_steps", "steps")}
+        plain = {key: json.dumps(seen.get(key)) for key in ("start", "carries", "printed")}
+        return self._prompts.text("draft-trace.md", reason=take.reason, detail=take.detail, **lists, **plain)
+
+    def _examples(self, skills: Sequence[Skill], *, with_code: bool) -> str:
+        shown = []
+        for skill in skills:
+            shown.append(f"### {skill.usage}\n{skill.description}")
+            if skill.program:
+                shown.append(f"```yaml\n{skill.program.contract.to_yaml()}```")
+                if with_code and len(skill.program.code) <= LONGEST_EXAMPLE:
+                    shown.append(f"```python\n{skill.program.code}```")
+        return "\n".join(shown) or "(none)"
+
+    async def _ask(self, state: DraftState, step: str, values: dict[str, str]) -> str:
+        api_and_rails = self._prompts.text("draft-api.md", api=api.stub(self._registry))
+        system = self._prompts.text(f"{step}.md", api=api_and_rails, situation=state.situation, **values)
+        messages = [("system", system), self._request(state.commission), *state.exchange]
+        return (await self._model.reply(step, messages, who=state.commission.payer)).text
+
+    def _request(self, commission: Commission) -> Message:
+        words = " ".join(commission.request.replace("</chat>", "").splitlines())
+        return "user", self._prompts.text("draft-request.md", who=commission.origin.who, request=words)
 
     def _rejected(self, state: DraftState, answer: str, problem: str) -> dict[str, Any]:
         repair = self._prompts.text("draft-repair.md", problem=problem)
         return {"problem": problem, "exchange": [*state.exchange, ("assistant", answer), ("user", repair)]}
 
 
-def _next_step(state: DraftState) -> Literal["contract", "write", "__end__"]:
-    if state.skill or len(state.exchange) >= 2 * MOST_ATTEMPTS:
+def _next_step(state: DraftState) -> Literal["contract", "write", "rehearse", "__end__"]:
+    if state.draft or len(state.exchange) >= 2 * MOST_ATTEMPTS:
         return "__end__"
-    return "write" if state.proposal else "contract"
-
-
-def _fenced(answer: str, languages: str) -> str | None:
-    block = re.search(rf"^```(?:{languages})?[ \t]*\n(.*?)^```", answer, re.DOTALL | re.MULTILINE)
-    return block[1] if block else None
+    return "rehearse" if state.skill else "write" if state.proposal else "contract"

@@ -1,24 +1,45 @@
-"""The `learn` action: draft a skill, commit it for review, and try it once for whoever asked."""
+"""When the bot learns, and what becomes of a draft: it is committed for review, tried if safe, and told of."""
 
 import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import ClassVar
 
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.gate import Gate
-from crofter.core.values import Call, Ended, Origin, Outcome, Status
+from crofter.actions.jobs import Job
+from crofter.core.errors import CrofterError, UsageError
+from crofter.core.prompts import Prompts
+from crofter.core.values import IDLE, Call, Ended, Json, Origin, Outcome, Rank, Status
+from crofter.learning.code import bind
+from crofter.learning.lessons import Lesson, Lessons
 from crofter.learning.library import Library
+from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.repeats import repeated_work
+from crofter.learning.running import RISKY, record_rehearsal
+from crofter.mind.commission import UNCHECKABLE, Commission, Draft, Proposal
 from crofter.mind.model import ModelUnavailable
 from crofter.mind.thinking import Thinking
 
+TELL_EVERY_SECONDS = 5
+LONGEST_REQUEST = 1000
+
 
 class Learner:
-    def __init__(self, thinking: Thinking | None, library: Library, gate: Gate) -> None:
+    def __init__(
+        self, thinking: Thinking | None, library: Library, gate: Gate, lessons: Lessons, prompts: Prompts
+    ) -> None:
         self._thinking = thinking
         self._library = library
         self._gate = gate
+        self._means = gate.means
+        self._lessons = lessons
+        self._prompts = prompts
         self._drafting = asyncio.Lock()
+        self._under_way: set[str] = set()
 
     def action(self) -> type[Action]:
         class LearnHere(Learn):
@@ -33,35 +54,150 @@ class Learner:
             return Outcome(Status.REFUSED, "busy", "I'm still learning something else")
         return None
 
-    async def learn(self, request: str, origin: Origin) -> Outcome:
+    async def learn(self, request: str, job: Job) -> Outcome:
         """Verified once the draft is committed; the detail and the evidence say how its first run went."""
-        name, commit = await self._draft(request, origin)
-        evidence = {"skill": name, "branch": f"skill/{name}", "commit": commit}
-        if origin.in_game and self._library.serving(name).reviewed:
-            detail = f"drafted a new version of {name}, which waits for review"
-            return Outcome(Status.VERIFIED, "drafted", detail, evidence)
-        trial = await self._gate.submit(Call(name), origin)
+        self._lessons.begin(job.id, request, job.origin)
+        self._under_way.add(job.id)
+        try:
+            try:
+                outcome = await self._learn(request, job)
+            except Ended as ended:
+                outcome = ended.outcome
+            ending = outcome.detail if outcome.verified else f"could not learn it: {outcome.detail}"
+            # Whoever is still there hears it as the end of the job.
+            self._lessons.note(job.id, ending, told=not job.origin.in_game or await self._is_online(job.origin.who))
+            return outcome
+        except CrofterError:
+            self._lessons.note(job.id, told=True)
+            raise
+        except asyncio.CancelledError:
+            self._lessons.note(job.id, told=job.stopped_by != "shutting down")
+            raise
+        finally:
+            self._under_way.discard(job.id)
+
+    async def study(self, goal: str | None = None) -> Job | None:
+        """In idle time: starts a draft for the goal, or else for work that keeps coming up. None when it starts none."""
+        means, own = self._means, [lesson for lesson in self._lessons.all() if lesson.surface == IDLE]
+        today = sum(lesson.ts[:10] == means.clock.stamp()[:10] for lesson in own)
+        if self.hindrance() or not means.body.connected or today >= means.settings.idle_drafts_per_day:
+            return None
+        wishes = [goal] if goal else await asyncio.to_thread(lambda: repeated_work(self._library.journal.recent()))
+        tried = {lesson.request for lesson in own}
+        wish = next((wish[:LONGEST_REQUEST] for wish in wishes if wish[:LONGEST_REQUEST] not in tried), None)
+        origin = Origin(IDLE, means.body.name, Rank.IDLE)
+        return await self._gate.submit(Call(Learn.verb, {"request": wish}), origin) if wish else None
+
+    async def revise(self, name: str, why: str) -> Outcome:
+        """New code under the same contract, after failures or a reviewer's comments. It is not run on the server."""
+        if hindrance := self.hindrance():
+            return hindrance
+        origin = Origin("review", "The operator", Rank.OPERATOR)
+        try:
+            async with self._one_draft():
+                skill = self._library.newest(name).skill
+                if not skill.program:
+                    raise Ended(Status.FAILED, "cannot_learn", f"{name} has no contract to write code for")
+                runs = self._library.runs.of(skill)
+                proposal = Proposal.of(skill, bind(skill.program.parameters, runs[-1].arguments if runs else {}))
+                draft = await self._draft(
+                    f"Revise {name} ({skill.description}) because: {why[:4000]}", origin, proposal
+                )
+                evidence = await self._commit(draft, f"Revise the skill {name}")
+        except UsageError as error:
+            return Outcome(Status.FAILED, "cannot_learn", f"I have no arguments to rehearse {name} with: {error}")
+        except Ended as ended:
+            return ended.outcome
+        return Outcome(Status.VERIFIED, "drafted", f"drafted a new version of {name}, which waits for review", evidence)
+
+    async def keep_telling(self) -> None:
+        """Tells how learning ended to those who had left, or whom a restart kept from hearing. Runs until cancelled."""
+        while True:
+            for lesson in self._lessons.all():
+                if not lesson.told and lesson.id not in self._under_way and await self._tell(lesson):
+                    with contextlib.suppress(CrofterError):
+                        self._lessons.note(lesson.id, told=True)
+            await self._means.clock.sleep(TELL_EVERY_SECONDS)
+
+    async def _tell(self, lesson: Lesson) -> bool:
+        key = "learning.ended" if lesson.ending else "learning.cut_short"
+        text = self._prompts.phrase(key, who=lesson.who, request=lesson.request[:80], ending=lesson.ending)
+        if lesson.surface not in ("chat", "whisper"):
+            if lesson.surface != IDLE:
+                self._library.journal.note("tell_operator", topic="skills", text=text)
+            return True
+        if not await self._is_online(lesson.who):
+            return False
+        letters = self._means.body.outbox.say(text, to=lesson.who if lesson.surface == "whisper" else None)
+        return all(await asyncio.gather(*(letter.sent for letter in letters)))
+
+    async def _is_online(self, player: str) -> bool:
+        try:
+            return player in (await self._means.body.observe()).players
+        except Ended:
+            return False
+
+    async def _learn(self, request: str, job: Job) -> Outcome:
+        async with self._one_draft():
+            draft = await self._draft(request, job.origin)
+            name, program = draft.skill.name, draft.skill.program
+            evidence = await self._commit(draft, f"Draft the skill {name}") if draft.is_new else {"skill": name}
+        assert program
+        if not draft.is_new:
+            reason, detail = "known", f"already had the skill {name}"
+        elif self._library.serving(name).skill.digest == draft.skill.digest or job.origin.is_off_game_operator:
+            reason, detail = "drafted", f"drafted the skill {name}"
+        else:
+            return Outcome(
+                Status.VERIFIED, "drafted", f"drafted a new version of {name}, which waits for review", evidence
+            )
+        self._lessons.note(job.id, detail)
+        if job.origin.rank is Rank.IDLE or (draft.is_new and program.contract.effects & RISKY):
+            return Outcome(Status.VERIFIED, reason, detail + ", which waits for review" * draft.is_new, evidence)
+        trial = await self._gate.submit(Call(name, draft.arguments), job.origin)
         try:
             tried = await trial.finished()
         finally:
-            await trial.cancel(origin.who)
+            await trial.cancel(job.origin.who)
         how = "and it worked" if tried.verified else f"but it is not proven: {tried.detail}"
-        detail = f"drafted the skill {name}, {how}"
-        return Outcome(Status.VERIFIED, "drafted", detail, {**evidence, "trial": trial.to_json()})
+        return Outcome(Status.VERIFIED, reason, f"{detail}, {how}", {**evidence, "trial": trial.to_json()})
 
-    async def _draft(self, request: str, origin: Origin) -> tuple[str, str]:
-        assert self._thinking
+    @contextlib.asynccontextmanager
+    async def _one_draft(self) -> AsyncIterator[None]:
         async with self._drafting:
             # A home that is no repository fails here, before anything is paid for.
             await self._library.refresh()
-            # A player must not be able to swap the code that the operator is reading.
-            in_review = frozenset(entry.skill.name for entry in self._library.entries() if not entry.reviewed)
             try:
-                drafter = await self._thinking.drafter()
-                skill = await drafter.draft(origin.who, request, in_review if origin.in_game else frozenset())
+                yield
             except ModelUnavailable as error:
                 raise Ended(Status.FAILED, "model_unavailable", "I can't think just now", error=str(error)) from None
-            return skill.name, await self._library.propose(skill, f"Draft the skill {skill.name}")
+
+    async def _draft(self, request: str, origin: Origin, proposal: Proposal | None = None) -> Draft:
+        assert self._thinking
+        drafter = await self._thinking.drafter()
+        venue = await Venue.around_the_bot(self._library.home, self._means, origin)
+        try:
+            return await drafter.draft(Commission(request, origin, self._library, venue, proposal))
+        except Ended as ended:
+            if ended.outcome.reason != UNCHECKABLE or not origin.in_game:
+                raise
+            detail = f"only a person could judge that: {ended.outcome.detail}"
+            asker = replace(origin, words=origin.words or request)
+            held = self._means.escalations.raise_one(asker, "ambiguous", detail, "learned a skill for it")
+            raise Ended(Status.ESCALATED, UNCHECKABLE, detail, escalation=held.id) from None
+
+    async def _commit(self, draft: Draft, subject: str) -> Json:
+        for take in draft.takes:
+            await record_rehearsal(self._library, self._means.clock, draft.skill, draft.arguments, take)
+        commit, name = await self._library.propose(draft.skill, subject), draft.skill.name
+        takes = [f"{take.status}: {take.detail}" for take in draft.takes]
+        return {
+            "skill": name,
+            "branch": f"skill/{name}",
+            "commit": commit,
+            "attempts": draft.attempts,
+            "rehearsals": takes,
+        }
 
 
 class Learn(Action):
@@ -74,11 +210,11 @@ class Learn(Action):
     in_skills = False
     learner: ClassVar[Learner]
 
-    request: str = Field(min_length=1, max_length=1000)
+    request: str = Field(min_length=1, max_length=LONGEST_REQUEST)
 
     @classmethod
     def hindrance(cls, means: Means) -> Outcome | None:
         return cls.learner.hindrance()
 
     async def run(self, context: Context) -> Outcome:
-        return await self.learner.learn(self.request, context.job.origin)
+        return await self.learner.learn(self.request, context.job)

@@ -12,6 +12,7 @@ from crofter.core.secrets import Secrets
 from crofter.learning.library import Library
 from crofter.learning.review.desk import Desk
 from crofter.mind.idle.life import IdleLife
+from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
@@ -36,3 +37,4 @@ class Bot:
     chart: Chart
     eyes: Eyes
     life: IdleLife
+    learner: Learner

@@ -21,6 +21,8 @@ class WorldOptions:
     """With none, a saved world keeps its own and a new one gets 0."""
     source: Path | None = None
     """A real world's folder, which is only read."""
+    copy: Path | None = None
+    """A file of surveyed chunks, which take the place of the land there."""
     save_dir: Path | None = None
     """Where the world is kept between runs; with none it is thrown away."""
     spawn: tuple[float, float, float] | None = None
@@ -53,6 +55,7 @@ class WorldOptions:
             "port": self.port,
             "seed": None if self.seed is None else str(self.seed),
             "source": self.source and str(Path(self.source).absolute()),
+            "copy": self.copy and str(self.copy),
             "saveDir": self.save_dir and str(Path(self.save_dir).absolute()),
             "spawn": self.spawn,
             "speed": self.speed,

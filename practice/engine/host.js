@@ -64,8 +64,8 @@ async function listen(world, plugins) {
 
 /** @param {Options} options @param {(message: object) => void} send @param {(error: unknown) => void} fault */
 async function host(options, send, fault) {
-  const { seed, source, saveDir, flat } = options
-  const terrain = /** @type {any} */ (await openTerrain({ registry, seed, source, saveDir, flat }))
+  const { seed, source, copy, saveDir, flat } = options
+  const terrain = /** @type {any} */ (await openTerrain({ registry, seed, source, copy, saveDir, flat }))
   try {
     const world = new World(options, terrain, send, fault)
     await listen(world, findPlugins())

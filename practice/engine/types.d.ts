@@ -30,6 +30,7 @@ export interface Options {
   /** As text, since it may have 64 bits. */
   seed: string | null
   source: string | null
+  copy: string | null
   saveDir: string | null
   spawn: Triple | null
   speed: number

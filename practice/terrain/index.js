@@ -17,6 +17,7 @@ const DEFAULT_SEED = '0'
  * @property {import('./draft').Registry} registry
  * @property {number | string | null} [seed] Left out, it is the save's own, or else 0.
  * @property {string | null} [source] The folder of a real world, which is only read.
+ * @property {string | null} [copy] A file of surveyed chunks, which take the place of the land there.
  * @property {string | null} [saveDir] Left out, changes last until `close`.
  * @property {boolean} [flat]
  *
@@ -56,7 +57,7 @@ function refuseToMix(saved, wanted, saveDir) {
  * @param {TerrainOptions} options
  * @returns {Promise<Terrain>}
  */
-async function openTerrain({ registry, seed = null, source = null, saveDir = null, flat = false }) {
+async function openTerrain({ registry, seed = null, source = null, copy = null, saveDir = null, flat = false }) {
   const sourceDir = source === null ? null : realPath(source)
   if (sourceDir && saveDir && path.join(realPath(saveDir), path.sep).startsWith(path.join(sourceDir, path.sep))) {
     throw new UserError(`${saveDir} is inside ${source}, which is never written to; choose a folder outside it.`)
@@ -66,7 +67,7 @@ async function openTerrain({ registry, seed = null, source = null, saveDir = nul
   const usedSeed = String(seed ?? record?.seed ?? DEFAULT_SEED)
   const made = flat ? flatLand(registry) : generatedLand(registry, usedSeed)
   const real = sourceDir === null ? null : new (require('./anvil').RealLand)(registry, sourceDir, made)
-  const land = real ?? made
+  const land = real ?? (copy ? require('./copied').copiedLand(registry, copy, made) : made)
 
   const origin = { flat, seed: usedSeed, source: sourceDir, fingerprint: real?.fingerprint ?? null }
   if (record) refuseToMix(record, origin, saveDir)

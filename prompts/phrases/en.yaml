@@ -8,6 +8,9 @@ started.follow: Right behind you.
 started.guard: I've got your back.
 started.eat: ""
 started.equip: ""
+learning.ended: $who, about "$request", I $ending.
+learning.cut_short: $who, I was shut down while learning "$request"; ask me again if you still want it.
+sanctioned: $who, my operator agreed, and I now have the skill $skill for it.
 started.learn: I don't know how to do that yet, so I'll try to learn it.
 started.say: ""
 started.stop: ""

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from crofter.actions.action import Context
+from crofter.actions.action import Means
+from crofter.actions.jobs import Job
 from crofter.body.observation import Observation
 from crofter.body.senses import Died
 from crofter.core import everyday
@@ -26,17 +27,17 @@ class NetEdit:
 
 
 class Account:
-    def __init__(self, context: Context, before: Observation) -> None:
-        self.means = context.means
+    def __init__(self, means: Means, job: Job, before: Observation) -> None:
+        self.means = means
         self.before = before
         self.now = before
         self.trail = [before]
         """An observation every few seconds."""
         self.edits: dict[Cell, NetEdit] = {}
         self.deaths = 0
-        self._job = context.job
-        self._first_step = len(context.job.steps)
-        self._began = context.means.clock.monotonic()
+        self._job = job
+        self._first_step = len(job.steps)
+        self._began = means.clock.monotonic()
         self._names: dict[tuple[str, str], frozenset[str]] = {}
 
     @property

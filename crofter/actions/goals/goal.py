@@ -9,7 +9,7 @@ from crofter.actions.action import Coordinate
 from crofter.actions.goals.account import Account
 from crofter.actions.places import PlaceName, known_places
 from crofter.core.documents import Strict
-from crofter.core.values import Effect, Position
+from crofter.core.values import Effect, Json, Position
 
 Count = Annotated[int, Field(ge=1)]
 
@@ -22,6 +22,9 @@ class Goal(Strict):
     """A limit holds from the start and must not be broken, so it proves nothing by itself."""
     needs: ClassVar[frozenset[Effect]] = frozenset()
     """No run can make it true without one of these effects."""
+
+    def shown(self) -> Json:
+        return self.model_dump(mode="json", exclude_none=True)
 
     async def begin(self, account: Account) -> None:
         """Before the run. Raises `Ended` for a name that the server's version lacks."""
@@ -68,8 +71,13 @@ class Located(Goal):
 
 
 class AnyOf(Goal):
+    """One of these holds."""
+
     word = "any"
     of: tuple[Goal, ...] = Field(min_length=1)
+
+    def shown(self) -> Json:
+        return {"of": [{goal.word: goal.shown()} for goal in self.of]}
 
     async def begin(self, account: Account) -> None:
         for goal in self.of:

@@ -28,7 +28,7 @@ def try_skill(surface: Surface, name: str, pairs: tuple[str, ...]) -> None:
 @on_surface
 def learn(surface: Surface, text: tuple[str, ...]) -> None:
     """Have the model draft a skill for a request."""
-    surface.act("do", action="learn", args={"request": " ".join(text)})
+    surface.act("learn_skill", text=" ".join(text))
 
 
 @skills.command()

@@ -44,14 +44,6 @@ async def try_skill(errand: Errand, /, name: str, args: Json | None = None) -> J
     return await do(errand, name, args)
 
 
-@verb(live=False, reads=True)
-async def check_skill(errand: Errand, /, name: str) -> Json:
-    await errand.bot.library.refresh()
-    edited = await asyncio.to_thread(repository.read_uncommitted, errand.bot.home, name)
-    problem = await find_problem(edited or errand.bot.library.newest(name).skill, errand.bot.gate.registry)
-    return {"name": name, "ok": not problem, "problem": problem, "committed": not edited}
-
-
 @verb(live=False)
 async def keep_skill(errand: Errand, /, name: str) -> Json:
     await errand.bot.library.refresh()

@@ -1,0 +1,138 @@
+"""How often a model's drafts work: each request goes through the bot's own draft graph, in its scene.
+
+OPENAI_BASE_URL=... MODEL=... .venv/bin/python -m benchmarks.drafting [NUMBER...] [--record DIR]
+.venv/bin/python -m benchmarks.drafting --replay [DIR]
+
+A request passes when a draft is verified in both of its rehearsals within three attempts, and then once more, from a
+third start, against the benchmark's own goal. No world runs while the model thinks.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from crofter.app import assemble
+from crofter.core.documents import Strict, load_yaml
+from crofter.core.errors import CrofterError
+from crofter.core.home import Home
+from crofter.core.settings import load_settings
+from crofter.core.values import Ended, Json, Origin, Rank
+from crofter.learning.rehearsal.scene import Scene
+from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.running import callees
+from crofter.learning.skill import CONTRACT, Skill
+from crofter.mind.commission import Commission
+from crofter.mind.draft import Author, Drafter
+from crofter.mind.model import Message, Reply
+from crofter.operator.founding import found_home
+
+REQUESTS = Path(__file__).with_suffix(".yaml")
+RECORDED = Path(__file__).with_name("drafting_replies")
+TARGET = 12
+ASKER, ASKER_AT = "Alex", (-3, 64, -5)
+THIRD_START = 1001
+
+
+class Case(Strict):
+    name: str
+    request: str
+    scene: Scene
+    expect: tuple[Json, ...]
+
+
+@dataclass
+class Tape:
+    """Passes questions on to a model and keeps its replies; with no model, it gives those that it holds."""
+
+    model: Author | None
+    replies: list[Json] = field(default_factory=list)
+
+    async def reply(self, purpose: str, messages: Sequence[Message], *, who: str | None = None) -> Reply:
+        if self.model:
+            reply = await self.model.reply(purpose, messages)
+            self.replies.append({"purpose": purpose, "text": reply.text})
+            return reply
+        if not (left := [each for each in self.replies if each["purpose"] == purpose]):
+            raise CrofterError(f"No further {purpose} reply was recorded; it was asked: {messages[-1][1][:600]}")
+        self.replies.remove(left[0])
+        return Reply(left[0]["text"])
+
+
+def cases() -> list[Case]:
+    return [Case.model_validate(each) for each in load_yaml(REQUESTS.read_text(), REQUESTS.name)]
+
+
+async def attempt(case: Case, *, record: Path | None = None, replay: Path | None = None) -> tuple[bool, str]:
+    with tempfile.TemporaryDirectory(prefix="crofter-drafting-") as folder:
+        home = Home(Path(folder, "home"))
+        found_home(home.root, {})
+        settings, _ = load_settings(home.env_file, {} if replay else os.environ)
+        bot = assemble(home, settings)
+        await bot.library.refresh()
+        if replay:
+            tape = Tape(None, json.loads((replay / f"{case.name}.json").read_text())["replies"])
+        elif bot.mind.thinking:
+            tape = Tape(bot.mind.thinking.model)
+        else:
+            sys.exit("Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL; or use --replay.")
+        origin = Origin("chat", ASKER, Rank.SUMMONS, case.request)
+        venue = Venue(home, bot.gate.means, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}}))
+        try:
+            drafter = Drafter(tape, bot.gate.registry, bot.prompts)
+            return await _score(case, drafter, Commission(case.request, origin, bot.library, venue))
+        except Ended as ended:
+            return False, f"{ended.outcome.detail}. {ended.outcome.evidence.get('problem', '')[:300]}"
+        except CrofterError as error:
+            return False, str(error)
+        finally:
+            if record:
+                kept = {"origin": "model-written", "model": settings.model, "request": case.request}
+                record.mkdir(parents=True, exist_ok=True)
+                text = json.dumps({**kept, "replies": tape.replies}, indent=2, ensure_ascii=False)
+                (record / f"{case.name}.json").write_text(text + "\n")
+
+
+async def _score(case: Case, drafter: Drafter, commission: Commission) -> tuple[bool, str]:
+    draft = await drafter.draft(commission)
+    skill = draft.skill
+    if unproven := [take.detail for take in draft.takes if not take.verified]:
+        return False, unproven[0]
+    assert skill.program
+    ours = skill.program.contract.model_copy(update={"goal": case.expect})
+    examined = Skill.read(skill.name, {**skill.files, CONTRACT: ours.to_yaml()})
+    take = await commission.venue.rehearse(examined, draft.arguments, callees(skill, commission.library), THIRD_START)
+    if not take.verified:
+        return False, f"it met its own goal, but not the benchmark's: {take.detail}"
+    return True, f"{skill.name}, at attempt {draft.attempts}"
+
+
+async def main() -> None:
+    every = cases()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("numbers", nargs="*", type=int, metavar="NUMBER", help=f"which, from 1 to {len(every)}")
+    tapes = parser.add_mutually_exclusive_group()
+    tapes.add_argument("--record", type=Path, metavar="DIR", help="keep the model's replies there")
+    tapes.add_argument("--replay", type=Path, metavar="DIR", nargs="?", const=RECORDED, help="use recorded replies")
+    options = parser.parse_args()
+    numbers, passed = options.numbers or range(1, len(every) + 1), 0
+    for number in numbers:
+        if not 1 <= number <= len(every):
+            parser.error(f"there is no request {number}")
+        if options.replay and not (options.replay / f"{every[number - 1].name}.json").is_file():
+            parser.error(f"{options.replay} holds no replies for {every[number - 1].name}")
+    for number in numbers:
+        case = every[number - 1]
+        is_pass, how = await attempt(case, record=options.record, replay=options.replay)
+        print(f"{number:2} {case.name:15} {'pass' if is_pass else 'FAIL'}  {how}", flush=True)
+        passed += is_pass
+    print(f"{passed} of {len(numbers)} reached a verified run (target: {TARGET} of {len(every)})")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

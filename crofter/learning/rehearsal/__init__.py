@@ -1,0 +1,1 @@
+"""Rehearsal: a run in a fast practice world, where mistakes cost nothing."""

@@ -1,0 +1,34 @@
+"""Why a rehearsal that went wrong may prove nothing: what the practice world lacks."""
+
+import re
+from collections.abc import Iterable
+
+from crofter.actions.places import OVERWORLD
+from crofter.core.values import Outcome
+from crofter.learning.rehearsal.scene import Copy
+
+VERSION = "1.21.4"
+# docs/practice-world.md lists what is modelled.
+_UNMODELLED = re.compile(
+    r"(melon|pumpkin)_(seeds|stem)|nether_wart|cocoa\w*|(dark|pale)_oak_sapling|mangrove_propagule|bamboo_sapling"
+    r"|ender_chest|\w*shulker_box|hopper|\w+_concrete|\w*cauldron|rabbits?|goats?|mooshrooms?"
+)
+
+
+def find_gap(outcome: Outcome, copy: Copy | None, left_out: Iterable[str], calls: Iterable[str]) -> str | None:
+    """A clause that names the lack. Only the goal and the calls that were made are read, and not the code."""
+    if outcome.verified:
+        return None
+    words = set(re.findall(r"\w+", " ".join([str(outcome.evidence.get("goal", "")), outcome.detail, *calls])))
+    lacking = {*left_out, *(("signs",) if copy else ())}
+    if lacks := sorted(word for word in words if word in lacking or _UNMODELLED.fullmatch(word)):
+        return f"the practice world does not model {lacks[0]}"
+    reasons = {outcome.reason, *outcome.evidence.get("setbacks", ())}
+    if copy and copy.version != VERSION and reasons & {"unknown_item", "unknown_block", "no_recipe"}:
+        return f"the practice world has the blocks and items of {VERSION}, not {copy.version}"
+    return None
+
+
+def rules_out(copy: Copy | None) -> str | None:
+    """A lack that makes any rehearsal pointless."""
+    return f"the practice world has no {copy.dimension}" if copy and copy.dimension != OVERWORLD else None

@@ -1,0 +1,137 @@
+"""What goes into the draft graph and what comes out. It is kept apart so that LangGraph is imported only when needed."""
+
+import keyword
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from pydantic import Field, PrivateAttr
+
+from crofter.actions.goals.goal import AnyOf, Goal
+from crofter.core.documents import Strict, parse_yaml
+from crofter.core.errors import UsageError, did_you_mean
+from crofter.core.values import Ended, Json, Origin, Outcome, Status
+from crofter.learning.code import Parameter
+from crofter.learning.contract import Contract
+from crofter.learning.library import Entry, Library
+from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.skill import CONTRACT, Skill, check_name
+
+NEAREST = 5
+UNCHECKABLE = "uncheckable"
+Arguments = dict[str, bool | int | float | str]
+
+
+class Proposal(Contract):
+    """The model's first answer, which is fixed before any code is written."""
+
+    name: str
+    description: str = Field(min_length=1, max_length=1024)
+    arguments: Arguments = Field(default_factory=dict)
+    _parameters: tuple[Parameter, ...] | None = PrivateAttr(None)
+
+    @classmethod
+    def of(cls, skill: Skill, arguments: Arguments) -> Self:
+        """A revision keeps the contract and the signature, and is rehearsed with these arguments."""
+        assert skill.program
+        proposal = cls(
+            name=skill.name, description=skill.description, arguments=arguments, **dict(skill.program.contract)
+        )
+        proposal._parameters = skill.program.parameters
+        return proposal
+
+    @property
+    def contract(self) -> Contract:
+        return Contract(goal=self.goal, effects=self.effects, minutes=self.minutes)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self._parameters or tuple(Parameter(name, type(value), value) for name, value in self.arguments.items())
+
+    @property
+    def signature(self) -> str:
+        shown = (
+            f"{each.name}: {each.type.__name__}" + ("" if each.default is None else f" = {each.default!r}")
+            for each in self.parameters
+        )
+        return f"async def run({', '.join(shown)}) -> None:"
+
+    @property
+    def goal_kinds(self) -> list[type[Goal]]:
+        goals = (
+            each for goal in self.goals(self.arguments) for each in (goal.of if isinstance(goal, AnyOf) else [goal])
+        )
+        return list(dict.fromkeys(map(type, goals)))
+
+
+class Reuse(Strict):
+    """The other first answer: a skill covers the request as it is."""
+
+    use: str
+    arguments: Arguments = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Commission:
+    request: str
+    origin: Origin
+    library: Library
+    venue: Venue
+    proposal: Proposal | None = None
+    """Given for a revision."""
+
+    @property
+    def payer(self) -> str | None:
+        return self.origin.who if self.origin.in_game else None
+
+    @cached_property
+    def nearest(self) -> list[Entry]:
+        return self.library.search(self.request, NEAREST)
+
+    @cached_property
+    def taken(self) -> frozenset[str]:
+        """Only the operator may swap the code that the operator is reading."""
+        entries = () if self.origin.is_off_game_operator else self.library.entries()
+        return frozenset(entry.skill.name for entry in entries if not entry.reviewed and not entry.retired)
+
+    def earlier(self, name: str) -> Skill | None:
+        return self.library.newest(name).skill if name in self.library.names() else None
+
+    def known(self, name: str) -> str:
+        if not ((skill := self.earlier(name)) and skill.program):
+            raise UsageError(f"There is no skill {name[:64]} to run{did_you_mean(name, self.library.names())}.")
+        return name
+
+
+@dataclass(frozen=True)
+class Draft:
+    skill: Skill
+    arguments: Json
+    is_new: bool = True
+    takes: tuple[Outcome, ...] = ()
+    """Its rehearsals, each verified or unknown."""
+    attempts: int = 0
+
+
+def read_proposal(answer: str) -> Proposal | Reuse:
+    """Raises `UsageError` for an answer that can be mended, and `Ended` for one that gives up."""
+    text = fenced(answer, "yaml|yml|json") or answer
+    if given_up := re.match(rf"\W*(impossible|{UNCHECKABLE})\b\W*(.*)", text, re.IGNORECASE | re.DOTALL):
+        reason = UNCHECKABLE if given_up[1].lower() == UNCHECKABLE else "cannot_learn"
+        raise Ended(
+            Status.FAILED, reason, " ".join(given_up[2].split())[:200].rstrip('."`') or "I have no way to do it"
+        )
+    if re.search(r"^\W*use\"?:", text, re.MULTILINE):
+        return parse_yaml(Reuse, text, CONTRACT)
+    proposal = parse_yaml(Proposal, text, CONTRACT)
+    check_name(proposal.name)
+    if odd := [name for name in proposal.arguments if not name.isidentifier() or keyword.iskeyword(name)]:
+        raise UsageError(f"{odd[0][:40]!r} cannot be the name of an argument.")
+    proposal.goals(proposal.arguments)
+    return proposal
+
+
+def fenced(answer: str, languages: str) -> str | None:
+    block = re.search(rf"^```(?:{languages})?[ \t]*\n(.*?)^```", answer, re.DOTALL | re.MULTILINE)
+    return block[1] if block else None
