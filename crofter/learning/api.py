@@ -1,5 +1,6 @@
 """The `bot` module that skills import, made from the registry."""
 
+from functools import cache
 from typing import Any
 
 from crofter.actions.action import Action
@@ -10,8 +11,24 @@ _PYTHON_TYPES = {"integer": "int", "number": "float", "string": "str", "boolean"
 
 _PREAMBLE = """from typing import Any
 
-# An action that is not verified raises RuntimeError("reason: detail"). One that is returns its evidence.
+# A call that the server does not confirm raises RuntimeError("reason: detail"), with a reason such as missing_item,
+# path_blocked, not_exposed, occupied, no_support, nothing_there, no_animal or no_chest.
+# A {a, b} below is a dict with those keys. Where none is given, do not read what is returned.
 """
+_COUNTS = "a dict of counts by item"
+_RETURNS = {
+    "dig": f"{{before, picked_up}}: the name of the block, and {_COUNTS} that may be empty",
+    "harvest": f"{{before, picked_up}}: the name of the crop, and {_COUNTS}",
+    "pick_up": f"{{picked_up}}, {_COUNTS}",
+    "hunt": f"{{killed, picked_up}}: a number, and {_COUNTS}",
+    "deposit": f"{{spent}}, {_COUNTS}",
+    "withdraw": f"{{withdrawn}}, {_COUNTS}",
+    "surroundings": "`blocks` as counts by name, and `entities` as a list of {name, kind, x, y, z, distance}; a dropped "
+    'item has the kind "item"',
+    "recipes": f"`ingredients` as {_COUNTS}",
+}
+# Any count of items is accepted, in effect.
+_WORTH_SAYING = 600
 _CALL_SKILL = '''async def skill(name: str, /, **arguments: int | float | str | bool) -> dict[str, bool]:
     """Run a reviewed skill, named in plain text, whose effects are all in this contract. Returns {already_met}."""
 '''
@@ -42,6 +59,7 @@ def result_of(action: type[Action], outcome: Outcome) -> Any:
     return outcome.evidence[action.answers_with[0]] if action.answers_with else outcome.evidence
 
 
+@cache
 def _signature(action: type[Action]) -> str:
     arguments = []
     for name, schema in parameters(action)["properties"].items():
@@ -50,4 +68,17 @@ def _signature(action: type[Action]) -> str:
         arguments.append(f"{name}: {kind}" + ("" if field.is_required() else f"{optional} = {field.default!r}"))
     returns = action.answers_with[1] if action.answers_with else "dict[str, Any]"
     effects = f" Effects: {', '.join(sorted(action.effects))}." if action.effects else ""
-    return f'async def {action.verb}({", ".join(arguments)}) -> {returns}:\n    """{summary(action)}{effects}"""\n'
+    shape = f" Returns {_RETURNS[action.verb]}." if action.verb in _RETURNS else ""
+    about = f"{summary(action)}{_ranges(action)}{shape}{effects}"
+    return f'async def {action.verb}({", ".join(arguments)}) -> {returns}:\n    """{about}"""\n'
+
+
+def _ranges(action: type[Action]) -> str:
+    ranges = []
+    for name, full in action.model_json_schema()["properties"].items():
+        schema = {**full.get("anyOf", [{}])[0], **full}
+        if "enum" in schema:
+            ranges.append(f"`{name}` is one of {', '.join(map(str, schema['enum']))}")
+        elif "maximum" in schema and schema["maximum"] <= _WORTH_SAYING:
+            ranges.append(f"`{name}` is at most {schema['maximum']}")
+    return f" {'; '.join(ranges)}." if ranges else ""

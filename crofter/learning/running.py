@@ -21,8 +21,9 @@ from crofter.learning.skill import Skill
 from crofter.learning.trial import CALLERS, Trial
 from crofter.rails.intents import Intent
 
-# A candidate with one of these runs for players only after review.
-RISKY = frozenset({Effect.GIVE, Effect.DISCARD})
+# A candidate with one of these runs for players only after review. A gift cannot be taken back, and the rails keep
+# every other effect to wild things and the bot's own.
+RISKY = frozenset({Effect.GIVE})
 TRIALS_AN_HOUR = 10
 """How often players, all together, may run code that nobody has reviewed."""
 

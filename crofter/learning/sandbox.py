@@ -21,7 +21,7 @@ HostFunction = Callable[..., Awaitable[Any]]
 
 # Time limits count only the skill's own computing, not its waits for the body.
 LIMITS: ResourceLimits = {
-    "max_turn_duration_secs": 10,
+    "max_turn_duration_secs": 5,
     "max_feed_duration_secs": 25,
     "max_memory": 64 * 1024 * 1024,
     "max_suspensions": 20_000,

@@ -1,4 +1,4 @@
-"""What goes into the draft graph and what comes out. It is kept apart so that LangGraph is imported only when needed."""
+"""What goes into the draft graph and what comes out. It is apart so that LangGraph is imported only when needed."""
 
 import keyword
 import re

@@ -77,7 +77,7 @@ class Learner:
             self._under_way.discard(job.id)
 
     async def study(self, goal: str | None = None) -> Job | None:
-        """In idle time: starts a draft for the goal, or else for work that keeps coming up. None when it starts none."""
+        """In idle time: starts a draft for the goal, or else for work that keeps coming up, if it may."""
         means, own = self._means, [lesson for lesson in self._lessons.all() if lesson.surface == IDLE]
         today = sum(lesson.ts[:10] == means.clock.stamp()[:10] for lesson in own)
         if self.hindrance() or not means.body.connected or today >= means.settings.idle_drafts_per_day:

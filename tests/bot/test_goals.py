@@ -45,7 +45,8 @@ async def test_goals_hold_only_when_the_world_shows_them(world, bot):
 
     goals = (
         "placed: {block: door}, stored: {item: dirt}, sown: {}, sheltered: {}, bred: {}, slept: {}, saw_dawn: {}, "
-        "hunted: {}, blocks: {block: door, count: 2, x: 0, y: 64, z: 0}, filled: {block: air, x: 2, y: 64, z: 0, height: 2}"
+        "hunted: {}, blocks: {block: door, count: 2, x: 0, y: 64, z: 0}, "
+        "filled: {block: air, x: 2, y: 64, z: 0, height: 2}"
     )
     commit(bot, "shuffler", goals, "move, store", 'await bot.withdraw("dirt", 2)', 'await bot.deposit("dirt", 2)')
     assert (await bot.do("shuffler"))["detail"].split(" but I ")[1].split(" and ") == [

@@ -1,0 +1,76 @@
+"""Which contracts plainly fit, what counts as repeated work, and the allowances."""
+
+import pytest
+
+from crofter.app import assemble
+from crofter.core.errors import UsageError
+from crofter.core.home import Home
+from crofter.core.settings import Settings
+from crofter.core.values import Call, Ended, Origin, Rank
+from crofter.learning import repository, vetting
+from crofter.learning.contract import Contract
+from crofter.learning.repeats import repeated_work
+from crofter.learning.running import TRIALS_AN_HOUR
+from tests.units.test_skill_files import FILES
+
+
+@pytest.mark.parametrize(
+    ("request_", "goal", "fits"),
+    [
+        ("chop some wood", {"gained": {"item": "oak_log"}}, True),
+        ("make 20 torches", {"gained": {"item": "torch", "count": 20}}, True),
+        ("make 20 torches", {"gained": {"item": "torch"}}, False),
+        ("find diamonds", {"gained": {"item": "dirt"}}, False),
+        ("find diamonds", {"gained": {"item": "*"}}, False),
+        ("go exploring", {"explored": {"distance": 50}}, True),
+        ("build a castle", {"explored": {"distance": 50}}, False),
+    ],
+)
+def test_a_goal_that_the_request_does_not_name_is_in_doubt(request_, goal, fits):
+    assert vetting.plainly_answers(request_, Contract(goal=(goal,)), {}) is fits
+
+
+def test_a_goal_must_be_within_the_effects():
+    with pytest.raises(UsageError, match="needs the effect store"):
+        vetting.check_effects(Contract(goal=({"stored": {"item": "sand"}},), effects={"move"}), {})
+
+
+def test_an_errand_that_is_spelled_out_three_times_is_worth_a_skill():
+    def errand(hour, status="verified"):
+        done = {"kind": "outcome", "root": True, "who": "Alex", "ts": f"2030-01-01T{hour}:00:00", "status": status}
+        dig = {**done, "action": "dig", "args": {}, "evidence": {"before": "sand"}}
+        return [dig, dig, {**done, "action": "smelt", "args": {"item": "sand"}, "evidence": {}}]
+
+    twice = [*errand(10), *errand(11), *errand(12, "failed")]
+    assert repeated_work(twice) == []
+    (wish,) = repeated_work([*twice, *errand(13)])
+    assert wish.endswith("dig sand, then smelt sand")
+
+
+async def test_unreviewed_code_is_rationed_for_players_and_kept_from_idle_life(home):
+    repository.commit(Home(home.root), "sand", FILES, "Draft")
+    resolve = assemble(Home(home.root), Settings()).gate.registry.resolve
+    with pytest.raises(Ended, match="awaits_review"):
+        await resolve(Call("sand"), Origin("idle", "Crofter", Rank.IDLE))
+    for _ in range(TRIALS_AN_HOUR):
+        await resolve(Call("sand"), Origin("chat", "Alex", Rank.SUMMONS))
+    with pytest.raises(Ended, match="too_many_trials"):
+        await resolve(Call("sand"), Origin("chat", "Sam", Rank.SUMMONS))
+    assert await resolve(Call("sand"), Origin("cli", "operator", Rank.OPERATOR))
+
+
+async def test_idle_drafting_keeps_to_its_allowance_and_never_repeats_itself(home, model):
+    settings = Settings.model_validate({"OPENAI_BASE_URL": model.url, "IDLE_DRAFTS_PER_DAY": 2})
+    started = []
+    for goal in ("get clay", "get clay", "get flint", "get snow"):
+        # A new bot each time, since the allowance must outlast a restart.
+        bot = assemble(Home(home.root), settings)
+        bot.gate.means.body.connection = Unanswering()
+        if job := await bot.learner.study(goal):
+            await job.cancel("the test")
+            started.append(goal)
+    assert started == ["get clay", "get flint"]
+
+
+class Unanswering:
+    """In place of a connection; each draft is cancelled before it looks around."""
