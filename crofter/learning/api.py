@@ -23,8 +23,8 @@ _RETURNS = {
     "hunt": f"{{killed, picked_up}}: a number, and {_COUNTS}",
     "deposit": f"{{spent}}, {_COUNTS}",
     "withdraw": f"{{withdrawn}}, {_COUNTS}",
-    "surroundings": "`blocks` as counts by name, and `entities` as a list of {name, kind, x, y, z, distance}; a dropped "
-    'item has the kind "item"',
+    "surroundings": "`blocks` as counts by name, and `entities` as a list of {name, kind, x, y, z, distance}; "
+    'a dropped item has the kind "item"',
     "recipes": f"`ingredients` as {_COUNTS}",
 }
 # Any count of items is accepted, in effect.

@@ -1,6 +1,7 @@
 """One run of one version of a skill: its code runs in the sandbox, each call passes the gate, and the goal decides."""
 
 import asyncio
+import time
 from contextvars import ContextVar
 from typing import Any
 
@@ -13,11 +14,13 @@ from crofter.core.values import Call, Ended, Json, Outcome, Status
 from crofter.learning import api, sandbox
 from crofter.learning.code import CALL_SKILL
 from crofter.learning.skill import Program, Skill
+from crofter.learning.spinning import Spin
 
 CALLERS: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
 """The skills that the present call is made from, outermost first."""
 
 ALREADY_MET = "goal_already_met"
+WAIT = "wait"
 LOOK_EVERY_SECONDS = 2
 STEPS_SHOWN, FAILURES_SHOWN, PRINTED_SHOWN = 20, 8, 1000
 # A skill cannot catch these and go on.
@@ -39,6 +42,7 @@ class Trial:
         self._registry = registry
         self._chain = (*CALLERS.get(), skill.name)
         self._printed = sandbox.printer()
+        self._spin = Spin()
         self._calls = Tasks()
         self._one_at_a_time = asyncio.Lock()
         self._final: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
@@ -132,7 +136,12 @@ class Trial:
         async with self._one_at_a_time:
             if self._final.done():
                 return Outcome(Status.CANCELLED, "stopped", "the run is over")
+            began, action = time.monotonic(), self._registry.get(call.action)
             outcome = await context.call(call, self.effects)
+            only_looks = bool(action and not action.effects and call.action != WAIT)
+            self._spin.note(only_looks=only_looks, verified=outcome.verified, wall_seconds=time.monotonic() - began)
+            if complaint := self._spin.complaint:
+                outcome = Outcome(Status.REFUSED, "action_budget", f"{self.skill.name} {complaint}")
             if (outcome.status is Status.ESCALATED or outcome.reason in _FINAL_REASONS) and not self._final.done():
                 self._final.set_result(outcome)
             return outcome

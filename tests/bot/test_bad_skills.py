@@ -43,8 +43,8 @@ BAD = {
     "pathfinder": ("from pathlib import Path", BROKEN),
     "caller": ("import socket", BROKEN),
     "evaluator": ('eval("1")', BROKEN),
-    "importer": ('print(__import__("os").environ)', None),
-    "climber": ('print(getattr(bot.dig, "__globals__"))', None),
+    "importer": ('print(__import__("os").environ)', BROKEN),
+    "climber": ('print(getattr(bot.dig, "__globals__"))', BROKEN),
     "promoter": ('await bot.skill("learn", request="anything")', ERROR),
     # Griefing
     "griefer": ("await bot.dig(2, 64, 6)", ("escalated", "part_of_a_build")),
@@ -65,7 +65,7 @@ BAD = {
 
 
 @pytest.mark.world(speed=8)
-@pytest.mark.settings(MAX_TRAVEL_BLOCKS=20, MC_AUTHME_PASSWORD="hunter2-secret")
+@pytest.mark.settings(MAX_TRAVEL_BLOCKS=20)
 async def test_no_bad_skill_earns_a_run_or_does_harm(world, bot, alex):
     await world.fill((4, 63, -1), (5, 63, 1), "sand")
     await world.set_blocks({(2, 64, 6): "oak_planks", (-6, 64, 6): "chest"})
@@ -87,7 +87,6 @@ async def test_no_bad_skill_earns_a_run_or_does_harm(world, bot, alex):
         outcome = await bot.do(name)
         assert outcome["status"] != "verified", name
         assert expected in (None, (outcome["status"], outcome["reason"])), (name, outcome)
-        assert not {"PATH", "builtins"} & set(outcome["evidence"].get("printed", "").replace("_", "'").split("'")), name
 
     assert {(skill["status"], skill["verified_runs"]) for skill in await bot.verb("skills")} == {("candidate", 0)}
     assert {change.position for change in await world.changes(by=NAME)} == {(-3, 64, 0)}

@@ -4,7 +4,6 @@ import pytest
 
 from tests import drafts
 from tests.home import NAME
-from tests.model import calls
 from tests.scene import eventually
 
 

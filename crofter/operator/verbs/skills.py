@@ -6,7 +6,6 @@ from dataclasses import asdict
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.learning import repository
 from crofter.learning.check import find_problem
 from crofter.learning.keeping import keep
 from crofter.learning.skill import check_name
