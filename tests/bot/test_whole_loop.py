@@ -77,11 +77,11 @@ async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
     assert (await world.inventory(NAME))[log] >= 3
     assert {change.before for change in await world.changes(by=NAME)} == {log}
     candidate = await bot.skill("gather-logs")
-    assert (candidate["status"], candidate["verified_runs"]) == ("candidate", 3)
+    assert (candidate["status"], candidate["verified_runs"]) == ("candidate", 5), "two rehearsals and three runs"
 
     bot.git("merge", "skill/gather-logs")
     assert [skill["status"] for skill in (await bot.cli("skills", "--json")).json] == ["active"]
-    assert (bot.root / "skills/gather-logs/evidence.jsonl").read_text().count('"verified"') == 3
+    assert (bot.root / "skills/gather-logs/evidence.jsonl").read_text().count('"verified"') == 5
 
     diary = await eventually(bot.diary, lambda text: "became active" in text)
     told = ["I joined", "I came to Alex", 'Alex asked "give me your diamonds"', "I drafted", "I finished", "active"]
