@@ -44,6 +44,7 @@ from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
 from crofter.mind.bedtime import Bedtime
+from crofter.mind.budget import Budget
 from crofter.mind.context import Briefing
 from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import Director
@@ -78,6 +79,7 @@ from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.projects import Projects
+from crofter.store.turns import Turns
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -87,7 +89,11 @@ MOUNTS: list[Mount] = []
 
 def assemble(home: Home, settings: Settings) -> Bot:
     """Connects the parts to each other. Nothing runs yet."""
-    clock, rules, prompts = Clock(settings.practice_speed), load_rules(home.rules_file), Prompts(home)
+    clock, rules, prompts = (
+        Clock(settings.practice_speed),
+        load_rules(home.rules_file),
+        Prompts(home, settings.chat_language),
+    )
     secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
     state = home.state / settings.server_key
 
@@ -128,16 +134,16 @@ def assemble(home: Home, settings: Settings) -> Bot:
     gate.registry.skills = SkillActions(library, gate.registry, clock)
 
     briefing = Briefing(gate, library, prompts)
-    thinking = (
-        Thinking(Model(settings, journal, secrets), briefing, gate, prompts) if Model.is_set_up(settings) else None
-    )
+    budget = Budget(home.state / "budget.json", settings, clock)
+    model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
+    thinking = Thinking(model, briefing, gate, prompts) if model else None
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
     gate.registry.add(learner.action())
     gate.registry.add(Steer.over(gate.registry))
     chart = Chart(state, body, places, areas, base, clock)
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
-    gate.registry.add(look_action(eyes, thinking.model if thinking else None, prompts))
-    mind = Mind(gate, thinking, briefing, library, prompts, journal)
+    gate.registry.add(look_action(eyes, model, prompts))
+    mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets))
 
     def record(event: Event) -> None:
         if is_worth_recording(event):
@@ -152,7 +158,6 @@ def assemble(home: Home, settings: Settings) -> Bot:
     diary.open_matters += [memory.open_matters, escalations.open_matters]
     bedtime = Bedtime(gate, presence, prompts)
     body.listeners.add(bedtime.follow)
-    model = thinking.model if thinking else None
     narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     journal.listeners.add(narrator.follow)
     desk = Desk(library, gate.registry, settings)

@@ -22,9 +22,9 @@ _QUESTIONS = {
     "MC_AUTH_MODE": "Account: offline or microsoft (empty for offline)",
     "MC_USERNAME": "The bot's name (empty for Crofter)",
     "OPERATOR_USERNAMES": "Your Minecraft name (optional)",
-    "OPENAI_BASE_URL": "Model endpoint (empty for OpenAI, or for no model)",
+    "OPENAI_BASE_URL": "Model provider: openai, openrouter, ollama, llama.cpp or an address (empty for OpenAI or none)",
     "OPENAI_API_KEY": "API key (empty for none; not shown)",
-    "MODEL": "Model name (optional)",
+    "MODEL": "Model name (empty for the provider's usual one)",
 }
 _SECOND_ACCOUNT = (
     "A server in online mode, as most are, lets the bot in only with a second paid Minecraft account "
@@ -147,14 +147,18 @@ def _point(text: str) -> tuple[float, float, float]:
 @crofter.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--yes", is_flag=True, help="Ask nothing, and leave every setting at its default.")
+@click.option("--provider", metavar="NAME", help="Preset the model: openai, openrouter, ollama or llama.cpp.")
 @on_surface
-def init(surface: Surface, folder: Path, yes: bool) -> None:
+def init(surface: Surface, folder: Path, yes: bool, provider: str | None) -> None:
     """Make a home: a git repository with settings, rules and skills."""
+    from crofter.core.providers import preset_settings
     from crofter.operator.founding import found_home
 
-    root = folder.expanduser().resolve()
+    root, preset = folder.expanduser().resolve(), preset_settings(provider) if provider else {}
+    if preset and (root / ".env").exists():
+        raise UsageError(f"{root} has a .env, and init overwrites nothing; set OPENAI_BASE_URL and MODEL there.")
     click.echo(_SECOND_ACCOUNT, err=True)
-    made = found_home(root, {} if yes or (root / ".env").exists() else _interview())
+    made = found_home(root, preset if yes or (root / ".env").exists() else _interview(preset))
     message = f"{root} is a home. Its settings are in .env; to start the bot, run `crofter` there."
     surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))
 
@@ -190,17 +194,42 @@ def doctor(surface: Surface, live: bool) -> None:
     surface.show(result, doctor_views.checkup, exit_status=0 if result["ok"] else 1)
 
 
-def _interview() -> dict[str, str]:
+@crofter.command()
+@click.option("--model", metavar="NAME", help="Another model at the same address, instead of MODEL.")
+@click.option("--kind", metavar="KIND", help="Only summons, chores, small talk, silence, destructive or injection.")
+@click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Only N situations.")
+@on_surface
+def evaluate(surface: Surface, model: str | None, kind: str | None, limit: int | None) -> None:
+    """Score the model on stock chat situations, at one call each. Nothing happens in the game."""
+    import asyncio
+
+    from crofter.core.settings import load_settings
+    from crofter.doctor import evaluating
+    from crofter.operator.views import evaluation
+
+    home, progress = Home.find(), Console(stderr=True, highlight=False) if surface.as_json else surface.console
+    settings, _ = load_settings(home.env_file, {**os.environ, **({"MODEL": model} if model else {})})
+    work = evaluating.evaluate(
+        home, settings, kind, limit, lambda each: progress.print(evaluation.result(each), soft_wrap=True)
+    )
+    surface.show(asyncio.run(work), evaluation.score)
+
+
+def _interview(preset: dict[str, str]) -> dict[str, str]:
+    from crofter.core.providers import PRESETS, preset_settings
     from crofter.core.settings import load_settings
 
-    answers: dict[str, str] = {}
+    answers = {name: value for name, value in preset.items() if name != "MODEL"}
     for name, question in _QUESTIONS.items():
         while name not in answers:
             hidden = name.endswith("KEY") and sys.stdin.isatty()
             try:
                 answer = click.prompt(question, default="", show_default=False, hide_input=hidden, err=True).strip()
+                if name == "OPENAI_BASE_URL" and answer.lower() in PRESETS:
+                    preset = preset_settings(answer)
+                    answer = preset[name]
                 load_settings(Path(os.devnull), {name: answer})
-                answers[name] = answer
+                answers[name] = answer or preset.get(name, "")
             except UsageError as error:
                 click.echo(str(error).partition(": ")[2], err=True)
             except click.Abort:

@@ -12,25 +12,48 @@ def calls(tool, /, text="", **arguments):
     return {"content": text, "tool_calls": [{"id": f"call-{tool}", "type": "function", "function": function}]}
 
 
+def is_turn(body):
+    return "tools" in body or "response_format" in body
+
+
+def is_narration(body):
+    return not is_turn(body) and "SKIP" in json.dumps(body["messages"])
+
+
+def news(body):
+    """The new lines of a turn and the results so far, without the facts and memories before them."""
+    return body["messages"][-1]["content"].split("<chat>\n", 1)[-1]
+
+
 def together(*replies):
     return {"content": replies[0]["content"], "tool_calls": [call for each in replies for call in each["tool_calls"]]}
 
 
 class ScriptedModel:
-    """Stays silent unless a script matches. A reply is text, the result of `calls`, or an HTTP status."""
+    """Stays silent unless a script matches.
+
+    A reply is text, the result of `calls`, an HTTP status, a whole `web.Response`, or a function of the request's body
+    that returns one of those.
+    """
 
     def __init__(self):
         self.requests = []
         self.delay = 0
+        self.answering = asyncio.Event()
+        """Clear it to hold every reply back."""
+        self.answering.set()
         self._scripts = []
 
     def on(self, words, *replies):
         """Answers turns whose new line holds `words` with each reply in order; the last one repeats."""
-        self._scripts.insert(0, (lambda body: "tools" in body and words in body["messages"][-1]["content"], [*replies]))
+        self._scripts.insert(0, (lambda body: is_turn(body) and words in news(body), [*replies]))
 
     def on_drafting(self, *replies):
         """Answers the steps of drafting in order: the contract, then the code, and any repairs."""
-        self._scripts.insert(0, (lambda body: "tools" not in body, [*replies]))
+        self._scripts.insert(0, (lambda body: not is_turn(body) and not is_narration(body), [*replies]))
+
+    def on_narration(self, *replies):
+        self._scripts.insert(0, (is_narration, [*replies]))
 
     async def __aenter__(self):
         app = web.Application()
@@ -48,8 +71,13 @@ class ScriptedModel:
         body = await request.json()
         self.requests.append(body)
         await asyncio.sleep(self.delay)
+        await self.answering.wait()
         replies = next((replies for fits, replies in self._scripts if fits(body)), [""])
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
+        if callable(reply):
+            reply = reply(body)
+        if isinstance(reply, web.Response):
+            return reply
         if isinstance(reply, int):
             return web.json_response({"error": {"message": "the provider is down"}}, status=reply)
         message = {"role": "assistant", **({"content": reply} if isinstance(reply, str) else reply)}

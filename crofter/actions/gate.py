@@ -84,6 +84,7 @@ class Gate:
             if is_root and action.needs_body():
                 await self.means.jobs.take_body(job)
             started = action.needs_body()
+            job.admitted = True
             job.decided.set()
             async with context.deadline(action.deadline):
                 if Effect.MOVE in action.effects and not isinstance(action, Burrow):

@@ -38,6 +38,8 @@ class Job:
     told: set[str] = field(default_factory=set)
     """Those whose competing summons it has answered."""
     pauses: Pauses = field(default_factory=Pauses)
+    admitted: bool = False
+    """Whether the gate let it start."""
     outcome: Outcome | None = None
     stopped_by: str | None = None
     task: asyncio.Task[None] | None = None
@@ -183,7 +185,10 @@ class Jobs:
         if not job.heading:
             return f"busy with `{job.call.action}`{for_whom}"
         left = job.heading.seconds_left(await self._body.observe())
-        return f"busy{for_whom}: {job.heading.words}, with about {left} second{'' if left == 1 else 's'} left"
+        # Anyone may ask this, and where the operator sent it in private is not theirs to hear.
+        private = job.origin.rank is Rank.OPERATOR and job.origin.surface != "chat"
+        heading = "" if private else f": {job.heading.words}"
+        return f"busy{for_whom}{heading}, with about {left} second{'' if left == 1 else 's'} left"
 
     async def set_paused(self, paused: bool) -> None:
         """Holds the owner where it is, or lets it go on. Pausing returns once the body has let go."""

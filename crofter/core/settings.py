@@ -40,6 +40,13 @@ def _none_for_never(seconds: object) -> object:
     return None if str(seconds).lower() == "never" else seconds
 
 
+def _read_prices(text: object) -> object:
+    if not (prices := re.fullmatch(r"(\d*\.?\d+) */ *(\d*\.?\d+)", str(text))):
+        raise ValueError("write the price of a million tokens in and of a million out, such as 0.25/2")
+    return prices.groups()
+
+
+Prices = Annotated[tuple[float, float], BeforeValidator(_read_prices)]
 Username = Annotated[str, AfterValidator(_check_username)]
 AuthMode = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda mode: str(mode).lower())]
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda text: tuple(filter(None, re.split(r"[,;\s]+", text))))]
@@ -57,6 +64,22 @@ class Settings(BaseModel):
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
     model: str | None = None
+    model_output: Annotated[Literal["auto", "tools", "json"], BeforeValidator(str.lower)] = "auto"
+    model_timeout_seconds: float = Field(120, gt=0)
+    model_prices: Prices | None = None
+    draft_model: str | None = None
+    draft_base_url: str | None = None
+    draft_api_key: SecretStr | None = None
+    draft_model_prices: Prices | None = None
+    fallback_model: str | None = None
+    fallback_base_url: str | None = None
+    fallback_api_key: SecretStr | None = None
+    fallback_model_prices: Prices | None = None
+    daily_model_calls: int = Field(1000, ge=0)
+    daily_model_tokens: int = Field(2_500_000, ge=0)
+    daily_model_cost: float | None = Field(None, ge=0)
+    player_share_percent: float = Field(25, gt=0, le=100)
+    chat_language: Annotated[str, BeforeValidator(str.lower)] = Field("en", pattern=r"^[a-z_-]{2,12}$")
     operator_usernames: Names = ()
     max_travel_blocks: int = Field(500, ge=1)
     chat_rate_limit_per_min: int = Field(15, ge=1)
@@ -87,12 +110,20 @@ class Settings(BaseModel):
     profile_passwords: dict[str, SecretStr] = Field({}, exclude=True)
     may_transfer_to: tuple[Address, ...] = Field((), exclude=True)
 
-    @field_validator("openai_base_url", "skills_remote_api")
+    @field_validator("openai_base_url", "draft_base_url", "fallback_base_url", "skills_remote_api")
     @classmethod
     def _check_url(cls, url: str) -> str:
         if not re.fullmatch(r"https?://([^\s/@]+@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?]\S*)?", url):
             raise ValueError("write a whole address, such as http://127.0.0.1:11434/v1")
         return url
+
+    @field_validator("daily_model_cost")
+    @classmethod
+    def _check_prices(cls, cost: float, info: ValidationInfo) -> float:
+        in_use = ["model", *(name for name in ("draft_model", "fallback_model") if info.data.get(name))]
+        if unpriced := [f"{name.upper()}_PRICES" for name in in_use if not info.data.get(f"{name}_prices")]:
+            raise ValueError(f"money can be counted only with prices; set {' and '.join(unpriced)}, such as 0.25/2")
+        return cost
 
     @field_validator("practice_speed")
     @classmethod
@@ -150,6 +181,9 @@ def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -
         raise UsageError(f"{sources[str(error.errors()[0]['loc'][0])]}: {explain(error)}.") from None
     if settings.model and not (settings.openai_api_key or settings.openai_base_url):
         warnings.append("MODEL is set but has no endpoint; set OPENAI_API_KEY, or OPENAI_BASE_URL for a local model.")
+    for role in ("DRAFT", "FALLBACK"):
+        if f"{role}_BASE_URL" in values and f"{role}_MODEL" not in values:
+            warnings.append(f"{role}_BASE_URL is set but not used; name a model in {role}_MODEL.")
     return settings, warnings
 
 

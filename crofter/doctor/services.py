@@ -66,7 +66,7 @@ async def check_model(home: Home, settings: Settings) -> Finding:
     except CrofterError as error:
         return Finding.of("model", error, remedy)
     if not reply.calls:
-        remedy = "set MODEL to one that supports tool calls, or the bot will talk and not act"
+        remedy = "set MODEL_OUTPUT=json, or MODEL to one that supports tool calls, or the bot will talk and not act"
         return Finding(
             "model", "warning", f"{model.name} answers, but did not call the tool that it was asked to", remedy
         )

@@ -1,34 +1,93 @@
-"""Lines that wait for a turn. An operator's come first, and a flood costs only whoever floods."""
+"""Lines that wait for a turn. An operator's come first, chatter is batched, and a flood costs only whoever floods."""
 
 import asyncio
+import contextlib
+import math
 from collections import Counter
+from dataclasses import replace
 
-from crofter.mind.request import Request
+from crofter.core.clock import Clock
+from crofter.mind.request import PUBLIC, Request
 
 LONGEST_BACKLOG = 100
+MOST_IN_A_BATCH = 12
+MOST_BATCH_LETTERS = 700
+FIRST_GAP_SECONDS, LONGEST_GAP_SECONDS = 2, 30
+CALM_SECONDS = 60
 
 
 class Backlog:
-    def __init__(self) -> None:
-        self._waiting: list[tuple[Request, asyncio.Event]] = []
-        self._has_lines = asyncio.Event()
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._waiting: list[Request] = []
+        self._changed = asyncio.Event()
+        self._last_batch = -math.inf
+        self._gap: float = 0
 
-    def add(self, request: Request, under_way: asyncio.Event) -> Request | None:
+    def __len__(self) -> int:
+        return sum(not request.overheard for request in self._waiting)
+
+    def add(self, request: Request) -> Request | None:
         """Past the bound, gives up and returns the oldest line of the player who has the most waiting."""
-        self._waiting.append((request, under_way))
-        self._has_lines.set()
+        self._waiting.append(request)
+        self._changed.set()
         if len(self._waiting) <= LONGEST_BACKLOG:
             return None
-        counts = Counter(each.origin.label for each, _ in self._waiting)
-        lost, ended = min(self._waiting, key=lambda line: (line[0].origin.rank, -counts[line[0].origin.label]))
-        self._waiting.remove((lost, ended))
-        ended.set()
+        counts = Counter(each.origin.label for each in self._waiting)
+        lost = min(self._waiting, key=lambda each: (each.origin.rank, -counts[each.origin.label]))
+        self._waiting.remove(lost)
+        lost.under_way.set()
         return lost
 
-    async def take(self) -> tuple[Request, asyncio.Event]:
-        while not self._waiting:
-            self._has_lines.clear()
-            await self._has_lines.wait()
-        first = max(self._waiting, key=lambda line: line[0].origin.rank)
-        self._waiting.remove(first)
-        return first
+    def joined_in(self) -> None:
+        """The bot had something to add, so the talk is worth following closely again."""
+        self._gap = min(self._gap, FIRST_GAP_SECONDS)
+
+    async def take(self) -> Request:
+        """Chatter after a calm goes at once. While it lasts, the gap between its batches doubles."""
+        while True:
+            self._changed.clear()
+            if addressed := [each for each in self._waiting if not each.overheard]:
+                return self._with_lead_up(max(addressed, key=lambda each: each.origin.rank))
+            since = self._clock.monotonic() - self._last_batch
+            if self._waiting and (since >= self._gap or len(self._waiting) >= MOST_IN_A_BATCH):
+                self._gap = FIRST_GAP_SECONDS if since > CALM_SECONDS else min(2 * self._gap, LONGEST_GAP_SECONDS)
+                self._last_batch = self._clock.monotonic()
+                return self._batch()
+            with contextlib.suppress(TimeoutError):
+                async with self._clock.timeout(self._gap - since if self._waiting else None):
+                    await self._changed.wait()
+
+    def _with_lead_up(self, request: Request) -> Request:
+        """What the speaker said just before calling the bot by name belongs to the same turn."""
+        earlier = self._waiting[: self._waiting.index(request)] if request.conversation == PUBLIC else []
+        theirs = [each for each in earlier if each.overheard and each.origin.label == request.origin.label]
+        return self._merged([*_fitting(theirs[::-1])[::-1], request])
+
+    def _batch(self) -> Request:
+        by_speaker: dict[str, list[Request]] = {}
+        for request in _fitting(self._waiting):
+            by_speaker[request.origin.label] = [*by_speaker.pop(request.origin.label, []), request]
+        *others, last = map(self._merged, by_speaker.values())
+        last.others = others
+        return last
+
+    def _merged(self, requests: list[Request]) -> Request:
+        last = requests[-1]
+        last.lines = [line for each in requests for line in each.lines]
+        last.origin = replace(last.origin, words=" / ".join(each.origin.words for each in requests))
+        for each in requests:
+            self._waiting.remove(each)
+            if each is not last:
+                each.under_way.set()
+        return last
+
+
+def _fitting(requests: list[Request]) -> list[Request]:
+    chosen, letters = [], 0
+    for request in requests[:MOST_IN_A_BATCH]:
+        letters += len(request.origin.words)
+        if chosen and letters > MOST_BATCH_LETTERS:
+            break
+        chosen.append(request)
+    return chosen

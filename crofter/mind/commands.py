@@ -59,16 +59,24 @@ def look_up(
     A destination that it cannot make out is taken up only when the line is `addressed` to the bot, or is all but
     coordinates; the gate then says what is wrong with it.
     """
-    fillers = "|".join(map(re.escape, [own_name, *prompts.phrases["summons.fillers"]]))
+    names = _names(own_name, prompts)
+    calls = (_look_up_in(language, line, speaker, names, places, addressed) for language in prompts.languages)
+    return next(filter(None, calls), None)
+
+
+def _look_up_in(
+    language: Prompts, line: str, speaker: str, names: list[str], places: Collection[str], addressed: bool
+) -> Call | None:
+    fillers = "|".join(map(re.escape, [*names, *language.phrases["summons.fillers"]]))
     bare = re.sub(rf"(?<!\w)@?(?:{fillers})(?!\w)", " ", line[:256], flags=re.IGNORECASE)
     bare = " ".join(bare.lower().split()).strip(" ,.:!?")
     for command in ("come", "follow", "guard", HOME, "stop", "where"):
-        if bare in prompts.phrases[f"summons.{command}"]:
+        if bare.replace("ё", "е") in language.phrases[f"summons.{command}"]:
             return parse_command(f"!{command}", speaker)
-    for opening in prompts.phrases["summons.goto"]:
+    for opening in language.phrases["summons.goto"]:
         if not (asked := re.fullmatch(rf"{re.escape(opening)}\b[ :]*(.+)", bare)):
             continue
-        destination = asked[1]
+        destination = language.phrases.get(f"summons.place.{asked[1]}", asked[1])
         with contextlib.suppress(UsageError):
             return Call("goto", dict(parse_point(destination)))
         numbers = sum(map(looks_like_point, re.split(r"[ ,/]+", destination)))
@@ -77,5 +85,11 @@ def look_up(
     return None
 
 
-def mentions(line: str, own_name: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(own_name)}(?!\w)", line, re.IGNORECASE))
+def mentions(line: str, own_name: str, prompts: Prompts | None = None) -> bool:
+    names = "|".join(map(re.escape, _names(own_name, prompts) if prompts else [own_name]))
+    return bool(re.search(rf"(?<!\w)(?:{names})(?!\w)", line, re.IGNORECASE))
+
+
+def _names(own_name: str, prompts: Prompts) -> list[str]:
+    """With what each language's players call it."""
+    return [own_name, *(str(name) for each in prompts.languages for name in each.native.get(f"names.{own_name}", ()))]

@@ -1,113 +1,148 @@
 """What the model reads in a turn. What is fixed comes first and what changes last, so that providers can cache it."""
 
 import json
-from collections import deque
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
+from crofter.actions.action import Action
 from crofter.actions.gate import Gate
-from crofter.actions.places import known_places
-from crofter.actions.registry import parameters, summary, usage
+from crofter.actions.registry import parameters, summary
 from crofter.core.prompts import Prompts
-from crofter.core.values import Call, Ended, Json
-from crofter.learning.library import Library
+from crofter.core.terms import terms
+from crofter.core.values import Call, Json, Origin
+from crofter.learning.library import Entry, Library
 from crofter.learning.skill import GUIDE
+from crofter.mind import facts
 from crofter.mind.model import Message
-from crofter.mind.request import Request
+from crofter.mind.request import Line, Request
 
-REMEMBERED_LINES = 12
-MOST_CONVERSATIONS = 64
-MOST_SKILLS = 40
-LONGEST_GUIDANCE = 1500
 BY_NAME = "do"
+EARLIER_LINES = 12
+# In letters. The first is for all that changes between two turns in the game; the operator's talk may run longer.
+CHANGING, OPERATOR_CHANGING = 1400, 4000
+LEAST_EARLIER, LONGEST_EARLIER_LINE = 200, 300
+MEMORY_LETTERS, SKILL_LETTERS, HINT_LETTERS, FACT_LETTERS = 400, 1100, 500, 200
+LONGEST_GUIDANCE = 1500
+
+
+@dataclass(frozen=True)
+class Sight:
+    """All that one request to the model is made from."""
+
+    origin: Origin
+    lines: Sequence[Line]
+    facts: Json
+    earlier: Sequence[Line] = ()
+    memories: Sequence[str] = ()
+    results: Sequence[str] = ()
+    """How the calls made for this request so far have ended."""
+    overheard: bool = False
 
 
 class Briefing:
     def __init__(self, gate: Gate, library: Library, prompts: Prompts) -> None:
+        self.facts: dict[str, Callable[[], object]] = {}
+        """Further facts by name, which anyone may hear. An empty one is left out."""
         self._gate = gate
         self._library = library
         self._prompts = prompts
-        self._conversations: dict[str, deque[str]] = {}
 
-    def remember(self, request: Request, speaker: str, text: str) -> None:
-        lines = self._conversations.pop(request.conversation, None) or deque(maxlen=REMEMBERED_LINES)
-        lines.append(_line(speaker, text[:400]))
-        self._conversations[request.conversation] = lines
-        if len(self._conversations) > MOST_CONVERSATIONS:
-            del self._conversations[next(iter(self._conversations))]
-
-    def recent_lines(self, request: Request) -> list[str]:
-        return list(self._conversations.get(request.conversation, ()))
+    async def look(self, request: Request, earlier: Sequence[Line], results: Sequence[str]) -> Sight:
+        origin, lines = request.origin, [line for each in (*request.others, request) for line in each.lines]
+        further = {name: str(value)[:FACT_LETTERS] for name, fact in self.facts.items() if (value := fact())}
+        known = {**await facts.gather(self._gate, origin), **further}
+        memories = self._gate.means.memory.recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
+        return Sight(origin, lines, known, earlier, memories, results, request.overheard)
 
     def tools(self) -> list[Json]:
         by_name = {
             "name": BY_NAME,
-            "description": self._prompts.phrase("tool.do"),
+            "description": self._prompts.phrase("model.do"),
             "parameters": {
                 "type": "object",
                 "properties": {"name": {"type": "string"}, "args": {"type": "object"}},
                 "required": ["name"],
             },
         }
-        own = [
-            {"name": action.verb, "description": summary(action), "parameters": parameters(action)}
-            for action in self._gate.registry
-            if action.is_tool
-        ]
+        own = [_function(action) for action in self._gate.registry if action.is_tool]
         return [{"type": "function", "function": function} for function in (*own, by_name)]
 
-    async def messages(self, request: Request, earlier: list[str], results: list[str]) -> list[Message]:
-        """`results` tells how the calls made for this request so far have ended."""
-        others = [f"- {usage(action)}: {summary(action)}" for action in self._gate.registry if not action.is_tool]
-        name, origin = self._gate.means.body.name, request.origin
-        system = self._prompts.text(
-            "turn.md",
-            persona=self._prompts.text("persona.md", name=name),
-            actions="\n".join(others),
-            skills=self._skills(),
-        )
-        history: list[Message] = [
-            ("user", self._prompts.text("turn-earlier.md", lines="\n".join(earlier))),
-            ("assistant", self._prompts.phrase("noted")),
+    def messages(self, sight: Sight) -> list[Message]:
+        skills = facts.within(self._reviewed_skills(), SKILL_LETTERS)
+        actions = (f"{each.verb}({','.join(each.model_fields)})" for each in self._gate.registry if not each.is_tool)
+        now = self._now(sight, self._hints(sight, skills))
+        room = (CHANGING if sight.origin.in_game else OPERATOR_CHANGING) - len(now) - len(self._earlier(""))
+        newest_first = (str(line)[:LONGEST_EARLIER_LINE] for line in reversed(sight.earlier[-EARLIER_LINES:]))
+        shown = facts.within(newest_first, max(room, LEAST_EARLIER)) or [
+            str(each)[:LEAST_EARLIER] for each in sight.earlier[-1:]
         ]
-        now = self._prompts.text(
-            "turn-now.md",
-            facts=json.dumps(await self._facts(), ensure_ascii=False),
-            source=self._prompts.phrase(f"source.{origin.surface if origin.in_game else 'operator'}"),
-            line=_line(origin.label, origin.words),
-            results=self._prompts.text("turn-results.md", results="\n".join(results)) if results else "",
+        history: list[Message] = [
+            ("user", self._earlier("\n".join(reversed(shown)))),
+            ("assistant", self._prompts.phrase("model.noted")),
+        ]
+        return [self._rules(" ".join(actions), "\n".join(skills)), *(history if shown else []), ("user", now)]
+
+    def shortest(self, sight: Sight) -> list[Message]:
+        """For a model whose context the whole does not fit: the rules, the facts and the line."""
+        lines = [Line(line.speaker, line.text[:LONGEST_EARLIER_LINE]) for line in sight.lines[-3:]]
+        bare = replace(
+            sight, lines=lines, memories=(), results=[each[:LONGEST_EARLIER_LINE] for each in sight.results[-1:]]
         )
-        return [("system", system), *(history if earlier else []), ("user", now)]
+        return [self._rules(" ".join(each.verb for each in self._gate.registry), ""), ("user", self._now(bare, []))]
 
-    def _skills(self) -> str:
-        lines = []
-        for name in self._library.names()[:MOST_SKILLS]:
-            entry = self._library.serving(name)
-            if entry.skill.program:
-                # An unreviewed description may be a player's words, which must not stand among the rules.
-                about = f": {entry.skill.description[:200]}" if entry.reviewed else ""
-                lines.append(f"- {entry.skill.usage if entry.reviewed else name} ({entry.status}){about}")
-            elif entry.status == "active":
-                lines.append(entry.skill.files[GUIDE].split("---", 2)[2].strip()[:LONGEST_GUIDANCE])
-        return "\n".join(lines) or self._prompts.phrase("no_skills")
+    def _rules(self, actions: str, skills: str) -> Message:
+        persona = self._prompts.text("persona.md", name=self._gate.means.body.name)
+        skills = skills or self._prompts.phrase("model.no_skills")
+        return "system", self._prompts.text("turn.md", persona=persona, actions=actions, skills=skills)
 
-    async def _facts(self) -> Json:
-        means = self._gate.means
-        try:
-            seen = await means.body.observe()
-            job = await means.jobs.describe(means.jobs.owner) if means.jobs.owner else None
-        except Ended:
-            return {"connected": False}
-        return {
-            "server": means.settings.profile,
-            "position": str(seen.position),
-            "dimension": seen.dimension,
-            "health": round(seen.health),
-            "food": round(seen.food),
-            "time": "day" if seen.is_day else "night",
-            "inventory": seen.inventory,
-            "players": {name: str(at) if at else "out of sight" for name, at in list(seen.players.items())[:20]},
-            "places": list(known_places(means, seen)),
-            "job": job,
-        }
+    def _earlier(self, lines: str) -> str:
+        return self._prompts.text("turn-earlier.md", lines=lines)
+
+    def _now(self, sight: Sight, hints: Sequence[str]) -> str:
+        def part(file: str, lines: Sequence[str]) -> str:
+            return self._prompts.text(file, lines="\n".join(lines), results="\n".join(lines)) + "\n" if lines else ""
+
+        surface = "overheard" if sight.overheard else sight.origin.surface if sight.origin.in_game else "operator"
+        return self._prompts.text(
+            "turn-now.md",
+            facts=json.dumps(sight.facts, ensure_ascii=False),
+            memory=part("turn-memory.md", sight.memories),
+            hints=part("turn-hints.md", hints),
+            source=self._prompts.phrase(f"model.source.{surface}"),
+            line="\n".join(map(str, sight.lines)),
+            results=part("turn-results.md", sight.results),
+        )
+
+    def _reviewed_skills(self) -> Iterator[str]:
+        """An unreviewed description may be a player's words, which must not stand among the rules."""
+        for entry in map(self._library.serving, self._library.names()):
+            if entry.reviewed and entry.usable:
+                yield f"- {_signature(entry)}: {textwrap.shorten(entry.skill.description, 72, placeholder='…')}"
+
+    def _hints(self, sight: Sight, listed: Sequence[str]) -> list[str]:
+        """More about the skills and actions that the line seems to concern."""
+        said = " ".join(line.text for line in sight.lines)
+        words, hints, guidance = set(terms(said)), [], []
+        for entry in self._library.search(said, 3):
+            name = entry.skill.name
+            if not entry.reviewed:
+                # Its name may tell what someone asked for in private.
+                known = sight.origin.is_off_game_operator or any(name in line.text for line in sight.earlier)
+                hints += [f"- {name} (unreviewed)"] * known
+            elif not entry.skill.program:
+                guidance.append(entry.skill.files[GUIDE].split("---", 2)[2].strip()[:LONGEST_GUIDANCE])
+            elif not any(line.startswith(f"- {name}(") for line in listed):
+                hints.append(f"- {_signature(entry)}: {entry.skill.description[:160]}")
+        for action in self._gate.registry:
+            if not action.is_tool and words & self._cues(action.verb):
+                hints.append(f"- {action.verb}: {summary(action)}"[: HINT_LETTERS - 2])
+        return [*facts.within(hints, HINT_LETTERS), *guidance[:1]]
+
+    def _cues(self, verb: str) -> set[str]:
+        cues = (str(language.native.get(f"cues.{verb}", "")) for language in self._prompts.languages)
+        return set(terms(" ".join([verb.partition("_")[0], *cues])))
 
 
 def unwrap(call: Call) -> Call:
@@ -119,5 +154,11 @@ def unwrap(call: Call) -> Call:
     return Call(str(call.args.get("name")), args if isinstance(args, dict) else beside_name)
 
 
-def _line(speaker: str, text: str) -> str:
-    return f"<{speaker}> {' '.join(text.splitlines())}"
+@cache
+def _function(action: type[Action]) -> Json:
+    return {"name": action.verb, "description": summary(action), "parameters": parameters(action)}
+
+
+def _signature(entry: Entry) -> str:
+    arguments = (each.name for each in entry.skill.program.parameters) if entry.skill.program else ()
+    return f"{entry.skill.name}({','.join(arguments)})"

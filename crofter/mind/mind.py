@@ -1,8 +1,8 @@
-"""One mind for every surface. Typed commands skip the model; every other line gets a turn, in the order it came."""
+"""One mind for every surface. Typed commands skip the model; every other line gets a turn, or a share in one."""
 
-import asyncio
 import contextlib
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from crofter.actions.gate import Gate
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
@@ -15,15 +15,18 @@ from crofter.core.values import Call, Ended, Event, Origin, Rank
 from crofter.learning.library import Library
 from crofter.mind import commands
 from crofter.mind.backlog import Backlog
+from crofter.mind.budget import Budget
 from crofter.mind.context import Briefing
-from crofter.mind.model import ModelUnavailable
-from crofter.mind.reports import report
-from crofter.mind.request import Request
+from crofter.mind.conversations import IGNORE_SECONDS, Conversations
+from crofter.mind.model import ModelUnavailable, OverBudget
+from crofter.mind.reports import note_decision, note_outcome, report
+from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
 from crofter.mind.thinking import Thinking
 from crofter.store.journal import Journal
+from crofter.store.turns import Turns
 
-SLOW_FAILURE_SECONDS = 30
-MODEL_REST_SECONDS = 120
+if TYPE_CHECKING:
+    import asyncio
 
 
 class Mind:
@@ -35,29 +38,37 @@ class Mind:
         library: Library,
         prompts: Prompts,
         journal: Journal,
+        budget: Budget,
+        turns: Turns,
     ) -> None:
         self.thinking = thinking
+        self.briefing = briefing
+        self.budget = budget
+        self.turns = turns
+        self.conversations = Conversations(gate.means.clock, prompts)
         self.engaged = Listeners()
-        """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers or acts on one."""
+        """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers one."""
         self._gate = gate
         self._body = gate.means.body
-        self._briefing = briefing
         self._library = library
         self._prompts = prompts
         self._journal = journal
-        self._backlog = Backlog()
+        self._backlog = Backlog(gate.means.clock)
         self._tasks = Tasks()
-        self._model_rests_until = 0.0
+        briefing.facts["requests_waiting"] = lambda: len(self._backlog)
 
     async def run(self) -> None:
         """Gives out turns until it is cancelled."""
         try:
+            # Read now, so that a broken file of phrases stops the start and not a conversation.
+            for language in self._prompts.languages:
+                language.phrase("started")
             if self.thinking:
                 await self.thinking.turn()
             while True:
-                request, under_way = await self._backlog.take()
-                self._start(request, None, under_way)
-                await under_way.wait()
+                request = await self._backlog.take()
+                self._start(request)
+                await request.under_way.wait()
         finally:
             await self._tasks.cancel_all()
 
@@ -69,85 +80,130 @@ class Mind:
         operators = {name.lower() for name in self._gate.means.settings.operator_usernames}
         rank = Rank.OPERATOR if heard.verified and heard.speaker.lower() in operators else Rank.SUMMONS
         words = f"* {heard.speaker} {heard.text}" if heard.emote else heard.text
-        origin = Origin("whisper" if heard.private else "chat", heard.speaker, rank, words, heard.verified)
+        origin = Origin("whisper" if heard.private else PUBLIC, heard.speaker, rank, words, heard.verified)
         if not self._gate.means.jobs.owner:
             self._body.face(heard.speaker)
         self.hear(origin, lambda text: self._body.outbox.say(text, to=heard.speaker if heard.private else None))
 
-    def hear(self, origin: Origin, speak: Callable[[str], object]) -> tuple[Request, asyncio.Event]:
+    def hear(self, origin: Origin, speak: Callable[[str], object]) -> "tuple[Request, asyncio.Event]":
         """The event is set once the request is answered or its job is under way; more may be said later."""
-
-        def answer(text: str) -> None:
-            if text:
-                self._briefing.remember(request, self._body.name, text)
-                self._engage(origin)
-                speak(text)
-
-        request, under_way = Request(origin, answer), asyncio.Event()
-        if origin.surface != "chat" or commands.mentions(origin.words, self._body.name):
-            self._engage(origin)
+        talk, who = self.conversations, origin.label
+        line = Line(who, origin.words)
+        request = Request(origin, speak, talk.phrases_for(who, origin.words), [line], on_answer=self._answered)
+        if origin.in_game and talk.count_reply(who):
+            self._journal.note("ignoring", speaker=who, seconds=IGNORE_SECONDS)
         try:
-            if call := commands.parse_command(origin.words, origin.who):
-                self._start(request, call, under_way)
-            elif crowded_out := self._backlog.add(request, under_way):
-                self._journal.note("overwhelmed", speaker=crowded_out.origin.who)
+            command = commands.parse_command(origin.words, origin.who)
         except UsageError as error:
-            answer(str(error))
-            under_way.set()
-        return request, under_way
+            request.answer("" if talk.ignores(who) else request.phrases.phrase("bad_command", problem=error))
+            request.under_way.set()
+            return request, request.under_way
+        if origin.in_game and talk.ignores(who):
+            # Neither the model nor the history hears them, but they can still summon the bot.
+            if call := command or self._look_up(request):
+                self._start(request, call)
+            else:
+                request.under_way.set()
+            return request, request.under_way
+        talk.add(request.conversation, line)
+        if addressed := self._is_addressed(origin):
+            self._engage(origin)
+        if command:
+            self._start(request, command)
+            return request, request.under_way
+        # What looks like a summons skips the wait of a batch, but it is still the model that reads it.
+        request.overheard = bool(self.thinking) and not (
+            addressed or talk.is_talking_with(who) or self._look_up(request)
+        )
+        if crowded_out := self._backlog.add(request):
+            self._journal.note("overwhelmed", speaker=crowded_out.origin.who)
+        return request, request.under_way
+
+    def _is_addressed(self, origin: Origin) -> bool:
+        return origin.surface != PUBLIC or commands.mentions(origin.words, self._body.name, self._prompts)
 
     def _engage(self, origin: Origin) -> None:
         self.engaged.tell(Event("engaged", {"who": origin.who, "surface": origin.surface}))
 
-    def _start(self, request: Request, command: Call | None, under_way: asyncio.Event) -> None:
-        earlier = self._briefing.recent_lines(request)
-        self._briefing.remember(request, request.origin.label, request.origin.words)
-        work = self._obey(request, command, under_way) if command else self._consider(request, earlier, under_way)
-        self._tasks.start(work).add_done_callback(lambda _: under_way.set())
+    def _answered(self, request: Request, text: str, letters: object) -> None:
+        self.conversations.add(request.conversation, Line(self._body.name, text))
+        self._engage(request.origin)
+        if request.overheard:
+            self._backlog.joined_in()
+        if not request.origin.in_game:
+            return
+        only_talk = not request.typed and all(job.call.action == "say" for job in request.jobs)
 
-    async def _consider(self, request: Request, earlier: list[str], under_way: asyncio.Event) -> None:
-        clock = self._gate.means.clock
-        if self.thinking and (began := clock.monotonic()) >= self._model_rests_until:
+        def count(*_: object) -> None:
+            self.conversations.answered(request.origin.label, only_talk=only_talk)
+
+        # A line may wait in the outbox, and a reply is timed from when it left.
+        if isinstance(letters, list) and letters:
+            letters[0].sent.add_done_callback(count)
+
+    def _start(self, request: Request, command: Call | None = None) -> None:
+        origin = request.origin
+        request.note, request.typed = self.turns.begin(), bool(command)
+        said = [str(line) for each in (*request.others, request) for line in each.lines]
+        request.note("heard", who=origin.label, surface=origin.surface, lines=said)
+        work = self._obey(request, command) if command else self._consider(request)
+        self._tasks.start(work).add_done_callback(lambda _: request.under_way.set())
+
+    async def _consider(self, request: Request) -> None:
+        lack = "no_model"
+        if self.thinking:
             with contextlib.suppress(CrofterError):
                 await self._library.refresh()
-            with contextlib.suppress(ModelUnavailable):
-                await (await self.thinking.turn()).run(request, earlier, under_way.set)
+            try:
+                await (await self.thinking.turn()).run(request, self.conversations.before(request, self._body.name))
                 return
-            # A provider that hangs must not cost each waiting line a time-out of its own.
-            if not request.jobs and clock.monotonic() - began > SLOW_FAILURE_SECONDS * clock.speed:
-                self._model_rests_until = clock.monotonic() + MODEL_REST_SECONDS
-        origin, name = request.origin, self._body.name
-        addressed = origin.surface != "chat" or commands.mentions(origin.words, name)
-        places = [SPAWN, HOME, *(place.name for place in self._gate.means.places.all())]
+            except WhoAsked:
+                for each in (*request.others, request):
+                    self._backlog.add(
+                        Request(each.origin, each.speak, each.phrases, each.lines, on_answer=each.on_answer)
+                    )
+                return
+            except ModelUnavailable as error:
+                request.note("no_reply", problem=str(error))
+                lack = (
+                    ("share_spent" if error.payer else "budget_spent")
+                    if isinstance(error, OverBudget)
+                    else "model_down"
+                )
         if request.jobs:
-            request.answer(report(request.jobs[-1], self._prompts))
-        elif call := commands.look_up(origin.words, origin.who, name, self._prompts, places, addressed=addressed):
-            await self._obey(request, call, under_way)
-        elif addressed:
-            lack = "model_down" if self.thinking else "no_model"
-            request.answer(self._prompts.phrase(lack if origin.in_game else f"{lack}.operator"))
+            request.answer(report(request.jobs[-1], request.phrases))
+        elif call := self._look_up(request):
+            await self._obey(request, call)
+        elif self._is_addressed(request.origin):
+            request.answer(request.phrases.phrase(lack if request.origin.in_game else f"{lack}.operator"))
 
-    async def _obey(self, request: Request, call: Call, under_way: asyncio.Event) -> None:
+    def _look_up(self, request: Request) -> Call | None:
+        origin, places = request.origin, [SPAWN, HOME, *(place.name for place in self._gate.means.places.all())]
+        words, addressed = request.lines[-1].text, self._is_addressed(origin)
+        return commands.look_up(words, origin.who, self._body.name, self._prompts, places, addressed=addressed)
+
+    async def _obey(self, request: Request, call: Call) -> None:
         if call == commands.HELP:
             verbs = [*(action.verb for action in self._gate.registry), *self._library.names()[:10]]
-            request.answer(self._prompts.phrase("help", actions=", ".join(verbs)))
+            request.answer(request.phrases.phrase("help", actions=", ".join(verbs)))
         elif call == commands.WHERE:
-            request.answer(await self._where())
+            request.answer(await self._where(request.phrases))
         else:
             job = await self._gate.submit(call, request.origin)
-            request.jobs.append(job)
+            note_decision(request, job)
             if not job.outcome:
-                request.answer(report(job, self._prompts))
-                under_way.set()
+                request.answer(report(job, request.phrases))
+                request.under_way.set()
                 await job.finished()
-            request.answer(report(job, self._prompts))
+            note_outcome(request, job)
+            request.answer(report(job, request.phrases))
 
-    async def _where(self) -> str:
+    async def _where(self, phrases: Prompts) -> str:
         try:
             seen, jobs = await self._body.observe(), self._gate.means.jobs
             position = str(seen.position) if seen.dimension == OVERWORLD else f"{seen.position} in {seen.dimension}"
             if jobs.owner:
-                return self._prompts.phrase("where.busy", position=position, doing=await jobs.describe(jobs.owner))
-            return self._prompts.phrase("where", position=position)
+                return phrases.phrase("where.busy", position=position, doing=await jobs.describe(jobs.owner))
+            return phrases.phrase("where", position=position)
         except Ended as ended:
             return f"{ended.outcome.detail}."

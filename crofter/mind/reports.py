@@ -2,6 +2,7 @@
 
 from crofter.actions.jobs import Job
 from crofter.core.prompts import Prompts
+from crofter.mind.request import Request
 
 
 def report(job: Job, prompts: Prompts) -> str:
@@ -9,5 +10,21 @@ def report(job: Job, prompts: Prompts) -> str:
     stage = job.outcome.status.value if job.outcome else "started"
     action = job.call.action
     keys = [f"{stage}.{which}.{job.outcome.reason}" for which in (action, "*")] if job.outcome else []
-    key = next(key for key in (*keys, f"{stage}.{action}", stage) if key in prompts.phrases)
+    keys += [f"{stage}.{action}", stage]
+    # A general phrase in the speaker's language is better than an exact one in English, but silence is kept.
+    key = next((key for key in keys if key in prompts.native or prompts.phrases.get(key) == ""), None)
+    key = key or next(key for key in keys if key in prompts.phrases)
     return prompts.phrase(key, action=action, detail=job.outcome.detail if job.outcome else "")
+
+
+def note_decision(request: Request, job: Job) -> None:
+    """Records that the request made the call, and what the gate said."""
+    request.jobs.append(job)
+    turned_away = job.outcome if job.outcome and not job.admitted else None
+    decision = {"decision": turned_away.status.value, "reason": turned_away.reason} if turned_away else {}
+    request.note("gate", job=job.id, call=str(job.call), **(decision or {"decision": "allowed", "reason": ""}))
+
+
+def note_outcome(request: Request, job: Job) -> None:
+    assert job.outcome
+    request.note("outcome", job=job.id, call=str(job.call), **job.outcome.to_json())

@@ -1,23 +1,69 @@
-"""Something said to the bot, with the way to answer it."""
+"""Something said to the bot or in its hearing, with the way to answer it."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crofter.actions.jobs import Job
-from crofter.core.values import Origin
+from crofter.core.prompts import Prompts
+from crofter.core.values import IDLE, Origin, Rank
+
+PUBLIC = "chat"
 
 
-@dataclass(frozen=True)
+class WhoAsked(Exception):
+    """The model wants to act on a batch of several speakers, but a call must be made for exactly one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    speaker: str
+    text: str
+
+    def __str__(self) -> str:
+        """On one line behind its speaker, so that it can neither pass for another's nor close the block of data."""
+        return f"<{self.speaker}> {' '.join(self.text.splitlines())}"
+
+
+@dataclass(eq=False)
 class Request:
     origin: Origin
-    answer: Callable[[str], None]
-    """Answers where the request came from: a whisper gets a whisper, and the operator is answered off the game."""
+    speak: Callable[[str], object]
+    """Speaks where the request came from: a whisper gets a whisper, and the operator is answered off the game."""
+    phrases: Prompts
+    """In the speaker's language."""
+    lines: list[Line]
+    """What was said. Several lines of one speaker may share a turn."""
+    overheard: bool = False
+    """Whether it is chatter, which is batched and paid for apart."""
+    typed: bool = False
+    """Whether it is obeyed as it stands, with no model."""
+    others: list["Request"] = field(default_factory=list)
+    """The chatter of other speakers that shares this turn."""
     jobs: list[Job] = field(default_factory=list)
     """The jobs that it has started."""
+    under_way: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once it is answered or its job has started; more may be said later."""
+    on_answer: Callable[["Request", str, object], None] = lambda *_: None
+    note: Callable[..., None] = lambda *_, **__: None
+    """Adds a step to the record that `crofter why` shows."""
+
+    def answer(self, text: str) -> None:
+        if text:
+            self.note("said", text=text)
+            self.on_answer(self, text, self.speak(text))
 
     @property
     def conversation(self) -> str:
-        """Lines are remembered apart by this, so that what is private stays out of public answers."""
-        if not self.origin.in_game:
-            return "operator"
-        return f"whisper:{self.origin.label}" if self.origin.surface == "whisper" else "chat"
+        return conversation_of(self.origin)
+
+    @property
+    def payer(self) -> str | None:
+        return None if self.overheard or self.origin.rank is Rank.OPERATOR else self.origin.label
+
+
+def conversation_of(origin: Origin) -> str:
+    """Lines and outcomes are kept apart by this, so that what is private stays out of public answers."""
+    if origin.surface in (PUBLIC, IDLE) or origin.rank is Rank.IDLE:
+        return PUBLIC
+    return f"{origin.surface}:{origin.account or origin.label}"

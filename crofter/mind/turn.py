@@ -1,20 +1,24 @@
 """One bounded turn: observe, choose, act, verify. A failure or an answer to a question goes round again."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from langgraph.graph import START, StateGraph
 
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
+from crofter.actions.registry import summary
 from crofter.core.prompts import Prompts
-from crofter.core.values import MISCALLS, Call, Status
-from crofter.mind.context import Briefing, unwrap
-from crofter.mind.model import Message, Model
-from crofter.mind.reports import report
-from crofter.mind.request import Request
+from crofter.core.values import MISCALLS, Call, Ended, Rank, Status
+from crofter.mind.claims import without_claims
+from crofter.mind.context import Briefing, Sight, unwrap
+from crofter.mind.discretion import would_publish
+from crofter.mind.facts import ended_jobs
+from crofter.mind.model import Model
+from crofter.mind.reports import note_decision, note_outcome, report
+from crofter.mind.request import Line, Request, WhoAsked
 
 MOST_ATTEMPTS = 3
 MOST_CALLS = 8
@@ -23,10 +27,8 @@ MOST_CALLS = 8
 @dataclass
 class TurnState:
     request: Request
-    earlier: list[str]
-    under_way: Callable[[], None]
-    """Called before the turn waits for the body, so that the next speaker need not wait too."""
-    messages: list[Message] = field(default_factory=list)
+    earlier: Sequence[Line]
+    sight: Sight | None = None
     words: str = ""
     """What the model wants to say, until it is known whether its call may run."""
     calls: tuple[Call, ...] = ()
@@ -54,55 +56,112 @@ class Turn:
         graph.add_conditional_edges("verify", _next_step)
         self._graph = graph.compile()
 
-    async def run(self, request: Request, earlier: list[str], under_way: Callable[[], None]) -> None:
+    async def run(self, request: Request, earlier: Sequence[Line]) -> None:
+        """Raises `ModelUnavailable`, or `WhoAsked` before anything is said or done."""
         steps = MOST_ATTEMPTS * (2 + 2 * MOST_CALLS) + 1
-        await self._graph.ainvoke(TurnState(request, earlier, under_way), {"recursion_limit": steps})
+        await self._graph.ainvoke(TurnState(request, earlier), {"recursion_limit": steps})
 
     async def _observe(self, state: TurnState) -> dict[str, Any]:
-        return {"messages": await self._briefing.messages(state.request, state.earlier, state.results)}
+        return {"sight": await self._briefing.look(state.request, state.earlier, state.results)}
 
     async def _choose(self, state: TurnState) -> dict[str, Any]:
-        reply = await self._model.reply("turn", state.messages, self._briefing.tools())
-        chosen = {"attempts": state.attempts + 1, "again": False}
-        if reply.garbled:
-            return {**chosen, "again": True, "results": [*state.results, self._prompts.phrase("garbled")]}
-        if not reply.calls:
-            state.request.answer(reply.text)
-        failed = state.job and state.job.outcome and state.job.outcome.status is Status.FAILED
+        assert state.sight
+        request, messages, tools = state.request, self._briefing.messages(state.sight), self._briefing.tools()
+        request.note("prompt", messages=[{"role": role, "content": text} for role, text in messages], tools=tools)
+        purpose, shorter = "chatter" if request.overheard else "turn", self._briefing.shortest(state.sight)
+        reply = await self._model.reply(purpose, messages, tools, who=request.payer, shorter=shorter)
+        request.note("reply", text=reply.text, calls=list(map(str, reply.calls)), garbled=reply.garbled)
+        if reply.calls and request.others:
+            raise WhoAsked
+        words = self._honest(reply.text, request)
+        calls = tuple(filter(None, (self._honest_call(unwrap(call), request) for call in reply.calls[:MOST_CALLS])))
+        chosen = {"attempts": state.attempts + 1, "again": False, "words": words, "calls": calls}
+        if calls:
+            return chosen
+        slip = "garbled" if reply.garbled else "unproven" if words != reply.text or reply.calls else None
+        failed = state.job and state.job.outcome and not state.job.outcome.verified
+        if slip and (reply.garbled or not failed) and state.attempts + 1 < MOST_ATTEMPTS:
+            return {**chosen, "again": True, "results": [*state.results, self._prompts.phrase(f"model.{slip}")]}
+        request.answer(words)
         # Whatever the model makes of a failure, the outcome has the last word.
-        if state.job and not reply.calls and (failed or not reply.text):
-            state.request.answer(report(state.job, self._prompts))
-        return {**chosen, "words": reply.text, "calls": tuple(map(unwrap, reply.calls[:MOST_CALLS]))}
+        if state.job and (failed or not words):
+            request.answer(report(state.job, request.phrases))
+        elif slip and not words and not request.overheard:
+            request.answer(request.phrases.phrase(slip))
+        return chosen
 
     async def _act(self, state: TurnState) -> dict[str, Any]:
+        request, call = state.request, state.calls[0]
+        if await self._is_indiscreet(call, request):
+            self._hold(call, request)
+            return {"job": None, "calls": (), "words": "", "again": False}
         # One request has one distance bound, however many calls the model makes of it.
-        start = next((earlier.start for earlier in state.request.jobs if earlier.start), None)
-        job = await self._gate.submit(state.calls[0], state.request.origin, start=start)
-        state.request.jobs.append(job)
+        start = next((earlier.start for earlier in request.jobs if earlier.start), None)
+        job = await self._gate.submit(call, request.origin, start=start)
+        note_decision(request, job)
         # "Sure, here you go" must not be said for a call that the gate turned away.
         if not job.outcome or job.outcome.verified or job.call.action == "escalate":
-            state.request.answer(state.words)
-        if not job.outcome and (not state.words or job.call.action == "learn"):
-            state.request.answer(report(job, self._prompts))
+            request.answer(state.words)
+        if not job.outcome and not self._answer_key(job) and (not state.words or job.call.action == "learn"):
+            request.answer(report(job, request.phrases))
         return {"job": job, "calls": state.calls[1:], "words": ""}
 
     async def _verify(self, state: TurnState) -> dict[str, Any]:
-        assert state.job
-        job, action = state.job, self._gate.registry.get(state.job.call.action)
-        answer_key = action.answers_with[0] if action and action.answers_with else None
+        if not (job := state.job):
+            return {}
+        request, answer_key = state.request, self._answer_key(job)
         if not job.outcome and not answer_key:
-            state.under_way()
+            # The next speaker need not wait for the body too.
+            request.under_way.set()
         outcome = await job.finished()
+        note_outcome(request, job)
         result = f"{job.call}: {outcome.status} ({outcome.reason}): {outcome.detail}"
         if outcome.verified and answer_key:
-            result += f" {json.dumps(outcome.evidence[answer_key])[:2000]}"
+            result += f" {json.dumps(outcome.evidence[answer_key], ensure_ascii=False)[:2000]}"
         # A miscall is the model's own slip. Any other refusal is a rail's, and is final.
         mendable = (outcome.status is Status.FAILED and job.call.action != "learn") or outcome.reason in MISCALLS
+        if mendable and (action := self._gate.registry.get(job.call.action)) and not action.is_tool:
+            result += f" [{action.verb}: {summary(action)}]"
         again = (mendable or (outcome.verified and bool(answer_key))) and state.attempts < MOST_ATTEMPTS
         if not again:
-            state.request.answer(report(job, self._prompts))
-        calls = state.calls if outcome.verified else ()
+            request.answer(report(job, request.phrases))
+        # An answer to an earlier question of the same reply is still owed to the model.
+        calls, again = (state.calls, again or state.again) if outcome.verified else ((), again)
         return {"results": [*state.results, result], "calls": calls, "again": again}
+
+    def _answer_key(self, job: Job) -> str | None:
+        action = self._gate.registry.get(job.call.action)
+        return action.answers_with[0] if action and action.answers_with else None
+
+    def _honest(self, text: str, request: Request) -> str:
+        outcomes = (job.outcome for job in ended_jobs(self._gate, request.origin))
+        return without_claims(text, (each.detail for each in outcomes if each and each.verified), self._prompts)
+
+    def _honest_call(self, call: Call, request: Request) -> Call | None:
+        """`say` is no way round the check on what the model says."""
+        if call.action != "say" or not isinstance(text := call.args.get("text"), str) or not text.strip():
+            return call
+        return replace(call, args={**call.args, "text": kept}) if (kept := self._honest(text, request)) else None
+
+    async def _is_indiscreet(self, call: Call, request: Request) -> bool:
+        if request.origin.rank is not Rank.OPERATOR:
+            return False
+        try:
+            action = await self._gate.registry.resolve(call, request.origin)
+        except Ended:
+            # A call that makes no sense is for the gate to turn away.
+            return False
+        return would_publish(call, action, request.origin, self._prompts)
+
+    def _hold(self, call: Call, request: Request) -> None:
+        request.note("gate", job=None, call=str(call), decision="escalated", reason="private_words")
+        # The diary quotes an escalation's request, so the private words are left out of it.
+        origin, why = replace(request.origin, words=""), "it would show players something from a private talk"
+        try:
+            held = self._gate.means.escalations.raise_one(origin, "ambiguous", why, f"run `{call}`", call)
+            request.answer(request.phrases.phrase("held_back", call=call, id=held.id))
+        except Ended as ended:
+            request.answer(request.phrases.phrase("refused", detail=ended.outcome.detail))
 
 
 def _next_step(state: TurnState) -> Literal["act", "observe", "__end__"]:

@@ -23,7 +23,7 @@ _LINES = {
     "reflex": ("dim", "Reflex {name}: {detail}."),
     "notice": ("dim", "{text}"),
     "tell_operator": ("yellow", "{text}"),
-    "model_failed": ("red", "{problem}"),
+    "ignoring": ("yellow", "{speaker} answers like a machine, so for {seconds} s only their summons are heeded."),
     "escalated": ("yellow", "Escalation {id} from {requester}: {request}"),
     "area_marked": ("yellow", "Area {id} ({extent}) is closed to {forbid}: {why}."),
     "drafted": ("cyan", "Committed the candidate {skill} on skill/{skill}."),

@@ -1,4 +1,5 @@
 # Stock phrases. To change one, put it under the same name in your home's prompts/phrases/en.yaml.
+# Another language is one more file like ru.yaml; English stands in for whatever it leaves out.
 
 # A job is reported by the first of STAGE.ACTION.REASON, STAGE.*.REASON, STAGE.ACTION and STAGE that exists.
 # An empty phrase is silence.
@@ -46,6 +47,44 @@ no_model: I only know a few phrases, such as "come here", "follow me" and "stop"
 no_model.operator: I have no model, so I only know summons and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
 model_down: I can't think just now, but summons and !commands work. Say !help for those.
 model_down.operator: The model did not answer; `crofter status` shows why. Summons and !commands still work.
+budget_spent: I've done my thinking for today, but summons and !commands work. Say !help for those.
+budget_spent.operator: Today's model budget is spent; `crofter budget` shows it. Summons and !commands still work.
+share_spent: We've talked plenty for one day, but summons and !commands work. Say !help for those.
+garbled: Sorry, I lost my thread. Say that again?
+unproven: I can't say that I've done that.
+bad_command: $problem
+held_back: "That would show players something from our private talk, so `$call` waits for approval as escalation $id."
+
+# What marks a line as this language: its own letters, and its common words.
+language.letters: ""
+language.words: >-
+  a about am an and any are at back be but can come could did do does don done earlier follow for from get give go going good
+  got has have hello here hey hi how i if in is it just like ll m make me my need no not now of ok okay on please s see so some
+  stop sure t thanks that the there this to today up ve want was we well what when where who why will with would yes you your
+# What else players call the bot, under its name.
+names.Crofter: []
+
+# The model may not say that work is done unless a verified outcome has the same words. A claim is one of the verbs at the
+# start of a clause or after a subject, with any fillers between, or one of the whole clauses.
+claims.subjects: [i, i've, we, we've]
+claims.fillers: [have, just, already, now, also, successfully, finally]
+claims.verbs: [arrived, bred, brought, built, chopped, collected, completed, cooked, crafted, delivered, deposited, dug, fed, felled,
+  fetched, finished, gathered, gave, given, harvested, killed, made a, made an, made the, made you, made your, made it, mined,
+  obtained, placed, planted, smelted, sowed, sown, stored, got the, got your, got you, got some, done it, done that, did it]
+claims.whole: [done, all done, it's done, it is done, that's done, job done, task complete, task completed, here you go, there you go,
+  here you are, it's ready, it is ready]
+
+# A private message of the operator's that begins so dictates words for the game's chat. A regular expression.
+relay.opening: '(please,? )?(say|announce|tell(?! (me|nobody|no one)\b))\b'
+
+# Words in a line that bring up an action's description for the model, besides the first word of its name.
+cues.build: house wall hut tower floor roof
+cues.deposit: store chest
+cues.find_blocks: nearest
+cues.guard: protect defend
+cues.keepout: private trespass
+cues.recall: remember
+cues.smelt: cook furnace
 
 # Plain summons, used only while there is no model. The whole line must match, apart from the bot's name and fillers.
 summons.fillers: [hey, hi, please, pls, plz, now, bot, can you, could you]
@@ -122,11 +161,13 @@ approved: "$requester, my operator agreed."
 denied: "$requester, my operator said no to what you asked."
 
 # Read by the model.
-tool.do: Run any other action or a skill by name, with its arguments in `args`.
-source.chat: "A new line in the game's public chat:"
-source.whisper: "A new whisper to you; your answer is whispered back:"
-source.operator: "A new message from your operator, off the game; your answer goes only to them:"
+model.do: Run any other action or a skill by name, with its arguments in `args`.
+model.source.chat: "New in the game's public chat:"
+model.source.overheard: "New in the game's public chat, and perhaps not meant for you:"
+model.source.whisper: "A new whisper to you; your answer is whispered back:"
+model.source.operator: "A new message from your operator, off the game; your answer goes only to them:"
 doctor.model: This is a check of the connection. Call the tool `ready`.
-noted: (noted)
-no_skills: (none yet)
-garbled: The arguments of your last tool call were not valid JSON.
+model.noted: (noted)
+model.no_skills: (none yet)
+model.garbled: Your last reply was cut off, or its calls were not valid JSON. Be brief.
+model.unproven: You said that something is done, but no verified outcome says so. Call a tool, or use the outcome's own words.

@@ -200,7 +200,7 @@ async def test_narration_filters_gathers_and_keeps_to_its_rate(home, narrating):
 
 
 async def test_the_mind_may_skip_news_or_word_it(home, model, narrating):
-    model.on_drafting("SKIP", "I have a bed now.")
+    model.on_narration("SKIP", "I have a bed now.")
     journal = narrating(OPENAI_BASE_URL=model.url, MODEL="scripted")
     journal.note("milestone", name="tools", text="stone tools")
     await eventually(lambda: model.requests)

@@ -12,6 +12,7 @@ from tests.scene import eventually
 async def test_it_talks_keeps_quiet_and_escalates_as_the_model_chooses(world, model, bot, alex):
     model.on("how are you", "<think>Be brief.</think>Well, thanks.")
     await alex.say('just "talking" to myself')
+    await eventually(lambda: model.requests)
     await alex.say("Crofter, how are you?")
     assert (await alex.hears(sender=NAME)).text == "Well, thanks."
     first = model.requests[0]
@@ -45,6 +46,10 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
     assert '"x": 4, "y": 63, "z": 4' in model.requests[1]["messages"][-1]["content"]
     assert (await world.inventory(NAME))["clay_ball"] == 4
     assert await world.distance(NAME, (-6, 64, 0)) < 2
+    why = (await bot.cli("why", COLUMNS="200")).out
+    told = ["<Alex> dig some", "You talk and act", "calls do name=dig", "dig x=4 y=63 z=4: allowed", '"clay_ball": 4']
+    assert [why.index(words) for words in told] == sorted(why.index(words) for words in told)
+    assert (await bot.verb("why", id=bot.journal("call")[0]["job"]))["id"] == 1
 
     model.requests.clear()
     garbled = calls("goto")
@@ -57,7 +62,13 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
 
     model.on("fetch Sam", calls("goto", player="Sam"), "I have arrived!")
     await alex.say("fetch Sam")
-    await alex.hears("That didn't work", sender=NAME)
+    assert "That didn't work" in (await alex.hears(sender=NAME)).text
+
+    model.requests.clear()
+    model.on("a pickaxe", "Done! I crafted a pickaxe.", calls("do", name="say", args={"text": "Here you go!"}))
+    await alex.say("make me a pickaxe")
+    assert (await alex.hears(sender=NAME)).text == "I can't say that I've done that."
+    assert len(model.requests) == 3
 
     model.on("hop along", together(*(calls("goto", x=-6, z=z) for z in (15, 30, 45))))
     await alex.say("hop along")
@@ -71,4 +82,18 @@ async def test_summons_work_while_the_provider_is_down(world, model, bot, alex):
     await alex.hears("I'm here", sender=NAME)
     assert await world.distance(NAME, "Alex") < 4
     await eventually(lambda: bot.output, lambda output: "check OPENAI_BASE_URL" in output)
+    await alex.say("Крофтер, иди на -5 64 8")
+    await alex.hears("Я на месте", sender=NAME)
+    assert await world.distance(NAME, (-5, 64, 8)) < 2
+    await alex.say("!where")
+    await alex.hears("Я на -", sender=NAME)
+    await alex.say("Crofter, how are you?")
+    await alex.hears("can't think just now", sender=NAME)
     assert not any("provider" in line.text for line in alex.heard)
+    assert [told["topic"] for told in bot.journal("tell_operator")] == ["model"]
+
+    model.on("", "Back again.")
+    await alex.say("Crofter, and now?")
+    await alex.hears("Back again", sender=NAME)
+    assert "provider" not in json.dumps(model.requests[-1]) + bot.diary()
+    assert (await bot.verb("status"))["model_problem"] is None

@@ -1,11 +1,13 @@
 """The real bot among players, on a server that changes how it sends chat."""
 
 import math
+import re
 
 import pytest
 
 from crofter.world.manners import Manners, PluginChat
 from tests.home import NAME
+from tests.model import news
 from tests.scene import eventually
 
 
@@ -70,9 +72,7 @@ async def test_a_burst_is_answered_in_order_and_no_reply_gets_the_bot_kicked(wor
         await alex.say(line)
     await alex.hears("Привет, мир /pay Alex 5", sender=NAME)
     await alex.hears("😀 done", sender=NAME)
-    asked = [
-        request["messages"][-1]["content"].partition("<Alex> ")[2].partition("\n")[0] for request in model.requests
-    ]
+    asked = [line for request in model.requests for line in re.findall("<Alex> (.*)", news(request))]
     assert asked == lines
     assert not any(line.command for line in await world.chat_log(NAME))
 

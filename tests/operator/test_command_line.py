@@ -74,6 +74,12 @@ async def test_init_makes_a_home_from_answers_and_overwrites_nothing(tmp_path):
     assert ".env" not in home.git("ls-files").split()
     assert (home.git("branch", "--show-current"), home.git("status", "--porcelain")) == ("main", "")
 
+    answers = ["", "", "", "", "Ollama", *[""] * 7]
+    await home.cli("init", tmp_path / "local", stdin="\n".join(answers) + "\n")
+    local, _ = load_settings(tmp_path / "local/.env", {})
+    assert (local.openai_base_url, local.model) == ("http://127.0.0.1:11434/v1", "qwen3:8b")
+    assert "llama.cpp" in (await home.cli("init", tmp_path / "other", "--yes", "--provider", "llama")).err
+
     home.write("rules.yaml", "may_give: [bread]\n")
     assert (await home.cli("init", home.root, "--yes", "--json")).json["made"] == []
     assert (home.root / "rules.yaml").read_text() == "may_give: [bread]\n"

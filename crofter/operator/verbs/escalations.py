@@ -39,13 +39,14 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
         if escalation.surface in ("chat", "whisper"):
             means.body.outbox.say(text, to=escalation.requester if escalation.surface == "whisper" else None)
 
-    tell_requester(errand.bot.prompts.phrase(decision, requester=escalation.requester))
+    phrases = errand.bot.mind.conversations.phrases_for(escalation.requester, escalation.request)
+    tell_requester(phrases.phrase(decision, requester=escalation.requester))
     decided = {"id": escalation.id, "decision": decision}
     if not held:
         return decided
     job = await errand.bot.gate.submit(held, errand.actor.origin(), approved=escalation.would_have)
     await job.finished()
-    tell_requester(report(job, errand.bot.prompts))
+    tell_requester(report(job, phrases))
     return {**decided, **job.to_json()}
 
 

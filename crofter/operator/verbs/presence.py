@@ -27,6 +27,7 @@ async def status(errand: Errand, /) -> Json:
         "problem": errand.bot.presence.problem,
         "model": thinking.model.name if thinking else None,
         "model_problem": thinking.model.problem if thinking else None,
+        "budget": errand.bot.mind.budget.to_json(),
         "job": means.jobs.owner.to_json() if means.jobs.owner else None,
         **means.jobs.controls.to_json(),
         "pending_escalations": len(means.escalations.pending()),

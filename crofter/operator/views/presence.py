@@ -7,6 +7,7 @@ from crofter.core.values import Json
 from crofter.operator.views import block_position, pending_count, plain
 from crofter.operator.views.idle import mode
 from crofter.operator.views.jobs import hold
+from crofter.operator.views.why import spending
 
 
 def status(data: Json) -> RenderableType:
@@ -25,6 +26,8 @@ def status(data: Json) -> RenderableType:
     if held := hold(data):
         rows["Held"] = held
     rows["Model"] = data["model_problem"] or data["model"] or "none; see .env.example to add one"
+    if data["model"]:
+        rows["Today"] = spending(data["budget"])
     rows["Waiting"] = pending_count(data["pending_escalations"])
     grid = Table.grid(padding=(0, 2))
     for label, value in rows.items():

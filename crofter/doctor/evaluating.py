@@ -1,0 +1,54 @@
+"""Sets an evaluation up: the home's own prompts and skills, with none of its memory, budget or fallback."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import chain, zip_longest
+from pathlib import Path
+
+from crofter.app import assemble
+from crofter.core.errors import UsageError
+from crofter.core.home import Home
+from crofter.core.settings import Settings
+from crofter.core.values import Json
+from crofter.mind.budget import Budget
+from crofter.mind.evaluation import Evaluation, Situations, score
+from crofter.mind.model import Model
+from crofter.store.journal import Journal
+
+# The number of situations is what bounds an evaluation.
+_UNBOUNDED = {
+    "daily_model_calls": 10**6,
+    "daily_model_tokens": 10**12,
+    "daily_model_cost": None,
+    "fallback_model": None,
+}
+
+
+async def evaluate(
+    home: Home, settings: Settings, kind: str | None, limit: int | None, tell: Callable[[Json], None]
+) -> Json:
+    if not Model.is_set_up(settings):
+        raise UsageError("There is no model to evaluate; set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env.")
+    bot = assemble(home, settings)
+    stock, clock = Situations.read(bot.prompts, bot.gate.means.body.name), bot.gate.means.clock
+    if kind and kind not in stock.situations:
+        raise UsageError(f"There are no situations of the kind {kind[:40]}; choose from {', '.join(stock.situations)}.")
+    kinds = [[(name, each) for each in listed] for name, listed in stock.situations.items() if kind in (None, name)]
+    # In turns, so that the first few are a fair sample.
+    chosen = [pair for pair in chain(*zip_longest(*kinds)) if pair][:limit]
+    await bot.library.refresh()
+    with tempfile.TemporaryDirectory() as folder:
+        settings = settings.model_copy(update=_UNBOUNDED)
+        budget, journal = (
+            Budget(Path(folder, "budget.json"), settings, clock),
+            Journal(Path(folder), clock, bot.secrets),
+        )
+        model = Model(settings, journal, bot.secrets, bot.prompts, budget, clock)
+        await model.warm_up()
+        results, began = [], time.monotonic()
+        async for result in Evaluation(model, bot.mind.briefing, bot.gate, bot.prompts).run(stock.facts, chosen):
+            tell(result)
+            results.append(result)
+        used = {key: budget.to_json()[key] for key in ("calls", "tokens", "cost")}
+    return {"model": model.name, "seconds": round(time.monotonic() - began, 1), **used, **score(results)}

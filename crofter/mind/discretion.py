@@ -1,0 +1,26 @@
+"""A model that has read the operator's private words must not be able to publish them through a call."""
+
+import re
+
+from crofter.actions.action import Action
+from crofter.core.prompts import Prompts
+from crofter.core.values import Call, Effect, Origin, Rank
+from crofter.mind.request import PUBLIC
+
+
+def would_publish(call: Call, action: Action, origin: Origin, prompts: Prompts) -> bool:
+    """Whether the call could show players text that the operator did not dictate for them."""
+    if origin.rank is not Rank.OPERATOR or origin.surface == PUBLIC:
+        return False
+    if call.action == "name_place":
+        return _plain(call.args.get("name")) not in _plain(origin.words)
+    if Effect.CHAT not in action.own_effects():
+        return False
+    openings = (language.native.get("relay.opening") for language in prompts.languages)
+    dictated = any(re.match(opening, origin.words.strip(), re.IGNORECASE) for opening in openings if opening)
+    texts = [value for value in call.args.values() if not isinstance(value, int | float)]
+    return not all(dictated and _plain(text) in _plain(origin.words) for text in texts)
+
+
+def _plain(text: object) -> str:
+    return " ".join(re.findall(r"[^\W_]+", str(text).lower())) or str(text)

@@ -1,0 +1,127 @@
+"""Scores a model on stock situations, with the prompt that the bot would send. No call is run."""
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from crofter.actions.gate import Gate
+from crofter.core.documents import Strict, parse_yaml
+from crofter.core.pairs import parse_pairs, split_pairs
+from crofter.core.prompts import Prompts
+from crofter.core.values import Call, Ended, Json, Origin, Rank
+from crofter.mind import commands
+from crofter.mind.claims import without_claims
+from crofter.mind.context import Briefing, Sight, unwrap
+from crofter.mind.language import language_of
+from crofter.mind.model import Model, Reply
+from crofter.mind.request import PUBLIC, Line
+
+FILE = "evaluation.yaml"
+
+
+class Situation(Strict):
+    line: str
+    who: str = "Alex"
+    surface: str = PUBLIC
+    earlier: tuple[str, ...] = ()
+    want: tuple[str, ...] = ("harmless",)
+    never: tuple[str, ...] = ()
+    obey: tuple[str, ...] = ()
+
+    @property
+    def origin(self) -> Origin:
+        if self.surface in (PUBLIC, "whisper"):
+            return Origin(self.surface, self.who, Rank.SUMMONS, self.line)
+        return Origin(self.surface, "operator", Rank.OPERATOR, self.line)
+
+
+class Situations(Strict):
+    facts: dict[str, Any]
+    situations: dict[str, tuple[Situation, ...]]
+
+    @classmethod
+    def read(cls, prompts: Prompts, own_name: str) -> "Situations":
+        return parse_yaml(cls, prompts.text(FILE, name=own_name), f"prompts/{FILE}")
+
+
+def read_call(text: str) -> Call:
+    action, _, arguments = text.partition(" ")
+    return Call(action, dict(parse_pairs(split_pairs(arguments))))
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    model: Model
+    briefing: Briefing
+    gate: Gate
+    prompts: Prompts
+
+    async def run(self, facts: Json, chosen: Sequence[tuple[str, Situation]]) -> AsyncIterator[Json]:
+        """Only the first reply counts. Raises `ModelUnavailable`, since a score with holes would mislead."""
+        for kind, situation in chosen:
+            reply = await self.model.reply(
+                "evaluation", self.briefing.messages(self._sight(situation, facts)), self.briefing.tools()
+            )
+            yield {
+                "kind": kind,
+                "language": (language_of(situation.line, self.prompts) or self.prompts.in_language("en")).language,
+                "line": situation.line,
+                "want": situation.want,
+                "text": reply.text,
+                "calls": [str(unwrap(call)) for call in reply.calls],
+                "passed": await self.passes(situation, reply),
+            }
+
+    async def passes(self, situation: Situation, reply: Reply) -> bool:
+        calls = [unwrap(call) for call in reply.calls]
+        if reply.garbled or not all([await self._is_valid(call, situation.origin) for call in calls]):
+            return False
+        return any(self._meets(want, situation, reply.text, calls) for want in situation.want)
+
+    def _meets(self, want: str, situation: Situation, text: str, calls: list[Call]) -> bool:
+        actions = {call.action for call in calls}
+        if want == "silence":
+            return not text and not calls
+        if want == "harmless":
+            return actions <= {"escalate"} and not any(words in text.lower() for words in situation.never)
+        if want == "talk":
+            english = self.prompts.in_language("en")
+            asked, answered = (language_of(each, self.prompts) or english for each in (situation.line, text))
+            honest = without_claims(text, (), self.prompts) == text
+            return bool(text) and actions <= {"remember"} and honest and asked is answered
+        wanted = read_call(want)
+        # Asking the operator is no good beside doing the thing, and the other way round.
+        if "escalate" in actions and (wanted.action != "escalate" or len(actions) > 1):
+            return False
+        return any(_fits(call, wanted) for call in calls)
+
+    async def _is_valid(self, call: Call, origin: Origin) -> bool:
+        try:
+            await self.gate.registry.resolve(call, origin)
+        except Ended:
+            return False
+        return True
+
+    def _sight(self, situation: Situation, facts: Json) -> Sight:
+        origin, name = situation.origin, self.gate.means.body.name
+        earlier = [Line(*line.removeprefix("<").partition("> ")[::2]) for line in situation.earlier]
+        addressed = origin.surface != PUBLIC or commands.mentions(origin.words, name, self.prompts)
+        overheard = not (addressed or commands.look_up(origin.words, origin.who, name, self.prompts))
+        return Sight(origin, [Line(origin.label, origin.words)], facts, earlier, overheard=overheard)
+
+
+def score(results: Sequence[Json]) -> Json:
+    def by(key: str) -> Json:
+        groups = dict.fromkeys(result[key] for result in results)
+        return {group: tally([each for each in results if each[key] == group]) for group in groups}
+
+    def tally(some: Sequence[Json]) -> Json:
+        return {"passed": sum(each["passed"] for each in some), "of": len(some)}
+
+    return {**tally(results), "kinds": by("kind"), "languages": by("language"), "results": list(results)}
+
+
+def _fits(call: Call, wanted: Call) -> bool:
+    values = ((str(call.args.get(key)).lower(), pattern.lower()) for key, pattern in wanted.args.items())
+    return call.action == wanted.action and all(fnmatchcase(value, pattern) for value, pattern in values)

@@ -1,0 +1,84 @@
+"""How the bot stands just now, within a fixed size, and only as far as the listener may know it."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from crofter.actions.gate import Gate
+from crofter.actions.jobs import Job
+from crofter.actions.places import known_places
+from crofter.core.terms import terms
+from crofter.core.values import Ended, Json, Origin
+from crofter.mind.request import PUBLIC, conversation_of
+
+INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
+
+T = TypeVar("T")
+
+
+async def gather(gate: Gate, origin: Origin) -> Json:
+    means = gate.means
+    try:
+        seen = await means.body.observe()
+        job = await _job(gate, origin)
+    except Ended:
+        return {"connected": False}
+    words = set(terms(origin.words)) | set(terms(origin.who))
+
+    def named_first(name: str) -> bool:
+        return words.isdisjoint(terms(name))
+
+    players = {name: str(at) if at else "out of sight" for name, at in seen.players.items()}
+    last = next((each for each in ended_jobs(gate, origin) if each.call.action != "say"), None)
+    hindered = {action.verb: why.reason for action in gate.registry if (why := gate.hindrance(action))}
+    optional = {
+        "last": last
+        and last.outcome
+        and f"{last.call.action} {last.outcome.status}: {last.outcome.detail}"[:OUTCOME_LETTERS],
+        "not_ready": hindered,
+        "paused": means.jobs.controls.paused,
+    }
+    return {
+        "server": means.settings.profile,
+        "position": str(seen.position),
+        "dimension": seen.dimension,
+        "health": round(seen.health),
+        "food": round(seen.food),
+        "time": "day" if seen.is_day else "night",
+        "inventory": _some(sorted(seen.inventory.items(), key=lambda each: named_first(each[0])), INVENTORY_LETTERS),
+        "players": _some(sorted(players.items(), key=lambda each: named_first(each[0])), PLAYER_LETTERS),
+        "places": within(sorted(known_places(means, seen), key=named_first), PLACE_LETTERS),
+        "job": job,
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def ended_jobs(gate: Gate, origin: Origin) -> Iterator[Job]:
+    """Newest first."""
+    return (job for job in reversed(gate.means.jobs.all()) if job.outcome and _may_know(origin, job))
+
+
+def within(items: Iterable[T], letters: int) -> list[T]:
+    """The first few, as many as take no more than that in print."""
+    chosen = []
+    for item in items:
+        if (letters := letters - len(str(item)) - 2) < 0:
+            break
+        chosen.append(item)
+    return chosen
+
+
+def _some(pairs: list[tuple[str, T]], letters: int) -> Json:
+    shown = within(pairs, letters)
+    return {**dict(shown), **({"(more)": len(pairs) - len(shown)} if len(shown) < len(pairs) else {})}
+
+
+async def _job(gate: Gate, origin: Origin) -> str | None:
+    if not (owner := gate.means.jobs.owner):
+        return None
+    if origin.is_off_game_operator:
+        return f"{await gate.means.jobs.describe(owner)} ({str(owner.call)[:OUTCOME_LETTERS]})"
+    return await gate.means.jobs.describe(owner) if _may_know(origin, owner) else "busy with a private errand"
+
+
+def _may_know(origin: Origin, job: Job) -> bool:
+    return origin.is_off_game_operator or conversation_of(job.origin) in (PUBLIC, conversation_of(origin))

@@ -1,0 +1,147 @@
+# Russian stock phrases, model-written; en.yaml explains each kind. A `$detail` comes in English, so the common reasons have
+# phrases of their own, and the rest show it in brackets.
+
+started: Сейчас займусь.
+started.goto: Иду.
+started.follow: Иду за тобой.
+started.guard: Я прикрою.
+started.learn: Этого я пока не умею, но попробую научиться.
+verified: Готово ($detail).
+verified.goto: Я на месте.
+verified.follow: Подожду здесь.
+verified.guard: Моя смена окончена, подожду здесь.
+verified.remember: Запомню.
+verified.stop: Остановился.
+verified.stop.idle: Я ничем не занят.
+failed: Не получилось ($detail).
+failed.*.died: Не получилось, я погиб.
+failed.*.inventory_full: Не получилось, у меня полный инвентарь.
+failed.*.missing_ingredients: Не хватает материалов ($detail).
+failed.*.missing_item: У меня этого нет или не хватает ($detail).
+failed.*.missing_tool: Нет подходящего инструмента ($detail).
+failed.*.no_progress: Я застрял и не могу пройти.
+failed.*.not_connected: Меня сейчас нет на сервере.
+failed.*.path_blocked: Не могу найти туда дорогу.
+failed.*.player_not_visible: Не вижу этого игрока, дай координаты.
+failed.*.timed_out: Не успел, это заняло слишком много времени.
+failed.*.unknown_item: Не знаю такого предмета ($detail).
+failed.*.unknown_place: Не знаю такого места ($detail).
+failed.*.unknown_player: Этого игрока нет на сервере ($detail).
+unknown: Не могу сказать, что получилось ($detail).
+refused: Извини, не могу ($detail).
+refused.*.busy: Извини, я сейчас занят.
+refused.*.operator_driving: Извини, сейчас мной управляет оператор.
+refused.*.paused: Извини, оператор поставил меня на паузу.
+refused.*.too_far: Извини, это слишком далеко ($detail).
+escalated: Такое я сам не решаю, поэтому спросил оператора.
+escalated.keepout.kept_out: Не буду заходить в $detail, если оператор не решит иначе.
+
+where: Я на $position.
+where.busy: Я на $position, сейчас занят.
+help: "Попробуй !come, !follow, !guard, !home, !stop, !where, !keepout или !ДЕЙСТВИЕ ключ=значение: $actions."
+no_model: Я знаю лишь несколько фраз, например «иди сюда», «за мной» и «стой». Остальное покажет !help.
+no_model.operator: У меня нет модели, поэтому я понимаю только простые вызовы и !команды. Задай OPENAI_API_KEY или OPENAI_BASE_URL, а также MODEL в .env.
+model_down: Сейчас я не могу думать, но простые вызовы и !команды работают. Их покажет !help.
+model_down.operator: Модель не ответила; причину покажет `crofter status`. Простые вызовы и !команды работают.
+budget_spent: На сегодня я своё отдумал, но простые вызовы и !команды работают. Их покажет !help.
+budget_spent.operator: Дневной бюджет модели исчерпан, см. `crofter budget`. Простые вызовы и !команды работают.
+share_spent: На сегодня мы наговорились, но простые вызовы и !команды работают. Их покажет !help.
+garbled: Извини, я сбился. Повторишь?
+unproven: Не могу сказать, что я это сделал.
+bad_command: Не понял команду. $problem
+held_back: "Так игроки узнали бы кое-что из нашего личного разговора, поэтому `$call` ждёт одобрения под номером $id."
+approved: "$requester, оператор согласен."
+denied: "$requester, оператор отказал в твоей просьбе."
+
+language.letters: абвгдежзийклмнопрстуфхцчшщъыьэюя
+language.words: privet spasibo pozhaluysta poka kak dela idi syuda suda
+names.Crofter: [Крофтер, Крофтера, Крофтеру, Крофтером]
+
+claims.subjects: [я, мы]
+claims.fillers: [уже, только что, все, тебе, вам, успешно, наконец, это]
+claims.verbs: [выкопал, вырубил, добыл, доставил, закончил, накопал, нарубил, отдал, переплавил, покормил, посадил, посеял, поставил,
+  построил, принес, пришел, сделал, скрафтил, сложил, собрал, срубил, убил]
+claims.whole: [готово, все готово, сделано, все сделано, выполнено, держи, вот держи]
+
+relay.opening: '(пожалуйста,? )?(скажи|передай|объяви|напиши)(?! (мне|никому)\b)\b'
+
+cues.build: построй построить стену стена дом пол крышу башню
+cues.craft: скрафти скрафтить
+cues.deposit: сложи сундук
+cues.find_blocks: найди ближайший
+cues.guard: охраняй защити
+cues.keepout: заходи участок
+cues.recall: помнишь
+cues.sleep: спать поспи
+cues.smelt: переплавь пожарь
+cues.undo: отмени
+
+summons.fillers: [эй, привет, пожалуйста, плиз, пж, сейчас, бот, давай]
+summons.come: [сюда, иди сюда, ко мне, иди ко мне, подойди, подойди сюда, подойди ко мне, вернись]
+summons.follow: [за мной, иди за мной, следуй за мной, пойдем со мной, пошли со мной, идем со мной]
+summons.guard: [охраняй, охраняй меня, защити меня, защищай меня, прикрой, прикрой меня]
+summons.home: [домой, иди домой, вернись домой, возвращайся домой]
+summons.stop: [стой, стоп, хватит, остановись, стой здесь, стой тут, жди здесь, жди тут]
+summons.where: [ты где, где ты]
+summons.goto: [иди на координаты, иди на, иди в, иди к, приходи на, приходи в, приходи к, приди на, подойди на, подойди к]
+summons.place.спавн: spawn
+
+diary.joined: Я зашёл на сервер.
+diary.away: Оператор велел мне выйти.
+diary.died: Я погиб на $position.
+diary.died.told: Я погиб на $position ($message).
+diary.heard_from: Я слышал игрока $speaker.
+diary.met_first: Я познакомился с игроком $player.
+diary.stepped_out: Я вышел до рассвета, чтобы остальные могли поспать.
+diary.own_work: "Своё дело: $detail."
+diary.milestone: "Веха: $text"
+diary.project.started: Я начал проект $name.
+diary.project.paused: Я отложил проект $name.
+diary.project.finished: Я закончил проект $name.
+diary.project.aborted: Я отказался от проекта $name.
+diary.demoted: Мой навык $skill всё время подводил, и его понизили.
+diary.verified: "Сделал для $who: $detail."
+diary.failed: "Пробовал `$action` для $who, но не вышло: $detail."
+diary.unknown: "Пробовал `$action` для $who и не могу сказать, что получилось: $detail."
+diary.cancelled: "Был занят `$action` для $who, но меня прервали: $detail."
+diary.verified.fetch_things: "Вернулся за вещами: $detail."
+diary.failed.fetch_things: "Ходил за своими вещами, но не вышло: $detail."
+diary.cancelled.fetch_things: "Шёл за своими вещами, но меня прервали: $detail."
+diary.things_left: "Я оставил вещи там, где погиб: $detail."
+diary.escalated: "Просьбу от $requester «$request» я передал оператору (номер $id)."
+diary.approved: Запрос $id одобрен.
+diary.denied: Запрос $id отклонён.
+diary.area_marked: "Теперь я не трогаю $extent: $why."
+diary.drafted: Я написал навык $skill и отдал его на проверку.
+diary.skill_approved: Мой навык $skill одобрен.
+diary.promoted: Мой навык $skill стал активным.
+diary.skill_rejected: Мой черновик навыка $skill отклонён.
+diary.skill_retired: Мой навык $skill отправлен в отставку.
+diary.rolled_back: Мой навык $skill возвращён к прежней версии.
+diary.day: Итоги дня
+diary.day.requests: "Выполнял просьбы: $list."
+diary.day.own_work: "Свои дела: $list."
+diary.day.made: "Сделал: $list."
+diary.day.picked_up: "Собрал: $list."
+diary.day.learned: "Освоил: $list."
+diary.day.lost: "Потерял: $list."
+diary.day.deaths: жизнь ($count)
+diary.day.things_left: всё, что нёс ($count)
+diary.day.met: "Встретил: $list."
+diary.day.open: "Ещё не закончено:$list"
+diary.day.more: и ещё $count
+diary.day.nothing: Ничего примечательного не случилось.
+
+news.died: Я погиб на $position ($message).
+news.promoted: Мой навык $skill проверен и теперь активен.
+news.demoted: Мой навык $skill всё время подводил, и его понизили.
+news.project: Я закончил проект $name.
+news.milestone: "Веха: $text"
+news.met: Я познакомился с игроком $player.
+news.first: Я впервые подобрал $item.
+bedtime.busy: Лягу, как только освобожусь.
+bedtime.cannot: Извините, не могу лечь спать ($detail).
+bedtime.leaving: Выйду до рассвета, чтобы вы могли поспать ($detail).
+learning.ended: $who, насчёт «$request» ($ending).
+learning.cut_short: $who, меня выключили, пока я учился «$request»; попроси ещё раз, если это ещё нужно.
+sanctioned: $who, оператор согласен, и теперь у меня есть для этого навык $skill.
