@@ -7,19 +7,30 @@ const { Failure } = require('./outcome')
 /** @typedef {import('./worker').Work} Work */
 /** @typedef {'dig' | 'place' | 'bucket' | 'animal'} Deed */
 
+/**
+ * @typedef {object} Errand What long work, which chooses its own blocks, adds to an asking.
+ * @property {object} [about] Which block it is, and what the touch is for.
+ * @property {() => Promise<void>} [ready] Comes between the permit and the packet, as a jump must.
+ */
+/** @typedef {{ticket: number, watch: number, veto?: {reason: string, detail: string}}} Answer */
+
 const MOST_ASKINGS = 8
 
-/** @type {WeakMap<Bot, {ticket: number, grant: (watch: number) => void}>} */
+/** Python's no to one block, after which long work may choose another. */
+class Vetoed extends Failure {}
+
+/** @type {WeakMap<Bot, {ticket: number, grant: (answer: Answer) => void}>} */
 const asking = new WeakMap()
 /** @type {WeakMap<Bot, {deed: Deed, clicked: Vec3}>} */
 const permits = new WeakMap()
 let tickets = 0
 
 /**
- * Calls `send` once Python has agreed, and nothing near has changed since it looked. Python says no by cancelling.
- * @param {Work} work @param {Deed} deed @param {Vec3} clicked @param {() => void} send
+ * Calls `send` once Python has agreed, and nothing near has changed since it looked. Python says no by cancelling,
+ * or by a veto.
+ * @param {Work} work @param {Deed} deed @param {Vec3} clicked @param {() => void} send @param {Errand} [errand]
  */
-async function withPermit(work, deed, clicked, send) {
+async function withPermit(work, deed, clicked, send, { about, ready } = {}) {
   const { bot } = work
   let nearestChange = Number.POSITIVE_INFINITY
   /** @param {import('prismarine-block').Block | null} before @param {import('prismarine-block').Block} after */
@@ -32,10 +43,12 @@ async function withPermit(work, deed, clicked, send) {
     for (let asked = 0; asked < MOST_ASKINGS; asked++) {
       nearestChange = Number.POSITIVE_INFINITY
       const ticket = ++tickets
-      /** @type {Promise<number>} */
+      /** @type {Promise<Answer>} */
       const granted = new Promise((grant) => asking.set(bot, { ticket, grant }))
-      work.emit('touching', { ticket, job: work.job })
-      const watch = await work.wait(granted)
+      work.emit('touching', { ticket, job: work.job, ...about })
+      const { watch, veto } = await work.wait(granted)
+      if (veto) throw new Vetoed(veto.reason, veto.detail)
+      if (nearestChange > watch) await ready?.()
       if (nearestChange <= watch) continue
       permits.set(bot, { deed, clicked })
       return send()
@@ -47,10 +60,10 @@ async function withPermit(work, deed, clicked, send) {
   }
 }
 
-/** Python's yes. It is void if a block within `watch` of the place has changed. @param {Bot} bot @param {{ticket: number, watch: number}} permit */
-function grantPermit(bot, { ticket, watch }) {
+/** A yes is void if a block within `watch` of the place has changed. @param {Bot} bot @param {Answer} answer */
+function grantPermit(bot, answer) {
   const asked = asking.get(bot)
-  if (asked?.ticket === ticket) asked.grant(watch)
+  if (asked?.ticket === answer.ticket) asked.grant(answer)
 }
 
 /** A bucket's packet names no place. @param {Bot} bot @param {Deed} deed @param {{x: number, y: number, z: number}} [at] */
@@ -67,4 +80,4 @@ function spendPermit(bot, deed, at) {
   return hasPermit(bot, deed, at) && permits.delete(bot)
 }
 
-module.exports = { withPermit, grantPermit, hasPermit, spendPermit }
+module.exports = { Vetoed, withPermit, grantPermit, hasPermit, spendPermit }

@@ -4,6 +4,7 @@ const { findBlocks } = require('./actions/find_blocks')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
 const { chart } = require('./charting')
+const { catalogue } = require('./building/catalogue')
 const { listDrops } = require('./drops')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
@@ -45,6 +46,11 @@ const queries = {
 
   version: (bot) => bot.version,
   almanac,
+  catalogue,
+  heights(bot) {
+    const { minY = 0, height = 256 } = /** @type {{minY?: number, height?: number}} */ (bot.game)
+    return [minY, minY + height - 1]
+  },
   chart,
   view,
   scenery,

@@ -10,6 +10,8 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 
 from crofter.actions.action import Means
+from crofter.actions.building.blueprints import Blueprints
+from crofter.actions.building.recovering import Recovery
 from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
@@ -26,6 +28,7 @@ from crofter.body.outbox import Outbox
 from crofter.body.presence import Presence
 from crofter.body.profiles import Whereabouts, current_settings, settings_for
 from crofter.body.senses import is_worth_recording
+from crofter.building.library import Schematics
 from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -49,6 +52,7 @@ from crofter.mind.context import Briefing
 from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import Director
 from crofter.mind.idle.life import IdleLife
+from crofter.mind.designer import designer
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
@@ -67,6 +71,7 @@ from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
 from crofter.store.areas import Areas
 from crofter.store.base import Base
+from crofter.store.builds import Builds
 from crofter.store.chests import Chests
 from crofter.store.controls import Controls
 from crofter.store.diary import Diary
@@ -113,6 +118,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     memory = Memory(Notes(state / "notes.jsonl"), people, places, chests, journal, clock, secrets)
     base = Base(state / "base.jsonl", clock)
     projects = Projects(state / "projects.jsonl", journal, clock, secrets)
+    builds, blueprints = Builds(state, clock), Blueprints(Schematics(home.root / "schematics"))
     means = Means(
         body,
         jobs,
@@ -128,6 +134,8 @@ def assemble(home: Home, settings: Settings) -> Bot:
         clock,
         base,
         projects,
+        builds,
+        blueprints,
     )
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
@@ -140,6 +148,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
     gate.registry.add(learner.action())
     gate.registry.add(Steer.over(gate.registry))
+    blueprints.designer = designer(thinking.model, prompts) if thinking else None
     chart = Chart(state, body, places, areas, base, clock)
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
     gate.registry.add(look_action(eyes, model, prompts))
@@ -170,6 +179,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     journal.listeners.add(life.follow_journal)
     diary.open_matters.append(projects.open_matters)
     habits = [life.run, upkeep.run, learner.keep_telling, diary.run, bedtime.run, narrator.run, chart.keep_up]
+    habits.append(Recovery(gate, journal).run)
     return Bot(
         home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes, life, learner
     )

@@ -1,40 +1,38 @@
 const { Vec3 } = require('vec3')
-const { clickOn } = require('../clicking')
-const { editOrDenial } = require('../denials')
-const { blockChange } = require('../evidence')
+const { USABLE, setBlock } = require('../building/setting')
 const { carried } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
 const { FACES, approach, loadedBlock } = require('../reach')
 
-const FACE_NAMES = ['down', 'up', 'north', 'south', 'west', 'east']
-const REPLACEABLE = /^(\w*air|water|snow|(short_|tall_)?grass|(large_)?fern|dead_bush|vine|(tall_)?seagrass)$/
-// A click on one of these would use it, not place against it.
-const USABLE =
-  /chest|barrel|furnace|smoker|table|door|gate|_bed$|button|lever|anvil|hopper|shulker_box|_sign$|dispenser|dropper|note_block|repeater|comparator|stonecutter|loom|grindstone|lectern|bell|beacon|brewing_stand|crafter|cake|composter|cauldron|jukebox|bookshelf|_shelf|pot$|potted|daylight|anchor|dragon_egg|vault|campfire/
+/** @typedef {import('../building/setting').Click} Click */
 
-/** @param {import('../worker').Work} work @param {{item: string, x: number, y: number, z: number}} request */
-async function run(work, { item, x, y, z }) {
+const REPLACEABLE = /^(\w*air|water|snow|(short_|tall_)?grass|(large_)?fern|dead_bush|vine|(tall_)?seagrass)$/
+
+/**
+ * `clicks` are the ways that give the facing that was asked for; without them, any side will do.
+ * @param {import('../worker').Work} work @param {{item: string, x: number, y: number, z: number, clicks?: Click[]}} request
+ */
+async function run(work, { item, x, y, z, clicks = FACES.map(plainClick) }) {
   const { bot } = work
   const position = new Vec3(x, y, z)
   carried(bot, item)
   vacancy(bot, position)
-  const supports = FACES.flatMap((step, face) => {
-    const support = bot.blockAt(position.minus(step))
-    return support?.boundingBox === 'block' && !USABLE.test(support.name) ? [{ position: support.position, face }] : []
+  const supports = clicks.flatMap((click) => {
+    const support = bot.blockAt(position.offset(...click.against))
+    const face = FACES.findIndex((step) => step.offset(...click.against).norm() === 0)
+    return support?.boundingBox === 'block' ? [{ position: support.position, face, click, name: support.name }] : []
   })
   if (!supports.length) throw new Failure('no_support', `there is nothing at ${spoken(position)} to place against`)
-  const support = await approach(work, position, supports)
-  await work.wait(bot.equip(carried(bot, item), 'hand'))
-
-  const before = vacancy(bot, position)
-  await clickOn(work, support)
-  const refused = `the server did not let me place ${item} at ${spoken(position)}`
-  const answer = () => work.resumable(() => placed(work, before, refused))
-  const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))
-  if (edit.after.replace('wall_', '') !== item) {
-    throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')
-  }
+  const plain = supports.filter(({ name }) => !USABLE.test(name))
+  const side = await approach(work, position, plain.length ? plain : supports)
+  const { click } = supports.find(({ face }) => face === side.face) ?? supports[0]
+  const edit = await setBlock(work, item, vacancy(bot, position), click)
   return verified('placed', `placed ${item} at ${spoken(position)}`, { ...edit, spent: { [item]: 1 } })
+}
+
+/** On the middle of a face. @param {Vec3} face @returns {Click} */
+function plainClick({ x, y, z }) {
+  return { against: [-x, -y, -z], point: [0.5 - x / 2, 0.5 - y / 2, 0.5 - z / 2] }
 }
 
 /** @param {import('mineflayer').Bot} bot @param {Vec3} position */
@@ -42,41 +40,6 @@ function vacancy(bot, position) {
   const block = loadedBlock(bot, position)
   if (!REPLACEABLE.test(block.name)) throw new Failure('occupied', `there is ${block.name} at ${spoken(position)}`)
   return block
-}
-
-/**
- * The server shows the other half of a door or a bed only at the end of its tick, and the ledger must hear of both.
- * @param {import('../worker').Work} work @param {import('prismarine-block').Block} before @param {string} refused
- */
-async function placed(work, before, refused) {
-  const after = await blockChange(work, before, refused)
-  const { half, part, facing } = after.getProperties()
-  const towardsOtherHalf = half === 'lower' ? 'up' : part === 'foot' ? String(facing) : undefined
-  if (towardsOtherHalf) {
-    const otherHalf = after.position.plus(FACES[FACE_NAMES.indexOf(towardsOtherHalf)])
-    await work.until(() => work.bot.blockAt(otherHalf)?.type === after.type, 5000)
-  }
-  return after
-}
-
-/**
- * Whether the game's own rules could explain a refusal: someone is in the way, or it is not a plain cube, and so may
- * need a certain footing or more room.
- * @param {import('mineflayer').Bot} bot @param {string} item @param {Vec3} position
- */
-function mightNotFit(bot, item, position) {
-  const { blocks, shapes } = bot.registry.blockCollisionShapes
-  const isCube = String(shapes[[blocks[item]].flat()[0]]) === '0,0,0,1,1,1'
-  const inTheWay = Object.values(bot.entities).some((entity) => {
-    const { x, y, z } = entity.position
-      .offset(0, entity.height / 2, 0)
-      .minus(position.offset(0.5, 0.5, 0.5))
-      .abs()
-    // What is seen of another may be a step behind.
-    const slack = entity === bot.entity ? 0.5 : 1
-    return entity.name !== 'item' && Math.max(x, z) < entity.width / 2 + slack && y < entity.height / 2 + slack
-  })
-  return !isCube || inTheWay
 }
 
 module.exports = { run }

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from crofter.actions.building.blueprints import Blueprints
 from crofter.actions.jobs import Job, Jobs
 from crofter.body.body import Body
 from crofter.core.clock import Clock
@@ -21,6 +22,7 @@ from crofter.core.values import Call, Effect, Outcome
 from crofter.rails.intents import Intent, Objection
 from crofter.store.areas import Areas
 from crofter.store.base import Base
+from crofter.store.builds import Builds
 from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
@@ -59,6 +61,8 @@ class Means:
     clock: Clock
     base: Base
     projects: Projects
+    builds: Builds
+    blueprints: Blueprints
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ class Context:
     """What the rails would say. Nothing is escalated."""
     bounded: bool = True
     """False only on the way home."""
+    allowed: frozenset[Effect] | None = None
+    """The effects that the caller of a nested call may have; None for a root call."""
 
     @property
     def body(self) -> Body:

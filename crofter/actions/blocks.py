@@ -1,13 +1,16 @@
 """Finding, digging and placing blocks."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PrivateAttr
 
 from crofter.actions.action import Action, Context, Coordinate, GameName
 from crofter.actions.survey import survey
 from crofter.actions.touching import out_of_sight, touch
+from crofter.building.placing import clicks_for
+from crofter.building.states import AIR, State
+from crofter.core import everyday
 from crofter.core.boxes import spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.rails.intents import Break, Intent, Put, Travel
@@ -72,7 +75,8 @@ class Dig(Action):
 
 
 class Place(Action):
-    """Walk into reach of an empty space that touches a solid block, and place a carried block there."""
+    """Walk into reach of an empty space that touches a solid block, and place a carried block there. `facing` is the
+    block's own: a chest's front, a bed's head, a stair's high side, a wall torch away from its wall."""
 
     verb = "place"
     effects = frozenset({Effect.MOVE, Effect.PLACE})
@@ -81,13 +85,30 @@ class Place(Action):
     x: Coordinate
     y: Coordinate
     z: Coordinate
+    facing: Literal["north", "east", "south", "west", "up", "down"] | None = None
+    _state: State = PrivateAttr(AIR)
 
     async def intents(self, context: Context) -> list[Intent]:
-        await context.body.check_name("block", self.item)
+        catalogue, name = await context.means.blueprints.catalogue(context.body), self.item
+        if name not in catalogue.properties:
+            name = await self._meant(context)
+            await context.body.check_name("block", name)
+        self._state = catalogue.turned(State(name), self.facing) if self.facing else State(name)
+        if fault := catalogue.fault(self._state):
+            raise Ended(Status.REFUSED, "bad_arguments", fault)
         at = (self.x, self.y, self.z)
         site = await survey(context.means, at)
-        return [Travel(Position(*at)), *([Put(at, self.item, site)] if site else [])]
+        return [Travel(Position(*at)), *([Put(at, self._state.item, site)] if site else [])]
 
     async def run(self, context: Context) -> Outcome:
-        at = (self.x, self.y, self.z)
-        return await touch(context, "place", at, partial(Put, at, self.item), **self.model_dump())
+        at, item = (self.x, self.y, self.z), self._state.item
+        clicks = {"clicks": [click.to_json() for click in clicks_for(self._state)]} if self.facing else {}
+        return await touch(
+            context, "place", at, partial(Put, at, item), item=item, x=self.x, y=self.y, z=self.z, **clicks
+        )
+
+    async def _meant(self, context: Context) -> str:
+        """By an everyday word: of that family, what it carries most of."""
+        items = everyday.meanings(self.item, (await context.body.almanac()).stack_sizes)
+        carried = (await context.body.observe()).inventory
+        return max(items, key=lambda item: carried.get(item, 0), default=self.item)

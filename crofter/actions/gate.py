@@ -78,7 +78,7 @@ class Gate:
             call = await anchor(call, self.means.body)
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
-            context = Context(self.means, job, partial(self._run_nested, job), judging, asking)
+            context = Context(self.means, job, partial(self._run_nested, job), judging, asking, allowed=allowed)
             action, intents = await self._admit(context, call, allowed)
             self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():

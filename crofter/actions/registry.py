@@ -11,6 +11,8 @@ from crofter.actions.animals import Hunt
 from crofter.actions.belongings import Discard, PickUp
 from crofter.actions.blocks import Dig, FindBlocks, Place
 from crofter.actions.burrowing import Burrow, Wait
+from crofter.actions.building.build import Build, PlanBuild
+from crofter.actions.building.undo import Undo
 from crofter.actions.control import Escalate, Stop
 from crofter.actions.farming import Harvest, Sow, Till
 from crofter.actions.inspecting import Animals, BlockAt, BlocksIn, Condition, OwnBlocks, Stores
@@ -44,6 +46,9 @@ BUILT_IN: tuple[type[Action], ...] = (
     FindBlocks,
     Dig,
     Place,
+    Build,
+    PlanBuild,
+    Undo,
     Give,
     Craft,
     Smelt,

@@ -10,7 +10,7 @@ from crofter.rails.site import UNSEEN, Block, Entity, Site
 
 # Beyond the margin: as far as water runs, and from a root to the top of the tallest tree.
 SIDEWAYS, DOWNWARDS, UPWARDS = 8, 10, 32
-_FIRST_LETTER = ord("0")
+FIRST_LETTER = ord("0")
 
 
 async def survey(means: Means, at: Cell) -> Site | None:
@@ -35,6 +35,7 @@ async def survey(means: Means, at: Cell) -> Site | None:
         tuple(Entity(**{**entity, "position": Position(*entity["position"])}) for entity in seen["entities"]),
         own=holdings.own.within(dimension, whole),
         felling=holdings.felling.within(dimension, whole),
+        kept=holdings.parts.within(dimension, Box(at, at)),
         placed=means.placements.standing.within(dimension, whole),
     )
 
@@ -54,12 +55,12 @@ class View:
         """How many blocks there are of each name."""
         counts = Counter[str]()
         for letter, count in Counter("".join(text for _, text in self._texts)).items():
-            counts[self._palette[ord(letter) - _FIRST_LETTER].name] += count
+            counts[self._palette[ord(letter) - FIRST_LETTER].name] += count
         return counts
 
     def block(self, cell: Cell) -> Block:
         for box, text in self._texts:
             if cell in box:
                 (x, y, z), (_, top, end) = moved(cell, box.low, -1), moved(box.high, box.low, -1)
-                return self._palette[ord(text[(x * (end + 1) + z) * (top + 1) + y]) - _FIRST_LETTER]
+                return self._palette[ord(text[(x * (end + 1) + z) * (top + 1) + y]) - FIRST_LETTER]
         return UNSEEN

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from crofter.actions.action import Context
+from crofter.actions.jobs import Job
 from crofter.actions.survey import survey
 from crofter.core.boxes import Cell
 from crofter.core.tasks import first_of
-from crofter.core.values import Ended, Event, Outcome, Status
+from crofter.core.values import Ended, Event, Outcome, Rank, Status
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Break, Intent, Put
 from crofter.rails.site import Site
@@ -48,7 +49,7 @@ async def with_permits(context: Context, work: str, look: Callable[[], Awaitable
             ticket = await tickets.get()
             await context.judge([judged := await look()])
             if isinstance(judged, Break | Put):
-                means.ledger.intend(_edit(context.job.id, judged))
+                means.ledger.intend(_edit(context.job, judged))
             await context.body.ask("permit", ticket=ticket, watch=means.rules.build_margin)
 
     with context.body.listeners.during(on_touching):
@@ -59,10 +60,19 @@ async def with_permits(context: Context, work: str, look: Callable[[], Awaitable
     return outcome
 
 
-def _edit(job: str, intent: Break | Put) -> Edit:
+def _edit(job: Job, intent: Break | Put) -> Edit:
     site, at = intent.site, intent.at
-    before = site.block(at).name
+    before, origin = site.block(at), job.origin
+    about = {
+        "who": origin.label,
+        "idle": origin.rank is Rank.IDLE,
+        "plan": intent.plan,
+        "properties": before.properties,
+    }
+    about |= {"scaffold": isinstance(intent, Put) and intent.scaffold}
+    about = {key: value for key, value in about.items() if value}
     if isinstance(intent, Put):
-        return Edit(job, site.dimension, at, before, intent.item)
+        return Edit(job.id, site.dimension, at, before.name, intent.item, about=about)
     begins_felling = is_log(site, at) and not site.is_own(at) and not site.is_being_felled(at)
-    return Edit(job, site.dimension, at, before, tree=Handiwork(site).tree(at) if begins_felling else frozenset())
+    tree = Handiwork(site).tree(at) if begins_felling else frozenset()
+    return Edit(job.id, site.dimension, at, before.name, tree=tree, about=about)

@@ -16,6 +16,7 @@ from crofter.rails.trees import is_log
 from crofter.store.escalations import Classification
 
 _HARMFUL = re.compile(r"tnt|(soul_)?fire|lava\w*|end_crystal|respawn_anchor|wither_(rose|skeleton_skull)")
+_NEARNESS = ("near_a_build", "inside_a_build")
 
 
 class _Concern(NamedTuple):
@@ -34,7 +35,8 @@ def judge_break(target: Break, situation: Situation) -> Objection | None:
     if site.is_own(at):
         # Only a block that has become a dam, or bears a crop, is left in doubt.
         floods = [Spill(spill.what, spill.cells[1:]) for spill in spills if spill.flows]
-        return _doubt(target, deed, crop, _spill_concern(site, handiwork, floods, 1), _lava_concern(spills))
+        part = _Concern("part_of_my_build", f"that is part of my {site.kept[at]}") if at in site.kept else None
+        return _doubt(target, deed, part, crop, _spill_concern(site, handiwork, floods, 1), _lava_concern(spills))
     concern = _block_concern(site, handiwork, at) or crop or _nearness_concern(handiwork, at, margin)
     return _doubt(target, deed, concern, _spill_concern(site, handiwork, spills, margin), _lava_concern(spills))
 
@@ -56,6 +58,10 @@ def _doubt(target: Break | Put, deed: str, *found: _Concern | None) -> Doubt | N
     if not concerns:
         return None
     first, dimension = concerns[0], target.site.dimension
+    if target.plan and all(each.reason in _NEARNESS for each in concerns):
+        # One approval covers a plan's nearness to others' work, and no harm to that work.
+        would_have = f"carried out the plan {target.plan}, although it is close to someone's work"
+        return Doubt(first.reason, first.classification, first.detail, would_have)
     where = spoken(target.at) + ("" if dimension == "overworld" else f" in {dimension}")
     although = " and ".join(each.detail for each in concerns)
     return Doubt(first.reason, first.classification, first.detail, f"{deed} at {where}, although {although}")

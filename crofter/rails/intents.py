@@ -21,6 +21,8 @@ class Travel:
 class Break:
     at: Cell
     site: Site
+    plan: str = ""
+    """The id of the plan that it is a step of."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Put:
     at: Cell
     item: str
     site: Site
+    plan: str = ""
+    scaffold: bool = False
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,8 @@ class Site:
     felling: Mapping[Cell, str] = field(default_factory=dict)
     placed: Mapping[Cell, str] = field(default_factory=dict)
     """What others were seen to place."""
+    kept: Mapping[Cell, str] = field(default_factory=dict)
+    """The names of its own finished builds."""
 
     def is_own(self, cell: Cell) -> bool:
         return cell in self.own and nature.same_block(self.own[cell], self.block(cell).name)

@@ -4,6 +4,7 @@ An edit is `intended` before the block is touched, and `done` once the server ha
 intended makes nothing the bot's own. A block is `lost` when something else changes it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,14 @@ class Edit:
     """What is placed; None for a dig."""
     tree: frozenset[Cell] = frozenset()
     """The logs of the tree that a dig begins to fell."""
+    about: Json = field(default_factory=dict)
+    """For undoing it: `who` asked, `idle`, its `plan`, `scaffold`, and the `properties` of what was there."""
+
+    @classmethod
+    def from_record(cls, record: Json) -> "Edit":
+        about = {key: record[key] for key in ("who", "idle", "plan", "scaffold", "properties") if key in record}
+        at = cell_of(record["position"])
+        return cls(record["job"], record["dimension"], at, record["before"], record.get("item"), about=about)
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,8 @@ class Holdings:
     own: Cells = field(default_factory=Cells)
     felling: Cells = field(default_factory=Cells)
     """What is left of trees that it began to fell, which may no longer bear leaves."""
+    parts: Cells = field(default_factory=Cells)
+    """The name of the finished build to which a block belongs."""
 
 
 class Ledger:
@@ -62,7 +73,8 @@ class Ledger:
     def intend(self, edit: Edit) -> None:
         """Raises `CannotWrite` rather than let the edit happen unrecorded."""
         if edit != self.awaited:
-            self._note("intended", edit.dimension, edit.at, job=edit.job, before=edit.before, item=edit.item)
+            fields = {"job": edit.job, "before": edit.before, "item": edit.item, **edit.about}
+            self._note("intended", edit.dimension, edit.at, **fields)
         self._intended, self._touched = edit, self._clock.monotonic()
 
     def await_nothing(self) -> None:
@@ -70,8 +82,17 @@ class Ledger:
 
     def done(self, edit: Edit, at: Cell, before: str, after: str) -> None:
         """`at` is the edit's own cell, or the other half of a door or a bed."""
-        tree = {"tree": sorted(edit.tree)} if edit.tree else {}
-        self._note("done", edit.dimension, at, job=edit.job, before=before, after=after, item=edit.item, **tree)
+        more = edit.about | ({"tree": sorted(edit.tree)} if edit.tree else {})
+        self._note("done", edit.dimension, at, job=edit.job, before=before, after=after, item=edit.item, **more)
+
+    def keep(self, name: str, dimension: str, cells: list[Cell]) -> None:
+        """Makes the blocks a named part, which each stays until it is changed."""
+        if cells:
+            self._note("kept", dimension, min(cells), part=name, cells=cells)
+
+    def records(self, since: str = "") -> Iterator[Json]:
+        """From the first that mentions `since`."""
+        return lines.read(self._path, since=since)
 
     def lose(self, dimension: str, at: Cell, after: str) -> None:
         if before := self.holdings.own.get(dimension, at) or self.holdings.felling.get(dimension, at):
@@ -85,10 +106,13 @@ class Ledger:
 
 
 def _apply(holdings: Holdings, record: Json) -> None:
+    for cell in record.get("cells", ()):
+        holdings.parts.put(record["dimension"], cell_of(cell), record["part"])
     if record.get("stage") not in ("done", "lost"):
         return
     dimension, at = record["dimension"], cell_of(record["position"])
     for log in record.get("tree", ()):
         holdings.felling.put(dimension, cell_of(log), record["before"])
     holdings.felling.put(dimension, at, None)
+    holdings.parts.put(dimension, at, None)
     holdings.own.put(dimension, at, record["after"] if record.get("item") else None)

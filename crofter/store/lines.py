@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 
 from crofter.core.errors import CrofterError
@@ -35,11 +36,12 @@ def append_text(path: Path, line: str, *, sync: bool = True) -> None:
         raise CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or mend its permissions.") from None
 
 
-def read(path: Path) -> Iterator[Json]:
+def read(path: Path, *, since: str = "") -> Iterator[Json]:
+    """From the first line that has `since` in it."""
     if not path.exists():
         return
     with path.open("rb") as file:
-        for line in file:
+        for line in dropwhile(lambda line: since.encode() not in line, file):
             try:
                 record = json.loads(line)
             except ValueError:

@@ -1,0 +1,21 @@
+const { verified } = require('../outcome')
+const { collect } = require('./dig')
+
+/**
+ * Picks up as much as it can of what its digging dropped, the nearest first.
+ * @param {import('../worker').Work} work @param {{ids: number[]}} request
+ */
+async function run(work, { ids }) {
+  const { bot } = work
+  const drops = new Set(ids.flatMap((id) => bot.entities[id] ?? []))
+  /** @param {import('prismarine-entity').Entity} drop */
+  const away = (drop) => drop.position.distanceTo(bot.entity.position)
+  while (drops.size) {
+    const nearest = [...drops].reduce((best, drop) => (away(drop) < away(best) ? drop : best))
+    drops.delete(nearest)
+    if (nearest.isValid && bot.inventory.emptySlotCount()) await collect(work, [nearest])
+  }
+  return verified('picked_up', 'picked up what I had dug', {})
+}
+
+module.exports = { run }

@@ -1,0 +1,26 @@
+const { Vec3 } = require('vec3')
+const { setBlock, shapeOf, shown, standingIn } = require('../building/setting')
+const { Failure, spoken, verified } = require('../outcome')
+const { loadedBlock } = require('../reach')
+
+const REACH = 5
+
+/**
+ * Places a block from where the bot stands.
+ * @param {import('../worker').Work} work
+ * @param {{item: string, position: [number, number, number], click: import('../building/setting').Click}} request
+ */
+async function run(work, { item, position, click }) {
+  const { bot } = work
+  const at = new Vec3(...position)
+  if (bot.entity.position.offset(0, 1.62, 0).distanceTo(at.offset(...click.point)) > REACH) {
+    throw new Failure('out_of_range', `${spoken(at)} is out of my reach`)
+  }
+  const [inTheWay] = shapeOf(bot, item) ? standingIn(bot, at, 0) : []
+  if (inTheWay === bot.entity) throw new Failure('in_my_own_way', 'I was standing in the way')
+  if (inTheWay) throw new Failure('someone_in_the_way', `a ${inTheWay.name} was standing there`)
+  await setBlock(work, item, loadedBlock(bot, at), click)
+  return verified('placed', `placed ${item} at ${spoken(at)}`, { blocks: shown(bot, at) })
+}
+
+module.exports = { run }

@@ -1,0 +1,16 @@
+const { Vec3 } = require('vec3')
+const { shown } = require('../building/setting')
+const { Failure, spoken, verified } = require('../outcome')
+const { swing } = require('../travel/doors')
+
+/**
+ * Opens or shuts a door, a trapdoor or a gate from where the bot stands.
+ * @param {import('../worker').Work} work @param {{position: [number, number, number]}} request
+ */
+async function run(work, { position }) {
+  const at = new Vec3(...position)
+  if (!(await swing(work, at))) throw new Failure('rejected_by_server', `the server did not let me open ${spoken(at)}`)
+  return verified('swung', `swung what is at ${spoken(at)}`, { blocks: shown(work.bot, at) })
+}
+
+module.exports = { run }

@@ -1,0 +1,38 @@
+const { Vec3 } = require('vec3')
+const { shown } = require('../building/setting')
+const { Failure, spoken, verified } = require('../outcome')
+const { FACES } = require('../reach')
+const { breakBlock, diggableBlock, quickestTool } = require('./dig')
+
+const REACH = 5
+
+/**
+ * Digs a block from where the bot stands, which may be on top of it, and leaves the drop where it falls.
+ * @param {import('../worker').Work} work @param {{position: [number, number, number]}} request
+ */
+async function run(work, { position }) {
+  const { bot } = work
+  const at = new Vec3(...position)
+  const middle = at.offset(0.5, 0.5, 0.5)
+  const toEye = bot.entity.position.offset(0, 1.62, 0).minus(middle)
+  if (toEye.norm() > REACH) throw new Failure('out_of_range', `${spoken(at)} is out of my reach`)
+  const isUnderfoot = bot.entity.position.offset(0, -0.5, 0).floored().equals(at)
+  if (isUnderfoot && Math.max(Math.abs(toEye.x), Math.abs(toEye.z)) > 0.2) {
+    throw new Failure('in_my_own_way', `I am not standing squarely on ${spoken(at)}`)
+  }
+  const block = diggableBlock(bot, at)
+  const tools = [undefined, ...bot.inventory.items()]
+  const fit = tools.filter((item) => block.canHarvest(item?.type ?? null))
+  const tool = quickestTool(block, fit.length ? fit : tools)
+  if (tool) await work.wait(bot.equip(tool, 'hand'))
+  await bot.lookAt(middle, true)
+  // Digging in mid-air takes five times as long.
+  await work.until(() => bot.entity.onGround, 500)
+  const slants = FACES.map((step) => step.dot(toEye))
+  const { drops } = await breakBlock(work, block, slants.indexOf(Math.max(...slants)))
+  if (isUnderfoot) await work.resumable(() => work.until(() => bot.entity.position.y < at.y + 0.1, 2000))
+  const evidence = { blocks: shown(bot, at), drops: drops.map(({ id }) => id) }
+  return verified('dug', `dug ${block.name} at ${spoken(at)}`, evidence)
+}
+
+module.exports = { run }

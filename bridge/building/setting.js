@@ -1,0 +1,180 @@
+// One block set with the click that Python chose, from where the bot stands.
+const { Vec3 } = require('vec3')
+const { editOrDenial } = require('../denials')
+const { blockChange, roundTrip } = require('../evidence')
+const { carried, nextSequence } = require('../hands')
+const { Failure, spoken } = require('../outcome')
+const { withPermit } = require('../permits')
+const { FACES } = require('../reach')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {import('prismarine-block').Block} Block */
+/** @typedef {import('../worker').Work} Work */
+/** @typedef {[number, number, number]} Triple */
+/**
+ * @typedef {object} Click As `Click.to_json` in crofter/building/placing.py makes it.
+ * @property {Triple} against @property {Triple} point @property {boolean} [sneak] @property {boolean} [merge]
+ * @property {[number, number] | null} [yaw] @property {[number, number] | null} [pitch]
+ */
+
+const FACE_NAMES = ['down', 'up', 'north', 'south', 'west', 'east']
+// A click on one of these would use it, not place against it.
+const USABLE =
+  /chest|barrel|furnace|smoker|table|door|gate|_bed$|button|lever|anvil|hopper|shulker_box|_sign$|dispenser|dropper|note_block|repeater|comparator|stonecutter|loom|grindstone|lectern|bell|beacon|brewing_stand|crafter|cake|composter|cauldron|jukebox|bookshelf|_shelf|pot$|potted|daylight|anchor|dragon_egg|vault|campfire/
+const DEGREES = 180 / Math.PI
+// Paper drops clicks that come much faster than a held button repeats.
+const BETWEEN_CLICKS_MS = 150
+let lastClick = 0
+
+/**
+ * Returns the server's edit. `ready` is awaited between the permit and the click.
+ * @param {Work} work @param {string} item @param {Block} before @param {Click} click @param {() => Promise<void>} [ready]
+ */
+async function setBlock(work, item, before, click, ready) {
+  const { bot } = work
+  const { position } = before
+  const against = new Vec3(...click.against)
+  const clicked = click.merge ? position : position.plus(against)
+  const cursor = position.offset(...click.point).minus(clicked)
+  if (bot.heldItem?.name !== item) await work.wait(bot.equip(carried(bot, item), 'hand'))
+  await aim(bot, position.offset(...click.point), click)
+  // The server turns a player's head in the tick after it hears of the look.
+  const turned = Promise.all([ticks(work, click.yaw || click.pitch ? 2 : 1), pace(work)])
+  turned.catch(() => {})
+  const sneaks = Boolean(click.sneak) || USABLE.test(bot.blockAt(clicked, false)?.name ?? '')
+  function send() {
+    if (sneaks) sneak(bot, true)
+    bot._client.write('block_place', {
+      hand: 0,
+      location: clicked,
+      direction: FACES.findIndex((step) => step.plus(against).norm() === 0),
+      cursorX: cursor.x,
+      cursorY: cursor.y,
+      cursorZ: cursor.z,
+      insideBlock: false,
+      worldBorderHit: false,
+      sequence: nextSequence(bot),
+    })
+    if (sneaks) sneak(bot, false)
+    lastClick = performance.now()
+  }
+  await withPermit(work, 'place', clicked, send, { ready: () => turned.then(ready) })
+  bot.swingArm('right')
+  const refused = `the server did not let me place ${item} at ${spoken(position)}`
+  const answer = () => work.resumable(() => (click.merge ? merged : placed)(work, before, refused))
+  const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))
+  if (edit.after.replace('wall_', '') !== item) {
+    throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')
+  }
+  return edit
+}
+
+/** As near to the point as the wanted facing allows. @param {Bot} bot @param {Vec3} point @param {Click} click */
+function aim(bot, point, { yaw, pitch }) {
+  const { x, y, z } = point.minus(bot.entity.position.offset(0, 1.62, 0))
+  /** @param {number} angle @param {[number, number] | null} [range] */
+  const within = (angle, range) => {
+    if (!range) return angle
+    const off = ((((angle - range[0]) % 360) + 540) % 360) - 180
+    return range[0] + Math.max(-range[1], Math.min(range[1], off))
+  }
+  const gameYaw = within(Math.atan2(-x, z) * DEGREES, yaw)
+  const gamePitch = within(-Math.atan2(y, Math.hypot(x, z)) * DEGREES, pitch)
+  return bot.look(Math.PI - gameYaw / DEGREES, -gamePitch / DEGREES, true)
+}
+
+/** The position and the look are sent just after the event. @param {Work} work @param {number} count */
+async function ticks(work, count) {
+  for (let tick = 0; tick < count; tick++) {
+    await work.wait(
+      new Promise((resolve) => {
+        const done = () => {
+          clearTimeout(stalled)
+          work.bot.off('physicsTick', done)
+          resolve(undefined)
+        }
+        const stalled = setTimeout(done, 1000)
+        work.bot.on('physicsTick', done)
+      }),
+    )
+  }
+}
+
+/** @param {Work} work */
+async function pace(work) {
+  const left = lastClick + BETWEEN_CLICKS_MS - performance.now()
+  if (left > 0) await work.sleep(left)
+}
+
+/** From 1.21.3 to 1.21.5, Mineflayer sends only the key, and the server goes by the action. @param {Bot} bot @param {boolean} on */
+function sneak(bot, on) {
+  bot.setControlState('sneak', on)
+  if (bot.registry.version['>=']('1.21.3') && bot.registry.version['<']('1.21.6')) {
+    bot._client.write('entity_action', { entityId: bot.entity.id, actionId: on ? 0 : 1, jumpBoost: 0 })
+  }
+}
+
+/** @param {Block} block */
+function otherHalfOf(block) {
+  const { half, part, facing } = block.getProperties()
+  const towards = half === 'lower' ? 'up' : part === 'foot' ? String(facing) : undefined
+  return towards ? block.position.plus(FACES[FACE_NAMES.indexOf(towards)]) : undefined
+}
+
+/**
+ * The server shows the other half of a door or a bed only at the end of its tick, and the ledger must hear of both.
+ * @param {Work} work @param {Block} before @param {string} refused
+ */
+async function placed(work, before, refused) {
+  const after = await blockChange(work, before, refused)
+  const otherHalf = otherHalfOf(after)
+  if (otherHalf) await work.until(() => work.bot.blockAt(otherHalf)?.type === after.type, 5000)
+  return after
+}
+
+/** @type {typeof placed} */
+async function merged(work, before, refused) {
+  await roundTrip(work)
+  const after = work.bot.blockAt(before.position)
+  if (!after || after.stateId === before.stateId) throw new Failure('rejected_by_server', refused)
+  return after
+}
+
+/** The block and its other half, as the server has shown them. @param {Bot} bot @param {Vec3} position */
+function shown(bot, position) {
+  const block = bot.blockAt(position, false)
+  const otherHalf = block && otherHalfOf(block)
+  return [block, otherHalf && bot.blockAt(otherHalf, false)].flatMap((each) =>
+    each ? [{ position: each.position.toArray(), name: each.name, properties: each.getProperties() }] : [],
+  )
+}
+
+/** @param {Bot} bot @param {string} name */
+function shapeOf(bot, name) {
+  const { blocks, shapes } = bot.registry.blockCollisionShapes
+  return String(shapes[[blocks[name]].flat()[0]])
+}
+
+/** Those whose bodies reach into the cell, or come within `slack` of it. @param {Bot} bot @param {Vec3} position @param {number} slack */
+function standingIn(bot, position, slack) {
+  return Object.values(bot.entities).filter((entity) => {
+    const { x, y, z } = entity.position
+      .offset(0, entity.height / 2, 0)
+      .minus(position.offset(0.5, 0.5, 0.5))
+      .abs()
+    const reach = 0.499 + (entity === bot.entity ? 0 : slack)
+    const isObstacle = !['item', 'arrow', 'experience_orb'].includes(entity.name ?? '')
+    return isObstacle && Math.max(x, z) < entity.width / 2 + reach && y < entity.height / 2 + reach
+  })
+}
+
+/**
+ * Whether the game's own rules could explain a refusal: someone is in the way, or it is not a plain cube, and so may
+ * need a certain footing or more room. What is seen of another may be a step behind.
+ * @param {Bot} bot @param {string} item @param {Vec3} position
+ */
+function mightNotFit(bot, item, position) {
+  return shapeOf(bot, item) !== '0,0,0,1,1,1' || standingIn(bot, position, 0.5).length > 0
+}
+
+module.exports = { USABLE, setBlock, shapeOf, shown, standingIn, ticks }

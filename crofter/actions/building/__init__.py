@@ -1,0 +1,1 @@
+"""The actions that plan, build and undo."""

@@ -1,0 +1,170 @@
+"""`build`, and `plan_build`, which does all that comes before the work."""
+
+import asyncio
+import re
+from collections import Counter
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PrivateAttr
+
+from crofter.actions.action import Action, Context, Coordinate, GameName, game_name
+from crofter.actions.building.drawing import draw, substituted
+from crofter.actions.building.hands import verified
+from crofter.actions.building.plot import is_in_sight, trips_to
+from crofter.actions.building.undertaking import Undertaking
+from crofter.building.shapes import bounds, shifted
+from crofter.building.states import Blocks
+from crofter.core.almanac import spoken_counts
+from crofter.core.boxes import Box, moved, spoken
+from crofter.core.values import Effect, Ended, Json, Outcome, Status
+from crofter.rails.intents import Intent
+
+ALL_MISSING = "missing"
+_LONGEST_NAME = 40
+Names = Annotated[str, BeforeValidator(lambda value: {True: ALL_MISSING, False: ""}.get(value, value))]
+
+
+class _Request(Action):
+    shape: str = Field(min_length=1, max_length=8000, description="Such as `wall 4x2`, or a description in words")
+    item: GameName | None = Field(None, description="The material of shapes that name none")
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    name: str | None = Field(None, min_length=1, max_length=_LONGEST_NAME)
+    substitute: str | None = Field(None, max_length=2000, description="OLD:NEW blocks, with commas between")
+    skip: Names | None = Field(None, description="Blocks to leave out, or `missing` for all that it cannot get")
+    replace: bool = Field(False, description="Whether it may change its own finished builds")
+    _wanted: Blocks = PrivateAttr(default_factory=dict)
+    _source: str = PrivateAttr("")
+    _skipped: Counter[str] = PrivateAttr(default_factory=Counter)
+    _impossible: dict[str, str] = PrivateAttr(default_factory=dict)
+    """Why each block of these names cannot be placed or got."""
+
+    @property
+    def _skips(self) -> set[str]:
+        names = {game_name(name) for name in (self.skip or "").split(",")} - {"", "false"}
+        return {ALL_MISSING if name in ("true", "all") else name for name in names}
+
+    async def _draw(self, context: Context) -> Box:
+        at, catalogue = (self.x, self.y, self.z), await context.means.blueprints.catalogue(context.body)
+        blocks, self._source = await draw(context, self.shape, self.item, at)
+        blocks = substituted(blocks, self.substitute, catalogue) if self.substitute else blocks
+        states = set(blocks.values())
+        if unknown := self._skips - {ALL_MISSING} - {name for state in states for name in (state.name, state.item)}:
+            raise Ended(Status.REFUSED, "bad_arguments", f"there is no {min(unknown)[:40]} in it to skip")
+        self._impossible = {state.item: why for state in states if (why := catalogue.why_unplaceable(state))}
+        left_out = self._skips | (self._impossible.keys() if ALL_MISSING in self._skips else set())
+        skipped = {state for state in states if state.name in left_out or state.item in left_out}
+        self._skipped = Counter(state.item for state in blocks.values() if state in skipped)
+        self._impossible = {item: why for item, why in self._impossible.items() if item not in self._skipped}
+        self._wanted = shifted({cell: state for cell, state in blocks.items() if state not in skipped}, at)
+        if not self._wanted:
+            raise Ended(Status.REFUSED, "cannot_place", f"nothing is left without {spoken_counts(self._skipped)}")
+        box, (bottom, top) = bounds(self._wanted), await context.body.ask("heights")
+        if box.low[1] < bottom or box.high[1] > top:
+            raise Ended(Status.REFUSED, "bad_arguments", f"the world reaches only from y {bottom} to {top}")
+        return box
+
+    async def _undertake(self, context: Context) -> Undertaking:
+        first_statement = re.split(r"[;\n]| at -?\d", self.shape.strip("{ \n").removeprefix("schematic "))[0]
+        name = " ".join((self.name or first_statement).split())[:_LONGEST_NAME] or "build"
+        return await Undertaking.draw(context, name, self._wanted, replace=self.replace)
+
+    def _cannot(self) -> Json:
+        counts = Counter(state.item for state in self._wanted.values())
+        return {item: {"count": counts[item], "why": why} for item, why in sorted(self._impossible.items())}
+
+    def _refuse_the_impossible(self) -> None:
+        if cannot := self._cannot():
+            is_harmful = any(each["why"] == "harmful" for each in cannot.values())
+            listed = "; ".join(f"{each['count']} {item} ({each['why']})" for item, each in [*cannot.items()][:8])
+            detail = f"I cannot get or place {listed}. Ask again with skip=missing, or substitute=OLD:NEW"
+            status, reason = (Status.REFUSED, "harmful") if is_harmful else (Status.FAILED, "missing_item")
+            raise Ended(status, reason, detail, cannot=cannot)
+
+
+class Build(_Request):
+    """Build a shape with its lowest north-west corner at x y z: `wall 4x2`, `floor 5x5`, `pillar 4`, `hollow box
+    5x4x5`, `roof 7x5`, `door at 2,1,0 facing south` (join them with `;`), `schematic NAME`, or a description such as
+    `a small spruce cabin`. It gathers what it lacks, and goes on where it stopped if asked again."""
+
+    verb = "build"
+    effects = frozenset({Effect.MOVE, Effect.PLACE})
+    deadline = None
+
+    _undertaking: Undertaking | None = PrivateAttr(None)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        box = await self._draw(context)
+        self._refuse_the_impossible()
+        await context.judge(trips := trips_to(box))
+        if not await is_in_sight(context.means, box):
+            return trips
+        self._undertaking = await self._undertake(context)
+        return [*trips, *await self._undertaking.intents()]
+
+    async def run(self, context: Context) -> Outcome:
+        if not (undertaking := self._undertaking):
+            await come_near(context, bounds(self._wanted))
+            undertaking = await self._undertake(context)
+            await context.judge(await undertaking.intents())
+        found = undertaking.findings() if undertaking.resumed else None
+        work, bill = undertaking.work, undertaking.work.bill
+        if undertaking.changes or undertaking.tasks.scaffold:
+            await work.prepare()
+            if ALL_MISSING not in self._skips:
+                self._impossible = {item: outcome.detail for item, outcome in work.shortages.items()}
+                self._refuse_the_impossible()
+            await undertaking.carry_out({"x": self.x, "y": self.y, "z": self.z})
+        design = {"design": self._source} if self._source != self.shape else {}
+        return undertaking.verdict(found, bill=bill, skipped=dict(self._skipped), **design)
+
+
+class PlanBuild(_Request):
+    """Say what `build` would need and whether the rails allow it, and draw a picture of it. Nothing is touched."""
+
+    verb = "plan_build"
+
+    async def run(self, context: Context) -> Outcome:
+        from crofter.sight.plan_picture import picture_of
+
+        box = await self._draw(context)
+        undertaking = await self._undertake(context)
+        objection = await context.objection([*trips_to(box), *await undertaking.intents()])
+        plan, bill, carried = undertaking.plan, undertaking.work.bill, (await context.body.observe()).inventory
+        missing = +(Counter(bill) - Counter(carried))
+        png = await asyncio.to_thread(picture_of, plan, undertaking.ground.catalogue, bill)
+        picture = context.means.builds.keep_picture(plan.id, png)
+        report = undertaking.findings()
+        evidence = {key: report[key] for key in ("plan", "name", "from", "to", "blocks", "right")} | {
+            "expires": plan.expires.isoformat(timespec="seconds"),
+            "design": self._source,
+            "bill": bill,
+            "missing": dict(missing),
+            "to_dig": len(undertaking.tasks.digs),
+            "left_alone": dict(Counter(undertaking.tasks.left.values())),
+            "cannot": self._cannot(),
+            "skipped": dict(self._skipped),
+            "objection": objection and {"reason": objection.reason, "detail": objection.detail},
+            "picture": str(picture),
+        }
+        detail = f"planned {plan.name} at {spoken(box.low)}: it takes {_some(bill)}"
+        detail += f"; I lack {_some(missing)}" if missing and missing != Counter(bill) else ""
+        detail += f"; I cannot get or place {', '.join([*self._impossible][:8])}" if self._impossible else ""
+        detail += f"; but {objection.detail}" if objection else ""
+        return Outcome(Status.VERIFIED, "planned", detail, evidence)
+
+
+async def come_near(context: Context, box: Box) -> None:
+    around = Box(moved(box.low, (-8, -64, -8)), moved(box.high, (8, 64, 8)))
+    verified(await context.work("stand", within=around.to_json()))
+    for _ in range(50):
+        if await is_in_sight(context.means, box):
+            return
+        await context.means.clock.sleep(0.2)
+    raise Ended(Status.FAILED, "out_of_range", "it is larger than the server lets me see at once; build it in parts")
+
+
+def _some(counts: dict[str, int]) -> str:
+    more = len(counts) - 6
+    return spoken_counts(dict([*counts.items()][:6])) + (f" and {more} more kinds" if more > 0 else "")

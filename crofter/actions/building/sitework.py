@@ -1,0 +1,241 @@
+"""Carries out a plan: asks `Order` for each step, takes it, and keeps the picture of the ground true meanwhile."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from crofter.actions.action import Context
+from crofter.actions.building.hands import Hands, verified
+from crofter.actions.building.plot import blocks_in
+from crofter.actions.building.supplies import ENDS_THE_WORK, Supplies, scaffolding
+from crofter.body.senses import BlocksChanged
+from crofter.building.ground import Ground, Kind
+from crofter.building.order import Fetch, Order, Step, Walk
+from crofter.building.plan import bill_of
+from crofter.building.shapes import bounds
+from crofter.building.states import AIR, Blocks, State
+from crofter.building.tasks import Task
+from crofter.building.ways import Move
+from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
+from crofter.core.values import Ended, Event, Outcome, Status
+from crofter.rails import nature
+
+CONFLICT = "someone changed it"
+# With more than this, someone is building there, and the margin from their work is kept.
+MOST_OVERLOOKED = 8
+_TRIES = 3
+_MOST_SETBACKS_IN_A_ROW = 15
+# Some game seconds, which no honest step comes near, and a bound on steps that achieve nothing.
+_STEP_SECONDS, _MOST_IDLE_STEPS = 180, 600
+_DROPS_AT_A_TIME = 48
+_DRIFTS = re.compile(
+    "|".join(each.pattern for each in (nature.EMPTY, nature.WATER, nature.WEED, nature.LEAVES, nature.FALLING))
+    + "|snow|ice"
+)
+
+
+class Sitework:
+    def __init__(self, context: Context, plan: str, ground: Ground, wanted: Blocks, scaffold: Iterable[Cell]) -> None:
+        self.order = Order(ground, wanted, scaffold)
+        self.tasks = self.order.tasks
+        self.hands = Hands(context, plan, ground, self.overlooked)
+        self.placed = 0
+        self.shortages: dict[str, Outcome] = {}
+        self.gathers = True
+        """Whether it fetches materials. It fetches scaffolding in any case."""
+        self._context = context
+        self._ground = ground
+        self._supplies = Supplies(context)
+        self._touched: dict[Cell, str] = {}
+        self._failures = Counter[Cell]()
+        self._fetched_for: int | None = None
+
+    def overlooked(self) -> set[Cell]:
+        conflicts = {cell for cell, why in self.tasks.left.items() if why == CONFLICT and self._ground[cell] != AIR}
+        return conflicts if len(conflicts) <= MOST_OVERLOOKED else set()
+
+    @property
+    def bill(self) -> dict[str, int]:
+        return bill_of(self.tasks.still_needed())
+
+    async def run(self) -> None:
+        """Returns when nothing more can be done, with the ground as the server then shows it."""
+        with self._context.body.listeners.during(self._watch):
+            await self._work()
+            await self._collect()
+        await self._look_again(self._ground.box)
+
+    async def prepare(self) -> None:
+        """Fetches the first load, and a pickaxe if there is rock to move."""
+        carried = (await self._context.body.observe()).inventory
+        is_rocky = any(self._ground[cell].name in self._ground.catalogue.needs_pickaxe for cell in self.tasks.digs)
+        steps = len(self._context.job.steps)
+        if is_rocky and not any(item.endswith("_pickaxe") for item in carried):
+            await self._supplies.obtain("wooden_pickaxe", 1)
+        if self.gathers:
+            self.shortages |= await self._supplies.fetch(self.tasks.still_needed())
+        if len(self._context.job.steps) > steps:
+            await self._look_again(self._ground.box, after_errand=True)
+
+    def give_up(self, items: Mapping[str, str]) -> None:
+        for cell in [cell for layer in self.tasks.puts.values() for cell in layer]:
+            if why := items.get(self.tasks.wanted[cell].item):
+                self.tasks.leave(cell, why)
+
+    async def _work(self) -> None:
+        setbacks, idle, progress, bill = 0, 0, (0, 0), self.bill
+        while setbacks < _MOST_SETBACKS_IN_A_ROW and idle < _MOST_IDLE_STEPS:
+            await self._catch_up()
+            seen = await self._context.body.observe()
+            x, y, z = seen.position
+            at = cell_of((x, y + 0.55, z))
+            if at not in self._ground.box:
+                verified(await self._context.work("stand", within=self._ground.box.to_json()))
+                self.order.forget_route()
+                idle += 20
+                continue
+            if any(scaffolding(seen.inventory, {}).keys() & bill.keys()):
+                bill = self.bill
+            spare = scaffolding(seen.inventory, bill)
+            step = await asyncio.to_thread(self.order.next, at, seen.inventory, sum(spare.values()))
+            if step is None:
+                return
+            if isinstance(step, Fetch):
+                await self._fetch(step)
+            elif await self._try(step, at, next(iter(spare), "dirt")):
+                setbacks = 0
+            else:
+                setbacks += 1
+            if len(self.hands.drops) >= _DROPS_AT_A_TIME and not self.tasks.scaffold:
+                await self._collect()
+            now = (self.placed, len(self.tasks.digs))
+            idle, progress = idle + 1 if now == progress else 0, now
+
+    async def _try(self, step: Task | Move | Walk, at: Cell, spare: str) -> bool:
+        try:
+            async with self._context.deadline(_STEP_SECONDS):
+                await self._take(step, at, spare)
+        except Ended as ended:
+            if ended.outcome.reason in ENDS_THE_WORK or ended.outcome.status is Status.CANCELLED:
+                raise
+            await self._recover(step, at, ended.outcome)
+            return ended.outcome.status is Status.REFUSED and isinstance(step, Task)
+        return True
+
+    async def _take(self, step: Task | Move | Walk, at: Cell, spare: str) -> None:
+        hands, cell = self.hands, _cell_of(step)
+        match step:
+            case Walk(to, drops):
+                verified(await self._context.work("stand", position=to, maxDrop=3 if drops else 1))
+                return
+            case Move("rise", _):
+                shown = await hands.rise(at, spare)
+            case Move("bridge", _) | Task("prop"):
+                click = self.tasks.click_for_prop(cell)
+                if not click:
+                    raise Ended(Status.FAILED, "no_support", "there is nothing to place against")
+                shown = await hands.put(cell, State(spare), click, scaffold=True)
+            case Task("put", _, state, click) if click:
+                shown = await hands.put(cell, state, click)
+                self.placed += len(shown)
+            case Task("double"):
+                shown = await hands.double(cell)
+            case Task("swing"):
+                shown = await hands.swing(cell)
+            case _:
+                shown = await hands.dig(cell)
+        if step[0] in ("rise", "bridge", "prop"):
+            self.tasks.scaffold.add(cell)
+        for each, state in shown.items():
+            self.tasks.note(each, state, placed=step[0] == "put")
+
+    async def _recover(self, step: Task | Move | Walk, at: Cell, outcome: Outcome) -> None:
+        cell = _cell_of(step)
+        self.order.forget_route()
+        self._failures[cell] += 1
+        is_hopeless = outcome.status is Status.REFUSED or self._failures[cell] >= _TRIES
+        await self._look_again(Box.around(cell, 1))
+        if outcome.reason == "in_my_own_way" and not is_hopeless:
+            await self._context.work("stand", position=at, maxDrop=1)
+        elif outcome.reason == "someone_in_the_way" and not is_hopeless:
+            await self._context.means.clock.sleep(1)
+        elif outcome.reason == "someone_in_the_way" and isinstance(step, Task) and self._failures[cell] < 3 * _TRIES:
+            self.order.shelve(cell)
+        elif isinstance(step, Walk) or (is_hopeless and isinstance(step, Move) and step.scaffold):
+            self.order.ways.shunned.add(cell)
+        elif is_hopeless and cell not in self.tasks.left:
+            if step[0] == "prop":
+                self.order.shelve(cell)
+            else:
+                self.tasks.leave(cell, outcome.detail)
+                self.tasks.scaffold.discard(cell)
+
+    async def _fetch(self, fetch: Fetch) -> None:
+        await self._collect()
+        self.order.forget_route()
+        if fetch.scaffolding:
+            self.order.may_scaffold = await self._supplies.fetch_scaffolding(fetch.scaffolding, self.bill)
+            await self._look_again(self._ground.box, after_errand=True)
+            return
+        is_futile, self._fetched_for = self._fetched_for == self.placed, self.placed
+        await self.prepare()
+        if is_futile or not self.gathers:
+            carried = (await self._context.body.observe()).inventory
+            self.give_up({item: f"I have no {item}" for item in self.bill if not carried.get(item)})
+
+    async def _collect(self) -> None:
+        """Picks up what its own digging dropped."""
+        if ids := self.hands.drops:
+            self.hands.drops = []
+            self.order.forget_route()
+            await self._context.work("gather_drops", ids=ids)
+
+    def _watch(self, event: Event) -> None:
+        if event.kind == BlocksChanged.kind:
+            for change in event.data["changes"]:
+                if (cell := cell_of(change["position"])) in self._ground.box:
+                    self._touched[cell] = change["after"]
+
+    async def _catch_up(self) -> None:
+        changed = [cell for cell, name in self._touched.items() if name != self._ground[cell].name]
+        self._touched.clear()
+        if changed:
+            await self._look_again(bounds(changed))
+
+    async def _look_again(self, box: Box, *, after_errand: bool = False) -> None:
+        """On an errand, it may itself have dug or felled something there."""
+        ground, tasks, means = self._ground, self.tasks, self._context.means
+        now, dimension = await blocks_in(means, box), (await self._context.body.observe()).dimension
+        known = [cell for cell in ground.blocks if cell in box]
+        for cell in {*now, *known}:
+            old, new = ground[cell], now.get(cell, AIR)
+            if old == new or new.name == "unseen":
+                continue
+            if not nature.same_block(old.name, new.name):
+                tasks.scaffold.discard(cell)
+                is_own = new != AIR and means.ledger.holdings.own.get(dimension, cell) == new.name
+                is_natural = has_drifted(old, new, ground) and not means.placements.standing.get(dimension, cell)
+                is_harmless = new == AIR and (after_errand or tasks.wanted.get(cell) == AIR)
+                if cell in tasks.wanted and not (is_own or is_natural or is_harmless):
+                    tasks.leave(cell, CONFLICT)
+                elif is_own and not tasks.wanted.get(cell, AIR).name == new.name and scaffolding({new.name: 1}, {}):
+                    # The server showed it too late for the step that placed it.
+                    tasks.scaffold.update([cell] if self._failures[cell] else [])
+            tasks.note(cell, new)
+        if after_errand:
+            self._touched.clear()
+
+
+def has_drifted(old: State, new: State, ground: Ground) -> bool:
+    """Whether nature alone explains the change: weeds, water, leaves, sand, or a flower that lost its soil."""
+    is_plant = ground.kind_of(old) is Kind.THIN and nature.occurs_naturally(old.name, "overworld")
+    return bool((is_plant or _DRIFTS.fullmatch(old.name)) and _DRIFTS.fullmatch(new.name))
+
+
+def _cell_of(step: Step) -> Cell:
+    """The cell that it is about."""
+    assert not isinstance(step, Fetch)
+    if isinstance(step, Task):
+        return step.at
+    return moved(step.to, DOWN) if isinstance(step, Move) and step.scaffold else step.to

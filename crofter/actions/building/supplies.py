@@ -1,0 +1,71 @@
+"""Materials and scaffolding: what it has, and fetching the rest a load at a time."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from crofter.actions.action import Context
+from crofter.core.values import Call, Effect, Ended, Outcome, Status
+
+_SLOTS = 36
+# `obtain` needs room for tools and for what it makes things from.
+_SLOTS_LEFT_FREE = 5
+_SCAFFOLDING_AT_A_TIME = 12
+_BY_HAND = re.compile(r"dirt|coarse_dirt")
+_BY_PICKAXE = re.compile(r"netherrack|cobblestone|cobbled_deepslate|andesite|diorite|granite|tuff")
+_TIMBER = re.compile(r"\w+_planks")
+# Making one thing can use up another that was fetched before it.
+_ROUNDS = 4
+ENDS_THE_WORK = ("died", "disconnected", "not_connected", "world_changed", "stopped", "action_budget", "no_progress")
+
+
+def scaffolding(carried: Mapping[str, int], bill: Mapping[str, int]) -> dict[str, int]:
+    """What it can spare and get back again, the quickest to take down first."""
+    has_pickaxe = any(item.endswith("_pickaxe") for item in carried)
+    kinds = (_BY_HAND, *([_BY_PICKAXE] if has_pickaxe else []), _TIMBER)
+    spare = {item: count - bill.get(item, 0) for item, count in carried.items()}
+    return {item: count for kind in kinds for item, count in spare.items() if count > 0 and kind.fullmatch(item)}
+
+
+class Supplies:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    async def fetch(self, needs: Iterable[tuple[str, int]]) -> dict[str, Outcome]:
+        """As many of the needs, in their order, as it can carry. Returns why each that it could not get was not."""
+        load, failures = await self._load(needs), {}
+        for _ in range(_ROUNDS):
+            # Doors and stairs are made of planks, which are needed in greater numbers.
+            for item, count in sorted(load.items(), key=lambda need: (need[0].endswith(("_planks", "_log")), need[1])):
+                if item not in failures and not (outcome := await self.obtain(item, count)).verified:
+                    failures[item] = outcome
+        return failures
+
+    async def fetch_scaffolding(self, count: int, bill: Mapping[str, int]) -> bool:
+        return (await self.obtain("dirt", bill.get("dirt", 0) + count + _SCAFFOLDING_AT_A_TIME)).verified
+
+    async def obtain(self, item: str, count: int) -> Outcome:
+        context = self._context
+        if (carried := (await context.body.observe()).inventory.get(item, 0)) >= count:
+            return Outcome(Status.VERIFIED, "carried")
+        allowed = frozenset(Effect) - {Effect.CHAT, Effect.GIVE} if context.allowed is None else context.allowed
+        outcome = await context.call(Call("obtain", {"item": item, "count": count}), allowed)
+        if outcome.reason in ENDS_THE_WORK:
+            raise Ended(outcome.status, outcome.reason, outcome.detail)
+        if outcome.reason in ("effect_not_allowed", "unknown_action"):
+            return Outcome(Status.FAILED, "missing_item", f"I have {carried} and may not gather more")
+        return outcome
+
+    async def _load(self, needs: Iterable[tuple[str, int]]) -> Counter[str]:
+        sizes = (await self._context.body.almanac()).stack_sizes
+        held, load = Counter((await self._context.body.observe()).inventory), Counter[str]()
+        used = sum(math.ceil(count / sizes.get(item, 64)) for item, count in held.items())
+        free = max(1, _SLOTS - _SLOTS_LEFT_FREE - used)
+        for item, count in needs:
+            stacks = math.ceil(max(held[item], load[item]) / sizes[item])
+            load[item] = min(load[item] + count, most := (stacks + free) * sizes[item])
+            free -= max(0, math.ceil(load[item] / sizes[item]) - stacks)
+            if load[item] == most and not free:
+                break
+        return +load

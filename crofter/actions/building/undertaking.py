@@ -1,0 +1,211 @@
+"""A build from request to verdict: the plan is drawn or taken up again, judged, carried out and compared."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+
+from crofter.actions.action import Context, Means
+from crofter.actions.building.plot import ground_for, intents_for, work_of_others
+from crofter.actions.building.sitework import CONFLICT, Sitework, has_drifted
+from crofter.building.ground import Ground, Kind
+from crofter.building.history import History
+from crofter.building.plan import Plan
+from crofter.building.shapes import bounds
+from crofter.building.states import AIR, Blocks, State
+from crofter.core.boxes import Cell, cell_of, spoken
+from crofter.core.values import Effect, Json, Outcome, Status
+from crofter.rails import nature
+from crofter.rails.intents import Intent
+from crofter.store.ledger import Edit, Ledger
+
+MOST_LISTED = 200
+
+
+class Undertaking:
+    """Drawing it only looks."""
+
+    def __init__(self, context: Context, plan: Plan, ground: Ground, history: History, *, resumed: bool) -> None:
+        self.context = context
+        self.plan = plan
+        self.ground = ground
+        self.resumed = resumed
+        scaffold = [
+            cell for cell in history.scaffold if nature.same_block(history.traces[cell].after, ground[cell].name)
+        ]
+        self.work = Sitework(context, plan.id, ground, dict(plan.wanted), scaffold)
+        self.tasks = self.work.tasks
+        self.others: dict[Cell, str] = {}
+        for cell in conflicts_in(plan, ground, history, context.means.ledger) if resumed else ():
+            self.tasks.leave(cell, CONFLICT)
+
+    @classmethod
+    async def draw(cls, context: Context, name: str, wanted: Blocks, *, replace: bool) -> "Undertaking":
+        means, now = context.means, context.means.clock.now()
+        ground = await ground_for(means, bounds(wanted))
+        seen = await context.body.ask("survey", at=min(wanted), boxes=[])
+        plan = await asyncio.to_thread(Plan.draw, name, seen["dimension"], wanted, ground.blocks, now)
+        history, resumed = History(), False
+        if means.builds.get(plan.id):
+            history = await history_of(means, plan.id, ground)
+        if (stored := means.builds.plan(plan.id)) and (older := Plan.from_json(stored)).expires > now:
+            plan, resumed = older, True
+        undertaking = await asyncio.to_thread(cls, context, plan, ground, history, resumed=resumed)
+        undertaking.others = await asyncio.to_thread(work_of_others, means, ground, plan.dimension, seen["biome"])
+        undertaking._spare(replace)
+        return undertaking
+
+    @property
+    def changes(self) -> Blocks:
+        tasks = self.tasks
+        return {cell: tasks.wanted[cell] for cells in (tasks.digs, *tasks.puts.values()) for cell in cells}
+
+    async def intents(self) -> list[Intent]:
+        return await intents_for(self.context, self.plan.id, self.changes, self.others, self.work.overlooked())
+
+    def findings(self) -> Json:
+        """How the world stands against the plan just now."""
+        plan, ground, left = self.plan, self.ground, self.tasks.left
+        wrong = [cell for cell in plan.differences(ground.blocks) if not self._is_clear_enough(cell)]
+        listed = [
+            {"position": cell, "wanted": str(plan.wanted[cell]), "found": str(ground[cell]), "why": self._why(cell)}
+            for cell in sorted(wrong, key=lambda cell: (cell not in left, cell[1], cell))[:MOST_LISTED]
+        ]
+        return {
+            "plan": plan.id,
+            "name": plan.name,
+            **plan.box.to_json(),
+            "blocks": plan.blocks,
+            "right": plan.blocks - sum(plan.wanted[cell] != AIR for cell in wrong),
+            "wrong": len(wrong),
+            "differences": listed,
+            "reasons": dict(Counter(map(self._why, wrong)).most_common()),
+            "conflicts": sorted(cell for cell in wrong if left.get(cell) == CONFLICT)[:MOST_LISTED],
+            "scaffolding": sorted(self.tasks.scaffold)[:MOST_LISTED],
+        }
+
+    async def carry_out(self, corner: Json) -> None:
+        """`corner` is the call's x, y and z, which may have been given relative to where the bot then stood."""
+        context, plan, builds = self.context, self.plan, self.context.means.builds
+        job = context.job
+        if not self.resumed:
+            builds.keep_plan(plan.to_json())
+        about = {"name": plan.name, "dimension": plan.dimension, "box": plan.box.to_json(), "blocks": plan.blocks}
+        builds.note(plan.id, **about, state="unfinished", job=job.id, who=job.origin.label)
+        root = {"call": asdict(job.call), "origin": job.origin.to_json()} if context.allowed is None else {}
+        builds.take_in_hand({"plan": plan.id, "corner": corner, **root})
+        try:
+            await self.work.run()
+        finally:
+            builds.put_down()
+
+    def verdict(self, found: Json | None, **evidence: object) -> Outcome:
+        """`found` is how it stood when it was taken up again."""
+        plan, means, report = self.plan, self.context.means, self.findings()
+        report |= {"placed": self.work.placed, "dug": self.work.hands.dug, **evidence}
+        report |= {"spent": dict(self.work.hands.spent), **({"found": _in_brief(found)} if found else {})}
+        where = f"{plan.name} at {spoken(plan.box.low)}"
+        if self.work.placed or (not report["wrong"] and means.builds.get(plan.id).get("state") == "unfinished"):
+            self._keep(report)
+        if report["wrong"] or report["scaffolding"]:
+            reason = "conflict" if report["reasons"].keys() == {CONFLICT} else "incomplete"
+            return Outcome(Status.FAILED, reason, f"{where} has {shortcomings(report)}", report)
+        if not (self.work.placed or self.work.hands.dug or self.work.hands.spent):
+            return Outcome(Status.VERIFIED, "already_built", f"found {where} already standing", report)
+        had = f", of which {found['right']} stood already" if found else ""
+        return Outcome(Status.VERIFIED, "built", f"built {where} ({plan.blocks} blocks{had})", report)
+
+    def _keep(self, report: Json) -> None:
+        """With nothing left that it could do, the build is finished, flaws and all."""
+        plan, means = self.plan, self.context.means
+        if self.changes or any(why.startswith("I have no") for why in report["reasons"]):
+            return
+        own = means.ledger.holdings.own.within(plan.dimension, plan.box)
+        parts = means.ledger.holdings.parts.within(plan.dimension, plan.box)
+        cells = [cell for cell, state in plan.wanted.items() if state != AIR and cell in own and cell not in parts]
+        means.ledger.keep(plan.name, plan.dimension, cells)
+        means.builds.note(plan.id, state="finished", right=report["right"])
+        if not report["conflicts"]:
+            means.builds.drop_plan(plan.id)
+
+    def _spare(self, replace: bool) -> None:
+        """Whatever is in the way stays, unless it is nature's or a loose block of its own."""
+        means, plan, allowed = self.context.means, self.plan, self.context.allowed
+        parts = {} if replace else means.ledger.holdings.parts.within(plan.dimension, plan.box)
+        full = [at for at, items in means.chests.contents(plan.dimension).items() if items]
+        for cell in self.changes:
+            if cell in self.others:
+                self.tasks.leave(cell, CONFLICT if self.resumed else f"someone's {self.others[cell]} is there")
+            elif cell in self.tasks.digs and cell in parts:
+                self.tasks.leave(cell, f"it is part of my {parts[cell]}")
+            elif cell in self.tasks.digs and holds_things(self.ground, cell, full):
+                self.tasks.leave(cell, f"my {self.ground[cell].name} there is not empty")
+            elif cell in self.tasks.digs and allowed is not None and Effect.DIG not in allowed:
+                self.tasks.leave(cell, "I may not dig")
+
+    def _is_clear_enough(self, cell: Cell) -> bool:
+        """Weeds and snow come back by themselves."""
+        return self.plan.wanted[cell] == AIR and self.ground.kind(cell) is Kind.FREE
+
+    def _why(self, cell: Cell) -> str:
+        if why := self.tasks.left.get(cell):
+            return why
+        there, wanted = self.ground[cell], self.plan.wanted[cell]
+        if self.tasks.is_pending(cell):
+            has_nothing = cell not in self.tasks.digs and not self.tasks.put_at(cell)
+            return "nothing holds it up" if has_nothing else "I could not reach it"
+        if there.name == wanted.name:
+            return "the game gave it another state"
+        return "its other half is missing" if wanted.is_second_part else f"{there.name} is in the way"
+
+
+def conflicts_in(plan: Plan, ground: Ground, history: History, ledger: Ledger) -> list[Cell]:
+    """The cells that are neither as the plan found them nor as the bot left them."""
+    conflicts = []
+    for cell, wanted in plan.wanted.items():
+        trace, there = history.traces.get(cell), ground[cell]
+        expected = State(trace.after) if trace else plan.before.get(cell, AIR)
+        if nature.same_block(expected.name, there.name) or has_drifted(expected, there, ground):
+            continue
+        was_cleared = there == AIR and (wanted == AIR or not trace)
+        if not was_cleared and ledger.holdings.own.get(plan.dimension, cell) != there.name:
+            conflicts.append(cell)
+    return sorted(conflicts)
+
+
+def holds_things(ground: Ground, cell: Cell, full: Iterable[Cell]) -> bool:
+    """A double chest is filed under one of its halves."""
+    reach = 0 if ground[cell].get("type", "single") == "single" else 1
+    is_container = nature.CONTAINER.fullmatch(ground[cell].name)
+    return bool(is_container) and any(sum(abs(a - b) for a, b in zip(cell, at, strict=True)) <= reach for at in full)
+
+
+async def history_of(means: Means, key: str, ground: Ground) -> History:
+    """First settles what a crash left open: an edit counts as done if the very block that was meant is there."""
+    history = await asyncio.to_thread(History.of, key, means.ledger.records(key))
+    settled = False
+    for cell, record in history.unanswered.items():
+        there, item = ground[cell], record.get("item")
+        is_there = nature.same_block(item, there.item) if item else there == AIR
+        if cell in ground.box and is_there and not nature.same_block(record["before"], there.name):
+            edit = Edit.from_record(record)
+            second = there.second_part(cell)
+            for at in (cell, *([second[0]] if second and ground[second[0]].name == there.name else [])):
+                means.ledger.done(edit, cell_of(at), edit.before if at == cell else AIR.name, there.name)
+                means.placements.note(edit.dimension, at, None)
+            settled = True
+    return await asyncio.to_thread(History.of, key, means.ledger.records(key)) if settled else history
+
+
+def shortcomings(report: Json) -> str:
+    reasons: Mapping[str, int] = report["reasons"]
+    told = [f"{count} where {why}" for why, count in [*reasons.items()][:3]]
+    if differences := report["differences"]:
+        told[-1] += f" (the first at {spoken(differences[0]['position'])})"
+    if report["scaffolding"]:
+        told.append(f"{len(report['scaffolding'])} blocks of scaffolding still stand")
+    return f"{report['right']} of {report['blocks']} blocks right; {', '.join(told)}"
+
+
+def _in_brief(findings: Json) -> Json:
+    return {key: findings[key] for key in ("right", "conflicts", "scaffolding")}

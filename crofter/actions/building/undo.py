@@ -1,0 +1,189 @@
+"""Takes back a build, or the edits of any job, from the ledger."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from pydantic import Field, PrivateAttr
+
+from crofter.actions.action import Action, Context
+from crofter.actions.building.build import come_near
+from crofter.actions.building.plot import ground_for, intents_for, is_in_sight, trips_to, work_of_others
+from crofter.actions.building.sitework import CONFLICT, Sitework
+from crofter.actions.building.undertaking import MOST_LISTED, history_of, holds_things
+from crofter.building.ground import Ground, Kind
+from crofter.building.history import UNDO, History, Trace, authors
+from crofter.building.shapes import bounds, size_of
+from crofter.building.states import AIR, Blocks, State
+from crofter.core.boxes import Cell, spoken
+from crofter.core.errors import did_you_mean
+from crofter.core.values import Effect, Ended, Json, Outcome, Rank, Status
+from crofter.rails import nature
+from crofter.rails.intents import Intent
+
+_WIDEST_SITE = 48
+_SOIL = re.compile(r"grass_block|podzol|mycelium|dirt_path|farmland|\w*dirt")
+_ROCK = re.compile(r"\w*(stone|slate)|\w+_ore|granite|diorite|andesite|tuff")
+_RUBBLE = ("cobblestone", "cobbled_deepslate", "dirt")
+
+
+class Undo(Action):
+    """Take back your last build or the last job that changed blocks, or the one that is named. What others have
+    changed since is spared."""
+
+    verb = "undo"
+    effects = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
+    deadline = None
+
+    name: str | None = Field(None, max_length=80, description="Of a build")
+    job: str | None = Field(None, max_length=80, description="The id of a job")
+    _key: str = PrivateAttr("")
+    _sites: list[list[Cell]] = PrivateAttr(default_factory=list)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        self._key, history = await self._choose(context)
+        if history.dimension != (await context.body.observe()).dimension:
+            raise Ended(Status.FAILED, "other_dimension", f"that was in {history.dimension}")
+        self._sites = _sites([*history.traces, *history.unanswered])
+        intents = [trip for cells in self._sites for trip in trips_to(bounds(cells))]
+        if await is_in_sight(context.means, bounds(self._sites[0])):
+            intents += (await self._set_out(context, self._sites[0]))[1]
+        return intents
+
+    async def run(self, context: Context) -> Outcome:
+        builds, left, spent = context.means.builds, dict[Cell, str](), Counter[str]()
+        removed = restored = 0
+        # The dirt that it digs for scaffolding is not the next thing to undo.
+        builds.note(context.job.id, state="undone")
+        for cells in self._sites:
+            if not await is_in_sight(context.means, box := bounds(cells)):
+                await come_near(context, box)
+            work, intents = await self._set_out(context, cells)
+            await context.judge(intents)
+            digs = set(work.tasks.digs)
+            await work.prepare()
+            await work.run()
+            tasks = work.tasks
+            undone = {cell: "I could not reach it" for cell in tasks.wanted if tasks.is_pending(cell)}
+            left |= undone | dict.fromkeys(tasks.scaffold, "I could not reach my scaffolding") | tasks.left
+            removed, restored = removed + len(digs - left.keys()), restored + work.placed
+            spent += work.hands.spent
+        spared = sorted(cell for cell, why in left.items() if why == CONFLICT)
+        failed = {cell: why for cell, why in left.items() if why != CONFLICT}
+        what = builds.get(self._key).get("name") or f"job {self._key}"
+        builds.drop_plan(self._key)
+        builds.note(self._key, state="partly undone" if failed else "undone")
+        evidence = {"undone": self._key, "removed": removed, "restored": restored, "spent": dict(spent)} | {
+            "spared": spared[:MOST_LISTED],
+            "left": [{"position": cell, "why": why} for cell, why in sorted(failed.items())[:MOST_LISTED]],
+        }
+        detail = f"took back {what}: removed {removed} blocks and put back {restored}"
+        detail += f", and spared {len(spared)} that had been changed since" if spared else ""
+        if failed:
+            cell, why = min(failed.items())
+            detail = f"I {detail}; {len(failed)} remain, such as {spoken(cell)}, where {why}"
+            return Outcome(Status.FAILED, "incomplete", detail, evidence)
+        return Outcome(Status.VERIFIED, "undone", detail, evidence)
+
+    async def _choose(self, context: Context) -> tuple[str, History]:
+        """A player takes back only what was done for them. Unasked, the operator's undo passes over idle work."""
+        means, origin = context.means, context.job.origin
+        edits = await asyncio.to_thread(authors, means.ledger.records())
+        is_operator = origin.rank is Rank.OPERATOR
+        if self.job or self.name:
+            keys = self._named(context, edits)
+            if not (keys := [key for key in keys if is_operator or edits[key].get("who") == origin.label]):
+                raise Ended(Status.REFUSED, "not_yours", "that was not done for you; my operator can undo it")
+        else:
+            keys = [
+                key
+                for key, edit in edits.items()
+                if key == edit.get("plan", edit["job"])
+                and (not edit.get("idle") if is_operator else edit.get("who") == origin.label)
+                and means.builds.get(key).get("state") != "undone"
+            ]
+        for key in reversed(keys[-20:]):
+            history = await asyncio.to_thread(History.of, key, means.ledger.records(key))
+            if history.unanswered or any(map(_is_outstanding, history.traces.values())):
+                return key, history
+        raise Ended(Status.FAILED, "nothing_to_undo", "there is nothing left to take back")
+
+    def _named(self, context: Context, edits: Mapping[str, Json]) -> list[str]:
+        names = {build["key"]: build["name"] for build in context.means.builds.all() if build["key"] in edits}
+        wanted = self.job or self.name or ""
+        if keys := [wanted] if wanted in edits else [key for key in names if names[key].lower() == wanted.lower()]:
+            return keys
+        hint = did_you_mean(wanted, names.values())
+        raise Ended(Status.FAILED, "nothing_to_undo", f"I know no build or job {wanted} that changed a block{hint}")
+
+    async def _set_out(self, context: Context, cells: list[Cell]) -> tuple[Sitework, list[Intent]]:
+        means = context.means
+        ground = await ground_for(means, bounds(cells))
+        history, seen = await history_of(means, self._key, ground), await context.body.observe()
+        traces = {cell: history.traces[cell] for cell in cells if cell in history.traces}
+        wanted = _as_it_was(traces, ground, seen.inventory) or {cells[0]: ground[cells[0]]}
+        scaffold = [
+            cell for cell in history.scaffold if nature.same_block(history.traces[cell].after, ground[cell].name)
+        ]
+        work = Sitework(context, UNDO + self._key, ground, wanted, scaffold)
+        work.gathers = False
+        tasks, full = work.tasks, [at for at, items in means.chests.contents(seen.dimension).items() if items]
+        for cell, trace in traces.items():
+            there = ground[cell]
+            is_as_left = nature.same_block(trace.after, there.name) or (
+                nature.EMPTY.fullmatch(trace.after) and ground.has_room(cell)
+            )
+            if tasks.is_pending(cell) and (trace.overwritten or not is_as_left):
+                tasks.leave(cell, CONFLICT)
+            elif cell in tasks.digs and holds_things(ground, cell, full):
+                tasks.leave(cell, f"the {there.name} is not empty")
+            elif ground.kind(cell) is Kind.WATER and trace.after == there.name != trace.before.name:
+                tasks.leave(cell, "I do not take water back")
+        others = await asyncio.to_thread(work_of_others, means, ground, seen.dimension, "badlands")
+        puts = {cell: wanted[cell] for layer in tasks.puts.values() for cell in layer}
+        return work, await intents_for(context, UNDO + self._key, puts, others, work.overlooked())
+
+
+def _is_outstanding(trace: Trace) -> bool:
+    is_back = nature.same_block(trace.before.name, trace.after) or (
+        nature.EMPTY.fullmatch(trace.after) and _comes_back_by_itself(trace.before)
+    )
+    return not (trace.overwritten or trace.restored or is_back)
+
+
+def _comes_back_by_itself(state: State) -> bool:
+    wild = (nature.EMPTY, nature.WATER, nature.WEED, nature.LEAVES, nature.CROP)
+    is_wild = state.name == "snow" or any(names.fullmatch(state.name) for names in wild)
+    return is_wild and state.name != "farmland" and state.get("persistent") != "true"
+
+
+def _as_it_was(traces: Mapping[Cell, Trace], ground: Ground, carried: Mapping[str, int]) -> Blocks:
+    """Digging turns turf to dirt and rock to rubble, and those are what go back."""
+    wanted, stock = {}, Counter(carried)
+    for cell, trace in sorted(traces.items()):
+        state = trace.before
+        if trace.restored or nature.same_block(state.name, ground[cell].name):
+            continue
+        is_plant = ground.kind_of(state) is Kind.THIN and nature.occurs_naturally(state.name, "overworld")
+        if _comes_back_by_itself(state) or (is_plant and not stock[state.item]):
+            state = AIR
+        elif _SOIL.fullmatch(state.name) and not stock[state.item]:
+            state = State("dirt")
+        elif nature.occurs_naturally(state.name, "overworld") and not stock[state.item] and state.cost:
+            is_ground = _ROCK.fullmatch(state.name) or nature.FALLING.fullmatch(state.name)
+            state = State(next((item for item in _RUBBLE if stock[item]), _RUBBLE[0])) if is_ground else state
+        stock[state.item] = max(0, stock[state.item] - state.cost)
+        wanted[cell] = state
+    return wanted
+
+
+def _sites(cells: list[Cell]) -> list[list[Cell]]:
+    """A job may have ranged further than can be seen at once."""
+    width, _, depth = size_of(bounds(cells))
+    if max(width, depth) <= _WIDEST_SITE:
+        return [cells]
+    squares: dict[tuple[int, int], list[Cell]] = {}
+    for cell in reversed(cells):
+        squares.setdefault((cell[0] // _WIDEST_SITE, cell[2] // _WIDEST_SITE), []).append(cell)
+    return [*squares.values()]

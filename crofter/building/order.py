@@ -1,0 +1,286 @@
+"""Chooses the next thing to do on a building site.
+
+It clears from the top down and builds from the bottom up, doing all that is in reach before it moves. It always keeps
+a way out, and changes no cell that would cut the last one. Scaffolding that the way out does not need is taken down.
+"""
+
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from crofter.building.ground import REACH, Ground
+from crofter.building.shapes import bounds
+from crofter.building.states import AIR, Blocks, State
+from crofter.building.tasks import Task, Tasks
+from crofter.building.ways import Move, Ways, cells_used
+from crofter.core.boxes import Cell
+
+_PROP = State("dirt")
+# Layers beyond the one in hand that are worked on when they happen to be in reach.
+_AHEAD = 2
+# A place this much further than the nearest is taken if it has more within reach; in blocks of walking.
+_DETOUR = 4
+_WORTH_OF_A_TASK = 0.8
+
+
+class Walk(NamedTuple):
+    to: Cell
+    drops: bool = False
+
+
+class Fetch(NamedTuple):
+    """It has left the site, and needs more materials, or this many blocks of scaffolding."""
+
+    scaffolding: int = 0
+
+
+Step = Task | Move | Walk | Fetch
+
+
+class Order:
+    def __init__(self, ground: Ground, wanted: Blocks, scaffold: Iterable[Cell] = ()) -> None:
+        self.tasks = Tasks(ground, wanted, set(scaffold))
+        self.ways = Ways(ground, self.tasks.scaffold, self.tasks.is_reserved, bounds(wanted))
+        self.may_scaffold = True
+        self._ground = ground
+        self._route: list[Move] = []
+        self._aim: Task | None = None
+        """What the route is for."""
+        self._props: tuple[Cell, list[Cell]] | None = None
+        self._shelved: set[Cell] = set()
+        """Out of reach for now. They are tried again at the end, for as long as that achieves anything."""
+        self._undone_at_last_try: int | None = None
+        self._far = True
+        self._lifeline: set[Cell] | None = None
+        self._traps: dict[Cell, set[Cell]] = {}
+        """For a cell, the places from which there would be no way out once it was changed."""
+
+    def forget_route(self) -> None:
+        self._route, self._aim = [], None
+
+    def shelve(self, cell: Cell) -> None:
+        self._shelved.add(cell)
+        self.forget_route()
+
+    def next(self, at: Cell, stock: Mapping[str, int], scaffolding: int) -> Step | None:
+        """None when nothing more can be done. `scaffolding` is how many blocks it can spare for that."""
+        if step := self._follow(at):
+            return step
+        aim, self._aim = self._aim, None
+        while True:
+            self._find_lifeline(at)
+            front, beyond = self._choices(stock)
+            if any(task.deed == "prop" for task in front) and not scaffolding:
+                return self._leave(at) or Fetch(1)
+            for task in sorted((*front, *beyond), key=lambda task: _rank(task, at)):
+                if self._can_do(at, task, []):
+                    return task
+            if aim and aim in front:
+                # It came here for that and cannot do it after all, so coming again would not help.
+                self.ways.shunned.add(at)
+            aim = None
+            if not front:
+                if self._try_again():
+                    continue
+                is_short = any(not stock.get(item) for item, _ in self.tasks.still_needed())
+                return self._leave(at) or (Fetch() if is_short else None)
+            if not (found := self._stance(at, front)):
+                self._shelved.update(task.at for task in front)
+                continue
+            route, self._aim = found
+            if (needed := sum(bool(move.scaffold) for move in route)) > scaffolding:
+                return self._leave(at) or Fetch(needed)
+            self._route = route
+            if step := self._follow(at):
+                return step
+            self._shelved.add(found[1].at)
+
+    def _follow(self, at: Cell) -> Move | Walk | None:
+        """The next piece of the route; steps on foot are joined, since the walker finds its own way."""
+        route = self._route
+        while route and route[0].to == at:
+            route.pop(0)
+        if not route:
+            return None
+        if route[0].how in ("walk", "drop"):
+            count = next((index for index, move in enumerate(route) if move.how not in ("walk", "drop")), len(route))
+            walked, self._route = route[:count], route[count:]
+            return Walk(walked[-1].to, any(move.how == "drop" for move in walked))
+        if self.ways.allows(at, move := route.pop(0)):
+            if move.how == "bridge":
+                route.insert(0, Move("walk", move.to))
+            return move
+        self._route = []
+        return None
+
+    def _leave(self, at: Cell) -> Move | Walk | None:
+        """Climbs down from the building and its scaffolding."""
+        way = self.ways.way_out(at, far=False) or []
+        last_sink = max((index for index, move in enumerate(way) if move.how == "sink"), default=-1)
+        self._route, self._aim = way[: last_sink + 1], None
+        return self._follow(at)
+
+    def _find_lifeline(self, at: Cell) -> None:
+        self._traps.clear()
+        self._lifeline = None
+        for self._far in (True, False):
+            if (way := self.ways.way_out(at, far=self._far)) is not None:
+                self._lifeline = cells_used(at, way)
+                return
+
+    def _choices(self, stock: Mapping[str, int]) -> tuple[list[Task], list[Task]]:
+        """What is worth going to, and what else is worth doing if it is in reach."""
+        tasks, shelved = self.tasks, self._shelved
+        if self._props and (not tasks.is_pending(self._props[0]) or shelved & {self._props[0], *self._props[1]}):
+            if tasks.is_pending(self._props[0]):
+                shelved.add(self._props[0])
+            self._props = None
+        in_use = {*(self._lifeline or ()), *(self._props[1] if self._props else ())}
+        spare = [Task("dig", cell) for cell in tasks.scaffold - in_use - tasks.left.keys() - shelved]
+        if self._props and (propped := self._propped(*self._props)):
+            return [propped], []
+        if digs := tasks.digs - shelved:
+            top = max(y for _, y, _ in digs)
+            ready = [Task("dig", cell) for cell in digs if cell[1] >= top - 2 * _AHEAD and tasks.may_dig(cell)]
+            if ready:
+                top = max(task.at[1] for task in ready)
+                return spare or [task for task in ready if task.at[1] == top], ready
+        front, beyond = self._puts(stock)
+        return spare or front, [*front, *beyond] if not spare or not self._props else []
+
+    def _puts(self, stock: Mapping[str, int]) -> tuple[list[Task], list[Task]]:
+        tasks = self.tasks
+        ready: list[Task] = []
+        waiting: list[Cell] = []
+        for y in sorted(tasks.puts):
+            if ready and y > ready[0].at[1] + _AHEAD:
+                break
+            # The layer above may bring something to place a block against; no later one is waited for.
+            if not ready and (propped := self._prop_one([cell for cell in waiting if cell[1] < y - 1])):
+                return [propped], []
+            is_short = False
+            for cell in sorted(tasks.puts[y] - self._shelved):
+                task = tasks.put_at(cell)
+                if not stock.get(tasks.wanted[cell].item) and not (task and task.deed == "swing"):
+                    is_short = True
+                elif task:
+                    ready.append(task)
+                else:
+                    waiting.append(cell)
+            if is_short:
+                break
+        if not ready:
+            return [propped] if (propped := self._prop_one(waiting)) else [], []
+        lowest = ready[0].at[1]
+        return [task for task in ready if task.at[1] == lowest], [task for task in ready if task.at[1] > lowest]
+
+    def _prop_one(self, cells: list[Cell]) -> Task | None:
+        rows = [(cell, row) for cell in cells if self.may_scaffold and (row := self.tasks.props_for(cell))]
+        self._props = min(rows, key=lambda each: (each[0][1], len(each[1])), default=None)
+        return self._propped(*self._props) if self._props else None
+
+    def _propped(self, cell: Cell, row: list[Cell]) -> Task | None:
+        if task := self.tasks.put_at(cell):
+            return task
+        for prop in row:
+            if self._ground.has_room(prop) and (click := self.tasks.click_for_prop(prop)):
+                return Task("prop", prop, _PROP, click)
+        self._shelved.add(cell)
+        self._props = None
+        return None
+
+    def _try_again(self) -> bool:
+        tasks = self.tasks
+        undone = len(tasks.digs) + sum(map(len, tasks.puts.values()))
+        if not self._shelved or undone == self._undone_at_last_try:
+            return False
+        self._undone_at_last_try = undone
+        self._shelved.clear()
+        return True
+
+    def _stance(self, at: Cell, front: list[Task]) -> tuple[list[Move], Task] | None:
+        """The route to a good place from which one of the tasks can be done, and that task."""
+        best: tuple[float, list[Move], Task] | None = None
+        limit, box = float("inf"), bounds(task.at for task in front)
+        (west, bottom, north), (east, top, south) = box.low, box.high
+        for cost, cell, route_to in self.ways.explore(at, building=self.may_scaffold):
+            if cost > limit:
+                break
+            x, y, z = cell
+            if not cost or not (
+                bottom - 5 <= y <= top + 2 and west - 4 <= x <= east + 4 and north - 4 <= z <= south + 4
+            ):
+                continue
+            near = [task for task in front if _squared(cell, task.at) <= REACH**2]
+            score = cost - _WORTH_OF_A_TASK * len(near)
+            if not near or (best and score >= best[0]):
+                continue
+            route = route_to()
+            with self._supposing(_scaffolding_of(route), as_scaffold=True):
+                task = next((task for task in near if self._can_do(cell, task, route, at)), None)
+            if task:
+                best, limit = (score, route, task), min(limit, cost + _DETOUR)
+        return (best[1], best[2]) if best else None
+
+    def _can_do(self, feet: Cell, task: Task, route: list[Move], start: Cell | None = None) -> bool:
+        ground, (x, y, z) = self._ground, feet
+        if _squared(feet, task.at) > REACH**2 + 4:
+            return False
+        changes = task.changes
+        if any((x, y + height, z) in changes for height in (-1, 0, 1)) and not self._is_harmless(task, feet):
+            return False
+        if task.deed in ("put", "prop") and not all(map(ground.has_room, changes)):
+            return False
+        if not ground.can_touch(feet, task.at):
+            return False
+        if self._lifeline is None:
+            return True
+        can_return = all(move.how not in ("sink", "drop") for move in route)
+        if can_return and not changes.keys() & self._lifeline and not changes.keys() & cells_used(start or feet, route):
+            return True
+        trap = self._traps.setdefault(task.at, set())
+        if feet in trap and not any(move.scaffold for move in route):
+            return False
+        with self._supposing(changes):
+            return self.ways.way_out(feet, far=self._far, seen=trap) is not None
+
+    def _is_harmless(self, task: Task, feet: Cell) -> bool:
+        """A torch or a weed can be placed or dug where it stands."""
+        state = self._ground[task.at] if task.deed == "dig" else task.state
+        return task.at[1] >= feet[1] and state.name in self._ground.catalogue.intangible
+
+    @contextlib.contextmanager
+    def _supposing(self, changes: Blocks, *, as_scaffold: bool = False) -> Iterator[None]:
+        ground, scaffold = self._ground, self.tasks.scaffold
+        before = {cell: (ground[cell], cell in scaffold) for cell in changes}
+        for cell, state in changes.items():
+            ground.put(cell, state)
+            (scaffold.add if as_scaffold and state != AIR else scaffold.discard)(cell)
+        try:
+            yield
+        finally:
+            for cell, (state, was_scaffold) in before.items():
+                ground.put(cell, state)
+                (scaffold.add if was_scaffold else scaffold.discard)(cell)
+
+
+def _scaffolding_of(route: list[Move]) -> Blocks:
+    changes = {}
+    for move in route:
+        if move.scaffold:
+            changes[move.scaffold] = _PROP
+        elif move.how == "sink":
+            changes[move.to] = AIR
+    return changes
+
+
+def _squared(feet: Cell, cell: Cell) -> float:
+    """From the eye to the middle of the cell."""
+    return (feet[0] - cell[0]) ** 2 + (feet[1] + 1.12 - cell[1]) ** 2 + (feet[2] - cell[2]) ** 2
+
+
+def _rank(task: Task, at: Cell) -> tuple[bool, int, float]:
+    """Far before near, so that nothing is put in front of what is still to do."""
+    if task.deed == "dig":
+        return False, -task.at[1], -_squared(at, task.at)
+    return True, task.at[1], -_squared(at, task.at)

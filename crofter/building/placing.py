@@ -1,0 +1,131 @@
+"""How a block must be clicked into place, so that the game gives it the state that is wanted."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from crofter.building.states import COMPASS, STEPS, State, opposite, turn
+from crofter.core.boxes import Cell
+from crofter.core.values import Json
+from crofter.rails import nature
+
+_ALL = ("down", *COMPASS, "up")
+_YAWS = {"south": 0, "west": 90, "north": 180, "east": 270}
+_AXES = {"x": ("west", "east"), "y": ("down", "up"), "z": ("north", "south")}
+_ON_A_FLOOR = re.compile(
+    r"\w+_(door|carpet|pressure_plate|sapling|sign|banner|tulip)|(soul_|redstone_)?(torch|lantern)|\w*(rail|candle|cake)"
+    r"|repeater|comparator|snow|dandelion|poppy|blue_orchid|allium|azure_bluet|oxeye_daisy|cornflower|lilac|peony"
+    r"|lily_of_the_valley|sunflower|rose_bush|(short_|tall_)?grass|(large_)?fern|dead_bush|(red|brown)_mushroom"
+    rf"|cactus|sugar_cane|bamboo|\w*azalea|pink_petals|sea_pickle|\w+_(head|skull)|{nature.FALLING.pattern}"
+)
+_ON_A_WALL = re.compile(r"\w*wall_(torch|sign|banner|head|skull|fan)|ladder|tripwire_hook")
+_AS_ONE_LOOKS = re.compile(r"\w+_(stairs|door|bed|fence_gate)|(soul_)?campfire|decorated_pot|observer|calibrated_\w+")
+_OUT_OF_THE_FACE = re.compile(r"\w*shulker_box|\w+_rod|\w+_amethyst_bud|amethyst_cluster")
+_SIX_WAYS = re.compile(r"barrel|dispenser|dropper|(sticky_)?piston|observer")
+_CHEST = re.compile(r"(trapped_)?chest")
+SWINGS = re.compile(r"(?!iron_)\w+_(door|trapdoor|fence_gate)")
+
+
+class Click(NamedTuple):
+    against: str
+    """The side of the cell on which the clicked block is."""
+    height: float = 0.5
+    """Of the click on a side."""
+    look: str | None = None
+    level: bool = False
+    """Whether the gaze must also be nearer to level than to straight up or down."""
+    yaw: float | None = None
+    lean: str | None = None
+    """Towards which side of the face."""
+    holds: bool = False
+    """Whether the clicked block keeps the new one up, and so cannot be a prop."""
+    sneak: bool = False
+
+    def to_json(self) -> Json:
+        """`point` is within the new block's cell. Angles are the game's degrees, each as a middle and a leeway."""
+        step, lean = STEPS[self.against], STEPS[self.lean] if self.lean else (0, 0, 0)
+        point = [0.5 + step[axis] / 2 + lean[axis] / 4 for axis in range(3)]
+        point[1] = point[1] if step[1] else self.height
+        yaw = (self.yaw, 4) if self.yaw is not None else (_YAWS[self.look], 38) if self.look in _YAWS else None
+        pitch = {"up": (-75, 15), "down": (75, 15)}.get(self.look or "", (0, 30) if self.level else None)
+        return {"against": step, "point": point, "yaw": yaw, "pitch": pitch, "sneak": self.sneak}
+
+
+@cache
+def clicks_for(state: State) -> tuple[Click, ...]:
+    """Every way, the plainest first."""
+    name, facing = state.name, state.get("facing") or None
+    if name.endswith(("_stairs", "_slab")):
+        return _in_half(state.get("half") or state.get("type"), facing)
+    if name.endswith("_trapdoor"):
+        return _trapdoor(state.get("half"), facing)
+    if fixed := _fixture(state, facing):
+        return (fixed,)
+    if facing and name == "hopper":
+        return (Click(facing), Click("up")) if facing == "down" else (Click(facing),)
+    if facing and _OUT_OF_THE_FACE.fullmatch(name):
+        return (Click(opposite(facing)),)
+    look = facing and _gaze(name, facing)
+    if _ON_A_FLOOR.fullmatch(name):
+        lean = turn(facing, 1 if state.get("hinge") == "right" else -1) if facing and state.get("hinge") else None
+        return (Click("down", look=look, yaw=_yaw_for(state), lean=lean, holds=True),)
+    level, sneak = bool(look and _SIX_WAYS.fullmatch(name)), bool(_CHEST.fullmatch(name) and state.get("type"))
+    return tuple(Click(side, look=look, level=level, sneak=sneak) for side in _AXES.get(state.get("axis"), _ALL))
+
+
+def partner_side(state: State) -> str | None:
+    """Where the other half of a double chest is. Whoever sneaks joins a chest only to the one that they click."""
+    quarters = {"left": 1, "right": -1}.get(state.get("type"))
+    return turn(state.get("facing"), quarters) if quarters and state.get("facing") else None
+
+
+def would_merge(state: State, click: Click, clicked: State) -> bool:
+    """A click on the empty half of a slab fills that half, and one on a chest's side may join the two."""
+    if state.name != clicked.name:
+        return False
+    if _CHEST.fullmatch(state.name):
+        return click.sneak and click.against in COMPASS and click.against != partner_side(state)
+    empty_half = {"bottom": "top", "top": "bottom"}.get(clicked.get("type"))
+    clicked_half = {"down": "top", "up": "bottom"}.get(click.against, "top" if click.height > 0.5 else "bottom")
+    return clicked_half == empty_half
+
+
+def second_slab(there: State) -> Json:
+    """The click on a slab that makes it a double one."""
+    against: Cell = STEPS["down" if there.get("type") == "bottom" else "up"]
+    return {"against": against, "point": [0.5, 0.5, 0.5], "yaw": None, "pitch": None, "sneak": False, "merge": True}
+
+
+def _in_half(half: str, look: str | None) -> tuple[Click, ...]:
+    end, height = ("up", 0.75) if half == "top" else ("down", 0.25)
+    return tuple(Click(side, height, look) for side in (end, *COMPASS))
+
+
+def _trapdoor(half: str, facing: str | None) -> tuple[Click, ...]:
+    end, height = ("up", 0.75) if half == "top" else ("down", 0.25)
+    hinges = (opposite(facing),) if facing else COMPASS
+    return *(Click(side, height) for side in hinges), Click(end, look=facing and opposite(facing))
+
+
+def _fixture(state: State, facing: str | None) -> Click | None:
+    """What is fixed to a wall or a ceiling, or can be."""
+    face = state.get("face")
+    if facing and (face == "wall" or _ON_A_WALL.fullmatch(state.name)):
+        return Click(opposite(facing), look=opposite(facing), holds=True)
+    if face in ("floor", "ceiling"):
+        return Click("down" if face == "floor" else "up", look=facing, holds=True)
+    if state.get("hanging") == "true" or state.name.endswith("_hanging_sign"):
+        return Click("up", yaw=_yaw_for(state), holds=True)
+    return None
+
+
+def _gaze(name: str, facing: str) -> str:
+    if name.endswith("anvil"):
+        return turn(facing, -1)
+    return facing if _AS_ONE_LOOKS.fullmatch(name) else opposite(facing)
+
+
+def _yaw_for(state: State) -> float | None:
+    if rotation := state.get("rotation"):
+        return int(rotation) * 22.5 + (0 if state.name.endswith(("_head", "_skull")) else 180)
+    return {"east_west": 90.0, "north_south": 0.0}.get(state.get("shape"))

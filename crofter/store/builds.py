@@ -1,0 +1,79 @@
+"""What became of each build, the plans of unfinished ones, and the shapes that requests were found to mean."""
+
+from functools import cached_property
+from pathlib import Path
+
+from crofter.core.clock import Clock
+from crofter.core.values import Json
+from crofter.store import lines
+
+_MOST_PICTURES = 20
+
+
+class Builds:
+    def __init__(self, state: Path, clock: Clock) -> None:
+        self.plans = state / "plans"
+        self._path = state / "builds.jsonl"
+        self._in_hand = self.plans / "in-hand.jsonl"
+        self._clock = clock
+
+    @cached_property
+    def _newest(self) -> dict[str, Json]:
+        newest: dict[str, Json] = {}
+        for record in lines.read(self._path):
+            _merge(newest, record)
+        return newest
+
+    def get(self, key: str) -> Json:
+        """All that was noted of a plan, a job or a request, the newest on top. Empty when nothing was."""
+        return self._newest.get(key, {})
+
+    def all(self) -> list[Json]:
+        """The builds, the one that was last worked on at the end."""
+        return [record for record in self._newest.values() if "box" in record]
+
+    def note(self, key: str, **fields: object) -> None:
+        record = {"ts": self._clock.stamp(), "key": key, **fields}
+        _merge(self._newest, record)
+        lines.append(self._path, record)
+
+    def keep_plan(self, plan: Json) -> None:
+        self.drop_plan(plan["id"])
+        lines.append(self._plan_file(plan["id"]), plan)
+
+    def plan(self, plan_id: str) -> Json | None:
+        return next(lines.read(self._plan_file(plan_id)), None)
+
+    def drop_plan(self, plan_id: str) -> None:
+        self._plan_file(plan_id).unlink(missing_ok=True)
+
+    def keep_picture(self, plan_id: str, png: bytes) -> Path:
+        """Only the newest few are kept."""
+        path = self.plans / f"{plan_id}.png"
+        try:
+            self.plans.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(png)
+        except OSError as error:
+            raise lines.CannotWrite(f"Cannot write {path} ({error.strerror}).") from None
+        for old in sorted(self.plans.glob("*.png"), key=lambda each: each.stat().st_mtime)[:-_MOST_PICTURES]:
+            old.unlink()
+        return path
+
+    def take_in_hand(self, work: Json) -> None:
+        """Only a crash leaves this standing."""
+        self.put_down()
+        lines.append(self._in_hand, work)
+
+    def in_hand(self) -> Json | None:
+        return next(lines.read(self._in_hand), None)
+
+    def put_down(self) -> None:
+        self._in_hand.unlink(missing_ok=True)
+
+    def _plan_file(self, plan_id: str) -> Path:
+        return self.plans / f"{plan_id}.jsonl"
+
+
+def _merge(newest: dict[str, Json], record: Json) -> None:
+    if key := record.get("key"):
+        newest[key] = newest.pop(key, {}) | record
