@@ -49,10 +49,10 @@ from crofter.learning.runs import Runs
 from crofter.mind.bedtime import Bedtime
 from crofter.mind.budget import Budget
 from crofter.mind.context import Briefing
+from crofter.mind.designer import designer
 from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import Director
 from crofter.mind.idle.life import IdleLife
-from crofter.mind.designer import designer
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model

@@ -10,9 +10,9 @@ from crofter.actions.action import Action
 from crofter.actions.animals import Hunt
 from crofter.actions.belongings import Discard, PickUp
 from crofter.actions.blocks import Dig, FindBlocks, Place
-from crofter.actions.burrowing import Burrow, Wait
 from crofter.actions.building.build import Build, PlanBuild
 from crofter.actions.building.undo import Undo
+from crofter.actions.burrowing import Burrow, Wait
 from crofter.actions.control import Escalate, Stop
 from crofter.actions.farming import Harvest, Sow, Till
 from crofter.actions.inspecting import Animals, BlockAt, BlocksIn, Condition, OwnBlocks, Stores

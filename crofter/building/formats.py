@@ -1,4 +1,4 @@
-"""Reads Sponge, Litematica and structure files, and writes Sponge ones. Only blocks are kept: no entities or contents."""
+"""Reads Sponge, Litematica and structure files, and writes Sponge ones. Only their blocks are kept."""
 
 import gzip
 import io

@@ -13,7 +13,7 @@ from crofter.building.shapes import bounds
 from crofter.building.states import AIR, Blocks, State
 from crofter.building.tasks import Task, Tasks
 from crofter.building.ways import Move, Ways, cells_used
-from crofter.core.boxes import Cell
+from crofter.core.boxes import DOWN, UP, Box, Cell, moved
 
 _PROP = State("dirt")
 # Layers beyond the one in hand that are worked on when they happen to be in reach.
@@ -47,8 +47,8 @@ class Order:
         self._aim: Task | None = None
         """What the route is for."""
         self._props: tuple[Cell, list[Cell]] | None = None
-        self._shelved: set[Cell] = set()
-        """Out of reach for now. They are tried again at the end, for as long as that achieves anything."""
+        self._shelved = self.tasks.shelved
+        """They are tried again at the end, for as long as that achieves anything."""
         self._undone_at_last_try: int | None = None
         self._far = True
         self._lifeline: set[Cell] | None = None
@@ -84,7 +84,7 @@ class Order:
                     continue
                 is_short = any(not stock.get(item) for item, _ in self.tasks.still_needed())
                 return self._leave(at) or (Fetch() if is_short else None)
-            if not (found := self._stance(at, front)):
+            if not (found := self._stance(at, [], front) or self._stance_from_outside(at, front)):
                 self._shelved.update(task.at for task in front)
                 continue
             route, self._aim = found
@@ -115,9 +115,10 @@ class Order:
 
     def _leave(self, at: Cell) -> Move | Walk | None:
         """Climbs down from the building and its scaffolding."""
-        way = self.ways.way_out(at, far=False) or []
-        last_sink = max((index for index, move in enumerate(way) if move.how == "sink"), default=-1)
-        self._route, self._aim = way[: last_sink + 1], None
+        way = self.ways.way_out(at, far=self._far) or []
+        floors = [moved(cell, DOWN) for cell in (at, *(move.to for move in way))]
+        last = max((index for index, floor in enumerate(floors) if floor in self.tasks.scaffold), default=-1)
+        self._route, self._aim = way[: last + 1], None
         return self._follow(at)
 
     def _find_lifeline(self, at: Cell) -> None:
@@ -198,24 +199,34 @@ class Order:
         self._shelved.clear()
         return True
 
-    def _stance(self, at: Cell, front: list[Task]) -> tuple[list[Move], Task] | None:
+    def _stance_from_outside(self, at: Cell, front: list[Task]) -> tuple[list[Move], Task] | None:
+        """Where the work is itself the way up, the nearest places are all traps, and it must come by another way."""
+        if self._lifeline is None or not (steps := {task.at for task in front} & self._lifeline):
+            return None
+        way = self.ways.way_out(at, far=False) or []
+        closed = {moved(cell, UP, height) for cell in steps for height in (-1, 0)} - self.ways.shunned
+        self.ways.shunned |= closed
+        try:
+            with self._supposing(_scaffolding_of(way)):
+                return self._stance(at, way, front)
+        finally:
+            self.ways.shunned -= closed
+
+    def _stance(self, at: Cell, first: list[Move], front: list[Task]) -> tuple[list[Move], Task] | None:
         """The route to a good place from which one of the tasks can be done, and that task."""
         best: tuple[float, list[Move], Task] | None = None
         limit, box = float("inf"), bounds(task.at for task in front)
-        (west, bottom, north), (east, top, south) = box.low, box.high
-        for cost, cell, route_to in self.ways.explore(at, building=self.may_scaffold):
+        around = Box(moved(box.low, (-4, -5, -4)), moved(box.high, (4, 2, 4)))
+        for cost, cell, route_to in self.ways.explore(first[-1].to if first else at, building=self.may_scaffold):
             if cost > limit:
                 break
-            x, y, z = cell
-            if not cost or not (
-                bottom - 5 <= y <= top + 2 and west - 4 <= x <= east + 4 and north - 4 <= z <= south + 4
-            ):
+            if not (cost or first) or cell not in around:
                 continue
             near = [task for task in front if _squared(cell, task.at) <= REACH**2]
             score = cost - _WORTH_OF_A_TASK * len(near)
             if not near or (best and score >= best[0]):
                 continue
-            route = route_to()
+            route = first + route_to()
             with self._supposing(_scaffolding_of(route), as_scaffold=True):
                 task = next((task for task in near if self._can_do(cell, task, route, at)), None)
             if task:
@@ -231,7 +242,7 @@ class Order:
             return False
         if task.deed in ("put", "prop") and not all(map(ground.has_room, changes)):
             return False
-        if not ground.can_touch(feet, task.at):
+        if not ground.can_touch(feet, task.at) or self.tasks.would_seal(task):
             return False
         if self._lifeline is None:
             return True

@@ -11,6 +11,7 @@ from crofter.core.boxes import DOWN, UP, Cell, moved
 from crofter.rails import nature
 
 LONGEST_PROP = 8
+_LARGEST_HOLLOW = 24
 
 
 class Task(NamedTuple):
@@ -78,7 +79,7 @@ class Tasks:
         if ground[cell].name == state.name:
             return Task("double" if state.get("type") == "double" else "swing", cell, state)
         click = self._click_at(cell)
-        return Task("put", cell, state, click) if click and not self._would_hide(cell, state) else None
+        return Task("put", cell, state, click) if click and not self._would_cover(cell, state) else None
 
     def _click_at(self, cell: Cell) -> Click | None:
         ground, state = self.ground, self.wanted[cell]
@@ -95,7 +96,7 @@ class Tasks:
     def props_for(self, cell: Cell) -> list[Cell] | None:
         """The shortest row of props that gives it something to be placed against, in the order of placing."""
         state = self.wanted[cell]
-        if cell in self.digs or not self._has_room(cell, state) or self._would_hide(cell, state):
+        if cell in self.digs or not self._has_room(cell, state) or self._would_cover(cell, state):
             return None
         sides = [moved(cell, STEPS[click.against]) for click in self._clicks(cell, state) if not click.holds]
         rows = deque([side] for side in sorted(sides, key=self.is_reserved))
@@ -136,20 +137,27 @@ class Tasks:
     def _has_room(self, cell: Cell, state: State) -> bool:
         return all(self.ground.has_room(each) and each not in self.left for each in Task("put", cell, state).changes)
 
-    def _would_hide(self, cell: Cell, state: State) -> bool:
-        """Whether it covers a cell that could be filled first, or the last open side of one that needs work."""
-        ground = self.ground
-        if ground.kind_of(state) is not Kind.CUBE:
+    def _would_cover(self, cell: Cell, state: State) -> bool:
+        below = moved(cell, DOWN)
+        return self._comes_first(below) and self.ground.kind_of(state) is Kind.CUBE
+
+    def _comes_first(self, cell: Cell) -> bool:
+        return cell in self.puts.get(cell[1], ()) and cell not in self.shelved and bool(self._click_at(cell))
+
+    def would_seal(self, task: Task) -> bool:
+        """Whether it closes a small hollow in which there is still work to do."""
+        kinds = self.ground.kinds
+        if task.deed != "put" or self.ground.kind_of(task.state) is not Kind.CUBE:
             return False
-        for step in STEPS.values():
-            if (other := moved(cell, step)) in self.shelved:
-                continue
-            if other in self.scaffold or (other in self.puts.get(other[1], ()) and self._click_at(other)):
-                around = (moved(other, side) for side in STEPS.values())
-                if step == DOWN and other not in self.scaffold:
-                    return True
-                if all(each == cell or ground.kind(each) is Kind.CUBE for each in around):
-                    return True
+        for start in (moved(task.at, step) for step in STEPS.values()):
+            hollow, edge = {task.at}, [start]
+            while edge and len(hollow) <= _LARGEST_HOLLOW:
+                if (cell := edge.pop()) not in hollow and (kinds.get(cell) is not Kind.CUBE or cell in self.scaffold):
+                    hollow.add(cell)
+                    edge += [moved(cell, step) for step in STEPS.values()]
+            inside = () if edge else hollow - {task.at} - self.shelved
+            if any(cell in self.scaffold or self._comes_first(cell) for cell in inside):
+                return True
         return False
 
     def _file(self, cell: Cell) -> None:

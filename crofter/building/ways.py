@@ -77,7 +77,10 @@ class Ways:
             yield cost, cell
             on_new = cell in came and came[cell][1] in ("rise", "bridge")
             for how, to in self._moves(cell, building=building, on_new=on_new):
-                if (further := cost + _COSTS[how] + abs(to[1] - cell[1]) / 2) < costs.get(to, 1e9):
+                further = cost + _COSTS[how] + abs(to[1] - cell[1]) / 2
+                if not building and how == "walk" and (to[0], to[1] - 1, to[2]) in self._scaffold:
+                    further += _COSTS["bridge"]
+                if further < costs.get(to, 1e9):
                     costs[to], came[to] = further, (cell, how)
                     heapq.heappush(edge, (further + left(to), further, to))
 
@@ -123,9 +126,8 @@ class Ways:
                 return
             if fall == 1 and (under is not _HALF or floor is _HALF):
                 yield "walk", (u, y - 1, w)
-            elif under is not _HALF and not on_new and (x, y - 1, z) not in self._site:
-                if (x, y - 1, z) not in self._scaffold:
-                    yield "drop", (u, y - fall, w)
+            elif under is not _HALF and not (on_new or (x, y - 1, z) in self._site or (x, y - 1, z) in self._scaffold):
+                yield "drop", (u, y - fall, w)
             return
 
     def _takes_scaffold(self, cell: Cell) -> bool:

@@ -21,11 +21,12 @@ class Recovery:
     async def run(self) -> None:
         means = self._gate.means
         if not (work := means.builds.in_hand()) or not (stored := means.builds.plan(work["plan"])):
-            return None
+            return
         plan = Plan.from_json(stored)
         while means.builds.in_hand() == work:
             try:
-                return await self._recover(plan, work)
+                await self._recover(plan, work)
+                return
             except Ended:
                 await means.clock.sleep(1)
 
@@ -36,11 +37,12 @@ class Recovery:
         what = f"I was shut down while building {plan.name} at {spoken(plan.box.low)}"
         if not is_seen:
             means.builds.put_down()
-            return self._tell(plan, f"{what}, and cannot see it from here. Ask for it again, and I go on.")
+            self._tell(plan, f"{what}, and cannot see it from here. Ask for it again, and I go on.")
+            return
         ground = await ground_for(means, plan.box)
         # Whoever has asked for something in the meantime reads the site for themselves.
         if means.jobs.owner and means.jobs.owner.call.action in ("build", "undo"):
-            return None
+            return
         history = await history_of(means, plan.id, ground)
         conflicts = conflicts_in(plan, ground, history, means.ledger)
         right = plan.blocks - sum(plan.wanted[cell] != AIR for cell in plan.differences(ground.blocks))
@@ -49,13 +51,11 @@ class Recovery:
         )
         means.builds.put_down()
         if doubt := self._doubt(plan, work, len(conflicts)):
-            return self._tell(
-                plan, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50]
-            )
+            self._tell(plan, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50])
+            return
         self._tell(plan, f"{found}. I go on, and leave what others changed.", right=right, conflicts=conflicts)
         origin = Origin(**{**work["origin"], "rank": Rank[work["origin"]["rank"].upper()]})
         await self._gate.submit(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), origin)
-        return None
 
     def _doubt(self, plan: Plan, work: Json, conflicts: int) -> str | None:
         means = self._gate.means

@@ -219,7 +219,7 @@ class Sitework:
                 is_harmless = new == AIR and (after_errand or tasks.wanted.get(cell) == AIR)
                 if cell in tasks.wanted and not (is_own or is_natural or is_harmless):
                     tasks.leave(cell, CONFLICT)
-                elif is_own and not tasks.wanted.get(cell, AIR).name == new.name and scaffolding({new.name: 1}, {}):
+                elif is_own and tasks.wanted.get(cell, AIR).name != new.name and scaffolding({new.name: 1}, {}):
                     # The server showed it too late for the step that placed it.
                     tasks.scaffold.update([cell] if self._failures[cell] else [])
             tasks.note(cell, new)
