@@ -178,6 +178,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         listeners.add(life.follow)
     journal.listeners.add(life.follow_journal)
     diary.open_matters.append(projects.open_matters)
+    briefing.facts["projects"] = lambda: "; ".join(projects.open_matters())
     habits = [life.run, upkeep.run, learner.keep_telling, diary.run, bedtime.run, narrator.run, chart.keep_up]
     habits.append(Recovery(gate, journal).run)
     return Bot(

@@ -14,6 +14,8 @@ def would_publish(call: Call, action: Action, origin: Origin, prompts: Prompts) 
         return False
     if call.action == "name_place":
         return _plain(call.args.get("name")) not in _plain(origin.words)
+    if call.action == "project":
+        return bool(re.search(r"\b(say|name_place)\b", str(call.args.get("steps")), re.IGNORECASE))
     if Effect.CHAT not in action.own_effects():
         return False
     openings = (language.native.get("relay.opening") for language in prompts.languages)

@@ -33,7 +33,7 @@ async def test_smollm2_sends_the_bot_where_a_player_asks(world, real_model, bot,
     # No phrasebook knows this wording, so only the model can have moved it.
     await alex.say("Crofter, walk over to 6 64 -9")
     await eventually(lambda: bot.journal("model_usage") or bot.journal("model_failed"), within=PATIENCE)
-    print(await bot.verb("why"))
+    print(bot.journal("model_failed") or (await bot.verb("why"))["steps"][2:])
     await world.sees_arrive(NAME, (6, 64, -9), radius=2)
     usage = bot.journal("model_usage")[0]
     assert not usage["estimated"]
