@@ -10,6 +10,9 @@ const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
 const { findAny, lieOfLand } = require('./lie_of_land')
 const { signs, surroundings } = require('./looking')
+const { sightings } = require('./mining/sightings')
+const { kit } = require('./mining/tools')
+const { whereabouts } = require('./mining/whereabouts')
 const { night } = require('./night')
 const { rounded } = require('./outcome')
 const { remains } = require('./survival/remains')
@@ -65,6 +68,9 @@ const queries = {
   find_blocks: findBlocks,
   find_any: findAny,
   lie_of_land: lieOfLand,
+  sightings,
+  kit,
+  whereabouts,
   survey,
   permit: grantPermit,
 }

@@ -17,6 +17,7 @@ from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
 from crofter.actions.keepout import keep_body_out
 from crofter.actions.projects import Steer
+from crofter.actions.obtaining.tidier import Tidier
 from crofter.actions.recovery import close_unfinished
 from crofter.actions.reflexes import Reflexes
 from crofter.actions.registry import Registry
@@ -75,6 +76,7 @@ from crofter.store.builds import Builds
 from crofter.store.chests import Chests
 from crofter.store.controls import Controls
 from crofter.store.diary import Diary
+from crofter.store.dues import Dues
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
@@ -85,6 +87,7 @@ from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.projects import Projects
 from crofter.store.turns import Turns
+from crofter.store.workings import Workings
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -119,6 +122,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     base = Base(state / "base.jsonl", clock)
     projects = Projects(state / "projects.jsonl", journal, clock, secrets)
     builds, blueprints = Builds(state, clock), Blueprints(Schematics(home.root / "schematics"))
+    workings, dues = Workings(state / "workings.jsonl", clock), Dues(state / "dues.jsonl", clock)
     means = Means(
         body,
         jobs,
@@ -136,6 +140,8 @@ def assemble(home: Home, settings: Settings) -> Bot:
         projects,
         builds,
         blueprints,
+        workings,
+        dues,
     )
     gate = Gate(Registry(), means, journal)
     library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
@@ -180,7 +186,9 @@ def assemble(home: Home, settings: Settings) -> Bot:
     diary.open_matters.append(projects.open_matters)
     briefing.facts["projects"] = lambda: "; ".join(projects.open_matters())
     habits = [life.run, upkeep.run, learner.keep_telling, diary.run, bedtime.run, narrator.run, chart.keep_up]
-    habits.append(Recovery(gate, journal).run)
+    tidier = Tidier(gate)
+    journal.listeners.add(tidier.follow)
+    habits += [Recovery(gate, journal).run, tidier.run]
     return Bot(
         home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes, life, learner
     )

@@ -15,6 +15,7 @@ const { walk } = require('../walking')
 
 const [START, ABORT, FINISH] = [0, 1, 2]
 const RESTORED_WITHIN_MS = 300
+const JUDGED_BEFORE_END_MS = 300
 
 /** @param {Work} work @param {{x: number, y: number, z: number}} request */
 async function run(work, { x, y, z }) {
@@ -96,23 +97,28 @@ async function breakBlock(work, block, face) {
   }
 }
 
-/** @param {Work} work @param {Block} block @param {number} face */
-async function strike(work, block, face) {
+/** @param {Work} work @param {Block} block @param {number} face @param {object} [about] */
+async function strike(work, block, face, about) {
   const { bot } = work
   /** @param {number} status */
   const send = (status) => {
     bot._client.write('block_dig', { status, location: block.position, face, sequence: nextSequence(bot) })
   }
   const duration = bot.digTime(block)
-  await withPermit(work, 'dig', block.position, () => send(START))
+  await withPermit(work, 'dig', block.position, () => send(START), { about })
   if (!duration) return
   const endsAt = performance.now() + duration
-  try {
-    do {
+  /** @param {number} time */
+  const swingUntil = async (time) => {
+    while (performance.now() < time) {
       bot.swingArm('right')
-      await work.sleep(Math.min(250, Math.max(0, endsAt - performance.now())))
-    } while (performance.now() < endsAt)
-    await withPermit(work, 'dig', block.position, () => send(FINISH))
+      await work.sleep(Math.min(250, time - performance.now()))
+    }
+  }
+  try {
+    // It is judged anew during the last strokes. Any change nearby before the very last still voids the permit.
+    await swingUntil(endsAt - JUDGED_BEFORE_END_MS)
+    await withPermit(work, 'dig', block.position, () => send(FINISH), { about, ready: () => swingUntil(endsAt) })
   } catch (error) {
     send(ABORT)
     throw error
@@ -149,4 +155,4 @@ async function collect(work, drops) {
   await roundTrip(work)
 }
 
-module.exports = { run, breakBlock, collect, diggableBlock, quickestTool }
+module.exports = { run, breakBlock, collect, diggableBlock, quickestTool, strike }

@@ -1,35 +1,56 @@
 const { Vec3 } = require('vec3')
+const { isInSight } = require('../mining/sight')
 const { openSides } = require('../reach')
 
+// Servers ban X-ray. These are listed only in plain view, and the next only when they are not buried.
+const PRIZED = /_ore$|^(ancient_debris|raw_\w+_block|(trial_)?spawner|vault|\w*amethyst\w*|suspicious_\w+)$/
+const HIDDEN_AWAY = /chest$|^barrel$|shulker_box$|^(diamond|emerald|gold|iron|netherite)_block$/
+
 /**
- * The nearest blocks of one kind, those open to the air first. Hidden ore is left out, since servers ban X-ray.
- * @param {import('mineflayer').Bot} bot @param {{name: string, radius: number, count: number}} request
+ * The nearest blocks of one kind, those open to the air first.
+ * @param {import('mineflayer').Bot} bot @param {{name: string, radius: number, count: number, xray?: boolean}} request
  */
-async function findBlocks(bot, { name, radius, count }) {
+async function findBlocks(bot, { name, radius, count, xray }) {
   const feet = bot.entity.position.floored()
-  const { minStateId = 0, maxStateId = 0 } = bot.registry.blocksByName[name]
-  /** @param {number} state */
-  const matches = (state) => state >= minStateId && state <= maxStateId
-  const hidesOre = /_ore$|^ancient_debris$/.test(name)
   /** @type {{position: Vec3, distance: number, exposed: boolean, cost: number}[]} */
-  let best = []
-  for (const { corner, nearest } of sectionsAround(feet, radius)) {
-    if (best.length === count && best[count - 1].cost <= nearest) break
-    for (const position of matchesIn(bot, corner, matches)) {
-      const distance = position.distanceTo(feet)
-      // What lies deep or right underfoot comes later, so that digging in this order makes no pit.
-      const effort = distance + 4 * Math.max(0, feet.y - 1 - position.y) + (position.xzDistanceTo(feet) ? 0 : 2)
-      if (distance > radius || (best.length >= count && effort >= best[count - 1].cost)) continue
-      const exposed = openSides(bot, position).length > 0
-      if (exposed || !hidesOre) best.push({ position, distance, exposed, cost: exposed ? effort : effort + 1000 })
-    }
-    best = best.sort((a, b) => a.cost - b.cost).slice(0, count)
-    // One long search would hold up keep-alives.
-    await new Promise(setImmediate)
+  const best = []
+  const worst = () => (best.length < count ? Infinity : best[count - 1].cost)
+  for await (const position of blocksWithin(bot, [name], radius, (distance) => worst() <= distance)) {
+    const distance = position.distanceTo(feet)
+    // What lies deep or right underfoot comes later, so that digging in this order makes no pit.
+    const effort = distance + 4 * Math.max(0, feet.y - 1 - position.y) + (position.xzDistanceTo(feet) ? 0 : 2)
+    if (effort >= worst()) continue
+    const exposed = openSides(bot, position).length > 0
+    const isHidden = PRIZED.test(name) ? !exposed || !isInSight(bot, position) : !exposed && HIDDEN_AWAY.test(name)
+    if (isHidden && !xray) continue
+    best.push({ position, distance, exposed, cost: exposed ? effort : effort + 1000 })
+    best.sort((a, b) => a.cost - b.cost).splice(count)
   }
   return best.map(({ position: { x, y, z }, distance, exposed }) => {
     return { x, y, z, name, distance: Math.round(distance * 10) / 10, exposed }
   })
+}
+
+/**
+ * Roughly the nearest first.
+ * @param {import('mineflayer').Bot} bot @param {string[]} names @param {number} radius
+ * @param {(distance: number) => boolean} isDone Whether nothing beyond that distance is of use.
+ */
+async function* blocksWithin(bot, names, radius, isDone) {
+  const feet = bot.entity.position.floored()
+  const kinds = names.flatMap((name) => bot.registry.blocksByName[name] ?? [])
+  const states = new Set(
+    kinds.flatMap(({ minStateId = 0, maxStateId = 0 }) =>
+      Array.from({ length: maxStateId - minStateId + 1 }, (_, index) => minStateId + index),
+    ),
+  )
+  for (const { corner, nearest } of sectionsAround(feet, radius)) {
+    if (isDone(nearest)) return
+    const found = [...matchesIn(bot, corner, (state) => states.has(state))]
+    yield* found.filter((position) => position.distanceTo(feet) <= radius)
+    // One long search would hold up keep-alives.
+    if (found.length) await new Promise(setImmediate)
+  }
 }
 
 /** The 16-block cubes that touch the sphere, nearest first. @param {Vec3} centre @param {number} radius */
@@ -60,6 +81,7 @@ function* matchesIn(bot, corner, matches) {
   const column = /** @type {any} */ (bot.world.getColumnAt(corner))
   const section = column?.sections[(corner.y - (column.minY ?? 0)) >> 4]
   if (!section || (section.palette && !section.palette.some(matches))) return
+  if (section.data?.value !== undefined && !matches(section.data.value)) return
   const inColumn = new Vec3(0, 0, 0)
   for (let index = 0; index < 4096; index++) {
     inColumn.set(index & 15, corner.y + (index >> 8), (index >> 4) & 15)
@@ -67,4 +89,4 @@ function* matchesIn(bot, corner, matches) {
   }
 }
 
-module.exports = { findBlocks }
+module.exports = { blocksWithin, findBlocks }

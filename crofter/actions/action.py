@@ -24,12 +24,14 @@ from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
 from crofter.store.chests import Chests
+from crofter.store.dues import Dues
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
 from crofter.store.memory import Memory
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.projects import Projects
+from crofter.store.workings import Workings
 
 
 def game_name(name: str) -> str:
@@ -63,6 +65,8 @@ class Means:
     projects: Projects
     builds: Builds
     blueprints: Blueprints
+    workings: Workings
+    dues: Dues
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,8 @@ class Context:
     """Puts intents before the rails again, and raises `Ended` when they object."""
     objection: Callable[[Iterable[Intent]], Awaitable[Objection | None]]
     """What the rails would say. Nothing is escalated."""
+    note: Callable[..., None]
+    """Adds a record of a kind, with its fields, to the journal under this job."""
     bounded: bool = True
     """False only on the way home."""
     allowed: frozenset[Effect] | None = None

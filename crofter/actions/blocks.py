@@ -34,7 +34,7 @@ class FindBlocks(Action):
 
     async def run(self, context: Context) -> Outcome:
         await context.body.check_name("block", self.name)
-        blocks = await context.body.ask("find_blocks", **self.model_dump())
+        blocks = await context.body.ask("find_blocks", **self.model_dump(), xray=context.means.settings.see_hidden_ore)
         detail = f"found {len(blocks) or 'no'} {self.name} within {self.radius} blocks"
         if blocks:
             detail += ", the first at {x} {y} {z}".format(**blocks[0])

@@ -66,7 +66,7 @@ class Gate:
         outcome = await self._pass(job, call, allowed, approved=None)
         job.steps.append((call, outcome))
         if outcome.verified:
-            job.account_for(outcome.evidence.get("picked_up", {}), outcome.evidence.get("spent", {}))
+            job.account_for(*(outcome.evidence.get(key, {}) for key in ("picked_up", "spent", "burnt")))
         return outcome
 
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
@@ -78,7 +78,8 @@ class Gate:
             call = await anchor(call, self.means.body)
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
-            context = Context(self.means, job, partial(self._run_nested, job), judging, asking, allowed=allowed)
+            noting = partial(self._journal.note, job=job.id)
+            context = Context(self.means, job, partial(self._run_nested, job), judging, asking, noting, allowed=allowed)
             action, intents = await self._admit(context, call, allowed)
             self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():
@@ -129,7 +130,8 @@ class Gate:
         job.start = job.start or seen.position
         areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
         bound = job.max_travel(means.settings.max_travel_blocks)
-        situation = Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved)
+        gathered = job.gathered + means.dues.to(job.origin)
+        situation = Situation(job.origin, means.rules, job.start, bound, gathered, areas, approved)
         return judge(intents, situation)
 
     async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:

@@ -11,6 +11,7 @@ from crofter.actions.focus import Heading
 from crofter.actions.pauses import Pauses
 from crofter.body.body import Body
 from crofter.core.errors import CrofterError
+from crofter.core.recipes import is_kin
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
 from crofter.store.controls import Controls, Driver
 
@@ -34,6 +35,8 @@ class Job:
     steps: list[tuple[Call, Outcome]] = field(default_factory=list)
     """The nested calls that have ended."""
     gathered: Counter[str] = field(default_factory=Counter)
+    explored: list[Position] = field(default_factory=list)
+    """Where it has looked, or has set out to."""
     heading: Heading | None = None
     told: set[str] = field(default_factory=set)
     """Those whose competing summons it has answered."""
@@ -50,11 +53,26 @@ class Job:
     def max_travel(self, usual: int) -> int:
         return min(usual, self.reach or usual)
 
-    def account_for(self, picked_up: Mapping[str, int], spent: Mapping[str, int]) -> None:
-        """What is made of the bot's own things is not gathered, or crafting would be a way round the rail on giving."""
-        if all(count <= self.gathered[item] for item, count in spent.items()):
+    def account_for(
+        self, picked_up: Mapping[str, int], spent: Mapping[str, int], burnt: Mapping[str, int] | None = None
+    ) -> None:
+        """What is made of the bot's own things is not gathered, or crafting would be a way round the rail on giving.
+        Fuel and handles are thrown in, and one wood or stone stands for another, since a craft may take either."""
+        makings = Counter(spent) - Counter(burnt)
+        if len(makings) > 1:
+            del makings["stick"]
+        is_covered = True
+        for item, count in spent.items():
+            kin = [other for other in self.gathered if picked_up and is_kin(item, other)]
+            own = count
+            for other in sorted(kin, key=item.__ne__):
+                taken = max(0, min(own, self.gathered[other]))
+                self.gathered[other] -= taken
+                own -= taken
+            self.gathered[item] -= own
+            is_covered &= own <= count - makings[item]
+        if is_covered:
             self.gathered.update(picked_up)
-        self.gathered.subtract(spent)
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome

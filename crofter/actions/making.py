@@ -86,7 +86,8 @@ class Smelt(Action):
         async with context.deadline(SETTING_UP_SECONDS + 2 * SECONDS_TO_SMELT * self.count):
             await workshop.at_station("furnace", fire)
         detail = f"smelted {self.count} {item} into {product}"
-        return Outcome(Status.VERIFIED, "smelted", detail, {**workshop.evidence(), "recovered": recovered})
+        evidence = {**workshop.evidence(), "burnt": dict(fuels), "recovered": recovered}
+        return Outcome(Status.VERIFIED, "smelted", detail, evidence)
 
     def _input(self, almanac: Almanac, stock: Counter[str]) -> str:
         items = almanac.meanings(self.item)

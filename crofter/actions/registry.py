@@ -20,6 +20,11 @@ from crofter.actions.keepout import Keepout
 from crofter.actions.looking import Inventory, OwnPosition, Recipes, Signs, Surroundings
 from crofter.actions.luring import Lure
 from crofter.actions.making import Craft, Smelt
+from crofter.actions.obtaining.exploring import Explore
+from crofter.actions.obtaining.felling import Fell
+from crofter.actions.obtaining.mining import Mine
+from crofter.actions.obtaining.obtain import Obtain
+from crofter.actions.obtaining.tidying import ClimbOut, TidyUp
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
 from crofter.actions.plots import ClaimPlot, Level
 from crofter.actions.projects import ListProjects
@@ -72,6 +77,12 @@ BUILT_IN: tuple[type[Action], ...] = (
     Level,
     Burrow,
     Wait,
+    Obtain,
+    Fell,
+    Mine,
+    Explore,
+    ClimbOut,
+    TidyUp,
     OwnPosition,
     Inventory,
     Recipes,

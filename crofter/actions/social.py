@@ -1,11 +1,14 @@
 """Speaking to players and handing them things."""
 
 import asyncio
+from collections import Counter
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from crofter.actions.action import Action, Context, GameName, ItemCount, PlayerName
+from crofter.actions.belongings import share_out
 from crofter.body.outbox import ECHO_SECONDS
+from crofter.core.almanac import spoken_counts
 from crofter.core.values import Effect, Ended, Event, Outcome, Status
 from crofter.rails.intents import HandOver, Intent, Travel
 
@@ -51,15 +54,36 @@ class Give(Action):
     player: PlayerName
     item: GameName
     count: ItemCount = 1
+    _gifts: dict[str, int] = PrivateAttr(default_factory=dict)
 
     async def intents(self, context: Context) -> list[Intent]:
-        await context.body.check_name("item", self.item)
-        gift = HandOver(self.player, self.item, self.count)
+        seen, items = await context.body.observe(), (await context.body.almanac()).meanings(self.item)
+        stock, due = Counter(seen.inventory), context.job.gathered + context.means.dues.to(context.job.origin)
+        # Of "logs" it hands over the kinds that it gathered for them.
+        shares = (share_out(items, self.count, each) for each in (stock & due, stock))
+        self._gifts = next((share for share in shares if sum(share.values()) == self.count), {})
+        self._gifts = self._gifts or {max(items, key=stock.__getitem__): self.count}
+        gifts: list[Intent] = [HandOver(self.player, item, count) for item, count in self._gifts.items()]
         # Someone out of sight may be near by the time the operator decides.
-        players = (await context.body.observe()).players
-        position = next((at for name, at in players.items() if name.lower() == self.player.lower()), None)
-        return [Travel(position), gift] if position else [gift]
+        position = next((at for name, at in seen.players.items() if name.lower() == self.player.lower()), None)
+        return [Travel(position), *gifts] if position else gifts
 
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)
-        return await context.work("give", player=player, item=self.item, count=self.count)
+        for item, count in self._gifts.items():
+            outcome = await context.work("give", player=player, item=item, count=count)
+            if outcome.verified or outcome.reason == "not_picked_up":
+                _pay(context, item, count)
+            if not outcome.verified:
+                return outcome
+        detail = f"gave {spoken_counts(self._gifts)} to {player}"
+        return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})
+
+
+def _pay(context: Context, item: str, count: int) -> None:
+    """What an earlier job gathered passes to this one, from which the gate then takes all that was spent."""
+    job, dues = context.job, context.means.dues
+    due = dues.to(job.origin)
+    paid = Counter({item: min(due[item], count - max(0, job.gathered[item]))})
+    dues.note(job.origin, due - +paid)
+    job.gathered.update(+paid)

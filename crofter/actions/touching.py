@@ -49,7 +49,7 @@ async def with_permits(context: Context, work: str, look: Callable[[], Awaitable
             ticket = await tickets.get()
             await context.judge([judged := await look()])
             if isinstance(judged, Break | Put):
-                means.ledger.intend(_edit(context.job, judged))
+                means.ledger.intend(edit_of(context.job, judged))
             await context.body.ask("permit", ticket=ticket, watch=means.rules.build_margin)
 
     with context.body.listeners.during(on_touching):
@@ -60,7 +60,7 @@ async def with_permits(context: Context, work: str, look: Callable[[], Awaitable
     return outcome
 
 
-def _edit(job: Job, intent: Break | Put) -> Edit:
+def edit_of(job: Job, intent: Break | Put) -> Edit:
     site, at = intent.site, intent.at
     before, origin = site.block(at), job.origin
     about = {

@@ -16,6 +16,7 @@ from crofter.core.values import Call, Effect, Ended, Json, Outcome, Position, St
 from crofter.rails import nature
 from crofter.rails.intents import Open, Put, Travel
 from crofter.rails.site import Site
+from crofter.store.workings import Mark
 
 TABLE = "crafting_table"
 # Beyond this, walking there and back takes longer than setting one down.
@@ -151,6 +152,8 @@ class Workshop:
             site = await survey(context.means, at)
             if not site or await context.objection([Travel(Position(*at)), Put(at, station, site)]):
                 continue
+            # Marked first, so that it is taken up later if this job is stopped.
+            context.means.workings.mark(site.dimension, at, Mark("station", station))
             outcome = await context.call(Call("place", {"item": station, **_named(at)}), _SETTING_DOWN)
             if outcome.verified:
                 return at
@@ -160,8 +163,10 @@ class Workshop:
 
     async def _take_along(self, at: Cell) -> None:
         """Without a pickaxe a furnace stays, and is still the bot's own."""
-        if not (await self._context.call(Call("dig", _named(at)), _SETTING_DOWN)).verified:
+        context = self._context
+        if not (await context.call(Call("dig", _named(at)), _SETTING_DOWN)).verified:
             self._left_standing.append(at)
+        context.means.workings.mark((await context.body.observe()).dimension, at, None)
 
 
 def _spots(site: Site, feet: Cell) -> list[Cell]:

@@ -6,6 +6,7 @@ from crofter.core import everyday
 from crofter.core.errors import did_you_mean
 from crofter.core.recipes import Choice, Recipe, read_recipes
 from crofter.core.smelting import read_fuels, read_products
+from crofter.core.sources import read_sources
 from crofter.core.values import Ended, Json, Status
 
 
@@ -19,6 +20,8 @@ class Almanac:
         """How many items one of each smelts."""
         self.spare_fuels = tuple(read_fuels(self.stack_sizes, spare_only=True))
         """What is burnt when no fuel is named, in order."""
+        self.sources = read_sources(registry["blocks"], self.stack_sizes)
+        """Where each raw item is found."""
         self._recipes = read_recipes(registry["recipes"], self.stack_sizes)
 
     def recipes(self, item: str) -> list[Recipe]:

@@ -66,6 +66,12 @@ def is_log(item: str) -> bool:
     return bool(_LOG.fullmatch(item))
 
 
+def is_kin(item: str, other: str) -> bool:
+    """Whether a recipe that takes any wood, stone or coal could take either."""
+    are_planks = item.endswith("_planks") and other.endswith("_planks")
+    return are_planks or (is_log(item) and is_log(other)) or _family((item,)) == _family((other,))
+
+
 def read_recipes(variants: Iterable[Json], items: Collection[str]) -> dict[str, list[Recipe]]:
     kin = _Kin(items)
     merged: dict[tuple[str, int, int, tuple[str, ...]], list[set[str]]] = {}

@@ -82,6 +82,7 @@ class Settings(BaseModel):
     chat_language: Annotated[str, BeforeValidator(str.lower)] = Field("en", pattern=r"^[a-z_-]{2,12}$")
     operator_usernames: Names = ()
     max_travel_blocks: int = Field(500, ge=1)
+    see_hidden_ore: bool = False
     chat_rate_limit_per_min: int = Field(15, ge=1)
     idle_after_seconds: Annotated[float | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
     leave_for_the_night: bool = False

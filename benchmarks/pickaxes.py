@@ -1,0 +1,84 @@
+"""How long from nothing to a stone, an iron and a diamond pickaxe? Each is one request, on untouched land.
+
+Run as `python -m benchmarks.pickaxes [LAND...] [--tiers stone,iron,diamond] [--minutes N] [--save DIR] [--scene DIR]`.
+The time is the server's, until the job has ended with the bot back on the surface and the server has the pickaxe in
+its inventory.
+"""
+
+import argparse
+import asyncio
+import math
+import statistics
+from dataclasses import dataclass
+
+from benchmarks.survival import Run, add_arguments, clock, lands_of, survive
+
+LANDS = ["101", "102", "103", "104", "105", "forest"]
+MINUTES = {"stone": 10, "iron": 30, "diamond": 60}
+MEDIAN_MINUTES = {"stone": 2, "iron": 10}
+DIAMOND_SHARE = 5 / 6
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float | None
+    """None when it did not get it."""
+    account: str
+
+
+async def request(run: Run, item: str, minutes: float, count: int = 1) -> Result:
+    began, in_hand = await run.seconds(), None
+    job = await run.home.do("obtain", wait=False, item=item, count=count)
+    while job["status"] == "running" and await run.seconds() - began < minutes * 60:
+        await run.pass_time()
+        job = await run.home.verb("jobs", id=job["job"])
+        if in_hand is None and (await run.inventory())[item] >= count:
+            in_hand = await run.seconds() - began
+    seconds = await run.seconds() - began
+    has_it = job["status"] == "verified" and (await run.inventory())[item] >= count
+    if job["status"] == "running":
+        await run.home.verb("stop")
+    deaths = ", ".join(await run.deaths()) or "none"
+    ending = f"{job['status']} after {clock(seconds)} ({job['detail']})"
+    return Result(seconds if has_it else None, f"{ending}; in hand at {clock(in_hand)}; deaths: {deaths}")
+
+
+def is_met(tier: str, times: list[float | None]) -> bool:
+    got = [seconds for seconds in times if seconds is not None]
+    median = statistics.median(math.inf if seconds is None else seconds for seconds in times)
+    shown = clock(median if median < math.inf else None)
+    target = f"median {MEDIAN_MINUTES[tier]}:00, every run" if tier in MEDIAN_MINUTES else "5 of 6 within 60:00"
+    print(f"{tier}: {len(got)} of {len(times)}, median {shown} (target {target})")
+    if tier not in MEDIAN_MINUTES:
+        return len(got) >= DIAMOND_SHARE * len(times)
+    return len(got) == len(times) and median <= MEDIAN_MINUTES[tier] * 60
+
+
+async def measure(options: argparse.Namespace) -> bool:
+    times: dict[str, list[float | None]] = {tier: [] for tier in options.tiers}
+    for tier in options.tiers:
+        for land in lands_of(options):
+            async with survive(land, options) as run:
+                result = await request(run, f"{tier}_pickaxe", options.minutes or MINUTES[tier])
+                skipped = (await run.world.status()).skipped_ticks
+            times[tier].append(result.seconds)
+            print(f"{tier} on {land}: {result.account}; ticks given up: {skipped}", flush=True)
+    verdicts = [is_met(tier, each) for tier, each in times.items()]
+    return all(verdicts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser, LANDS)
+    parser.add_argument("--tiers", type=lambda text: text.split(","), default=list(MINUTES))
+    parser.add_argument("--minutes", type=float, help="stops each run early, as for saving a mid-game scene")
+    options = parser.parse_args()
+    if unknown := set(options.tiers) - set(MINUTES):
+        parser.error(f"{', '.join(unknown)}: the tiers are {', '.join(MINUTES)}")
+    met = asyncio.run(measure(options))
+    print("Met" if met else "MISSED")
+    raise SystemExit(0 if met else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,190 @@
+// Fells a whole tree, from a pillar where it must, takes the pillar down, and plants a sapling in its place.
+const { goals } = require('mineflayer-pathfinder')
+const { Vec3 } = require('vec3')
+const { LEAVES, cube, feetOf, keyOf, vectorOf } = require('../mining/ground')
+const { withHands } = require('../mining/hands')
+const { aimAt } = require('../mining/sight')
+const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnelling')
+const { Failure, verified } = require('../outcome')
+const { eyesOf } = require('../survival/threats')
+
+/** @typedef {{logs: number[][], name: string, stumps: number[][], sapling: string, pillar: number[][]}} Tree */
+
+const SURE_REACH = 4.2
+/** One leaf in twenty drops a sapling. */
+const MOST_LEAVES = 60
+const MOST_STANDS = 12
+
+class Feller {
+  /** @param {import('../mining/hands').Hands} hands @param {Tree} tree */
+  constructor(hands, tree) {
+    this.hands = hands
+    this.ground = hands.ground
+    this.tree = tree
+    this.logs = tree.logs.map(vectorOf).sort((a, b) => a.y - b.y)
+    /** Its own scaffolding. */
+    this.pillar = tree.pillar.map(vectorOf)
+    /** Where it has stood and cut what it could. @type {Set<number>} */
+    this.stood = new Set()
+    this.leavesCut = 0
+    hands.marksHoles = false
+    hands.anyhow = true
+  }
+
+  standing() {
+    const { ground, pillar, tree } = this
+    return this.logs.filter(
+      (log) =>
+        ground.name(log) === tree.name && !ground.barred.has(keyOf(log)) && !pillar.some((own) => own.equals(log)),
+    )
+  }
+
+  go = async () => {
+    const { hands, tree } = this
+    await this.climbDown()
+    for (let [log] = this.standing(); log && this.stood.size < MOST_STANDS; [log] = this.standing()) {
+      if (!(await this.standBy(log))) break
+      await this.cutWithinReach()
+      if (hands.cuts.size && this.standing()[0]?.y > feetOf(hands.bot).y + 4) await this.climb()
+      await this.climbDown()
+    }
+    const left = this.logs.filter((log) => this.ground.name(log) === tree.name).length
+    if (left && left === this.logs.length) throw new Failure('path_blocked', 'I could not get at that tree')
+    await collect(hands, (item) => item === tree.name, { lightly: true })
+    if (!left) await this.replant()
+    return verified('felled', 'felled a tree', { left })
+  }
+
+  /** Beside a low log, and as nearly under a high one as it can get. @param {Vec3} log */
+  async standBy(log) {
+    const { hands, ground } = this
+    const { work, bot } = hands
+    if (bot.entity.position.xzDistanceTo(log) > 6) {
+      const foot = this.logs[0]
+      if (!(await tryWalk(work, new goals.GoalNear(foot.x, foot.y, foot.z, 3.5)))) return false
+    }
+    for (const within of [0, 1, 2.3]) {
+      /** @param {Vec3} cell */
+      const isEnd = (cell) =>
+        cell.xzDistanceTo(log) <= within &&
+        cell.y <= log.y + 1 &&
+        cell.y >= this.logs[0].y - 4 &&
+        !this.stood.has(keyOf(cell)) &&
+        !LEAVES.test(ground.name(cell.offset(0, -1, 0)))
+      const estimate = (/** @type {Vec3} */ cell) => 0.3 * cell.xzDistanceTo(log)
+      if (!within && !ground.isOpen(log.offset(0, -1, 0)) && !LEAVES.test(ground.name(log.offset(0, -1, 0)))) continue
+      if (!(await burrow(hands, { isEnd, estimate, lightly: true, patience: 300 }))) continue
+      this.stood.add(keyOf(feetOf(bot)))
+      return walkTo(work, feetOf(bot))
+    }
+    return false
+  }
+
+  async cutWithinReach() {
+    const { bot } = this.hands
+    for (const log of this.standing()) {
+      const feet = feetOf(bot)
+      const isUnderfoot = log.x === feet.x && log.z === feet.z && log.y < feet.y
+      if (!isUnderfoot && (await this.bare(log))) await this.hands.cut(log)
+    }
+  }
+
+  /** Cuts the leaves that hide it, and says whether it can then be touched. @param {Vec3} log */
+  async bare(log) {
+    const { hands, ground } = this
+    const { bot } = hands
+    const eye = eyesOf(bot)
+    const nearest = eye.max(log.offset(0.15, 0, 0.15)).min(log.offset(0.85, 1, 0.85))
+    while (!aimAt(bot, log)) {
+      if (nearest.distanceTo(eye) > SURE_REACH) return false
+      const hit = /** @type {any} */ (bot.world.raycast(eye, log.offset(0.5, 0.5, 0.5).minus(eye).normalize(), 5))
+      if (!hit || !LEAVES.test(hit.name) || !ground.mayCut(hit.position) || !(await hands.cut(hit.position)))
+        return false
+    }
+    return true
+  }
+
+  /** Up a pillar, for as long as there are logs above that it could reach from there. */
+  async climb() {
+    const { hands, ground, tree } = this
+    const { bot } = hands
+    const isAbove = (/** @type {Vec3} */ log) => log.y > feetOf(bot).y + 1 && log.xzDistanceTo(feetOf(bot)) <= 3.2
+    const [lowest] = this.standing()
+    // From the stump's place it reaches further, and needs fewer blocks.
+    if (lowest.xzDistanceTo(feetOf(bot)) > 0 && this.stood.size === 1) return
+    while (this.standing().some(isAbove)) {
+      const feet = feetOf(bot)
+      const overhead = feet.offset(0, 2, 0)
+      if (!ground.isOpen(overhead) && !(ground.mayCut(overhead) && (await hands.cut(overhead)))) return
+      await hands.work.until(() => hands.filler([tree.name]), 1500)
+      const item = hands.filler([tree.name])
+      if (!item) return
+      this.pillar.push(feet)
+      if (!(await hands.stepUpOn(item, 'scaffold'))) return
+      await this.cutWithinReach()
+    }
+  }
+
+  /** A reflex may have taken it off the pillar, which is then cut from beside it. */
+  async climbDown() {
+    const { hands, ground } = this
+    const { bot, work } = hands
+    this.pillar.sort((a, b) => b.y - a.y)
+    for (let [top] = this.pillar; top; [top] = this.pillar) {
+      const isOn = feetOf(bot).offset(0, -1, 0).equals(top)
+      const isEnd = (/** @type {Vec3} */ cell) => aimAt(bot, top, cell.offset(0.5, 1.62, 0.5), SURE_REACH) !== undefined
+      const estimate = (/** @type {Vec3} */ cell) => 0.3 * blocksBetween(cell, top)
+      if (!ground.isOpen(top) && (isOn || (await burrow(hands, { isEnd, estimate, lightly: true })))) {
+        if (!isOn || ground.isFirm(top.offset(0, -1, 0))) await hands.cut(top)
+        if (isOn) await work.until(() => feetOf(bot).y <= top.y && bot.entity.onGround, 1500)
+      }
+      this.pillar.shift()
+    }
+  }
+
+  async replant() {
+    const { hands, ground, tree } = this
+    const { bot, work } = hands
+    const stumps = tree.stumps.map(vectorOf)
+    const isSapling = (/** @type {string} */ item) => item === tree.sapling || item === 'apple'
+    const has = () => hands.carried([tree.sapling]) >= stumps.length
+    if (!stumps.length) return
+    while (!has() && this.leavesCut < MOST_LEAVES) {
+      const leaf = this.nextLeaf() ?? ((await walkTo(work, stumps[0])) ? this.nextLeaf() : undefined)
+      if (!leaf) break
+      this.leavesCut++
+      if (!(await hands.cut(leaf))) ground.bar(leaf)
+      await collect(hands, isSapling, { lightly: true })
+    }
+    if (this.leavesCut) await work.sleep(300).then(() => collect(hands, isSapling, { lightly: true }))
+    for (const stump of stumps) {
+      if (!hands.carried([tree.sapling]) || !ground.isOpen(stump)) continue
+      const isEnd = (/** @type {Vec3} */ cell) =>
+        cell.distanceTo(stump) <= 1.5 && cell.y >= stump.y - 1 && !cell.equals(stump)
+      const estimate = (/** @type {Vec3} */ cell) => 0.3 * blocksBetween(cell, stump)
+      if (!hands.supportOf(stump, eyesOf(bot), SURE_REACH, [1]) || feetOf(bot).equals(stump)) {
+        await burrow(hands, { isEnd, estimate, lightly: true, patience: 400 })
+      }
+      await hands.put(stump, tree.sapling, 'fixture')
+    }
+  }
+
+  /** The lowest of this tree's leaves within reach, so that what they drop falls to the ground. */
+  nextLeaf() {
+    const { bot, ground } = this.hands
+    const kind = this.tree.name.replace('_log', '_leaves')
+    return [...cube(feetOf(bot).plus(new Vec3(0, 2, 0)), 4)]
+      .filter(
+        (cell) =>
+          ground.name(cell) === kind && ground.mayCut(cell) && !ground.at(cell).state.getProperties().persistent,
+      )
+      .filter((cell) => this.logs.some((log) => log.distanceTo(cell) < 3.5) && ground.isOpen(cell.offset(0, -1, 0)))
+      .sort((a, b) => a.y - b.y)
+      .find((cell) => cell.y >= feetOf(bot).y && aimAt(bot, cell))
+  }
+}
+
+/** @param {import('../work').Work} work @param {Tree & import('../mining/hands').Care} request */
+const run = (work, request) => withHands(work, request, (hands) => new Feller(hands, request).go)
+
+module.exports = { run }

@@ -1,0 +1,228 @@
+// Mines by lit stairs down to a depth and by tunnels from there, and takes what it sees on the way.
+const { goals } = require('mineflayer-pathfinder')
+const { droppedItem } = require('../evidence')
+const { fill } = require('../mining/filling')
+const { FILLERS, feetOf, keyOf, vectorOf } = require('../mining/ground')
+const { withHands } = require('../mining/hands')
+const { Prospect } = require('../mining/prospect')
+const { aimAt } = require('../mining/sight')
+const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnelling')
+const { Failure, verified } = require('../outcome')
+
+/** @typedef {import('vec3').Vec3} Vec3 */
+/** @typedef {import('../mining/burrow').Step} Step */
+/**
+ * @typedef {object} Orders
+ * @property {string[]} items What the blocks drop.
+ * @property {number} until It ends when it carries so many.
+ * @property {number} depth
+ * @property {string[]} tools One of these is needed, if there are any.
+ * @property {string[]} useful What else is worth picking up.
+ * @property {boolean} lit Whether it stops when it has no torch.
+ * @property {number} seconds
+ * @property {number} heading
+ * @property {number[] | null} mouth
+ * @property {number[][]} landings Of its old mine: the way from the mouth to where it is to go on.
+ * @typedef {Orders & import('../mining/prospect').Quest & import('../mining/hands').Care} Request
+ */
+
+const HEADINGS = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+]
+const LEG = 6
+/** A torch lights thirteen steps of a tunnel each way, and seven of a stair. */
+const TORCH_EVERY = 12
+/** It turns rather than tunnel further from its stairs, so that the way out stays short. */
+const WIDEST_MINE = 80
+/** The rest of a vein is taken, up to this many beyond what was asked. */
+const VEIN = 8
+
+class Miner {
+  /** @param {import('../mining/hands').Hands} hands @param {Request} request */
+  constructor(hands, request) {
+    this.hands = hands
+    this.ground = hands.ground
+    this.request = request
+    this.prospect = new Prospect(hands, request)
+    this.heading = request.heading
+    this.mouth = request.mouth && vectorOf(request.mouth)
+    /** The end of its stairs or tunnel. @type {Vec3 | undefined} */
+    this.face = undefined
+    /** Treads that it took for their ore. @type {Vec3[]} */
+    this.gaps = []
+    this.deadEnds = 0
+    this.prospect.look(true)
+  }
+
+  go = async () => {
+    const { hands, request, prospect } = this
+    for (;;) {
+      const beyond = this.beyond()
+      const target = beyond < 0 ? prospect.next() : !request.bulk && beyond < VEIN ? prospect.next(4) : undefined
+      if (target) {
+        this.checkKit()
+        await this.take(target)
+        continue
+      }
+      await this.tidy()
+      if (this.beyond() >= 0) return verified('mined', `mined ${request.items[0]}`, {})
+      if (hands.work.elapsed > request.seconds * 1000) throw new Failure('not_found', 'I have not found enough yet')
+      this.checkKit()
+      if (!prospect.next()) await this.advance()
+    }
+  }
+
+  /** How many more it has than it needs, with what lies at its feet, and without what its holes will take. */
+  beyond() {
+    const { hands, request } = this
+    const { items, until, keep = {} } = request
+    const lying = hands.lying((item) => items.includes(item)).map((drop) => droppedItem(drop)?.count ?? 1)
+    const others = FILLERS.filter((item) => !items.includes(item))
+    const spare = others.reduce((sum, item) => sum + Math.max(0, hands.carried([item]) - (keep[item] ?? 0)), 0)
+    const owed = items.some((item) => FILLERS.includes(item)) ? Math.max(0, hands.holes - spare) : 0
+    return hands.carried(items) + lying.reduce((sum, count) => sum + count, 0) - until - owed
+  }
+
+  checkKit() {
+    const { hands, request } = this
+    if (hands.bot.inventory.emptySlotCount() < 1) throw new Failure('inventory_full', 'I have no room for more')
+    if (request.tools.length && !hands.carried(request.tools))
+      throw new Failure('missing_tool', 'my pickaxe has broken')
+  }
+
+  /** @param {Vec3} target */
+  async take(target) {
+    const { hands, ground } = this
+    const name = ground.name(target)
+    /** Never from on top of it, or from under sand. @param {Vec3} cell */
+    const isBeside = (cell) => {
+      const [across, up] = [Math.abs(cell.x - target.x) + Math.abs(cell.z - target.z), target.y - cell.y]
+      return across === 1 ? up >= -1 && up <= 1 : across === 0 && up === 2 && !ground.falls(target.offset(0, 1, 0))
+    }
+    const feet = feetOf(hands.bot)
+    const isClear = feet.x !== target.x || feet.z !== target.z
+    const isGone = () => ground.name(target) !== name
+    if (!(isClear && feet.distanceTo(target) < 2.5 && aimAt(hands.bot, target))) {
+      const estimate = (/** @type {Vec3} */ cell) => 1.2 * blocksBetween(cell, target)
+      await burrow(hands, { isEnd: isBeside, estimate, patience: 700 }, { until: isGone })
+    }
+    if (isGone()) return
+    const isPlaced = isBeside(feetOf(hands.bot)) || (isClear && feetOf(hands.bot).equals(feet))
+    const overPit =
+      !ground.isFirm(target.offset(0, -1, 0)) && ground.isOpen(target.offset(0, -3, 0)) && target.y < feet.y
+    if (isPlaced && !overPit) await this.standClearOf(target)
+    if (!isPlaced || overPit || !(await hands.cut(target))) return ground.bar(target)
+    if (ground.diggings.treads.has(keyOf(target))) this.gaps.push(target)
+    this.prospect.look()
+  }
+
+  /** @param {Vec3} target */
+  async standClearOf(target) {
+    const { bot, work } = this.hands
+    if (bot.entity.position.xzDistanceTo(target.offset(0.5, 0, 0.5)) < 0.85) await walkTo(work, feetOf(bot))
+  }
+
+  async tidy() {
+    const { hands, request } = this
+    await collect(hands, (item) => request.items.includes(item) || request.useful.includes(item))
+    const { treads } = this.ground.diggings
+    if (this.gaps.length) await fill(hands, this.gaps.splice(0), (stand) => treads.has(keyOf(stand.offset(0, -1, 0))))
+  }
+
+  /** Goes to where its old mine ends. */
+  async enter() {
+    const { hands, ground, mouth } = this
+    const landings = this.request.landings.map(vectorOf)
+    const [first, last] = [landings[0], landings.at(-1)]
+    if (!last) return feetOf(hands.bot)
+    if (mouth && !ground.isCovered(feetOf(hands.bot))) {
+      const isOpen =
+        (await tryWalk(hands.work, new goals.GoalNear(mouth.x, mouth.y, mouth.z, 1))) && (await this.burrowTo(first))
+      if (!isOpen) throw new Failure('mine_lost', 'I cannot get into my old mine')
+    }
+    if (!(await this.returnTo(last))) throw new Failure('mine_lost', 'my old mine is blocked')
+    return last
+  }
+
+  /** @param {Vec3} cell */
+  burrowTo(cell) {
+    return burrow(this.hands, { isEnd: (at) => at.equals(cell), estimate: (at) => 0.6 * blocksBetween(at, cell) })
+  }
+
+  /** @param {Vec3} cell */
+  async returnTo(cell) {
+    const { bot, work } = this.hands
+    return feetOf(bot).equals(cell) || (await walkTo(work, cell)) || this.burrowTo(cell)
+  }
+
+  /** One leg of stairs or tunnel. */
+  async advance() {
+    const { hands, ground, prospect, request } = this
+    this.face ??= await this.enter()
+    if (!(await this.returnTo(this.face))) this.face = feetOf(hands.bot)
+    const from = this.face
+    if (!this.mouth || (!ground.isCovered(from) && !ground.diggings.cut.has(keyOf(from)))) this.mouth = from
+    this.turnAtTheEdge(from)
+    const [dx, dz] = HEADINGS[this.heading]
+    const depth = Math.max(request.depth, ground.land.bottom + 11)
+    const level = Math.max(from.y - LEG, Math.min(from.y + LEG, depth))
+    const ahead = (/** @type {Vec3} */ cell) => LEG - (cell.x - from.x) * dx - (cell.z - from.z) * dz
+    /** @type {import('../mining/burrow').Aim} */
+    const aim = {
+      isEnd: (cell) => ahead(cell) <= 0 && (level > depth ? cell.y <= level : cell.y === level),
+      estimate: (cell) => 2.4 * Math.max(0, ahead(cell), Math.abs(cell.y - level)) + Math.abs(cell.y - level),
+      prospecting: true,
+    }
+    const until = () => this.beyond() >= 0 || prospect.next() !== undefined
+    if (await burrow(hands, aim, { until, arrived: (steps) => this.arrived(steps) })) {
+      this.deadEnds = 0
+    } else {
+      this.heading = (this.heading + 1) % 4
+      if (++this.deadEnds >= 4) throw new Failure('dead_end', 'I found no safe way to dig on from here')
+    }
+  }
+
+  /** @param {Vec3} from */
+  turnAtTheEdge(from) {
+    for (let turns = 0; turns < 3; turns++) {
+      const [dx, dz] = HEADINGS[this.heading]
+      const next = from.offset(dx * 2 * LEG, 0, dz * 2 * LEG)
+      const out = this.mouth ? (next.x - this.mouth.x) * dx + (next.z - this.mouth.z) * dz : 0
+      if (out <= WIDEST_MINE && this.hands.work.withinBound(next.offset(0, -LEG, 0))) return
+      this.heading = (this.heading + 1) % 4
+    }
+  }
+
+  /** @param {Step[]} steps */
+  async arrived(steps) {
+    const { hands, ground, request } = this
+    const { diggings } = ground
+    for (const { cell, previous } of steps) {
+      const isBelow = ground.isCovered(cell)
+      if (!isBelow && !diggings.cut.has(keyOf(cell))) this.mouth = cell
+      else diggings.treads.add(keyOf(cell.offset(0, -1, 0)))
+      if (!isBelow) diggings.stepsSinceTorch = 0
+      else diggings.stepsSinceTorch += cell.y === previous?.cell.y ? 1 : 1.3
+      this.face = cell
+    }
+    const here = feetOf(hands.bot)
+    this.prospect.look()
+    if (!ground.isCovered(here)) return
+    const landing = { at: here.toArray(), mouth: this.mouth?.toArray() ?? null, heading: this.heading }
+    hands.work.emit('landing', { job: hands.work.job, ...landing })
+    if (diggings.stepsSinceTorch < TORCH_EVERY) return
+    if (!hands.carried(['torch'])) {
+      if (request.lit) throw new Failure('no_torches', 'I have run out of torches')
+    } else if (ground.name(here).endsWith('air') && (await hands.put(here, 'torch', 'fixture'))) {
+      diggings.stepsSinceTorch = 0
+    }
+  }
+}
+
+/** @param {import('../work').Work} work @param {Request} request */
+const run = (work, request) => withHands(work, request, (hands) => new Miner(hands, request).go)
+
+module.exports = { run }

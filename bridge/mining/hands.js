@@ -1,0 +1,208 @@
+// Cutting and placing in the course of long work. Each touch tells Python what it is for, and Python may say no.
+const { diggableBlock, strike } = require('../actions/dig')
+const { clickOn } = require('../clicking')
+const { editOrDenial } = require('../denials')
+const { blockChange, droppedItem } = require('../evidence')
+const { inventoryCounts } = require('../hands')
+const { Failure, spoken } = require('../outcome')
+const { Vetoed } = require('../permits')
+const { FACES } = require('../reach')
+const { eyesOf } = require('../survival/threats')
+const { FILLERS, Ground, feetOf, keyOf } = require('./ground')
+const { REACH, aimAt } = require('./sight')
+const { takeUp, toolFor } = require('./tools')
+
+/** @typedef {import('vec3').Vec3} Vec3 */
+/** @typedef {import('prismarine-entity').Entity} Entity */
+/** @typedef {import('../work').Work} Work */
+/** @typedef {{avoid?: import('../survey').Box[], keep?: Record<string, number>}} Care */
+/** What a placed block is for; Python's `Mark` says what becomes of each. @typedef {'fill' | 'scaffold' | 'fixture'} Use */
+
+const MOST_VETOES = 16
+/** A block that is back after so many cuts is being put back by a plugin. */
+const MOST_CUTS = 2
+const FALL_MS = 700
+const TOP = 1
+
+class Hands {
+  /** @param {Work} work @param {Care} care */
+  constructor(work, { avoid, keep = {} }) {
+    this.work = work
+    this.bot = work.bot
+    this.ground = new Ground(work.bot, work, avoid)
+    /** What it must not use up as filler. */
+    this.keep = keep
+    /** Whether it digs even without a fit tool. */
+    this.anyhow = false
+    /** Whether what it cuts from the surface is to be filled again. */
+    this.marksHoles = true
+    this.vetoes = 0
+    this.holes = 0
+    /** What fell from its cuts, with when. @type {Map<Entity, number>} */
+    this.drops = new Map()
+    /** How often each cell was cut. @type {Map<number, number>} */
+    this.cuts = new Map()
+    /** Hears of each cell that it has cut. @type {(cell: Vec3) => void} */
+    this.onCut = () => {}
+    /** @type {Vec3 | undefined} */
+    this.cutting = undefined
+    this.bot.on('entitySpawn', this.onSpawn)
+    this.bot._client.on('collect', this.onCollect)
+  }
+
+  close() {
+    this.bot.off('entitySpawn', this.onSpawn)
+    this.bot._client.off('collect', this.onCollect)
+    this.ground.close()
+  }
+
+  /** @param {Entity} entity */
+  onSpawn = (entity) => {
+    if (entity.name !== 'item') return
+    const cell = entity.position.floored()
+    const isOwn = [cell, cell.offset(0, -1, 0)].some((at) => this.cuts.has(keyOf(at)) || this.cutting?.equals(at))
+    if (isOwn) this.drops.set(entity, performance.now())
+  }
+
+  /** Told at once, so that work that is stopped has still gathered it.
+   * @param {{collectedEntityId: number, collectorEntityId: number, pickupItemCount: number}} packet */
+  onCollect = ({ collectedEntityId, collectorEntityId, pickupItemCount }) => {
+    const item = droppedItem(this.bot.entities[collectedEntityId])?.name
+    if (item && collectorEntityId === this.bot.entity.id) {
+      this.work.emit('gathered', { job: this.work.job, item, count: pickupItemCount })
+    }
+  }
+
+  /** @param {string[]} items */
+  carried(items) {
+    const counts = inventoryCounts(this.bot)
+    return items.reduce((sum, item) => sum + (counts[item] ?? 0), 0)
+  }
+
+  /** Its drops that still lie about, nearest first. @param {(item: string) => boolean} wanted */
+  lying(wanted) {
+    const here = this.bot.entity.position
+    return [...this.drops.keys()]
+      .filter((drop) => (drop.isValid ? wanted(droppedItem(drop)?.name ?? '') : !this.drops.delete(drop)))
+      .sort((a, b) => a.position.distanceTo(here) - b.position.distanceTo(here))
+  }
+
+  /** @param {string[]} [others] What else will do. */
+  filler(others = []) {
+    return [...FILLERS, ...others].find((item) => this.carried([item]) > (this.keep[item] ?? 0))
+  }
+
+  /** Cuts it, and any sand that falls in its place. False when it is out of reach or not allowed. @param {Vec3} cell */
+  async cut(cell) {
+    const { bot, work, ground } = this
+    for (;;) {
+      const aim = aimAt(bot, cell)
+      if (!aim) return false
+      const moreFalls = ground.falls(cell.offset(0, 1, 0))
+      if (!(await this.unlessVetoed(cell, () => this.strike(cell, aim)))) return false
+      if (!moreFalls || !(await work.until(() => ground.falls(cell), FALL_MS))) return true
+      this.cuts.set(keyOf(cell), 0)
+    }
+  }
+
+  /** @param {Vec3} cell @param {import('./sight').Aim} aim */
+  async strike(cell, aim) {
+    const { bot, work, ground } = this
+    const block = diggableBlock(bot, cell)
+    const hole = this.marksHoles && ground.isFirm(cell) && !/_(log|leaves)$/.test(block.name) && ground.isSkin(cell)
+    await takeUp(work, toolFor(bot, block, this.anyhow))
+    await bot.lookAt(aim.point, true)
+    // In the air a dig takes five times as long.
+    await work.until(() => bot.entity.onGround, 600)
+    const refused = `the server did not let me dig at ${spoken(cell)}`
+    const cuts = this.cuts.get(keyOf(cell)) ?? 0
+    this.cutting = cell
+    await strike(work, block, aim.face, { at: cell.toArray(), hole })
+    await editOrDenial(work, 'dig', block, () => {
+      if (cuts >= MOST_CUTS && !ground.falls(cell)) throw new Failure('rejected_by_server', refused)
+      return work.resumable(() => blockChange(work, block, refused))
+    })
+    this.cuts.set(keyOf(cell), cuts + 1)
+    if (!block.name.endsWith('_leaves') && !block.name.endsWith('_log')) ground.diggings.cut.add(keyOf(cell))
+    this.holes += Number(hole)
+    this.onCut(cell)
+  }
+
+  /** The side of a neighbour against which a block can be placed in the cell. @param {Vec3} cell @param {Vec3} [eye] */
+  supportOf(cell, eye = eyesOf(this.bot), within = REACH, faces = [1, 2, 3, 4, 5, 0]) {
+    for (const face of faces) {
+      const support = cell.minus(FACES[face])
+      const isPlain = this.ground.isEarth(support) || /^cobble|_(log|leaves|planks)$/.test(this.ground.name(support))
+      const aim = isPlain && aimAt(this.bot, support, eye, within, [face])
+      if (aim) return aim
+    }
+    return undefined
+  }
+
+  /** False when it cannot from here, or may not. @param {Vec3} cell @param {string} item @param {Use} use @param {() => Promise<void>} [ready] */
+  async put(cell, item, use, ready) {
+    const { bot, work } = this
+    const support = this.supportOf(cell, undefined, undefined, use === 'fixture' || ready ? [TOP] : undefined)
+    const stack = bot.inventory.items().find(({ name }) => name === item)
+    const before = bot.blockAt(cell)
+    if (!support || !stack || !before) return false
+    await work.wait(bot.equip(stack, 'hand'))
+    await bot.lookAt(support.point, true)
+    await work.sleep(50)
+    return this.unlessVetoed(cell, async () => {
+      await clickOn(work, support, undefined, { about: { at: cell.toArray(), item, use }, ready })
+      const answer = () =>
+        work.resumable(() => blockChange(work, before, `I could not place ${item} at ${spoken(cell)}`))
+      // Whatever walks by may have been in the way.
+      await editOrDenial(work, 'place', before, answer, () => true)
+      work.emit('gathered', { job: work.job, item, count: -1 })
+      this.cuts.delete(keyOf(cell))
+      if (use !== 'fixture') this.ground.diggings.cut.delete(keyOf(cell))
+    })
+  }
+
+  /** Jumps, and places a block where it stood. @param {string} item @param {Use} use */
+  async stepUpOn(item, use) {
+    const { bot, work } = this
+    const cell = feetOf(bot)
+    const jump = async () => {
+      bot.setControlState('jump', true)
+      // By the second tick above the block, the server has heard of the first.
+      await work.until(() => bot.entity.position.y > cell.y + 1.1, 600)
+      bot.setControlState('jump', false)
+    }
+    const placed = await this.put(cell, item, use, jump)
+    await work.until(() => bot.entity.onGround, 1500)
+    return placed && feetOf(bot).y > cell.y
+  }
+
+  /** @param {Vec3} cell @param {() => Promise<void>} touch */
+  async unlessVetoed(cell, touch) {
+    try {
+      await touch()
+      return true
+    } catch (error) {
+      const isRejected = error instanceof Failure && /^I could not place/.test(error.message)
+      if (!isRejected && !(error instanceof Vetoed)) throw error
+      // What keeps it from one block beside a build keeps it from the next.
+      this.ground.bar(cell, error instanceof Vetoed && error.outcome.reason.endsWith('_a_build') ? 1 : 0)
+      if (++this.vetoes >= MOST_VETOES) throw error
+      return false
+    }
+  }
+}
+
+/**
+ * Runs `step` again after each pause, with the same hands.
+ * @template T @param {Work} work @param {Care} care @param {(hands: Hands) => () => Promise<T>} begin
+ */
+async function withHands(work, care, begin) {
+  const hands = new Hands(work, care)
+  try {
+    return await work.resumable(begin(hands))
+  } finally {
+    hands.close()
+  }
+}
+
+module.exports = { Hands, withHands }

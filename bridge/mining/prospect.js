@@ -1,0 +1,72 @@
+// The blocks of one search that the bot has honestly seen.
+const { FACES } = require('../reach')
+const { cube, feetOf, keyOf } = require('./ground')
+const { isInSight } = require('./sight')
+
+/** @typedef {import('vec3').Vec3} Vec3 */
+/**
+ * @typedef {object} Quest
+ * @property {string[]} blocks What it is after.
+ * @property {boolean} bulk Whether that is so common that only what lies handy is taken.
+ * @property {string[]} also Ore that it takes when it comes by it.
+ * @property {boolean} xray
+ */
+
+const [LOOK, WIDE_LOOK, HANDY] = [5, 14, 3]
+const FARTHEST_DETOUR = { sought: 20, other: 6 }
+
+class Prospect {
+  /** @param {import('./hands').Hands} hands @param {Quest} quest */
+  constructor(hands, quest) {
+    this.hands = hands
+    this.quest = quest
+    /** @type {Map<number, Vec3>} */
+    this.seen = new Map()
+    hands.onCut = (cell) => {
+      for (const step of FACES) this.notice(cell.plus(step), true)
+    }
+  }
+
+  /** @param {boolean} [widely] */
+  look(widely) {
+    const { bulk, xray } = this.quest
+    const radius = bulk ? HANDY : widely || xray ? WIDE_LOOK : LOOK
+    for (const cell of cube(feetOf(this.hands.bot), radius)) this.notice(cell, xray && !bulk)
+  }
+
+  /** @param {Vec3} cell @param {boolean} isBare */
+  notice(cell, isBare) {
+    const { ground, bot } = this.hands
+    const name = ground.name(cell)
+    if (!this.quest.blocks.includes(name) && !this.quest.also.includes(name)) return
+    if (!this.seen.has(keyOf(cell)) && (isBare || isInSight(bot, cell))) this.seen.set(keyOf(cell), cell)
+  }
+
+  /** The one to take next. @param {number} [within] */
+  next(within = FARTHEST_DETOUR.sought) {
+    const { ground, bot } = this.hands
+    const feet = feetOf(bot)
+    const middle = feet.offset(0, 0.5, 0)
+    let best
+    for (const [key, cell] of this.seen) {
+      const name = ground.name(cell)
+      const isSought = this.quest.blocks.includes(name)
+      const distance = cell.distanceTo(middle)
+      const isGone = (!isSought && !this.quest.also.includes(name)) || distance > FARTHEST_DETOUR.sought
+      if (isGone || !ground.mayCut(cell)) this.seen.delete(key)
+      else if (distance > (isSought ? within : FARTHEST_DETOUR.other)) continue
+      else if (isSought && this.quest.bulk && !this.isHandy(cell, feet)) continue
+      else if (!best || distance < best.distance) best = { cell, distance }
+    }
+    return best?.cell
+  }
+
+  /** Beside its way, and out of sight from above. @param {Vec3} cell @param {Vec3} feet */
+  isHandy(cell, feet) {
+    const { ground } = this.hands
+    const isBeside = cell.y >= feet.y && cell.y <= feet.y + 1 && cell.distanceTo(feet) <= HANDY
+    return isBeside && !ground.diggings.treads.has(keyOf(cell)) && !ground.isSkin(cell)
+  }
+}
+
+module.exports = { Prospect }

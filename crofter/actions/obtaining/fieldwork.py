@@ -1,0 +1,121 @@
+"""Long work in which the body chooses the blocks. Each touch is judged like any dig or placement. One that the rails
+doubt is not escalated but vetoed, and the body chooses another."""
+
+import asyncio
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from crofter.actions.action import Context
+from crofter.actions.survey import survey
+from crofter.actions.touching import edit_of
+from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.tasks import first_of
+from crofter.core.values import Call, Effect, Ended, Event, Json, Outcome, Status
+from crofter.rails.intents import Break, Objection, Put, Refusal
+from crofter.rails.site import Site
+from crofter.store.workings import Mark
+
+EARTHWORK = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
+OVERWORLD = "overworld"
+_OWN_MARGIN = 2
+_NO_BUILD = re.compile(r"\w*torch|\w+_sapling|\w+_propagule|sugar_cane|cactus|bamboo")
+_SCAFFOLDING = ("scaffold", "fill")
+
+
+@dataclass
+class Fieldwork:
+    context: Context
+    keep: Mapping[str, int] = field(default_factory=dict)
+    """What must not be used up as filler."""
+    spares_own: bool = True
+    """Whether it keeps clear of its base and of whatever else it has built."""
+    vetoed: dict[Cell, Objection] = field(default_factory=dict)
+
+    async def call(self, verb: str, allowed: frozenset[Effect], /, **args: Any) -> Outcome:
+        return await self.context.call(Call(verb, args), allowed)
+
+    def avoided(self, dimension: str = OVERWORLD) -> list[Json]:
+        means = self.context.means
+        boxes = [area.box for area in means.areas.all() if area.dimension == dimension]
+        grounds = means.base.grounds(dimension) if self.spares_own else None
+        return [box.to_json() for box in (*boxes, grounds) if box]
+
+    async def work(self, name: str, /, **args: Any) -> Outcome:
+        context, touches = self.context, asyncio.Queue[Json]()
+        dimension = (await context.body.observe()).dimension
+
+        def follow(event: Event) -> None:
+            if event.kind not in ("touching", "gathered", "landing") or event.data["job"] != context.job.id:
+                return
+            if event.kind == "gathered":
+                context.job.gathered[event.data["item"]] += event.data["count"]
+            elif event.kind == "landing":
+                at = cell_of(event.data["at"])
+                context.means.workings.reach(cell_of(event.data["mouth"] or at), at, event.data["heading"])
+            # A dig out of sand that has buried it is another job's, and is judged there.
+            elif "at" in event.data:
+                touches.put_nowait(event.data)
+
+        async def answer_all() -> Outcome:
+            while True:
+                await self._answer(await touches.get())
+
+        with context.body.listeners.during(follow):
+            working = context.work(name, avoid=self.avoided(dimension), keep=dict(self.keep), **args)
+            outcome = await first_of(working, answer_all())
+        if outcome.status in (Status.VERIFIED, Status.FAILED):
+            context.means.ledger.await_nothing()
+        context.note("fieldwork", work=name, **outcome.to_json())
+        return outcome
+
+    async def _answer(self, touch: Json) -> None:
+        context, at = self.context, cell_of(touch["at"])
+        means, veto = context.means, None
+        if not (site := await survey(means, at)):
+            objection: Objection | None = Refusal("out_of_range", "I cannot see all round that")
+        else:
+            intent = Put(at, touch["item"], site) if "item" in touch else Break(at, site)
+            objection = self._spare_own(intent) or await context.objection([intent])
+        if objection:
+            self.vetoed[at] = objection
+            veto = {"reason": objection.reason, "detail": objection.detail}
+        else:
+            means.ledger.intend(edit_of(context.job, intent))
+            self._mark(intent, touch)
+        await context.body.ask("permit", ticket=touch["ticket"], watch=means.rules.build_margin, veto=veto)
+
+    def _spare_own(self, intent: Break | Put) -> Refusal | None:
+        """The rails let it break its own blocks, and no tunnel should lead through a wall that it built for someone."""
+        site, name = intent.site, intent.site.block(intent.at).name
+        if isinstance(intent, Put) or not self.spares_own or self._is_loose(site, intent.at):
+            return None
+        margin = 0 if name.endswith(("_log", "_leaves")) or not site.block(intent.at).solid else _OWN_MARGIN
+        near = Box.around(intent.at, margin)
+        for cell, own in site.own.items():
+            if cell in near and not _NO_BUILD.fullmatch(own) and not self._is_loose(site, cell):
+                return Refusal("near_a_build", f"that is close to my own {own}")
+        return None
+
+    def _is_loose(self, site: Site, cell: Cell) -> bool:
+        mark = self.context.means.workings.at(site.dimension, cell)
+        return bool(mark and mark.kind != "stump" and site.is_own(cell))
+
+    def _mark(self, intent: Break | Put, touch: Json) -> None:
+        """Before the touch, so that a crash leaves nothing unrecorded. Tidying looks first at what is truly there."""
+        workings, where = self.context.means.workings, (intent.site.dimension, intent.at)
+        if touch.get("hole"):
+            workings.mark(*where, Mark("hole"))
+        elif touch.get("use") in _SCAFFOLDING:
+            workings.mark(*where, Mark(touch["use"], touch["item"]))
+
+
+def raise_unless_verified(outcome: Outcome) -> None:
+    if not outcome.verified:
+        raise Ended(outcome.status, outcome.reason, outcome.detail, **outcome.evidence)
+
+
+async def check_overworld(context: Context) -> None:
+    if (dimension := (await context.body.observe()).dimension) != OVERWORLD:
+        raise Ended(Status.REFUSED, "other_dimension", f"I gather only in the Overworld, and I am in {dimension}")

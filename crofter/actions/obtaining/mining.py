@@ -1,0 +1,121 @@
+"""Mining: in its old mine where it has one nearby, and else by new stairs from where it stands."""
+
+import math
+from collections import Counter
+from collections.abc import Collection
+
+from pydantic import Field
+
+from crofter.actions.action import Action, Context, GameName, ItemCount
+from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, check_overworld
+from crofter.actions.obtaining.tidying import come_up, mine_around
+from crofter.core.almanac import Almanac, spoken_counts
+from crofter.core.boxes import Cell
+from crofter.core.sources import Source
+from crofter.core.values import Ended, Outcome, Position, Status
+from crofter.rails.intents import Travel
+from crofter.store.workings import Mine as OldMine
+
+QUARRY_DEPTH = 10
+WALKS_TO_A_MINE = {True: 96, False: 32}
+"""By whether it means to go deep."""
+# It takes these when it comes by them, until it has so many.
+_WORTH_A_STOP = {"coal": 16, "raw_iron": 12, "diamond": 64}
+
+
+class Mine(Action):
+    """Mine `count` more of an ore or a rock by lit stairs and tunnels, then come up and close the way in. It needs a
+    pickaxe and torches, and makes neither."""
+
+    verb = "mine"
+    effects = EARTHWORK
+    deadline = None
+
+    item: GameName
+    count: ItemCount = 1
+    seconds: int = Field(600, ge=10, le=3600)
+
+    def _source(self, almanac: Almanac) -> Source:
+        """Of what is asked for, of the block that drops it, or of what it is smelted from."""
+        items = almanac.meanings(self.item)
+        names = {*items, *(raw for item in items for raw in almanac.smelted_from(item))}
+        mined = [source for sources in almanac.sources.values() for source in sources if source.way == "mine"]
+        found = [each for each in mined if each.item in items] or [
+            each for each in mined if names & {each.item, *each.names}
+        ]
+        if not found:
+            raise Ended(Status.FAILED, "not_mined", f"{self.item} is not something that I mine; try obtain")
+        return found[0]
+
+    async def run(self, context: Context) -> Outcome:
+        await check_overworld(context)
+        source, before = self._source(await context.body.almanac()), Counter((await context.body.observe()).inventory)
+        if source.tools and not any(tool in before for tool in source.tools):
+            raise Ended(Status.FAILED, "missing_tool", f"{source.item} takes a {source.tools[0]} or better")
+        if source.is_deep and not before["torch"]:
+            raise Ended(Status.FAILED, "no_torches", "I do not go deep without torches")
+        until = before[source.item] + self.count
+        field = Fieldwork(context, {source.item: until})
+        async with context.deadline(2 * self.seconds + 900):
+            outcome = await mine(field, source, until, lit=source.is_deep, seconds=self.seconds)
+            if outcome.reason not in ("died", "disconnected", "world_changed"):
+                await come_up(field)
+        evidence = {"gained": dict(Counter((await context.body.observe()).inventory) - before)}
+        got = spoken_counts({source.item: evidence["gained"].get(source.item, 0)})
+        if not outcome.verified:
+            return Outcome(outcome.status, outcome.reason, f"{outcome.detail}, after {got}", evidence)
+        return Outcome(Status.VERIFIED, "mined", f"mined {got}", evidence)
+
+
+async def mine(
+    field: Fieldwork, source: Source, until: int, *, lit: bool, seconds: float, also: Collection[str] = ()
+) -> Outcome:
+    """Mines until it carries that many, and stays where that was. `also` is what else to take if it sees any."""
+    context = field.context
+    almanac, seen = await context.body.almanac(), await context.body.observe()
+    old = await _old_mine(field, source, seen.position)
+    surface = old.mouth[1] if old else math.floor(seen.position.y)
+    depth = min(surface - QUARRY_DEPTH, surface if source.depth is None else source.depth)
+    useful = {*also, *(item for item, enough in _WORTH_A_STOP.items() if seen.inventory.get(item, 0) < enough)}
+    ores = [each for item in useful for each in almanac.sources.get(item, ()) if each.is_ore and each != source]
+    outcome = await field.work(
+        "mine",
+        blocks=source.names,
+        items=[source.item],
+        until=until,
+        bulk=not source.is_ore and source.names != ("gravel",),
+        also=[name for ore in ores if set(ore.tools) & set(seen.inventory) for name in ore.names],
+        useful=sorted(useful),
+        tools=source.tools,
+        depth=depth,
+        lit=lit,
+        seconds=seconds,
+        xray=context.means.settings.see_hidden_ore,
+        heading=old.heading if old else int(context.job.id, 16) % 4,
+        mouth=old and old.mouth,
+        landings=_way_down(old, depth) if old and source.item != "dirt" else [],
+    )
+    if old and outcome.reason in ("mine_lost", "dead_end"):
+        context.means.workings.abandon(old)
+    return outcome
+
+
+async def _old_mine(field: Fieldwork, source: Source, here: Position) -> OldMine | None:
+    context = field.context
+    workings = context.means.workings
+    if (await context.body.ask("whereabouts"))["underground"]:
+        return mine_around(workings, here)
+    if source.item == "dirt":
+        return None
+    near = [each for each in workings.mines if math.dist(here, each.mouth) <= WALKS_TO_A_MINE[source.is_deep]]
+    for each in sorted(near, key=lambda each: min(each.landings) if source.is_deep else math.dist(here, each.mouth)):
+        is_worth_it = not source.is_deep or each.mouth[1] - min(each.landings) >= math.dist(here, each.mouth) / 8
+        if is_worth_it and not await context.objection([Travel(Position(*each.mouth))]):
+            return each
+    return None
+
+
+def _way_down(mine: OldMine, depth: int) -> list[Cell]:
+    """The first landing, and the lowest that is not below the depth."""
+    heights = sorted(mine.landings, reverse=True)
+    return [mine.landings[heights[0]], mine.landings[min((y for y in heights if y >= depth), default=heights[0])]]

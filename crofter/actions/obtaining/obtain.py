@@ -1,0 +1,129 @@
+"""`obtain`: any item that the Overworld gives, from one request and with no model."""
+
+from collections import Counter
+from dataclasses import replace
+
+from crofter.actions.action import Action, Context, GameName, ItemCount, PlayerName
+from crofter.actions.belongings import share_out
+from crofter.actions.obtaining.fieldwork import Fieldwork
+from crofter.actions.obtaining.provisions import Want
+from crofter.actions.obtaining.quest import Quest
+from crofter.actions.obtaining.tidying import come_up, tidy
+from crofter.core.almanac import spoken_counts
+from crofter.core.recipes import Choice
+from crofter.core.values import Effect, Ended, Outcome, Position, Rank, Status
+from crofter.rails.intents import HandOver, Intent
+
+OBTAINING = frozenset(Effect) - {Effect.CHAT, Effect.GIVE, Effect.SLEEP, Effect.USE}
+LONGEST_SECONDS = 2 * 3600
+_CANNOT_TIDY = ("died", "disconnected", "not_connected", "world_changed", "other_dimension", "parent_silent")
+
+
+class Obtain(Action):
+    """Get `count` of any item: from its pockets, its chests, or by felling, mining, hunting, crafting and smelting.
+    With `player`, get them for that player and hand them over."""
+
+    verb = "obtain"
+    effects = OBTAINING
+    deadline = LONGEST_SECONDS
+    is_tool = True
+
+    item: GameName
+    count: ItemCount = 1
+    player: PlayerName | None = None
+
+    def own_effects(self) -> frozenset[Effect]:
+        return self.effects | ({Effect.GIVE} if self.player else set())
+
+    async def intents(self, context: Context) -> list[Intent]:
+        (await context.body.almanac()).meanings(self.item)
+        if self.player:
+            try:
+                (await context.body.observe()).find_player(self.player)
+            except Ended as ended:
+                if ended.outcome.reason == "unknown_player":
+                    raise
+        return []
+
+    async def run(self, context: Context) -> Outcome:
+        job, dues = context.job, context.means.dues
+        items = (await context.body.almanac()).meanings(self.item)
+        if job.call.action != self.verb or job.origin.rank is Rank.IDLE:
+            return await self._obtain(context, items)
+        # What is due to them from before may go into this, and what this leaves is due to them, however it ends.
+        earlier = dues.to(job.origin)
+        dues.note(job.origin, {})
+        job.gathered.update(earlier)
+        try:
+            return await self._obtain(context, items)
+        finally:
+            dues.note(job.origin, {item: job.gathered[item] for item in (*items, *earlier)})
+
+    async def _obtain(self, context: Context, items: Choice) -> Outcome:
+        seen = await context.body.observe()
+        before, want = Counter(seen.inventory), await self._want(context, items, Counter(seen.inventory))
+        kept = {item: before[item] + self.count if want.afresh or want.set_aside else self.count for item in items}
+        field = Fieldwork(context, kept)
+        quest, failure = Quest(field, await context.body.almanac()), None
+        try:
+            await self._pursue(quest, field, want)
+        except Ended as ended:
+            failure = ended.outcome
+        after = await quest.stock() if context.body.connected else before
+        carried = share_out(items, None, after)
+        evidence = {"carried": carried, "gained": dict(after - before)}
+        if failure:
+            progress = f"; I have {spoken_counts(carried)}" if carried else ""
+            known = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
+            return Outcome(failure.status, failure.reason, failure.detail + progress, {**evidence, **known})
+        if self.player:
+            given = await self._deliver(field, seen.players.get(self.player) or seen.position)
+            return replace(given, evidence={**evidence, **{k: v for k, v in given.evidence.items() if k != "spent"}})
+        have = "already have" if after == before else "now have"
+        return Outcome(Status.VERIFIED, "obtained", f"{have} {spoken_counts(carried)}", evidence)
+
+    async def _want(self, context: Context, items: Choice, stock: Counter[str]) -> Want:
+        """Its own things are not its to give, so for a player it gathers what it will hand over."""
+        origin = context.job.origin
+        if self.player and self.player.lower() == origin.who.lower():
+            return Want(items, self.count, afresh=bool(await context.objection([HandOver("", items[0], self.count)])))
+        own = Counter(share_out(items, None, stock - +context.job.gathered))
+        is_short = sum(stock[item] for item in items) < self.count
+        is_asked = origin.in_game and context.job.call.action == self.verb
+        return Want(items, self.count, set_aside=own if is_asked and is_short else {})
+
+    async def _pursue(self, quest: Quest, field: Fieldwork, want: Want) -> None:
+        before = await quest.stock()
+        # Closing a hole may use up some of what it came for, and a tool that it came for may break on the way up.
+        for _ in range(3):
+            try:
+                await quest.pursue(want)
+            except Ended as ended:
+                if ended.outcome.reason not in _CANNOT_TIDY and await quest.stock() != before:
+                    await _leave_tidy(quest, field)
+                raise
+            if (stock := await quest.stock()) == before:
+                return
+            await _leave_tidy(quest, field)
+            before = await quest.stock()
+            if all(before[item] >= min(stock[item], field.keep[item]) for item in want.items):
+                return
+        await quest.pursue(want)
+
+    async def _deliver(self, field: Fieldwork, last_seen: Position) -> Outcome:
+        anything = frozenset(Effect)
+        players = (await field.context.body.observe()).players
+        if not any(at for name, at in players.items() if self.player and name.lower() == self.player.lower()):
+            await field.call("goto", anything, x=int(last_seen.x), y=int(last_seen.y), z=int(last_seen.z))
+        return await field.call("give", anything, player=self.player, item=self.item, count=self.count)
+
+
+async def _leave_tidy(quest: Quest, field: Fieldwork) -> None:
+    """Having the item is what was asked; what cannot be put right now stays on record for later."""
+    try:
+        if quest.has_mined:
+            await come_up(field)
+        await tidy(field)
+    except Ended as ended:
+        if ended.outcome.reason in _CANNOT_TIDY:
+            raise

@@ -1,0 +1,66 @@
+"""Room in its pockets, and what its chests hold."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from crofter.actions.action import Context
+from crofter.actions.obtaining.fieldwork import Fieldwork
+from crofter.actions.obtaining.tidying import named
+from crofter.actions.spots import own_nearby
+from crofter.actions.storage import CHEST
+from crofter.actions.survey import survey
+from crofter.core.boxes import Cell, cell_of
+from crofter.core.values import Effect, Ended, Position, Status
+from crofter.rails.containers import halves
+from crofter.rails.intents import Open, ThrowAway, Travel
+
+FREE_SLOTS = 3
+# Enough for tools, a furnace, scaffolding and holes.
+_WORTH_KEEPING = {"cobblestone": 64, "cobbled_deepslate": 32, "dirt": 16, "wheat_seeds": 64, "sand": 64}
+_GEAR = ("_pickaxe", "_axe", "_shovel", "_sword", "_hoe", "shield", "torch", "coal", "crafting_table", "furnace")
+_WORN_OR_EATEN = ("_helmet", "_chestplate", "_leggings", "_boots", "bread", "beef", "porkchop", "mutton", "chicken")
+_ANY = frozenset(Effect)
+
+
+async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
+    """Throws away rubble, and failing that stores what it does not need. Raises `Ended` when no slot is free."""
+    context = field.context
+
+    async def free() -> int:
+        return int((await context.body.ask("kit"))["free_slots"])
+
+    if await free() >= FREE_SLOTS:
+        return
+    stock = Counter((await context.body.observe()).inventory)
+    rubble = {item for item in stock if not await context.objection([ThrowAway(item, 2**31)])}
+    spare = stock - (Counter(needed) | Counter(_WORTH_KEEPING))
+    for item, count in spare.most_common():
+        if item in rubble and await free() < 3 * FREE_SLOTS:
+            await field.call("discard", _ANY, item=item, count=count)
+    for item, count in spare.most_common() if await free() < FREE_SLOTS and await _chests(context) else ():
+        if item not in rubble and not item.endswith(_GEAR + _WORN_OR_EATEN) and await free() < 2 * FREE_SLOTS:
+            await field.call("deposit", _ANY, item=item, count=count)
+    if not await free():
+        raise Ended(Status.FAILED, "inventory_full", "I have no room, and nothing that I may throw away or store")
+
+
+async def in_store(field: Fieldwork, *, look: bool) -> Counter[str]:
+    """What its chests nearby held. With `look` it first opens those that it never has."""
+    context = field.context
+    dimension, chests = (await context.body.observe()).dimension, await _chests(context)
+    for at in chests if look else ():
+        site = await survey(context.means, at)
+        if not site or not CHEST.fullmatch(site.block(at).name):
+            continue
+        is_known = halves(site, at)[0] in context.means.chests.contents(dimension)
+        if not is_known and not await context.objection([Travel(Position(*at)), Open(at, site)]):
+            await field.call("list_chest", _ANY, **named(at))
+    known = context.means.chests.contents(dimension)
+    near = {at for at in known for chest in chests if sum(abs(a - b) for a, b in zip(at, chest, strict=True)) <= 1}
+    return sum((Counter(known[at]) for at in near), Counter())
+
+
+async def _chests(context: Context) -> list[Cell]:
+    dimension = (await context.body.observe()).dimension
+    listed = tuple(cell_of(chest.at) for chest in context.means.rules.chests if chest.dimension == dimension)
+    return await own_nearby(context, CHEST, listed)

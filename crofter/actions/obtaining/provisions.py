@@ -1,0 +1,102 @@
+"""What a miner sees to before going deep: wood to spare, a sword, food, torches and pickaxes."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+
+from crofter.actions.action import Context
+from crofter.core.almanac import Almanac
+from crofter.core.planning import Step
+from crofter.core.recipes import Choice
+
+# By whether the mine is to go below the deepslate.
+SPARE_LOGS = {False: 4, True: 11}
+TORCHES = {False: 8, True: 16}
+MEALS = 4
+HUNGRY = 12
+PICKAXE_USES = 40
+_MEAT = ("beef", "porkchop", "mutton", "chicken")
+
+
+@dataclass(frozen=True)
+class Want:
+    items: Choice
+    count: int
+    legs: int = 12
+    """How often it may walk on to look for something."""
+    is_provision: bool = False
+    afresh: bool = False
+    """Whether only what the job has gathered may go into it."""
+    set_aside: Mapping[str, int] = field(default_factory=dict)
+
+
+class Provisions:
+    def __init__(self, context: Context, almanac: Almanac, pursue: Callable[[Want], Awaitable[None]]) -> None:
+        self._context = context
+        self._almanac = almanac
+        self._pursue = pursue
+        self._tried: dict[str, Counter[str]] = {}
+        """What it carried after each thing that it did not get, which is not tried again from the same."""
+        self._once: set[str] = set()
+
+    async def see_to(self, step: Step, steps: list[Step]) -> bool:
+        """Whether it did anything before this step, so that the plan must be made anew."""
+        seen = await self._context.body.observe()
+        stock = Counter(seen.inventory)
+        deep = [each.source for each in steps if each.source and each.source.is_deep]
+        is_long = any(source.depth is not None and source.depth < 0 for source in deep)
+        logs, food = self._almanac.meanings("logs"), self._almanac.meanings("food")
+        if (
+            seen.food <= HUNGRY
+            and not _count(stock, (*food, *_MEAT))
+            and await self._get_once("meal", _MEAT, 2, legs=2)
+        ):
+            return True
+        if not deep:
+            return False
+        wood = _count(stock, logs) + _count(stock, self._almanac.meanings("planks")) // 4
+        planned = sum(each.count for each in steps if each.source and each.source.way == "fell")
+        wanted = SPARE_LOGS[is_long] + planned + (3 if "crafting_table" not in stock and not planned else 0)
+        if wood < wanted and not (await self._context.body.ask("whereabouts"))["underground"]:
+            count = _count(stock, logs) + wanted - wood
+            if await self._get_once("wood", logs, count, legs=2 if planned or "torch" not in stock else 0):
+                return True
+        return bool(step.source and step.source.is_deep) and await self._equip(stock, is_long=is_long)
+
+    async def _equip(self, stock: Counter[str], *, is_long: bool) -> bool:
+        uses = (await self._context.body.ask("kit"))["uses"]
+        lasting = sum(left for tool, left in uses.items() if tool in ("stone_pickaxe", "diamond_pickaxe"))
+        if lasting < PICKAXE_USES and await self._get("stone_pickaxe", stock["stone_pickaxe"] + 1 + is_long):
+            return True
+        if not any(item.endswith("_sword") for item in stock) and await self._get("stone_sword", 1):
+            return True
+        food = self._almanac.meanings("food")
+        if is_long and _count(stock, food) < MEALS - 1 and await self._get_once("food", food, MEALS, legs=0):
+            return True
+        lumps = stock["coal"] + stock["charcoal"]
+        return not stock["torch"] and await self._get("torch", min(4 * lumps, 32) or TORCHES[is_long])
+
+    async def _get(self, item: str, count: int) -> bool:
+        """It does not climb out of a mine for wood, unless for light."""
+        makings = await self._makings()
+        if self._tried.get(item) == makings:
+            return False
+        await self._pursue(Want((item,), count, legs=0, is_provision=True))
+        if (await self._context.body.observe()).inventory.get(item, 0) < count:
+            self._tried[item] = await self._makings()
+        return True
+
+    async def _makings(self) -> Counter[str]:
+        stock = (await self._context.body.observe()).inventory
+        return Counter(item for item in stock if item.endswith(("_log", "_planks", "stick", "coal", "cobblestone")))
+
+    async def _get_once(self, what: str, items: Choice, count: int, *, legs: int) -> bool:
+        if what in self._once:
+            return False
+        self._once.add(what)
+        await self._pursue(Want(items, count, legs, is_provision=True))
+        return True
+
+
+def _count(stock: Counter[str], items: Choice) -> int:
+    return sum(stock[item] for item in items)

@@ -1,0 +1,161 @@
+"""Coming back up, and putting right what its work has left: scaffolding, stations, holes, half-felled trees."""
+
+import math
+
+from crofter.actions.action import Action, Context
+from crofter.actions.obtaining.felling import SOIL, fell
+from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
+from crofter.actions.survey import survey
+from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
+from crofter.core.values import Json, Outcome, Position, Status
+from crofter.rails import nature
+from crofter.rails.intents import Put, Travel
+from crofter.store.workings import Mark, Mine, Workings
+
+TIDIES_WITHIN = 64
+_IN_A_MINE = 24
+_LANDINGS_APART = 24
+_WIDEST_CROWN = 4
+
+
+class ClimbOut(Action):
+    """Get out of a pit, a cave or a mine to the open sky, cutting stairs where there is no way on foot."""
+
+    verb = "climb_out"
+    effects = EARTHWORK
+    deadline = 1800
+
+    async def run(self, context: Context) -> Outcome:
+        outcome = await come_up(Fieldwork(context), from_any_pit=True)
+        return outcome or Outcome(Status.VERIFIED, "in_the_open", "am already in the open")
+
+
+class TidyUp(Action):
+    """Take up its scaffolding, table and furnace, close its holes and finish felling, within 64 blocks."""
+
+    verb = "tidy_up"
+    effects = EARTHWORK
+    deadline = 1800
+
+    async def run(self, context: Context) -> Outcome:
+        field = Fieldwork(context)
+        await come_up(field, from_any_pit=True)
+        left = await tidy(field)
+        undone = [at for at, mark in left.items() if mark.kind != "stump"]
+        if undone:
+            return Outcome(
+                Status.FAILED, "left_undone", f"I could not put {len(undone)} blocks right", {"left": undone}
+            )
+        return Outcome(Status.VERIFIED, "tidied", "tidied up after myself")
+
+
+def mine_around(workings: Workings, at: Position) -> Mine | None:
+    def distance(mine: Mine) -> float:
+        return min(math.dist(at, landing) for landing in mine.landings.values())
+
+    return next((mine for mine in sorted(workings.mines, key=distance) if distance(mine) <= _IN_A_MINE), None)
+
+
+async def come_up(field: Fieldwork, *, from_any_pit: bool = False) -> Outcome | None:
+    """None when it is in the open already. Raises `Ended` when it cannot get there."""
+    context = field.context
+    where, seen = await context.body.ask("whereabouts"), await context.body.observe()
+    if not where["underground"] and not where["trapped"]:
+        return None
+    await _take_up(field, await _chores(context, _IN_A_MINE))
+    mine = mine_around(context.means.workings, seen.position) if where["underground"] else None
+    way = _way_up(mine, seen.position) if mine else []
+    climber = Fieldwork(context, field.keep, spares_own=not from_any_pit and not where["trapped"])
+    raise_unless_verified(outcome := await climber.work("climb_out", way=way))
+    await _fill(field, await _chores(context, _IN_A_MINE))
+    return outcome
+
+
+def _way_up(mine: Mine, start: Position) -> list[Cell]:
+    way, last = [], start.y
+    for height, landing in sorted(mine.landings.items()):
+        if height >= last + _LANDINGS_APART:
+            way.append(landing)
+            last = height
+    return [*way, mine.mouth]
+
+
+async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark]:
+    """Returns what it could not put right."""
+    context = field.context
+    if not (chores := await _chores(context, radius)):
+        return {}
+    await _finish_trees(field, chores)
+    await _take_up(field, await _chores(context, radius))
+    await _fill(field, chores)
+    await _replant(field, await _chores(context, radius))
+    return await _chores(context, radius)
+
+
+async def _chores(context: Context, radius: int) -> dict[Cell, Mark]:
+    """Those that are still to do, by what stands there now."""
+    means, seen = context.means, await context.body.observe()
+    chores = {}
+    for at, mark in means.workings.chores(seen.dimension, Box.around(cell_of(seen.position), radius)).items():
+        if not (site := await survey(means, at)) or await context.objection([Travel(Position(*at))]):
+            continue
+        name = site.block(at).name
+        is_open = bool(nature.EMPTY.fullmatch(name))
+        is_due = {
+            "hole": is_open,
+            "stump": (is_open and site.block(moved(at, DOWN)).name in SOIL) or site.is_being_felled(at),
+        }.get(mark.kind, site.is_own(at))
+        if is_due or (mark.kind == "stump" and site.is_own(at) and site.block(at).solid):
+            chores[at] = mark
+        else:
+            means.workings.mark(seen.dimension, at, None)
+    return chores
+
+
+async def _finish_trees(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
+    context = field.context
+    dimension = (await context.body.observe()).dimension
+    for (x, y, z), mark in chores.items():
+        crown = Box((x - _WIDEST_CROWN, y, z - _WIDEST_CROWN), (x + _WIDEST_CROWN, y + 32, z + _WIDEST_CROWN))
+        if mark.kind == "stump" and (left := context.means.ledger.holdings.felling.within(dimension, crown)):
+            await fell(field, min(left, key=lambda log: log[1]))
+
+
+async def _take_up(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
+    for at in sorted(chores, key=lambda cell: -cell[1]):
+        if chores[at].kind in ("scaffold", "station"):
+            await field.call("dig", EARTHWORK, **named(at))
+
+
+async def _fill(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
+    if holes := [at for at, mark in chores.items() if mark.kind == "hole"]:
+        await field.work("fill", holes=holes)
+
+
+async def _replant(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
+    """By now the leaves may have dropped the sapling that they would not give before."""
+    context = field.context
+    for at, mark in chores.items():
+        if mark.kind != "stump":
+            continue
+        if mark.item not in (await context.body.observe()).inventory:
+            await _fetch_sapling(field, at, mark.item)
+        site = await survey(context.means, at)
+        spare = (await context.body.observe()).inventory.get(mark.item, 0) > field.keep.get(mark.item, 0)
+        if spare and site and not await context.objection([Put(at, mark.item, site)]):
+            await field.call("place", EARTHWORK, item=mark.item, **named(at))
+
+
+async def _fetch_sapling(field: Fieldwork, stump: Cell, sapling: str) -> None:
+    drops = await field.context.body.ask("drops", radius=TIDIES_WITHIN)
+    fallen = [
+        drop["id"]
+        for drop in drops
+        if drop["item"] == sapling and not drop["dropper"] and math.dist(drop["position"], stump) <= _WIDEST_CROWN
+    ]
+    if fallen:
+        await field.context.work("pick_up", ids=fallen[:1])
+
+
+def named(at: Cell) -> Json:
+    return dict(zip("xyz", at, strict=True))

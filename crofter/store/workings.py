@@ -1,0 +1,103 @@
+"""What the bot has left about in the world and must put right, and where its mines are."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.clock import Clock
+from crofter.core.values import Json
+from crofter.store import lines
+
+Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
+"""Scaffolding and stations are to be taken up, a hole filled and a stump replanted. Fill stays, and is only ground."""
+
+MOST_MINES = 8
+# Past this many lines that no longer say anything, the file is written anew.
+_MOST_STALE = 2000
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Kind
+    item: str = ""
+
+
+@dataclass
+class Mine:
+    mouth: Cell
+    landings: dict[int, Cell] = field(default_factory=dict)
+    """By height: the last place where it stood on its stairs or in a tunnel."""
+    heading: int = 0
+
+
+class Workings:
+    def __init__(self, path: Path, clock: Clock) -> None:
+        self._path = path
+        self._clock = clock
+        self._marks: dict[tuple[str, Cell], Mark] = {}
+        self._mines: dict[Cell, Mine] = {}
+
+    @cached_property
+    def _loaded(self) -> "Workings":
+        count = 0
+        for count, record in enumerate(lines.read(self._path), 1):  # noqa: B007
+            self._apply(record)
+        if count > _MOST_STALE and count > len(records := self._records()) + _MOST_STALE:
+            fresh = self._path.with_suffix(".new")
+            fresh.write_text("")
+            for record in records:
+                lines.append(fresh, record, sync=record is records[-1])
+            fresh.replace(self._path)
+        return self
+
+    @property
+    def mines(self) -> list[Mine]:
+        return list(self._loaded._mines.values())
+
+    def at(self, dimension: str, cell: Cell) -> Mark | None:
+        return self._loaded._marks.get((dimension, cell))
+
+    def chores(self, dimension: str, box: Box) -> dict[Cell, Mark]:
+        marks = self._loaded._marks.items()
+        return {at: mark for (its, at), mark in marks if mark.kind != "fill" and its == dimension and at in box}
+
+    def mark(self, dimension: str, cell: Cell, mark: Mark | None) -> None:
+        if self.at(dimension, cell) != mark:
+            self._note(_of_mark(dimension, cell, mark))
+
+    def reach(self, mouth: Cell, landing: Cell, heading: int) -> None:
+        self._note({"mouth": mouth, "landing": landing, "heading": heading}, sync=False)
+
+    def abandon(self, mine: Mine) -> None:
+        self._note({"mouth": mine.mouth, "landing": None})
+
+    def _note(self, record: Json, *, sync: bool = True) -> None:
+        self._loaded._apply(record)
+        lines.append(self._path, {"ts": self._clock.stamp(), **record}, sync=sync)
+
+    def _apply(self, record: Json) -> None:
+        if "mouth" in record:
+            mouth = cell_of(record["mouth"])
+            mine = self._mines.pop(mouth, Mine(mouth))
+            if landing := record["landing"] and cell_of(record["landing"]):
+                mine.landings[landing[1]], mine.heading = landing, record["heading"]
+                self._mines = dict([*self._mines.items(), (mouth, mine)][-MOST_MINES:])
+        elif "position" in record:
+            key = (record["dimension"], cell_of(record["position"]))
+            self._marks.pop(key, None)
+            if record["mark"]:
+                self._marks[key] = Mark(record["mark"], record["item"])
+
+    def _records(self) -> list[Json]:
+        marks = [_of_mark(dimension, cell, mark) for (dimension, cell), mark in self._marks.items()]
+        return marks + [
+            {"mouth": mine.mouth, "landing": landing, "heading": mine.heading}
+            for mine in self._mines.values()
+            for landing in mine.landings.values()
+        ]
+
+
+def _of_mark(dimension: str, cell: Cell, mark: Mark | None) -> Json:
+    return {"dimension": dimension, "position": cell, "mark": mark and mark.kind, "item": mark and mark.item}
