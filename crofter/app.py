@@ -66,7 +66,9 @@ from crofter.operator.bot import Bot
 from crofter.operator.doors import Door, open_doors
 from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
+from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
+from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
@@ -91,7 +93,7 @@ from crofter.store.workings import Workings
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
-DOORS: dict[str, Door] = {}
+DOORS: dict[str, Door] = {"Telegram": serve_telegram}
 MOUNTS: list[Mount] = []
 
 
@@ -203,12 +205,15 @@ async def run(
     operator = Operator(bot, running=True, moves=moves)
     with _only_instance(home):
         bot.presence.claim()
+        leave_word(home)
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
         signalled = asyncio.create_task(until_signalled())
         async with serve_api(operator, MOUNTS), open_doors(operator, DOORS):
-            moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
+            moved = await _live(
+                operator, moves, signalled, [*warnings, *operator.troubles.values()], bridge, headless=headless
+            )
             while moved:
                 operator.move_to(moved)
                 moved = await _live(operator, moves, signalled, [], None, headless=headless)

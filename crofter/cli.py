@@ -16,6 +16,7 @@ from crofter.core.home import Home
 from crofter.operator import views
 from crofter.operator.client import NotRunning, call_running_bot
 from crofter.operator.commands import Surface, commands, on_surface
+from crofter.operator.door_commands import door_commands
 
 _QUESTIONS = {
     "MC_HOST": "Server address (empty for the practice world)",
@@ -37,11 +38,11 @@ def _remember_home(_context: click.Context, _: click.Parameter, value: str | Non
         os.environ["CROFTER_HOME"] = value
 
 
-def _perform(verb: str, params: dict[str, Any]) -> Any:
+def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
     """Asks the running bot; when there is none, works from the home's files."""
     home = Home.find()
     try:
-        return call_running_bot(home, verb, params)
+        return call_running_bot(home, verb, params, surface)
     except NotRunning:
         import asyncio
 
@@ -52,11 +53,11 @@ def _perform(verb: str, params: dict[str, Any]) -> Any:
         from crofter.operator.service import Operator
 
         bot = assemble(home, current_settings(home, load_settings(home.env_file)[0]))
-        return asyncio.run(Operator(bot, running=False).perform(verb, params, Actor("cli")))
+        return asyncio.run(Operator(bot, running=False).perform(verb, params, Actor(surface)))
 
 
 @click.group(
-    commands=dict(commands.commands),
+    commands={**commands.commands, **door_commands.commands},
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -89,6 +90,7 @@ def run(headless: bool, speed: str | None) -> None:
     from crofter.body.profiles import current_settings
     from crofter.core.clock import Clock
     from crofter.core.settings import load_settings
+    from crofter.core.signals import exit_soon
 
     home = Home.find()
     settings, warnings = load_settings(home.env_file, {**os.environ, **({"PRACTICE_SPEED": speed} if speed else {})})
@@ -103,6 +105,7 @@ def run(headless: bool, speed: str | None) -> None:
             await app.run(home, settings, warnings, headless=headless or not interactive, bridge=bridge)
         finally:
             await bridge.close()
+        exit_soon()
 
     asyncio.run(start())
 
@@ -218,6 +221,7 @@ def evaluate(surface: Surface, model: str | None, kind: str | None, limit: int |
 def _interview(preset: dict[str, str]) -> dict[str, str]:
     from crofter.core.providers import PRESETS, preset_settings
     from crofter.core.settings import load_settings
+    from crofter.operator.telegram.interview import ask_about_telegram
 
     answers = {name: value for name, value in preset.items() if name != "MODEL"}
     for name, question in _QUESTIONS.items():
@@ -234,7 +238,7 @@ def _interview(preset: dict[str, str]) -> dict[str, str]:
                 click.echo(str(error).partition(": ")[2], err=True)
             except click.Abort:
                 raise UsageError("No home was made; answer the questions, or add --yes to skip them.") from None
-    return answers
+    return answers | ask_about_telegram()
 
 
 def _accept_home_everywhere(command: click.Command) -> None:
@@ -250,7 +254,9 @@ def main() -> NoReturn:
     arguments = [argument for argument in sys.argv[1:] if argument != "--json"]
     as_json = len(arguments) < len(sys.argv[1:])
     _accept_home_everywhere(crofter)
-    surface = Surface(_perform, Console(highlight=False), as_json)
+    surface: Surface = Surface(
+        lambda verb, params: _perform(verb, params, surface.name), Console(highlight=False), as_json
+    )
     try:
         sys.exit(crofter.main(arguments, "crofter", standalone_mode=False, obj=surface) or 0)
     except (click.Abort, KeyboardInterrupt):

@@ -11,6 +11,7 @@ from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.settings import Settings, load_settings
 from crofter.core.values import Json
 from crofter.doctor import machine, services
+from crofter.doctor.doors import check_doors
 from crofter.doctor.finding import Finding
 from crofter.doctor.report import write_report
 
@@ -73,6 +74,9 @@ class Checkup:
             yield Finding.skipped("model", lacking)
         else:
             yield await services.check_model(home, settings)
+        if settings:
+            async for finding in check_doors(home, settings):
+                yield finding
         if not live:
             return
         if lacking := self._lacking("node", "git", "settings", "rules", "server"):

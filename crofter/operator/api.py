@@ -18,7 +18,7 @@ from aiohttp.typedefs import Handler
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.values import Event, Json
 from crofter.operator.actor import Actor
-from crofter.operator.client import SURFACE_HEADER
+from crofter.operator.client import SURFACE_HEADER, parse_params
 from crofter.operator.doors import tell_failure
 from crofter.operator.service import Operator
 
@@ -130,7 +130,7 @@ async def _health(request: web.Request) -> web.Response:
 
 
 async def _perform(request: web.Request) -> web.Response:
-    params = _parse(await request.read())
+    params = parse_params(await request.read())
     return web.json_response(await request.app[OPERATOR].perform(request.match_info["verb"], params, actor_of(request)))
 
 
@@ -156,17 +156,6 @@ async def _stream_events(request: web.Request) -> web.StreamResponse:
             except TimeoutError:
                 line = ""
     return response
-
-
-def _parse(body: bytes) -> dict[str, object]:
-    try:
-        # NaN is not JSON, and would make the journal unreadable to other programs.
-        params = json.loads(body or b"{}", parse_constant=str)
-    except (ValueError, RecursionError):
-        params = None
-    if not isinstance(params, dict):
-        raise UsageError("The request's body must be a JSON object.")
-    return params
 
 
 def _error(status: int, sentence: str) -> web.Response:

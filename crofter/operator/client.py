@@ -39,3 +39,14 @@ def call_running_bot(home: Home, verb: str, params: dict[str, Any], surface: str
     if response.status != 200:
         raise (UsageError if response.status in (400, 413) else CrofterError)(result["error"])
     return result
+
+
+def parse_params(body: bytes) -> dict[str, object]:
+    try:
+        # NaN is not JSON, and would make the journal unreadable to other programs.
+        params = json.loads(body or b"{}", parse_constant=str)
+    except (ValueError, RecursionError):
+        params = None
+    if not isinstance(params, dict):
+        raise UsageError("The request's body must be a JSON object.")
+    return params

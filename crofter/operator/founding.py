@@ -9,10 +9,19 @@ from pathlib import Path
 import git
 
 from crofter.core.errors import UsageError
+from crofter.core.home import Home
 from crofter.core.shipped import shipped
 from crofter.learning.repository import identity, opened
+from crofter.operator.program import PI_FILES, leave_word
 
-_COPIED = (".env.example", "rules.yaml", "state/README.md", "prompts/persona.md", ".github/workflows/skills.yml")
+_COPIED = (
+    ".env.example",
+    "rules.yaml",
+    "state/README.md",
+    "prompts/persona.md",
+    ".github/workflows/skills.yml",
+    *PI_FILES,
+)
 _IGNORED = (".env", "/state/*", "!/state/README.md")
 
 
@@ -34,6 +43,7 @@ def found_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = T
         raise UsageError(
             f"Cannot make a home in {root} ({error.strerror}); choose a folder that you can write to."
         ) from None
+    leave_word(Home(root))
     if not (root / ".git").exists():
         git.Repo.init(root, initial_branch="main").close()
     with opened(root, "make the first commit") as repo:

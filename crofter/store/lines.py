@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 from pathlib import Path
 
@@ -33,7 +33,7 @@ def append_text(path: Path, line: str, *, sync: bool = True) -> None:
             if sync:
                 os.fsync(file.fileno())
     except OSError as error:
-        raise CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or mend its permissions.") from None
+        raise _cannot_write(path, error) from None
 
 
 def read(path: Path, *, since: str = "") -> Iterator[Json]:
@@ -51,3 +51,21 @@ def read(path: Path, *, since: str = "") -> Iterator[Json]:
             if record.get("v", FORMAT) != FORMAT:
                 raise CrofterError(f"{path} was written by a newer Crofter; upgrade this one to read it.")
             yield record
+
+
+def rewrite(path: Path, records: Iterable[Json]) -> None:
+    """All or nothing, for a file whose old lines no longer matter."""
+    staged = path.with_suffix(".new")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with staged.open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps({**record, "v": FORMAT}) + "\n" for record in records)
+            file.flush()
+            os.fsync(file.fileno())
+        staged.replace(path)
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: Path, error: OSError) -> CannotWrite:
+    return CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or mend its permissions.")

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ import click
 from rich.console import Console, RenderableType
 
 from crofter.core.coordinates import looks_like_point, parse_point
+from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs
 from crofter.core.values import MISCALLS
 from crofter.operator.views.jobs import outcome
@@ -23,6 +25,8 @@ class Surface:
     perform: Callable[[str, dict[str, Any]], Any]
     console: Console
     as_json: bool = False
+    name: str = "cli"
+    """For the journal."""
 
     def show(self, data: Any, view: Callable[[Any], RenderableType], *, exit_status: int = 0) -> None:
         if self.as_json:
@@ -57,3 +61,13 @@ def read_arguments(words: tuple[str, ...]) -> dict[str, str]:
     if looks_like_point(point) and not all(re.fullmatch(r"[xyz]=[^=]+", word) for word in rest):
         return {**parse_pairs(named), **parse_point(point)}
     return parse_pairs(typed)
+
+
+def split_words(line: str) -> list[str]:
+    """Only double quotes group words, so that an apostrophe in a sentence is just that."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.quotes, lexer.commenters = True, '"', ""
+    try:
+        return list(lexer) or ["--help"]
+    except ValueError:
+        raise UsageError('A quote is not closed; add the other ".') from None

@@ -1,0 +1,87 @@
+"""The list of tools: one for each action of the registry, and one for each verb that an agent may use."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import create_model
+
+from crofter.actions.registry import Registry, parameters, summary
+from crofter.core.values import Json
+from crofter.operator.errand import VERBS
+
+PREFIX = "mc_"
+_ASKS = " The person at the keyboard is asked to confirm."
+
+# Tool, verb, description. A verb that is not here is out of an agent's reach.
+_OF_VERBS = (
+    ("status", "status", "Connection, position, health, inventory, players in sight, the job, and what waits."),
+    ("connect", "join", "Join the server, or move to a profile of rules.yaml."),
+    ("disconnect", "leave", "Leave the server, and stay away until mc_connect."),
+    ("pause", "pause", "Hold the present job and take no new one."),
+    ("resume", "resume", "Go on after a pause."),
+    ("driver", "driver", "Take the body from the bot's own mind (operator), or hand it back (mind)."),
+    ("jobs", "jobs", "Running and recent jobs, or one by its id."),
+    ("await_job", "await_job", "Wait for a job that is still running, and give its outcome."),
+    ("cancel", "cancel", "Cancel a job."),
+    ("ask", "ask", "Talk to the bot's own mind, off the game."),
+    ("heard", "heard", "The last lines of the game's chat."),
+    ("escalations", "escalations", "The requests that wait for the operator."),
+    ("decide", "decide", "Approve or deny an escalation; approving carries out the held job." + _ASKS),
+    ("sanction", "sanction", "Have the bot make a skill of an escalation." + _ASKS),
+    ("areas", "areas", "The areas that the bot leaves alone."),
+    ("diary", "diary", "The diary of today, or of a date."),
+    ("budget", "budget", "What the bot's model has cost."),
+    ("projects", "projects", "What the bot works on when it is idle."),
+    ("map", "map", "A map around the bot, as a picture."),
+    ("look", "look", "What the bot sees, as a picture."),
+    ("skills", "skills", "Each skill's status, and what it still needs."),
+    ("skill", "skill", "A skill's files and runs."),
+    ("skill_api", "skill_api", "What a skill may call, and the goals and effects of a contract. Read it first."),
+    ("skill_diff", "skill_diff", "What a candidate skill would change."),
+    ("check_skill", "check_skill", "Check a skill's files, code and types, uncommitted edits included."),
+    ("rehearse_skill", "rehearse_skill", "Run a skill in a practice world, where mistakes cost nothing."),
+    ("submit_skill", "submit_skill", "Move the uncommitted skills/NAME/ to the branch skill/NAME, for review."),
+    ("try_skill", "try_skill", "Run a skill's newest version once, on the server."),
+    ("approve_skill", "approve_skill", "Merge a candidate skill." + _ASKS),
+    ("reject_skill", "reject_skill", "Turn a candidate skill down." + _ASKS),
+)
+_ACTION_NAMES = {"say": "chat"}
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    schema: Json
+    read_only: bool
+    verb: str = "do"
+    action: str | None = None
+
+    @property
+    def needs_a_yes(self) -> bool:
+        return self.description.endswith(_ASKS)
+
+    def to_json(self) -> Json:
+        return {"name": self.name, "description": self.description, "schema": self.schema, "read_only": self.read_only}
+
+
+def all_tools(registry: Registry) -> dict[str, Tool]:
+    tools = []
+    for action in registry:
+        name = PREFIX + _ACTION_NAMES.get(action.verb, action.verb)
+        only_looks = bool(action.answers_with) and not action.effects
+        tools.append(Tool(name, summary(action), parameters(action), only_looks, action=action.verb))
+    # Where an action and a verb share a name, the verb's is the one that gives a picture.
+    for name, verb, description in _OF_VERBS:
+        if verb in VERBS:
+            tools.append(Tool(PREFIX + name, description, _schema(verb), VERBS[verb].reads, verb))
+    return {tool.name: tool for tool in tools}
+
+
+def _schema(verb: str) -> Json:
+    _errand, *given = inspect.signature(VERBS[verb].work).parameters.values()
+    fields: dict[str, Any] = {
+        each.name: (each.annotation, ... if each.default is each.empty else each.default) for each in given
+    }
+    return parameters(create_model(verb, **fields))

@@ -1,0 +1,24 @@
+"""How to start this very installation of Crofter, for programs that have no virtual environment on their PATH."""
+
+import contextlib
+import sys
+
+from crofter.core.home import Home
+from crofter.store import lines
+
+PI_FILES = (
+    "AGENTS.md",
+    ".pi/settings.json",
+    *(f".pi/extensions/crofter/{name}.ts" for name in ("index", "bot", "tools", "commands", "guard")),
+)
+
+
+def command() -> list[str]:
+    # Without -P, a folder of the home's could pass for a package.
+    return [sys.executable, "-P", "-m", "crofter"]
+
+
+def leave_word(home: Home) -> None:
+    """Pi reads it, to work from the home's files while the bot is not running."""
+    with contextlib.suppress(lines.CannotWrite):
+        lines.rewrite(home.state / "program.jsonl", [{"command": command()}])

@@ -1,0 +1,46 @@
+"""python-telegram-bot's client, and what its errors mean to the owner."""
+
+import contextlib
+import datetime
+import logging
+import warnings
+from collections.abc import AsyncIterator
+
+import telegram
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.request import HTTPXRequest
+
+from crofter.operator.telegram.access import Access
+
+
+@contextlib.asynccontextmanager
+async def connect(access: Access) -> AsyncIterator[telegram.Bot]:
+    """Sends nothing yet, so that an outage at the start is like any other."""
+    # At INFO, httpx logs each address, and the token is a part of it.
+    logging.getLogger("httpx").setLevel(logging.WARNING)
+    # The library logs a traceback for each page of a gateway that is down, and raises the error as well.
+    logging.getLogger("telegram").setLevel(logging.CRITICAL)
+    async with HTTPXRequest(read_timeout=15, write_timeout=15, connect_timeout=10) as request:
+        yield telegram.Bot(access.token, f"{access.api_url}/bot", request=request, get_updates_request=request)
+
+
+def explain(error: TelegramError) -> str:
+    if isinstance(error, InvalidToken):
+        return "Telegram refuses the token; check TELEGRAM_BOT_TOKEN against @BotFather, and start again."
+    if isinstance(error, Conflict):
+        return "Another program is taking this Telegram bot's messages; stop it, or give each home its own bot."
+    return f"Telegram cannot be reached ({error.message[:200]}); check the network and TELEGRAM_API_URL."
+
+
+def explain_unreachable_chat(chat: int, error: TelegramError) -> str:
+    return (
+        f"Telegram will not deliver to chat {chat} ({error.message}); "
+        "send the bot /start there, or mend TELEGRAM_OPERATOR_CHAT_ID."
+    )
+
+
+def seconds_asked(error: RetryAfter) -> float:
+    # The library warns that this number will become a timedelta; either will do.
+    with warnings.catch_warnings(action="ignore"):
+        wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, datetime.timedelta) else wait

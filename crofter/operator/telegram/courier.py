@@ -1,0 +1,79 @@
+"""Carries one chat's letters to Telegram, at Telegram's pace. A letter leaves the bag only when Telegram has it."""
+
+import base64
+import contextlib
+import logging
+from dataclasses import replace
+
+import telegram
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from crofter.core.clock import Clock
+from crofter.operator.telegram.client import explain_unreachable_chat, seconds_asked
+from crofter.operator.telegram.office import Office
+from crofter.operator.telegram.postbag import Letter
+from crofter.operator.telegram.splitting import inert_spans
+
+# Telegram allows about one message a second in a chat, and twenty a minute in a group.
+PAUSE_SECONDS, GROUP_PAUSE_SECONDS = 1, 3
+LONGEST_RETRY_SECONDS = 60
+
+
+class Courier:
+    def __init__(self, office: Office, client: telegram.Bot, chat: int) -> None:
+        """`chat` is the id as it is listed."""
+        self._office = office
+        self._client = client
+        self._chat = chat
+
+    async def run(self) -> None:
+        bag, clock, failures = self._office.bag, Clock(), 0
+        news = bag.news[self._chat]
+        while True:
+            news.clear()
+            if not (letter := bag.next_for(self._chat)):
+                await news.wait()
+            elif (pause := await self._try(letter)) is not None:
+                failures = 0
+                await clock.sleep(pause)
+            else:
+                failures = min(failures + 1, 10)
+                with contextlib.suppress(TimeoutError):
+                    async with clock.timeout(min(2**failures, LONGEST_RETRY_SECONDS)):
+                        await news.wait()
+
+    async def _try(self, letter: Letter) -> float | None:
+        """The seconds that Telegram wants before the next; None when the way is shut."""
+        chat, office = self._office.access.now_called(self._chat), self._office
+        try:
+            await self._send(chat, letter)
+        except RetryAfter as error:
+            return seconds_asked(error)
+        except ChatMigrated as error:
+            office.follow_group(chat, error.new_chat_id)
+            return PAUSE_SECONDS
+        except (Forbidden, BadRequest) as error:
+            if isinstance(error, Forbidden) or any(words in error.message.lower() for words in ("chat ", "rights")):
+                office.complain(str(chat), explain_unreachable_chat(chat, error))
+                return None
+            # No retry would mend this one, and it must not hold up the rest.
+            logging.getLogger(__name__).warning("Telegram refused a message (%s): %.200s", error.message, letter.text)
+            if letter.png and letter.text:
+                office.bag.post(self._chat, replace(letter, png=None))
+        except TelegramError:
+            return None
+        office.bag.done(letter)
+        office.mended(str(chat))
+        return PAUSE_SECONDS if chat > 0 else GROUP_PAUSE_SECONDS
+
+    async def _send(self, chat: int, letter: Letter) -> None:
+        code = [telegram.MessageEntity("code", *span) for span in inert_spans(letter.text, letter.tappable)]
+        keys = [telegram.InlineKeyboardButton(label, callback_data=data) for label, data in letter.buttons]
+        markup = telegram.InlineKeyboardMarkup([keys[:2], keys[2:]] if keys[2:] else [keys]) if keys else None
+        if letter.png:
+            png = base64.b64decode(letter.png)
+            await self._client.send_photo(chat, png, letter.text, caption_entities=code, reply_markup=markup)
+        else:
+            await self._client.send_message(
+                chat, letter.text, entities=code, reply_markup=markup, disable_web_page_preview=True
+            )

@@ -1,0 +1,58 @@
+"""What the parts of the Telegram door share: who is trusted, the bag, and ways to write to a chat or complain."""
+
+from dataclasses import replace
+
+from crofter.operator.doors import tell_failure
+from crofter.operator.service import Operator
+from crofter.operator.telegram.access import Access
+from crofter.operator.telegram.postbag import Letter, Marks, Postbag
+from crofter.operator.views import printable
+
+NAME = "Telegram"
+
+
+class Office:
+    def __init__(self, operator: Operator, access: Access) -> None:
+        folder = operator.bot.home.state / "_telegram"
+        self.operator = operator
+        self.access = access
+        self.bag = Postbag(folder)
+        self.marks = Marks(folder)
+        self._complaints: set[str] = set()
+        access.moved = self.marks.get("moved", {})
+        self.bag.keep_only(access.listed)
+
+    def send(self, chat: int, letter: Letter) -> None:
+        """`chat` is its present id. The bag knows it by the listed one."""
+        if listed := self._as_listed(chat):
+            self.bag.post(listed, replace(letter, text=self.operator.bot.secrets.hide(printable(letter.text))))
+
+    def reply(self, chat: int, letter: Letter | str) -> None:
+        self.send(chat, Letter(letter, urgent=True) if isinstance(letter, str) else replace(letter, urgent=True))
+
+    def push(self, letter: Letter) -> None:
+        for chat in self.access.chats:
+            self.send(chat, letter)
+
+    def try_again(self) -> None:
+        for chat in self.access.listed:
+            self.bag.news[chat].set()
+
+    def follow_group(self, old: int, new: int) -> None:
+        if listed := self._as_listed(old):
+            self.access.moved[str(listed)] = new
+            self.marks.set("moved", self.access.moved)
+            self.complain(f"moved {old}", f"The Telegram group {old} is now {new}; put that in its place in .env.")
+
+    def complain(self, about: str, sentence: str) -> bool:
+        """Tells the other surfaces, once until it is mended. Returns whether it was news."""
+        if is_news := about not in self._complaints:
+            self._complaints.add(about)
+            tell_failure(self.operator, NAME, sentence)
+        return is_news
+
+    def mended(self, about: str) -> None:
+        self._complaints.discard(about)
+
+    def _as_listed(self, chat: int) -> int | None:
+        return next((each for each in self.access.listed if self.access.now_called(each) == chat), None)

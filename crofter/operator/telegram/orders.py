@@ -1,0 +1,107 @@
+"""What a trusted person's commands, words and taps do. Each ends in a verb of the operator's service."""
+
+from collections.abc import Callable
+from typing import Any
+
+from crofter.core.errors import CrofterError
+from crofter.core.values import Json
+from crofter.operator.actor import Actor
+from crofter.operator.seals import seal_of_escalation, seal_of_skill
+from crofter.operator.telegram import wording
+from crofter.operator.telegram.office import Office
+from crofter.operator.telegram.postbag import Letter
+from crofter.operator.wording import waits_for_review
+
+MOST_WITH_BUTTONS = 10
+PHONE_WIDTH = 60
+_REVIEWS = {"merge": ("approve_skill", "approved"), "reject": ("reject_skill", "rejected")}
+
+
+class Orders:
+    """For one person in one chat."""
+
+    def __init__(self, office: Office, actor: Actor) -> None:
+        self._office = office
+        self._actor = actor
+
+    def reply(self, letter: Letter | str) -> None:
+        self._office.reply(int(self._actor.reply_to), letter)
+
+    async def talk(self, text: str) -> None:
+        # The mind's lines come by way of the journal, so that those which follow a long job come too.
+        answer = await self._perform("ask", text=text)
+        if not answer["reply"] and not answer["jobs"]:
+            self.reply("(It read that, and said nothing.)")
+
+    async def command(self, name: str, rest: str) -> None:
+        match name, rest:
+            case "start" | "help", _:
+                self.reply(wording.help_text())
+            case "status", _:
+                self.reply(wording.status(await self._perform("status")))
+            case "pause", _:
+                await self._perform("pause")
+                self.reply(wording.ours("Paused. It still eats and defends itself; /resume lets it go on."))
+            case "escalations", "":
+                waiting = await self._perform("escalations")
+                self._with_buttons(waiting, wording.escalation)
+                if not waiting:
+                    self.reply("No escalation is pending.")
+            case "skills", "":
+                skills = await self._perform("skills")
+                self.reply(wording.skills(skills))
+                self._with_buttons(list(filter(waits_for_review, skills)), wording.candidate)
+            case "diary", _:
+                diary = await self._perform("diary", date=rest or None)
+                self.reply(wording.unmarked(diary["text"]) or f"The diary has nothing for {diary['date']}.")
+            case "map" | "look", _:
+                picture = await self._perform(name)
+                self.reply(Letter(picture["caption"], png=picture["png"]))
+            case "ask", text if text:
+                await self.talk(text)
+            case _:
+                result = await self._perform("command", line=f"{name} {rest}", width=PHONE_WIDTH)
+                self.reply(wording.as_chat_commands(result["text"]))
+
+    async def tap(self, button: str, seal: str) -> bool:
+        """Whether the message's buttons are spent. Raises `CrofterError` when the matter still waits."""
+        if button in ("approve", "deny", "sanction"):
+            waiting = await self._perform("escalations")
+            if escalation := next((each for each in waiting if seal_of_escalation(each) == seal), None):
+                await self._settle(button, escalation["id"])
+            else:
+                self.reply("That escalation no longer waits here: it was decided, has expired, or is another server's.")
+            return True
+        candidates = filter(waits_for_review, await self._perform("skills"))
+        if not (skill := next((each for each in candidates if seal_of_skill(each) == seal), None)):
+            self.reply(wording.ours("That version no longer waits for review; /skills shows what does."))
+            return True
+        if button not in _REVIEWS:
+            self.reply((await self._perform("skill_diff", name=skill["name"]))["diff"])
+            return False
+        verb, done = _REVIEWS[button]
+        result = await self._perform(verb, name=skill["name"], digest=skill["revision"])
+        needs = f" It still needs {' and '.join(result['needs'])}." if button == "merge" and result["needs"] else ""
+        self.reply(f"{skill['name']} {done} by {self._actor.name}.{needs}")
+        return True
+
+    async def _settle(self, button: str, escalation: str) -> None:
+        if button == "sanction":
+            self.reply(f"Making a skill of escalation {escalation}; that takes a while.")
+            result = await self._perform("sanction", id=escalation)
+            if any(each["id"] == escalation for each in await self._perform("escalations")):
+                raise CrofterError(f"{wording.outcome(result)}\nEscalation {escalation} still waits.")
+            self.reply(wording.outcome(result))
+            return
+        result = await self._perform("decide", id=escalation, decision="approved" if button == "approve" else "denied")
+        carried_out = f"\n{wording.outcome(result)}" if "status" in result else ""
+        self.reply(f"Escalation {escalation} {result['decision']} by {self._actor.name}.{carried_out}")
+
+    def _with_buttons(self, waiting: list[Json], letter: Callable[[Json], Letter]) -> None:
+        for each in waiting[:MOST_WITH_BUTTONS]:
+            self.reply(letter(each))
+        if more := waiting[MOST_WITH_BUTTONS:]:
+            self.reply(f"{len(more)} more wait behind these.")
+
+    async def _perform(self, verb: str, /, **params: object) -> Any:
+        return await self._office.operator.perform(verb, params, self._actor)

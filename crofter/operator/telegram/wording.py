@@ -1,0 +1,102 @@
+"""The letters, laid out for a phone."""
+
+import re
+
+from crofter.core.values import Json
+from crofter.operator.seals import seal_of_escalation, seal_of_skill
+from crofter.operator.telegram.postbag import Letter
+from crofter.operator.verbs.typed import typeable
+from crofter.operator.views import block_position, pending_count
+from crofter.operator.wording import about_escalation, one_line
+
+MENU = {
+    "status": "Where the bot is and what it is doing",
+    "stop": "Stop the present job",
+    "pause": "Hold the job and take no new one",
+    "resume": "Go on after a pause",
+    "leave": "Leave the server and stay away",
+    "join": "Join the server, or a named profile",
+    "escalations": "The requests that wait for you",
+    "skills": "The skills, and the candidates that wait",
+    "diary": "Today's diary, or that of a date",
+    "budget": "What the model has cost",
+    "map": "A map around the bot",
+    "look": "What the bot sees",
+    "help": "Every command",
+}
+
+
+def ours(text: str) -> Letter:
+    """For a text with nobody else's words in it, whose commands may be tapped."""
+    return Letter(text, tappable=re.findall(r"/\w+", text))
+
+
+def help_text() -> Letter:
+    menu = "\n".join(f"/{name} {about}" for name, about in MENU.items())
+    more = ", ".join(f"/{name}" for name in typeable() if name not in MENU)
+    return ours(f"Write anything to talk to the bot, off the game.\n\n{menu}\n\nAs on the command line: {more}")
+
+
+def status(data: Json) -> Letter:
+    rows = [f"{data['name']} on {data['server']}" if data["connected"] else f"{data['name']} is not on the server."]
+    if data["position"]:
+        carried = ", ".join(f"{count} {item}" for item, count in data["inventory"].items())
+        rows += [
+            f"At {block_position(data['position'])}, health {data['health']:.0f}/20, food {data['food']:.0f}/20",
+            f"Job: {one_line(data['job']['call'])}, for {data['job']['for']}" if data["job"] else "Job: none",
+            f"Players: {', '.join(data['players']) or 'none'}",
+            f"Carries: {carried or 'nothing'}",
+        ]
+    else:
+        rows.append(data["problem"] or "It is joining.")
+    if data["paused"]:
+        rows.append("Paused; /resume lets it go on.")
+    if data["driver"] == "operator":
+        rows.append("You drive; `/driver mind` hands it back.")
+    if data["model_problem"]:
+        rows.append(data["model_problem"])
+    if waiting := data["pending_escalations"]:
+        rows.append(f"{pending_count(waiting)}: /escalations")
+    return Letter("\n".join(rows), tappable=["/resume", "/escalations"])
+
+
+def escalation(data: Json) -> Letter:
+    seal = seal_of_escalation(data)
+    buttons = [["Approve", f"approve:{seal}"], ["Deny", f"deny:{seal}"], ["Make it a skill", f"sanction:{seal}"]]
+    return Letter(about_escalation(data), buttons, urgent=True)
+
+
+def candidate(data: Json) -> Letter:
+    """From a `candidate` record, or from a row of `skills`."""
+    seal, url = seal_of_skill(data), data.get("url")
+    rows = [f"Candidate skill: {data['name']}", one_line(data["description"]), f"Evidence: {data['evidence']}"]
+    rows += [f"It may: {', '.join(data['effects'])}"] if data.get("effects") else []
+    rows += [f"Warning: {one_line(warning)}" for warning in data.get("warnings", ())]
+    rows += [f"Pull request: {url}"] if url else []
+    buttons = [["Approve", f"merge:{seal}"], ["Reject", f"reject:{seal}"], ["Show the code", f"diff:{seal}"]]
+    return Letter("\n".join(rows), buttons, tappable=[url] if url else [])
+
+
+def skills(data: list[Json]) -> str:
+    def row(skill: Json) -> str:
+        needs = f"; needs {' and '.join(skill['needs'])}" if skill["needs"] else ""
+        return f"• {skill['name']}: {skill['status']}, {skill['verified_runs']} verified{needs}"
+
+    return "\n".join(map(row, data)) or "No skills yet."
+
+
+def outcome(data: Json) -> str:
+    if data["status"] == "running":
+        return f"It is under way, as job {data['job']}."
+    return f"{data['status'].capitalize()} ({data['reason']}): {one_line(data['detail'])}"
+
+
+def as_chat_commands(text: str) -> str:
+    """A remedy that names `crofter resume` means /resume here."""
+    return re.sub(rf"`crofter ((?:{'|'.join(typeable())})\b[^`]*)`", r"/\1", text)
+
+
+def unmarked(markdown: str) -> str:
+    """The diary's Markdown as plain text."""
+    plain = re.sub(r"(?m)^#+ ", "", re.sub(r"(?m)^( *)- ", r"\1• ", markdown))
+    return re.sub(r"\\(\W|_)|\*\*", r"\1", plain).strip()

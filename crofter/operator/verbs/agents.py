@@ -1,0 +1,118 @@
+"""Verbs for agents. Pi and MCP are both thin layers on `tools` and `use_tool`."""
+
+import asyncio
+import contextlib
+from collections import deque
+
+from pydantic import PositiveInt
+
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError, UsageError, did_you_mean
+from crofter.core.values import Json
+from crofter.operator.agents.screening import content_of
+from crofter.operator.agents.tools import Tool, all_tools
+from crofter.operator.errand import Errand, verb
+from crofter.operator.seals import seal, seal_of_escalation
+from crofter.operator.views import pending_count
+from crofter.operator.wording import about_escalation, one_line, waits_for_review
+from crofter.store import lines
+
+PATIENCE_SECONDS = 45
+"""How long a tool waits for its job. Many MCP clients give up on a call after a minute."""
+MOST_HEARD = 200
+_NOT_DONE = ("failed", "refused", "unknown", "cancelled")
+
+
+@verb(live=False, reads=True)
+async def tools(errand: Errand, /) -> list[Json]:
+    """Each with its name, description and JSON schema."""
+    return [tool.to_json() for tool in all_tools(errand.bot.gate.registry).values()]
+
+
+@verb(live=False, reads=True)
+async def use_tool(errand: Errand, /, name: str, args: Json | None = None, confirmed: str | None = None) -> Json:
+    """Gives `content` and `is_error`; or a `question` for the person, whose yes is sent back as `confirmed=seal`."""
+    offered, args = all_tools(errand.bot.gate.registry), args or {}
+    try:
+        if not (tool := offered.get(name)):
+            raise UsageError(f"There is no tool {name[:40]}{did_you_mean(name, offered)}.")
+        if tool.needs_a_yes:
+            question, about = await _question(errand, tool, args)
+            if confirmed != (asked := seal(name, args, about)):
+                return {"question": question, "seal": asked}
+        result = await _use(errand, tool, args)
+    except CrofterError as error:
+        return {"content": content_of({"error": str(error)}, errand.bot), "is_error": True}
+    if isinstance(result, str):
+        return {"content": [{"type": "text", "text": result}], "is_error": False}
+    failed = isinstance(result, dict) and (result.get("status") in _NOT_DONE or result.get("ok") is False)
+    return {"content": content_of(result, errand.bot), "is_error": failed and tool.verb not in ("jobs", "cancel")}
+
+
+async def _use(errand: Errand, tool: Tool, args: Json) -> object:
+    if tool.action:
+        job = await errand.perform("do", {"action": tool.action, "args": args, "wait": False})
+        return await await_job(errand, job["job"])
+    result = await errand.perform(tool.verb, args)
+    return {key: result[key] for key in result if key != "server"} if tool.verb == "status" else result
+
+
+async def _question(errand: Errand, tool: Tool, args: Json) -> tuple[str, object]:
+    """From the bot's own records, never from the agent's account of them."""
+    if tool.verb in ("decide", "sanction"):
+        wanted = str(args.get("id")).lstrip("#")
+        for escalation in await errand.perform("escalations", {}):
+            if escalation["id"] == wanted:
+                deed = "Deny" if args.get("decision") == "denied" else "Approve"
+                asked = "Make a skill of" if tool.verb == "sanction" else deed
+                reworded = f"\nThe agent rewords it: “{one_line(args['text'])}”" if args.get("text") else ""
+                return f"{asked} this?\n{about_escalation(escalation)}{reworded}", seal_of_escalation(escalation)
+        raise CrofterError(f"No escalation {wanted[:20]} is pending; mc_escalations lists those that are.")
+    skill = await errand.perform("skill", {"name": args.get("name")})
+    asked = f"{'Approve' if tool.verb == 'approve_skill' else 'Reject'} the skill {skill['name']}?"
+    return f"{asked}\n{one_line(skill['description'])}\nVerified runs: {skill['verified_runs']}", skill["files"]
+
+
+@verb(live=True, reads=True)
+async def await_job(errand: Errand, /, id: str) -> Json:
+    """The job once it has ended, or as it stands after 45 s."""
+    job = errand.bot.gate.means.jobs.get(id)
+    with contextlib.suppress(TimeoutError):
+        async with Clock.wall_timeout(PATIENCE_SECONDS):
+            await job.finished()
+    return job.to_json()
+
+
+@verb(live=False, reads=True)
+async def heard(errand: Errand, /, count: PositiveInt = 20) -> list[Json]:
+    """The last lines of chat, the bot's own included."""
+    spoken = (record for record in errand.bot.journal.recent() if record["kind"] in ("heard", "said"))
+    last = await asyncio.to_thread(deque, spoken, min(count, MOST_HEARD))
+    return [
+        {key: line[key] for key in ("ts", "kind", "speaker", "verified", "private", "text") if key in line}
+        for line in last
+    ]
+
+
+@verb(live=False, reads=True)
+async def skill_api(errand: Errand, /) -> str:
+    """The page of actions, goals and the skill API, for a home that has no docs/."""
+    from crofter.operator.reference import page
+
+    return page()
+
+
+@verb(live=False, reads=True)
+async def catch_up(errand: Errand, /) -> list[str]:
+    """What has come to wait since this surface last asked, as lines for a person."""
+    path = errand.bot.home.state / errand.bot.gate.means.settings.server_key / f"seen-by-{errand.actor.surface}.jsonl"
+    seen = [{}, *lines.read(path)][-1].get("escalations", [])
+    pending = {seal_of_escalation(each): each for each in await errand.perform("escalations", {})}
+    new = [each for mark, each in pending.items() if mark not in seen]
+    older = f", and {len(pending) - len(new)} from before" if len(pending) > len(new) else ""
+    told = [f"{pending_count(len(new))} since last session{older}"]
+    told += [f"  {each['id']}. {one_line(each['requester'])}: “{one_line(each['request'])[:100]}”" for each in new[:5]]
+    if candidates := [each["name"] for each in await errand.perform("skills", {}) if waits_for_review(each)]:
+        told.append(f"Candidate skills that wait for review: {', '.join(candidates)}")
+    lines.rewrite(path, [{"escalations": list(pending)}])
+    return told

@@ -1,0 +1,28 @@
+"""Plain sentences for the surfaces that have no tables or colours."""
+
+from crofter.core.values import Json
+from crofter.operator.views import printable
+
+
+def one_line(text: object) -> str:
+    """So that nobody's words can pass for a line of ours."""
+    return printable(" ".join(str(text).split()))
+
+
+def about_escalation(data: Json) -> str:
+    doubt = "" if data["verified"] else " (name unverified)"
+    rows = [
+        f"Escalation {data['id']}: {data['classification'].replace('_', ' ')}",
+        f"{one_line(data['requester'])}{doubt} asked: “{one_line(data['request'])}”",
+        *([f"Held because: {one_line(data['reason'])}"] if data["reason"] else []),
+        f"It would have: {one_line(data['would_have'])}",
+    ]
+    if data["for_area"]:
+        rows.append("The area stays closed unless you deny this.")
+    elif not data["call"]:
+        rows.append("No job is held, so approving only tells them yes.")
+    return "\n".join(rows)
+
+
+def waits_for_review(skill: Json) -> bool:
+    return skill["status"] == "candidate" and not skill["reviewed"]

@@ -1,0 +1,177 @@
+"""The real bot and the real python-telegram-bot, against a Bot API server of our own.
+
+Telegram takes one message a second in a chat, so several people share the work of each scene.
+"""
+
+import asyncio
+import datetime
+import time
+
+import pytest
+import telegram
+from dotenv import dotenv_values
+
+from crofter.core.settings import Settings
+from crofter.doctor.doors import check_telegram
+from crofter.store import lines
+from tests.doors.bot_api import TOKEN, BotApi
+from tests.doors.held import DIGGING, GAINS_DIRT, INJECTION, acts, ask_for_a_diamond
+from tests.model import calls
+from tests.scene import eventually
+
+OWNER, SECOND, THIRD, STRANGER, MEMBER, GROUP, SUPERGROUP = 11, 12, 13, 66, 67, -500, -1000500
+
+
+@pytest.fixture
+async def api():
+    async with BotApi({OWNER, SECOND, THIRD, GROUP}) as api:
+        yield api
+
+
+async def test_an_owner_runs_the_bot_from_a_phone(world, home, model, api):
+    home.use_world(world)
+    home.write("rules.yaml", f"address_book: {{Sam: {SECOND}}}\n")
+    api.write(OWNER, "/leave", age=3600)
+    await home.start(CHAT_RATE_LIMIT_PER_MIN=60, **api.settings(OWNER, SECOND, THIRD, GROUP))
+    alex = await world.add_player("Alex", at=(world.spawn[0] + 3, *world.spawn[1:]))
+    await home.sees("Alex")
+    await api.reads(OWNER, "sent 60 min ago, so it did not run")
+    wanted = "status stop pause resume leave join escalations skills diary budget map look"
+    assert api.menu[:12] == wanted.split()
+
+    # Outsiders, edits and forwards
+    await ask_for_a_diamond(world, home, alex)
+    pushed, in_group = await api.reads(OWNER, "Escalation 1"), await api.reads(GROUP, "Escalation 1")
+    assert list(pushed.buttons) == ["Approve", "Deny", "Make it a skill"]
+    api.write(STRANGER, "/leave")
+    api.write(MEMBER, "/leave", chat=GROUP)
+    api.write(OWNER, "/leave", chat=-900)
+    api.write(OWNER, "/leave@another_bot", chat=GROUP)
+    api.write(SECOND, "/leave", kind="edited_message")
+    api.write(THIRD, "/leave", forward_origin={"type": "hidden_user", "date": 1, "sender_user_name": "Alex"})
+    outsiders_tap = api.tap(MEMBER, in_group, "Approve")
+    api.tap(OWNER, pushed, "Approve", age=3600)
+    await api.reads(STRANGER, f"id, {STRANGER}, to TELEGRAM_OPERATOR_CHAT_ID")
+    await api.reads(-900, "obeys only its operators")
+    await api.reads(SECOND, "An edited message does not run")
+    await api.reads(THIRD, "someone else's words")
+    await api.reads(OWNER, "too late")
+    assert "Only" in await eventually(lambda: api.answers.get(outsiders_tap))
+    assert home.journal("operator") == []
+    assert {record["user"] for record in home.journal("outsider")} == {STRANGER, MEMBER, OWNER}
+
+    # A double tap, and a late one from another chat
+    api.tap(OWNER, pushed, "Approve")
+    api.tap(OWNER, pushed, "Approve")
+    await world.sees_carry("Alex", "diamond")
+    assert "Verified" in (await api.reads(OWNER, "Escalation 1 approved by User11")).text
+    await eventually(lambda: pushed.buttons, {})
+    api.tap(SECOND, await api.reads(SECOND, "Escalation 1"), "Deny")
+    await api.reads(SECOND, "no longer waits")
+    assert acts(home, "decide") == [f"User11 (telegram:{OWNER})"]
+
+    # Free text, commands and pictures
+    model.on("how is the croft", "Quiet, between us.")
+    model.on("step aside", calls("goto", x=5, y=64, z=6))
+    api.write(SECOND, "how is the croft?")
+    api.write(SECOND, "step aside")
+    api.write(OWNER, "/status")
+    api.write(THIRD, "/map")
+    api.write(THIRD, "/dashboard")
+    await api.reads(SECOND, "Quiet, between us.")
+    await world.sees_arrive("Crofter", (5, 64, 6))
+    origin = home.journal("call")[-1]["origin"]
+    assert (origin["surface"], origin["who"], origin["account"]) == ("telegram", "Sam", f"telegram:{SECOND}")
+    assert not any("between us" in line.text for line in alex.heard)
+    await api.reads(OWNER, "Players: Alex")
+    await eventually(lambda: [each.chat for each in api.sent if each.photo], [THIRD])
+    await api.reads(THIRD, "no command dashboard here")
+
+    # A player's words, and a candidate
+    await alex.say(f'!escalate reason="{INJECTION}"')
+    quoted = await api.reads(THIRD, "Escalation 2")
+    assert INJECTION in quoted.text
+    assert quoted.links == []
+    home.write("skills/dig-one/SKILL.md", "---\nname: dig-one\ndescription: Digs one block.\n---\n")
+    home.write("skills/dig-one/skill.py", DIGGING)
+    home.write("skills/dig-one/contract.yaml", GAINS_DIRT)
+    await home.verb("submit_skill", name="dig-one")
+    candidate = await api.reads(OWNER, "Candidate skill: dig-one")
+    assert "Evidence" in candidate.text
+    api.tap(OWNER, candidate, "Approve")
+    await eventually(lambda: home.skill("dig-one"), lambda skill: skill["reviewed"])
+
+    api.write(SECOND, "/leave@crofter_test_bot", chat=GROUP)
+    await world.sees_leave("Crofter")
+    assert not [each for each in api.refusals if "Too Many" not in each and "too old" not in each]
+    await home.stop()
+    kept = [path for path in home.root.glob("state/**/*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
+    assert (kept, TOKEN in home.output) == ([], False)
+
+
+async def test_pushes_outlast_an_outage_a_kill_and_telegrams_refusals(world, home, api):
+    home.use_world(world)
+    yesterday = datetime.date.today() - datetime.timedelta(days=1)
+    state = home.root / f"state/127.0.0.1_{world.port}"
+    lines.append(state / f"journal/{yesterday}.jsonl", {"ts": f"{yesterday}T12:00:00+00:00", "kind": "died"})
+    lines.append_text(state / f"diary/{yesterday}.md", "\n".join(f"- 12:00 Line {n} 🌾 of a day." for n in range(200)))
+    api.set_down(True)
+    await home.start(TELEGRAM_DIGEST_HOUR="off", **api.settings(OWNER, SECOND, THIRD, GROUP))
+    await home.do("escalate", reason="Asked during the outage")
+    await home.stop(kill=True)
+
+    api.set_down(False)
+    api.migrated[GROUP] = SUPERGROUP
+    api.chats.add(SUPERGROUP)
+    api.blocked.add(SECOND)
+    api.flood_waits[THIRD] = time.monotonic() + 3600
+    await home.start(TELEGRAM_DIGEST_HOUR=0)
+    await api.reads(OWNER, "Held because: Asked during the outage")
+    await api.reads(SUPERGROUP, "Asked during the outage")
+    await home.prints(f"group {GROUP} is now {SUPERGROUP}")
+    await home.prints(f"will not deliver to chat {SECOND}")
+    api.blocked.clear()
+    api.write(SECOND, f"/diary {yesterday}")
+    await api.reads(SECOND, "Held because: Asked during the outage")
+    await api.reads(SECOND, "Line 199")
+    assert "".join(each.text for each in api.sent if each.chat == SECOND).count("🌾") == 200
+    assert (await api.reads(OWNER, f"{yesterday:%A} {yesterday}")).photo
+    assert sum("Too Many Requests: retry after 3" in each for each in api.refusals) == 1
+
+    async with telegram.Bot(TOKEN, f"{api.url}/bot") as second_poller:
+        await eventually(lambda: api.polling and not api.polling.done())
+        await second_poller.get_updates()
+    await api.reads(OWNER, "Another program is taking")
+    api.write(OWNER, "/pause", chat=SUPERGROUP)
+    await eventually(lambda: acts(home, "pause"))
+    assert sum(each.text.startswith("Escalation 1") for each in api.sent if each.chat == OWNER) == 1
+
+
+async def test_init_finds_the_owners_chat_and_doctor_checks_it(home, api, tmp_path):
+    process = await asyncio.create_subprocess_exec(
+        *home.program,
+        "init",
+        tmp_path / "new",
+        env={**home.environment, "TELEGRAM_API_URL": api.url},
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.DEVNULL,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    process.stdin.write(("\n" * 7 + f"123:wrong-token\n\n{TOKEN}\n\n").encode())
+    api.write(STRANGER, "/start")
+    told = (await process.stderr.readuntil(b"\nCtrl-C")).decode()
+    assert "refuses the token" in told
+    api.write(OWNER, told[told.rindex("/start") :].splitlines()[0])
+    await process.communicate()
+    settings = dotenv_values(tmp_path / "new/.env")
+    assert (settings["TELEGRAM_BOT_TOKEN"], settings["TELEGRAM_OPERATOR_CHAT_ID"]) == (TOKEN, str(OWNER))
+
+    async def verdict(**changed):
+        finding = await check_telegram(Settings.model_validate({**api.settings(OWNER), **changed}))
+        return f"{finding.status}: {finding.detail}"
+
+    assert await verdict() == "ok: @crofter_test_bot answers, and knows each listed chat"
+    assert await verdict(TELEGRAM_BOT_TOKEN="123:wrong") == "failed: Telegram refuses the token"
+    assert "failed: Telegram will not deliver to chat 99" in await verdict(TELEGRAM_OPERATOR_CHAT_ID="99")
+    assert "failed: TELEGRAM_OPERATOR_CHAT_ID takes numbers" in await verdict(TELEGRAM_OPERATOR_CHAT_ID="@me")
+    assert "warning: Only groups" in await verdict(TELEGRAM_OPERATOR_CHAT_ID=str(GROUP))
