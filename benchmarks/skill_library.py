@@ -5,6 +5,7 @@
 
 import argparse
 import asyncio
+import contextlib
 import itertools
 import json
 import os
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.practice_world import Figure
+from crofter.core.errors import CrofterError
 from crofter.learning.runs import Run
 from crofter.learning.skill import Skill
 from crofter.world.practice import PracticeWorld, WorldOptions
@@ -61,6 +63,9 @@ async def time_start(home: BotHome, world: PracticeWorld) -> float:
     await home.launch()
     try:
         await eventually(world.players, lambda names: NAME in names)
+        # The skills are read while it joins, and the start is not over until they can be used.
+        with contextlib.suppress(CrofterError):
+            await home.verb("skill", name="gather-sand-hill-1")
         return time.monotonic() - began
     finally:
         await home.stop()

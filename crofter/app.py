@@ -236,7 +236,7 @@ async def _live(
         feed = Feed(bot, console)
         feed.start()
         close_unfinished(bot.journal)
-        await _greet(bot, feed, warnings)
+        _greet(bot, feed, warnings)
 
         world, address = None, settings.address
         if not address:
@@ -297,11 +297,7 @@ def _only_instance(home: Home) -> Iterator[None]:
         lock.release()
 
 
-async def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
-    try:
-        await bot.library.refresh()
-    except CrofterError as error:
-        warnings = [*warnings, str(error)]
+def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
     for warning in warnings:
         feed.tell(warning, "yellow")
     if not bot.mind.thinking:

@@ -2,8 +2,10 @@
 
 import contextlib
 import subprocess
+import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import IO
 
 import git
 
@@ -88,13 +90,11 @@ class Reader:
 def read_folders(repo: git.Repo, wanted: Iterable[Folder]) -> dict[Folder, Skill]:
     folders = list(wanted)
     found = _look_up(repo, [f"{tree}:{file}" for _, tree in folders for file in DEFINING_FILES], "blob")
-    contents = _contents(repo, {blob for blob, size in found.values() if size <= LARGEST_DOCUMENT})
-    too_large = b" " * (LARGEST_DOCUMENT + 1)
     skills = {}
     for name, tree in folders:
-        blobs = {file: found[path][0] for file in DEFINING_FILES if (path := f"{tree}:{file}") in found}
+        contents = {file: found[path][1] for file in DEFINING_FILES if (path := f"{tree}:{file}") in found}
         try:
-            files = {file: decode(contents.get(blob, too_large), file) for file, blob in blobs.items()}
+            files = {file: decode(content, file) for file, content in contents.items()}
             skills[name, tree] = Skill.read(name, files)
         except UsageError as error:
             skills[name, tree] = Skill(name, {}, unreadable=str(error))
@@ -147,27 +147,34 @@ def _history(repo: git.Repo, mains: list[str], name: str, *options: str) -> list
     return [(tree, skill) for (_, tree), skill in read_folders(repo, ((name, tree) for tree, _ in trees)).items()]
 
 
-def _look_up(repo: git.Repo, paths: list[str], kind: str) -> dict[str, tuple[str, int]]:
-    """The id and size of each that exists and is of this kind."""
-    rows = (row.split() for row in _cat(repo, "--batch-check", paths).decode(errors="replace").splitlines())
-    return {path: (row[0], int(row[2])) for path, row in zip(paths, rows, strict=True) if row[1] == kind}
+def _look_up(repo: git.Repo, paths: list[str], kind: str) -> dict[str, tuple[str, bytes]]:
+    """The id and content of each that exists and is of this kind. Of a huge file, just enough is kept to refuse it.
+
+    GitPython asks for objects one at a time, which takes several times as long.
+    """
+    found: dict[str, tuple[str, bytes]] = {}
+    if not paths:
+        return found
+    command = ["git", f"--git-dir={repo.git_dir}", "cat-file", "--batch", "--buffer"]
+    with tempfile.TemporaryFile() as asked:
+        asked.write("".join(f"{path}\n" for path in paths).encode(errors="replace"))
+        asked.seek(0)
+        with subprocess.Popen(command, stdin=asked, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            assert process.stdout
+            for path in paths:
+                header = process.stdout.readline().decode(errors="replace").split()
+                if len(header) == 3:
+                    content = _read_at_most(process.stdout, int(header[2]), LARGEST_DOCUMENT + 1)
+                    found |= {path: (header[0], content)} if header[1] == kind else {}
+    if process.returncode:
+        raise git.GitCommandError(command, process.returncode, "an object is damaged; `git fsck` names it")
+    return found
 
 
-def _contents(repo: git.Repo, blobs: set[str]) -> dict[str, bytes]:
-    output, at, contents = _cat(repo, "--batch", list(blobs)), 0, {}
-    while at < len(output):
-        start = output.index(b"\n", at) + 1
-        blob, _, size = output[at:start].decode().split()
-        contents[blob], at = output[start : start + int(size)], start + int(size) + 1
-    return contents
-
-
-def _cat(repo: git.Repo, mode: str, names: list[str]) -> bytes:
-    """GitPython asks for objects one at a time, which takes several times as long."""
-    if not names:
-        return b""
-    command = ["git", f"--git-dir={repo.git_dir}", "cat-file", mode, "--buffer"]
-    done = subprocess.run(command, input="\n".join(names).encode(errors="replace") + b"\n", capture_output=True)
-    if done.returncode:
-        raise git.GitCommandError(command, done.returncode, done.stderr)
-    return done.stdout
+def _read_at_most(stream: IO[bytes], size: int, most: int) -> bytes:
+    """Passes over the rest, and the line end after it."""
+    content = stream.read(min(size, most))
+    left = size + 1 - len(content)
+    while left and (passed := stream.read(min(left, most))):
+        left -= len(passed)
+    return content

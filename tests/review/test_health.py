@@ -1,7 +1,6 @@
 """A skill's standing: evidence, demotion, rollback, retirement, search."""
 
 import json
-import subprocess
 from dataclasses import asdict
 
 import pytest
@@ -19,9 +18,8 @@ from crofter.learning.runs import Run, Runs
 from crofter.learning.search import Index
 from crofter.learning.shipped_skills import shipped_skills
 from crofter.learning.skill import Skill, guide_text
-from tests.home import CHECKOUT, BotHome
+from tests.home import BotHome
 from tests.review.shelf import IDLE, OPERATOR, PLAYER, Shelf, sand
-from tests.scene import need_program
 
 
 async def test_the_last_active_version_serves_through_an_edit_a_demotion_and_a_rollback(home):
@@ -206,10 +204,3 @@ async def test_homes_get_the_shipped_skills(home, tmp_path):
     older = Shelf(home)
     assert [each["branch"] for each in await older.verb("update_skills")] == [f"skill/{name}" for name in names]
     assert await older.verb("update_skills") == []
-
-
-def test_the_workflow_of_a_home_is_sound(tmp_path):
-    home = BotHome(tmp_path).found()
-    workflow = ".github/workflows/skills.yml"
-    assert home.git("show", f"main:{workflow}") == (CHECKOUT / workflow).read_text().strip()
-    subprocess.run([need_program("actionlint"), workflow], cwd=home.root, check=True)

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
-from crofter.core.values import Outcome
+from crofter.core.values import Outcome, Status
 from crofter.learning.review import wording
 from crofter.learning.review.desk import Desk
 
@@ -43,7 +43,9 @@ class Upkeep:
                 except Exception as error:
                     if str(error) != last_error:
                         is_bug = not isinstance(error, CrofterError)
-                        logging.getLogger(__name__).warning("The upkeep of skills failed: %s", error, exc_info=is_bug)
+                        logging.getLogger(__name__).warning(
+                            "The upkeep of skills failed: " * is_bug + "%s", error, exc_info=is_bug
+                        )
                     last_error = str(error)
                 with contextlib.suppress(TimeoutError):
                     async with Clock.wall_timeout(self._poll_seconds):
@@ -99,7 +101,12 @@ class Upkeep:
         """None when it must be tried again later."""
         if not self._revise:
             return None
-        outcome = await self._revise(name, why)
+        try:
+            outcome = await self._revise(name, why)
+        except Exception as error:
+            # Were this tried again at each poll, the model would be paid each time.
+            logging.getLogger(__name__).warning("Drafting %s anew failed", name, exc_info=True)
+            return Outcome(Status.FAILED, "draft_failed", str(error).rstrip("."))
         if outcome.reason == "model_unavailable":
             await self._clock.sleep(SECONDS_AFTER_OUTAGE)
         return None if outcome.reason in _LATER else outcome

@@ -1,21 +1,13 @@
 """Pull requests on a real Gitea."""
 
-import pytest
-
 from crofter.core.tasks import first_of
 from crofter.core.values import Outcome, Status
 from crofter.learning.review.upkeep import Upkeep
-from tests.review.gitea import STRANGER, Gitea
+from tests.review.gitea import STRANGER
 from tests.review.shelf import Shelf, sand
 from tests.scene import eventually
 
 HOSTILE = "```\n@stranger closes #1 ![x](http://example.invalid/x.png) <script>"
-
-
-@pytest.fixture(scope="module")
-def gitea():
-    with Gitea() as gitea:
-        yield gitea
 
 
 async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):

@@ -1,0 +1,34 @@
+"""The workflow that a home runs on pull requests."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from tests import drafts
+from tests.home import BotHome
+from tests.scene import need_program
+
+WORKFLOW = ".github/workflows/skills.yml"
+
+
+def test_it_is_sound_and_fails_on_the_changed_skills_that_are_bad(tmp_path):
+    home = BotHome(tmp_path).found()
+    assert WORKFLOW in home.git("ls-files")
+    subprocess.run([need_program("actionlint"), WORKFLOW], cwd=home.root, check=True)
+
+    home.commit_skill("untouched", "broken", drafts.SAND_CONTRACT)
+    base = home.git("rev-parse", "HEAD")
+    home.git("switch", "--detach")
+    home.commit_skill("idle", "async def run(count: int = 1) -> None:\n    return\n", drafts.SAND_CONTRACT)
+    script = yaml.safe_load((home.root / WORKFLOW).read_text())["jobs"]["skills"]["steps"][-1]["run"]
+    path = f"{Path(sys.executable).parent}:{home.environment['PATH']}"
+    environment = {**home.environment, "PATH": path, "BASE": base}
+    done = subprocess.run(
+        ["bash", "-eo", "pipefail", "-c", script], cwd=home.root, env=environment, capture_output=True
+    )
+    said = (done.stdout + done.stderr).decode()
+    assert done.returncode == 1, said
+    assert [words in said for words in ("Valid skill", "passes its checks", "goal_not_met")] == [True] * 3, said
+    assert "untouched" not in said
