@@ -69,7 +69,7 @@ async def roll_back(library: Library, name: str, by: str) -> str | None:
     library.journal.note("rolled_back", skill=name, digest=target.digest, was=current.skill.digest, by=by)
     try:
         async with library.git:
-            await asyncio.to_thread(repository.restore, library.home, target)
+            await asyncio.to_thread(repository.restore, library.home, target, library.versions(name).tree)
     except CrofterError as error:
         return str(error)
     finally:
@@ -82,7 +82,7 @@ def diff(library: Library, name: str) -> str:
     newest, reviewed = library.newest(name), library.reviewed(name)
     earlier = library.last_active(name, but=newest.skill)
     old = reviewed if not newest.reviewed else earlier[1] if earlier else None
-    lines = []
+    lines: list[str] = []
     for file in DEFINING_FILES:
         before, after = (entry.skill.files.get(file, "").splitlines() if entry else [] for entry in (old, newest))
         lines += difflib.unified_diff(before, after, f"a/skills/{name}/{file}", f"b/skills/{name}/{file}", lineterm="")

@@ -129,9 +129,12 @@ def stray_change(repo: git.Repo, name: str, main: str, head: str) -> str | None:
     return next((path for path in changed if not path.startswith(f"skills/{name}/")), None)
 
 
-def restore(home: Home, skill: Skill) -> None:
+def restore(home: Home, skill: Skill, replaced_tree: str) -> None:
     """Commits an earlier version on the main branch."""
     with opened(home.root, f"restore {skill.name}") as repo:
+        # A commit here would conflict at the operator's next pull.
+        if replaced_tree not in repo.git.ls_tree(main_commit(repo).hexsha, f"skills/{skill.name}"):
+            raise CrofterError("The other version is on the forge's main branch; revert it there when you like.")
         message = f"Roll the skill {skill.name} back to {skill.digest}"
         made = write_commit(repo, [_checked_out_main(repo)], skill.name, skill.files, message)
         repo.git.merge("--ff-only", "--no-autostash", made)

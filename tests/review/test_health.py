@@ -50,7 +50,7 @@ async def test_the_last_active_version_serves_through_an_edit_a_demotion_and_a_r
     home.write("skills/sand/skill.py", "# unsaved\n")
     back = await shelf.verb("rollback_skill", name="sand")
     assert (back["status"], back["digest"], back["uses"], versions()) == ("active", first.digest, 13, [first] * 3)
-    assert "checkout does not show it" in back["warnings"][0]
+    assert "git does not show it" in back["warnings"][0]
     assert (home.root / "skills/sand/skill.py").read_text() == "# unsaved\n"
     with pytest.raises(CrofterError, match="no earlier version"):
         await shelf.verb("rollback_skill", name="sand")

@@ -62,12 +62,11 @@ async def test_from_a_request_to_a_rollback(gitea, world, model, home):
     await eventually(lambda: forge.pull(2), within=180)
     assert "ZeroDivisionError" in str(model.requests[-1])
     assert "radius=20" in forge.read("skills/fetch-sand/skill.py", "skill/fetch-sand")
-    assert (bot.git("rev-parse", "HEAD"), bot.git("status", "--porcelain")) == checkout
 
     forge.call("PATCH", "pulls/2", {"state": "closed"})
     back = (await bot.cli("skills", "rollback", "fetch-sand", "--json")).json
-    assert (back["status"], back["digest"], back["warnings"]) == ("active", first["digest"], [])
+    assert (back["status"], back["digest"]) == ("active", first["digest"])
     await alex.say("!fetch-sand count=2")
     await alex.hears("finished fetch-sand", sender=NAME)
     assert (await world.inventory(NAME))["sand"] == 6
-    assert bot.git("status", "--porcelain") == checkout[1]
+    assert (bot.git("rev-parse", "HEAD"), bot.git("status", "--porcelain")) == checkout

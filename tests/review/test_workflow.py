@@ -25,9 +25,8 @@ def test_it_is_sound_and_fails_on_the_changed_skills_that_are_bad(tmp_path):
     script = yaml.safe_load((home.root / WORKFLOW).read_text())["jobs"]["skills"]["steps"][-1]["run"]
     path = f"{Path(sys.executable).parent}:{home.environment['PATH']}"
     environment = {**home.environment, "PATH": path, "BASE": base}
-    done = subprocess.run(
-        ["bash", "-eo", "pipefail", "-c", script], cwd=home.root, env=environment, capture_output=True
-    )
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    done = subprocess.run(command, cwd=home.root, env=environment, capture_output=True)
     said = (done.stdout + done.stderr).decode()
     assert done.returncode == 1, said
     assert [words in said for words in ("Valid skill", "passes its checks", "goal_not_met")] == [True] * 3, said

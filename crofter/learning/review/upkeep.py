@@ -21,7 +21,7 @@ READ_AT_ONCE = 25
 
 
 class Upkeep:
-    def __init__(self, desk: Desk, revise: Revise | None, clock: Clock, poll_seconds: float) -> None:
+    def __init__(self, desk: Desk, revise: Revise, clock: Clock, poll_seconds: float) -> None:
         self._desk = desk
         self._library = desk.library
         self._revise = revise
@@ -41,11 +41,10 @@ class Upkeep:
                 try:
                     await work()
                 except Exception as error:
-                    if str(error) != last_error:
-                        is_bug = not isinstance(error, CrofterError)
-                        logging.getLogger(__name__).warning(
-                            "The upkeep of skills failed: " * is_bug + "%s", error, exc_info=is_bug
-                        )
+                    if str(error) != last_error and isinstance(error, CrofterError):
+                        logging.getLogger(__name__).warning("%s", error)
+                    elif str(error) != last_error:
+                        logging.getLogger(__name__).exception("The upkeep of skills failed")
                     last_error = str(error)
                 with contextlib.suppress(TimeoutError):
                     async with Clock.wall_timeout(self._poll_seconds):
@@ -99,8 +98,6 @@ class Upkeep:
 
     async def _attempt(self, name: str, why: str) -> Outcome | None:
         """None when it must be tried again later."""
-        if not self._revise:
-            return None
         try:
             outcome = await self._revise(name, why)
         except Exception as error:

@@ -45,7 +45,7 @@ async def rollback_skill(errand: Errand, /, name: str) -> Json:
     hindrance = await decisions.roll_back(errand.bot.library, name, errand.actor.label)
     settled = await _settled(errand, name)
     if hindrance:
-        settled["warnings"].append(f"the rollback holds, but your checkout does not show it. {hindrance}")
+        settled["warnings"].append(f"the rollback holds, but git does not show it. {hindrance}")
     return settled
 
 
