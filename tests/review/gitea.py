@@ -53,7 +53,7 @@ class Gitea:
     def __init__(self):
         program = os.path.realpath(need_program("gitea"))
         # Not under pytest's folder, which only its owner may enter: Gitea refuses to run as root.
-        self._folder = Path(tempfile.mkdtemp(prefix="gitea-"))
+        self._folder = Path(tempfile.mkdtemp(prefix="gitea-", dir="/tmp"))
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.url = f"http://127.0.0.1:{(port := free.getsockname()[1])}"
         (self._folder / "app.ini").write_text(SETTINGS.format(port=port))

@@ -56,6 +56,10 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     await shelf.library.propose(sand(radius=2), "Draft once more")
     assert (await shelf.verb("reject_skill", name="sand"))["digest"] == sand(radius=4).digest
     assert (forge.pull(2)["state"], forge.pull(2)["merged"], forge.pull(3)) == ("closed", False, None)
+    await shelf.library.propose(sand("silt"), "Draft")
+    await shelf.desk.sync()
+    forge.call("DELETE", "issues/3")
+    assert (await shelf.verb("skill", name="silt", fetch=True))["status"] == "retired"
 
     wrong = Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": "not-the-token"})
     await wrong.desk.sync()

@@ -20,7 +20,7 @@ async def test_from_a_request_to_a_rollback(gitea, world, model, home):
     forge = gitea.repository("home")
     await world.fill((2, 63, -3), (6, 63, 3), "sand")
     home.use_world(world)
-    bot = await home.start(**forge.settings, SKILLS_POLL_SECONDS=0.5, CHAT_RATE_LIMIT_PER_MIN=60)
+    bot = await home.start(**forge.settings, SKILLS_POLL_SECONDS=1, CHAT_RATE_LIMIT_PER_MIN=60)
     alex = await world.add_player("Alex", at=(-6, 64, 0))
     await bot.sees("Alex")
     bot.write("rules.yaml", "# The owner is editing this.\n")

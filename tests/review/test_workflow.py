@@ -29,5 +29,5 @@ def test_it_is_sound_and_fails_on_the_changed_skills_that_are_bad(tmp_path):
     done = subprocess.run(command, cwd=home.root, env=environment, capture_output=True)
     said = (done.stdout + done.stderr).decode()
     assert done.returncode == 1, said
-    assert [words in said for words in ("Valid skill", "passes its checks", "goal_not_met")] == [True] * 3, said
+    assert [words in said for words in ("Valid skill", "passes its checks", "gained 0 of 1 sand")] == [True] * 3, said
     assert "untouched" not in said

@@ -56,7 +56,11 @@ class Forge:
         return [_pull(each) for each in await self._pages("pulls", state="open")]
 
     async def pull(self, number: int) -> Pull:
-        return _pull(await self._call("GET", f"pulls/{number}"))
+        try:
+            return _pull(await self._call("GET", f"pulls/{number}"))
+        except NotYet:
+            # Gitea lets an owner delete one.
+            return Pull(number, "the forge", "closed", "", "")
 
     async def open(self, branch: str, base: str, title: str, body: str) -> Pull:
         return _pull(await self._call("POST", "pulls", {"head": branch, "base": base, "title": title, "body": body}))
