@@ -90,12 +90,12 @@
     blocks: [{block: chest, at: [-6, 64, 5], own: true, holds: {raw_iron: 6}}]
   expect: [gained: {item: iron_helmet}]
 - name: paper
-  request: Cut the sugar cane so that it grows back, and make 6 paper
+  request: Cut your sugar cane so that it grows back, and make 6 paper
   scene:
     inventory: {crafting_table: 1}
     blocks:
       - {block: water, at: [9, 63, -3], to: [9, 63, 3]}
-      - {block: sugar_cane, at: [8, 64, -2], to: [8, 66, 2]}
+      - {block: sugar_cane, at: [8, 64, -2], to: [8, 66, 2], own: true}
   expect:
     - gained: {item: paper, count: 6}
     - filled: {block: sugar_cane, x: 8, y: 64, z: -2, depth: 5}

@@ -97,6 +97,8 @@ def _on_block(at: Cell, item: str, site: Site) -> Put:
     if item == "bucket" and block.name == "lava":
         raise Ended(Status.REFUSED, "harmful", "I never carry lava")
     is_running = item == "bucket" and (block.name != "water" or str(block.properties.get("level")) != "0")
-    if is_running or not _ON_BLOCKS[item].fullmatch(block.name):
+    # A pond is filled by pouring again into what ran from the first bucket.
+    tops_up = item == "water_bucket" and block.name == "water" and str(block.properties.get("level")) != "0"
+    if is_running or not (tops_up or _ON_BLOCKS[item].fullmatch(block.name)):
         raise Ended(Status.FAILED, "wrong_target", f"{item} does nothing to the {block.name} at {spoken(at)}")
     return Put(at, "water" if item == "water_bucket" else item, site)

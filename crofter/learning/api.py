@@ -61,15 +61,22 @@ def result_of(action: type[Action], outcome: Outcome) -> Any:
 
 @cache
 def _signature(action: type[Action]) -> str:
-    arguments = []
+    arguments: list[str] = []
+    late = []
     for name, schema in parameters(action)["properties"].items():
         field, kind = action.model_fields[name], _PYTHON_TYPES[schema["type"]]
         optional = " | None" if field.default is None else ""
-        arguments.append(f"{name}: {kind}" + ("" if field.is_required() else f"{optional} = {field.default!r}"))
+        default = "" if field.is_required() else f"{optional} = {field.default!r}"
+        # Python has no way to write a required argument after an optional one.
+        if not default and any("=" in earlier for earlier in arguments):
+            default = " = ..."
+            late.append(name)
+        arguments.append(f"{name}: {kind}{default}")
+    needed = f" It needs {', '.join(late)}." if late else ""
     returns = action.answers_with[1] if action.answers_with else "dict[str, Any]"
     effects = f" Effects: {', '.join(sorted(action.effects))}." if action.effects else ""
     shape = f" Returns {_RETURNS[action.verb]}." if action.verb in _RETURNS else ""
-    about = f"{summary(action)}{_ranges(action)}{shape}{effects}"
+    about = f"{summary(action)}{needed}{_ranges(action)}{shape}{effects}"
     return f'async def {action.verb}({", ".join(arguments)}) -> {returns}:\n    """{about}"""\n'
 
 

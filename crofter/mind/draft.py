@@ -11,12 +11,13 @@ from langgraph.graph import START, StateGraph
 
 from crofter.actions.goals import GOALS, meaning, shape
 from crofter.actions.registry import Registry
-from crofter.core.errors import UsageError
+from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Effect, Ended, Outcome, Status
 from crofter.learning import api, vetting
 from crofter.learning.check import find_problem
 from crofter.learning.code import IMPORTS, bind
+from crofter.learning.rehearsal.venue import INCONCLUSIVE
 from crofter.learning.running import callees
 from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, guide_text, quoted_request
 from crofter.mind.commission import Commission, Draft, Proposal, fenced, read_proposal
@@ -153,9 +154,13 @@ class Drafter:
         """From where the bot stands, and then from a few steps away."""
         assert state.skill and state.proposal
         commission, skill, arguments = state.commission, state.skill, state.proposal.arguments
-        takes: list[Outcome] = []
+        called, takes = callees(skill, commission.library), list[Outcome]()
         for seed in (0, 1 + secrets.randbelow(1000)):
-            takes.append(await commission.venue.rehearse(skill, arguments, callees(skill, commission.library), seed))
+            try:
+                takes.append(await commission.venue.rehearse(skill, arguments, called, seed))
+            except CrofterError as error:
+                # A draft that has been paid for is not lost to a stage that will not start.
+                takes.append(Outcome(Status.UNKNOWN, INCONCLUSIVE, str(error)))
             if takes[-1].status is Status.UNKNOWN:
                 break
             if not takes[-1].verified:

@@ -67,7 +67,7 @@ class Learner:
             # Whoever is still there hears it as the end of the job.
             self._lessons.note(job.id, ending, told=not job.origin.in_game or await self._is_online(job.origin.who))
             return outcome
-        except CrofterError:
+        except Exception:
             self._lessons.note(job.id, told=True)
             raise
         except asyncio.CancelledError:
