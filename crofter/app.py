@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -61,12 +61,15 @@ from crofter.mind.narration import Narrator
 from crofter.mind.thinking import Thinking
 from crofter.mind.vision import look_action
 from crofter.operator import views
+from crofter.operator.actor import Actor
 from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
+from crofter.operator.commentary import Commentary
 from crofter.operator.doors import Door, open_doors
 from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
 from crofter.operator.program import leave_word
+from crofter.operator.page import mount_page
 from crofter.operator.service import Operator
 from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
@@ -94,7 +97,7 @@ from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
 DOORS: dict[str, Door] = {"Telegram": serve_telegram}
-MOUNTS: list[Mount] = []
+MOUNTS: list[Mount] = [mount_page]
 
 
 def assemble(home: Home, settings: Settings) -> Bot:
@@ -158,7 +161,9 @@ def assemble(home: Home, settings: Settings) -> Bot:
     gate.registry.add(Steer.over(gate.registry))
     blueprints.designer = designer(thinking.model, prompts) if thinking else None
     chart = Chart(state, body, places, areas, base, clock)
+    diary.draw_map = chart.png
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    briefing.facts["look"] = eyes.allowance
     gate.registry.add(look_action(eyes, model, prompts))
     mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets))
 
@@ -171,6 +176,8 @@ def assemble(home: Home, settings: Settings) -> Bot:
     keep_body_out(body, areas)
     body.listeners.add(Reflexes(gate, journal).follow)
     journal.listeners.add(diary.follow)
+    commentary = Commentary(clock, secrets)
+    journal.listeners.add(lambda event: commentary.follow(event, body.name))
     presence = Presence(home, body, settings, journal, clock)
     diary.open_matters += [memory.open_matters, escalations.open_matters]
     bedtime = Bedtime(gate, presence, prompts)
@@ -192,7 +199,22 @@ def assemble(home: Home, settings: Settings) -> Bot:
     journal.listeners.add(tidier.follow)
     habits += [Recovery(gate, journal).run, tidier.run]
     return Bot(
-        home, secrets, prompts, journal, diary, presence, gate, library, desk, mind, habits, chart, eyes, life, learner
+        home,
+        secrets,
+        prompts,
+        journal,
+        diary,
+        presence,
+        gate,
+        library,
+        desk,
+        mind,
+        habits,
+        chart,
+        eyes,
+        life,
+        learner,
+        commentary,
     )
 
 
@@ -250,10 +272,8 @@ async def _live(
         if world:
             lifelines.append(until_failed(world))
         if not headless:
-            from crofter.operator.terminal import Terminal
-
             player = await world.add_player(USER_AS_PLAYER) if world else None
-            lifelines.append(Terminal(operator, console, player.say if player else None).run())
+            lifelines.append(_at_terminal(operator, console, player.say if player else None))
         for habit in bot.habits:
             tasks.start(habit())
         stack.push_async_callback(bot.eyes.renderer.stop)
@@ -275,6 +295,17 @@ async def import_bot(home: Home, folder: Path) -> Json:
             bot.secrets.add(secret)
         rest = await arrival.bring_rest(haul, home, settings.server_key, bot.library, bot.secrets)
     return {"from": haul.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(haul.skipped)}
+
+
+async def _at_terminal(operator: Operator, console: Console, speak: Callable[[str], Awaitable[None]] | None) -> None:
+    from crofter.operator.terminal import Terminal
+
+    loop = asyncio.get_running_loop()
+
+    def perform(verb: str, params: Json) -> object:
+        return asyncio.run_coroutine_threadsafe(operator.perform(verb, params, Actor("terminal")), loop).result()
+
+    await Terminal(operator.bot.home, perform, console, attached=False, speak_as_player=speak).run()
 
 
 def _last_joined(remembered: str, in_use: str) -> str:
@@ -299,13 +330,13 @@ def _only_instance(home: Home) -> Iterator[None]:
 
 def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
     for warning in warnings:
-        feed.tell(warning, "yellow")
+        feed.tell(warning, "warn")
     if not bot.mind.thinking:
         feed.tell(
             "No model is set, so it knows only summons and !commands. "
             "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
         )
     if held := hold(bot.gate.means.jobs.controls.to_json()):
-        feed.tell(held, "yellow")
+        feed.tell(held, "warn")
     if pending := len(bot.gate.means.escalations.pending()):
-        feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "yellow")
+        feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "warn")

@@ -17,6 +17,8 @@ from crofter.operator import views
 from crofter.operator.client import NotRunning, call_running_bot
 from crofter.operator.commands import Surface, commands, on_surface
 from crofter.operator.door_commands import door_commands
+from crofter.operator.help import TopicalGroup
+from crofter.operator.progress import with_progress
 
 _QUESTIONS = {
     "MC_HOST": "Server address (empty for the practice world)",
@@ -58,8 +60,10 @@ def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
 
 @click.group(
     commands={**commands.commands, **door_commands.commands},
+    cls=TopicalGroup,
     invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="New here? `crofter init DIR`, then `crofter` in that folder. `crofter COMMAND --help` says more.",
 )
 @click.option("--version", is_flag=True, help="Show the version and exit.")
 @click.pass_context
@@ -108,6 +112,25 @@ def run(headless: bool, speed: str | None) -> None:
         exit_soon()
 
     asyncio.run(start())
+
+
+@crofter.command()
+@on_surface
+def attach(surface: Surface) -> None:
+    """Open the live terminal on a bot that is already running.
+
+    Leaving it does not stop the bot. With no terminal, it follows the plain log.
+    """
+    import asyncio
+    from functools import partial
+
+    from crofter.operator.terminal import Terminal
+
+    home = Home.find()
+    perform = partial(call_running_bot, home, surface="terminal")
+    perform("status", {})
+    terminal = Terminal(home, perform, surface.console, attached=True)
+    asyncio.run(terminal.run() if sys.stdin.isatty() and sys.stdout.isatty() else terminal.watch())
 
 
 @crofter.command()
@@ -257,6 +280,8 @@ def main() -> NoReturn:
     surface: Surface = Surface(
         lambda verb, params: _perform(verb, params, surface.name), Console(highlight=False), as_json
     )
+    if sys.stderr.isatty() and not as_json:
+        surface.perform = with_progress(surface.perform, Console(stderr=True))
     try:
         sys.exit(crofter.main(arguments, "crofter", standalone_mode=False, obj=surface) or 0)
     except (click.Abort, KeyboardInterrupt):

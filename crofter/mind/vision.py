@@ -54,9 +54,7 @@ class Look(Action, Aim):
         )
         payer = origin.who if origin.in_game else None
         try:
-            reply = await self.seer.reply(
-                "look", [{"role": "user", "content": question}], who=payer, images=[picture.png]
-            )
+            reply = await self.seer.reply("look", [("user", question)], who=payer, images=[picture.png])
         except ModelUnavailable as error:
             detail = "my model could not look at the picture; `view` works without it"
             return Outcome(Status.FAILED, "no_vision", detail, {**evidence, "problem": str(error)})

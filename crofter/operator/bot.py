@@ -14,6 +14,7 @@ from crofter.learning.review.desk import Desk
 from crofter.mind.idle.life import IdleLife
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
+from crofter.operator.commentary import Commentary
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
 from crofter.store.diary import Diary
@@ -38,3 +39,4 @@ class Bot:
     eyes: Eyes
     life: IdleLife
     learner: Learner
+    commentary: Commentary

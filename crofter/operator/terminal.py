@@ -1,59 +1,87 @@
-"""The terminal: plain lines are talk, and lines that begin with `/` are the operator's commands."""
+"""The terminal: plain lines are talk, and lines that begin with `/` are the operator's commands.
+
+It works through the verbs alone, so it is the same in the bot's own process and attached to a service.
+"""
 
 import asyncio
 import contextlib
-import shlex
+import threading
 from collections.abc import Awaitable, Callable
-from typing import Any
+from concurrent.futures import Future
+from typing import Any, TypeVar
 
 import click
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import NestedCompleter
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 from rich.console import Console
-from rich.panel import Panel
 from rich.table import Table
+from rich.text import Text
 
-from crofter.core.errors import CrofterError, UsageError
+from crofter.core.errors import CrofterError
+from crofter.core.home import Home
 from crofter.core.tasks import Tasks
+from crofter.core.values import Json
 from crofter.operator import views
-from crofter.operator.actor import Actor
 from crofter.operator.commands import Surface, commands
-from crofter.operator.service import Operator
+from crofter.operator.commands.surface import split_words
+from crofter.operator.help import by_topic
+from crofter.operator.input_line import CommandCompleter, PrivateHistory
+from crofter.operator.views import live
 
+T = TypeVar("T")
+Perform = Callable[[str, Json], Any]
+"""Blocks, so it is called in a thread."""
 Speak = Callable[[str], Awaitable[object]]
 
-_ACTOR = Actor("terminal")
-_STYLE = Style.from_dict({"bottom-toolbar": "noreverse bg:#303030 #bcbcbc", "prompt": "bold"})
+SECONDS_BETWEEN_GLANCES = 0.5
+LINES_ON_ATTACHING = 30
+_COLOURS = ("green", "red", "yellow", "cyan", "blue")
+_STYLE = Style.from_dict(
+    {
+        "bottom-toolbar": "noreverse",
+        "prompt": "bold",
+        "dim": "ansibrightblack",
+        "bold": "bold",
+        **{colour: f"ansi{colour}" for colour in _COLOURS},
+        "completion-menu": "bg:#303030 #d0d0d0",
+        "completion-menu.meta.completion": "bg:#303030 #949494",
+        "completion-menu.meta.completion.current": "bg:#444444 #d0d0d0",
+    }
+)
 
 
 class Terminal:
-    def __init__(self, operator: Operator, console: Console, speak_as_player: Speak | None) -> None:
+    def __init__(
+        self, home: Home, perform: Perform, console: Console, *, attached: bool, speak_as_player: Speak | None = None
+    ) -> None:
         """With no player to speak as, as on a real server, plain lines go to the mind off the game."""
-        self._operator = operator
+        self._home = home
+        self._perform = perform
         self._console = console
+        self._attached = attached
         self._speak_as_player = speak_as_player
-        self._status_line = ""
+        self._glance: Json = {}
+        self._trouble = ""
         self._tasks = Tasks()
 
     async def run(self) -> None:
         """Returns when the user quits."""
-        completions = {f"/{name}": _subcommands(command) for name, command in commands.commands.items()}
         session: PromptSession[str] = PromptSession(
             [("class:prompt", "› ")],
-            completer=NestedCompleter.from_nested_dict({**completions, "/help": None, "/quit": None}),
+            history=PrivateHistory(self._home),
+            completer=CommandCompleter(self._perform, lambda: self._glance),
+            complete_in_thread=True,
             complete_while_typing=False,
-            reserve_space_for_menu=0,
-            bottom_toolbar=lambda: self._status_line,
-            refresh_interval=0.5,
+            bottom_toolbar=self._panel,
             style=_STYLE,
             erase_when_done=True,
         )
         self._welcome()
-        self._tasks.start(self._keep_status_line())
         try:
             with patch_stdout(raw=True), contextlib.suppress(EOFError, KeyboardInterrupt):
+                self._tasks.start(self.watch(session.app.invalidate))
                 while (line := (await session.prompt_async()).strip()) not in ("/quit", "/exit"):
                     if line:
                         # In the background, so that /stop can be typed while /do waits.
@@ -61,68 +89,75 @@ class Terminal:
         finally:
             await self._tasks.cancel_all()
 
+    async def watch(self, redraw: Callable[[], None] = lambda: None) -> None:
+        """Keeps up with the bot, through its restarts too. In the bot's own process, the feed prints the lines."""
+        after = 0 if self._attached else None
+        while True:
+            try:
+                self._glance, self._trouble = await _in_thread(self._perform, "glance", {"after": after}), ""
+            except CrofterError:
+                if not self._trouble:
+                    self._trouble = "The bot is not running. This view goes on when it is back."
+                    self._console.print(views.plain(self._trouble, "red"))
+            else:
+                for line in self._glance["lines"][0 if after else -LINES_ON_ATTACHING :]:
+                    live.print_line(self._console, line)
+                    after = line["n"]
+            redraw()
+            await asyncio.sleep(SECONDS_BETWEEN_GLANCES)
+
+    def _panel(self) -> StyleAndTextTuples:
+        if self._trouble or not self._glance:
+            return [("class:red", self._trouble)]
+        panel = live.panel(self._glance, self._console.width)
+        classes = [str(panel.style)] * len(panel)
+        for span in panel.spans:
+            classes[span.start : span.end] = [str(span.style)] * (min(span.end, len(panel)) - span.start)
+        return [(f"class:{name}" if name else "", letter) for name, letter in zip(classes, panel.plain, strict=True)]
+
     def _welcome(self) -> None:
         talk = "Type to chat as a player: try [bold]come here[/] or [bold]!help[/]."
         if not self._speak_as_player:
             talk = "Type to talk to the bot, off the game."
-        command = "Begin with [bold]/[/] to command as the operator: [bold]/status[/], [bold]/help[/], [bold]/quit[/]."
-        self._console.print(Panel(f"{talk}\n{command}", title="Crofter", border_style="green", expand=False))
+        self._console.print(f"{talk} [bold]/help[/] lists your commands, and Tab completes them.")
 
     async def _take(self, line: str) -> None:
         try:
             if self._speak_as_player and not line.startswith("/"):
                 await self._speak_as_player(line)
                 return
-            self._console.print(views.plain(f"› {line}", "dim"))
+            self._console.print(views.plain(f"› {line}", "bold"))
             if line == "/help":
                 self._help()
             else:
-                await self._command(_words(line[1:]) if line.startswith("/") else ["ask", "--", line])
-        except (CrofterError, click.ClickException) as error:
+                words = split_words(line[1:]) if line.startswith("/") else ["ask", "--", line]
+                surface = Surface(self._perform, self._console)
+                await _in_thread(lambda: commands.main(words, "/", standalone_mode=False, obj=surface))
+        except (CrofterError, OSError, click.ClickException) as error:
             message = error.format_message() if isinstance(error, click.ClickException) else str(error)
             self._console.print(views.plain(message, "red"))
 
-    async def _command(self, words: list[str]) -> None:
-        loop = asyncio.get_running_loop()
-
-        def perform(verb: str, params: dict[str, Any]) -> Any:
-            return asyncio.run_coroutine_threadsafe(self._operator.perform(verb, params, _ACTOR), loop).result()
-
-        surface = Surface(perform, self._console)
-        await asyncio.to_thread(commands.main, words, "/", standalone_mode=False, obj=surface)
-
     def _help(self) -> None:
         grid = Table.grid(padding=(0, 2))
-        for name, command in commands.commands.items():
-            choices = "|".join(_subcommands(command) or ())
-            grid.add_row(views.plain(f"/{name} {choices}", "bold"), command.get_short_help_str(80))
-        grid.add_row("[bold]/quit", "Leave the server and exit. Any command explains itself with --help.")
-        self._console.print(grid)
-
-    async def _keep_status_line(self) -> None:
-        while True:
-            status = await self._operator.perform("status", {}, _ACTOR)
-            parts = [f"{status['name']} on {status['server']}"]
-            if status["position"]:
-                parts += [views.block_position(status["position"]), f"health {status['health']:.0f}"]
-                parts.append(status["job"]["call"][:40] if status["job"] else "standing by")
-            else:
-                parts.append("not connected")
-            if status["pending_escalations"]:
-                parts.append(views.pending_count(status["pending_escalations"]))
-            self._status_line = views.printable(" " + " · ".join(parts))
-            await asyncio.sleep(0.5)
+        for topic, named in by_topic(commands.commands).items():
+            grid.add_row(Text(topic, "dim"))
+            for name, command in named.items():
+                grid.add_row(Text(f"  /{name}", "bold"), Text(command.get_short_help_str(100)))
+        leave = "Close this view; the bot goes on." if self._attached else "Leave the server and exit."
+        grid.add_row(Text("  /quit", "bold"), leave)
+        self._console.print(grid, Text("Each explains itself with --help.", "dim"))
 
 
-def _subcommands(command: click.Command) -> dict[str, None] | None:
-    return dict.fromkeys(command.commands) if isinstance(command, click.Group) else None
+async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
+    """Unlike `asyncio.to_thread`, it lets the program end while a long job is still being waited for."""
+    result: Future[T] = Future()
 
+    def run() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work(*arguments))
+            except Exception as error:
+                result.set_exception(error)
 
-def _words(line: str) -> list[str]:
-    """Only double quotes group words, so that an apostrophe in a sentence is just that."""
-    lexer = shlex.shlex(line, posix=True)
-    lexer.whitespace_split, lexer.quotes, lexer.commenters = True, '"', ""
-    try:
-        return list(lexer) or ["--help"]
-    except ValueError:
-        raise UsageError('A quote is not closed; add the other ".') from None
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(result)

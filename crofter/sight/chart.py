@@ -101,6 +101,9 @@ class Chart:
         png, caption = await asyncio.to_thread(draw_map, self.atlas, bearings, centre, radius)
         return self._album.keep("map", png, caption)
 
+    async def png(self) -> bytes:
+        return (await self.draw()).png
+
     def _trails(self) -> list[list[Spot]]:
         """Broken wherever it was teleported."""
         trails: list[list[Spot]] = []

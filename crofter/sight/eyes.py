@@ -56,8 +56,8 @@ class Eyes:
 
     def allowance(self) -> str:
         """For the mind's prompt."""
-        hindrance = self.hindrance()
-        return hindrance.detail if hindrance else f"ready, {self._left()} of {self._looks_an_hour} left this hour"
+        hindrance, left = self.hindrance(), f"{self._left()} of {self._looks_an_hour}"
+        return hindrance.detail if hindrance else f"ready for what players show you; {left} left this hour"
 
     def _left(self) -> int:
         now = self._clock.monotonic()

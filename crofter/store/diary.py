@@ -4,10 +4,11 @@ Lines are added as things happen. Once a day is over, it is closed with an accou
 """
 
 import asyncio
+import contextlib
 import datetime
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 
 from crofter.core.clock import Clock
@@ -24,12 +25,15 @@ MOST_LISTED = 12
 LOOK_EVERY_SECONDS = 300
 # The bot may have been off when a day ended.
 DAYS_TO_CLOSE = 3
+MAPS_KEPT = 60
 
 
 class Diary:
     def __init__(self, folder: Path, prompts: Prompts, journal: Journal, clock: Clock) -> None:
         self.open_matters: list[Callable[[], Iterable[str]]] = []
         """Each gives plain lines on what is still open."""
+        self.draw_map: Callable[[], Awaitable[bytes]] | None = None
+        """Gives a PNG for the end of a day, or raises `CrofterError`."""
         self._folder = folder
         self._prompts = prompts
         self._journal = journal
@@ -77,7 +81,7 @@ class Diary:
         today = self._clock.now().date()
         for day in self._journal.days()[-DAYS_TO_CLOSE:]:
             if day < today and (text := self._written(day)) and CLOSING not in text:
-                lines.append_text(self._path(day), await self._closing(day))
+                lines.append_text(self._path(day), await self._closing(day) + await self._map(day))
 
     def follow(self, event: Event) -> None:
         """Listens to the journal, and writes down what is worth telling."""
@@ -123,6 +127,16 @@ class Diary:
 
     async def _closing(self, day: datetime.date) -> str:
         return f"{CLOSING}{self._prompts.phrase('diary.day')}\n\n{await self.summary(day)}"
+
+    async def _map(self, day: datetime.date) -> str:
+        """Only the last days keep theirs, as a year of them would outweigh the rest of the state."""
+        with contextlib.suppress(CrofterError, OSError):
+            if self.draw_map:
+                self._path(day).with_suffix(".png").write_bytes(await self.draw_map())
+                for old in sorted(self._folder.glob("????-??-??.png"))[:-MAPS_KEPT]:
+                    old.unlink()
+                return f"\n\n![{day}]({day}.png)"
+        return ""
 
     def _listed(self, items: list[str], between: str) -> str:
         more = [self._prompts.phrase("diary.day.more", count=len(items) - MOST_LISTED)] * (len(items) > MOST_LISTED)

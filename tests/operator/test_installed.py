@@ -1,6 +1,5 @@
 """The README's first steps, in a real terminal, on a wheel that is installed outside the checkout."""
 
-import re
 import shlex
 import subprocess
 import sys
@@ -10,7 +9,7 @@ import zipfile
 import pytest
 
 from tests.home import CHECKOUT, BotHome
-from tests.scene import eventually, need_program
+from tests.tmux import Tmux
 
 
 @pytest.fixture
@@ -27,28 +26,6 @@ def installed(tmp_path):
     # The sandbox's worker is a program among the dependencies.
     home.environment["PATH"] += f":{sysconfig.get_path('scripts')}"
     return home
-
-
-class Tmux:
-    def __init__(self, socket, environment):
-        self._command = [need_program("tmux"), "-u", "-S", socket, "-f", "/dev/null"]
-        self._environment = environment
-
-    def __call__(self, *arguments, check=True):
-        return subprocess.run(
-            [*self._command, *arguments], env=self._environment, check=check, capture_output=True, text=True
-        ).stdout
-
-    async def shows(self, pattern):
-        def screen():
-            return self("capture-pane", "-p", "-J", "-S", "-")
-
-        return re.search(pattern, await eventually(screen, lambda text: re.search(pattern, text), what=pattern))
-
-    async def type(self, line, then):
-        self("send-keys", "-l", line)
-        self("send-keys", "Enter")
-        return await self.shows(then)
 
 
 async def test_the_first_steps_lead_to_an_active_skill(installed, tmp_path):

@@ -1,0 +1,88 @@
+"""How long `look`, `view` and `map` take, and what the renderer costs while it waits.
+
+.venv/bin/python -m benchmarks.sight [--from WORLD] [--pictures DIR]
+"""
+
+import argparse
+import asyncio
+import base64
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import psutil
+
+from benchmarks.practice_world import Figure
+from crofter.core.node import ensure_packages
+from crofter.world.practice import PracticeWorld, WorldOptions
+from tests.home import BotHome
+
+LONGEST_LOOK_SECONDS = 1
+WAITING_SECONDS = 10
+STOPS = ((0, 0), (24, 0), (24, 24), (0, 24), (-24, 0))
+
+
+async def timed(bot: BotHome, verb: str, /, **params: Any) -> tuple[float, Any]:
+    began = time.perf_counter()
+    answer = await bot.verb(verb, **params)
+    return time.perf_counter() - began, answer
+
+
+async def measure(source: Path | None, pictures: Path | None, folder: Path) -> list[Figure]:
+    """Each look has a place and direction of its own."""
+    bot = BotHome(folder).found()
+    options = WorldOptions(source=source, seed=1, view_distance=6, spawn_mobs=False, daylight_cycle=False)
+    async with await PracticeWorld.start(options) as world:
+        bot.use_world(world)
+        await bot.start()
+        try:
+            body = {each.pid for each in psutil.Process(bot.process.pid).children(recursive=True)}
+            cold, _ = await timed(bot, "look")
+            looks, views = [], []
+            for east, south in STOPS:
+                await bot.do("goto", x=world.spawn[0] + east, z=world.spawn[2] + south)
+                for direction in ("north", "east", "south", "west"):
+                    seconds, picture = await timed(bot, "look", direction=direction)
+                    looks.append(seconds)
+                    views.append((await timed(bot, "do", action="view", args={"direction": direction}))[0])
+                    if pictures:
+                        (pictures / f"look-{len(looks):02}.png").write_bytes(base64.b64decode(picture["png"]))
+            drawn, _ = await timed(bot, "map")
+            family = [each for each in psutil.Process(bot.process.pid).children(recursive=True) if each.pid not in body]
+            before = sum(sum(each.cpu_times()[:2]) for each in family)
+            await asyncio.sleep(WAITING_SECONDS)
+            busy = sum(sum(each.cpu_times()[:2]) for each in family) - before
+            memory = sum(each.memory_full_info().pss for each in family) / 2**20
+            tiles = [path.stat().st_size for path in bot.root.glob("state/*/map/*")]
+        finally:
+            await bot.stop()
+    return [
+        *(
+            Figure(f"Warm look, {name} of {len(looks)}", f"{took:.2f} s", "under 1 s", took < LONGEST_LOOK_SECONDS)
+            for name, took in (("median", median(looks)), ("slowest", max(looks)))
+        ),
+        Figure("First look, which starts the renderer", f"{cold:.1f} s"),
+        Figure("The waiting renderer", f"{memory:.0f} MB (PSS), {busy / WAITING_SECONDS:.1%} CPU"),
+        Figure("View, median", f"{median(views):.2f} s"),
+        Figure("First map", f"{drawn:.2f} s"),
+        Figure(f"Largest of {len(tiles)} tiles", f"{max(tiles) / 1024:.0f} KB"),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--from", dest="source", type=Path, help="a world that the real game made")
+    parser.add_argument("--pictures", type=Path, help="a folder for the pictures")
+    arguments = parser.parse_args()
+    ensure_packages("renderer")
+    print(Figure("Cores, and their load at the start", f"{psutil.cpu_count()}, {psutil.getloadavg()[0]:.1f}"))
+    with tempfile.TemporaryDirectory() as folder:
+        figures = asyncio.run(measure(arguments.source, arguments.pictures, Path(folder)))
+    print(*figures, sep="\n")
+    raise SystemExit(not all(figure.met for figure in figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,119 @@
+"""The page, in headless Chromium."""
+
+import contextlib
+
+import aiohttp
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.drafts import SAND_CODE, SAND_CONTRACT
+from tests.home import NAME
+from tests.scene import PATIENCE, eventually, need_program
+
+HOSTILE = "<img src=x onerror=alert(1)><b>bold</b> [a](http://x)"
+PIXEL = """([x, y]) => {
+    const canvas = document.querySelector('#map canvas')
+    return [...canvas.getContext('2d').getImageData(canvas.width / 2 + x, canvas.height / 2 + y, 1, 1).data]
+}"""
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+@contextlib.asynccontextmanager
+async def browser_tab():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=need_program("chromium"), args=["--disable-gpu"])
+        tab = await browser.new_page(viewport={"width": 1300, "height": 800})
+        tab.set_default_timeout(PATIENCE * 1000)
+        yield tab
+        await browser.close()
+
+
+def draft(bot, name, code):
+    bot.git("switch", "-c", f"skill/{name}")
+    bot.commit_skill(name, code, SAND_CONTRACT)
+    bot.git("switch", "-")
+
+
+async def check_outsiders_are_refused(address, token):
+    async with aiohttp.ClientSession() as http:
+        decision = {"id": "1", "decision": "approved"}
+        for wrong, status in (
+            ({"Authorization": "Bearer a-guess"}, 401),
+            ({"Host": "elsewhere.example"}, 403),
+            ({"Origin": "http://elsewhere.example"}, 403),
+            ({"Origin": "null"}, 403),
+        ):
+            headers = {"Authorization": f"Bearer {token}", **wrong}
+            assert (await http.post(f"{address}v1/decide", json=decision, headers=headers)).status == status
+        assert (await http.get(address, headers={"Host": "elsewhere.example"})).status == 403
+        for path in ("page/..%2Frules.yaml", "page/tsconfig.json"):
+            assert (await http.get(address + path)).status == 404
+
+
+@pytest.mark.settings(NARRATION="off")
+async def test_the_page_shows_the_bot_and_takes_decisions(world, model, bot, alex):
+    await world.set_block((3, 64, 3), "glass")
+    await world.fill((-12, 63, -12), (-6, 63, -6), "red_wool")
+    await world.give(NAME, "bread", 5)
+    draft(bot, "dig-sand", f"{SAND_CODE}# {HOSTILE}\n")
+    draft(bot, "dig-more", SAND_CODE)
+    await bot.verb("skills")
+    await alex.say("!dig 3 64 3")
+    await alex.hears("operator", sender=NAME)
+    await alex.say(f'!escalate reason="{HOSTILE}"')
+    await eventually(lambda: bot.verb("escalations"), lambda waiting: len(waiting) == 2)
+    link = (await bot.cli("dashboard", "--json")).json["url"]
+    address, token = link.split("#token=")
+    await check_outsiders_are_refused(address, token)
+
+    async with browser_tab() as tab:
+        faults, fetched = [], []
+        tab.on("pageerror", lambda error: faults.append(error))
+        tab.on("request", lambda request: fetched.append(request.url))
+        await tab.goto(f"{address}#token=a-guess")
+        await expect(tab.get_by_text("This page is locked")).to_be_visible()
+        assert "Alex" not in await tab.content()
+        tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+
+        await tab.goto(link)
+        await expect(tab.locator("#who")).to_contain_text("with Alex")
+        assert token not in tab.url
+        await expect(tab.locator("#inventory li")).to_have_text(["bread5"])
+        await eventually(lambda: tab.evaluate(PIXEL, [-45, -45]), [160, 44, 38, 255], what="red wool on the map")
+        assert await tab.evaluate(PIXEL, [0, 0]) == [255, 209, 74, 255]
+        assert await tab.evaluate(PIXEL, [50, 0]) == [110, 205, 255, 255]
+        for card in ("#chat", "#diary", ".escalation >> nth=1", ".candidate:has-text('dig-sand') .diff"):
+            await expect(tab.locator(card)).to_contain_text(HOSTILE)
+        assert await tab.locator("main img, main a, main b:text-is('bold')").count() == 0
+
+        await tab.locator(".escalation").first.get_by_text("Approve").dblclick()
+        await world.sees_block((3, 64, 3), "air")
+        await tab.locator("#job summary", has_text="dug glass").click()
+        await expect(tab.locator("#job details[open]")).to_contain_text("verifieddug")
+        assert [(each["verb"], each["surface"]) for each in bot.journal("operator")] == [("decide", "page")]
+        for name, choice in (("dig-sand", "Approve"), ("dig-more", "Reject")):
+            await tab.locator(".candidate", has_text=name).get_by_text(choice).click()
+            await expect(tab.locator(".candidate", has_text=name)).to_have_count(0)
+        assert [path.name for path in bot.root.glob("skills/dig-*")] == ["dig-sand"]
+
+        await tab.set_viewport_size({"width": 360, "height": 700})
+        model.on("how are you", "Never better.")
+        await tab.locator("nav").get_by_text("Chat").click()
+        for line, answer in (("how are you?", "Never better."), ("/status", "5 bread")):
+            await tab.get_by_label("Message").fill(line)
+            await tab.keyboard.press("Enter")
+            await expect(tab.locator("#chat ol")).to_contain_text(answer)
+        await tab.locator("nav").get_by_text("Diary").click()
+        await expect(tab.locator("#spending li").last).to_contain_text("scripted")
+        await expect(tab.locator("#spending .meter", has_text="Calls")).to_contain_text(f"{len(model.requests)} of")
+        await tab.locator("nav").get_by_text("Waiting").click()
+        assert await tab.evaluate("document.documentElement.scrollWidth") == 360
+        await tab.get_by_role("button", name="Deny").click()
+        await expect(tab.get_by_text("Nothing waits")).to_be_visible()
+        assert [each["id"] for each in bot.journal("denied")] == ["2"]
+        assert faults == []
+        assert [url for url in fetched if not url.startswith((address, "data:")) or token in url.split("#")[0]] == []
+
+        await bot.stop()
+        await expect(tab.locator("#trouble")).to_contain_text("does not answer")
