@@ -41,7 +41,8 @@ function trace(bot, from, direction, range) {
   const passed = []
   for (;;) {
     const distance = Math.min(...next)
-    if (distance > range) return { passed, stop: undefined }
+    // Written so that a position that is not a number ends the ray too.
+    if (!(distance <= range)) return { passed, stop: undefined }
     const index = next.indexOf(distance)
     cell[axes[index]] += Math.sign(direction[axes[index]])
     next[index] += Math.abs(1 / direction[axes[index]])

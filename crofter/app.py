@@ -16,8 +16,8 @@ from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
 from crofter.actions.keepout import keep_body_out
-from crofter.actions.projects import Steer
 from crofter.actions.obtaining.tidier import Tidier
+from crofter.actions.projects import Steer
 from crofter.actions.recovery import close_unfinished
 from crofter.actions.reflexes import Reflexes
 from crofter.actions.registry import Registry
@@ -68,8 +68,8 @@ from crofter.operator.commentary import Commentary
 from crofter.operator.doors import Door, open_doors
 from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
-from crofter.operator.program import leave_word
 from crofter.operator.page import mount_page
+from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
 from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold

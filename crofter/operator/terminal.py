@@ -24,6 +24,7 @@ from crofter.core.home import Home
 from crofter.core.tasks import Tasks
 from crofter.core.values import Json
 from crofter.operator import views
+from crofter.operator.client import NotRunning
 from crofter.operator.commands import Surface, commands
 from crofter.operator.commands.surface import split_words
 from crofter.operator.help import by_topic
@@ -37,6 +38,7 @@ Speak = Callable[[str], Awaitable[object]]
 
 SECONDS_BETWEEN_GLANCES = 0.5
 LINES_ON_ATTACHING = 30
+_AWAY = "The bot is not running. This view goes on when it is back."
 _COLOURS = ("green", "red", "yellow", "cyan", "blue")
 _STYLE = Style.from_dict(
     {
@@ -95,10 +97,11 @@ class Terminal:
         while True:
             try:
                 self._glance, self._trouble = await _in_thread(self._perform, "glance", {"after": after}), ""
-            except CrofterError:
-                if not self._trouble:
-                    self._trouble = "The bot is not running. This view goes on when it is back."
-                    self._console.print(views.plain(self._trouble, "red"))
+            except CrofterError as error:
+                trouble = _AWAY if isinstance(error, NotRunning) else views.printable(str(error))
+                if trouble != self._trouble:
+                    self._console.print(views.plain(trouble, "red"))
+                self._trouble = trouble
             else:
                 for line in self._glance["lines"][0 if after else -LINES_ON_ATTACHING :]:
                     live.print_line(self._console, line)
