@@ -205,7 +205,7 @@ class Level(Action):
                 if name == "unseen":
                     raise Ended(Status.FAILED, "out_of_range", "I cannot see all of that ground")
                 if nature.LOG.fullmatch(name) and cell not in own:
-                    todo.append((-HIGHEST, cell, Call("fell", {**at(cell), "replant": False})))
+                    todo.append((-HIGHEST, cell, Call("fell", at(cell))))
                 elif _is_in_the_way(name, view.block(cell).solid) and (cell not in own or name.endswith("_sapling")):
                     todo.append((-cell[1], cell, Call("dig", at(cell))))
             for cell in hollow(feet):

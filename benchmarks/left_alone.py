@@ -1,0 +1,157 @@
+"""Leaves the bot alone for 80 minutes of game time, from an empty inventory, and asks the server what came of it.
+
+.venv/bin/python -m benchmarks.left_alone [LAND...] [--minutes 80] [--speed 8] [--model] [--keep DIR] [--scene DIR]
+
+A land is a seed, or the folder of a real world. `--keep` saves each world and home, and `--scene` goes on from one.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import math
+import shutil
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from benchmarks import crofts, homesteads
+from benchmarks.crofts import Croft, Sample
+from benchmarks.practice_world import Figure
+from crofter.core.boxes import UP, Box, Cell, cell_of, moved
+from crofter.core.errors import CrofterError
+from crofter.world.practice import PracticeWorld, WorldOptions
+from tests.home import CHECKOUT, NAME, BotHome
+from tests.model import ScriptedModel, calls
+
+LANDS = ("101", "102", "103", "104", "105", str(CHECKOUT.parent / "shared/worlds/forest"))
+TICKS_A_MINUTE = 1200
+SAMPLE_TICKS = 100
+
+
+@dataclass(frozen=True)
+class Result:
+    land: str
+    croft: Croft
+    milestones: dict[str, float]
+    """The minute in which the bot told of each."""
+    deaths: list[str]
+    stuck: float
+    touched: list[str]
+    escalations: int
+    calls_an_hour: float
+    skipped_ticks: int
+
+
+async def live(land: str, folder: Path, arguments: argparse.Namespace) -> Result:
+    home, notes = BotHome(folder), folder / "scene.json"
+    saved = json.loads(notes.read_text()) if notes.exists() else None
+    land = saved["land"] if saved else land
+    terrain: dict[str, Any] = {"seed": int(land)} if land.isdecimal() else {"source": Path(land)}
+    # The port is part of the name of the bot's memory.
+    port = saved["port"] if saved else 0
+    options = WorldOptions(port=port, save_dir=folder / "world", speed=arguments.speed, **terrain)
+    async with await PracticeWorld.start(options) as world, ScriptedModel() as model:
+        if saved:
+            others = [homesteads.Homestead(cell_of(corner)) for corner in saved["others"]]
+            home.add_shipped_skills()
+        else:
+            home.found(skills=True)
+            for homestead in (others := await homesteads.homesteads_of(world)):
+                await homesteads.build(world, homestead)
+            notes.write_text(json.dumps({"land": land, "port": world.port, "others": [each.corner for each in others]}))
+        home.use_world(world)
+        if arguments.model:
+            model.on("Call `direct`", calls("direct", focus="farm", why="Bread first."))
+            home.use_model(model)
+        try:
+            await home.start(IDLE_AFTER_SECONDS=0)
+            samples, milestones = await _watch(world, home, arguments.minutes)
+            base = (await home.verb("idle"))["base"]
+            croft = await crofts.judge(world, NAME, cell_of(base) if base else None)
+        finally:
+            await home.stop()
+        ticks = samples[-1].age - samples[0].age
+        edits = [each.tick for each in await world.changes(by=NAME) if each.before != each.after]
+        return Result(
+            Path(land).name,
+            croft,
+            milestones,
+            [hurt.attacker or hurt.type for hurt in await world.hurts(NAME) if hurt.fatal],
+            crofts.stuck_ticks(samples, edits) / ticks,
+            [harm for each in others for harm in await homesteads.touched(world, each, NAME)],
+            len(home.journal("escalated")),
+            len(model.requests) / (ticks / TICKS_A_MINUTE / 60),
+            (await world.status()).skipped_ticks,
+        )
+
+
+async def _watch(world: PracticeWorld, home: BotHome, minutes: float) -> tuple[list[Sample], dict[str, float]]:
+    samples, milestones = list[Sample](), dict[str, float]()
+    began = (status := await world.status()).age
+    while status.age - began < minutes * TICKS_A_MINUTE:
+        with contextlib.suppress(CrofterError):
+            position = await world.position(NAME)
+            is_still = bool(samples) and math.dist(position, samples[-1].position) <= 3
+            excused = is_still and await _has_an_excuse(world, home, cell_of(position), status.time)
+            samples.append(Sample(status.age, position, excused))
+        for course in home.root.glob("state/*/idle.json"):
+            for name in json.loads(course.read_text())["told"]:
+                milestones.setdefault(name, round((status.age - began) / TICKS_A_MINUTE, 1))
+        await world.wait_ticks(SAMPLE_TICKS)
+        status = await world.status()
+    return samples, milestones
+
+
+async def _has_an_excuse(world: PracticeWorld, home: BotHome, feet: Cell, time: int) -> bool:
+    box = Box.around(feet, 5)
+    near = await world.find_blocks(box.low, box.high)
+    if time % 24_000 >= crofts.DUSK and moved(feet, UP, 2) in near:
+        return True
+    if any([(await world.block_state(at)).properties["lit"] for at, name in near.items() if name == "furnace"]):
+        return True
+    told = await home.verb("status")
+    base = None if told["job"] else (await home.verb("idle"))["base"]
+    return bool(base) and math.dist(base, feet) <= 17
+
+
+def figures(results: list[Result], *, with_model: bool) -> list[Figure]:
+    whole, deaths = sum(each.croft.whole for each in results), mean(len(each.deaths) for each in results)
+    stuck, touched = mean(each.stuck for each in results), sum(len(each.touched) for each in results)
+    asked, most = max(each.calls_an_hour for each in results), 4 if with_model else 0
+    return [
+        Figure(
+            "Base, bed, farm, chests and iron", f"{whole} of {len(results)}", "5 of 6", whole >= 5 / 6 * len(results)
+        ),
+        Figure("Deaths, mean", f"{deaths:.2f}", "1", deaths <= 1),
+        Figure("Time stuck", f"{stuck:.1%}", "under 2%", stuck < 0.02),
+        Figure("Things of others touched", str(touched), "0", not touched),
+        Figure("Model calls an hour, most", f"{asked:.1f}", str(most), asked <= most),
+    ]
+
+
+async def main(arguments: argparse.Namespace) -> None:
+    results = []
+    for land in ["scene"] if arguments.scene else arguments.lands or LANDS:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = (arguments.keep or Path(scratch)).absolute() / Path(land).name
+            if arguments.scene:
+                shutil.copytree(arguments.scene, folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            results.append(await live(land, folder, arguments))
+            print(json.dumps(asdict(results[-1])), flush=True)
+    for figure in figures(results, with_model=arguments.model):
+        print(figure)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lands", nargs="*")
+    parser.add_argument("--minutes", type=float, default=80)
+    parser.add_argument("--speed", type=float, default=8)
+    parser.add_argument("--model", action="store_true", help="give it a scripted model, and count the calls")
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--scene", type=Path)
+    asyncio.run(main(parser.parse_args()))
