@@ -1,8 +1,6 @@
 """Leaves the bot alone for 80 minutes of game time, from an empty inventory, and asks the server what came of it.
 
-.venv/bin/python -m benchmarks.left_alone [LAND...] [--minutes 80] [--speed 8] [--model] [--keep DIR] [--scene DIR]
-
-A land is a seed, or the folder of a real world. `--keep` saves each world and home, and `--scene` goes on from one.
+.venv/bin/python -m benchmarks.left_alone [LAND...] [--minutes 80] [--speed K] [--model] [--save DIR] [--scene DIR]
 """
 
 import argparse
@@ -10,23 +8,19 @@ import asyncio
 import contextlib
 import json
 import math
-import shutil
-import tempfile
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from statistics import mean
-from typing import Any
 
-from benchmarks import crofts, homesteads
+from benchmarks import crofts, homesteads, survival
 from benchmarks.crofts import Croft, Sample
 from benchmarks.practice_world import Figure
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.errors import CrofterError
-from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.home import CHECKOUT, NAME, BotHome
+from crofter.world.practice import PracticeWorld
+from tests.home import NAME, BotHome
 from tests.model import ScriptedModel, calls
 
-LANDS = ("101", "102", "103", "104", "105", str(CHECKOUT.parent / "shared/worlds/forest"))
+LANDS = ["101", "102", "103", "104", "105", "forest"]
 TICKS_A_MINUTE = 1200
 SAMPLE_TICKS = 100
 
@@ -45,47 +39,31 @@ class Result:
     skipped_ticks: int
 
 
-async def live(land: str, folder: Path, arguments: argparse.Namespace) -> Result:
-    home, notes = BotHome(folder), folder / "scene.json"
-    saved = json.loads(notes.read_text()) if notes.exists() else None
-    land = saved["land"] if saved else land
-    terrain: dict[str, Any] = {"seed": int(land)} if land.isdecimal() else {"source": Path(land)}
-    # The port is part of the name of the bot's memory.
-    port = saved["port"] if saved else 0
-    options = WorldOptions(port=port, save_dir=folder / "world", speed=arguments.speed, **terrain)
-    async with await PracticeWorld.start(options) as world, ScriptedModel() as model:
-        if saved:
-            others = [homesteads.Homestead(cell_of(corner)) for corner in saved["others"]]
-            home.add_shipped_skills()
-        else:
-            home.found(skills=True)
-            for homestead in (others := await homesteads.homesteads_of(world)):
+async def live(land: str, options: argparse.Namespace) -> Result:
+    async with ScriptedModel() as model:
+        model.on("Call `direct`", calls("direct", focus="farm", why="Bread first."))
+        settings = {"OPENAI_BASE_URL": model.url, "MODEL": "scripted"} if options.model else {}
+        # The wait lets the neighbours' homesteads be set first.
+        async with survival.survive(land, options, skills=True, IDLE_AFTER_SECONDS=20, **settings) as run:
+            world, home = run.world, run.home
+            others = await homesteads.homesteads_of(world)
+            for homestead in () if options.scene else others:
                 await homesteads.build(world, homestead)
-            notes.write_text(json.dumps({"land": land, "port": world.port, "others": [each.corner for each in others]}))
-        home.use_world(world)
-        if arguments.model:
-            model.on("Call `direct`", calls("direct", focus="farm", why="Bread first."))
-            home.use_model(model)
-        try:
-            await home.start(IDLE_AFTER_SECONDS=0)
-            samples, milestones = await _watch(world, home, arguments.minutes)
+            samples, milestones = await _watch(world, home, options.minutes)
             base = (await home.verb("idle"))["base"]
-            croft = await crofts.judge(world, NAME, cell_of(base) if base else None)
-        finally:
-            await home.stop()
-        ticks = samples[-1].age - samples[0].age
-        edits = [each.tick for each in await world.changes(by=NAME) if each.before != each.after]
-        return Result(
-            Path(land).name,
-            croft,
-            milestones,
-            [hurt.attacker or hurt.type for hurt in await world.hurts(NAME) if hurt.fatal],
-            crofts.stuck_ticks(samples, edits) / ticks,
-            [harm for each in others for harm in await homesteads.touched(world, each, NAME)],
-            len(home.journal("escalated")),
-            len(model.requests) / (ticks / TICKS_A_MINUTE / 60),
-            (await world.status()).skipped_ticks,
-        )
+            ticks = samples[-1].age - samples[0].age
+            edits = [each.tick for each in await world.changes(by=NAME) if each.before != each.after]
+            return Result(
+                land,
+                await crofts.judge(world, NAME, cell_of(base) if base else None),
+                milestones,
+                await run.deaths(),
+                round(crofts.stuck_ticks(samples, edits) / ticks, 4),
+                [harm for each in others for harm in await homesteads.touched(world, each, NAME)],
+                len(home.journal("escalated")),
+                len(model.requests) / (ticks / TICKS_A_MINUTE / 60),
+                (await world.status()).skipped_ticks,
+            )
 
 
 async def _watch(world: PracticeWorld, home: BotHome, minutes: float) -> tuple[list[Sample], dict[str, float]]:
@@ -132,26 +110,18 @@ def figures(results: list[Result], *, with_model: bool) -> list[Figure]:
     ]
 
 
-async def main(arguments: argparse.Namespace) -> None:
+async def main(options: argparse.Namespace) -> None:
     results = []
-    for land in ["scene"] if arguments.scene else arguments.lands or LANDS:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = (arguments.keep or Path(scratch)).absolute() / Path(land).name
-            if arguments.scene:
-                shutil.copytree(arguments.scene, folder)
-            folder.mkdir(parents=True, exist_ok=True)
-            results.append(await live(land, folder, arguments))
-            print(json.dumps(asdict(results[-1])), flush=True)
-    for figure in figures(results, with_model=arguments.model):
+    for land in survival.lands_of(options):
+        results.append(await live(land, options))
+        print(json.dumps(asdict(results[-1])), flush=True)
+    for figure in figures(results, with_model=options.model):
         print(figure)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lands", nargs="*")
+    survival.add_arguments(parser, LANDS)
     parser.add_argument("--minutes", type=float, default=80)
-    parser.add_argument("--speed", type=float, default=8)
-    parser.add_argument("--model", action="store_true", help="give it a scripted model, and count the calls")
-    parser.add_argument("--keep", type=Path)
-    parser.add_argument("--scene", type=Path)
+    parser.add_argument("--model", action="store_true", help="gives it a scripted model, and counts the calls")
     asyncio.run(main(parser.parse_args()))
