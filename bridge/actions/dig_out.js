@@ -7,7 +7,9 @@ const TOP_FACE = 1
 
 /** The whole blocks at its eyes and at its feet, in that order. @param {import('mineflayer').Bot} bot */
 function blocksAround(bot) {
-  if (bot.entity.vehicle || bot.isSleeping) return []
+  // The server moves a sleeper into its bed, and out of it, in another packet than the one that changes its pose.
+  const isOnBed = bot.blockAt(bot.entity.position, false)?.name.endsWith('_bed')
+  if (bot.entity.vehicle || bot.isSleeping || (isOnBed && bot.entity.position.y % 1 > 0.6)) return []
   return [eyesOf(bot), bot.entity.position.offset(0, 0.5, 0)].flatMap((point) => {
     const solid = bot.registry.blocksByStateId[bot.world.getBlockStateId(point.floored())]?.boundingBox === 'block'
     const block = solid ? bot.blockAt(point, false) : null

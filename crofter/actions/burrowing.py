@@ -94,7 +94,7 @@ async def leave_burrow(context: Context) -> None:
         for cell in reversed(_shaft(top)):
             if cell == await _feet(context):
                 item = await _filling(context, overhead=False)
-                await _do(context, "rise", cell, partial(Put, cell, item), item=item)
+                await _do(context, "rise", cell, partial(Put, cell, item), item=item, position=cell)
     base.note_burrow(None)
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Coordinate
+from crofter.actions.obtaining.obtain import OBTAINING
 from crofter.actions.places import HOME, OVERWORLD, known_places
 from crofter.actions.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
 from crofter.actions.survey import look_at
@@ -144,7 +145,7 @@ class Level(Action):
     north-west corner. What the bot built there stays."""
 
     verb = "level"
-    effects = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
+    effects = OBTAINING
     deadline = 1200
 
     x: Coordinate
@@ -181,6 +182,13 @@ class Level(Action):
                 failed[str(call)] = outcome
             else:
                 return outcome
+        # A tree that stood here is not to be planted again.
+        dimension, workings = (await context.body.observe()).dimension, context.means.workings
+        for cell, mark in workings.chores(
+            dimension, Box.column(*self._patch.middle[::2], max(self.width, self.depth))
+        ).items():
+            if mark.kind == "stump" and (cell[0], self.y, cell[2]) in self._patch.box:
+                workings.mark(dimension, cell, None)
         return Outcome(
             Status.VERIFIED, "levelled", f"levelled the ground at {self.x} {self.y} {self.z}", {"edits": done}
         )

@@ -1,0 +1,3 @@
+goal:
+  - bred: {}
+effects: [move, dig, place, craft, store, hunt, farm, collect, discard, use]

@@ -1,0 +1,5 @@
+goal:
+  - explored: {distance: $distance}
+  - returned: {within: 6}
+  - no_death: {}
+effects: [move]

@@ -1,0 +1,3 @@
+goal:
+  - sorted: {}
+effects: [move, store, discard]

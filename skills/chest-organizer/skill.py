@@ -1,0 +1,107 @@
+import re
+
+import bot
+
+KINDS = [
+    r"cobble.*|.*stone|.*dirt|.*sand|gravel|granite|diorite|andesite|tuff|calcite|clay.*|.*deepslate|glass|.*bricks?"
+    r"|.*_(log|wood|planks|door|fence|gate|slab|stairs)|stick|chest|furnace|crafting_table|ladder",
+    r"raw_.*|.*_(ingot|nugget|ore)|.*coal|diamond|emerald|lapis_lazuli|redstone|flint|.*bucket|shears|shield|bow|arrow"
+    r"|torch|.*_(pickaxe|axe|shovel|hoe|sword|helmet|chestplate|leggings|boots)",
+]
+GEAR = ["pickaxe", "axe", "sword", "shovel", "hoe", "helmet", "chestplate", "leggings", "boots"]
+MATERIALS = ["netherite", "diamond", "iron", "chainmail", "stone", "golden", "leather", "wooden"]
+KIT = {"torch": 32, "dirt": 16, "shield": 1, "bucket": 1, "water_bucket": 1}
+FOOD = r"cooked_.*|bread|baked_potato|carrot|apple"
+MEALS = 16
+RUBBLE = r"dirt|gravel|cobblestone|cobbled_deepslate|granite|diorite|andesite|tuff|rotten_flesh|wheat_seeds"
+MOST_RUBBLE = 256
+
+
+async def run() -> None:
+    chests = await own_chests()
+    contents = [await bot.list_chest(x, y, z) for x, y, z in chests]
+    carried = await bot.inventory()
+    kit = choose_kit(carried)
+    is_sorted = all(shelf(item, len(chests)) == index for index, held in enumerate(contents) for item in held)
+    if is_sorted and all(count <= kit.get(item, 0) for item, count in carried.items()):
+        raise RuntimeError("nothing_to_do: everything is in its place")
+    await put_away(chests, contents, kit)
+    for index, held in enumerate(contents):
+        x, y, z = chests[index]
+        for item in [item for item in held if shelf(item, len(chests)) != index]:
+            try:
+                await bot.withdraw(item, None, x, y, z)
+            finally:
+                await put_away(chests, contents, kit, only=item, source=index)
+
+
+async def own_chests() -> list[tuple[int, int, int]]:
+    found = await bot.own_blocks("chest", 24)
+    if not found:
+        await bot.goto(place="croft")
+        found = await bot.own_blocks("chest", 24)
+    if not found:
+        raise RuntimeError("nothing_to_do: I have no chest of my own")
+    chests: list[tuple[int, int, int]] = []
+    for x, y, z in sorted((each["x"], each["y"], each["z"]) for each in found):
+        # Two side by side may be one double chest.
+        if (x - 1, y, z) not in chests and (x, y, z - 1) not in chests:
+            chests.append((x, y, z))
+    return chests[: len(KINDS) + 1]
+
+
+def shelf(item: str, chests: int) -> int:
+    fits = [index for index, kind in enumerate(KINDS) if re.fullmatch(kind, item)]
+    return min(fits[-1] if fits else len(KINDS), chests - 1)
+
+
+def choose_kit(carried: dict[str, int]) -> dict[str, int]:
+    kit = {item: min(count, carried.get(item, 0)) for item, count in KIT.items()}
+    for gear in GEAR:
+        for item in [f"{material}_{gear}" for material in MATERIALS if f"{material}_{gear}" in carried][:1]:
+            kit[item] = 1
+    meals = MEALS
+    for item in sorted(carried, key=lambda item: -carried[item]):
+        if re.fullmatch(FOOD, item):
+            kit[item] = min(meals, carried[item])
+            meals -= kit[item]
+    return kit
+
+
+async def put_away(
+    chests: list[tuple[int, int, int]],
+    contents: list[dict[str, int]],
+    kit: dict[str, int],
+    only: str = "",
+    source: int = -1,
+) -> None:
+    carried = await bot.inventory()
+    for item in sorted(carried, key=lambda item: shelf(item, len(chests))):
+        index, spare = shelf(item, len(chests)), carried[item] - kit.get(item, 0)
+        if spare <= 0 or only not in ("", item):
+            continue
+        stored = sum(held.get(item, 0) for held in contents)
+        if not only and re.fullmatch(RUBBLE, item) and stored + spare > MOST_RUBBLE:
+            excess = min(spare, stored + spare - MOST_RUBBLE)
+            spare -= await throw_away(item, excess)
+        if spare and not await store(item, spare, chests[index]) and source >= 0:
+            # What does not fit goes back where it came from.
+            await store(item, (await bot.inventory()).get(item, 0) - kit.get(item, 0), chests[source])
+
+
+async def store(item: str, count: int, chest: tuple[int, int, int]) -> bool:
+    try:
+        await bot.deposit(item, count, chest[0], chest[1], chest[2])
+    except RuntimeError as error:
+        if "chest_full" not in str(error) and "missing_item" not in str(error):
+            raise
+        return False
+    return True
+
+
+async def throw_away(item: str, count: int) -> int:
+    try:
+        await bot.discard(item, count)
+    except RuntimeError:
+        return 0
+    return count

@@ -1,0 +1,49 @@
+import bot
+
+NOON, EVENING, BEDTIME, DARK = 6000, 10000, 12560, 13000
+TICKS_A_SECOND, TICKS_A_BLOCK = 20, 5
+SAFE_IN_THE_DARK = 40
+WHOLE_NIGHT = 720
+
+
+async def run() -> None:
+    time = (await bot.condition())["time"]
+    if time < EVENING:
+        raise RuntimeError("nothing_to_do: the evening has not come")
+    if await go_indoors(time):
+        await go_to_bed()
+        return
+    await bot.burrow()
+    await bot.wait(WHOLE_NIGHT, until_day=True)
+    await bot.climb_out()
+
+
+async def go_indoors(time: int) -> bool:
+    doors = await bot.own_blocks("*_door", 256)
+    if not doors or "croft" not in [place["name"] for place in await bot.places()]:
+        return False
+    if doors[0]["distance"] > max(SAFE_IN_THE_DARK, (DARK - time) / TICKS_A_BLOCK):
+        return False
+    try:
+        await bot.goto(place="croft")
+    except RuntimeError:
+        return False
+    return True
+
+
+async def go_to_bed() -> None:
+    if not await bot.own_blocks("*_bed", 6):
+        await bot.wait(WHOLE_NIGHT, until_day=True)
+        return
+    # No more tries than a night has room for, where the sun stands still.
+    for _ in range(40):
+        time = (await bot.condition())["time"]
+        if time < NOON:
+            return
+        if time < BEDTIME:
+            await bot.wait((BEDTIME - time) // TICKS_A_SECOND + 1)
+        try:
+            await bot.sleep()
+            return
+        except RuntimeError:
+            await bot.wait(20, until_day=True)
