@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Coroutine
+import threading
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_LOADING = threading.Lock()
 
 
 class Tasks:
@@ -39,3 +42,13 @@ async def first_of(*work: Awaitable[T]) -> T:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     return ended.pop().result()
+
+
+async def load_aside(load: Callable[..., T], *arguments: Any) -> T:
+    """Loads a slow library in a thread, and one at a time: two would meet httpx half imported."""
+
+    def alone() -> T:
+        with _LOADING:
+            return load(*arguments)
+
+    return await asyncio.to_thread(alone)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.providers import OPENAI_URL, Provider
+from crofter.core.tasks import load_aside
 from crofter.core.values import Json
 from crofter.mind import json_mode
 from crofter.mind.replies import Reply, guess_tokens, read_reply
@@ -87,8 +88,8 @@ class Endpoint:
     async def warm_up(self) -> "ChatOpenAI":
         """The import takes seconds, so it happens off the event loop and only for a bot that has a model."""
         if not self._client:
-            library = await asyncio.to_thread(importlib.import_module, "crofter.mind.chat_client")
-            self._client = await asyncio.to_thread(library.connect, self.provider)
+            library = await load_aside(importlib.import_module, "crofter.mind.chat_client")
+            self._client = await load_aside(library.connect, self.provider)
         return self._client
 
     async def ask(self, question: Question, charge: Callable[[Usage], None]) -> Reply:

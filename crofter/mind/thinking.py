@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from crofter.actions.gate import Gate
 from crofter.core.prompts import Prompts
+from crofter.core.tasks import load_aside
 from crofter.mind.context import Briefing
 from crofter.mind.model import Model
 
@@ -33,7 +34,7 @@ class Thinking:
         async with self._loading:
             if not self._graphs:
                 await self.model.warm_up()
-                await asyncio.to_thread(importlib.import_module, "langgraph.graph")
+                await load_aside(importlib.import_module, "langgraph.graph")
                 from crofter.mind.draft import Drafter
                 from crofter.mind.turn import Turn
 

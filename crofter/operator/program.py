@@ -1,16 +1,21 @@
 """How to start this very installation of Crofter, for programs that have no virtual environment on their PATH."""
 
-import contextlib
 import sys
 
+from pydantic import BaseModel
+
 from crofter.core.home import Home
-from crofter.store import lines
+from crofter.store import slate
 
 PI_FILES = (
     "AGENTS.md",
     ".pi/settings.json",
     *(f".pi/extensions/crofter/{name}.ts" for name in ("index", "bot", "tools", "commands", "guard")),
 )
+
+
+class _Program(BaseModel):
+    command: list[str]
 
 
 def command() -> list[str]:
@@ -20,5 +25,4 @@ def command() -> list[str]:
 
 def leave_word(home: Home) -> None:
     """Pi reads it, to work from the home's files while the bot is not running."""
-    with contextlib.suppress(lines.CannotWrite):
-        lines.rewrite(home.state / "program.jsonl", [{"command": command()}])
+    slate.write(home.state / "program.json", _Program(command=command()))

@@ -32,7 +32,7 @@ async def test_an_owner_runs_the_bot_from_a_phone(world, home, model, api):
     home.use_world(world)
     home.write("rules.yaml", f"address_book: {{Sam: {SECOND}}}\n")
     api.write(OWNER, "/leave", age=3600)
-    await home.start(CHAT_RATE_LIMIT_PER_MIN=60, **api.settings(OWNER, SECOND, THIRD, GROUP))
+    await home.start(CHAT_RATE_LIMIT_PER_MIN=60, NARRATION="off", **api.settings(OWNER, SECOND, THIRD, GROUP))
     alex = await world.add_player("Alex", at=(world.spawn[0] + 3, *world.spawn[1:]))
     await home.sees("Alex")
     await api.reads(OWNER, "sent 60 min ago, so it did not run")
@@ -78,12 +78,16 @@ async def test_an_owner_runs_the_bot_from_a_phone(world, home, model, api):
     api.write(OWNER, "/status")
     api.write(THIRD, "/map")
     api.write(THIRD, "/dashboard")
+    api.write(OWNER, "/jobs")
+    api.write(OWNER, f"/map --out {home.root / 'map.png'}")
     await api.reads(SECOND, "Quiet, between us.")
     await world.sees_arrive("Crofter", (5, 64, 6))
     origin = home.journal("call")[-1]["origin"]
     assert (origin["surface"], origin["who"], origin["account"]) == ("telegram", "Sam", f"telegram:{SECOND}")
     assert not any("between us" in line.text for line in alex.heard)
     await api.reads(OWNER, "Players: Alex")
+    await api.reads(OWNER, "Call: give player=Alex item=diamond\nStatus: verified")
+    await api.reads(OWNER, "only on the command line")
     await eventually(lambda: [each.chat for each in api.sent if each.photo], [THIRD])
     await api.reads(THIRD, "no command dashboard here")
 
@@ -92,6 +96,9 @@ async def test_an_owner_runs_the_bot_from_a_phone(world, home, model, api):
     quoted = await api.reads(THIRD, "Escalation 2")
     assert INJECTION in quoted.text
     assert quoted.links == []
+    api.tap(THIRD, quoted, "Make it a skill")
+    await api.reads(THIRD, "Escalation 2 still waits")
+    assert (acts(home, "sanction"), len(quoted.buttons)) == ([f"User13 (telegram:{THIRD})"], 3)
     home.write("skills/dig-one/SKILL.md", "---\nname: dig-one\ndescription: Digs one block.\n---\n")
     home.write("skills/dig-one/skill.py", DIGGING)
     home.write("skills/dig-one/contract.yaml", GAINS_DIRT)

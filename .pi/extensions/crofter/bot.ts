@@ -53,7 +53,7 @@ export class Bot {
   }
 
   private async askProgram<T>(verb: string, params: object, signal?: AbortSignal): Promise<T> {
-    const [program, ...first] = (await this.read<{ command: string[] }>('program.jsonl'))?.command ?? ['crofter']
+    const [program, ...first] = (await this.read<{ command: string[] }>('program.json'))?.command ?? ['crofter']
     const words = [...first, 'call', verb, JSON.stringify(params), '--surface', 'pi', '--home', this.home, '--json']
     return new Promise((resolve, reject) => {
       execFile(program, words, { signal, maxBuffer: 64 * 1024 * 1024 }, (failure, printed) => {

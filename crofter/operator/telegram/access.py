@@ -13,7 +13,7 @@ class Access:
     api_url: str
     listed: tuple[int, ...]
     users: frozenset[int]
-    moved: dict[str, int] = field(default_factory=dict)
+    moved: dict[int, int] = field(default_factory=dict)
     """A group gets a new id when it becomes a supergroup; this has it under the old one."""
 
     @classmethod
@@ -37,7 +37,7 @@ class Access:
         return list(dict.fromkeys(map(self.now_called, self.listed)))
 
     def now_called(self, chat: int) -> int:
-        return self.moved.get(str(chat), chat)
+        return self.moved.get(chat, chat)
 
     def trusts(self, chat: int, user: int) -> bool:
         return chat in self.chats and user in self.users

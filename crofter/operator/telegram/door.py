@@ -3,7 +3,7 @@
 import asyncio
 import importlib
 
-from crofter.core.tasks import Tasks
+from crofter.core.tasks import Tasks, load_aside
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.office import Office
@@ -25,7 +25,7 @@ async def serve_telegram(operator: Operator) -> None:
 
 async def _correspond(office: Office, pushes: Pushes) -> None:
     # The library is slow to load, and the bot is joining meanwhile.
-    await asyncio.to_thread(importlib.import_module, "telegram")
+    await load_aside(importlib.import_module, "telegram")
     from crofter.operator.telegram.client import connect
     from crofter.operator.telegram.courier import Courier
     from crofter.operator.telegram.reception import Reception

@@ -2,13 +2,28 @@
 
 from dataclasses import replace
 
+from pydantic import BaseModel
+
 from crofter.operator.doors import tell_failure
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
-from crofter.operator.telegram.postbag import Letter, Marks, Postbag
+from crofter.operator.telegram.postbag import Letter, Postbag
 from crofter.operator.views import printable
+from crofter.store import slate
 
 NAME = "Telegram"
+
+
+class Marks(BaseModel):
+    """What must outlast a restart, apart from the letters."""
+
+    moved: dict[int, int] = {}
+    taken: list[int] = []
+    """The ids of the last updates."""
+    told: dict[str, float] = {}
+    """When each recent trouble was pushed."""
+    digest: str = ""
+    """The day of the last one."""
 
 
 class Office:
@@ -17,10 +32,15 @@ class Office:
         self.operator = operator
         self.access = access
         self.bag = Postbag(folder)
-        self.marks = Marks(folder)
+        self._marks_file = folder / "marks.json"
+        self.marks = slate.read(self._marks_file, Marks)
         self._complaints: set[str] = set()
-        access.moved = self.marks.get("moved", {})
+        access.moved = self.marks.moved
         self.bag.keep_only(access.listed)
+
+    def mark(self, **changed: object) -> None:
+        self.marks = self.marks.model_copy(update=changed)
+        slate.write(self._marks_file, self.marks)
 
     def send(self, chat: int, letter: Letter) -> None:
         """`chat` is its present id. The bag knows it by the listed one."""
@@ -40,8 +60,8 @@ class Office:
 
     def follow_group(self, old: int, new: int) -> None:
         if listed := self._as_listed(old):
-            self.access.moved[str(listed)] = new
-            self.marks.set("moved", self.access.moved)
+            self.access.moved[listed] = new
+            self.mark(moved=self.access.moved)
             self.complain(f"moved {old}", f"The Telegram group {old} is now {new}; put that in its place in .env.")
 
     def complain(self, about: str, sentence: str) -> bool:

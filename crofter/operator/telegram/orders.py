@@ -13,7 +13,6 @@ from crofter.operator.telegram.postbag import Letter
 from crofter.operator.wording import waits_for_review
 
 MOST_WITH_BUTTONS = 10
-PHONE_WIDTH = 60
 _REVIEWS = {"merge": ("approve_skill", "approved"), "reject": ("reject_skill", "rejected")}
 
 
@@ -54,14 +53,12 @@ class Orders:
             case "diary", _:
                 diary = await self._perform("diary", date=rest or None)
                 self.reply(wording.unmarked(diary["text"]) or f"The diary has nothing for {diary['date']}.")
-            case "map" | "look", _:
-                picture = await self._perform(name)
-                self.reply(Letter(picture["caption"], png=picture["png"]))
             case "ask", text if text:
                 await self.talk(text)
             case _:
-                result = await self._perform("command", line=f"{name} {rest}", width=PHONE_WIDTH)
-                self.reply(wording.as_chat_commands(result["text"]))
+                result = await self._perform("command", line=f"{name} {rest}")
+                text = result.get("caption") or wording.as_chat_commands(result["text"])
+                self.reply(Letter(text, png=result.get("png")))
 
     async def tap(self, button: str, seal: str) -> bool:
         """Whether the message's buttons are spent. Raises `CrofterError` when the matter still waits."""

@@ -1,4 +1,4 @@
-"""What Telegram must not forget over a restart: the letters that wait, and a few marks."""
+"""The letters that wait for Telegram, kept on disk until it has them."""
 
 import asyncio
 import contextlib
@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from crofter.core.values import Json
 from crofter.operator.telegram.splitting import LONGEST_CAPTION, length, split
@@ -91,22 +90,6 @@ class Postbag:
         self._lines = len(self._waiting)
         with _despite_a_full_disk():
             lines.rewrite(self._path, map(asdict, self._waiting.values()))
-
-
-class Marks:
-    """Small facts by name, such as the day of the last digest."""
-
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / "marks.jsonl"
-        self._marks: Json = [{}, *lines.read(self._path)][-1]
-
-    def get(self, name: str, default: Any) -> Any:
-        return self._marks.get(name, default)
-
-    def set(self, name: str, value: object) -> None:
-        self._marks[name] = value
-        with _despite_a_full_disk():
-            lines.rewrite(self._path, [self._marks])
 
 
 @contextlib.contextmanager

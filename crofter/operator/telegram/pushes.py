@@ -1,6 +1,5 @@
 """What the operator hears without asking: the journal's records that matter, and a daily digest."""
 
-import contextlib
 import datetime
 import logging
 from dataclasses import asdict
@@ -18,6 +17,7 @@ from crofter.operator.wording import one_line
 QUIET_SECONDS = 3600
 """How long the same trouble goes untold after it was told."""
 DIGEST_CHECK_SECONDS = 60
+MAP_TRIES = 60
 
 _TROUBLES = {
     "stopped": "{problem} It does not try again by itself; /join tries once more.",
@@ -76,9 +76,9 @@ class Pushes:
     def _is_news(self, *what: object) -> bool:
         """Kept on disk, so that a service which restarts again and again does not flood either."""
         now, mark = Clock().now().timestamp(), seal(self._operator.bot.gate.means.settings.server_key, *what)
-        told = {key: at for key, at in self._office.marks.get("told", {}).items() if 0 <= now - at < QUIET_SECONDS}
+        told = {key: at for key, at in self._office.marks.told.items() if 0 <= now - at < QUIET_SECONDS}
         if mark not in told:
-            self._office.marks.set("told", {**told, mark: now})
+            self._office.mark(told={**told, mark: now})
         return mark not in told
 
     async def send_digests(self) -> None:
@@ -87,22 +87,24 @@ class Pushes:
             clock = self._operator.bot.gate.means.clock
             now = clock.now()
             day = now.date() - datetime.timedelta(days=1)
-            if now.hour >= hour and self._office.marks.get("digest", "") < str(day):
+            if now.hour >= hour and self._office.marks.digest < str(day):
                 try:
                     await self._send_digest(day)
                 except Exception:
                     logging.getLogger(__name__).exception("The digest of %s failed", day)
-                self._office.marks.set("digest", str(day))
+                self._office.mark(digest=str(day))
             await clock.sleep(DIGEST_CHECK_SECONDS)
 
     async def _send_digest(self, day: datetime.date) -> None:
         bot, png = self._operator.bot, None
         if not await bot.diary.read(day):
             return
-        if bot.presence.state not in ("away", "stopped") and not bot.gate.means.body.connected:
-            # At a start, the map comes with the world.
-            await bot.gate.means.clock.sleep(DIGEST_CHECK_SECONDS)
-        with contextlib.suppress(CrofterError):
-            png = (await self._operator.perform("map", {}, Actor("telegram")))["png"]
+        for _ in range(MAP_TRIES):
+            try:
+                png = (await self._operator.perform("map", {}, Actor("telegram")))["png"]
+                break
+            except CrofterError:
+                # Just after a start there may be no map yet.
+                await Clock().sleep(1)
         account = wording.unmarked(await bot.diary.summary(day))
         self._office.push(Letter(f"{day:%A} {day}\n{account}", png=png))

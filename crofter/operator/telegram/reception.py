@@ -84,8 +84,8 @@ class Reception:
         if not updates:
             return
         # Until that confirmation they would come again after a crash, and run twice.
-        taken = self._office.marks.get("taken", [])
-        self._office.marks.set("taken", [update.update_id for update in updates])
+        taken = self._office.marks.taken
+        self._office.mark(taken=[update.update_id for update in updates])
         for update in updates:
             if update.update_id in taken:
                 continue

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections import deque
 
-from pydantic import PositiveInt
+from pydantic import BaseModel, PositiveInt
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
@@ -15,7 +15,7 @@ from crofter.operator.errand import Errand, verb
 from crofter.operator.seals import seal, seal_of_escalation
 from crofter.operator.views import pending_count
 from crofter.operator.wording import about_escalation, one_line, waits_for_review
-from crofter.store import lines
+from crofter.store import slate
 
 PATIENCE_SECONDS = 45
 """How long a tool waits for its job. Many MCP clients give up on a call after a minute."""
@@ -102,11 +102,15 @@ async def skill_api(errand: Errand, /) -> str:
     return page()
 
 
+class _Seen(BaseModel):
+    escalations: list[str] = []
+
+
 @verb(live=False, reads=True)
 async def catch_up(errand: Errand, /) -> list[str]:
     """What has come to wait since this surface last asked, as lines for a person."""
-    path = errand.bot.home.state / errand.bot.gate.means.settings.server_key / f"seen-by-{errand.actor.surface}.jsonl"
-    seen = [{}, *lines.read(path)][-1].get("escalations", [])
+    path = errand.bot.home.state / errand.bot.gate.means.settings.server_key / f"seen-by-{errand.actor.surface}.json"
+    seen = slate.read(path, _Seen).escalations
     pending = {seal_of_escalation(each): each for each in await errand.perform("escalations", {})}
     new = [each for mark, each in pending.items() if mark not in seen]
     older = f", and {len(pending) - len(new)} from before" if len(pending) > len(new) else ""
@@ -114,5 +118,5 @@ async def catch_up(errand: Errand, /) -> list[str]:
     told += [f"  {each['id']}. {one_line(each['requester'])}: “{one_line(each['request'])[:100]}”" for each in new[:5]]
     if candidates := [each["name"] for each in await errand.perform("skills", {}) if waits_for_review(each)]:
         told.append(f"Candidate skills that wait for review: {', '.join(candidates)}")
-    lines.rewrite(path, [{"escalations": list(pending)}])
+    slate.write(path, _Seen(escalations=list(pending)))
     return told

@@ -2,23 +2,54 @@
 
 import asyncio
 import io
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 import click
 from pydantic import Field
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.rule import Rule
+from rich.segment import Segment
+from rich.table import Table
+from rich.text import Text
 
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Json
 from crofter.operator.commands import Surface, commands
 from crofter.operator.commands.surface import split_words
 from crofter.operator.errand import Errand, verb
+from crofter.operator.views import plain
 
 # Not those that open a screen, print the token, or name a file of this machine.
 _TYPEABLE = (
     *("status", "actions", "do", "jobs", "stop", "pause", "resume", "driver", "join", "leave", "ask", "why"),
-    *("escalations", "areas", "skills", "diary", "budget", "projects", "memory"),
+    *("escalations", "areas", "skills", "diary", "budget", "projects", "memory", "map", "look"),
 )
+_ONLY_AT_THE_MACHINE = ("--out", "--install")
+
+
+class _Unwrapped(Console):
+    """For a reader that wraps lines itself, in a font whose letters do not line up."""
+
+    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+        if isinstance(renderable, Rule):
+            renderable = plain(f"\n{renderable.title}")
+        elif isinstance(renderable, Table) and all(isinstance(each, str | Text) for each in _cells(renderable)):
+            renderable = _as_list(renderable)
+        return super().render(renderable, options)
+
+
+def _cells(table: Table) -> Iterable[RenderableType]:
+    return (cell for column in table.columns for cell in column.cells)
+
+
+def _as_list(table: Table) -> Text:
+    rows = zip(*(column.cells for column in table.columns), strict=True)
+    if not table.show_header:
+        return plain("\n".join(": ".join(filter(None, map(str, row))) for row in rows))
+    labels = [f"{column.header}: " if column.header else "" for column in table.columns]
+    cards = ("\n".join(f"{label}{cell}" for label, cell in zip(labels, row, strict=True) if str(cell)) for row in rows)
+    return plain("\n\n".join(cards))
 
 
 def typeable() -> list[str]:
@@ -26,17 +57,22 @@ def typeable() -> list[str]:
 
 
 @verb(live=False, reads=True)
-async def command(errand: Errand, /, line: str, width: Annotated[int, Field(ge=20, le=400)] = 100) -> Json:
-    """Runs a command such as `skills show gather-sand`. The verbs that it uses are journaled as ever."""
+async def command(errand: Errand, /, line: str, width: Annotated[int, Field(ge=20, le=400)] | None = None) -> Json:
+    """Runs a command such as `skills show gather-sand`. With no width, no line is wrapped and tables become lists."""
     loop, printed = asyncio.get_running_loop(), io.StringIO()
 
+    picture: Json = {}
+
     async def perform(name: str, params: Json) -> Any:
-        return await errand.perform(name, params)
+        result = await errand.perform(name, params)
+        if name in ("map", "look"):
+            picture.update(png=result["png"], caption=result["caption"])
+        return result
 
     def run() -> bool:
         surface = Surface(
             lambda name, params: asyncio.run_coroutine_threadsafe(perform(name, params), loop).result(),
-            Console(file=printed, width=width, color_system=None, highlight=False),
+            (Console if width else _Unwrapped)(file=printed, width=width or 4000, color_system=None, highlight=False),
         )
         try:
             return not commands.main(_words(line), "", standalone_mode=False, obj=surface, help_option_names=[])
@@ -47,7 +83,7 @@ async def command(errand: Errand, /, line: str, width: Annotated[int, Field(ge=2
         return False
 
     ok = await asyncio.to_thread(run)
-    return {"ok": ok, "text": "\n".join(row.rstrip() for row in printed.getvalue().splitlines()).strip()}
+    return {**picture, "ok": ok, "text": "\n".join(row.rstrip() for row in printed.getvalue().splitlines()).strip()}
 
 
 def _words(line: str) -> list[str]:
@@ -55,4 +91,6 @@ def _words(line: str) -> list[str]:
     words = split_words(line.translate({ord("“"): '"', ord("”"): '"', ord("—"): "--"}))
     if words[0] not in typeable():
         raise UsageError(f"There is no command {words[0][:40]} here{did_you_mean(words[0], typeable())}.")
+    if any(word.startswith(_ONLY_AT_THE_MACHINE) for word in words):
+        raise UsageError(f"{' and '.join(_ONLY_AT_THE_MACHINE)} work only on the command line.")
     return words
