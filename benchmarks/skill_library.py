@@ -16,6 +16,8 @@ from dataclasses import asdict
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 from benchmarks.practice_world import Figure
 from crofter.core.errors import CrofterError
 from crofter.learning.runs import Run
@@ -58,7 +60,8 @@ async def stock(home: BotHome, skills: list[Skill], runs: int) -> None:
             file.write(json.dumps(asdict(Run(*facts, "verified", "goal_met", f"finished {skill.name}"))) + "\n")
 
 
-async def time_start(home: BotHome, world: PracticeWorld) -> float:
+async def time_start(home: BotHome, world: PracticeWorld) -> tuple[float, float]:
+    """By the wall, and in processor time of the bot's Python and its git, which other load distorts less."""
     began = time.monotonic()
     await home.launch()
     try:
@@ -66,7 +69,7 @@ async def time_start(home: BotHome, world: PracticeWorld) -> float:
         # The skills are read while it joins, and the start is not over until they can be used.
         with contextlib.suppress(CrofterError):
             await home.verb("skill", name="gather-sand-hill-1")
-        return time.monotonic() - began
+        return time.monotonic() - began, sum(psutil.Process(home.process.pid).cpu_times()[:4])
     finally:
         await home.stop()
         await eventually(world.players, lambda names: NAME not in names)
@@ -96,12 +99,14 @@ async def measure(folder: Path, skills: int, runs: int, starts: int) -> list[Fig
         stocked.use_world(world)
         # In turns, so that both meet the same load. The first pair only warms the caches.
         pairs = [(await time_start(bare, world), await time_start(stocked, world)) for _ in range(starts + 1)][1:]
-    without, growth = median(first for first, _ in pairs), median(second - first for first, second in pairs)
+    without = median(first[0] for first, _ in pairs)
+    growth, processor = (median(second[kind] - first[kind] for first, second in pairs) for kind in (0, 1))
     slowest = max(searches)
     return [
         Figure("Cores, and their load at the end", f"{os.cpu_count()}, {os.getloadavg()[0]:.1f}"),
         Figure("Start with no skills", f"{without:.2f} s"),
         Figure(f"Added by {skills} skills, {runs} runs", f"{growth:.2f} s", "under 1 s", growth < MOST_GROWTH_SECONDS),
+        Figure("The same in processor time", f"{processor:.2f} s"),
         Figure("Search, median of 200", f"{median(searches):.1f} ms"),
         Figure("Search, slowest", f"{slowest:.1f} ms", "under 50 ms", slowest < LONGEST_SEARCH_MS),
     ]

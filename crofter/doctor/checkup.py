@@ -77,6 +77,10 @@ class Checkup:
         if settings:
             async for finding in check_doors(home, settings):
                 yield finding
+        if settings and settings.skills_remote and not self._lacking("git"):
+            from crofter.doctor.forge import check_forge
+
+            yield await check_forge(home, settings)
         if not live:
             return
         if lacking := self._lacking("node", "git", "settings", "rules", "server"):

@@ -55,7 +55,8 @@ class Entry:
         if not self.skill.has_code:
             return "guidance, with nothing to run"
         rehearsals = f"{tally.rehearsed} verified rehearsal{'s' * (tally.rehearsed != 1)}"
-        return f"{rehearsals}; {tally.successes} of {tally.uses} live runs verified"
+        live = f"{tally.successes} of {tally.uses} live runs verified" if tally.uses else "no live run yet"
+        return f"{rehearsals}; {live}"
 
     def to_json(self) -> Json:
         return {

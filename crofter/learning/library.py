@@ -272,5 +272,5 @@ class Library:
 
 
 def _named_in(skill: Skill) -> set[str]:
-    """Skills call each other by a name in quotes. This errs towards too many, and needs no parsing."""
-    return set(re.findall(r"""(?<=["'])[a-z0-9-]+(?=["'])""", skill.files.get(CODE, "")))
+    """A call must name its skill in plain text, so the whole library can be searched without parsing it."""
+    return set(re.findall(r"""\bskill\(\s*["']([a-z0-9-]+)["']""", skill.files.get(CODE, "")))

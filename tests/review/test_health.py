@@ -66,7 +66,7 @@ async def test_the_last_active_version_serves_through_an_edit_a_demotion_and_a_r
 async def test_callers_are_warned_and_a_demoted_skill_gets_another_chance_a_day_later(home):
     shelf, skill = Shelf(home), sand()
     code = 'import bot\nasync def run(count: int = 1) -> None:\n    await bot.skill("sand")\n'
-    await shelf.commit(Skill.read("glass", {**sand("glass").files, "skill.py": code}))
+    await shelf.commit(Skill.read("glass", {**sand("glass").files, "skill.py": code}), sand("dune"))
     await shelf.activate(skill)
     await shelf.ran(skill, *["fault"] * 3)
     assert home.journal("demoted")[0]["callers"] == ["glass"]
@@ -85,7 +85,7 @@ async def test_callers_are_warned_and_a_demoted_skill_gets_another_chance_a_day_
     assert (await shelf.verb("retire_skill", name="sand"))["callers"] == ["glass"]
     with pytest.raises(Ended, match="retired"):
         shelf.library.runnable("sand", OPERATOR)
-    assert [entry.skill.name for entry in shelf.library.search("sand", 5)] == ["glass"]
+    assert {entry.skill.name for entry in shelf.library.search("sand", 5)} == {"glass", "dune"}
     assert (await shelf.verb("approve_skill", name="sand"))["status"] == "active"
 
 
@@ -194,6 +194,7 @@ def test_whatever_is_not_broken_passes_agentskills(description, at, damage):
 
 async def test_homes_get_the_shipped_skills(home, tmp_path):
     names = [skill.name for skill in shipped_skills()]
+    assert names
     (tmp_path / "new").mkdir()
     new = BotHome(tmp_path / "new").found(skills=True)
     listed = await Shelf(new).verb("skills")

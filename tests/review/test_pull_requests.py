@@ -2,6 +2,7 @@
 
 from crofter.core.tasks import first_of
 from crofter.core.values import Outcome, Status
+from crofter.doctor.forge import check_forge
 from crofter.learning.review.upkeep import Upkeep
 from tests.review.gitea import STRANGER
 from tests.review.shelf import Shelf, sand
@@ -64,5 +65,9 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     wrong = Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": "not-the-token"})
     await wrong.desk.sync()
     assert "check SKILLS_REMOTE_TOKEN" in wrong.told()[-1]
+    tokens = (gitea.token, "", "not-the-token")
+    bots = (Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": token}).bot for token in tokens)
+    findings = [await check_forge(bot.home, bot.gate.means.settings) for bot in bots]
+    assert [finding.status for finding in findings] == ["ok", "warning", "failed"]
     kept = b"".join(path.read_bytes() for path in home.root.rglob("*") if path.is_file())
     assert gitea.token.encode() not in kept

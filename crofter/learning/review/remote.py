@@ -42,10 +42,10 @@ class Remote:
         if not (self._mirror / "HEAD").exists():
             self._heads = {}
         await asyncio.to_thread(repository.own_repository, self._mirror)
-        main, heads = await self._list()
+        main, heads = await self.list_branches()
         if was_empty := not heads:
             await self._begin()
-            main, heads = await self._list()
+            main, heads = await self.list_branches()
         if main not in heads:
             raise CrofterError("SKILLS_REMOTE has no main branch; push the home's to it.")
         if heads == self._heads:
@@ -88,7 +88,8 @@ class Remote:
         await self._git("push", self._address.url, f"{made}:refs/heads/{BRANCH_PREFIX}{name}")
         self._heads[BRANCH_PREFIX + name] = made
 
-    async def _list(self) -> tuple[str, dict[str, str]]:
+    async def list_branches(self) -> tuple[str, dict[str, str]]:
+        """The name of its main branch, and where that and the skills' branches are. Changes nothing."""
         listed = await self._git("ls-remote", "--symref", self._address.url, "HEAD", "refs/heads/*")
         rows = [line.replace("refs/heads/", "").split() for line in listed.splitlines()]
         heads = {row[1]: row[0] for row in rows if row[0] != "ref:" and row[1] != "HEAD"}

@@ -35,7 +35,7 @@ def standing(data: Json) -> RenderableType:
 def _remarks(data: Json) -> list[str]:
     remarks = [f"Warning: {warning.rstrip('.')}." for warning in data.get("warnings", ())]
     if data.get("serving") not in (None, data["digest"]):
-        remarks.append(f"Version {data['serving']} serves meanwhile.")
+        remarks.append("An earlier version serves meanwhile.")
     if data.get("callers") and data["status"] in ("demoted", "retired"):
         remarks.append(f"It is called by {', '.join(data['callers'])}.")
     return remarks + ([data["url"]] if data.get("url") and data["branch"] else [])
