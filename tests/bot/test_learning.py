@@ -24,7 +24,7 @@ async def test_a_draft_makes_its_mistakes_in_rehearsal_and_is_then_used(world, m
     trivial = CONTRACT.replace("gained: {item: sand, count: $count}", "held: {item: stick}")
     wrong = GOOD.replace('"sand"', '"clay"') + '    print("done")\n'
     model.on_drafting(CONTRACT.replace("gained", "gain"), trivial, CONTRACT, drafts.SAND_CODE, wrong, GOOD)
-    await alex.say("I need sand")
+    await alex.say("Crofter, I need sand")
     await alex.hears("it worked", sender=NAME, within=180)
     for words in ("did you mean gained", "holds already", "count: int = 2", "gained 0 of 2 sand", "dug clay", "done"):
         assert words in complaints(model)
@@ -56,7 +56,7 @@ async def test_a_draft_makes_its_mistakes_in_rehearsal_and_is_then_used(world, m
     assert (await world.inventory(NAME))["sand"] == 3
     assert bot.git("branch", "--list", "skill/*") == "skill/fetch-sand"
 
-    model.delay = 60
+    model.answering.clear()
     drafting = await bot.do("learn", wait=False, request="something slow")
     assert (await bot.do("stop"))["evidence"] == {"job": drafting["job"]}
     asked = len(model.requests)
