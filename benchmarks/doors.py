@@ -84,11 +84,21 @@ async def stops(world: PracticeWorld, count: int) -> list[Figure]:
     return figures
 
 
+async def stop_frozen(world: PracticeWorld) -> Figure:
+    async with new_home(world) as home:
+        await home.start()
+        await home.do("goto", wait=False, x=-100, z=0)
+        await asyncio.sleep(1)
+        for child in psutil.Process(home.process.pid).children(recursive=True):
+            child.suspend()
+        return worst_of("SIGTERM with the body frozen", [await stopping(home)], LONGEST_STOP_SECONDS)
+
+
 async def measure(escalation_count: int, stop_count: int) -> list[Figure]:
     figures = [Figure("Cores, and their load at the start", f"{os.cpu_count()}, {psutil.getloadavg()[0]:.1f}")]
     async with await PracticeWorld.start(WorldOptions(flat=True, spawn_mobs=False)) as world:
         figures += await escalations(world, escalation_count) if escalation_count else []
-        figures += await stops(world, stop_count) if stop_count else []
+        figures += [*await stops(world, stop_count), await stop_frozen(world)] if stop_count else []
     return figures
 
 

@@ -96,6 +96,7 @@ from crofter.store.workings import Workings
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
+SECONDS_TO_END_JOBS = 1.5
 DOORS: dict[str, Door] = {"Telegram": serve_telegram}
 MOUNTS: list[Mount] = [mount_page]
 
@@ -263,7 +264,9 @@ async def _live(
         world, address = None, settings.address
         if not address:
             save_dir = bot.home.state / PRACTICE / "world"
-            world = await host_practice_world(save_dir, settings.mc_port, settings.practice_speed)
+            hosting = host_practice_world(save_dir, settings.mc_port, settings.practice_speed)
+            if not (world := await first_of(hosting, asyncio.shield(signalled))):
+                return None
             stack.push_async_callback(world.stop)
             address = Address("127.0.0.1", world.port)
             feed.tell(f"The practice world is at {address}; you can join it with Minecraft 1.21.4.")
@@ -279,8 +282,15 @@ async def _live(
         stack.push_async_callback(bot.eyes.renderer.stop)
         # Jobs are stopped before the body leaves, so that each ends with a known outcome.
         stack.push_async_callback(tasks.cancel_all)
-        stack.push_async_callback(bot.gate.means.jobs.cancel_all, "shutting down")
+        stack.push_async_callback(_end_jobs, bot)
         return await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address, bridge))))
+
+
+async def _end_jobs(bot: Bot) -> None:
+    """A body that does not answer must not hold up a stop. Its job then ends with the connection."""
+    with contextlib.suppress(TimeoutError):
+        async with Clock.wall_timeout(SECONDS_TO_END_JOBS):
+            await bot.gate.means.jobs.cancel_all("shutting down")
 
 
 async def import_bot(home: Home, folder: Path) -> Json:

@@ -43,7 +43,12 @@ class Eyes:
 
     def hindrance(self) -> Outcome | None:
         if missing := renderer.missing():
-            return Outcome(Status.FAILED, "no_renderer", "I have no renderer for pictures; `view` works without one", {"problem": missing})
+            return Outcome(
+                Status.FAILED,
+                "no_renderer",
+                "I have no renderer for pictures; `view` works without one",
+                {"problem": missing},
+            )
         if not self._looks_an_hour:
             return Outcome(Status.REFUSED, "look_budget", "my operator allows me no pictures")
         now = self._clock.monotonic()

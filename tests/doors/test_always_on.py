@@ -3,6 +3,7 @@
 import json
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import aiohttp
@@ -73,9 +74,30 @@ async def test_a_bad_token_and_a_taken_port_leave_the_bot_and_its_api_running(wo
                 seen += [(record["verb"], record["by"])] if record.get("kind") == "operator" else []
             assert seen == [("join", "operator (cli)"), ("pause", "operator (api)")]
 
+        await world.kick("Again", "You are banned from this server.")
+
+        async def health():
+            return (await http.get("/health")).status
+
+        await eventually(health, 503)
+
     await home.do("escalate", reason="Kept for a mended token")
     await eventually(lambda: "Kept for a mended token" in str(home.records("postbag.jsonl")))
     await home.stop()
     assert home.process.returncode == 0
     assert not (home.root / "state/control.json").exists()
-    await world.sees_leave("Again")
+
+
+def test_the_log_rotates(home):
+    script = """
+import logging, pathlib, rich.console
+from crofter import app
+from crofter.core.settings import Settings
+app.Feed(app.assemble(app.Home(pathlib.Path()), Settings()), rich.console.Console(quiet=True)).start()
+for _ in range(50):
+    logging.warning("trouble", exc_info=ValueError("x " * 50_000))
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=home.root, env=home.environment, check=True)
+    sizes = {path.name: path.stat().st_size for path in home.root.glob("state/crofter.log*")}
+    assert sorted(sizes) == ["crofter.log", "crofter.log.1", "crofter.log.2"]
+    assert max(sizes.values()) <= 1_000_000
