@@ -234,9 +234,7 @@ async def run(
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
         signalled = asyncio.create_task(until_signalled())
         async with serve_api(operator, MOUNTS), open_doors(operator, DOORS):
-            moved = await _live(
-                operator, moves, signalled, [*warnings, *operator.troubles.values()], bridge, headless=headless
-            )
+            moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
             while moved:
                 operator.move_to(moved)
                 moved = await _live(operator, moves, signalled, [], None, headless=headless)

@@ -38,5 +38,4 @@ async def keep_open(name: str, door: Door, operator: Operator) -> None:
 
 
 def tell_failure(operator: Operator, name: str, sentence: str) -> None:
-    operator.troubles[name] = sentence
     operator.bot.journal.note("tell_operator", topic=name.lower(), text=sentence)

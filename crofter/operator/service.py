@@ -25,8 +25,6 @@ class Operator:
         """Another one after `join PROFILE`, so read it at each use."""
         self.listeners = Listeners()
         """They hear the journal of whichever bot is the present one."""
-        self.troubles: dict[str, str] = {}
-        """What each door last complained of. At the start nobody listens yet, so the greeting repeats it."""
         self._moves = moves
         self._running = running
         self._secrets: list[str] = []

@@ -47,6 +47,7 @@ async def test_a_bad_token_and_a_taken_port_leave_the_bot_and_its_api_running(wo
             await home.prints("Telegram refuses the token")
             await home.prints("cannot be used (Address already in use)")
     assert "not-the-token" not in home.output
+    assert home.output.count("API_PORT") == 1
 
     control = json.loads((home.root / "state/control.json").read_text())
     owner = {"Authorization": f"Bearer {control['token']}"}
