@@ -11,8 +11,8 @@ def test_the_page_of_actions_is_what_the_registry_makes():
     assert (CHECKOUT / "docs/actions.md").read_text() == page() + "\n"
 
 
-def test_the_reference_names_every_verb():
-    reference = (CHECKOUT / "docs/reference.md").read_text()
+def test_the_page_of_the_api_names_every_verb():
+    reference = (CHECKOUT / "docs/api.md").read_text()
     assert [verb for verb in VERBS if f"`{verb}`" not in reference] == []
 
 

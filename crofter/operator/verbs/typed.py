@@ -23,7 +23,7 @@ from crofter.operator.views import plain
 # Not those that open a screen, print the token, or name a file of this machine.
 _TYPEABLE = (
     *("status", "actions", "do", "jobs", "stop", "pause", "resume", "driver", "join", "leave", "ask", "why"),
-    *("escalations", "areas", "skills", "diary", "budget", "projects", "memory", "map", "look"),
+    *("escalations", "areas", "skills", "diary", "budget", "projects", "idle", "memory", "map", "look"),
 )
 _ONLY_AT_THE_MACHINE = ("--out", "--install")
 
