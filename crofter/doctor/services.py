@@ -65,6 +65,8 @@ async def check_model(home: Home, settings: Settings) -> Finding:
         return Finding("model", "failed", f"{model.name} did not answer within {MODEL_WALL_SECONDS} s", remedy)
     except CrofterError as error:
         return Finding.of("model", error, remedy)
+    if model.problem:
+        return Finding.of("model", CrofterError(f"Only the fallback answers. {model.problem}"), remedy)
     if not reply.calls:
         remedy = "set MODEL_OUTPUT=json, or MODEL to one that supports tool calls, or the bot will talk and not act"
         return Finding(

@@ -32,8 +32,8 @@ class Day(BaseModel):
     date: str = ""
     total: Spending = Spending()
     payers: dict[str, Spending] = {}
-    stopped_by: str | None = None
-    """The setting that has turned a request away, with its value then."""
+    stopped_by: set[str] = set()
+    """The settings that have turned a request away, each with its value then."""
 
 
 class Budget:
@@ -78,16 +78,16 @@ class Budget:
     def stop(self, limit: str) -> bool:
         """Notes that the limit has turned a request away. True only the first time today."""
         day = self._today()
-        if day.stopped_by == limit:
+        if limit in day.stopped_by:
             return False
-        day.stopped_by = limit
+        day.stopped_by.add(limit)
         slate.write(self._path, day)
         return True
 
     def to_json(self) -> Json:
         day = self._today()
         calls = Counter({payer: spent.calls for payer, spent in day.payers.items()})
-        stopped = day.stopped_by if day.stopped_by in map(self._named, self._limits) else None
+        stopped = day.stopped_by.intersection(map(self._named, self._limits))
         return {
             "date": day.date,
             **day.total.model_dump(),
