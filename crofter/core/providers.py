@@ -48,7 +48,7 @@ def providers(settings: Settings) -> dict[Role, Provider]:
     """Those that are set."""
     main_url = settings.openai_base_url or OPENAI_URL
     preset = next((each for each in PRESETS.values() if each.url == main_url.rstrip("/")), PRESETS["openai"])
-    main_key = settings.openai_api_key and settings.openai_api_key.get_secret_value()
+    main_key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else None
     output, timeout = settings.model_output, settings.model_timeout_seconds
     remedy = "OPENAI_BASE_URL, OPENAI_API_KEY and MODEL"
     main = Provider(settings.model or preset.model, main_url, main_key, settings.model_prices, output, timeout, remedy)

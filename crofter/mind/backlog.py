@@ -84,7 +84,8 @@ class Backlog:
 
 
 def _fitting(requests: list[Request]) -> list[Request]:
-    chosen, letters = [], 0
+    chosen: list[Request] = []
+    letters = 0
     for request in requests[:MOST_IN_A_BATCH]:
         letters += len(request.origin.words)
         if chosen and letters > MOST_BATCH_LETTERS:

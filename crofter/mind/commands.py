@@ -76,7 +76,7 @@ def _look_up_in(
     for opening in language.phrases["summons.goto"]:
         if not (asked := re.fullmatch(rf"{re.escape(opening)}\b[ :]*(.+)", bare)):
             continue
-        destination = language.phrases.get(f"summons.place.{asked[1]}", asked[1])
+        destination = str(language.phrases.get(f"summons.place.{asked[1]}", asked[1]))
         with contextlib.suppress(UsageError):
             return Call("goto", dict(parse_point(destination)))
         numbers = sum(map(looks_like_point, re.split(r"[ ,/]+", destination)))
