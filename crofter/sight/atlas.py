@@ -53,7 +53,7 @@ class Atlas:
                 for row in range(_CHUNK) if (x // across, z // across) == tile else ():
                     start = ((z % across * _CHUNK + row) * TILE + x % across * _CHUNK) * 4
                     cells[start : start + _CHUNK * 4] = chunk[row * _CHUNK * 4 : (row + 1) * _CHUNK * 4]
-            if cells != before:
+            if bytes(cells) != before:
                 replace_file(self._path(dimension, tile), zlib.compress(cells))
                 grown = grown or before is None
         if grown:

@@ -23,11 +23,12 @@ _out = click.option("--out", metavar="FILE", type=click.Path(path_type=Path), he
 @click.option("--dimension", default="", metavar="NAME", help="overworld, the_nether or the_end.")
 @_out
 @on_surface
-def draw_map(surface: Surface, centre: tuple[int, ...], out: Path | None, **options: Any) -> None:
+def draw_map(surface: Surface, centre: tuple[int, ...], radius: int | None, dimension: str, out: Path | None) -> None:
     """Draw what it has explored, from above."""
     if len(centre) not in (0, 2):
         raise UsageError("Write `map`, or `map X Z` for another centre.")
-    _show(surface, surface.perform("map", {**dict(zip("xz", centre, strict=False)), **options}), out)
+    params = {**dict(zip("xz", centre, strict=False)), "radius": radius, "dimension": dimension}
+    _show(surface, surface.perform("map", params), out)
 
 
 @commands.command(context_settings=_TAKES_NUMBERS)
