@@ -18,6 +18,7 @@ SEARCH_SECONDS = 120
 STAIR_SECONDS = 3
 SEA_LEVEL = 64
 _TRIED = 2
+_DYEING = "something dyed"
 _FUELS = (("coal",), ("charcoal",))
 _TIERS = ("stone", "wooden", "iron", "diamond")
 
@@ -115,6 +116,11 @@ def _inputs(way: _Way) -> Counter[Choice]:
     return way.ingredients if isinstance(way, Recipe) else Counter([(way.source,)])
 
 
+def _is_redyeing(item: str, way: _Way) -> bool:
+    family = f"_{item.rpartition('_')[2]}"
+    return item.endswith(("_wool", "_bed", "_carpet")) and any(each[0].endswith(family) for each in _inputs(way))
+
+
 class _Planner:
     def __init__(self, almanac: Almanac, holdings: Holdings, wanted: Choice) -> None:
         self._almanac = almanac
@@ -201,6 +207,11 @@ class _Planner:
         return (options[index] for index in dict.fromkeys(ranked or range(min(len(options), 3))))
 
     def _follow(self, draft: _Draft, item: str, way: _Way, count: int, making: frozenset[str]) -> _Draft:
+        if _is_redyeing(item, way):
+            # Any colour can be dyed any other, and trying every chain of sixteen would never end.
+            if _DYEING in making:
+                raise Impossible(item, circular=True)
+            making |= {_DYEING}
         times = math.ceil(count / way.count) if isinstance(way, Recipe) else count
         if isinstance(way, Source) and way.tools:
             draft = self._equip(draft, way.tools, making)
