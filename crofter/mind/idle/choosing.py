@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from crofter.actions.action import Means
 from crofter.actions.inspecting import is_underground, sky_above
+from crofter.actions.obtaining.tidying import TIDIES_WITHIN
 from crofter.actions.places import OVERWORLD
 from crofter.actions.projects import next_step, unattended
 from crofter.actions.survey import look_at
 from crofter.body.observation import Observation
-from crofter.core.boxes import cell_of
+from crofter.core.boxes import Box, cell_of
 from crofter.core.values import Call, Effect, Origin
 from crofter.learning.library import Library
 from crofter.mind.idle import ladder
@@ -17,7 +18,8 @@ from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import GATHER
 from crofter.mind.idle.lot import Lot
 
-NIGHT, RETURN, PROJECT = "night", "return", "project"
+NIGHT, RETURN, PROJECT, TIDYING = "night", "return", "project", "tidying"
+TIDY_EVERY = 600
 DUSK = 12_000
 # A walk over rough ground, and a climb from a mine's mouth.
 TICKS_A_BLOCK = 6
@@ -39,6 +41,7 @@ class Choice:
     call: Call
     origin: Origin | None = None
     """Set for a project's step, which runs in its starter's name and within its own bound."""
+    longest: float | None = None
 
 
 class Chooser:
@@ -77,6 +80,9 @@ class Chooser:
         away = math.dist(centre, seen.position) if centre else 0
         if away > min(self._means.rules.base_radius, self._means.settings.max_travel_blocks):
             return None if course.rest_left(RETURN) else self.way_back(seen)
+        left = self._means.workings.chores(seen.dimension, Box.around(cell_of(seen.position), TIDIES_WITHIN))
+        if any(mark.kind != "stump" for mark in left.values()) and course.since(TIDYING) > TIDY_EVERY:
+            return Choice(TIDYING, Call("tidy_up"))
         direction = course.direction
         focus = direction.focus if direction else None
         for pursuit, call in ladder.wants(lot, focus):
@@ -84,9 +90,11 @@ class Chooser:
                 break
             is_due = pursuit.name == focus or course.since(pursuit.name) >= (pursuit.every or 0)
             if (is_due or course.has_failed(pursuit.name)) and not course.rest_left(pursuit.name):
-                return Choice(pursuit.name, call)
+                return Choice(pursuit.name, call, longest=pursuit.longest)
         if direction and focus == GATHER:
-            return Choice(GATHER, Call("obtain", {"item": direction.item, "count": direction.count}))
+            return Choice(
+                GATHER, Call("obtain", {"item": direction.item, "count": direction.count}), None, ladder.LONG_TRIP
+            )
         if practice := self._practice():
             return practice
         return self.way_back(seen) if away > BY_THE_HOUSE and not course.rest_left(RETURN) else None

@@ -18,6 +18,7 @@ INGOTS_FOR_ARMOUR = {"chestplate": 8, "leggings": 7, "helmet": 5, "boots": 4}
 # Beyond these, a chore would only fill the chests.
 PLENTY = {"wheat": 192, "*_log": 128, "iron": 64, "coal": 64}
 CLUTTER = 18
+LONG_TRIP = 15 * 60
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Pursuit:
     """The fewest seconds between two rounds of a chore. A milestone has none."""
     needs: str | None = None
     """A milestone that must hold first."""
+    longest: float | None = None
+    """Seconds after which a round is given up, so that a luckless search does not leave the base untended."""
 
 
 def _obtain(item: str, count: int = 1) -> Call:
@@ -95,7 +98,7 @@ def _diamond(lot: Lot) -> Call | None:
 def _field(lot: Lot) -> Call | None:
     can_water = not lot.on("field", "water") and total(lot.owned, "bucket", "water_bucket")
     can_sow = lot.on("field", "wheat") < FULL_FIELD and lot.owned["wheat_seeds"]
-    can_reap = lot.on("field", "ripe") >= 3 and lot.owned["wheat"] < PLENTY["wheat"]
+    can_reap = lot.on("field", "ripe") and lot.owned["wheat"] < PLENTY["wheat"]
     return Call("farming-wheat") if can_water or can_sow or can_reap else None
 
 
@@ -132,8 +135,8 @@ LADDER = (
     Pursuit("iron", "iron tools, a bucket and a shield", _of_iron(INGOTS), needs="tools"),
     Pursuit("field", "water, harvest and sow the field", _field, every=240, needs="farm"),
     Pursuit("sorting", "put things away", _sorting, every=300, needs="shelter"),
-    Pursuit("armour", "iron armour", _of_iron(INGOTS_FOR_ARMOUR), needs="iron"),
-    Pursuit("diamond", "a diamond pickaxe", _diamond, needs="iron"),
+    Pursuit("armour", "iron armour", _of_iron(INGOTS_FOR_ARMOUR), needs="iron", longest=LONG_TRIP),
+    Pursuit("diamond", "a diamond pickaxe", _diamond, needs="iron", longest=LONG_TRIP),
     Pursuit("trees", "plant and fell the grove", _trees, every=900, needs="shelter"),
     Pursuit("animals", "pen and breed animals", _animals, every=1200, needs="farm"),
     Pursuit("mining", "lay in iron and coal", _mining, every=1800, needs="iron"),

@@ -171,8 +171,12 @@ class IdleLife:
             job = await self._gate.submit(
                 choice.call, choice.origin or unattended(means.body.name), start=start, reach=reach
             )
-            await first_of(job.finished(), self._watch(job, choice, since))
-            outcome = await job.finished()
+            try:
+                async with job.pauses.deadline(means.clock, choice.longest):
+                    outcome = await first_of(job.finished(), self._watch(job, choice, since))
+            except TimeoutError:
+                await job.cancel(means.body.name)
+                outcome = Outcome(Status.FAILED, "timed_out", "it took too long")
         finally:
             self._doing = None
         if job.stopped_by not in (None, _DUSK, _TALK, "bedtime", means.body.name):
