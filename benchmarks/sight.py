@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.practice_world import Figure
+from benchmarks.practice_world import Figure, cpu_seconds
 from crofter.core.node import ensure_packages
 from crofter.world.practice import PracticeWorld, WorldOptions
 from tests.home import BotHome
@@ -30,6 +30,10 @@ async def timed(bot: BotHome, verb: str, /, **params: Any) -> tuple[float, Any]:
     return time.perf_counter() - began, answer
 
 
+def cpu_of(processes: list[psutil.Process]) -> float:
+    return sum(cpu_seconds(each.pid) for each in processes if each.is_running())
+
+
 async def measure(source: Path | None, pictures: Path | None, folder: Path) -> list[Figure]:
     """Each look has a place and direction of its own."""
     bot = BotHome(folder).found()
@@ -40,20 +44,23 @@ async def measure(source: Path | None, pictures: Path | None, folder: Path) -> l
         try:
             body = {each.pid for each in psutil.Process(bot.process.pid).children(recursive=True)}
             cold, _ = await timed(bot, "look")
-            looks, views = [], []
+            everyone = [own := psutil.Process(bot.process.pid), *own.children(recursive=True)]
+            looks, work, views = [], [], []
             for east, south in STOPS:
                 await bot.do("goto", x=world.spawn[0] + east, z=world.spawn[2] + south)
                 for direction in ("north", "east", "south", "west"):
+                    before = cpu_of(everyone)
                     seconds, picture = await timed(bot, "look", direction=direction)
+                    work.append(cpu_of(everyone) - before)
                     looks.append(seconds)
                     views.append((await timed(bot, "do", action="view", args={"direction": direction}))[0])
                     if pictures:
                         (pictures / f"look-{len(looks):02}.png").write_bytes(base64.b64decode(picture["png"]))
             drawn, _ = await timed(bot, "map")
-            family = [each for each in psutil.Process(bot.process.pid).children(recursive=True) if each.pid not in body]
-            before = sum(sum(each.cpu_times()[:2]) for each in family)
+            family = [each for each in own.children(recursive=True) if each.pid not in body]
+            before = cpu_of(family)
             await asyncio.sleep(WAITING_SECONDS)
-            busy = sum(sum(each.cpu_times()[:2]) for each in family) - before
+            busy = cpu_of(family) - before
             memory = sum(each.memory_full_info().pss for each in family) / 2**20
             tiles = [path.stat().st_size for path in bot.root.glob("state/*/map/*")]
         finally:
@@ -63,6 +70,7 @@ async def measure(source: Path | None, pictures: Path | None, folder: Path) -> l
             Figure(f"Warm look, {name} of {len(looks)}", f"{took:.2f} s", "under 1 s", took < LONGEST_LOOK_SECONDS)
             for name, took in (("median", median(looks)), ("slowest", max(looks)))
         ),
+        Figure("CPU of a warm look, median and most", f"{median(work):.2f} s, {max(work):.2f} s"),
         Figure("First look, which starts the renderer", f"{cold:.1f} s"),
         Figure("The waiting renderer", f"{memory:.0f} MB (PSS), {busy / WAITING_SECONDS:.1%} CPU"),
         Figure("View, median", f"{median(views):.2f} s"),
