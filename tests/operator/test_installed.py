@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +22,7 @@ def installed(tmp_path):
     (packages,) = tmp_path.glob("venv/lib/*/site-packages")
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(packages)
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text(str(Path(pytest.__file__).parent.parent))
     home = BotHome(tmp_path, program=(str(tmp_path / "venv/bin/python"), "-m", "crofter"))
     # The sandbox's worker is a program among the dependencies.
     home.environment["PATH"] += f":{sysconfig.get_path('scripts')}"
