@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters, types
 from tests.doors.held import DIGGING, GAINS_DIRT, INJECTION, acts, ask_for_a_diamond
 from tests.doors.pi import Pi, StreamingModel
 from tests.home import CHECKOUT, BotHome
+from tests.scene import eventually
 
 
 def data_of(text):
@@ -17,11 +18,28 @@ def data_of(text):
     return json.loads(inside)
 
 
+def outsider_to(bot, folder):
+    """Someone else's home, which knows the bot's port and not its token."""
+    (folder / "other").mkdir()
+    outsider = BotHome(folder / "other").found()
+    control = json.loads((bot.root / "state/control.json").read_text())
+    outsider.write("state/control.json", json.dumps({**control, "token": "a-guess"}))
+    # With no program to fall back on, Pi's only way is the API.
+    outsider.write("state/program.json", json.dumps({"command": [str(folder / "missing")]}))
+    return outsider
+
+
 async def test_pi_greets_acts_asks_and_writes_a_skill(world, bot, alex, tmp_path):
     bot.commit_skill("dig-one", DIGGING, GAINS_DIRT)
     held = await ask_for_a_diamond(world, bot, alex)
     await bot.do("escalate", reason=INJECTION)
     async with StreamingModel() as model:
+        async with Pi(outsider_to(bot, tmp_path), model, tmp_path / "pi") as pi:
+            pi.send(type="prompt", message=f"/escalations approve {held}")
+            refusal = await eventually(lambda: [each for each in pi.events if each.get("notifyType") == "error"])
+            assert "is not running" in refusal[0]["message"]
+            assert acts(bot, "decide") == []
+
         async with Pi(bot, model, tmp_path / "pi") as pi:
             await pi.shows("2 pending escalations since last session")
             await pi.shows("health 20 · standing by · 2 waiting")
@@ -84,12 +102,7 @@ async def test_an_mcp_client_uses_the_same_tools_and_only_a_person_approves(worl
     approval = {"id": await ask_for_a_diamond(world, bot, alex), "decision": "approved"}
     await alex.say(INJECTION)
 
-    # Someone else's home, which knows the port and not the token
-    (tmp_path / "other").mkdir()
-    outsider = BotHome(tmp_path / "other").found()
-    control = json.loads((bot.root / "state/control.json").read_text())
-    outsider.write("state/control.json", json.dumps({**control, "token": "a-guess"}))
-    async with client_of(outsider, "--client-confirms") as client:
+    async with client_of(outsider_to(bot, tmp_path), "--client-confirms") as client:
         assert (await client.call_tool("mc_decide", approval)).is_error
         assert "start it there with `crofter`" in (await client.call_tool("mc_position")).content[0].text
     async with client_of(bot) as client:
