@@ -38,7 +38,7 @@ from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
 from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_settings
-from crofter.core.signals import until_signalled
+from crofter.core.signals import exit_when_stuck, until_signalled
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Event, Json
 from crofter.learning.lessons import Lessons
@@ -272,7 +272,9 @@ async def _live(
         lifelines: list[Awaitable[Bot | None]] = [asyncio.shield(signalled), moves.next(), bot.mind.run()]
         if world:
             lifelines.append(until_failed(world))
-        if not headless:
+        if headless:
+            tasks.start(exit_when_stuck())
+        else:
             player = await world.add_player(USER_AS_PLAYER) if world else None
             lifelines.append(_at_terminal(operator, console, player.say if player else None))
         for habit in bot.habits:

@@ -2,11 +2,14 @@
 
 import asyncio
 import contextlib
+import faulthandler
 import os
 import signal
 import threading
 
 LAST_SECONDS = 1
+DEAF_SECONDS = 4.5
+STUCK_SECONDS = 300
 
 
 async def until_signalled() -> None:
@@ -14,7 +17,20 @@ async def until_signalled() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         with contextlib.suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, signalled.set)
+            # The loop still hears of it. This runs even when the loop is stuck, and then ends the process.
+            signal.signal(number, lambda *_: faulthandler.dump_traceback_later(DEAF_SECONDS, exit=True))
     await signalled.wait()
+    faulthandler.cancel_dump_traceback_later()
+
+
+async def exit_when_stuck(seconds: float = STUCK_SECONDS) -> None:
+    """Until it is cancelled. A stuck loop prints where it stands and exits, so that a service starts it anew."""
+    try:
+        while True:
+            faulthandler.dump_traceback_later(seconds, exit=True)
+            await asyncio.sleep(seconds / 10)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def exit_soon() -> None:

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import aiohttp
+import pytest
 
 from tests.doors.bot_api import BotApi
 from tests.home import BotHome
@@ -102,3 +103,22 @@ for _ in range(50):
     sizes = {path.name: path.stat().st_size for path in home.root.glob("state/crofter.log*")}
     assert sorted(sizes) == ["crofter.log", "crofter.log.1", "crofter.log.2"]
     assert max(sizes.values()) <= 1_000_000
+
+
+@pytest.mark.parametrize("rescue", ["exit_when_stuck(0.2)", "until_signalled()"])
+def test_a_stuck_loop_exits_and_says_where(rescue):
+    script = f"""
+import asyncio, os, signal
+from crofter.core import signals
+signals.DEAF_SECONDS = 0.2
+async def spin():
+    rescuing = asyncio.create_task(signals.{rescue})
+    await asyncio.sleep(0)
+    if rescuing.get_coro().__name__ == "until_signalled":
+        os.kill(os.getpid(), signal.SIGTERM)
+    while True:
+        pass
+asyncio.run(spin())
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "in spin" in done.stderr) == (1, True)
