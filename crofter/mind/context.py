@@ -21,7 +21,7 @@ from crofter.mind.request import Line, Request
 BY_NAME = "do"
 EARLIER_LINES = 12
 # In letters. The first is for all that changes between two turns in the game; the operator's talk may run longer.
-CHANGING, OPERATOR_CHANGING = 1400, 4000
+CHANGING, OPERATOR_CHANGING = 1250, 4000
 LEAST_EARLIER, LONGEST_EARLIER_LINE = 200, 300
 MEMORY_LETTERS, SKILL_LETTERS, HINT_LETTERS, FACT_LETTERS = 400, 1100, 500, 200
 LONGEST_GUIDANCE = 1500
