@@ -9,38 +9,13 @@ import argparse
 import asyncio
 import math
 import statistics
-from dataclasses import dataclass
 
-from benchmarks.survival import Run, add_arguments, clock, lands_of, survive
+from benchmarks.survival import add_arguments, clock, lands_of, request, survive
 
 LANDS = ["101", "102", "103", "104", "105", "forest"]
 MINUTES = {"stone": 10, "iron": 30, "diamond": 60}
 MEDIAN_MINUTES = {"stone": 2, "iron": 10}
 DIAMOND_SHARE = 5 / 6
-
-
-@dataclass(frozen=True)
-class Result:
-    seconds: float | None
-    """None when it did not get it."""
-    account: str
-
-
-async def request(run: Run, item: str, minutes: float, count: int = 1) -> Result:
-    began, in_hand = await run.seconds(), None
-    job = await run.home.do("obtain", wait=False, item=item, count=count)
-    while job["status"] == "running" and await run.seconds() - began < minutes * 60:
-        await run.pass_time()
-        job = await run.home.verb("jobs", id=job["job"])
-        if in_hand is None and (await run.inventory())[item] >= count:
-            in_hand = await run.seconds() - began
-    seconds = await run.seconds() - began
-    has_it = job["status"] == "verified" and (await run.inventory())[item] >= count
-    if job["status"] == "running":
-        await run.home.verb("stop")
-    deaths = ", ".join(await run.deaths()) or "none"
-    ending = f"{job['status']} after {clock(seconds)} ({job['detail']})"
-    return Result(seconds if has_it else None, f"{ending}; in hand at {clock(in_hand)}; deaths: {deaths}")
 
 
 def is_met(tier: str, times: list[float | None]) -> bool:

@@ -103,3 +103,36 @@ def _save(scene: Path, land: str, folder: Path, memory: Path) -> None:
 
 def clock(seconds: float | None) -> str:
     return "never" if seconds is None else f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float | None
+    """None when it did not get it."""
+    account: str
+
+
+async def request(run: Run, item: str, minutes: float, count: int = 1, family: str = "") -> Result:
+    """One `obtain`, judged by the server's inventory. Where `item` is an everyday word, names end with `family`."""
+
+    async def has_them() -> bool:
+        return sum(n for name, n in (await run.inventory()).items() if is_kind(name, item, family)) >= count
+
+    began, in_hand = await run.seconds(), None
+    job = await run.home.do("obtain", wait=False, item=item, count=count)
+    while job["status"] == "running" and await run.seconds() - began < minutes * 60:
+        await run.pass_time()
+        job = await run.home.verb("jobs", id=job["job"])
+        if in_hand is None and await has_them():
+            in_hand = await run.seconds() - began
+    seconds = await run.seconds() - began
+    has_it = job["status"] == "verified" and await has_them()
+    if job["status"] == "running":
+        await run.home.do("stop")
+    deaths = ", ".join(await run.deaths()) or "none"
+    ending = f"{job['status']} after {clock(seconds)} ({job['detail']})"
+    return Result(seconds if has_it else None, f"{ending}; in hand at {clock(in_hand)}; deaths: {deaths}")
+
+
+def is_kind(name: str, item: str, family: str) -> bool:
+    return name.endswith(family) if family else name == item

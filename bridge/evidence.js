@@ -35,8 +35,9 @@ async function roundTrip(work) {
  * The block at `position` once the server has changed it. The bridge never writes to its own copy of the world, so a
  * change there came in a packet.
  * @param {Work} work @param {import('prismarine-block').Block} before @param {string} refused
+ * @param {number} [digMs] A server that lags counts as much again of its own time.
  */
-async function blockChange(work, before, refused) {
+async function blockChange(work, before, refused, digMs = 0) {
   const changed = () => {
     const now = work.bot.blockAt(before.position)
     return now && now.type !== before.type ? now : undefined
@@ -44,7 +45,7 @@ async function blockChange(work, before, refused) {
   if (!(await work.until(changed, 250))) {
     await roundTrip(work)
     // A server that counted fewer ticks than we did finishes the dig by itself a little later.
-    await work.until(changed, 1500)
+    await work.until(changed, 1500 + 2 * digMs)
   }
   const after = changed()
   if (!after) throw new Failure('rejected_by_server', refused)

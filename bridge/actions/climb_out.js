@@ -2,7 +2,7 @@
 const { goals } = require('mineflayer-pathfinder')
 const { feetOf, keyOf, vectorOf } = require('../mining/ground')
 const { withHands } = require('../mining/hands')
-const { burrow, tryWalk } = require('../mining/tunnelling')
+const { blocksBetween, burrow, tryWalk } = require('../mining/tunnelling')
 const { confines } = require('../mining/whereabouts')
 const { roundTrip } = require('../evidence')
 const { Failure, rounded, spoken, verified } = require('../outcome')
@@ -11,6 +11,8 @@ const { Failure, rounded, spoken, verified } = require('../outcome')
 /** @typedef {import('../mining/hands').Hands} Hands */
 
 const FLIGHT = 6
+const WALKED_AT_ONCE = 32
+const MOST_MENDINGS = 12
 const MOST_FLIGHTS = 80
 
 class GoalSky extends goals.Goal {
@@ -32,13 +34,36 @@ class GoalSky extends goals.Goal {
   }
 }
 
-/** @param {Hands} hands @param {number[][]} way Places on its own stairs, the mouth last. */
-async function climb(hands, way) {
+/** @param {Hands} hands @param {Vec3[]} stairs Places in its own mine, upwards to the mouth. */
+async function retrace(hands, stairs) {
+  const { bot, work } = hands
+  for (let mendings = 0; stairs.length && mendings <= MOST_MENDINGS; ) {
+    const feet = feetOf(bot)
+    // A mine is too long for one search, and its far end may not be loaded.
+    const reached = Math.max(
+      0,
+      stairs.findLastIndex(({ y }) => y <= feet.y + WALKED_AT_ONCE),
+    )
+    const [{ x, y, z }, next] = [stairs[reached], stairs.slice(0, reached + 1)]
+    if (await tryWalk(work, new goals.GoalNear(x, y, z, 0))) {
+      stairs.splice(0, reached + 1)
+      continue
+    }
+    // Fallen gravel, or a tread that is gone: it cuts its way to a higher part of the stairs.
+    mendings++
+    const higher = next.filter((cell) => cell.y > feet.y + 1)
+    const estimate = (/** @type {Vec3} */ cell) => 0.8 * Math.min(...higher.map((each) => blocksBetween(cell, each)))
+    const isEnd = (/** @type {Vec3} */ cell) => higher.some((each) => each.equals(cell))
+    if (!higher.length || !(await burrow(hands, { isEnd, estimate, patience: 5000 }))) return
+  }
+}
+
+/** @param {Hands} hands @param {Vec3[]} stairs */
+async function climb(hands, stairs) {
   const { bot, work, ground } = hands
   const isBelow = () => ground.isCovered(feetOf(bot))
   hands.anyhow = true
-  // A mine is too long for one search, and its far end may not be loaded.
-  while (way.length && (await tryWalk(work, new goals.GoalNear(way[0][0], way[0][1], way[0][2], 0)))) way.shift()
+  await retrace(hands, stairs)
   if (isBelow()) await tryWalk(work, new GoalSky(ground))
   for (let flights = 0; isBelow() || confines(ground); flights++) {
     if (flights === MOST_FLIGHTS || !(await cutFlight(hands))) {
@@ -70,6 +95,9 @@ function cutFlight(hands) {
 }
 
 /** @param {import('../work').Work} work @param {{way: number[][]} & import('../mining/hands').Care} request */
-const run = (work, request) => withHands(work, request, (hands) => () => climb(hands, request.way))
+function run(work, request) {
+  const stairs = request.way.map(vectorOf)
+  return withHands(work, request, (hands) => () => climb(hands, stairs))
+}
 
 module.exports = { run }

@@ -129,7 +129,7 @@ async function strike(work, block, face, about) {
 async function broken(work, block, drops) {
   const refused = `the server did not let me dig at ${spoken(block.position)}`
   const dropped = () => drops.length > 0
-  const after = await blockChange(work, block, refused)
+  const after = await blockChange(work, block, refused, work.bot.digTime(block))
   await roundTrip(work)
   const isBack = () => work.bot.blockAt(block.position)?.type === block.type
   await work.until(() => dropped() || isBack(), RESTORED_WITHIN_MS)

@@ -1,18 +1,16 @@
-// Fells a whole tree, from a pillar where it must, takes the pillar down, and plants a sapling in its place.
+// Fells a whole tree, from a pillar where it must, and takes the pillar down.
 const { goals } = require('mineflayer-pathfinder')
-const { Vec3 } = require('vec3')
-const { LEAVES, cube, feetOf, keyOf, vectorOf } = require('../mining/ground')
+const { LEAVES, feetOf, keyOf, vectorOf } = require('../mining/ground')
 const { withHands } = require('../mining/hands')
 const { aimAt } = require('../mining/sight')
 const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnelling')
 const { Failure, verified } = require('../outcome')
 const { eyesOf } = require('../survival/threats')
 
-/** @typedef {{logs: number[][], name: string, stumps: number[][], sapling: string, pillar: number[][]}} Tree */
+/** @typedef {import('vec3').Vec3} Vec3 */
+/** @typedef {{logs: number[][], name: string, pillar: number[][]}} Tree */
 
 const SURE_REACH = 4.2
-/** One leaf in twenty drops a sapling. */
-const MOST_LEAVES = 60
 const MOST_STANDS = 12
 
 class Feller {
@@ -26,7 +24,6 @@ class Feller {
     this.pillar = tree.pillar.map(vectorOf)
     /** Where it has stood and cut what it could. @type {Set<number>} */
     this.stood = new Set()
-    this.leavesCut = 0
     hands.marksHoles = false
     hands.anyhow = true
   }
@@ -51,7 +48,6 @@ class Feller {
     const left = this.logs.filter((log) => this.ground.name(log) === tree.name).length
     if (left && left === this.logs.length) throw new Failure('path_blocked', 'I could not get at that tree')
     await collect(hands, (item) => item === tree.name, { lightly: true })
-    if (!left) await this.replant()
     return verified('felled', 'felled a tree', { left })
   }
 
@@ -140,47 +136,6 @@ class Feller {
       }
       this.pillar.shift()
     }
-  }
-
-  async replant() {
-    const { hands, ground, tree } = this
-    const { bot, work } = hands
-    const stumps = tree.stumps.map(vectorOf)
-    const isSapling = (/** @type {string} */ item) => item === tree.sapling || item === 'apple'
-    const has = () => hands.carried([tree.sapling]) >= stumps.length
-    if (!stumps.length) return
-    while (!has() && this.leavesCut < MOST_LEAVES) {
-      const leaf = this.nextLeaf() ?? ((await walkTo(work, stumps[0])) ? this.nextLeaf() : undefined)
-      if (!leaf) break
-      this.leavesCut++
-      if (!(await hands.cut(leaf))) ground.bar(leaf)
-      await collect(hands, isSapling, { lightly: true })
-    }
-    if (this.leavesCut) await work.sleep(300).then(() => collect(hands, isSapling, { lightly: true }))
-    for (const stump of stumps) {
-      if (!hands.carried([tree.sapling]) || !ground.isOpen(stump)) continue
-      const isEnd = (/** @type {Vec3} */ cell) =>
-        cell.distanceTo(stump) <= 1.5 && cell.y >= stump.y - 1 && !cell.equals(stump)
-      const estimate = (/** @type {Vec3} */ cell) => 0.3 * blocksBetween(cell, stump)
-      if (!hands.supportOf(stump, eyesOf(bot), SURE_REACH, [1]) || feetOf(bot).equals(stump)) {
-        await burrow(hands, { isEnd, estimate, lightly: true, patience: 400 })
-      }
-      await hands.put(stump, tree.sapling, 'fixture')
-    }
-  }
-
-  /** The lowest of this tree's leaves within reach, so that what they drop falls to the ground. */
-  nextLeaf() {
-    const { bot, ground } = this.hands
-    const kind = this.tree.name.replace('_log', '_leaves')
-    return [...cube(feetOf(bot).plus(new Vec3(0, 2, 0)), 4)]
-      .filter(
-        (cell) =>
-          ground.name(cell) === kind && ground.mayCut(cell) && !ground.at(cell).state.getProperties().persistent,
-      )
-      .filter((cell) => this.logs.some((log) => log.distanceTo(cell) < 3.5) && ground.isOpen(cell.offset(0, -1, 0)))
-      .sort((a, b) => a.y - b.y)
-      .find((cell) => cell.y >= feetOf(bot).y && aimAt(bot, cell))
   }
 }
 

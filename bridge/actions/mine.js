@@ -53,6 +53,8 @@ class Miner {
     this.face = undefined
     /** Treads that it took for their ore. @type {Vec3[]} */
     this.gaps = []
+    /** Its steps so far. @type {Vec3[]} */
+    this.trail = []
     this.deadEnds = 0
     this.prospect.look(true)
   }
@@ -128,8 +130,13 @@ class Miner {
   async tidy() {
     const { hands, request } = this
     await collect(hands, (item) => request.items.includes(item) || request.useful.includes(item))
+    if (!this.gaps.length) return
     const { treads } = this.ground.diggings
-    if (this.gaps.length) await fill(hands, this.gaps.splice(0), (stand) => treads.has(keyOf(stand.offset(0, -1, 0))))
+    const gaps = this.gaps.splice(0)
+    // From above the first gap, so that it is on the right side even if it cannot mend them all.
+    const first = this.trail.findIndex((cell) => gaps.some((gap) => gap.offset(0, 1, 0).equals(cell)))
+    if (first > 0) await this.returnTo(this.trail[first - 1])
+    await fill(hands, gaps, (stand) => treads.has(keyOf(stand.offset(0, -1, 0))))
   }
 
   /** Goes to where its old mine ends. */
@@ -204,9 +211,10 @@ class Miner {
       const isBelow = ground.isCovered(cell)
       if (!isBelow && !diggings.cut.has(keyOf(cell))) this.mouth = cell
       else diggings.treads.add(keyOf(cell.offset(0, -1, 0)))
-      if (!isBelow) diggings.stepsSinceTorch = 0
+      if (!isBelow) diggings.stepsSinceTorch = TORCH_EVERY / 2
       else diggings.stepsSinceTorch += cell.y === previous?.cell.y ? 1 : 1.3
       this.face = cell
+      this.trail.push(cell)
     }
     const here = feetOf(hands.bot)
     this.prospect.look()

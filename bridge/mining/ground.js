@@ -102,6 +102,11 @@ class Ground {
   }
 
   /** @param {Vec3} cell */
+  isRock(cell) {
+    return ROCK.test(this.name(cell))
+  }
+
+  /** @param {Vec3} cell */
   falls(cell) {
     return FALLING.test(this.name(cell))
   }

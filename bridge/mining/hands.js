@@ -120,7 +120,7 @@ class Hands {
     await strike(work, block, aim.face, { at: cell.toArray(), hole })
     await editOrDenial(work, 'dig', block, () => {
       if (cuts >= MOST_CUTS && !ground.falls(cell)) throw new Failure('rejected_by_server', refused)
-      return work.resumable(() => blockChange(work, block, refused))
+      return work.resumable(() => blockChange(work, block, refused, bot.digTime(block)))
     })
     this.cuts.set(keyOf(cell), cuts + 1)
     if (!block.name.endsWith('_leaves') && !block.name.endsWith('_log')) ground.diggings.cut.add(keyOf(cell))
@@ -151,8 +151,9 @@ class Hands {
     await work.sleep(50)
     return this.unlessVetoed(cell, async () => {
       await clickOn(work, support, undefined, { about: { at: cell.toArray(), item, use }, ready })
-      const answer = () =>
-        work.resumable(() => blockChange(work, before, `I could not place ${item} at ${spoken(cell)}`))
+      const shown = () => blockChange(work, before, `I could not place ${item} at ${spoken(cell)}`)
+      // It must not hang in the air through a pause.
+      const answer = ready ? shown : () => work.resumable(shown)
       // Whatever walks by may have been in the way.
       await editOrDenial(work, 'place', before, answer, () => true)
       work.emit('gathered', { job: work.job, item, count: -1 })
@@ -166,12 +167,16 @@ class Hands {
     const { bot, work } = this
     const cell = feetOf(bot)
     const jump = async () => {
+      bot.physicsEnabled = true
       bot.setControlState('jump', true)
-      // By the second tick above the block, the server has heard of the first.
       await work.until(() => bot.entity.position.y > cell.y + 1.1, 600)
       bot.setControlState('jump', false)
+      // A client shows the block at once. This one waits for the server's word, and must not fall through meanwhile.
+      bot.physicsEnabled = false
     }
-    const placed = await this.put(cell, item, use, jump)
+    const placed = await this.put(cell, item, use, jump).finally(() => {
+      bot.physicsEnabled = true
+    })
     await work.until(() => bot.entity.onGround, 1500)
     return placed && feetOf(bot).y > cell.y
   }

@@ -61,10 +61,11 @@ class Prospect {
     return best?.cell
   }
 
-  /** Beside its way, and out of sight from above. @param {Vec3} cell @param {Vec3} feet */
+  /** Out of sight from above, and beside its way: the stairs go on through rock, but soon leave the soil. @param {Vec3} cell @param {Vec3} feet */
   isHandy(cell, feet) {
     const { ground } = this.hands
-    const isBeside = cell.y >= feet.y && cell.y <= feet.y + 1 && cell.distanceTo(feet) <= HANDY
+    const isBeside =
+      cell.y >= feet.y && cell.y <= feet.y + 1 && cell.xzDistanceTo(feet) <= (ground.isRock(cell) ? 1 : HANDY)
     return isBeside && !ground.diggings.treads.has(keyOf(cell)) && !ground.isSkin(cell)
   }
 }

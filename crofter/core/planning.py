@@ -94,6 +94,15 @@ def plan(almanac: Almanac, wanted: Choice, count: int, holdings: Holdings) -> li
     return _Planner(almanac, holdings, wanted).need(draft, wanted, count, frozenset()).steps
 
 
+def lacking(almanac: Almanac, wanted: Choice, stock: Mapping[str, int]) -> str | None:
+    """What stands in the way of ever getting one of these, wherever it might look; None when nothing does."""
+    try:
+        plan(almanac, wanted, 1, Holdings(stock))
+    except Impossible as impossible:
+        return impossible.item
+    return None
+
+
 def ways_to(almanac: Almanac, item: str) -> list[_Way]:
     return [*almanac.sources.get(item, ()), *almanac.recipes(item), *map(_Smelting, almanac.smelted_from(item))]
 

@@ -11,7 +11,8 @@ from crofter.core.values import Json
 from crofter.store import lines
 
 Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
-"""Scaffolding and stations are to be taken up, a hole filled and a stump replanted. Fill stays, and is only ground."""
+"""Scaffolding and stations are to be taken up, a hole filled, and a stump (the soil where a tree stood) replanted.
+Fill stays, and is only ground."""
 
 MOST_MINES = 8
 # Past this many lines that no longer say anything, the file is written anew.

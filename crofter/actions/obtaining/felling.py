@@ -1,12 +1,13 @@
 """Felling a whole tree and planting the next."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from crofter.actions.action import Action, Context, Coordinate
-from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
+from crofter.actions.obtaining.fieldwork import EARTHWORK, OVERWORLD, Fieldwork, raise_unless_verified
 from crofter.actions.touching import site_at
 from crofter.core.almanac import spoken_counts
-from crofter.core.boxes import DOWN, Box, Cell, moved, spoken
+from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.rails.intents import Break, Intent, Travel
 from crofter.rails.site import Site
@@ -38,32 +39,41 @@ class Fell(Action):
     async def run(self, context: Context) -> Outcome:
         at, before = (self.x, self.y, self.z), Counter((await context.body.observe()).inventory)
         name = (await site_at(context, at)).block(at).name
-        outcome = await fell(Fieldwork(context, spares_own=False), at)
-        raise_unless_verified(outcome)
+        field = Fieldwork(context, spares_own=False)
+        raise_unless_verified(outcome := await fell(field, at))
+        stumps = context.means.workings.chores(OVERWORLD, Box.column(self.x, self.z, 2))
+        replanted = 0 if outcome.evidence["left"] else await replant(field, stumps)
         gained = dict(Counter((await context.body.observe()).inventory) - before)
-        evidence = {**outcome.evidence, "gained": gained}
+        evidence = {"gained": gained, "replanted": replanted}
         if left := outcome.evidence["left"]:
             return Outcome(Status.FAILED, "out_of_range", f"{left} {name} of that tree are beyond my reach", evidence)
-        planted = ", and planted another" if outcome.evidence["replanted"] else ""
+        planted = ", and planted another" if replanted else ""
         return Outcome(Status.VERIFIED, "felled", f"felled a tree for {spoken_counts(gained)}{planted}", evidence)
 
 
 async def fell(field: Fieldwork, at: Cell) -> Outcome:
+    """The stump is left on record. In a minute the leaves will have dropped a sapling for it by themselves."""
     context = field.context
     workings, site = context.means.workings, await site_at(context, at)
     name, logs = site.block(at).name, _logs(site, at)
     sapling = "mangrove_propagule" if name == "mangrove_log" else name.replace("_log", "_sapling")
-    stumps = [log for log in sorted(logs) if site.block(moved(log, DOWN)).name in SOIL]
+    stumps = [soil for log in sorted(logs) if site.block(soil := moved(log, DOWN)).name in SOIL]
     for stump in stumps:
         workings.mark(site.dimension, stump, Mark("stump", sapling))
+    field.felled.update(stumps)
     near = workings.chores(site.dimension, Box.column(at[0], at[2], _WIDEST_CROWN))
     pillar = [cell for cell, mark in near.items() if mark.kind == "scaffold" and site.is_own(cell)]
-    stumps = [cell for cell, mark in near.items() if mark == Mark("stump", sapling) and _is_under(cell, logs)]
-    outcome = await field.work("fell", logs=sorted(logs), name=name, stumps=stumps, sapling=sapling, pillar=pillar)
-    planted = [cell for cell in stumps if context.means.ledger.holdings.own.get(site.dimension, cell) == sapling]
-    for cell in planted:
-        workings.mark(site.dimension, cell, None)
-    return Outcome(outcome.status, outcome.reason, outcome.detail, {**outcome.evidence, "replanted": len(planted)})
+    return await field.work("fell", logs=sorted(logs), name=name, pillar=pillar)
+
+
+async def replant(field: Fieldwork, chores: Mapping[Cell, Mark]) -> int:
+    """Returns how many it planted. A stump for which it finds no sapling stays on record."""
+    planted = 0
+    for at, mark in chores.items():
+        if mark.kind == "stump" and (await field.work("replant", stump=moved(at, UP), sapling=mark.item)).verified:
+            field.context.means.workings.mark(OVERWORLD, at, None)
+            planted += 1
+    return planted
 
 
 def _logs(site: Site, at: Cell) -> frozenset[Cell]:
@@ -73,7 +83,3 @@ def _logs(site: Site, at: Cell) -> frozenset[Cell]:
         return logs
     near = Box.column(at[0], at[2], _WIDEST_CROWN // 2)
     return logs | {cell for cell in site.felling if cell in near and site.is_being_felled(cell)}
-
-
-def _is_under(stump: Cell, logs: frozenset[Cell]) -> bool:
-    return any((x, z) == (stump[0], stump[2]) and y >= stump[1] for x, y, z in logs)

@@ -32,6 +32,8 @@ class Fieldwork:
     spares_own: bool = True
     """Whether it keeps clear of its base and of whatever else it has built."""
     vetoed: dict[Cell, Objection] = field(default_factory=dict)
+    felled: set[Cell] = field(default_factory=set)
+    """The stumps that it has made and not yet seen to."""
 
     async def call(self, verb: str, allowed: frozenset[Effect], /, **args: Any) -> Outcome:
         return await self.context.call(Call(verb, args), allowed)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from crofter.actions.animals import Herd
 from crofter.actions.farming import RIPE_AT
 from crofter.actions.obtaining.felling import fell
 from crofter.actions.obtaining.fieldwork import OVERWORLD, Fieldwork
@@ -58,12 +59,11 @@ class Gatherer:
 
     async def _game(self, kind: str) -> list[Animal]:
         context, game = self.field.context, []
-        grounds = context.means.base.grounds(OVERWORLD)
         for seen in (await context.body.ask("animals", kind=kind, radius=SIGHT))[:MOST_JUDGED]:
             animal = Animal(**{**seen, "position": Position(*seen["position"])})
             at = cell_of(animal.position)
             is_known = any(animal.wool == other.wool for other in game)
-            if is_known or (grounds and at in grounds) or at in self.skipped:
+            if is_known or not self._is_wild(animal):
                 continue
             site = await survey(context.means, at)
             if site and not await context.objection([Travel(animal.position), Kill(animal, site)]):
@@ -90,8 +90,7 @@ class Gatherer:
         elif source.way == "forage":
             outcome = await self._forage(source, carried + count)
         elif source.way == "hunt":
-            colour = {"colour": source.item.removesuffix("_wool")} if source.item.endswith("_wool") else {}
-            outcome = await self.field.call("hunt", _ANY, animal=source.names[0], radius=SIGHT, **colour)
+            outcome = await self._hunt(source)
         elif source.way == "reap":
             outcome = await self._reap(source, at)
         else:
@@ -124,6 +123,21 @@ class Gatherer:
             self.doubted.setdefault(source, (at, objection))
             self.skipped.add(at)
         return outcome
+
+    async def _hunt(self, source: Source) -> Outcome:
+        """`hunt` would take the nearest, which may be one that it keeps."""
+        context = self.field.context
+        herd = Herd(context, source.names[0], SIGHT, Kill, lambda each: _yields(each, source) and self._is_wild(each))
+        if objection := await context.objection((await herd.choose())[1]):
+            return Outcome(Status.REFUSED, objection.reason, objection.detail)
+        outcome = await herd.work_on_one("hunt")
+        context.job.gathered.update(outcome.evidence.get("picked_up", {}))
+        context.note("fieldwork", work="hunt", **outcome.to_json())
+        return outcome
+
+    def _is_wild(self, animal: Animal) -> bool:
+        grounds, at = self.field.context.means.base.grounds(OVERWORLD), cell_of(animal.position)
+        return not (grounds and at in grounds) and at not in self.skipped
 
     async def _reap(self, source: Source, at: Cell) -> Outcome:
         outcome = await self.field.call("harvest", _ANY, **named(at))

@@ -16,7 +16,7 @@ from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.rails.intents import Travel
 from crofter.store.workings import Mine as OldMine
 
-QUARRY_DEPTH = 10
+QUARRY_DEPTH, SOIL_DEPTH = 10, 4
 WALKS_TO_A_MINE = {True: 96, False: 32}
 """By whether it means to go deep."""
 # It takes these when it comes by them, until it has so many.
@@ -75,7 +75,8 @@ async def mine(
     almanac, seen = await context.body.almanac(), await context.body.observe()
     old = await _old_mine(field, source, seen.position)
     surface = old.mouth[1] if old else math.floor(seen.position.y)
-    depth = min(surface - QUARRY_DEPTH, surface if source.depth is None else source.depth)
+    below = SOIL_DEPTH if source.item == "dirt" else QUARRY_DEPTH
+    depth = min(surface - below, surface if source.depth is None else source.depth)
     useful = {*also, *(item for item, enough in _WORTH_A_STOP.items() if seen.inventory.get(item, 0) < enough)}
     ores = [each for item in useful for each in almanac.sources.get(item, ()) if each.is_ore and each != source]
     outcome = await field.work(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from crofter.actions.action import Action, Context, GameName, ItemCount, PlayerName
 from crofter.actions.belongings import share_out
 from crofter.actions.obtaining.fieldwork import Fieldwork
+from crofter.actions.obtaining.nights import sit_out_night
 from crofter.actions.obtaining.provisions import Want
 from crofter.actions.obtaining.quest import Quest
 from crofter.actions.obtaining.tidying import come_up, tidy
@@ -122,6 +123,7 @@ async def _leave_tidy(quest: Quest, field: Fieldwork) -> None:
     """Having the item is what was asked; what cannot be put right now stays on record for later."""
     try:
         if quest.has_mined:
+            await sit_out_night(field)
             await come_up(field)
         await tidy(field)
     except Ended as ended:

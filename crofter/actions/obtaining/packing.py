@@ -32,7 +32,9 @@ async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
     if await free() >= FREE_SLOTS:
         return
     stock = Counter((await context.body.observe()).inventory)
-    rubble = {item for item in stock if not await context.objection([ThrowAway(item, 2**31)])}
+    rubble = {
+        item for item in stock if not item.endswith(_GEAR) and not await context.objection([ThrowAway(item, 2**31)])
+    }
     spare = stock - (Counter(needed) | Counter(_WORTH_KEEPING))
     for item, count in spare.most_common():
         if item in rubble and await free() < 3 * FREE_SLOTS:

@@ -77,11 +77,13 @@ class Provisions:
         return not stock["torch"] and await self._get("torch", min(4 * lumps, 32) or TORCHES[is_long])
 
     async def _get(self, item: str, count: int) -> bool:
-        """It does not climb out of a mine for wood, unless for light."""
+        """In a mine it cannot go on without, so it will search for wood. Above, it makes do with what is in sight."""
         makings = await self._makings()
         if self._tried.get(item) == makings:
             return False
-        await self._pursue(Want((item,), count, legs=0, is_provision=True))
+        is_below = (await self._context.body.ask("whereabouts"))["underground"]
+        legs = 2 if is_below and not item.endswith("_sword") else 0
+        await self._pursue(Want((item,), count, legs, is_provision=True))
         if (await self._context.body.observe()).inventory.get(item, 0) < count:
             self._tried[item] = await self._makings()
         return True

@@ -1,4 +1,4 @@
-"""Carrying a plan out: look, plan, take one step, and look again. So whatever interrupts it, it goes on from the world."""
+"""Carrying a plan out: look, plan, take one step, and look again. So after any interruption it goes on."""
 
 import contextlib
 from collections import Counter
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from crofter.actions.obtaining.fieldwork import Fieldwork, check_overworld, raise_unless_verified
 from crofter.actions.obtaining.gathering import Gatherer
 from crofter.actions.obtaining.mining import mine
+from crofter.actions.obtaining.nights import sit_out_night
 from crofter.actions.obtaining.packing import in_store, make_room
 from crofter.actions.obtaining.provisions import Provisions, Want
-from crofter.actions.obtaining.tidying import come_up, named
+from crofter.actions.obtaining.tidying import come_up, named, tidy
 from crofter.core.almanac import Almanac, spoken_choice
 from crofter.core.planning import Holdings, Impossible, Step, makings, next_step, plan
 from crofter.core.recipes import Choice
@@ -20,6 +21,7 @@ MOST_SETBACKS = 10
 MOST_STEPS = 400
 MOST_DEATHS = 2
 MINES_FOR_SECONDS = 240
+BARREN_SECONDS = 900
 LEG = 64
 _ANY = frozenset(Effect)
 _FINAL = ("disconnected", "not_connected", "action_budget", "world_changed", "internal_error", "parent_silent")
@@ -43,6 +45,8 @@ class Quest:
         self._provisions = Provisions(field.context, almanac, self._try)
         self._not_in_store: set[str] = set()
         self._has_looked_in_chests = False
+        self._barren: Counter[Source] = Counter()
+        """Seconds of mining since the last find."""
         self._deaths = 0
         self._steps = 0
         self.has_mined = False
@@ -101,7 +105,8 @@ class Quest:
         if step.source and step.source.way == "mine":
             await self._mine(step.source, step.count, steps)
         elif step.source or step.verb == "withdraw":
-            if not await come_up(self._field):
+            has_waited = await sit_out_night(self._field, has_died=self._deaths > 0)
+            if not await come_up(self._field) and not has_waited:
                 await self._fetch(pursuit, step, in_sight)
         else:
             fuel = {"fuel": step.fuel} if step.fuel else {}
@@ -180,11 +185,21 @@ class Quest:
         return Outcome(Status.VERIFIED, "ruled_out")
 
     async def _mine(self, source: Source, count: int, steps: list[Step]) -> None:
-        stock, self.has_mined = await self.stock(), True
+        if source.is_deep and self._field.felled:
+            # Fallen saplings would be gone by the time it is back.
+            await come_up(self._field)
+            await tidy(self._field)
+        stock, self.has_mined, began = await self.stock(), True, self._context.means.clock.monotonic()
         also = {step.item for step in steps if step.source}
         lit = source.is_deep and bool(stock["torch"])
         until = stock[source.item] + count
         outcome = await mine(self._field, source, until, lit=lit, seconds=MINES_FOR_SECONDS, also=also)
+        self._barren[source] += round(self._context.means.clock.monotonic() - began)
+        if (await self.stock())[source.item] > stock[source.item]:
+            del self._barren[source]
+        if self._barren[source] > BARREN_SECONDS + 12 * source.seconds:
+            detail = f"I mined for {self._barren[source] // 60} minutes and found no {source.names[0]}"
+            raise _final("not_found", detail, lacking=source.item)
         if outcome.reason in _MOVE_ON:
             await come_up(self._field)
             await self._field.call("explore", _ANY, distance=max(8, min(24, self._context.max_travel // 2)))

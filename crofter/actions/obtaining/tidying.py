@@ -3,18 +3,18 @@
 import math
 
 from crofter.actions.action import Action, Context
-from crofter.actions.obtaining.felling import SOIL, fell
+from crofter.actions.obtaining.felling import SOIL, fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
 from crofter.actions.survey import survey
-from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
+from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Json, Outcome, Position, Status
 from crofter.rails import nature
-from crofter.rails.intents import Put, Travel
+from crofter.rails.intents import Travel
+from crofter.rails.site import Site
 from crofter.store.workings import Mark, Mine, Workings
 
 TIDIES_WITHIN = 64
 _IN_A_MINE = 24
-_LANDINGS_APART = 24
 _WIDEST_CROWN = 4
 
 
@@ -40,6 +40,7 @@ class TidyUp(Action):
     async def run(self, context: Context) -> Outcome:
         field = Fieldwork(context)
         await come_up(field, from_any_pit=True)
+        field.felled.update(await _chores(context, TIDIES_WITHIN))
         left = await tidy(field)
         undone = [at for at, mark in left.items() if mark.kind != "stump"]
         if undone:
@@ -72,12 +73,7 @@ async def come_up(field: Fieldwork, *, from_any_pit: bool = False) -> Outcome | 
 
 
 def _way_up(mine: Mine, start: Position) -> list[Cell]:
-    way, last = [], start.y
-    for height, landing in sorted(mine.landings.items()):
-        if height >= last + _LANDINGS_APART:
-            way.append(landing)
-            last = height
-    return [*way, mine.mouth]
+    return [*(landing for height, landing in sorted(mine.landings.items()) if height > start.y), mine.mouth]
 
 
 async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark]:
@@ -88,7 +84,10 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
     await _finish_trees(field, chores)
     await _take_up(field, await _chores(context, radius))
     await _fill(field, chores)
-    await _replant(field, await _chores(context, radius))
+    # What it has looked for a sapling for in vain waits until it carries one.
+    stock, stumps = (await context.body.observe()).inventory, await _chores(context, radius)
+    await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
+    field.felled.clear()
     return await _chores(context, radius)
 
 
@@ -99,17 +98,22 @@ async def _chores(context: Context, radius: int) -> dict[Cell, Mark]:
     for at, mark in means.workings.chores(seen.dimension, Box.around(cell_of(seen.position), radius)).items():
         if not (site := await survey(means, at)) or await context.objection([Travel(Position(*at))]):
             continue
-        name = site.block(at).name
-        is_open = bool(nature.EMPTY.fullmatch(name))
-        is_due = {
-            "hole": is_open,
-            "stump": (is_open and site.block(moved(at, DOWN)).name in SOIL) or site.is_being_felled(at),
-        }.get(mark.kind, site.is_own(at))
-        if is_due or (mark.kind == "stump" and site.is_own(at) and site.block(at).solid):
+        if _is_due(site, at, mark):
             chores[at] = mark
         else:
             means.workings.mark(seen.dimension, at, None)
     return chores
+
+
+def _is_due(site: Site, at: Cell, mark: Mark) -> bool:
+    name, above = site.block(at).name, moved(at, UP)
+    if mark.kind == "hole":
+        return bool(nature.EMPTY.fullmatch(name))
+    if mark.kind != "stump":
+        return site.is_own(at) and nature.same_block(mark.item, name)
+    is_scaffolded = site.is_own(above) and site.block(above).solid
+    is_bare = bool(nature.EMPTY.fullmatch(site.block(above).name))
+    return name in SOIL and (is_bare or is_scaffolded or site.is_being_felled(above))
 
 
 async def _finish_trees(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
@@ -119,6 +123,7 @@ async def _finish_trees(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
         crown = Box((x - _WIDEST_CROWN, y, z - _WIDEST_CROWN), (x + _WIDEST_CROWN, y + 32, z + _WIDEST_CROWN))
         if mark.kind == "stump" and (left := context.means.ledger.holdings.felling.within(dimension, crown)):
             await fell(field, min(left, key=lambda log: log[1]))
+            field.felled.add((x, y, z))
 
 
 async def _take_up(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
@@ -130,31 +135,6 @@ async def _take_up(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
 async def _fill(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
     if holes := [at for at, mark in chores.items() if mark.kind == "hole"]:
         await field.work("fill", holes=holes)
-
-
-async def _replant(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
-    """By now the leaves may have dropped the sapling that they would not give before."""
-    context = field.context
-    for at, mark in chores.items():
-        if mark.kind != "stump":
-            continue
-        if mark.item not in (await context.body.observe()).inventory:
-            await _fetch_sapling(field, at, mark.item)
-        site = await survey(context.means, at)
-        spare = (await context.body.observe()).inventory.get(mark.item, 0) > field.keep.get(mark.item, 0)
-        if spare and site and not await context.objection([Put(at, mark.item, site)]):
-            await field.call("place", EARTHWORK, item=mark.item, **named(at))
-
-
-async def _fetch_sapling(field: Fieldwork, stump: Cell, sapling: str) -> None:
-    drops = await field.context.body.ask("drops", radius=TIDIES_WITHIN)
-    fallen = [
-        drop["id"]
-        for drop in drops
-        if drop["item"] == sapling and not drop["dropper"] and math.dist(drop["position"], stump) <= _WIDEST_CROWN
-    ]
-    if fallen:
-        await field.context.work("pick_up", ids=fallen[:1])
 
 
 def named(at: Cell) -> Json:

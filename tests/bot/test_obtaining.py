@@ -1,0 +1,128 @@
+import pytest
+
+from tests.home import NAME
+from tests.scene import eventually
+
+GROUND = 63
+pytestmark = pytest.mark.world(speed=8)
+
+
+async def plant_tree(world, x, z, height=5, kind="oak"):
+    top = GROUND + height
+    leaves = {"name": f"{kind}_leaves", "properties": {"persistent": False, "distance": 1}}
+    await world.fill((x - 2, top - 1, z - 2), (x + 2, top + 1, z + 2), leaves["name"], **leaves["properties"])
+    await world.fill((x, GROUND + 1, z), (x, top, z), f"{kind}_log")
+
+
+async def gaps_in_the_ground(world, radius=24):
+    return await world.find_blocks((-radius, GROUND, -radius), (radius, GROUND, radius), "air")
+
+
+async def standing(world, radius=24):
+    above = await world.find_blocks((-radius, GROUND + 1, -radius), (radius, GROUND + 16, radius))
+    return {at: name for at, name in above.items() if not name.endswith("_leaves")}
+
+
+async def test_from_nothing_to_a_stone_pickaxe_leaves_only_a_sapling_behind(world, bot):
+    await plant_tree(world, 5, 0, height=9)
+    await world.fill((-9, 64, 4), (-6, 66, 4), "oak_log")
+    cabin = await world.find_blocks((-9, 64, 4), (-6, 66, 4))
+    await world.give(NAME, "oak_sapling")
+
+    done = await bot.do("obtain", item="stone pick")
+
+    assert done["status"] == "verified", done
+    assert (await world.inventory(NAME)).keys() >= {"stone_pickaxe", "crafting_table"}
+    assert (await world.position(NAME))[1] == GROUND + 1
+    assert await standing(world) == {**cabin, (5, 64, 0): "oak_sapling"}
+    assert not await gaps_in_the_ground(world)
+    assert not await world.hurts(NAME)
+    assert not await bot.verb("escalations")
+
+    changes = len(await world.changes(NAME))
+    assert "already have" in (await bot.do("obtain", item="pickaxe"))["detail"]
+    impossible = await bot.do("obtain", item="brewing_stand")
+    assert (impossible["reason"], impossible["evidence"]["lacking"]) == ("unobtainable", "blaze_rod")
+    assert "Nether" in impossible["detail"]
+    assert "diamond" in (await bot.do("obtain", item="diamnod"))["detail"]
+    assert len(await world.changes(NAME)) == changes
+
+
+async def test_it_mines_only_ore_that_it_can_see_and_keeps_clear_of_liquids(world, bot):
+    # Whichever way its stairs go, they meet the seam, past a ring of pockets.
+    await world.fill((-20, 52, -20), (20, 53, 20), "iron_ore")
+    pockets = {(6, 57, 0): "lava", (-6, 57, 0): "lava", (0, 57, 6): "water", (0, 57, -6): "water"}
+    await world.set_blocks({**pockets, (3, 58, 3): "diamond_ore", (3, 59, 3): "air"}, quiet=True)
+    for item, count in {"iron_pickaxe": 1, "stone_pickaxe": 1}.items():
+        await world.give(NAME, item, count)
+    await bot.carries("stone_pickaxe")
+    assert (await bot.do("find_blocks", name="diamond_ore"))["evidence"]["blocks"] == []
+    assert (await bot.do("mine", item="iron"))["reason"] == "no_torches"
+    await world.give(NAME, "torch", 8)
+    await bot.carries("torch")
+    await world.track(NAME)
+
+    done = await bot.do("mine", item="iron", count=2)
+
+    assert done["status"] == "verified", done
+    assert (await world.inventory(NAME))["raw_iron"] >= 2
+    assert await world.block((3, 58, 3)) == "diamond_ore"
+    for at, liquid in pockets.items():
+        around = await world.find_blocks(tuple(axis - 2 for axis in at), tuple(axis + 2 for axis in at), liquid)
+        assert around == {at: liquid}
+    assert await world.find_blocks((-20, 50, -20), (20, 62, 20), "torch")
+    assert (await world.position(NAME))[1] == GROUND + 1
+    assert not await gaps_in_the_ground(world)
+    assert not await world.hurts(NAME)
+
+    mouth = {change.position for change in await world.changes(NAME) if change.position[1] == GROUND}
+    assert (await bot.do("mine", item="raw_iron"))["status"] == "verified"
+    assert {change.position for change in await world.changes(NAME) if change.position[1] == GROUND} == mouth
+    assert not await gaps_in_the_ground(world)
+
+
+async def test_what_it_gathered_for_a_player_is_theirs_and_its_own_things_are_not(world, bot, alex):
+    await plant_tree(world, 3, 5, height=4, kind="birch")
+    await world.give(NAME, "oak_log", 16)
+    await world.give(NAME, "birch_sapling")
+    await world.give(NAME, "diamond_axe")
+    await world.give(NAME, "diamond")
+    await bot.carries("diamond")
+
+    await alex.say("!obtain item=logs count=2 player=Alex")
+    await world.sees_carry("Alex", "birch_log", 2)
+    await alex.hears("gave 2 birch_log")
+    await alex.say("!give player=Alex item=wood count=2")
+    await world.sees_carry("Alex", "birch_log", 4)
+    await alex.hears("gave 2 birch_log")
+    assert not await bot.verb("escalations")
+
+    await alex.say("!obtain item=diamond")
+    await alex.hears("already have")
+    for item, waiting in (("diamond", 1), ("logs", 2)):
+        await alex.say(f"!give player=Alex item={item}")
+        await eventually(lambda: bot.verb("escalations"), lambda held, waiting=waiting: len(held) == waiting)
+    assert await world.inventory("Alex") == {"birch_log": 4}
+
+
+async def test_it_draws_on_its_chest_and_puts_right_what_a_stopped_job_left(world, bot):
+    for item, count in {"chest": 1, "stone_pickaxe": 1, "dirt": 4}.items():
+        await world.give(NAME, item, count)
+    await bot.carries("dirt")
+    assert (await bot.do("place", item="chest", x=2, y=64, z=2))["status"] == "verified"
+    await world.stock((2, 64, 2), {"raw_iron": 2, "coal": 1, "furnace": 1})
+
+    await bot.do("obtain", wait=False, item="iron", count=2)
+    await eventually(lambda: standing(world), lambda blocks: "furnace" in blocks.values())
+    await bot.do("stop")
+    assert not await world.container((2, 64, 2))
+
+    await eventually(lambda: standing(world), {(2, 64, 2): "chest"})
+    await world.sees_carry(NAME, "furnace")
+
+    await world.fill((20, 60, 20), (20, 63, 20), "air")
+    await world.teleport(NAME, (20, 60, 20))
+    await eventually(lambda: bot.verb("status"), lambda status: status["position"][1] == 60)
+    assert (await bot.do("goto", x=0, z=0))["reason"] == "path_blocked"
+    await eventually(lambda: world.position(NAME), lambda at: at[1] >= GROUND + 1)
+    assert not await world.hurts(NAME)
