@@ -25,8 +25,8 @@ GROUPS = {
     "land": """logs:_log*10 stone_sword beef cooked_beef leather item_frame porkchop cooked_porkchop mutton
         cooked_mutton wool:_wool carpet:_carpet bed:_bed painting chicken cooked_chicken feather dandelion poppy
         dye:_dye sand*8 sandstone glass*3 glass_bottle clay_ball brick flower_pot gravel flint arrow""",
-    "deep": """logs:_log*16 raw_iron*22 coal*3 iron_ingot*20 iron_pickaxe iron_nugget iron_shovel iron_sword shears shield
-        bucket water_bucket lantern chain tripwire_hook iron_boots raw_copper*3 copper_ingot*3 lightning_rod
+    "deep": """logs:_log*16 raw_iron*22 coal*3 iron_ingot*20 iron_pickaxe iron_nugget iron_shovel iron_sword shears
+        shield bucket water_bucket lantern chain tripwire_hook iron_boots raw_copper*3 copper_ingot*3 lightning_rod
         cobbled_deepslate*4 polished_deepslate redstone*4 redstone_torch piston dropper note_block diamond jukebox""",
 }
 # It keeps what later items are made with or of.

@@ -18,6 +18,8 @@ SEARCH_SECONDS = 120
 STAIR_SECONDS = 3
 SEA_LEVEL = 64
 _TRIED = 2
+# Plans are made on the event loop. The largest that the game's own recipes give looks at a few hundred needs.
+_MOST_NEEDS = 5000
 _DYEING = "something dyed"
 _FUELS = (("coal",), ("charcoal",))
 _TIERS = ("stone", "wooden", "iron", "diamond")
@@ -134,6 +136,7 @@ class _Planner:
     def __init__(self, almanac: Almanac, holdings: Holdings, wanted: Choice) -> None:
         self._almanac = almanac
         self._holdings = holdings
+        self._needs = 0
         items = makings(almanac, wanted)
         self._ways = {item: self._open_ways(item) for item in items}
         at_hand = {item for item in items if holdings.stock.get(item) or holdings.stored.get(item)}
@@ -171,7 +174,8 @@ class _Planner:
     def need(self, draft: _Draft, choice: Choice, count: int, making: frozenset[str]) -> _Draft:
         """Sets that many aside. `making` is what they are for, of which nothing may be made in turn."""
         choice = tuple(item for item in choice if item not in making) or choice[:1]
-        if choice[0] in making:
+        self._needs += 1
+        if choice[0] in making or self._needs > _MOST_NEEDS:
             raise Impossible(choice[0], circular=True)
         count = self._use_what_there_is(draft, choice, count, making)
         if not count:

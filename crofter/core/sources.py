@@ -107,16 +107,21 @@ def _from_blocks(blocks: Mapping[str, Json]) -> Iterator[Source]:
     for pattern, seconds, depth in _MINED:
         by_drop: dict[str, list[str]] = {}
         for name in filter(re.compile(pattern).fullmatch, blocks):
-            by_drop.setdefault(next(iter(blocks[name]["drops"]), name), []).append(name)
+            by_drop.setdefault(_drop_of(name, blocks), []).append(name)
         yield from (made("mine", item, tuple(names), seconds, depth) for item, names in by_drop.items())
     yield made("mine", "gravel", ("gravel",), 6, _GRAVEL_DEPTH)
     yield made("mine", "flint", ("gravel",), 20, _GRAVEL_DEPTH)
     for name in filter(_FORAGED.fullmatch, blocks):
-        yield from (made("forage", item, (name,), 3) for item in blocks[name]["drops"])
+        yield made("forage", _drop_of(name, blocks), (name,), 3)
     for item, names, seconds in _BY_CHANCE:
         if known := tuple(name for name in names if name in blocks):
             yield made("forage", item, known, seconds)
     yield from (Source("fell", log, (log,), 5) for tree in _TREES if (log := f"{tree}_log") in blocks)
+
+
+def _drop_of(name: str, blocks: Mapping[str, Json]) -> str:
+    """Old versions list first what Silk Touch would give, and for gravel the odd flint last."""
+    return name if name == "gravel" else str([name, *blocks[name]["drops"]][-1])
 
 
 def _from_life(items: Collection[str]) -> Iterator[Source]:

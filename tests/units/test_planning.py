@@ -62,7 +62,7 @@ def test_a_diamond_pickaxe_takes_each_tier_in_turn_and_one_trip_for_wood(data, v
 def test_any_item_from_any_pocket_is_made_or_explained(almanac):
     dice, made = random.Random(6), 0
     odds_and_ends = ["birch_log", "oak_planks", "stick", "cobblestone", "coal", "iron_ingot", "red_wool", "iron_block"]
-    for item in dice.sample(sorted(almanac.stack_sizes), 120):
+    for item in ["bed", "red_carpet", "food", *dice.sample(sorted(almanac.stack_sizes), 120)]:
         stock = {each: dice.randint(1, 5) for each in dice.sample(odds_and_ends, 3)}
         try:
             play(almanac, item, dice.randint(1, 4), stock)
@@ -84,7 +84,7 @@ def test_pockets_come_before_chests_and_chests_before_the_world(almanac):
 
 
 @pytest.mark.parametrize(
-    ("item", "cause"), [("bow", "string"), ("beacon", "nether_star"), ("netherite_ingot", "ancient_debris")]
+    ("item", "cause"), [("bow", "string"), ("beacon", "nether_star"), ("brewing_stand", "blaze_rod")]
 )
 def test_what_is_impossible_names_its_cause(almanac, item, cause):
     assert lacking(almanac, (item,), {}) == cause
