@@ -153,7 +153,7 @@ async def summonses(count: int) -> list[Figure]:
         turns = new.turn_ms(), old.turn_ms()
     per_summons, letters = len(prompts) / (WARM_UP + count), max(map(len, prompts + aged))
     pairs = [pair for sent in (prompts, aged) for pair in zip(sent, sent[1:], strict=False)]  # noqa: RUF007
-    differing = max(len(pair[1]) - len(os.path.commonprefix(pair)) for pair in pairs)
+    differing = max(len(pair[1]) - len(os.path.commonprefix(pair)) for pair in pairs)  # noqa: RUF071
     delay = median(new.delays[WARM_UP:])
     sizes = median(map(len, prompts)), median(map(len, aged))
 
