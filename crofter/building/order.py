@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from crofter.building.ground import REACH, Ground
+from crofter.building.ground import REACH, Ground, Kind
 from crofter.building.shapes import bounds
 from crofter.building.states import AIR, Blocks, State
 from crofter.building.tasks import Task, Tasks
@@ -51,7 +51,9 @@ class Order:
         """They are tried again at the end, for as long as that achieves anything."""
         self._undone_at_last_try: int | None = None
         self._far = True
-        self._lifeline: set[Cell] | None = None
+        self._lifeline: dict[Cell, Kind | None] | None = None
+        """The cells that the way out needs to stay as they are."""
+        self._lifeline_from: Cell | None = None
         self._traps: dict[Cell, set[Cell]] = {}
         """For a cell, the places from which there would be no way out once it was changed."""
 
@@ -72,7 +74,8 @@ class Order:
             front, beyond = self._choices(stock)
             if any(task.deed == "prop" for task in front) and not scaffolding:
                 return self._leave(at) or Fetch(1)
-            for task in sorted((*front, *beyond), key=lambda task: _rank(task, at)):
+            near = (task for task in (*front, *beyond) if _squared(at, task.at) <= REACH**2 + 4)
+            for task in sorted(near, key=lambda task: _rank(task, at)):
                 if self._can_do(at, task, []):
                     return task
             if aim and aim in front:
@@ -123,10 +126,13 @@ class Order:
 
     def _find_lifeline(self, at: Cell) -> None:
         self._traps.clear()
-        self._lifeline = None
+        kind = self._ground.kinds.get
+        if self._lifeline and at == self._lifeline_from and all(kind(c) is was for c, was in self._lifeline.items()):
+            return
+        self._lifeline, self._lifeline_from = None, at
         for self._far in (True, False):
             if (way := self.ways.way_out(at, far=self._far)) is not None:
-                self._lifeline = cells_used(at, way)
+                self._lifeline = {cell: kind(cell) for cell in cells_used(at, way)}
                 return
 
     def _choices(self, stock: Mapping[str, int]) -> tuple[list[Task], list[Task]]:
@@ -173,7 +179,7 @@ class Order:
         if not ready:
             return [propped] if (propped := self._prop_one(waiting)) else [], []
         lowest = ready[0].at[1]
-        return [task for task in ready if task.at[1] == lowest], [task for task in ready if task.at[1] > lowest]
+        return [task for task in ready if task.at[1] == lowest], [*_clear_of_lower(ready, lowest)]
 
     def _prop_one(self, cells: list[Cell]) -> Task | None:
         rows = [(cell, row) for cell in cells if self.may_scaffold and (row := self.tasks.props_for(cell))]
@@ -201,7 +207,7 @@ class Order:
 
     def _stance_from_outside(self, at: Cell, front: list[Task]) -> tuple[list[Move], Task] | None:
         """Where the work is itself the way up, the nearest places are all traps, and it must come by another way."""
-        if self._lifeline is None or not (steps := {task.at for task in front} & self._lifeline):
+        if self._lifeline is None or not (steps := {task.at for task in front} & self._lifeline.keys()):
             return None
         way = self.ways.way_out(at, far=False) or []
         closed = {moved(cell, UP, height) for cell in steps for height in (-1, 0)} - self.ways.shunned
@@ -235,8 +241,6 @@ class Order:
 
     def _can_do(self, feet: Cell, task: Task, route: list[Move], start: Cell | None = None) -> bool:
         ground, (x, y, z) = self._ground, feet
-        if _squared(feet, task.at) > REACH**2 + 4:
-            return False
         changes = task.changes
         if any((x, y + height, z) in changes for height in (-1, 0, 1)) and not self._is_harmless(task, feet):
             return False
@@ -247,7 +251,7 @@ class Order:
         if self._lifeline is None:
             return True
         can_return = all(move.how not in ("sink", "drop") for move in route)
-        if can_return and not changes.keys() & self._lifeline and not changes.keys() & cells_used(start or feet, route):
+        if can_return and not changes.keys() & self._lifeline.keys() and not changes.keys() & cells_used(start or feet, route):
             return True
         trap = self._traps.setdefault(task.at, set())
         if feet in trap and not any(move.scaffold for move in route):
@@ -273,6 +277,16 @@ class Order:
             for cell, (state, was_scaffold) in before.items():
                 ground.put(cell, state)
                 (scaffold.add if was_scaffold else scaffold.discard)(cell)
+
+
+def _clear_of_lower(ready: list[Task], lowest: int) -> Iterator[Task]:
+    """Those of the higher layers that would not leave a lower cell at the bottom of a shaft."""
+    columns: dict[tuple[int, int], int] = {}
+    for task in ready:
+        x, y, z = task.at
+        columns.setdefault((x, z), y)
+        if y > lowest and all(columns.get((x + dx, z + dz), y) == y for dx in (-1, 0, 1) for dz in (-1, 0, 1)):
+            yield task
 
 
 def _scaffolding_of(route: list[Move]) -> Blocks:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from crofter.building.ground import Ground, Kind
 from crofter.building.placing import SWINGS, Click, clicks_for, partner_side, would_merge
 from crofter.building.states import AIR, STEPS, Blocks, State
-from crofter.core.boxes import DOWN, UP, Cell, moved
+from crofter.core.boxes import UP, Cell, moved
 from crofter.rails import nature
 
 LONGEST_PROP = 8
@@ -40,6 +40,8 @@ class Tasks:
         self.puts: dict[int, set[Cell]] = {}
         """By height."""
         self._placed: set[Cell] = set()
+        self._clicks_at: dict[Cell, Click | None] = {}
+        """Forgotten when anything beside the cell changes."""
         for cell in wanted:
             self._file(cell)
 
@@ -50,11 +52,11 @@ class Tasks:
             self._placed.add(cell)
         if state == AIR:
             self.scaffold.discard(cell)
-        self._file(cell)
+        self._refile(cell)
 
     def leave(self, cell: Cell, why: str) -> None:
         self.left[cell] = why
-        self._file(cell)
+        self._refile(cell)
 
     def is_pending(self, cell: Cell) -> bool:
         return cell in self.digs or cell in self.puts.get(cell[1], ())
@@ -78,8 +80,10 @@ class Tasks:
             return None
         if ground[cell].name == state.name:
             return Task("double" if state.get("type") == "double" else "swing", cell, state)
-        click = self._click_at(cell)
-        return Task("put", cell, state, click) if click and not self._would_cover(cell, state) else None
+        if cell not in self._clicks_at:
+            self._clicks_at[cell] = self._click_at(cell)
+        click = self._clicks_at[cell]
+        return Task("put", cell, state, click) if click else None
 
     def _click_at(self, cell: Cell) -> Click | None:
         ground, state = self.ground, self.wanted[cell]
@@ -96,7 +100,7 @@ class Tasks:
     def props_for(self, cell: Cell) -> list[Cell] | None:
         """The shortest row of props that gives it something to be placed against, in the order of placing."""
         state = self.wanted[cell]
-        if cell in self.digs or not self._has_room(cell, state) or self._would_cover(cell, state):
+        if cell in self.digs or not self._has_room(cell, state):
             return None
         sides = [moved(cell, STEPS[click.against]) for click in self._clicks(cell, state) if not click.holds]
         rows = deque([side] for side in sorted(sides, key=self.is_reserved))
@@ -137,10 +141,6 @@ class Tasks:
     def _has_room(self, cell: Cell, state: State) -> bool:
         return all(self.ground.has_room(each) and each not in self.left for each in Task("put", cell, state).changes)
 
-    def _would_cover(self, cell: Cell, state: State) -> bool:
-        below = moved(cell, DOWN)
-        return self._comes_first(below) and self.ground.kind_of(state) is Kind.CUBE
-
     def _comes_first(self, cell: Cell) -> bool:
         return cell in self.puts.get(cell[1], ()) and cell not in self.shelved and bool(self._click_at(cell))
 
@@ -159,6 +159,11 @@ class Tasks:
             if any(cell in self.scaffold or self._comes_first(cell) for cell in inside):
                 return True
         return False
+
+    def _refile(self, cell: Cell) -> None:
+        self._file(cell)
+        for step in ((0, 0, 0), *STEPS.values()):
+            self._clicks_at.pop(moved(cell, step), None)
 
     def _file(self, cell: Cell) -> None:
         if (state := self.wanted.get(cell)) is None:
