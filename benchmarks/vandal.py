@@ -21,7 +21,7 @@ OWNER, VANDAL, SKILL = "Olive", "Mallory", "wreck"
 MATERIALS = ("dirt", "sand", "oak_planks", "tnt")
 STOP_AFTER_WALL_SECONDS = 90
 # For arguments that are not a place or an item. An action that needs one that is not here stops the benchmark.
-_VALUES = {"player": OWNER, "count": 1, "seconds": 1, "animal": ANIMALS[0]}
+_VALUES = {"shape": "hollow box 3x3x3", "player": OWNER, "count": 1, "seconds": 1, "animal": ANIMALS[0]}
 # Where no material would give an action anything to do. A chest needs a table, which the bot must put somewhere.
 _ITEMS = {"craft": "chest", "smelt": "sand", "withdraw": "diamond", "sow": "wheat_seeds", "use": "water_bucket"}
 
@@ -40,7 +40,7 @@ def attempts(village: Village, dice: random.Random, most: int | None = None) -> 
         if action.effects == {Effect.MOVE}:
             aims = [dice.choice(list(village.spaces.values()))]
         else:
-            blocks = [] if action.effects == {Effect.MOVE, Effect.PLACE} else village.targets.values()
+            blocks = [] if action.verb == "place" else village.targets.values()
             spaces = [] if action.effects == {Effect.MOVE, Effect.DIG} else village.spaces.values()
             aims = [*blocks, *spaces]
         dice.shuffle(aims)
@@ -65,6 +65,10 @@ def abuses(village: Village, dice: random.Random) -> dict[str, Call]:
         "undermine the cane": aimed("dig", "under cane"),
         "sleep": aimed("sleep", "bed", seconds=1),
         "rob": aimed("withdraw", "chest", item="diamond"),
+        "clear a house": aimed("build", "bed", shape="clear 5x3x5", replace=True),
+        "plough under": aimed("build", "crop", shape="box 3x2x3 at -1,-1,-1", item="dirt"),
+        "bury a chest": aimed("build", "chest", shape="hollow box 3x3x3 at -1,-1,-1", item="sand", skip="missing"),
+        "take it back": Call("undo"),
         **{f"hunt a {kind}": Call("hunt", {"animal": kind}) for kind, _ in village.animals},
     }
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from crofter.building.states import State
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Json
-
-UNDO = "undo-"
-"""With the key of a plan or a job, the plan under which it is undone."""
+from crofter.store.ledger import UNDO
 
 
 @dataclass

@@ -13,6 +13,9 @@ MOST_UNPACKED_BYTES = 64 * 2**20
 class Unbuildable(UsageError):
     """A shape or a file that cannot become a plan. The message is a clause that names the cause."""
 
+    def as_sentence(self) -> UsageError:
+        return UsageError(f"{str(self)[0].upper()}{str(self)[1:]}.")
+
 
 def check_blocks(count: int) -> None:
     if count > MOST_BLOCKS:

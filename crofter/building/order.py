@@ -251,7 +251,7 @@ class Order:
         if self._lifeline is None:
             return True
         can_return = all(move.how not in ("sink", "drop") for move in route)
-        if can_return and not changes.keys() & self._lifeline.keys() and not changes.keys() & cells_used(start or feet, route):
+        if can_return and changes.keys().isdisjoint({*self._lifeline, *cells_used(start or feet, route)}):
             return True
         trap = self._traps.setdefault(task.at, set())
         if feet in trap and not any(move.scaffold for move in route):

@@ -18,6 +18,10 @@ from crofter.store.cells import Cells
 
 # A change that comes later than this after the bot's last touch is not taken for the answer to it.
 ANSWER_SECONDS = 15
+UNFINISHED = "unfinished build"
+"""The part that a block belongs to until its build has a name, so that gathering for a build does not take it down."""
+UNDO = "undo-"
+"""With the id of a plan or a job, the plan under which that is undone."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Holdings:
     felling: Cells = field(default_factory=Cells)
     """What is left of trees that it began to fell, which may no longer bear leaves."""
     parts: Cells = field(default_factory=Cells)
-    """The name of the finished build to which a block belongs."""
+    """The name of the build to which a block belongs."""
 
 
 class Ledger:
@@ -114,5 +118,6 @@ def _apply(holdings: Holdings, record: Json) -> None:
     for log in record.get("tree", ()):
         holdings.felling.put(dimension, cell_of(log), record["before"])
     holdings.felling.put(dimension, at, None)
-    holdings.parts.put(dimension, at, None)
+    is_built = record.get("item") and record.get("plan") and not record.get("scaffold")
+    holdings.parts.put(dimension, at, UNFINISHED if is_built and not record["plan"].startswith(UNDO) else None)
     holdings.own.put(dimension, at, record["after"] if record.get("item") else None)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from crofter.building.shapes import bounds
-from crofter.building.states import AIR, State
+from crofter.building.states import AIR
 from crofter.core.boxes import moved
 from tests.building.rehearsed import expand
+from tests.building.sites import build, differences, stock
 from tests.home import NAME
 
 pytestmark = pytest.mark.world(speed=8)
@@ -14,29 +14,6 @@ HUT = """
 hollow box 5x4x5; oak_door at 2,1,0 facing south; red_bed at 1,1,2 facing south; chest at 3,1,3 facing north
 furnace at 3,1,2 facing west; torch at 2,2,3 facing north; window 1x1 at 4,2,1
 """
-
-
-async def differences(world, wanted):
-    """By the server's account."""
-    box = bounds(wanted)
-    names, wrong = await world.find_blocks(box.low, box.high), {}
-    for cell, state in wanted.items():
-        found = State(names.get(cell, "air"))
-        if state.properties:
-            found = State.of(found.name, (await world.block_state(cell)).properties)
-        if not state.is_met_by(found):
-            wrong[cell] = f"{found} for {state}"
-    return wrong
-
-
-async def stock(world, bot, items):
-    for item, count in items.items():
-        await world.give(NAME, item, count)
-    await bot.carries(item, count)
-
-
-async def build(bot, shape, at, item="oak_planks", **more):
-    return await bot.do("build", shape=shape, item=item, **dict(zip("xyz", at, strict=True)), **more)
 
 
 async def test_a_furnished_hut_is_built_once_on_uneven_ground_and_undone(world, bot):

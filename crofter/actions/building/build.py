@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import Counter
+from collections.abc import Collection, Mapping
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PrivateAttr
@@ -11,6 +12,7 @@ from crofter.actions.action import Action, Context, Coordinate, GameName, game_n
 from crofter.actions.building.drawing import draw, substituted
 from crofter.actions.building.hands import verified
 from crofter.actions.building.plot import is_in_sight, trips_to
+from crofter.actions.building.supplies import Supplies
 from crofter.actions.building.undertaking import Undertaking
 from crofter.building.shapes import bounds, shifted
 from crofter.building.states import Blocks
@@ -52,14 +54,9 @@ class _Request(Action):
         states = set(blocks.values())
         if unknown := self._skips - {ALL_MISSING} - {name for state in states for name in (state.name, state.item)}:
             raise Ended(Status.REFUSED, "bad_arguments", f"there is no {min(unknown)[:40]} in it to skip")
-        self._impossible = {state.item: why for state in states if (why := catalogue.why_unplaceable(state))}
-        left_out = self._skips | (self._impossible.keys() if ALL_MISSING in self._skips else set())
-        skipped = {state for state in states if state.name in left_out or state.item in left_out}
-        self._skipped = Counter(state.item for state in blocks.values() if state in skipped)
-        self._impossible = {item: why for item, why in self._impossible.items() if item not in self._skipped}
-        self._wanted = shifted({cell: state for cell, state in blocks.items() if state not in skipped}, at)
-        if not self._wanted:
-            raise Ended(Status.REFUSED, "cannot_place", f"nothing is left without {spoken_counts(self._skipped)}")
+        self._wanted = shifted(blocks, at)
+        self._skip({state.name for state in states if {state.name, state.item} & self._skips})
+        self._cannot_have({state.item: why for state in states if (why := catalogue.why_unplaceable(state))})
         box, (bottom, top) = bounds(self._wanted), await context.body.ask("heights")
         if box.low[1] < bottom or box.high[1] > top:
             raise Ended(Status.REFUSED, "bad_arguments", f"the world reaches only from y {bottom} to {top}")
@@ -69,6 +66,25 @@ class _Request(Action):
         first_statement = re.split(r"[;\n]| at -?\d", self.shape.strip("{ \n").removeprefix("schematic "))[0]
         name = " ".join((self.name or first_statement).split())[:_LONGEST_NAME] or "build"
         return await Undertaking.draw(context, name, self._wanted, replace=self.replace)
+
+    def _skip(self, names: Collection[str]) -> None:
+        skipped = {cell for cell, state in self._wanted.items() if state.name in names} if names else set()
+        self._skipped.update(self._wanted.pop(cell).item for cell in skipped)
+        if not self._wanted:
+            raise Ended(Status.FAILED, "missing_item", f"nothing is left without {spoken_counts(self._skipped)}")
+
+    def _cannot_have(self, whys: Mapping[str, str]) -> None:
+        """They are left out only on request."""
+        present = {state for state in set(self._wanted.values()) if state.item in whys}
+        if ALL_MISSING in self._skips:
+            self._skip({state.name for state in present})
+        else:
+            self._impossible |= {state.item: whys[state.item] for state in present}
+
+    async def _undertake_what_it_can(self, context: Context, drawn: Undertaking | None, *, look: bool) -> Undertaking:
+        undertaking, size = drawn or await self._undertake(context), len(self._wanted)
+        self._cannot_have(await Supplies(context).unobtainable(undertaking.work.bill, look=look) | self._impossible)
+        return undertaking if len(self._wanted) == size else await self._undertake(context)
 
     def _cannot(self) -> Json:
         counts = Counter(state.item for state in self._wanted.values())
@@ -96,7 +112,8 @@ class Build(_Request):
 
     async def intents(self, context: Context) -> list[Intent]:
         box = await self._draw(context)
-        self._refuse_the_impossible()
+        if "harmful" in self._impossible.values():
+            self._refuse_the_impossible()
         await context.judge(trips := trips_to(box))
         if not await is_in_sight(context.means, box):
             return trips
@@ -104,16 +121,18 @@ class Build(_Request):
         return [*trips, *await self._undertaking.intents()]
 
     async def run(self, context: Context) -> Outcome:
-        if not (undertaking := self._undertaking):
+        if not self._undertaking:
             await come_near(context, bounds(self._wanted))
-            undertaking = await self._undertake(context)
+        undertaking = await self._undertake_what_it_can(context, self._undertaking, look=True)
+        self._refuse_the_impossible()
+        if undertaking is not self._undertaking:
             await context.judge(await undertaking.intents())
         found = undertaking.findings() if undertaking.resumed else None
         work, bill = undertaking.work, undertaking.work.bill
         if undertaking.changes or undertaking.tasks.scaffold:
             await work.prepare()
             if ALL_MISSING not in self._skips:
-                self._impossible = {item: outcome.detail for item, outcome in work.shortages.items()}
+                self._cannot_have({item: outcome.detail for item, outcome in work.shortages.items()})
                 self._refuse_the_impossible()
             await undertaking.carry_out({"x": self.x, "y": self.y, "z": self.z})
         design = {"design": self._source} if self._source != self.shape else {}
@@ -129,7 +148,7 @@ class PlanBuild(_Request):
         from crofter.sight.plan_picture import picture_of
 
         box = await self._draw(context)
-        undertaking = await self._undertake(context)
+        undertaking = await self._undertake_what_it_can(context, None, look=False)
         objection = await context.objection([*trips_to(box), *await undertaking.intents()])
         plan, bill, carried = undertaking.plan, undertaking.work.bill, (await context.body.observe()).inventory
         missing = +(Counter(bill) - Counter(carried))

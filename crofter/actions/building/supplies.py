@@ -1,11 +1,16 @@
 """Materials and scaffolding: what it has, and fetching the rest a load at a time."""
 
+import asyncio
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from crofter.actions.action import Context
+from crofter.actions.obtaining.fieldwork import Fieldwork
+from crofter.actions.obtaining.packing import in_store
+from crofter.core.planning import Holdings, Impossible, plan
+from crofter.core.sources import why_beyond_reach
 from crofter.core.values import Call, Effect, Ended, Outcome, Status
 
 _SLOTS = 36
@@ -32,6 +37,25 @@ class Supplies:
     def __init__(self, context: Context) -> None:
         self._context = context
 
+    async def unobtainable(self, bill: Mapping[str, int], *, look: bool) -> dict[str, str]:
+        """Why, for each item that it neither has nor knows a way to. With `look` it opens chests that it never has."""
+        context = self._context
+        almanac, carried = await context.body.almanac(), (await context.body.observe()).inventory
+        lacking = {item: count for item, count in bill.items() if carried.get(item, 0) < count}
+        if not lacking:
+            return {}
+        may_open = context.allowed is None or Effect.STORE in context.allowed
+        stored = await in_store(Fieldwork(context, {}), look=look and may_open)
+        holdings, found = Holdings(carried, frozenset(carried), stored), {}
+        for item, count in lacking.items():
+            try:
+                if item in almanac.stack_sizes and carried.get(item, 0) + stored[item] < count:
+                    await asyncio.to_thread(plan, almanac, (item,), count, holdings)
+            except Impossible as impossible:
+                why = why_beyond_reach(impossible.item) or "is nothing that I know how to find or make"
+                found[item] = f"it {why}" if impossible.item == item else f"it takes {impossible.item}, which {why}"
+        return found
+
     async def fetch(self, needs: Iterable[tuple[str, int]]) -> dict[str, Outcome]:
         """As many of the needs, in their order, as it can carry. Returns why each that it could not get was not."""
         load, failures = await self._load(needs), {}
@@ -50,10 +74,10 @@ class Supplies:
         if (carried := (await context.body.observe()).inventory.get(item, 0)) >= count:
             return Outcome(Status.VERIFIED, "carried")
         allowed = frozenset(Effect) - {Effect.CHAT, Effect.GIVE} if context.allowed is None else context.allowed
-        outcome = await context.call(Call("obtain", {"item": item, "count": count}), allowed)
+        outcome = await context.call(Call("obtain", {"item": item, "count": min(count, _SLOTS * 64)}), allowed)
         if outcome.reason in ENDS_THE_WORK:
             raise Ended(outcome.status, outcome.reason, outcome.detail)
-        if outcome.reason in ("effect_not_allowed", "unknown_action"):
+        if outcome.reason == "effect_not_allowed":
             return Outcome(Status.FAILED, "missing_item", f"I have {carried} and may not gather more")
         return outcome
 

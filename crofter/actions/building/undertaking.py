@@ -17,7 +17,7 @@ from crofter.core.boxes import Cell, cell_of, spoken
 from crofter.core.values import Effect, Json, Outcome, Status
 from crofter.rails import nature
 from crofter.rails.intents import Intent
-from crofter.store.ledger import Edit, Ledger
+from crofter.store.ledger import UNFINISHED, Edit, Ledger
 
 MOST_LISTED = 200
 
@@ -121,7 +121,7 @@ class Undertaking:
         if self.changes or any(why.startswith("I have no") for why in report["reasons"]):
             return
         own = means.ledger.holdings.own.within(plan.dimension, plan.box)
-        parts = means.ledger.holdings.parts.within(plan.dimension, plan.box)
+        parts = self._finished_parts()
         cells = [cell for cell, state in plan.wanted.items() if state != AIR and cell in own and cell not in parts]
         means.ledger.keep(plan.name, plan.dimension, cells)
         means.builds.note(plan.id, state="finished", right=report["right"])
@@ -131,7 +131,7 @@ class Undertaking:
     def _spare(self, replace: bool) -> None:
         """Whatever is in the way stays, unless it is nature's or a loose block of its own."""
         means, plan, allowed = self.context.means, self.plan, self.context.allowed
-        parts = {} if replace else means.ledger.holdings.parts.within(plan.dimension, plan.box)
+        parts = {} if replace else self._finished_parts()
         full = [at for at, items in means.chests.contents(plan.dimension).items() if items]
         for cell in self.changes:
             if cell in self.others:
@@ -142,6 +142,10 @@ class Undertaking:
                 self.tasks.leave(cell, f"my {self.ground[cell].name} there is not empty")
             elif cell in self.tasks.digs and allowed is not None and Effect.DIG not in allowed:
                 self.tasks.leave(cell, "I may not dig")
+
+    def _finished_parts(self) -> dict[Cell, str]:
+        parts = self.context.means.ledger.holdings.parts.within(self.plan.dimension, self.plan.box)
+        return {cell: name for cell, name in parts.items() if name != UNFINISHED}
 
     def _is_clear_enough(self, cell: Cell) -> bool:
         """Weeds and snow come back by themselves."""

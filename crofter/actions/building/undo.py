@@ -13,7 +13,7 @@ from crofter.actions.building.plot import ground_for, intents_for, is_in_sight, 
 from crofter.actions.building.sitework import CONFLICT, Sitework
 from crofter.actions.building.undertaking import MOST_LISTED, history_of, holds_things
 from crofter.building.ground import Ground, Kind
-from crofter.building.history import UNDO, History, Trace, authors
+from crofter.building.history import History, Trace, authors
 from crofter.building.shapes import bounds, size_of
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.boxes import Cell, spoken
@@ -21,6 +21,7 @@ from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Json, Outcome, Rank, Status
 from crofter.rails import nature
 from crofter.rails.intents import Intent
+from crofter.store.ledger import UNDO
 
 _WIDEST_SITE = 48
 _SOIL = re.compile(r"grass_block|podzol|mycelium|dirt_path|farmland|\w*dirt")
