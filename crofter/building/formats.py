@@ -83,6 +83,7 @@ class _Strict(io.BytesIO):
     """nbtlib reads zeros past the end of a file, for as long as a damaged length tells it to."""
 
     _reads = 0
+    _last = b""
 
     def read(self, size: int | None = -1, /) -> bytes:
         self._reads += 1
@@ -90,6 +91,10 @@ class _Strict(io.BytesIO):
             raise Unbuildable(f"it has more than {_MOST_READS:,} pieces of data, which is the limit")
         if len(data := super().read(size)) != size:
             raise Unbuildable("it is damaged: it ends too soon")
+        # The type of a list and then its length. Entries of type 0 take no reading, so nothing else would end it.
+        if self._last == b"\0" and size == 4 and int.from_bytes(data, signed=True) > 0:
+            raise Unbuildable("it is damaged: a list has entries of no type")
+        self._last = data
         return data
 
 

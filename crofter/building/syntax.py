@@ -99,13 +99,15 @@ class _Reader:
             if self._take() != "}":
                 raise Unbuildable("there is a { without a }")
         elif word in SIZES:
-            statement = Statement(word, () if (word, self._next) == ("line", "to") else self._size(word))
+            statement = Statement(word, () if word == "line" and self._next in _OPTIONS else self._size(word))
         elif word in ("schematic", "block"):
             statement = Statement(word, name=None if self._next in (*_ENDS, *_OPTIONS) else self._take())
         else:
             statement = Statement("block", name=word)
         while self._next not in _ENDS:
             self._option(statement, word)
+        if word == "line" and not (statement.size or statement.to):
+            raise Unbuildable("line takes a LENGTH, or `to X,Y,Z`")
         return statement
 
     def _size(self, shape: str) -> tuple[int, ...]:

@@ -52,13 +52,16 @@ class Rehearsal:
         stock = {state.item: 64 for state in tasks.wanted.values()}
         while step := self.order.next(self.at, stock, 64):
             assert not isinstance(step, Fetch)
-            self.steps["walk" if isinstance(step, Walk) else step[0]] += 1
-            self.log.append((self.at, step))
+            self.take(step)
             assert self.steps.total() < most_steps, self.log[-12:]
-            self.move(step) if isinstance(step, Walk | Move) else self.touch(step)
-            assert self.ground.kind(moved(self.at, DOWN)) >= Kind.HALF, (self.at, step)
-            assert all(self.ground.kind(cell) <= Kind.DOOR for cell in (self.at, moved(self.at, UP))), (self.at, step)
         return self
+
+    def take(self, step):
+        self.steps["walk" if isinstance(step, Walk) else step[0]] += 1
+        self.log.append((self.at, step))
+        self.move(step) if isinstance(step, Walk | Move) else self.touch(step)
+        assert self.ground.kind(moved(self.at, DOWN)) >= Kind.HALF, (self.at, step)
+        assert all(self.ground.kind(cell) <= Kind.DOOR for cell in (self.at, moved(self.at, UP))), (self.at, step)
 
     def move(self, step):
         tasks = self.order.tasks

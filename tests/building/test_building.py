@@ -1,12 +1,17 @@
 """The real bot builds in the practice world, and the server's blocks are compared with what was asked for."""
 
+import base64
+import io
+
 import pytest
+from PIL import Image
 
 from crofter.building.states import AIR
 from crofter.core.boxes import moved
 from tests.building.rehearsed import expand
 from tests.building.sites import build, differences, stock
 from tests.home import NAME
+from tests.scene import eventually
 
 pytestmark = pytest.mark.world(speed=8)
 
@@ -45,3 +50,95 @@ async def test_a_furnished_hut_is_built_once_on_uneven_ground_and_undone(world, 
     assert {cell for cell, name in (await world.find_blocks(*site)).items() if name != "poppy"} == solid
     assert (await bot.do("undo"))["reason"] == "nothing_to_undo"
     assert not await world.hurts(NAME)
+
+
+async def test_an_edit_and_a_kill_in_mid_build_are_survived_and_undo_spares_the_edit(world, bot, alex):
+    at, shape = (3, 64, 3), "walls 6x3x5"
+    wanted = expand(shape, at=at)
+    await stock(world, bot, {"iron_axe": 1, "dirt": 8, "oak_planks": 64})
+
+    async def has_placed(count):
+        await eventually(lambda: world.changes(NAME), lambda changes: len(changes) >= count)
+
+    await build(bot, shape, at, wait=False)
+    await has_placed(4)
+    await bot.verb("pause")
+    standing = await world.find_blocks(at, (8, 66, 7))
+    taken = max(cell for cell, state in wanted.items() if state != AIR and cell[1] == 64 and cell not in standing)
+    await world.teleport("Alex", moved(taken, (0, 0, 3)))
+    assert await alex.place("bricks", taken)
+    await world.teleport("Alex", (20, 64, 20))
+    await bot.verb("resume")
+    await has_placed(24)
+    await bot.stop(kill=True)
+    await world.sees_leave(NAME)
+
+    standing = await world.find_blocks(at, (8, 66, 7), "oak_planks")
+    assert len(standing) < 50
+    await world.set_block(swapped := min(standing), "glass")
+    await bot.start()
+    report = (await eventually(lambda: [each for each in bot.journal("tell_operator") if each["topic"] == "build"]))[0]
+    assert (report["right"], sorted(map(tuple, report["conflicts"]))) == (len(standing) - 1, sorted([taken, swapped]))
+    ends = await eventually(lambda: [each for each in bot.journal("outcome") if each["reason"] == "conflict"])
+    assert ends[0]["evidence"]["right"] == 52
+    assert (await differences(world, wanted)).keys() == {taken, swapped}
+
+    await world.set_block(later := (8, 66, 3), "oak_log")
+    await world.wait_ticks(10)
+    undone = await bot.do("undo")
+    assert undone["status"] == "verified", undone
+    left = await world.find_blocks((-5, 64, -5), (16, 72, 16))
+    assert left == {taken: "bricks", swapped: "glass", later: "oak_log"}
+
+
+STATES = """
+oak_log[axis=z] at 0,1,0; oak_stairs[facing=west,half=top] at 1,1,0; oak_slab[type=double] at 2,0,0
+oak_slab[type=top] at 2,1,0; lantern[hanging=true] at 0,0,0; oak_trapdoor[facing=east,half=top,open=true] at 3,0,0
+chest[facing=south,type=right] at 0,0,2; chest[facing=south,type=left] at 1,0,2; barrel[facing=up] at 1,1,2
+oak_door[facing=east,hinge=right] at 3,0,2
+"""
+
+
+async def test_a_description_costs_one_call_and_its_states_survive_a_schematic(world, model, bot):
+    model.on_drafting(f"Here it is:\n```\n{STATES}```")
+    wanted = expand(STATES, at=(3, 64, 3))
+    await stock(world, bot, {"dirt": 8, **{state.item: 6 for state in wanted.values()}})
+
+    planned = await bot.verb("plan", args={"shape": "a few odds and ends", "x": 3, "y": 64, "z": 3})
+    assert (planned["evidence"]["bill"]["oak_slab"], planned["evidence"]["bill"]["oak_door"]) == (3, 1)
+    assert len(Image.open(io.BytesIO(base64.b64decode(planned["png"]))).crop((20, 40, 580, 600)).getcolors()) > 10
+    assert not await world.changes(NAME)
+    outcome = await build(bot, "a few odds and ends", (3, 64, 3), item=None, name="odds")
+    assert not await differences(world, wanted), outcome
+    assert len([request for request in model.requests if "odds and ends" in str(request["messages"][-1])]) == 1
+
+    await world.set_block((5, 64, 5), "bedrock")
+    await world.wait_ticks(10)
+    await bot.verb("save_schematic", name="odds")
+    exported = await bot.verb("export_schematic", name="odds", version=3)
+    await bot.verb("import_schematic", name="copy", content=exported["content"])
+    changes, shape = len(await world.changes(NAME)), "schematic copy rotate 90"
+    refused = await build(bot, shape, (-8, 64, 3), substitute="barrel:furnace, lantern:soul_lantern")
+    assert (refused["reason"], [*refused["evidence"]["cannot"]]) == ("missing_item", ["bedrock", "soul_lantern"])
+    assert len(await world.changes(NAME)) == changes
+    outcome = await build(bot, shape, (-8, 64, 3), skip="missing")
+    assert outcome["evidence"]["skipped"] == {"bedrock": 1}
+    assert not await differences(world, expand(f"{{ {STATES} }} rotate 90", at=(-8, 64, 3))), outcome
+
+
+async def test_one_approval_covers_a_plan_beside_a_house_and_never_the_house(world, bot, alex):
+    await world.fill((6, 64, 2), (6, 65, 4), "bricks")
+    await stock(world, bot, {"tnt": 1, "oak_planks": 16})
+    assert (await build(bot, "wall 2x1", (-6, 64, 0), item="tnt"))["reason"] == "harmful"
+    assert (await build(bot, "a hut", (-6, 64, 0)))["reason"] == "no_model"
+    held = await build(bot, "wall 4x2", (3, 64, 3))
+    assert (held["status"], held["reason"], await world.changes(NAME)) == ("escalated", "near_a_build", [])
+    outcome = await bot.verb("decide", id=held["evidence"]["escalation"], decision="approved")
+    assert "2 where someone's bricks is there" in outcome["detail"]
+    assert [change.after for change in await world.changes(NAME)] == ["oak_planks"] * 6
+
+    await alex.say('!undo name="wall 4x2"')
+    await alex.hears("not done for you")
+    dug = await bot.do("dig", x=-4, y=63, z=-4)
+    assert (await bot.do("undo", job=dug["job"]))["evidence"]["restored"] == 1
+    assert await world.block((-4, 63, -4)) in ("dirt", "grass_block")

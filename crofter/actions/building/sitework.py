@@ -26,8 +26,10 @@ CONFLICT = "someone changed it"
 MOST_OVERLOOKED = 8
 _TRIES = 3
 _MOST_SETBACKS_IN_A_ROW = 15
-# Some game seconds, which no honest step comes near, and a bound on steps that achieve nothing.
-_STEP_SECONDS, _MOST_IDLE_STEPS = 180, 600
+# Long enough to dig obsidian by hand.
+_STEP_SECONDS = 300
+# Steps in a row that neither place nor clear a block of the plan.
+_MOST_IDLE_STEPS = 600
 _DROPS_AT_A_TIME = 48
 _DRIFTS = re.compile(
     "|".join(each.pattern for each in (nature.EMPTY, nature.WATER, nature.WEED, nature.LEAVES, nature.FALLING))
@@ -116,6 +118,9 @@ class Sitework:
         try:
             async with self._context.deadline(_STEP_SECONDS):
                 await self._take(step, at, spare)
+        except TimeoutError:
+            await self._recover(step, at, Outcome(Status.FAILED, "timed_out", "it took too long"))
+            return False
         except Ended as ended:
             if ended.outcome.reason in ENDS_THE_WORK or ended.outcome.status is Status.CANCELLED:
                 raise
