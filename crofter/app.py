@@ -11,6 +11,7 @@ from rich.console import Console
 
 from crofter.actions.action import Means
 from crofter.actions.building.blueprints import Blueprints
+from crofter.actions.building.descending import climb_down
 from crofter.actions.building.recovering import Recovery
 from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
@@ -160,6 +161,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
     gate.registry.add(learner.action())
     gate.registry.add(Steer.over(gate.registry))
+    gate.before_moving.append(climb_down)
     blueprints.designer = designer(thinking.model, prompts) if thinking else None
     chart = Chart(state, body, places, areas, base, clock)
     diary.draw_map = chart.png

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import asdict
 from functools import partial
 
@@ -23,6 +23,8 @@ class Gate:
     def __init__(self, registry: Registry, means: Means, journal: Journal) -> None:
         self.registry = registry
         self.means = means
+        self.before_moving: list[Callable[[Context], Awaitable[None]]] = []
+        """Run when a job that moves has taken the body."""
         self._journal = journal
 
     async def submit(
@@ -87,6 +89,8 @@ class Gate:
             started = action.needs_body()
             job.admitted = True
             job.decided.set()
+            for prepare in self.before_moving if is_root and Effect.MOVE in action.own_effects() else ():
+                await prepare(context)
             async with context.deadline(action.deadline):
                 if Effect.MOVE in action.effects and not isinstance(action, Burrow):
                     await leave_burrow(context)

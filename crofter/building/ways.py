@@ -139,7 +139,7 @@ class Ways:
 
 def cells_used(start: Cell, route: list[Move]) -> set[Cell]:
     """All that a route stands on or passes through."""
-    used, (x, y, z) = set(), start
+    used, (x, y, z) = set[Cell](), start
     for _, to in (Move("walk", start), *route):
         head = max(y, to[1]) + 1
         used.update((x, height, z) for height in range(y - 1, head + 1))

@@ -49,6 +49,9 @@ class Box:
         """A square at every height."""
         return cls((x - radius, LOWEST, z - radius), (x + radius, HIGHEST, z + radius))
 
+    def grown(self, by: int) -> "Box":
+        return Box(moved(self.low, (1, 1, 1), -by), moved(self.high, (1, 1, 1), by))
+
     def __contains__(self, cell: Cell) -> bool:
         (x, y, z), low, high = cell, self.low, self.high
         return low[0] <= x <= high[0] and low[1] <= y <= high[1] and low[2] <= z <= high[2]

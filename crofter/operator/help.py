@@ -8,6 +8,7 @@ _TOPICS = {
     "Set up and run": ("init", "run", "doctor", "service", "world", "import", "evaluate", "mcp"),
     "Watch": ("status", "attach", "dashboard", "diary", "map", "look", "jobs", "memory", "budget", "why"),
     "Steer": ("ask", "do", "actions", "projects", "idle", "stop", "pause", "resume", "driver", "join", "leave"),
+    "Build": ("plan", "builds", "schematics"),
     "Decide": ("escalations", "skills", "areas"),
 }
 _REST = "More"

@@ -20,6 +20,10 @@ _PAPER, _INK = (244, 242, 236), (40, 40, 40)
 _WHOLE: Part = (0, 0, 0, 1, 1, 1)
 _POST: Part = (0.38, 0, 0.38, 0.62, 1, 0.62)
 _SMALL: Part = (0.35, 0, 0.35, 0.65, 0.6, 0.65)
+# From low enough to see under the eaves.
+_TILT, _UPRIGHT = 0.28, 1.35
+# On a map these share their wood's colour, and here they must stand out from it.
+_TONES = {"door": 1.5, "trapdoor": 1.3, "log": 0.7, "stairs": 0.9}
 _GLASS = (190, 222, 235)
 
 
@@ -49,12 +53,12 @@ def _draw(pen: ImageDraw.ImageDraw, blocks: Blocks, catalogue: Catalogue, left: 
     """From the back to the front, as a painter would."""
     blocks = shifted(blocks, moved((0, 0, 0), bounds(blocks).low, -1))
     width, height, depth = size_of(bounds(blocks))
-    across, down = width + depth, (width + depth) / 2 + 1.2 * height
+    across, down = width + depth, (width + depth) * _TILT + _UPRIGHT * height
     scale = min(48, _VIEW / max(across, down))
     x0, y0 = left + (_VIEW - across * scale) / 2, top + (_VIEW - down * scale) / 2
 
     def point(x: float, y: float, z: float) -> tuple[float, float]:
-        return x0 + (x - z + depth) * scale, y0 + ((x + z) / 2 + 1.2 * (height - y)) * scale
+        return x0 + (x - z + depth) * scale, y0 + ((x + z) * _TILT + _UPRIGHT * (height - y)) * scale
 
     cubes = {cell for cell, state in blocks.items() if state.name in catalogue.cubes}
     for (x, y, z), state in sorted(blocks.items(), key=lambda block: sum(block[0])):
@@ -97,7 +101,9 @@ def _side(side: str, thickness: float, low: float, high: float) -> Part:
 
 
 def _colour(name: str) -> tuple[int, int, int]:
-    return _GLASS if name in ("glass", "glass_pane") else colour_of(name)
+    tone = 1.2 * _TONES.get(name.rpartition("_")[2], 1)
+    red, green, blue = (min(255, round(channel * tone)) for channel in colour_of(name))
+    return _GLASS if name in ("glass", "glass_pane") else (red, green, blue)
 
 
 @cache

@@ -39,7 +39,7 @@ class Edit:
 
     @classmethod
     def from_record(cls, record: Json) -> "Edit":
-        about = {key: record[key] for key in ("who", "idle", "plan", "scaffold", "properties") if key in record}
+        about: Json = {key: record[key] for key in ("who", "idle", "plan", "scaffold", "properties") if key in record}
         at = cell_of(record["position"])
         return cls(record["job"], record["dimension"], at, record["before"], record.get("item"), about=about)
 

@@ -142,3 +142,9 @@ async def test_one_approval_covers_a_plan_beside_a_house_and_never_the_house(wor
     dug = await bot.do("dig", x=-4, y=63, z=-4)
     assert (await bot.do("undo", job=dug["job"]))["evidence"]["restored"] == 1
     assert await world.block((-4, 63, -4)) in ("dirt", "grass_block")
+
+    await stock(world, bot, {"dirt": 12})
+    await build(bot, "pillar 10", (-10, 64, 6), wait=False)
+    await eventually(lambda: world.position(NAME), lambda position: position[1] >= 68)
+    assert (await bot.do("goto", x=0, y=64, z=-8))["status"] == "verified"
+    assert not await world.find_blocks((-18, 64, -2), (-2, 80, 14), "dirt")

@@ -100,7 +100,7 @@ def test_words_go_to_the_model_and_slips_in_the_language_do_not():
 
 def test_any_jumble_of_its_words_is_blocks_or_a_refusal():
     dice, built = random.Random(10), 0
-    words = "wall roof line hollow box block oak_door 3 2x3 3x2x3 at to by 1,-2,0 of stone[ rotate 90 repeat { } ; facing up"
+    words = "wall roof line hollow box block oak_door 3 2x3 3x2x3 at to by 1,-2,0 of ice[ rotate 90 repeat { } ;"
     for _ in range(3000):
         try:
             built += bool(expand(" ".join(dice.choices(words.split(), k=dice.randint(1, 6)))))

@@ -57,9 +57,8 @@ def test_any_heap_of_shapes_on_rough_ground_gets_built(seed):
     dice = random.Random(seed)
     kinds = ("wall {}x{}", "wall {}x{} along z", "floor {}x{}", "box {}x2x{}", "roof {}x{}")
     parts = [dice.choice(kinds).format(dice.randint(2, 5), dice.randint(2, 5)) for _ in range(3)]
-    wanted = expand(
-        ";".join(f"{part} at {dice.randint(0, 3)},{dice.randint(0, 3)},{dice.randint(0, 3)}" for part in parts)
-    )
+    offsets = [",".join(str(dice.randint(0, 3)) for _ in "xyz") for _ in parts]
+    wanted = expand(";".join(f"{part} at {offset}" for part, offset in zip(parts, offsets, strict=True)))
 
     def height(x, z):
         return random.Random(f"{seed} {x // 3} {z // 3}").randint(0, 1)

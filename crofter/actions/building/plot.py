@@ -117,9 +117,9 @@ def _near_others(changes: Collection[Cell], others: Collection[Cell], margin: in
         cube, near = cell_of([axis / side for axis in other]), Box.around(other, margin)
         if cube in found:
             continue
-        if cell := next((cell for each in Box.around(cube, 1) for cell in cubes.get(each, ()) if cell in near), None):
+        if close := [cell for each in Box.around(cube, 1) for cell in cubes.get(each, ()) if cell in near]:
             found.add(cube)
-            yield cell
+            yield close[0]
             if len(found) >= _MOST_SUSPECTS:
                 return
 

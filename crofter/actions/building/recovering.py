@@ -1,7 +1,7 @@
 """After a crash in mid-build: reads the site, tells the operator what it found, and goes on where that is safe."""
 
 from crofter.actions.building.plot import ground_for, is_in_sight
-from crofter.actions.building.sitework import MOST_OVERLOOKED
+from crofter.actions.building.sitework import MOST_OVERLOOKED, note_scaffolding
 from crofter.actions.building.undertaking import conflicts_in, history_of
 from crofter.actions.gate import Gate
 from crofter.building.plan import Plan
@@ -44,6 +44,7 @@ class Recovery:
         if means.jobs.owner and means.jobs.owner.call.action in ("build", "undo"):
             return
         history = await history_of(means, plan.id, ground)
+        note_scaffolding(means, plan.id, plan.dimension, plan.box, history.scaffold)
         conflicts = conflicts_in(plan, ground, history, means.ledger)
         right = plan.blocks - sum(plan.wanted[cell] != AIR for cell in plan.differences(ground.blocks))
         found = (

@@ -3,12 +3,13 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from crofter.actions.action import Context
+from crofter.actions.action import Context, Means
 from crofter.actions.building.hands import Hands, verified
 from crofter.actions.building.plot import blocks_in
 from crofter.actions.building.supplies import ENDS_THE_WORK, Supplies, scaffolding
+from crofter.actions.focus import Heading
 from crofter.body.senses import BlocksChanged
 from crofter.building.ground import Ground, Kind
 from crofter.building.order import Fetch, Order, Step, Walk
@@ -20,11 +21,15 @@ from crofter.building.ways import Move
 from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
 from crofter.core.values import Ended, Event, Outcome, Status
 from crofter.rails import nature
+from crofter.store.ledger import UNDO
 
 CONFLICT = "someone changed it"
+LEFT_STANDING = "scaffolding"
+"""The key under which `Builds` has what the last work left standing."""
 # With more than this, someone is building there, and the margin from their work is kept.
 MOST_OVERLOOKED = 8
 _TRIES = 3
+_BLOCKS_A_SECOND = 1.5
 _MOST_SETBACKS_IN_A_ROW = 15
 # Long enough to dig obsidian by hand.
 _STEP_SECONDS = 300
@@ -46,6 +51,10 @@ class Sitework:
         self.shortages: dict[str, Outcome] = {}
         self.gathers = True
         """Whether it fetches materials. It fetches scaffolding in any case."""
+        self.site = bounds(wanted)
+        self._plan = plan
+        self._raising: set[Cell] = set()
+        """Scaffolding that may be there by now, if the work is stopped in mid-step."""
         self._context = context
         self._ground = ground
         self._supplies = Supplies(context)
@@ -63,9 +72,13 @@ class Sitework:
 
     async def run(self) -> None:
         """Returns when nothing more can be done, with the ground as the server then shows it."""
-        with self._context.body.listeners.during(self._watch):
-            await self._work()
-            await self._collect()
+        dimension = (await self._context.body.observe()).dimension
+        try:
+            with self._context.body.listeners.during(self._watch):
+                await self._work()
+                await self._collect()
+        finally:
+            note_scaffolding(self._context.means, self._plan, dimension, self.site, self.tasks.scaffold | self._raising)
         await self._look_again(self._ground.box)
 
     async def prepare(self) -> None:
@@ -112,7 +125,15 @@ class Sitework:
             if len(self.hands.drops) >= _DROPS_AT_A_TIME and not self.tasks.scaffold:
                 await self._collect()
             now = (self.placed, len(self.tasks.digs))
+            self._tell_progress()
             idle, progress = idle + 1 if now == progress else 0, now
+
+    def _tell_progress(self) -> None:
+        left = len(self.tasks.digs) + sum(map(len, self.tasks.puts.values()))
+        verb, doing = ("undo", "taking work back") if self._plan.startswith(UNDO) else ("build", "building")
+        self._context.job.head(
+            verb, Heading(f"{doing}, {left} blocks from the end", seconds=round(left / _BLOCKS_A_SECOND))
+        )
 
     async def _try(self, step: Task | Move | Walk, at: Cell, spare: str) -> bool:
         try:
@@ -130,6 +151,7 @@ class Sitework:
 
     async def _take(self, step: Task | Move | Walk, at: Cell, spare: str) -> None:
         hands, cell = self.hands, _cell_of(step)
+        self._raising = {cell} if step[0] in ("rise", "bridge", "prop") else set()
         match step:
             case Walk(to, drops):
                 verified(await self._context.work("stand", position=to, maxDrop=3 if drops else 1))
@@ -150,8 +172,8 @@ class Sitework:
                 shown = await hands.swing(cell)
             case _:
                 shown = await hands.dig(cell)
-        if step[0] in ("rise", "bridge", "prop"):
-            self.tasks.scaffold.add(cell)
+        self.tasks.scaffold |= self._raising
+        self._raising = set()
         for each, state in shown.items():
             self.tasks.note(each, state, placed=step[0] == "put")
 
@@ -230,6 +252,11 @@ class Sitework:
             tasks.note(cell, new)
         if after_errand:
             self._touched.clear()
+
+
+def note_scaffolding(means: Means, plan: str, dimension: str, site: Box, cells: Collection[Cell]) -> None:
+    if cells or means.builds.get(LEFT_STANDING).get("cells"):
+        means.builds.note(LEFT_STANDING, plan=plan, dimension=dimension, site=site.to_json(), cells=sorted(cells))
 
 
 def has_drifted(old: State, new: State, ground: Ground) -> bool:

@@ -35,6 +35,7 @@ class Undertaking:
         ]
         self.work = Sitework(context, plan.id, ground, dict(plan.wanted), scaffold)
         self.tasks = self.work.tasks
+        self._was_finished = context.means.builds.get(plan.id).get("state") == "finished"
         self.others: dict[Cell, str] = {}
         for cell in conflicts_in(plan, ground, history, context.means.ledger) if resumed else ():
             self.tasks.leave(cell, CONFLICT)
@@ -134,7 +135,9 @@ class Undertaking:
         parts = {} if replace else self._finished_parts()
         full = [at for at, items in means.chests.contents(plan.dimension).items() if items]
         for cell in self.changes:
-            if cell in self.others:
+            if self._was_finished and plan.wanted[cell] == AIR:
+                self.tasks.leave(cell, "it came after the build")
+            elif cell in self.others:
                 self.tasks.leave(cell, CONFLICT if self.resumed else f"someone's {self.others[cell]} is there")
             elif cell in self.tasks.digs and cell in parts:
                 self.tasks.leave(cell, f"it is part of my {parts[cell]}")
@@ -148,8 +151,8 @@ class Undertaking:
         return {cell: name for cell, name in parts.items() if name != UNFINISHED}
 
     def _is_clear_enough(self, cell: Cell) -> bool:
-        """Weeds and snow come back by themselves."""
-        return self.plan.wanted[cell] == AIR and self.ground.kind(cell) is Kind.FREE
+        """Weeds and snow come back by themselves, and a finished house gets furnished."""
+        return self.plan.wanted[cell] == AIR and (self._was_finished or self.ground.kind(cell) is Kind.FREE)
 
     def _why(self, cell: Cell) -> str:
         if why := self.tasks.left.get(cell):

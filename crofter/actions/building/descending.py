@@ -1,0 +1,28 @@
+"""A build that was stopped may have left the bot on its scaffolding, from which the walker knows no way down."""
+
+from crofter.actions.action import Context
+from crofter.actions.building.plot import ground_for
+from crofter.actions.building.sitework import LEFT_STANDING, Sitework
+from crofter.building.states import AIR
+from crofter.core.boxes import Box, cell_of
+from crofter.store.ledger import UNDO
+
+
+async def climb_down(context: Context) -> None:
+    """Before any other job that moves: takes the scaffolding down on the way."""
+    means, job = context.means, context.job
+    if job.call.action in ("build", "undo") or job.origin.surface == "reflex":
+        return
+    if not (left := means.builds.get(LEFT_STANDING)).get("cells"):
+        return
+    seen, site = await context.body.observe(), Box.between(left["site"]["from"], left["site"]["to"])
+    if seen.dimension != left["dimension"] or cell_of(seen.position) not in site.grown(8):
+        return
+    ground = await ground_for(means, site)
+    cells = [cell for cell in map(cell_of, left["cells"]) if means.ledger.holdings.own.get(seen.dimension, cell)]
+    if cells:
+        # As part of an undo, it does not make the build this job's to take back.
+        work = Sitework(context, UNDO + left["plan"].removeprefix(UNDO), ground, dict.fromkeys(cells, AIR), cells)
+        work.site = site
+        await work.run()
+    means.builds.note(LEFT_STANDING, cells=[])
