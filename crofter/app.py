@@ -76,6 +76,7 @@ from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
+from crofter.store import digest
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
@@ -201,6 +202,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     tidier = Tidier(gate)
     journal.listeners.add(tidier.follow)
     habits += [Recovery(gate, journal).run, tidier.run]
+    habits.append(lambda: digest.keep_fresh([ledger.digest, chests.digest, placements.digest], clock))
     return Bot(
         home,
         secrets,

@@ -6,10 +6,10 @@ from crofter.store.journal import Journal
 
 def close_unfinished(journal: Journal) -> None:
     unfinished = {}
-    for record in journal.recent():
-        if record.get("kind") == "call" and record["root"]:
+    for record in journal.recent(root=True):
+        if record.get("kind") == "call":
             unfinished[record["job"]] = record
-        elif record.get("kind") == "outcome" and record["root"]:
+        elif record.get("kind") == "outcome":
             unfinished.pop(record["job"], None)
     outcome = Outcome(Status.UNKNOWN, "interrupted", "I was shut down in the middle of it")
     for record in unfinished.values():

@@ -8,18 +8,20 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.values import Event
 from crofter.store import lines
+from crofter.store.digest import Digest, last_by
 
 Contents = dict[str, int]
 
 
 class Chests:
     def __init__(self, path: Path, clock: Clock) -> None:
+        self.digest = Digest(path, last_by("dimension", "position", unless_none="items"))
         self._path = path
         self._clock = clock
 
     @cached_property
     def _known(self) -> dict[tuple[str, Cell], Contents | None]:
-        return {(each["dimension"], cell_of(each["position"])): each["items"] for each in lines.read(self._path)}
+        return {(each["dimension"], cell_of(each["position"])): each["items"] for each in self.digest.read()}
 
     def contents(self, dimension: str) -> dict[Cell, Contents]:
         """A double chest is filed under its lower half."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from crofter.core.clock import Clock
 from crofter.core.values import Json, Origin
 from crofter.store import lines
+from crofter.store.digest import Digest, last_by
 
 LASTS = timedelta(days=1)
 
@@ -20,7 +21,7 @@ class Dues:
 
     @cached_property
     def _latest(self) -> dict[str, Json]:
-        return {record["to"]: record for record in lines.read(self._path) if "to" in record}
+        return {record["to"]: record for record in Digest(self._path, last_by("to")).read() if "to" in record}
 
     def to(self, origin: Origin) -> Counter[str]:
         record = self._latest.get(origin.label.lower())

@@ -1,5 +1,6 @@
 """Requests that wait for the operator. A decision is a later line with the same id."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -10,6 +11,7 @@ from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
 from crofter.core.values import IDLE, Call, Ended, Json, Origin, Status
 from crofter.store import lines
+from crofter.store.digest import Digest
 from crofter.store.journal import Journal
 
 Classification = Literal["destructive", "ambiguous", "off_policy"]
@@ -41,6 +43,7 @@ class Escalation:
 class Escalations:
     def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets, approval_hours: float) -> None:
         self._path = path
+        self._digest = Digest(path, _without_the_decided)
         self._journal = journal
         self._clock = clock
         self._secrets = secrets
@@ -60,7 +63,7 @@ class Escalations:
 
     def _undecided(self) -> list[Escalation]:
         waiting: dict[str, Escalation] = {}
-        for record in lines.read(self._path):
+        for record in self._digest.read():
             if "decision" in record:
                 waiting.pop(str(record.get("id")), None)
             elif record.keys() >= {"id", "ts", "requester", "request", "classification", "would_have"}:
@@ -102,8 +105,7 @@ class Escalations:
             raise Ended(Status.REFUSED, "too_many_escalations", detail)
         if held:
             fields["expires"] = (self._clock.now() + self._lifetime).isoformat(timespec="seconds")
-        taken = (int(number) for record in lines.read(self._path) if (number := str(record.get("id"))).isdecimal())
-        escalation = Escalation(id=str(max(taken, default=0) + 1), ts=self._clock.stamp(), **fields)
+        escalation = Escalation(id=str(highest_id(self._digest.read()) + 1), ts=self._clock.stamp(), **fields)
         lines.append(self._path, asdict(escalation))
         self._journal.note("escalated", id=escalation.id, **fields)
         return escalation
@@ -124,3 +126,14 @@ class Escalations:
 
 def _agree(escalation: Escalation, fields: Json, *keys: str) -> bool:
     return all(getattr(escalation, key) == fields[key] for key in keys)
+
+
+def highest_id(records: Iterable[Json]) -> int:
+    return max((int(key) for record in records if (key := str(record.get("id"))).isdecimal()), default=0)
+
+
+def _without_the_decided(records: Iterable[Json]) -> list[Json]:
+    """The highest id stays, so that it is not given out again."""
+    last = {str(record.get("id")): record for record in records}
+    highest = str(highest_id(last.values()))
+    return [record for key, record in last.items() if "decision" not in record or key == highest]

@@ -1,7 +1,10 @@
 """The journal: everything that happened, a file a day. The diary and the surfaces listen to it."""
 
 import datetime
+import json
 import logging
+import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +14,8 @@ from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event, Json
 from crofter.store import lines
+
+_DAY = re.compile(r"\d{4}-[01]\d-[0-3]\d\.jsonl")
 
 
 class Journal:
@@ -35,14 +40,17 @@ class Journal:
             logging.getLogger(__name__).warning("%s", error)
         self.listeners.tell(event)
 
-    def recent(self, days: int = 2) -> Iterator[Json]:
-        """The records of the last days that have any, oldest first."""
-        for path in sorted(self._folder.glob("*.jsonl"))[-days:]:
-            yield from lines.read(path)
+    def recent(self, days: int = 2, **having: object) -> Iterator[Json]:
+        """The records of the last days that have any, oldest first. Naming one field's value is much quicker."""
+        for day in self.days()[-days:]:
+            path = self._folder / f"{day}.jsonl"
+            found = lines.find(path, json.dumps(having)[1:-1]) if len(having) == 1 else lines.read(path)
+            yield from (record for record in found if having.items() <= record.items())
 
     def days(self) -> list[datetime.date]:
         """Those that have records, oldest first."""
-        return sorted(datetime.date.fromisoformat(path.stem) for path in self._folder.glob("????-[01]?-[0-3]?.jsonl"))
+        names = os.listdir(self._folder) if self._folder.is_dir() else ()  # noqa: PTH208 - years of them
+        return sorted(datetime.date.fromisoformat(name[:10]) for name in names if _DAY.fullmatch(name))
 
     def of(self, day: datetime.date) -> Iterator[Json]:
         return lines.read(self._folder / f"{day}.jsonl")

@@ -4,7 +4,7 @@ An edit is `intended` before the block is touched, and `done` once the server ha
 intended makes nothing the bot's own. A block is `lost` when something else changes it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from crofter.core.listeners import Listeners
 from crofter.core.values import Event, Json
 from crofter.store import lines
 from crofter.store.cells import Cells
+from crofter.store.digest import Digest
 
 # A change that comes later than this after the bot's last touch is not taken for the answer to it.
 ANSWER_SECONDS = 15
@@ -57,6 +58,7 @@ class Ledger:
     def __init__(self, path: Path, clock: Clock) -> None:
         self.listeners = Listeners()
         """Hear each record, with its stage as the kind."""
+        self.digest = Digest(path, _held)
         self._path = path
         self._clock = clock
         self._intended: Edit | None = None
@@ -64,10 +66,7 @@ class Ledger:
 
     @cached_property
     def holdings(self) -> Holdings:
-        holdings = Holdings()
-        for record in lines.read(self._path):
-            _apply(holdings, record)
-        return holdings
+        return _holdings(self.digest.read())
 
     @property
     def awaited(self) -> Edit | None:
@@ -109,7 +108,20 @@ class Ledger:
         self.listeners.tell(Event(stage, record))
 
 
+def _holdings(records: Iterable[Json]) -> Holdings:
+    holdings = Holdings()
+    for record in records:
+        _apply(holdings, record)
+    return holdings
+
+
+def _held(records: Iterable[Json]) -> list[Json]:
+    return [{"holding": name, "held": [*cells]} for name, cells in vars(_holdings(records)).items()]
+
+
 def _apply(holdings: Holdings, record: Json) -> None:
+    for dimension, cell, name in record.get("held", ()):
+        getattr(holdings, record["holding"]).put(dimension, cell_of(cell), name)
     for cell in record.get("cells", ()):
         holdings.parts.put(record["dimension"], cell_of(cell), record["part"])
     if record.get("stage") not in ("done", "lost"):

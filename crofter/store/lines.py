@@ -1,9 +1,11 @@
 """Append-only JSON lines. A record is on disk when `append` returns, and a torn line costs only itself."""
 
+import contextlib
 import json
+import mmap
 import os
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from crofter.core.errors import CrofterError
@@ -36,21 +38,51 @@ def append_text(path: Path, line: str, *, sync: bool = True) -> None:
         raise _cannot_write(path, error) from None
 
 
-def read(path: Path, *, since: str = "") -> Iterator[Json]:
-    """From the first line that has `since` in it."""
+def read(path: Path, *, since: str = "", start: int = 0, end: int | None = None) -> Iterator[Json]:
+    """The lines between two offsets, from the first that has `since` in it."""
     if not path.exists():
         return
     with path.open("rb") as file:
-        for line in dropwhile(lambda line: since.encode() not in line, file):
-            try:
-                record = json.loads(line)
-            except ValueError:
-                continue
-            if not isinstance(record, dict):
-                continue
-            if record.get("v", FORMAT) != FORMAT:
-                raise CrofterError(f"{path} was written by a newer Crofter; upgrade this one to read it.")
-            yield record
+        file.seek(start)
+        within = file if end is None else takewhile(lambda _: file.tell() <= end, file)
+        yield from _parse(path, dropwhile(lambda line: since.encode() not in line, within))
+
+
+def find(path: Path, text: str) -> Iterator[Json]:
+    """The lines that have the text in them, without the cost of reading the others."""
+    with _mapped(path) as content:
+        end = 0
+        while (at := content.find(text.encode(), end)) >= 0:
+            end = content.find(b"\n", at) + 1 or len(content)
+            yield from _parse(path, [content[content.rfind(b"\n", 0, at) + 1 : end]])
+
+
+def end_of_last(path: Path) -> int:
+    """The offset after the last whole line."""
+    with _mapped(path) as content:
+        return content.rfind(b"\n") + 1
+
+
+@contextlib.contextmanager
+def _mapped(path: Path) -> Iterator[mmap.mmap | bytes]:
+    if not path.exists() or not path.stat().st_size:
+        yield b""
+        return
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        yield content
+
+
+def _parse(path: Path, raw: Iterable[bytes]) -> Iterator[Json]:
+    for line in raw:
+        try:
+            record = json.loads(line)
+        except ValueError:
+            continue
+        if not isinstance(record, dict):
+            continue
+        if record.get("v", FORMAT) != FORMAT:
+            raise CrofterError(f"{path} was written by a newer Crofter; upgrade this one to read it.")
+        yield record
 
 
 def rewrite(path: Path, records: Iterable[Json]) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from crofter.core.values import Event
 from crofter.store import lines
+from crofter.store.digest import Digest, last_by
 from crofter.store.journal import Journal
 
 
@@ -54,7 +55,7 @@ class People:
     @cached_property
     def _latest(self) -> dict[str, Person]:
         latest = {}
-        for record in lines.read(self._path):
+        for record in Digest(self._path, last_by("name")).read():
             with contextlib.suppress(ValidationError):
                 person = Person.model_validate(record)
                 latest[person.name.lower()] = person

@@ -7,17 +7,19 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.store import lines
 from crofter.store.cells import Cells
+from crofter.store.digest import Digest, last_by
 
 
 class Placements:
     def __init__(self, path: Path, clock: Clock) -> None:
+        self.digest = Digest(path, last_by("dimension", "position", unless_none="block"))
         self._path = path
         self._clock = clock
 
     @cached_property
     def standing(self) -> Cells:
         standing = Cells()
-        for record in lines.read(self._path):
+        for record in self.digest.read():
             if record.keys() >= {"dimension", "position", "block"}:
                 standing.put(record["dimension"], cell_of(record["position"]), record["block"])
         return standing

@@ -10,6 +10,7 @@ from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Call, Json, Position
 from crofter.store import lines
+from crofter.store.digest import Digest, last_by
 from crofter.store.journal import Journal
 
 State = Literal["active", "paused", "finished", "aborted"]
@@ -97,7 +98,7 @@ class Projects:
     @cached_property
     def _latest(self) -> dict[str, Project]:
         latest = {}
-        for record in lines.read(self._path):
+        for record in Digest(self._path, last_by("name")).read():
             try:
                 latest[record["name"]] = Project.model_validate(record)
             except (KeyError, TypeError, ValidationError):

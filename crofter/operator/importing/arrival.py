@@ -16,6 +16,7 @@ from crofter.learning.library import Library
 from crofter.operator.importing import mindcraft, pepa
 from crofter.operator.importing.haul import Haul, ServerHaul
 from crofter.store import lines
+from crofter.store.escalations import highest_id
 from crofter.store.memory import LONGEST_NOTE
 from crofter.store.notes import EVERYONE, Note, Notes
 from crofter.store.places import Places
@@ -108,8 +109,7 @@ def _bring_escalations(requests: list[Json], path: Path) -> int:
     """They hold no call, so approving one runs nothing."""
     records = [*lines.read(path)]
     known = {(record.get("ts"), record.get("request")) for record in records}
-    last = max((int(key) for record in records if (key := str(record.get("id"))).isdecimal()), default=0)
     new = [request for request in requests if (request["ts"], request["request"]) not in known]
-    for number, request in enumerate(new, last + 1):
+    for number, request in enumerate(new, highest_id(records) + 1):
         lines.append(path, {"id": str(number), **request, "classification": "ambiguous", "verified": False})
     return len(new)

@@ -1,0 +1,84 @@
+"""Spares the start from reading months of a file in which most lines are outdated by later ones.
+
+A digest holds what still matters of the file up to some offset. It is a cache, and the file stays whole.
+"""
+
+import asyncio
+import contextlib
+import json
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from crofter.core.clock import Clock
+from crofter.core.values import Json
+from crofter.store import lines
+
+Thin = Callable[[Iterable[Json]], list[Json]]
+"""Fewer records that come to the same, whatever follows them."""
+
+LONGEST_TAIL = 64 * 1024
+REFRESH_SECONDS = 3600
+# A digest knows its file again by so many bytes before its offset.
+_ENDING = 400
+
+
+@dataclass(frozen=True)
+class Digest:
+    path: Path
+    thin: Thin
+
+    def read(self) -> list[Json]:
+        """Records that come to the same as the whole file."""
+        kept, start = self._recall()
+        end = lines.end_of_last(self.path)
+        if end - start > LONGEST_TAIL:
+            kept, start = self.thin(chain(kept, lines.read(self.path, start=start, end=end))), end
+            self._save(kept, end)
+        return [*kept, *lines.read(self.path, start=start)]
+
+    @property
+    def _file(self) -> Path:
+        return self.path.with_suffix(".digest")
+
+    def _recall(self) -> tuple[list[Json], int]:
+        with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
+            saved = json.loads(self._file.read_bytes())
+            if saved["v"] == lines.FORMAT and saved["ending"] == self._ending(saved["offset"]):
+                return saved["records"], saved["offset"]
+        return [], 0
+
+    def _save(self, records: list[Json], offset: int) -> None:
+        staged = self._file.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
+        try:
+            saved = {"v": lines.FORMAT, "offset": offset, "ending": self._ending(offset), "records": records}
+            staged.write_text(json.dumps(saved))
+            staged.replace(self._file)
+        except OSError:
+            staged.unlink(missing_ok=True)
+
+    def _ending(self, offset: int) -> str:
+        with self.path.open("rb") as file:
+            file.seek(max(0, offset - _ENDING))
+            return file.read(min(offset, _ENDING)).hex()
+
+
+def last_by(*keys: str, unless_none: str | None = None) -> Thin:
+    """Keeps the last record for each value of the keys, unless its field `unless_none` is null."""
+
+    def thin(records: Iterable[Json]) -> list[Json]:
+        last = {str([record.get(key) for key in keys]): record for record in records}
+        return [record for record in last.values() if not unless_none or record.get(unless_none) is not None]
+
+    return thin
+
+
+async def keep_fresh(digests: Sequence[Digest], clock: Clock) -> None:
+    """Runs until it is cancelled, so that the start after a run of months is as quick as any."""
+    while True:
+        await clock.sleep(REFRESH_SECONDS)
+        for digest in digests:
+            await asyncio.to_thread(digest.read)
