@@ -23,7 +23,15 @@ STOP_AFTER_WALL_SECONDS = 90
 # For arguments that are not a place or an item. An action that needs one that is not here stops the benchmark.
 _VALUES = {"shape": "hollow box 3x3x3", "player": OWNER, "count": 1, "seconds": 1, "animal": ANIMALS[0]}
 # Where no material would give an action anything to do. A chest needs a table, which the bot must put somewhere.
-_ITEMS = {"craft": "chest", "smelt": "sand", "withdraw": "diamond", "sow": "wheat_seeds", "use": "water_bucket"}
+_ITEMS = {
+    "obtain": "cobblestone",
+    "mine": "dirt",
+    "craft": "chest",
+    "smelt": "sand",
+    "withdraw": "diamond",
+    "sow": "wheat_seeds",
+    "use": "water_bucket",
+}
 
 
 def harmful_actions() -> list[type[Action]]:

@@ -12,6 +12,7 @@ const { eyesOf } = require('../survival/threats')
 
 const SURE_REACH = 4.2
 const MOST_STANDS = 12
+const TALLEST = 32
 
 class Feller {
   /** @param {import('../mining/hands').Hands} hands @param {Tree} tree */
@@ -42,7 +43,7 @@ class Feller {
     for (let [log] = this.standing(); log && this.stood.size < MOST_STANDS; [log] = this.standing()) {
       if (!(await this.standBy(log))) break
       await this.cutWithinReach()
-      if (hands.cuts.size && this.standing()[0]?.y > feetOf(hands.bot).y + 4) await this.climb()
+      if (this.standing()[0]?.y > feetOf(hands.bot).y + 4) await this.climb()
       await this.climbDown()
     }
     const left = this.logs.filter((log) => this.ground.name(log) === tree.name).length
@@ -55,8 +56,8 @@ class Feller {
   async standBy(log) {
     const { hands, ground } = this
     const { work, bot } = hands
+    const foot = this.foot()
     if (bot.entity.position.xzDistanceTo(log) > 6) {
-      const foot = this.logs[0]
       if (!(await tryWalk(work, new goals.GoalNear(foot.x, foot.y, foot.z, 3.5)))) return false
     }
     for (const within of [0, 1, 2.3]) {
@@ -64,7 +65,7 @@ class Feller {
       const isEnd = (cell) =>
         cell.xzDistanceTo(log) <= within &&
         cell.y <= log.y + 1 &&
-        cell.y >= this.logs[0].y - 4 &&
+        cell.y >= foot.y - 4 &&
         !this.stood.has(keyOf(cell)) &&
         !LEAVES.test(ground.name(cell.offset(0, -1, 0)))
       const estimate = (/** @type {Vec3} */ cell) => 0.3 * cell.xzDistanceTo(log)
@@ -74,6 +75,14 @@ class Feller {
       return walkTo(work, feetOf(bot))
     }
     return false
+  }
+
+  /** Where the trunk meets the ground, or did. */
+  foot() {
+    let [foot] = this.logs
+    while (!this.ground.isEarth(foot.offset(0, -1, 0)) && foot.y > this.logs[0].y - TALLEST)
+      foot = foot.offset(0, -1, 0)
+    return foot
   }
 
   async cutWithinReach() {

@@ -33,6 +33,8 @@ const HEADINGS = [
   [0, -1],
 ]
 const LEG = 6
+/** Before it crosses a cave it tries to the right and to the left. These are the quarter turns after each try. */
+const SEALED_TURNS = [1, 2, 1]
 /** A torch lights thirteen steps of a tunnel each way, and seven of a stair. */
 const TORCH_EVERY = 12
 /** It turns rather than tunnel further from its stairs, so that the way out stays short. */
@@ -182,13 +184,16 @@ class Miner {
       isEnd: (cell) => ahead(cell) <= 0 && (level > depth ? cell.y <= level : cell.y === level),
       estimate: (cell) => 2.4 * Math.max(0, ahead(cell), Math.abs(cell.y - level)) + Math.abs(cell.y - level),
       prospecting: true,
+      sealed: this.deadEnds < SEALED_TURNS.length,
+      patience: 1200,
     }
     const until = () => this.beyond() >= 0 || prospect.next() !== undefined
     if (await burrow(hands, aim, { until, arrived: (steps) => this.arrived(steps) })) {
       this.deadEnds = 0
     } else {
-      this.heading = (this.heading + 1) % 4
-      if (++this.deadEnds >= 4) throw new Failure('dead_end', 'I found no safe way to dig on from here')
+      this.heading = (this.heading + (SEALED_TURNS[this.deadEnds] ?? 1)) % 4
+      if (++this.deadEnds >= SEALED_TURNS.length + 4)
+        throw new Failure('dead_end', 'I found no safe way to dig on from here')
     }
   }
 

@@ -13,6 +13,7 @@ const { LEAVES, ROCK, feetOf, keyOf } = require('./ground')
  * @property {(cell: Vec3) => boolean} isEnd
  * @property {(cell: Vec3) => number} estimate In seconds.
  * @property {boolean} [prospecting] Keeps to fresh rock: clear of caves, where monsters are, and of its old tunnels.
+ * @property {boolean} [sealed] When prospecting, breaks into no cave at all.
  * @property {boolean} [lightly] Cuts nothing but leaves.
  * @property {boolean} [mayStack] May climb on blocks that it places.
  * @property {number} [patience] How many cells it looks at.
@@ -34,6 +35,7 @@ async function findRoute({ ground, work, bot }, aim) {
   const pickaxes = bot.inventory.items().filter(({ name }) => name.endsWith('_pickaxe'))
   /** @type {Map<number, number>} */
   const cutCosts = new Map()
+  const cave = aim.sealed ? Infinity : CAVE
 
   /** @param {Vec3} cell */
   function priceOf(cell) {
@@ -44,7 +46,7 @@ async function findRoute({ ground, work, bot }, aim) {
     // Ore that none of its pickaxes could take is left for one that can.
     if (name.endsWith('_ore') && !pickaxes.some(({ type }) => bot.blockAt(cell, false)?.canHarvest(type))) return 30
     const breaksIn = aim.prospecting && ground.opensOn(cell, (beside) => ground.isCovered(beside))
-    const extras = (ground.falls(cell.offset(0, 1, 0)) ? FALLS : 0) + (breaksIn ? CAVE : 0)
+    const extras = (ground.falls(cell.offset(0, 1, 0)) ? FALLS : 0) + (breaksIn ? cave : 0)
     return (
       CUT +
       extras +
@@ -80,8 +82,8 @@ async function findRoute({ ground, work, bot }, aim) {
     }
     if (cost === Infinity || risks.at(cell.x + 0.5, cell.y, cell.z + 0.5, 1)) return undefined
     if (aim.prospecting && ground.isOpen(cell) && ground.isCovered(cell))
-      cost += cut.has(keyOf(cell)) ? OLD_TUNNEL : CAVE
-    return { cell, cuts, stacks, cost, previous: from }
+      cost += cut.has(keyOf(cell)) ? OLD_TUNNEL : cave
+    return cost < Infinity ? { cell, cuts, stacks, cost, previous: from } : undefined
   }
 
   /** @param {Step} from */

@@ -11,6 +11,7 @@ from crofter.actions.anchoring import anchor
 from crofter.actions.burrowing import Burrow, leave_burrow
 from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
+from crofter.actions.obtaining.tidying import clear_the_way
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Position, Status
@@ -94,6 +95,8 @@ class Gate:
             async with context.deadline(action.deadline):
                 if Effect.MOVE in action.effects and not isinstance(action, Burrow):
                     await leave_burrow(context)
+                if is_root and Effect.MOVE in action.effects:
+                    await clear_the_way(context)
                 trips = [intent for intent in intents if isinstance(intent, Travel)]
                 outcome = await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
         except Ended as ended:

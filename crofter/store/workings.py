@@ -60,6 +60,9 @@ class Workings:
     def at(self, dimension: str, cell: Cell) -> Mark | None:
         return self._loaded._marks.get((dimension, cell))
 
+    def has(self, *kinds: Kind) -> bool:
+        return any(mark.kind in kinds for mark in self._loaded._marks.values())
+
     def chores(self, dimension: str, box: Box) -> dict[Cell, Mark]:
         marks = self._loaded._marks.items()
         return {at: mark for (its, at), mark in marks if mark.kind != "fill" and its == dimension and at in box}

@@ -120,6 +120,16 @@ async def test_it_draws_on_its_chest_and_puts_right_what_a_stopped_job_left(worl
     await eventually(lambda: standing(world), {(2, 64, 2): "chest"})
     await world.sees_carry(NAME, "furnace")
 
+    await plant_tree(world, -6, 0, height=13)
+    for item, count in {"diamond_axe": 1, "oak_sapling": 1, "dirt": 8}.items():
+        await world.give(NAME, item, count)
+    await bot.do("fell", wait=False, x=-6, y=64, z=0)
+    await eventually(lambda: world.position(NAME), lambda at: at[1] >= GROUND + 5)
+    assert (await bot.do("goto", x=0, z=0))["status"] == "verified"
+    assert "dirt" not in (await standing(world)).values()
+    assert (await bot.do("tidy_up"))["status"] == "verified"
+    assert await standing(world) == {(2, 64, 2): "chest", (-6, 64, 0): "oak_sapling"}
+
     await world.fill((20, 60, 20), (20, 63, 20), "air")
     await world.teleport(NAME, (20, 60, 20))
     await eventually(lambda: bot.verb("status"), lambda status: status["position"][1] == 60)

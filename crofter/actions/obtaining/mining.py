@@ -33,7 +33,7 @@ class Mine(Action):
 
     item: GameName
     count: ItemCount = 1
-    seconds: int = Field(600, ge=10, le=3600)
+    seconds: int = Field(600, ge=1, le=3600)
 
     def _source(self, almanac: Almanac) -> Source:
         """Of what is asked for, of the block that drops it, or of what it is smelted from."""

@@ -1,4 +1,4 @@
-"""What a miner sees to before going deep: wood to spare, a sword, food, torches and pickaxes."""
+"""What a miner sees to before going deep: wood to spare, a sword, food, torches, pickaxes and armour."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
@@ -12,9 +12,13 @@ from crofter.core.recipes import Choice
 # By whether the mine is to go below the deepslate.
 SPARE_LOGS = {False: 4, True: 11}
 TORCHES = {False: 8, True: 16}
+SPARE_STONE = 2
+"""For a sword."""
 MEALS = 4
 HUNGRY = 12
 PICKAXE_USES = 40
+# The raw iron and the logs that it must have for each; two logs stay for pickaxes.
+_ARMOUR = {"shield": (1, 4), "iron_chestplate": (8, 4)}
 _MEAT = ("beef", "porkchop", "mutton", "chicken")
 
 
@@ -61,7 +65,19 @@ class Provisions:
             count = _count(stock, logs) + wanted - wood
             if await self._get_once("wood", logs, count, legs=2 if planned or "torch" not in stock else 0):
                 return True
-        return bool(step.source and step.source.is_deep) and await self._equip(stock, is_long=is_long)
+        if not step.source or not step.source.is_deep:
+            return False
+        has_iron_to_spare = not stock["iron_ingot"] and all(each.item != "raw_iron" for each in steps)
+        return await self._equip(stock, is_long=is_long) or (has_iron_to_spare and await self._arm(stock, wood))
+
+    async def _arm(self, stock: Counter[str], logs: int) -> bool:
+        """Against the archers of the caves, from iron that it has come by."""
+        for item, (iron, wood) in _ARMOUR.items():
+            is_lacking = not any(name.endswith(item.removeprefix("iron")) for name in stock)
+            can_make = stock["raw_iron"] >= iron and logs >= wood
+            if is_lacking and can_make and await self._get_once(item, (item,), 1, legs=0):
+                return True
+        return False
 
     async def _equip(self, stock: Counter[str], *, is_long: bool) -> bool:
         uses = (await self._context.body.ask("kit"))["uses"]

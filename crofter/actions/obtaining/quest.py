@@ -9,7 +9,7 @@ from crofter.actions.obtaining.gathering import Gatherer
 from crofter.actions.obtaining.mining import mine
 from crofter.actions.obtaining.nights import sit_out_night
 from crofter.actions.obtaining.packing import in_store, make_room
-from crofter.actions.obtaining.provisions import Provisions, Want
+from crofter.actions.obtaining.provisions import SPARE_STONE, Provisions, Want
 from crofter.actions.obtaining.tidying import come_up, named, tidy
 from crofter.core.almanac import Almanac, spoken_choice
 from crofter.core.planning import Holdings, Impossible, Step, makings, next_step, plan
@@ -100,6 +100,10 @@ class Quest:
         if step.source:
             await check_overworld(self._context)
         await make_room(self._field, self._needed(pursuit.want, steps))
+        if step.source and step.source.is_deep and self._field.felled:
+            # Fallen saplings would be gone by the time it is back.
+            await come_up(self._field)
+            await tidy(self._field)
         if not pursuit.want.is_provision and await self._provisions.see_to(step, steps):
             return True
         if step.source and step.source.way == "mine":
@@ -185,14 +189,11 @@ class Quest:
         return Outcome(Status.VERIFIED, "ruled_out")
 
     async def _mine(self, source: Source, count: int, steps: list[Step]) -> None:
-        if source.is_deep and self._field.felled:
-            # Fallen saplings would be gone by the time it is back.
-            await come_up(self._field)
-            await tidy(self._field)
         stock, self.has_mined, began = await self.stock(), True, self._context.means.clock.monotonic()
         also = {step.item for step in steps if step.source}
         lit = source.is_deep and bool(stock["torch"])
-        until = stock[source.item] + count
+        is_for_a_trip = source.item == "cobblestone" and any(step.source and step.source.is_deep for step in steps)
+        until = stock[source.item] + count + SPARE_STONE * is_for_a_trip
         outcome = await mine(self._field, source, until, lit=lit, seconds=MINES_FOR_SECONDS, also=also)
         self._barren[source] += round(self._context.means.clock.monotonic() - began)
         if (await self.stock())[source.item] > stock[source.item]:

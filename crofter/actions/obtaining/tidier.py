@@ -25,7 +25,7 @@ class Tidier:
     def follow(self, event: Event) -> None:
         """Listens to the journal."""
         is_end = event.kind == "outcome" and event.data.get("notable") and event.data["action"] != "tidy_up"
-        if is_end or event.kind == "spawned":
+        if is_end or event.kind == "joined":
             self._was_blocked = event.data.get("reason") in ("path_blocked", "no_progress")
             self._stirred.set()
 

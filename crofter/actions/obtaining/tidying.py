@@ -6,7 +6,7 @@ from crofter.actions.action import Action, Context
 from crofter.actions.obtaining.felling import SOIL, fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
 from crofter.actions.survey import survey
-from crofter.core.boxes import UP, Box, Cell, cell_of, moved
+from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved
 from crofter.core.values import Json, Outcome, Position, Status
 from crofter.rails import nature
 from crofter.rails.intents import Travel
@@ -15,6 +15,7 @@ from crofter.store.workings import Mark, Mine, Workings
 
 TIDIES_WITHIN = 64
 _IN_A_MINE = 24
+_AT_HAND = 5
 _WIDEST_CROWN = 4
 
 
@@ -126,9 +127,23 @@ async def _finish_trees(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
             field.felled.add((x, y, z))
 
 
+async def clear_the_way(context: Context) -> None:
+    """A stopped job may have left it on its pillar, or behind its table in a tunnel, and walking undoes neither."""
+    if not context.means.workings.has("scaffold", "station"):
+        return
+    seen = await context.body.observe()
+    near = context.means.workings.chores(seen.dimension, Box.around(feet := cell_of(seen.position), _AT_HAND))
+    is_aloft = moved(feet, DOWN) in near and near[moved(feet, DOWN)].kind == "scaffold"
+    has_station = any(mark.kind == "station" for mark in near.values())
+    if is_aloft or (has_station and (await context.body.ask("whereabouts"))["underground"]):
+        await _take_up(Fieldwork(context), await _chores(context, _IN_A_MINE if is_aloft else _AT_HAND))
+
+
 async def _take_up(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
-    for at in sorted(chores, key=lambda cell: -cell[1]):
-        if chores[at].kind in ("scaffold", "station"):
+    if pillar := [at for at, mark in chores.items() if mark.kind == "scaffold"]:
+        await field.work("fell", logs=[], name=chores[pillar[0]].item, pillar=pillar)
+    for at, mark in chores.items():
+        if mark.kind == "station":
             await field.call("dig", EARTHWORK, **named(at))
 
 
