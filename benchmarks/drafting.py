@@ -17,7 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.core.documents import Strict, load_yaml
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home

@@ -1,4 +1,4 @@
-"""Wiring: builds the bot from its parts, and runs it until it is told to stop."""
+"""Runs the bot, with its surfaces, until it is told to stop."""
 
 import asyncio
 import contextlib
@@ -9,63 +9,24 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from rich.console import Console
 
-from crofter.actions.action import Means
-from crofter.actions.building.blueprints import Blueprints
-from crofter.actions.building.descending import climb_down
-from crofter.actions.building.recovering import Recovery
-from crofter.actions.denials import Denials
-from crofter.actions.gate import Gate
-from crofter.actions.jobs import Jobs
-from crofter.actions.keepout import keep_body_out
-from crofter.actions.obtaining.tidier import Tidier
-from crofter.actions.projects import Steer
 from crofter.actions.recovery import close_unfinished
-from crofter.actions.reflexes import Reflexes
-from crofter.actions.registry import Registry
-from crofter.actions.witness import Witness
-from crofter.body.body import Body
+from crofter.assembly import assemble
 from crofter.body.connection import Connection
-from crofter.body.hearing import Hearing
-from crofter.body.outbox import Outbox
-from crofter.body.presence import Presence
 from crofter.body.profiles import Whereabouts, current_settings, settings_for
-from crofter.body.senses import is_worth_recording
-from crofter.building.library import Schematics
 from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
-from crofter.core.secrets import Secrets, find_secrets
+from crofter.core.secrets import find_secrets
 from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_settings
 from crofter.core.signals import exit_when_stuck, until_signalled
 from crofter.core.tasks import Tasks, first_of
-from crofter.core.values import Event, Json
-from crofter.learning.lessons import Lessons
-from crofter.learning.library import Library
-from crofter.learning.review.desk import Desk
-from crofter.learning.review.upkeep import Upkeep
-from crofter.learning.running import SkillActions
-from crofter.learning.runs import Runs
-from crofter.mind.bedtime import Bedtime
-from crofter.mind.budget import Budget
-from crofter.mind.context import Briefing
-from crofter.mind.designer import designer
-from crofter.mind.idle.course import Course
-from crofter.mind.idle.direction import Director
-from crofter.mind.idle.life import IdleLife
-from crofter.mind.learn import Learner
-from crofter.mind.mind import Mind
-from crofter.mind.model import Model
-from crofter.mind.narration import Narrator
-from crofter.mind.thinking import Thinking
-from crofter.mind.vision import look_action
+from crofter.core.values import Json
 from crofter.operator import views
 from crofter.operator.actor import Actor
 from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
-from crofter.operator.commentary import Commentary
 from crofter.operator.doors import Door, open_doors
 from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
@@ -74,153 +35,12 @@ from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
 from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
-from crofter.sight.chart import Chart
-from crofter.sight.eyes import Eyes
-from crofter.store import digest
-from crofter.store.areas import Areas
-from crofter.store.base import Base
-from crofter.store.builds import Builds
-from crofter.store.chests import Chests
-from crofter.store.controls import Controls
-from crofter.store.diary import Diary
-from crofter.store.dues import Dues
-from crofter.store.escalations import Escalations
-from crofter.store.journal import Journal
-from crofter.store.ledger import Ledger
-from crofter.store.memory import Memory
-from crofter.store.notes import Notes
-from crofter.store.people import People
-from crofter.store.placements import Placements
-from crofter.store.places import Places
-from crofter.store.projects import Projects
-from crofter.store.turns import Turns
-from crofter.store.workings import Workings
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
 SECONDS_TO_END_JOBS = 1.5
 DOORS: dict[str, Door] = {"Telegram": serve_telegram}
 MOUNTS: list[Mount] = [mount_page]
-
-
-def assemble(home: Home, settings: Settings) -> Bot:
-    """Connects the parts to each other. Nothing runs yet."""
-    clock, rules, prompts = (
-        Clock(settings.practice_speed),
-        load_rules(home.rules_file),
-        Prompts(home, settings.chat_language),
-    )
-    secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
-    state = home.state / settings.server_key
-
-    journal = Journal(state / "journal", clock, secrets)
-    diary = Diary(state / "diary", prompts, journal, clock)
-    escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets, rules.approval_hours)
-    ledger, placements = Ledger(state / "ledger.jsonl", clock), Placements(state / "placed.jsonl", clock)
-    areas = Areas(rules.areas, state / "areas.jsonl", journal, clock)
-
-    outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
-    body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
-    jobs, places = Jobs(body, Controls(state / "controls.jsonl", journal)), Places(state / "places.jsonl", clock)
-    chests = Chests(state / "chests.jsonl", clock)
-    body.listeners.add(chests.follow)
-    people = People(state / "people.jsonl", journal)
-    journal.listeners.add(people.follow)
-    memory = Memory(Notes(state / "notes.jsonl"), people, places, chests, journal, clock, secrets)
-    base = Base(state / "base.jsonl", clock)
-    projects = Projects(state / "projects.jsonl", journal, clock, secrets)
-    builds, blueprints = Builds(state, clock), Blueprints(Schematics(home.root / "schematics"))
-    workings, dues = Workings(state / "workings.jsonl", clock), Dues(state / "dues.jsonl", clock)
-    means = Means(
-        body,
-        jobs,
-        escalations,
-        ledger,
-        placements,
-        areas,
-        places,
-        chests,
-        memory,
-        rules,
-        settings,
-        clock,
-        base,
-        projects,
-        builds,
-        blueprints,
-        workings,
-        dues,
-    )
-    gate = Gate(Registry(), means, journal)
-    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
-    gate.registry.skills = SkillActions(library, gate.registry, clock)
-
-    briefing = Briefing(gate, library, prompts)
-    budget = Budget(home.state / "budget.json", settings, clock)
-    model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
-    thinking = Thinking(model, briefing, gate, prompts) if model else None
-    learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
-    gate.registry.add(learner.action())
-    gate.registry.add(Steer.over(gate.registry))
-    gate.before_moving.append(climb_down)
-    blueprints.designer = designer(thinking.model, prompts) if thinking else None
-    chart = Chart(state, body, places, areas, base, clock)
-    diary.draw_map = chart.png
-    eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
-    briefing.facts["look"] = eyes.allowance
-    gate.registry.add(look_action(eyes, model, prompts))
-    mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets))
-
-    def record(event: Event) -> None:
-        if is_worth_recording(event):
-            journal.note(event.kind, **event.data)
-
-    for listener in (record, Witness(ledger, placements, clock).follow, Denials(areas, clock).follow, mind.listen):
-        body.listeners.add(listener)
-    keep_body_out(body, areas)
-    body.listeners.add(Reflexes(gate, journal).follow)
-    journal.listeners.add(diary.follow)
-    commentary = Commentary(clock, secrets)
-    journal.listeners.add(lambda event: commentary.follow(event, body.name))
-    presence = Presence(home, body, settings, journal, clock)
-    diary.open_matters += [memory.open_matters, escalations.open_matters]
-    bedtime = Bedtime(gate, presence, prompts)
-    body.listeners.add(bedtime.follow)
-    narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
-    journal.listeners.add(narrator.follow)
-    desk = Desk(library, gate.registry, settings)
-    upkeep = Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds)
-    course = Course(state / "idle.json", clock)
-    director = Director(model, body.name, course, prompts, journal) if model else None
-    life = IdleLife(gate, library, course, director, learner.study, journal)
-    for listeners in (body.listeners, mind.engaged):
-        listeners.add(life.follow)
-    journal.listeners.add(life.follow_journal)
-    diary.open_matters.append(projects.open_matters)
-    briefing.facts["projects"] = lambda: "; ".join(projects.open_matters())
-    habits = [life.run, upkeep.run, learner.keep_telling, diary.run, bedtime.run, narrator.run, chart.keep_up]
-    tidier = Tidier(gate)
-    journal.listeners.add(tidier.follow)
-    habits += [Recovery(gate, journal).run, tidier.run]
-    habits.append(lambda: digest.keep_fresh([ledger.digest, chests.digest, placements.digest], clock))
-    return Bot(
-        home,
-        secrets,
-        prompts,
-        journal,
-        diary,
-        presence,
-        gate,
-        library,
-        desk,
-        mind,
-        habits,
-        chart,
-        eyes,
-        life,
-        learner,
-        commentary,
-    )
 
 
 async def run(

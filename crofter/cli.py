@@ -48,7 +48,7 @@ def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
     except NotRunning:
         import asyncio
 
-        from crofter.app import assemble
+        from crofter.assembly import assemble
         from crofter.body.profiles import current_settings
         from crofter.core.settings import load_settings
         from crofter.operator.actor import Actor

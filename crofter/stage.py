@@ -16,7 +16,7 @@ from typing import Any
 
 from crofter.actions.action import Action, Context
 from crofter.actions.registry import Registry
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.body.connection import Connection
 from crofter.core.address import Address
 from crofter.core.boxes import cell_of

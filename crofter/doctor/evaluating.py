@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.settings import Settings

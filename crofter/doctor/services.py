@@ -48,7 +48,7 @@ async def check_server(settings: Settings) -> AsyncIterator[Finding]:
 
 
 async def check_model(home: Home, settings: Settings) -> Finding:
-    from crofter.app import assemble
+    from crofter.assembly import assemble
 
     try:
         bot = assemble(home, settings)

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.operator.service import Operator

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.body.profiles import current_settings
 from crofter.core.child import Child
 from crofter.core.home import Home

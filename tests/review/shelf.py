@@ -1,6 +1,6 @@
 """A home's library, desk and verbs in this process, with no world: runs are recorded as the sandbox would."""
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
 from crofter.core.values import Origin, Rank

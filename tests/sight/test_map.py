@@ -7,7 +7,7 @@ import os
 import pytest
 from PIL import Image
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.settings import load_settings

@@ -2,7 +2,7 @@
 
 import pytest
 
-from crofter.app import assemble
+from crofter.assembly import assemble
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.settings import Settings

@@ -1,0 +1,199 @@
+"""Wiring: builds one server's bot from its parts."""
+
+from functools import partial
+
+from crofter.actions.action import Means
+from crofter.actions.building.blueprints import Blueprints
+from crofter.actions.building.descending import climb_down
+from crofter.actions.building.recovering import Recovery
+from crofter.actions.denials import Denials
+from crofter.actions.gate import Gate
+from crofter.actions.jobs import Jobs
+from crofter.actions.keepout import keep_body_out
+from crofter.actions.obtaining.tidier import Tidier
+from crofter.actions.projects import Steer
+from crofter.actions.reflexes import Reflexes
+from crofter.actions.registry import Registry
+from crofter.actions.witness import Witness
+from crofter.body.body import Body
+from crofter.body.hearing import Hearing
+from crofter.body.outbox import Outbox
+from crofter.body.presence import Presence
+from crofter.body.senses import is_worth_recording
+from crofter.building.library import Schematics
+from crofter.core.clock import Clock
+from crofter.core.home import Home
+from crofter.core.prompts import Prompts
+from crofter.core.rules import load_rules
+from crofter.core.secrets import Secrets, find_secrets
+from crofter.core.settings import Settings
+from crofter.core.values import Event
+from crofter.learning.lessons import Lessons
+from crofter.learning.library import Library
+from crofter.learning.review.desk import Desk
+from crofter.learning.review.upkeep import Upkeep
+from crofter.learning.running import SkillActions
+from crofter.learning.runs import Runs
+from crofter.mind.bedtime import Bedtime
+from crofter.mind.budget import Budget
+from crofter.mind.context import Briefing
+from crofter.mind.designer import designer
+from crofter.mind.idle.course import Course
+from crofter.mind.idle.direction import Director
+from crofter.mind.idle.life import IdleLife
+from crofter.mind.learn import Learner
+from crofter.mind.mind import Mind
+from crofter.mind.model import Model
+from crofter.mind.narration import Narrator
+from crofter.mind.thinking import Thinking
+from crofter.mind.vision import look_action
+from crofter.operator.bot import Bot
+from crofter.operator.commentary import Commentary
+from crofter.sight.chart import Chart
+from crofter.sight.eyes import Eyes
+from crofter.store import digest
+from crofter.store.areas import Areas
+from crofter.store.base import Base
+from crofter.store.builds import Builds
+from crofter.store.chests import Chests
+from crofter.store.controls import Controls
+from crofter.store.diary import Diary
+from crofter.store.dues import Dues
+from crofter.store.escalations import Escalations
+from crofter.store.journal import Journal
+from crofter.store.ledger import Ledger
+from crofter.store.memory import Memory
+from crofter.store.notes import Notes
+from crofter.store.people import People
+from crofter.store.placements import Placements
+from crofter.store.places import Places
+from crofter.store.projects import Projects
+from crofter.store.turns import Turns
+from crofter.store.workings import Workings
+
+
+def assemble(home: Home, settings: Settings) -> Bot:
+    """Connects the parts to each other. Nothing runs yet."""
+    clock, prompts = Clock(settings.practice_speed), Prompts(home, settings.chat_language)
+    secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
+    state = home.state / settings.server_key
+    journal = Journal(state / "journal", clock, secrets)
+
+    # Acting: everything reaches the body through the gate.
+    means = _means(home, settings, journal, clock, secrets)
+    body, gate = means.body, Gate(Registry(), means, journal)
+    gate.before_moving.append(climb_down)
+    keep_body_out(body, means.areas)
+    presence, tidier = Presence(home, body, settings, journal, clock), Tidier(gate)
+
+    # Thinking and learning.
+    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
+    briefing, budget = Briefing(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
+    model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
+    thinking = Thinking(model, briefing, gate, prompts) if model else None
+    mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets))
+    learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
+    desk = Desk(library, gate.registry, settings)
+    eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    gate.registry.skills = SkillActions(library, gate.registry, clock)
+    for action in (learner.action(), Steer.over(gate.registry), look_action(eyes, model, prompts)):
+        gate.registry.add(action)
+    means.blueprints.designer = designer(model, prompts) if model else None
+    briefing.facts.update(look=eyes.allowance, projects=lambda: "; ".join(means.projects.open_matters()))
+
+    # Living by itself.
+    course, bedtime = Course(state / "idle.json", clock), Bedtime(gate, presence, prompts)
+    director = Director(model, body.name, course, prompts, journal) if model else None
+    life = IdleLife(gate, library, course, director, learner.study, journal)
+    mind.engaged.add(life.follow)
+
+    # Telling of it.
+    diary, commentary = Diary(state / "diary", prompts, journal, clock), Commentary(clock, secrets)
+    chart = Chart(state, body, means.places, means.areas, means.base, clock)
+    narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
+    diary.draw_map = chart.png
+    diary.open_matters += [means.memory.open_matters, means.escalations.open_matters, means.projects.open_matters]
+
+    for listener in (
+        means.chests.follow,
+        partial(_record, journal),
+        Witness(means.ledger, means.placements, clock).follow,
+        Denials(means.areas, clock).follow,
+        mind.listen,
+        Reflexes(gate, journal).follow,
+        bedtime.follow,
+        life.follow,
+    ):
+        body.listeners.add(listener)
+    for listener in (
+        means.memory.people.follow,
+        diary.follow,
+        lambda event: commentary.follow(event, body.name),
+        narrator.follow,
+        life.follow_journal,
+        tidier.follow,
+    ):
+        journal.listeners.add(listener)
+    habits = (
+        life.run,
+        Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds).run,
+        learner.keep_telling,
+        diary.run,
+        bedtime.run,
+        narrator.run,
+        chart.keep_up,
+        Recovery(gate, journal).run,
+        tidier.run,
+        partial(digest.keep_fresh, [means.ledger.digest, means.chests.digest, means.placements.digest], clock),
+    )
+    return Bot(
+        home,
+        secrets,
+        prompts,
+        journal,
+        diary,
+        presence,
+        gate,
+        library,
+        desk,
+        mind,
+        habits,
+        chart,
+        eyes,
+        life,
+        learner,
+        commentary,
+    )
+
+
+def _means(home: Home, settings: Settings, journal: Journal, clock: Clock, secrets: Secrets) -> Means:
+    state, rules = home.state / settings.server_key, load_rules(home.rules_file)
+    outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
+    body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
+    places, chests = Places(state / "places.jsonl", clock), Chests(state / "chests.jsonl", clock)
+    notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
+    return Means(
+        body=body,
+        jobs=Jobs(body, Controls(state / "controls.jsonl", journal)),
+        escalations=Escalations(state / "escalations.jsonl", journal, clock, secrets, rules.approval_hours),
+        ledger=Ledger(state / "ledger.jsonl", clock),
+        placements=Placements(state / "placed.jsonl", clock),
+        areas=Areas(rules.areas, state / "areas.jsonl", journal, clock),
+        places=places,
+        chests=chests,
+        memory=Memory(notes, people, places, chests, journal, clock, secrets),
+        rules=rules,
+        settings=settings,
+        clock=clock,
+        base=Base(state / "base.jsonl", clock),
+        projects=Projects(state / "projects.jsonl", journal, clock, secrets),
+        builds=Builds(state, clock),
+        blueprints=Blueprints(Schematics(home.root / "schematics")),
+        workings=Workings(state / "workings.jsonl", clock),
+        dues=Dues(state / "dues.jsonl", clock),
+    )
+
+
+def _record(journal: Journal, event: Event) -> None:
+    if is_worth_recording(event):
+        journal.note(event.kind, **event.data)
