@@ -10,6 +10,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import git
 
@@ -28,10 +29,24 @@ BOT_IDENTITY = {
 }
 
 
+class _Git(git.Git):
+    def __init__(self, folder: str | Path) -> None:
+        super().__init__(Path(folder))
+
+
+class Repo(git.Repo):
+    """GitPython expands `$NAME` in a path that is a string, and would so work in another folder."""
+
+    GitCommandWrapperType = _Git  # type: ignore[assignment]
+
+    def __init__(self, path: Path, **options: Any) -> None:
+        super().__init__(path, expand_vars=False, **options)
+
+
 @contextlib.contextmanager
 def opened(path: Path, doing: str) -> Iterator[git.Repo]:
     try:
-        with git.Repo(path) as repo:
+        with Repo(path) as repo:
             yield repo
     except (git.InvalidGitRepositoryError, git.NoSuchPathError):
         raise CrofterError(f"Skills live in git, and {path} is not a repository; run `crofter init {path}`.") from None
@@ -145,10 +160,10 @@ def own_repository(path: Path) -> Path:
     for lock in (*path.glob("*.lock"), *path.glob("refs/**/*.lock")):
         lock.unlink(missing_ok=True)
     try:
-        git.Repo(path).close()
+        Repo(path).close()
     except (git.InvalidGitRepositoryError, git.NoSuchPathError):
         shutil.rmtree(path, ignore_errors=True)
-        git.Repo.init(path, bare=True, mkdir=True).close()
+        Repo.init(path, bare=True, mkdir=True).close()
     return path
 
 

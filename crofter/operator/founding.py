@@ -6,12 +6,10 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-import git
-
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.shipped import shipped
-from crofter.learning.repository import identity, opened
+from crofter.learning.repository import Repo, identity, opened
 from crofter.operator.program import PI_FILES, leave_word
 
 _COPIED = (
@@ -45,7 +43,7 @@ def found_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = T
         ) from None
     leave_word(Home(root))
     if not (root / ".git").exists():
-        git.Repo.init(root, initial_branch="main").close()
+        Repo.init(root, initial_branch="main").close()
     with opened(root, "make the first commit") as repo:
         # In a repository with a history, what to commit is the owner's choice.
         if not repo.head.is_valid():

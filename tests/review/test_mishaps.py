@@ -11,7 +11,7 @@ from crofter.core.tasks import first_of
 from crofter.learning.review.address import parse_address
 from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.skill import Skill
-from tests.home import CHECKOUT
+from tests.home import CHECKOUT, BotHome
 from tests.review.shelf import PLAYER, Shelf, sand
 from tests.scene import eventually
 
@@ -63,6 +63,15 @@ async def test_a_dirty_checkout_is_left_as_it_is(dirty):
     (dirty.root / "skills/sand/skill.py").unlink()
     assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
     assert dirty.git("status", "--porcelain").splitlines() == ["M  prompts/persona.md", " M rules.yaml", "?? notes.txt"]
+
+
+async def test_a_dollar_in_the_path_of_a_home_is_no_variable(tmp_path, monkeypatch):
+    monkeypatch.setenv("BOT", "other")
+    (tmp_path / "$BOT").mkdir()
+    shelf = Shelf(BotHome(tmp_path / "$BOT").found())
+    await shelf.library.propose(sand(), "Draft")
+    assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
+    assert (tmp_path / "$BOT/home/skills/sand/skill.py").exists()
 
 
 async def test_a_conflict_changes_nothing_and_a_new_draft_settles_it(home):
