@@ -99,7 +99,8 @@ def _from_placements(work: list[Json]) -> _Draft:
 
 def _from_gift(work: list[Json]) -> _Draft:
     evidence = work[0]["evidence"]
-    ((item, count),) = evidence["spent"].items()
+    # A gift of "logs" may have been of several kinds.
+    item, count = max(evidence["spent"].items(), key=lambda share: share[1])
     return _Draft(
         f"Bring {item} to a player.",
         {"delivered": {"item": item, "count": "$count", "player": "$player"}},
