@@ -57,7 +57,8 @@ class _Cast:
 
     @staticmethod
     async def _blame(context: Context, trial: Trial, outcome: Outcome) -> Outcome:
-        return replace(outcome, evidence={**outcome.evidence, "own_fault": is_own_fault(outcome, trial.steps)})
+        own_fault = is_own_fault(outcome, trial.steps, trial.chosen)
+        return replace(outcome, evidence={**outcome.evidence, "own_fault": own_fault})
 
 
 async def play(cue: Cue) -> Any:

@@ -21,9 +21,9 @@ from crofter.learning.skill import Skill
 from crofter.learning.trial import CALLERS, Trial
 from crofter.rails.intents import Intent
 
-# A candidate with one of these runs for players only after review. A gift cannot be taken back, and the rails keep
-# every other effect to wild things and the bot's own.
-RISKY = frozenset({Effect.GIVE})
+# A gift cannot be taken back, and no rail reads what is said. The rails keep every other effect to wild things and
+# the bot's own, as they do for a player's command; and `obtain`, which most chores call, has nearly all of them.
+RISKY = frozenset({Effect.GIVE, Effect.CHAT})
 TRIALS_AN_HOUR = 10
 """How often players, all together, may run code that nobody has reviewed."""
 
@@ -69,8 +69,7 @@ class SkillActions:
         entry = self._library.runnable(name, origin, nested=bool(CALLERS.get()))
         if not unattended and origin.is_off_game_operator:
             return entry
-        is_risky = entry.skill.program and entry.skill.program.contract.effects & RISKY
-        if not entry.reviewed and (unattended or is_risky):
+        if must_wait(entry) or (unattended and not entry.reviewed):
             raise Ended(Status.REFUSED, "awaits_review", f"my operator must review {name} first")
         return entry
 
@@ -78,10 +77,15 @@ class SkillActions:
         skill, ts, server = trial.skill, context.means.clock.stamp(), self._library.runs.server
         verdict = (outcome.status.value, outcome.reason, outcome.detail)
         run = Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict)
-        await self._library.record(skill, replace(run, own_fault=is_own_fault(outcome, trial.steps)))
+        await self._library.record(skill, replace(run, own_fault=is_own_fault(outcome, trial.steps, trial.chosen)))
         return replace(
             outcome, evidence={**outcome.evidence, "verified_runs": self._library.runs.tally(skill).verified}
         )
+
+
+def must_wait(entry: Entry) -> bool:
+    """Whether it may run before review only when the operator calls it by name."""
+    return not entry.reviewed and bool(entry.skill.program and entry.skill.program.contract.effects & RISKY)
 
 
 def callees(skill: Skill, library: Library) -> dict[str, Skill]:

@@ -35,6 +35,8 @@ class Trial:
         """Raises `UsageError` when the arguments do not fit the goal."""
         self.skill = skill
         self.arguments = arguments
+        self.chosen = [arguments[each.name] for each in program.parameters if arguments[each.name] != each.default]
+        """The values that the caller gave in place of the skill's own."""
         self.effects = program.contract.effects
         self.steps: list[tuple[Call, Outcome]] = []
         self._goals = program.contract.goals(arguments)

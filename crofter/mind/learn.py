@@ -19,7 +19,7 @@ from crofter.learning.lessons import Lesson, Lessons
 from crofter.learning.library import Library
 from crofter.learning.rehearsal.venue import Venue
 from crofter.learning.repeats import repeated_work
-from crofter.learning.running import RISKY, record_rehearsal
+from crofter.learning.running import must_wait, record_rehearsal
 from crofter.mind.commission import UNCHECKABLE, Commission, Draft, Proposal
 from crofter.mind.model import ModelUnavailable
 from crofter.mind.thinking import Thinking
@@ -140,9 +140,8 @@ class Learner:
     async def _learn(self, request: str, job: Job) -> Outcome:
         async with self._one_draft():
             draft = await self._draft(request, job.origin)
-            name, program = draft.skill.name, draft.skill.program
+            name = draft.skill.name
             evidence = await self._commit(draft, f"Draft the skill {name}") if draft.is_new else {"skill": name}
-        assert program
         if not draft.is_new:
             reason, detail = "known", f"already had the skill {name}"
         elif self._library.serving(name).skill.digest == draft.skill.digest or job.origin.is_off_game_operator:
@@ -152,8 +151,12 @@ class Learner:
                 Status.VERIFIED, "drafted", f"drafted a new version of {name}, which waits for review", evidence
             )
         self._lessons.note(job.id, detail)
-        if job.origin.rank is Rank.IDLE or (draft.is_new and program.contract.effects & RISKY):
-            return Outcome(Status.VERIFIED, reason, detail + ", which waits for review" * draft.is_new, evidence)
+        # The operator's call would reach the newest draft, and here it was the model that chose it.
+        called = self._library.newest(name) if job.origin.is_off_game_operator else self._library.serving(name)
+        if job.origin.rank is Rank.IDLE or must_wait(called):
+            return Outcome(
+                Status.VERIFIED, reason, detail + ", which waits for review" * (not called.reviewed), evidence
+            )
         trial = await self._gate.submit(Call(name, draft.arguments), job.origin)
         try:
             tried = await trial.finished()

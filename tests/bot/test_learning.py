@@ -9,6 +9,7 @@ from tests.scene import eventually
 
 CONTRACT = "name: fetch-sand\ndescription: Bring sand.\narguments: {count: 2}\n" + drafts.SAND_CONTRACT
 GOOD = drafts.SAND_CODE.replace("= 1", "= 2")
+HERALD = 'import bot\nasync def run() -> None:\n    await bot.say("Hear ye")\n'
 
 
 def complaints(model):
@@ -56,12 +57,20 @@ async def test_a_draft_makes_its_mistakes_in_rehearsal_and_is_then_used(world, m
     assert (await world.inventory(NAME))["sand"] == 3
     assert bot.git("branch", "--list", "skill/*") == "skill/fetch-sand"
 
+    bot.git("switch", "-c", "skill/herald")
+    bot.commit_skill("herald", HERALD, "goal: [gained: {item: sand}]\neffects: [chat]\n")
+    bot.git("switch", "main")
+    model.on_drafting("use: herald")
+    assert "waits for review" in (await bot.verb("learn_skill", text="spread the word"))["detail"]
+    await alex.say("!herald")
+    await alex.hears("must review", sender=NAME)
+    assert not any("Hear ye" in line.text for line in alex.heard)
+
     model.answering.clear()
     drafting = await bot.do("learn", wait=False, request="something slow")
     assert (await bot.do("stop"))["evidence"] == {"job": drafting["job"]}
-    asked = len(model.requests)
     await alex.whisper(NAME, "!learn request=something secret")
-    await eventually(lambda: len(model.requests) > asked)
+    await eventually(lambda: "something secret" in complaints(model))
     await bot.stop(kill=True)
     await world.sees_leave(NAME)
     await bot.start()

@@ -114,8 +114,11 @@ async def test_review_in_the_home(home):
 
 async def test_only_proven_and_safe_skills_merge_by_themselves(home):
     shelf = Shelf(home, SKILLS_AUTO_MERGE="true")
-    giving = sand().files["contract.yaml"].replace("dig]", "dig, give]")
-    drafts = [(sand("safe"), 3), (sand("young"), 2), (sand("risky", contract=giving), 3)]
+    contract = sand().files["contract.yaml"]
+    risky = [(sand(f"will-{it}", contract=contract.replace("dig]", f"dig, {it}]")), 3) for it in ("give", "chat")]
+    await shelf.library.propose(sand("unwanted"), "Draft")
+    await shelf.verb("reject_skill", name="unwanted")
+    drafts = [(sand("safe"), 3), (sand("young"), 2), (sand("unwanted", request="sand, please"), 3), *risky]
     for skill, count in drafts:
         await shelf.ran(skill, *["verified"] * count)
         await shelf.library.propose(skill, "Draft")
@@ -153,6 +156,13 @@ def search(*found):
 )
 def test_only_its_own_faults_count_against_a_skill(reason, steps, own):
     assert is_own_fault(failed(reason), steps) is own
+
+
+def test_a_caller_cannot_demote_a_skill_by_asking_for_too_much():
+    short = [(Call("find_blocks", {"name": "sand", "count": 50}), search({"x": 1})[1])]
+    refused = [(Call("craft", {"item": "stick", "count": 10**9}), failed("bad_arguments"))]
+    assert [is_own_fault(failed("goal_not_met"), short, chosen) for chosen in ([50], [1], [])] == [False, True, True]
+    assert [is_own_fault(failed("skill_error"), refused, chosen) for chosen in ([10**9], [])] == [False, True]
 
 
 def test_a_start_reads_only_the_runs_since_the_checkpoint(tmp_path, monkeypatch):

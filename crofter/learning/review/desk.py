@@ -117,6 +117,9 @@ class Desk:
         tracked = self._tracked(draft.skill.name)
         if "forge" in self._troubles or (tracked and tracked.state == "open" and tracked.heard):
             return False
+        # Asking in other words makes a new draft, and the same code would bring its runs along.
+        if self.library.standing.all("rejected", draft.skill.name):
+            return False
         effects, replaced = set(_effects(draft)), self.library.reviewed(draft.skill.name)
         if replaced and (replaced.retired or effects - set(_effects(replaced))):
             return False
