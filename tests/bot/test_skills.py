@@ -17,6 +17,7 @@ async def trial(bot, name, **args):
     return outcome["status"], outcome["reason"]
 
 
+@pytest.mark.world(speed=8)
 async def test_work_is_kept_as_a_skill_and_promoted_with_no_model(world, bot, beach):
     nothing_yet = await bot.cli("skills", "keep", "gather-sand")
     assert (nothing_yet.status, "no verified work" in nothing_yet.err) == (1, True)
@@ -43,6 +44,7 @@ async def test_work_is_kept_as_a_skill_and_promoted_with_no_model(world, bot, be
     assert (edited["status"], edited["verified_runs"]) == ("candidate", 0)
 
 
+@pytest.mark.world(speed=8)
 async def test_placing_giving_and_walking_can_be_kept_too(world, bot, alex):
     await world.give(NAME, "dirt", 8)
     await bot.carries("dirt")

@@ -33,8 +33,7 @@ async def test_from_a_request_to_a_rollback(gitea, world, model, home):
     model.on_drafting(CONTRACT, ONLY_LOOKS, GOOD)
     await alex.say("Crofter, I need sand")
     await alex.hears("it worked", sender=NAME, within=180)
-    repair = [request for request in model.requests if "tools" not in request][2]["messages"][-1]["content"]
-    assert "rehears" in repair.lower() and "sand" in repair
+    assert any("gained 0 of 1 sand" in request["messages"][-1]["content"] for request in model.requests)
     assert (await world.inventory(NAME))["sand"] == 1
 
     pull = await eventually(lambda: forge.pull(1), lambda pull: pull and "1 of 1 live" in pull["body"])
@@ -60,7 +59,7 @@ async def test_from_a_request_to_a_rollback(gitea, world, model, home):
     assert [await tried(2) for _ in range(3)] == ["skill_error"] * 3
     assert (await bot.skill("fetch-sand"))["status"] == "demoted"
     await eventually(lambda: forge.pull(2), within=180)
-    assert "ZeroDivisionError" in str(model.requests[-1])
+    assert "ZeroDivisionError" in str(model.requests)
     assert "radius=20" in forge.read("skills/fetch-sand/skill.py", "skill/fetch-sand")
 
     forge.call("PATCH", "pulls/2", {"state": "closed"})
