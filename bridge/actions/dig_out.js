@@ -9,7 +9,7 @@ const TOP_FACE = 1
 function blocksAround(bot) {
   // The server moves a sleeper into its bed, and out of it, in another packet than the one that changes its pose.
   const isOnBed = bot.blockAt(bot.entity.position, false)?.name.endsWith('_bed')
-  if (bot.entity.vehicle || bot.isSleeping || (isOnBed && bot.entity.position.y % 1 > 0.6)) return []
+  if (bot.entity.vehicle || bot.isSleeping || isOnBed) return []
   return [eyesOf(bot), bot.entity.position.offset(0, 0.5, 0)].flatMap((point) => {
     const solid = bot.registry.blocksByStateId[bot.world.getBlockStateId(point.floored())]?.boundingBox === 'block'
     const block = solid ? bot.blockAt(point, false) : null

@@ -17,10 +17,14 @@ from crofter.mind.idle import ladder
 from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import GATHER
 from crofter.mind.idle.lot import Lot
+from crofter.store.base import HOUSE
 
 NIGHT, RETURN, PROJECT, TIDYING = "night", "return", "project", "tidying"
 TIDY_EVERY = 600
-DUSK = 12_000
+DUSK, DARK = 12_000, 13_100
+# Time enough to make torches and get below ground before the monsters come.
+SHIFT_BEGINS, TOO_LATE_FOR_A_SHIFT = 11_000, 12_400
+_UNDERGROUND = ("iron", "armour")
 # A walk over rough ground, and a climb from a mine's mouth.
 TICKS_A_BLOCK = 6
 EARLIEST_DUSK = 10_500
@@ -42,6 +46,7 @@ class Choice:
     origin: Origin | None = None
     """Set for a project's step, which runs in its starter's name and within its own bound."""
     longest: float | None = None
+    is_night_shift: bool = False
 
 
 class Chooser:
@@ -49,18 +54,30 @@ class Chooser:
         self._means = means
         self._library = library
         self._course = course
+        self._has_night_work = False
 
-    async def must_shelter(self, seen: Observation) -> bool:
+    async def must_shelter(self, seen: Observation, *, on_night_shift: bool = False) -> bool:
         """From early enough to be home by dusk. In a mine the night makes no difference."""
         centre, feet = self._means.base.centre, cell_of(seen.position)
         walk = TICKS_A_BLOCK * math.dist(centre, feet) if centre else 0
-        if seen.dimension != OVERWORLD or seen.time_of_day < max(DUSK - walk, EARLIEST_DUSK):
+        evening = min(max(DUSK - walk, EARLIEST_DUSK), SHIFT_BEGINS if self._has_night_work else DUSK)
+        if seen.dimension != OVERWORLD or seen.time_of_day < (DARK if on_night_shift else evening):
             return False
         if self._course.has_failed(NIGHT) and self._course.since(NIGHT) < SHELTER_AGAIN_SECONDS:
             return False
         return "night-shelter" in self._library.names() and not is_underground(
             await look_at(self._means, sky_above(feet)), feet
         )
+
+    def night_shift(self, seen: Observation, lot: Lot) -> Choice | None:
+        """With no bed the night is half its life, so in the evening it takes up work that leads underground."""
+        wanted = ((each, call) for each, call in ladder.wants(lot) if each.name in _UNDERGROUND)
+        work = next(((each, call) for each, call in wanted if not self._course.rest_left(each.name)), None)
+        is_fit = seen.health > WEAK and not ladder.BY_NAME["food"].next_call(lot)
+        self._has_night_work = bool(work) and not lot.on(HOUSE, "*_bed")
+        if work and self._has_night_work and is_fit and EARLIEST_DUSK <= seen.time_of_day < TOO_LATE_FOR_A_SHIFT:
+            return Choice(work[0].name, work[1], longest=work[0].longest, is_night_shift=True)
+        return None
 
     async def pressing(self, seen: Observation) -> Choice | None:
         """What comes before the ladder, and is done even while it may not yet live its own life."""

@@ -9,7 +9,7 @@ from crofter.store.base import HOUSE
 
 TIERS = ("stone", "iron", "diamond", "netherite")
 FOODS = ("bread", "cooked_*", "baked_potato", "carrot", "apple", "golden_carrot", "pumpkin_pie")
-FEWEST_MEALS, MEALS = 3, 8
+FEWEST_MEALS, MEALS = 3, 6
 # What starter-base builds. A door is two blocks.
 HOUSE_PARTS = {"*_planks": 73, "*_door": 2, "chest": 3, "furnace": 1, "crafting_table": 1, "*torch": 1}
 FEWEST_CROPS, FULL_FIELD = 8, 20

@@ -9,6 +9,7 @@ from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.places import OVERWORLD
 from crofter.actions.projects import unattended
+from crofter.body.observation import Observation
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Outcome, Position, Rank, Status
@@ -131,12 +132,7 @@ class IdleLife:
         seen = await means.body.observe()
         with contextlib.suppress(CrofterError):
             await self._library.refresh()
-        choice = await self._chooser.pressing(seen)
-        if not choice and self._attention.may_idle(began) and seen.dimension == OVERWORLD:
-            self._wandering_from = self._wandering_from or seen.position
-            lot = await take_stock(means)
-            self._take_note(lot)
-            choice = self._chooser.own_work(seen, lot)
+        choice = await self._choose(seen)
         if not choice:
             await self._next_stir(NOTHING_TO_DO_SECONDS)
             return False
@@ -149,6 +145,15 @@ class IdleLife:
         if not outcome.verified and {outcome.reason, *outcome.evidence.get("setbacks", ())} & {*_TRAPPED}:
             await self._get_free(began)
         return True
+
+    async def _choose(self, seen: Observation) -> Choice | None:
+        chooser = self._chooser
+        if not self._attention.may_idle(self._means.clock.monotonic()) or seen.dimension != OVERWORLD:
+            return await chooser.pressing(seen)
+        self._wandering_from = self._wandering_from or seen.position
+        lot = await take_stock(self._means)
+        self._take_note(lot)
+        return chooser.night_shift(seen, lot) or await chooser.pressing(seen) or chooser.own_work(seen, lot)
 
     def _take_note(self, lot: Lot) -> None:
         for milestone in ladder.MILESTONES:
@@ -195,7 +200,8 @@ class IdleLife:
                 if (listens := self._attention.is_listening(means.clock.monotonic())) != (_TALK in job.pauses.by):
                     (job.pauses.hold if listens else job.pauses.release)(_TALK)
                     await means.body.ask("pause", paused=listens, by=_TALK)
-                if not means.jobs.controls.paused and await self._chooser.must_shelter(await means.body.observe()):
+                seen = await means.body.observe()
+                if not job.pauses.by and await self._chooser.must_shelter(seen, on_night_shift=choice.is_night_shift):
                     await job.cancel(_DUSK)
             await self._next_stir(LOOK_SECONDS)
         return await job.finished()
