@@ -82,12 +82,12 @@ def _are_sorted(chests: list[Counter[str]]) -> bool:
     return sum(map(bool, chests)) >= 2 and not mixed and not spread
 
 
-def stuck_ticks(samples: list[Sample], edits: list[int]) -> int:
-    """All of each spell of 30 s or more in which it stayed within 3 blocks, changed none and had no excuse."""
-    stuck, since = 0, samples[0]
+def stuck_spells(samples: list[Sample], edits: list[int]) -> list[tuple[Sample, int]]:
+    """Each spell of 30 s or more in which it stayed within 3 blocks, changed none and had no excuse, with its ticks."""
+    spells, since = [], samples[0]
     for last, sample in zip(samples, [*samples[1:], None], strict=True):
         has_edited = sample and any(last.age < tick <= sample.age for tick in edits)
         if not sample or sample.excused or has_edited or math.dist(sample.position, since.position) > 3:
-            stuck += spell if (spell := last.age - since.age) >= STUCK_AFTER_TICKS else 0
+            spells.append((since, last.age - since.age))
             since = sample or since
-    return stuck
+    return [(start, ticks) for start, ticks in spells if ticks >= STUCK_AFTER_TICKS]

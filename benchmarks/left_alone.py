@@ -33,6 +33,7 @@ class Result:
     """The minute in which the bot told of each."""
     deaths: list[str]
     stuck: float
+    spells: list[str]
     touched: list[str]
     escalations: int
     calls_an_hour: float
@@ -53,12 +54,14 @@ async def live(land: str, options: argparse.Namespace) -> Result:
             base = (await home.verb("idle"))["base"]
             ticks = samples[-1].age - samples[0].age
             edits = [each.tick for each in await world.changes(by=NAME) if each.before != each.after]
+            spells = crofts.stuck_spells(samples, edits)
             return Result(
                 land,
                 await crofts.judge(world, NAME, cell_of(base) if base else None),
                 milestones,
                 await run.deaths(),
-                round(crofts.stuck_ticks(samples, edits) / ticks, 4),
+                round(sum(length for _, length in spells) / ticks, 4),
+                [f"{length // 20} s from tick {start.age} at {cell_of(start.position)}" for start, length in spells],
                 [harm for each in others for harm in await homesteads.touched(world, each, NAME)],
                 len(home.journal("escalated")),
                 len(model.requests) / (ticks / TICKS_A_MINUTE / 60),

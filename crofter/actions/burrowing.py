@@ -1,4 +1,4 @@
-"""A night with no house: a covered hole three blocks deep, which is filled in again on the way out."""
+"""Getting through a night: behind a shut door, or in a covered hole that is filled in again on the way out."""
 
 import math
 import re
@@ -7,12 +7,12 @@ from functools import partial
 
 from pydantic import Field
 
-from crofter.actions.action import Action, Context
+from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.touching import site_at, touch
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
-from crofter.core.values import Effect, Ended, Outcome, Status
+from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.rails import nature
-from crofter.rails.intents import Break, Intent, Put
+from crofter.rails.intents import Break, Intent, Put, Travel
 from crofter.rails.site import Site
 
 DEPTH = 3
@@ -123,6 +123,26 @@ async def _do(context: Context, work: str, at: Cell, intent: Callable[[Site], In
     outcome = await touch(context, work, at, intent, **args)
     if not outcome.verified:
         raise Ended(outcome.status, outcome.reason, outcome.detail)
+
+
+class Shut(Action):
+    """Shut its own door or gate at x y z, if it stands open."""
+
+    verb = "shut"
+    effects = frozenset({Effect.MOVE})
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    async def intents(self, context: Context) -> list[Intent]:
+        site = await site_at(context, at := (self.x, self.y, self.z))
+        if not (site.block(at).name.endswith(("_door", "_fence_gate")) and site.is_own(at)):
+            raise Ended(Status.FAILED, "wrong_target", f"the {site.block(at).name} at {spoken(at)} is no door of mine")
+        return [Travel(Position(*at))]
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("shut", position=(self.x, self.y, self.z))
 
 
 class Wait(Action):

@@ -12,7 +12,7 @@ from crofter.actions.belongings import Discard, PickUp
 from crofter.actions.blocks import Dig, FindBlocks, Place
 from crofter.actions.building.build import Build, PlanBuild
 from crofter.actions.building.undo import Undo
-from crofter.actions.burrowing import Burrow, Wait
+from crofter.actions.burrowing import Burrow, Shut, Wait
 from crofter.actions.control import Escalate, Stop
 from crofter.actions.farming import Harvest, Sow, Till
 from crofter.actions.inspecting import Animals, BlockAt, BlocksIn, Condition, OwnBlocks, Stores
@@ -76,6 +76,7 @@ BUILT_IN: tuple[type[Action], ...] = (
     ClaimPlot,
     Level,
     Burrow,
+    Shut,
     Wait,
     Obtain,
     Fell,

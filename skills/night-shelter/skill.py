@@ -26,6 +26,9 @@ async def go_indoors(time: int) -> bool:
         return False
     try:
         await bot.goto(place="croft")
+        # The bot leaves a door as it finds it, and a stopped job or a visitor may have left this one open.
+        for door in (await bot.own_blocks("*_door", 4))[:1]:
+            await bot.shut(door["x"], door["y"], door["z"])
     except RuntimeError:
         return False
     return True

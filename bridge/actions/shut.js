@@ -1,0 +1,22 @@
+const { goals } = require('mineflayer-pathfinder')
+const { Vec3 } = require('vec3')
+const { Failure, spoken, verified } = require('../outcome')
+const { inReach, isClearOf, isOpen, swing } = require('../travel/doors')
+const { walk } = require('../walking')
+
+/** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */
+async function run(work, { position }) {
+  const { bot } = work
+  const door = new Vec3(...position)
+  if (isOpen(bot, door) && !(inReach(bot, door) && isClearOf(bot, door))) {
+    const goal = new goals.GoalNear(...position, 2)
+    goal.isEnd = ({ x, y, z }) => door.distanceTo(new Vec3(x, y, z)) <= 2 && (x !== door.x || z !== door.z)
+    await walk(work, goal, { centred: true })
+  }
+  if (isOpen(bot, door) && !(await swing(work, door))) {
+    throw new Failure('rejected_by_server', `the server did not let me shut the door at ${spoken(door)}`)
+  }
+  return verified('shut', `have the door at ${spoken(door)} shut`, { position })
+}
+
+module.exports = { run }

@@ -1,0 +1,96 @@
+"""The shipped chores, with their materials given. Gathering them is left to benchmarks/left_alone.py."""
+
+import math
+
+import pytest
+
+from benchmarks import crofts
+from crofter.actions.registry import Registry
+from crofter.core.boxes import moved
+from crofter.learning.check import find_problem
+from crofter.learning.skill import Skill
+from tests.home import CHECKOUT
+from tests.scene import eventually
+
+pytestmark = pytest.mark.world(speed=16)
+CHORES = {"starter-base", "farming-wheat", "tree-farming", "chest-organizer", "careful-cave-mining"}
+CHORES |= {"cautious-exploring", "animal-keeping", "night-shelter"}
+
+
+async def test_every_shipped_skill_is_sound():
+    folders = [path for path in (CHECKOUT / "skills").iterdir() if path.is_dir()]
+    skills = [Skill.read(each.name, {file.name: file.read_text() for file in each.glob("*.*")}) for each in folders]
+    assert {skill.name: await find_problem(skill, Registry()) for skill in skills} == dict.fromkeys(
+        {*CHORES, "server-onboarding"}
+    )
+    assert {skill.name for skill in skills if skill.program} == CHORES
+
+
+async def give(world, **items):
+    for item, count in items.items():
+        await world.give("Crofter", item, count)
+
+
+async def chore(bot, name, **args):
+    done = await bot.do(name, **args)
+    assert done["status"] == "verified", "\n".join([done["detail"], *done["evidence"].get("steps", ())])
+    assert (await bot.skill(name))["verified_runs"] >= 1
+
+
+async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
+    bot.add_shipped_skills()
+    await world.set_block((40, 64, 0), "oak_planks")
+    await give(world, oak_planks=110, oak_log=1, oak_door=1, chest=3, furnace=1, crafting_table=1, torch=5, red_bed=1)
+    await give(world, stone_hoe=1, wheat_seeds=9, water_bucket=1, birch_sapling=4, cobblestone=9, coal=3, feather=2)
+    await bot.carries("feather")
+
+    await chore(bot, "starter-base")
+    base = tuple((await bot.verb("idle"))["base"])
+    assert min(math.dist(base, other) for other in ((40, 64, 0), world.spawn)) >= 48
+    await chore(bot, "farming-wheat")
+    crop = next(iter(await world.find_blocks(moved(base, (-30, 0, -30)), moved(base, (30, 0, 30)), "wheat")))
+    await world.set_block(crop, "wheat", age=7)
+    await chore(bot, "farming-wheat")
+    assert (await world.block_state(crop)).properties["age"] < 7
+    await chore(bot, "tree-farming")
+
+    await world.stock(moved(base, (0, 0, -1)), {"raw_iron": 2, "wheat": 3})
+    await chore(bot, "chest-organizer")
+    croft = await crofts.judge(world, "Crofter", base)
+    assert (croft.base, croft.bed, croft.chests) == (True, True, True)
+    assert (await world.inventory("Crofter"))["stone_hoe"] == 1
+
+    await world.control("set_rules", rules={"daylightCycle": True})
+    await alex.teleport(moved(base, (0, 0, 4)))
+    await alex.use(door := moved(base, (0, 0, 2)))
+    await alex.leave()
+    assert (await world.block_state(door)).properties["open"]
+    await world.set_time(12_400)
+    await eventually(lambda: bot.verb("status"), lambda seen: seen["time_of_day"] >= 12_400)
+    await chore(bot, "night-shelter")
+    assert (await world.status()).time % 24_000 < 6000
+
+
+async def test_it_pens_and_breeds_a_wild_pair_and_spends_a_night_in_the_open(world, bot, alex):
+    bot.add_shipped_skills()
+    await give(world, oak_fence=19, oak_fence_gate=1, wheat=4)
+    await bot.carries("wheat")
+    pen = (await bot.do("plot", name="pen", width=5, depth=7))["evidence"]["plot"]
+    for step in (12, 13):
+        await world.spawn_entity("cow", (pen["x"] + step, 64, pen["z"]))
+    await chore(bot, "animal-keeping")
+    cows = [cow.position for cow in await world.entities("cow")]
+    assert [pen["x"] < x < pen["x"] + 5 and pen["z"] < z < pen["z"] + 7 for x, _, z in cows] == [True] * 3
+    assert (await world.block_state((pen["x"] + 2, 64, pen["z"] + 6))).properties["open"] is False
+
+    # Called from its burrow, it climbs out and leaves no hole.
+    await world.set_time(14_000)
+    await eventually(lambda: bot.verb("status"), lambda seen: not seen["is_day"])
+    await bot.do("night-shelter", wait=False)
+    await eventually(lambda: [each for each in bot.journal("outcome") if each["reason"] == "burrowed"])
+    x, y, z = await world.position("Crofter")
+    assert (y, await world.block((x, 63, z))) == (61, "dirt")
+    await bot.verb("do", action="stop")
+    await alex.say(f"!goto {pen['x'] - 3} 64 {pen['z']}")
+    await world.sees_arrive("Crofter", (pen["x"] - 3, 64, pen["z"]))
+    assert {await world.block((x, depth, z)) for depth in (61, 62, 63)} <= {"dirt", "grass_block"}
