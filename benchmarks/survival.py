@@ -118,7 +118,7 @@ async def request(run: Run, item: str, minutes: float, count: int = 1, family: s
     async def has_them() -> bool:
         return sum(n for name, n in (await run.inventory()).items() if is_kind(name, item, family)) >= count
 
-    began, in_hand = await run.seconds(), None
+    began, in_hand, earlier_deaths = await run.seconds(), None, len(await run.deaths())
     job = await run.home.do("obtain", wait=False, item=item, count=count)
     while job["status"] == "running" and await run.seconds() - began < minutes * 60:
         await run.pass_time()
@@ -129,7 +129,7 @@ async def request(run: Run, item: str, minutes: float, count: int = 1, family: s
     has_it = job["status"] == "verified" and await has_them()
     if job["status"] == "running":
         await run.home.do("stop")
-    deaths = ", ".join(await run.deaths()) or "none"
+    deaths = ", ".join((await run.deaths())[earlier_deaths:]) or "none"
     ending = f"{job['status']} after {clock(seconds)} ({job['detail']})"
     return Result(seconds if has_it else None, f"{ending}; in hand at {clock(in_hand)}; deaths: {deaths}")
 

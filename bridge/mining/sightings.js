@@ -7,6 +7,8 @@ const { Ground, LEAVES, feetOf, keyOf, vectorOf } = require('./ground')
 /** @typedef {{names: string[], radius: number, skip: number[][], avoid: import('../survey').Box[]}} Search */
 
 const DEEPEST_WADE = 2
+/** Digging under water is so slow that it is worth this many blocks of walking to stay dry. */
+const WADING = 24
 
 /** Whether it can be taken and leave no more than a dent. @param {Ground} ground @param {Vec3} cell */
 function isAtHand(ground, cell) {
@@ -34,7 +36,10 @@ async function nearestAtHand(ground, names, radius) {
   const isDone = (distance) => names.every((name) => found[name]?.distance <= distance)
   for await (const cell of blocksWithin(ground.bot, names, radius, isDone)) {
     const name = ground.name(cell)
-    const distance = cell.xzDistanceTo(feet) + 2 * Math.abs(cell.y - feet.y)
+    const distance =
+      cell.xzDistanceTo(feet) +
+      2 * Math.abs(cell.y - feet.y) +
+      (ground.at(cell.offset(0, 1, 0)).flags & WATER ? WADING : 0)
     if (distance >= (found[name]?.distance ?? Infinity) || ground.isOffLimits(cell)) continue
     if (cell.distanceTo(ground.bounds.start) + 4 > (ground.bounds.maxTravel ?? Infinity)) continue
     if (isAtHand(ground, cell)) found[name] = { cell, distance }

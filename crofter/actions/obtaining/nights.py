@@ -1,16 +1,19 @@
 """It works on through the night while it is fit to fight, and otherwise sits the night out."""
 
-from crofter.actions.burrowing import LONGEST_WAIT
+from crofter.actions.burrowing import LONGEST_WAIT, leave_burrow
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork
 
-FIT_TO_FIGHT = 12
+FIT_TO_FIGHT = 15
 
 
 async def sit_out_night(field: Fieldwork, *, has_died: bool = False) -> bool:
-    """Whether it did: in its mine if it is there, and else in a burrow, which its next move fills in again."""
+    """Whether it did: in its mine if it is there, and else in a burrow, which it fills in again."""
     body = field.context.body
     seen = await body.observe()
     if seen.is_morning or (seen.health > FIT_TO_FIGHT and not has_died):
         return False
     is_sheltered = (await body.ask("whereabouts"))["underground"] or (await field.call("burrow", EARTHWORK)).verified
-    return is_sheltered and (await field.call("wait", EARTHWORK, seconds=LONGEST_WAIT, until_day=True)).verified
+    if is_sheltered:
+        await field.call("wait", EARTHWORK, seconds=LONGEST_WAIT, until_day=True)
+        await leave_burrow(field.context)
+    return bool(is_sheltered)

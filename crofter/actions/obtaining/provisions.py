@@ -56,6 +56,10 @@ class Provisions:
             and await self._get_once("meal", _MEAT, 2, legs=2)
         ):
             return True
+        # Without one it could not take its furnace along.
+        lacks_pickaxe = step.verb == "smelt" and not any(item.endswith("_pickaxe") for item in stock)
+        if lacks_pickaxe and await self._get_once("pickaxe", ("stone_pickaxe", "wooden_pickaxe"), 1, legs=0):
+            return True
         if not deep:
             return False
         wood = _count(stock, logs) + _count(stock, self._almanac.meanings("planks")) // 4
