@@ -15,7 +15,7 @@ const { walk } = require('../walking')
 
 const [START, ABORT, FINISH] = [0, 1, 2]
 const RESTORED_WITHIN_MS = 300
-const JUDGED_BEFORE_END_MS = 300
+const JUDGED_BEFORE_END_MS = 600
 
 /** @param {Work} work @param {{x: number, y: number, z: number}} request */
 async function run(work, { x, y, z }) {

@@ -20,11 +20,12 @@ const HIGHEST_DROP = 3
 async function findSapling(hands, stump, sapling) {
   const { bot, work, ground } = hands
   const has = () => hands.carried([sapling]) > (hands.keep[sapling] ?? 0)
-  const isSapling = (/** @type {string} */ item) => item === sapling && !has()
+  const isSapling = (/** @type {string} */ item) => item === sapling
   for (const entity of Object.values(bot.entities)) {
     const isFallen = entity.position.xzDistanceTo(stump) <= CROWN && entity.position.y < stump.y + HIGHEST_DROP
     if (isFallen && entity.name === 'item' && droppedItem(entity)?.name === sapling) hands.drops.set(entity, 0)
   }
+  // All of them, since the next tree may drop none.
   await collect(hands, isSapling, { lightly: true })
   const kind = sapling.replace(/sapling|propagule/, 'leaves')
   while (!has() && hands.cuts.size < MOST_LEAVES) {

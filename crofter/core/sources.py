@@ -41,7 +41,7 @@ _MINED = (
     ("deepslate", 3, -8),
     ("(deepslate_)?coal_ore", 20, 44),
     ("(deepslate_)?copper_ore", 12, 44),
-    ("(deepslate_)?iron_ore", 30, 15),
+    ("(deepslate_)?iron_ore", 30, 20),
     ("(deepslate_)?lapis_ore", 30, 0),
     ("(deepslate_)?gold_ore", 70, -16),
     ("(deepslate_)?redstone_ore", 15, -52),
