@@ -1,5 +1,7 @@
 """Each goal word, met and missed, and calls from skill to skill."""
 
+import asyncio
+
 import pytest
 
 from tests.home import NAME
@@ -16,7 +18,7 @@ def commit(bot, name, goal, effects, *lines):
 async def test_goals_hold_only_when_the_world_shows_them(world, bot):
     for item, count in {"dirt": 16, "chest": 1, "oak_door": 1, "torch": 1, "iron_hoe": 1, "wheat_seeds": 2}.items():
         await world.give(NAME, item, count)
-    await world.spawn_entity("cow", (-6, 64, 6))
+    await world.spawn_entity("cow", (-6, 64, 6), still=True)
     await world.give(NAME, "bucket")
     await bot.carries("bucket")
     goals = (
@@ -39,7 +41,10 @@ async def test_goals_hold_only_when_the_world_shows_them(world, bot):
         'await bot.equip("iron_hoe", "main")',
     )
     commit(bot, "busy", goals, "move, place, farm, store, use", *work)
-    outcome = await bot.do("busy")
+    busy = asyncio.create_task(bot.do("busy"))
+    await world.sees_block((-2, 64, -2), "oak_door")
+    await world.set_block((2, 64, 1), "grass_block")
+    outcome = await busy
     assert outcome["reason"] == "goal_met", outcome
     assert (await world.block((-2, 64, 1)), await world.container((3, 64, 3))) == ("wheat", {"dirt": 3})
 
@@ -48,12 +53,13 @@ async def test_goals_hold_only_when_the_world_shows_them(world, bot):
         "hunted: {}, blocks: {block: door, count: 2, x: 0, y: 64, z: 0}, "
         "filled: {block: air, x: 2, y: 64, z: 0, height: 2}"
     )
+    await world.set_block((2, 64, 0), "stone")
     commit(bot, "shuffler", goals, "move, store", 'await bot.withdraw("dirt", 2)', 'await bot.deposit("dirt", 2)')
     assert (await bot.do("shuffler"))["detail"].split(" but I ")[1].split(" and ") == [
         *("placed 0 of 1 door", "stored 0 of 1 dirt", "sowed 0 of 1 crops", "am not shut in", "bred 0 of 1 animals"),
         *("did not sleep", "saw no night end", "hunted 0 of 1 animals"),
         "see 1 of 2 door near 0 64 0",
-        "left 1 dirt where air should be (x 2 to 2, y 64 to 65, z 0 to 0)",
+        "left 1 stone where air should be (x 2 to 2, y 64 to 65, z 0 to 0)",
     ]
 
     await world.fill((19, 64, 19), (21, 66, 21), "stone")

@@ -14,6 +14,7 @@ from crofter.actions.goals.goal import Counted, Goal, Located
 from crofter.actions.survey import look_at
 from crofter.core.boxes import Box, cell_of, moved
 from crofter.core.values import Effect
+from crofter.rails.nature import same_block
 
 Side = Annotated[int, Field(ge=1, le=48)]
 
@@ -88,7 +89,11 @@ class Filled(Goal):
     async def shortfall(self, account: Account) -> str | None:
         corner, names = (self.x, self.y, self.z), await account.names("block", self.block)
         box = Box(corner, moved(corner, (self.width - 1, self.height - 1, self.depth - 1)))
-        census = (await look_at(account.means, box)).census()
+        view = await look_at(account.means, box)
+        laid = {at: edit.after for at, edit in account.edits.items() if at in box and edit.after in names}
+        # Grass may spread onto the dirt that the run has laid.
+        turned = Counter(now for at, name in laid.items() if same_block(name, now := view.block(at).name))
+        census = view.census() - turned
         others = ", ".join(f"{count} {name}" for name, count in census.most_common() if name not in names)
         return f"left {others} where {self.block} should be ({box})" if others else None
 
