@@ -83,7 +83,7 @@ class Commission:
 
     @property
     def payer(self) -> str | None:
-        return self.origin.who if self.origin.in_game else None
+        return self.origin.label if self.origin.in_game else None
 
     @cached_property
     def nearest(self) -> list[Entry]:
