@@ -124,11 +124,13 @@ class Tasks:
 
     def may_dig(self, cell: Cell) -> bool:
         """From the top down, and what hangs on a block before the block."""
-        if moved(cell, UP) in self.digs and not self._holder(cell):
+        if moved(cell, UP) in self.digs and not self.holder_of(cell):
             return False
-        return all(self._holder(other) != cell for step in STEPS.values() if (other := moved(cell, step)) in self.digs)
+        around = (moved(cell, step) for step in STEPS.values())
+        return all(self.holder_of(other) != cell for other in around if other in self.digs)
 
-    def _holder(self, cell: Cell) -> Cell | None:
+    def holder_of(self, cell: Cell) -> Cell | None:
+        """The block without which the one that is there would fall off."""
         click = clicks_for(self.ground[cell])[0]
         return moved(cell, STEPS[click.against]) if click.holds else None
 

@@ -84,11 +84,12 @@ async def test_an_edit_and_a_kill_in_mid_build_are_survived_and_undo_spares_the_
     assert (await differences(world, wanted)).keys() == {taken, swapped}
 
     await world.set_block(later := (8, 66, 3), "oak_log")
+    await world.set_block(torch := (5, 65, 2), "wall_torch", facing="north")
     await world.wait_ticks(10)
     undone = await bot.do("undo")
     assert undone["status"] == "verified", undone
     left = await world.find_blocks((-5, 64, -5), (16, 72, 16))
-    assert left == {taken: "bricks", swapped: "glass", later: "oak_log"}
+    assert left == {taken: "bricks", swapped: "glass", later: "oak_log", torch: "wall_torch", (5, 65, 3): "oak_planks"}
 
 
 STATES = """
@@ -117,10 +118,10 @@ async def test_a_description_costs_one_call_and_its_states_survive_a_schematic(w
     await bot.verb("save_schematic", name="odds")
     exported = await bot.verb("export_schematic", name="odds", version=3)
     await bot.verb("import_schematic", name="copy", content=exported["content"])
-    changes, shape = len(await world.changes(NAME)), "schematic copy rotate 90"
+    shape = "schematic copy rotate 90"
     refused = await build(bot, shape, (-8, 64, 3), substitute="barrel:furnace, lantern:soul_lantern")
     assert (refused["reason"], [*refused["evidence"]["cannot"]]) == ("missing_item", ["bedrock", "soul_lantern"])
-    assert len(await world.changes(NAME)) == changes
+    assert not await world.find_blocks((-12, 64, 0), (0, 68, 10))
     outcome = await build(bot, shape, (-8, 64, 3), skip="missing")
     assert outcome["evidence"]["skipped"] == {"bedrock": 1}
     assert not await differences(world, expand(f"{{ {STATES} }} rotate 90", at=(-8, 64, 3))), outcome

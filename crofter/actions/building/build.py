@@ -23,7 +23,14 @@ from crofter.rails.intents import Intent
 
 ALL_MISSING = "missing"
 _LONGEST_NAME = 40
-Names = Annotated[str, BeforeValidator(lambda value: {True: ALL_MISSING, False: ""}.get(value, value))]
+
+
+def _as_text(value: object) -> object:
+    """A model may well send a list, or true."""
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value) if isinstance(value, bool) else value
+
+
+Names = Annotated[str, BeforeValidator(_as_text)]
 
 
 class _Request(Action):
@@ -33,7 +40,7 @@ class _Request(Action):
     y: Coordinate
     z: Coordinate
     name: str | None = Field(None, min_length=1, max_length=_LONGEST_NAME)
-    substitute: str | None = Field(None, max_length=2000, description="OLD:NEW blocks, with commas between")
+    substitute: Names | None = Field(None, max_length=2000, description="OLD:NEW blocks, with commas between")
     skip: Names | None = Field(None, description="Blocks to leave out, or `missing` for all that it cannot get")
     replace: bool = Field(False, description="Whether it may change its own finished builds")
     _wanted: Blocks = PrivateAttr(default_factory=dict)

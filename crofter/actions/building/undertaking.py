@@ -134,11 +134,14 @@ class Undertaking:
         means, plan, allowed = self.context.means, self.plan, self.context.allowed
         parts = {} if replace else self._finished_parts()
         full = [at for at, items in means.chests.contents(plan.dimension).items() if items]
+        holders = {self.tasks.holder_of(cell): name for cell, name in self.others.items()}
         for cell in self.changes:
             if self._was_finished and plan.wanted[cell] == AIR:
                 self.tasks.leave(cell, "it came after the build")
             elif cell in self.others:
                 self.tasks.leave(cell, CONFLICT if self.resumed else f"someone's {self.others[cell]} is there")
+            elif cell in self.tasks.digs and cell in holders:
+                self.tasks.leave(cell, f"it holds someone's {holders[cell]}")
             elif cell in self.tasks.digs and cell in parts:
                 self.tasks.leave(cell, f"it is part of my {parts[cell]}")
             elif cell in self.tasks.digs and holds_things(self.ground, cell, full):

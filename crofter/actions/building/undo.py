@@ -141,7 +141,10 @@ class Undo(Action):
                 tasks.leave(cell, f"the {there.name} is not empty")
             elif ground.kind(cell) is Kind.WATER and trace.after == there.name != trace.before.name:
                 tasks.leave(cell, "I do not take water back")
+        # Terracotta is taken for natural here; the rails know the biome when each block is touched.
         others = await asyncio.to_thread(work_of_others, means, ground, seen.dimension, "badlands")
+        for holder in tasks.digs & {tasks.holder_of(cell) for cell in others}:
+            tasks.leave(holder, CONFLICT)
         puts = {cell: wanted[cell] for layer in tasks.puts.values() for cell in layer}
         return work, await intents_for(context, UNDO + self._key, puts, others, work.overlooked())
 
