@@ -21,6 +21,9 @@ _AHEAD = 2
 # A place this much further than the nearest is taken if it has more within reach; in blocks of walking.
 _DETOUR = 4
 _WORTH_OF_A_TASK = 0.8
+_MOST_FOR_A_CLIMB = 100
+# Layers that are in reach from the ground.
+_LOW = 5
 
 
 class Walk(NamedTuple):
@@ -43,6 +46,7 @@ class Order:
         self.ways = Ways(ground, self.tasks.scaffold, self.tasks.is_reserved, bounds(wanted))
         self.may_scaffold = True
         self._ground = ground
+        self._bottom = bounds(wanted).low[1]
         self._route: list[Move] = []
         self._aim: Task | None = None
         """What the route is for."""
@@ -223,21 +227,30 @@ class Order:
         best: tuple[float, list[Move], Task] | None = None
         limit, box = float("inf"), bounds(task.at for task in front)
         around = Box(moved(box.low, (-4, -5, -4)), moved(box.high, (4, 2, 4)))
+        level, worth_of_top = box.low[1], self._worth_of_top(front[0])
         for cost, cell, route_to in self.ways.explore(first[-1].to if first else at, building=self.may_scaffold):
             if cost > limit:
                 break
             if not (cost or first) or cell not in around:
                 continue
             near = [task for task in front if _squared(cell, task.at) <= REACH**2]
-            score = cost - _WORTH_OF_A_TASK * len(near)
+            is_on_top = cell[1] >= level and self.tasks.wanted.get(moved(cell, DOWN), AIR) != AIR
+            score = cost - _WORTH_OF_A_TASK * len(near) - worth_of_top * is_on_top
             if not near or (best and score >= best[0]):
                 continue
             route = first + route_to()
             with self._supposing(_scaffolding_of(route), as_scaffold=True):
                 task = next((task for task in near if self._can_do(cell, task, route, at)), None)
             if task:
-                best, limit = (score, route, task), min(limit, cost + _DETOUR)
+                best, limit = (score, route, task), min(limit, cost + _DETOUR + worth_of_top * (not is_on_top))
         return (best[1], best[2]) if best else None
+
+    def _worth_of_top(self, task: Task) -> float:
+        """From the top of the work each next place is a step away, so a climb pays when much is still to come."""
+        if task.deed != "put":
+            return 0
+        to_come = sum(len(layer) for y, layer in self.tasks.puts.items() if y >= task.at[1])
+        return min(_MOST_FOR_A_CLIMB, to_come) if max(self.tasks.puts) >= self._bottom + _LOW else 0
 
     def _can_do(self, feet: Cell, task: Task, route: list[Move], start: Cell | None = None) -> bool:
         ground, (x, y, z) = self._ground, feet

@@ -47,6 +47,12 @@ def test_it_comes_down_before_it_goes_for_more():
     assert (rehearsal.wrong, rehearsal.at[1], rehearsal.steps["rise"] > 3) == ([(0, 9, 0)], 0, True)
 
 
+def test_it_climbs_onto_a_tall_house_and_does_not_bridge_along_every_wall():
+    wanted = expand("floor 11x11; walls 11x5x11 at 0,1,0; roof 11x11 at 0,6,0 overhang 1; oak_door at 5,1,0")
+    steps = carry_out(wanted, land_for(wanted), (-3, 0, -3)).steps
+    assert steps["rise"] + steps["bridge"] < 40
+
+
 def test_it_asks_for_scaffolding_that_it_lacks():
     wanted = expand("oak_planks at 0,2,0")
     assert Order(land_for(wanted), wanted).next((-2, 0, 0), {"oak_planks": 1}, 0) == Fetch(scaffolding=1)
