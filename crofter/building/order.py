@@ -54,6 +54,7 @@ class Order:
         self._shelved = self.tasks.shelved
         """They are tried again at the end, for as long as that achieves anything."""
         self._undone_at_last_try: int | None = None
+        self._undug_at_last_try = 0
         self._far = True
         self._lifeline: dict[Cell, Kind | None] | None = None
         """The cells that the way out needs to stay as they are."""
@@ -150,14 +151,26 @@ class Order:
         spare = [Task("dig", cell) for cell in tasks.scaffold - in_use - tasks.left.keys() - shelved]
         if self._props and (propped := self._propped(*self._props)):
             return [propped], []
+        if tasks.digs and tasks.digs <= shelved and len(tasks.digs) != self._undug_at_last_try:
+            # The clearing may have laid them open, and the building would hide them again.
+            self._undug_at_last_try = len(tasks.digs)
+            shelved -= tasks.digs
         if digs := tasks.digs - shelved:
             top = max(y for _, y, _ in digs)
             ready = [Task("dig", cell) for cell in digs if cell[1] >= top - 2 * _AHEAD and tasks.may_dig(cell)]
             if ready:
                 top = max(task.at[1] for task in ready)
                 return spare or [task for task in ready if task.at[1] == top], ready
-        front, beyond = self._puts(stock)
+        niches = self._niches(stock)
+        front, beyond = _by_layer(niches) if niches else self._puts(stock)
         return spare or front, [*front, *beyond] if not spare or not self._props else []
+
+    def _niches(self, stock: Mapping[str, int]) -> list[Task]:
+        tasks = self.tasks
+        cells = (cell for cell in tasks.niches.keys() - self._shelved if tasks.is_pending(cell))
+        ready = [task for cell in cells if stock.get(tasks.wanted[cell].item) and (task := tasks.put_at(cell))]
+        deepest = max((tasks.niches[task.at] for task in ready), default=0)
+        return sorted((task for task in ready if tasks.niches[task.at] == deepest), key=lambda task: task.at[1])
 
     def _puts(self, stock: Mapping[str, int]) -> tuple[list[Task], list[Task]]:
         tasks = self.tasks
@@ -182,8 +195,7 @@ class Order:
                 break
         if not ready:
             return [propped] if (propped := self._prop_one(waiting)) else [], []
-        lowest = ready[0].at[1]
-        return [task for task in ready if task.at[1] == lowest], [*_clear_of_lower(ready, lowest)]
+        return _by_layer(ready)
 
     def _prop_one(self, cells: list[Cell]) -> Task | None:
         rows = [(cell, row) for cell in cells if self.may_scaffold and (row := self.tasks.props_for(cell))]
@@ -290,6 +302,11 @@ class Order:
             for cell, (state, was_scaffold) in before.items():
                 ground.put(cell, state)
                 (scaffold.add if was_scaffold else scaffold.discard)(cell)
+
+
+def _by_layer(ready: list[Task]) -> tuple[list[Task], list[Task]]:
+    lowest = ready[0].at[1]
+    return [task for task in ready if task.at[1] == lowest], [*_clear_of_lower(ready, lowest)]
 
 
 def _clear_of_lower(ready: list[Task], lowest: int) -> Iterator[Task]:

@@ -1,13 +1,14 @@
 """What each cell of a plan still needs, and whether that can be done yet."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
 from typing import Literal, NamedTuple
 
 from crofter.building.ground import Ground, Kind
 from crofter.building.placing import SWINGS, Click, clicks_for, partner_side, would_merge
 from crofter.building.states import AIR, STEPS, Blocks, State
-from crofter.core.boxes import UP, Cell, moved
+from crofter.core.boxes import SIDEWAYS, UP, Cell, moved
 from crofter.rails import nature
 
 LONGEST_PROP = 8
@@ -42,6 +43,8 @@ class Tasks:
         self._placed: set[Cell] = set()
         self._clicks_at: dict[Cell, Click | None] = {}
         """Forgotten when anything beside the cell changes."""
+        self.niches = _depths({*_under_cover(ground, wanted)}, wanted)
+        """Cells with a hillside over them, which the rest of the building would hide, by how deep they lie."""
         for cell in wanted:
             self._file(cell)
 
@@ -191,6 +194,23 @@ class Tasks:
         kind = self.ground.kind(cell)
         gives_way = kind in (Kind.WATER, Kind.SHUNNED) or (kind is Kind.FREE and state != AIR)
         return not gives_way, is_placed
+
+
+def _under_cover(ground: Ground, wanted: Blocks) -> Iterator[Cell]:
+    for x, y, z in wanted:
+        if ground.kinds.get((x, y + 1, z)) is Kind.CUBE and (x, y + 1, z) not in wanted:
+            yield from takewhile(wanted.__contains__, ((x, below, z) for below in count(y, -1)))
+
+
+def _depths(covered: set[Cell], wanted: Blocks) -> dict[Cell, int]:
+    def beside(cells: Iterable[Cell]) -> set[Cell]:
+        return {moved(cell, side) for cell in cells for side in SIDEWAYS}
+
+    depths: dict[Cell, int] = {}
+    edge, depth = {cell for cell in beside(covered) - covered if cell in wanted}, 0
+    while edge := {cell for cell in beside(edge) if cell in covered and cell not in depths}:
+        depths |= dict.fromkeys(edge, depth := depth + 1)
+    return dict.fromkeys(covered, 1) | depths
 
 
 def is_turned_otherwise(state: State, there: State) -> bool:

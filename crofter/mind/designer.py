@@ -17,7 +17,7 @@ def designer(model: Model, prompts: Prompts) -> Designer:
         request = json.dumps({"description": description, "main_material": item}, ensure_ascii=False)
         messages = [("system", prompts.text("design.md")), ("user", request)]
         try:
-            reply = await model.reply("design", messages, who=origin.who if origin.in_game else None)
+            reply = await model.reply("design", messages, who=origin.label if origin.in_game else None)
         except ModelUnavailable:
             raise Ended(Status.FAILED, "model_unavailable", "I cannot design anything just now") from None
         return (fenced[1] if (fenced := _FENCED.search(reply.text)) else reply.text).strip()[:_LONGEST]
