@@ -91,6 +91,8 @@ readline
   })
   .on('close', async () => {
     // Closing it also deletes its temporary profile.
-    await browser?.then((open) => open.close()).catch(() => {})
+    const closed = browser?.then((open) => open.close()).catch(() => {})
+    // One that hangs is killed by Puppeteer as this process exits.
+    await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, 1000))])
     process.exit(0)
   })
