@@ -20,9 +20,10 @@ from crofter.mind.request import Line, Request
 
 BY_NAME = "do"
 EARLIER_LINES = 12
-# In letters. The first is for all that changes between two turns in the game; the operator's talk may run longer.
-CHANGING, OPERATOR_CHANGING = 1250, 4000
+# In letters as sent. The first is for all that changes between two turns in the game; the operator's may run longer.
+CHANGING, OPERATOR_CHANGING = 1500, 4250
 LEAST_EARLIER, LONGEST_EARLIER_LINE = 200, 300
+LEAST_MEMORIES = 2
 MEMORY_LETTERS, SKILL_LETTERS, HINT_LETTERS, FACT_LETTERS = 400, 1100, 500, 200
 LONGEST_GUIDANCE = 1500
 
@@ -72,17 +73,8 @@ class Briefing:
     def messages(self, sight: Sight) -> list[Message]:
         skills = facts.within(self._reviewed_skills(), SKILL_LETTERS)
         actions = (f"{each.verb}({','.join(each.model_fields)})" for each in self._gate.registry if not each.is_tool)
-        now = self._now(sight, self._hints(sight, skills))
-        room = (CHANGING if sight.origin.in_game else OPERATOR_CHANGING) - len(now) - len(self._earlier(""))
-        newest_first = (str(line)[:LONGEST_EARLIER_LINE] for line in reversed(sight.earlier[-EARLIER_LINES:]))
-        shown = facts.within(newest_first, max(room, LEAST_EARLIER)) or [
-            str(each)[:LEAST_EARLIER] for each in sight.earlier[-1:]
-        ]
-        history: list[Message] = [
-            ("user", self._earlier("\n".join(reversed(shown)))),
-            ("assistant", self._prompts.phrase("model.noted")),
-        ]
-        return [self._rules(" ".join(actions), "\n".join(skills)), *(history if shown else []), ("user", now)]
+        changing = self._changing(sight, self._hints(sight, skills))
+        return [self._rules(" ".join(actions), "\n".join(skills)), *changing]
 
     def shortest(self, sight: Sight) -> list[Message]:
         """For a model whose context the whole does not fit: the rules, the facts and the line."""
@@ -97,8 +89,27 @@ class Briefing:
         skills = skills or self._prompts.phrase("model.no_skills")
         return "system", self._prompts.text("turn.md", persona=persona, actions=actions, skills=skills)
 
-    def _earlier(self, lines: str) -> str:
-        return self._prompts.text("turn-earlier.md", lines=lines)
+    def _changing(self, sight: Sight, hints: Sequence[str]) -> list[Message]:
+        """The oldest lines give way first, and then the weakest memories, unless that would not be enough."""
+        bound = CHANGING if sight.origin.in_game else OPERATOR_CHANGING
+        lines = [str(line)[:LONGEST_EARLIER_LINE] for line in sight.earlier[-EARLIER_LINES:]]
+        fewest = facts.within(reversed(lines), LEAST_EARLIER)[::-1] or [line[:LEAST_EARLIER] for line in lines[-1:]]
+        now: Message = ("user", self._now(sight, hints))
+
+        def choices() -> Iterator[list[Message]]:
+            for count in range(len(lines), len(fewest) - 1, -1):
+                yield [*self._history(lines[-count:]), now]
+            for count in range(len(sight.memories), LEAST_MEMORIES - 1, -1):
+                fewer = replace(sight, memories=sight.memories[:count])
+                yield [*self._history(fewest), ("user", self._now(fewer, hints))]
+
+        return next((each for each in choices() if _as_sent(each) <= bound), None) or [*self._history(fewest), now]
+
+    def _history(self, lines: Sequence[str]) -> list[Message]:
+        if not lines:
+            return []
+        earlier = self._prompts.text("turn-earlier.md", lines="\n".join(lines))
+        return [("user", earlier), ("assistant", self._prompts.phrase("model.noted"))]
 
     def _now(self, sight: Sight, hints: Sequence[str]) -> str:
         def part(file: str, lines: Sequence[str]) -> str:
@@ -152,6 +163,10 @@ def unwrap(call: Call) -> Call:
     args = call.args.get("args")
     beside_name = {key: value for key, value in call.args.items() if key not in ("name", "args")}
     return Call(str(call.args.get("name")), args if isinstance(args, dict) else beside_name)
+
+
+def _as_sent(messages: Sequence[Message]) -> int:
+    return len(json.dumps([{"role": role, "content": text} for role, text in messages], ensure_ascii=False))
 
 
 @cache

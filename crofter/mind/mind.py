@@ -65,6 +65,9 @@ class Mind:
                 language.phrase("started")
             if self.thinking:
                 await self.thinking.turn()
+                # From here on the library's upkeep follows git, so that no turn waits for it.
+                with contextlib.suppress(CrofterError):
+                    await self._library.refresh()
             while True:
                 request = await self._backlog.take()
                 self._start(request)
@@ -152,8 +155,6 @@ class Mind:
     async def _consider(self, request: Request) -> None:
         lack = "no_model"
         if self.thinking:
-            with contextlib.suppress(CrofterError):
-                await self._library.refresh()
             try:
                 await (await self.thinking.turn()).run(request, self.conversations.before(request, self._body.name))
                 return

@@ -110,7 +110,9 @@ class Narrator:
                 reply = await self.model.reply(
                     "narration", [("system", rules), ("user", json.dumps(news, ensure_ascii=False))]
                 )
-                return "" if reply.text.strip(" .").upper() == SKIP else reply.text[:LONGEST_TELLING]
+                # A reply that was cut off before its first sentence is no choice to skip.
+                if reply.text or not reply.garbled:
+                    return "" if reply.text.strip(" .").upper() == SKIP else reply.text[:LONGEST_TELLING]
             except ModelUnavailable:
                 pass
         return " ".join(news)

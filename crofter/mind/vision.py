@@ -52,7 +52,7 @@ class Look(Action, Aim):
             blocks=", ".join(block["name"] for block in blocks) or "none",
             words=json.dumps(self.question or origin.words, ensure_ascii=False),
         )
-        payer = origin.who if origin.in_game else None
+        payer = origin.label if origin.in_game else None
         try:
             reply = await self.seer.reply("look", [("user", question)], who=payer, images=[picture.png])
         except ModelUnavailable as error:

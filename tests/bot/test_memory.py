@@ -10,6 +10,8 @@ from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Rank
+from crofter.mind.context import Sight
+from crofter.mind.request import Line
 from crofter.operator.founding import found_home
 from crofter.store import lines
 from crofter.store.places import NamedPlace
@@ -56,6 +58,20 @@ async def test_what_matches_is_recalled_after_a_restart_within_a_fixed_size(home
         'place "old mill": 4 64 9',
         "your chest at 1 64 1 held 7 iron_ingot",
     ]
+
+
+def test_old_lines_and_then_weak_memories_give_way_to_the_bound_on_what_changes(home):
+    briefing = parts(home.root).mind.briefing
+    earlier = [Line("Sam", f'"line {number}" ' + "x" * 50) for number in range(12)]
+    memories = [f'#{number} Sam said: "{"y" * 55}"' for number in range(5)]
+    kept = set()
+    for letters in range(0, 700, 25):
+        sight = Sight(alex(), [Line("Alex", "hello")], {"padding": "z" * letters}, earlier, memories)
+        messages = [{"role": role, "content": text} for role, text in briefing.messages(sight)[1:]]
+        sent = json.dumps(messages)
+        assert len(sent) <= 1500 and "line 11" in sent and "#1 Sam" in sent
+        kept.add((sent.count("xxxxx" * 10), sent.count("Sam said")))
+    assert {lines for lines, notes in kept if notes < 5} == {min(kept)[0]} != {max(kept)[0]}
 
 
 async def test_a_private_note_is_recalled_only_where_it_was_told(home):
@@ -168,14 +184,15 @@ async def test_a_past_day_is_closed_once_with_only_what_was_verified(home):
 
 @pytest.fixture
 async def narrating(home, monkeypatch):
-    """Starts the habits of a bot for which an hour passes in under half a second."""
+    """Starts the narrator of a bot for which an hour passes in under half a second."""
     monkeypatch.setattr("crofter.mind.narration.GATHER_SECONDS", 0.01)
     monkeypatch.setattr("crofter.mind.narration.QUIET_SECONDS", 0.4)
     tasks = []
 
     def start(**values):
         bot = parts(home.root, **values)
-        tasks.extend(asyncio.create_task(habit()) for habit in bot.habits)
+        (narrate,) = (habit for habit in bot.habits if habit.__qualname__ == "Narrator.run")
+        tasks.append(asyncio.create_task(narrate()))
         return bot.journal
 
     yield start

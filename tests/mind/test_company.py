@@ -26,7 +26,7 @@ async def test_chatter_a_machine_and_a_spent_budget_all_leave_summons_working(wo
 
     model.on("ping", "pong")
     for _ in range(12):
-        await alex.say("ping")
+        await alex.say("Crofter, ping")
         await alex.hears("pong", sender=NAME)
     asked = len(model.requests)
     await alex.say("Crofter, ping")
