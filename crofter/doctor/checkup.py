@@ -77,6 +77,7 @@ class Checkup:
         if settings:
             async for finding in check_doors(home, settings):
                 yield finding
+            yield await asyncio.to_thread(machine.check_renderer)
         if settings and settings.skills_remote and not self._lacking("git"):
             from crofter.doctor.forge import check_forge
 

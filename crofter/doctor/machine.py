@@ -15,6 +15,7 @@ from crofter.core.rules import load_rules
 from crofter.core.secrets import SHORTEST_SECRET
 from crofter.core.settings import Settings
 from crofter.doctor.finding import Finding
+from crofter.sight.renderer import find_chromium
 
 PROGRAM_WALL_SECONDS = 90
 _LOAD_MINEFLAYER = "require('mineflayer'); require('mineflayer/package.json').version"
@@ -49,6 +50,17 @@ def check_git() -> Finding:
     if version := _output("git", "--version"):
         return Finding("git", "ok", version)
     return Finding("git", "failed", "git is not installed", "install git, which keeps the skills, and put it on PATH")
+
+
+def check_renderer() -> Finding:
+    """It is optional, so only one that was installed and cannot work is warned of."""
+    if not packages_folder("renderer").is_dir():
+        return Finding("renderer", "ok", "It is off; `crofter look --install` and Chromium add first-person pictures")
+    chromium = find_chromium()
+    if version := chromium and _output(chromium, "--version"):
+        return Finding("renderer", "ok", f"Its packages are installed, and {version} runs")
+    detail = f"{chromium} does not run" if chromium else "Chromium is not installed"
+    return Finding("renderer", "warning", f"{detail}, so `look` fails", "install it, or name one in CROFTER_CHROMIUM")
 
 
 def check_home(home: Home, *, has_git: bool) -> Finding:

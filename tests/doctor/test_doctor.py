@@ -3,6 +3,8 @@
 import socket
 from pathlib import Path
 
+from crofter.core.node import packages_folder
+from crofter.doctor.machine import check_renderer
 from crofter.world.manners import Claim, Manners
 from tests.home import NAME
 from tests.model import calls
@@ -44,6 +46,16 @@ async def test_it_runs_without_git_and_tells_a_person_what_to_do(home):
     assert finished.status == 1
     for words in ("Remedy: install git", "Remedy: check that the server is running", "To mend: git, server."):
         assert words in finished.out
+
+
+def test_the_renderer_is_warned_of_only_when_it_is_installed_and_cannot_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("CROFTER_CACHE", str(tmp_path))
+    monkeypatch.setenv("CROFTER_CHROMIUM", "false")
+    assert (check_renderer().status, check_renderer().detail[:9]) == ("ok", "It is off")
+    packages_folder("renderer").mkdir(parents=True)
+    assert (check_renderer().status, "does not run" in check_renderer().detail) == ("warning", True)
+    monkeypatch.setenv("CROFTER_CHROMIUM", "git")
+    assert check_renderer().status == "ok"
 
 
 async def test_a_wrong_version_and_a_refused_key_are_told_apart_from_a_server_that_is_down(world, home, model):
