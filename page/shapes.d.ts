@@ -36,7 +36,13 @@ export type Escalation = {
   verified: boolean
   for_area: boolean
 }
-export type Candidate = { name: string; digest: string; description: string; evidence: string; problem: string | null }
+export type Candidate = {
+  name: string
+  revision: string
+  description: string
+  evidence: string
+  problem: string | null
+}
 export type Spending = { calls: number; tokens: number; cost: number }
 export type Budget = Spending & { limits: Partial<Spending>; spent: boolean; payers: Record<string, Spending> }
 export type Glance = {

@@ -53,7 +53,7 @@ function escalation({ id, ts, requester, verified, request, classification, woul
 }
 
 /** @param {import('./shapes').Candidate} candidate */
-function candidate({ name, digest, description, evidence, problem }) {
+function candidate({ name, revision, description, evidence, problem }) {
   const changes = make('pre.diff')
   const about = make('div', make('p', description), make(problem ? 'p.bad' : 'p.quiet', problem ?? evidence))
   perform('skill_diff', { name }).then(
@@ -66,7 +66,8 @@ function candidate({ name, digest, description, evidence, problem }) {
     (error) => changes.append(make('span.bad', error.message)),
   )
   /** @param {string} verb @param {string} done */
-  const review = (verb, done) => () => perform(verb, { name, digest }).then(() => `The skill ${name} is ${done}.`)
+  const review = (verb, done) => () =>
+    perform(verb, { name, digest: revision }).then(() => `The skill ${name} is ${done}.`)
   return make(
     'article.candidate',
     make('div.row', make('h3', name), make('span.tag.info', 'skill')),

@@ -90,7 +90,7 @@ class Presence:
                     await first_of(self._keep_joining(address), self._ordered.wait())
                 if self.away or not self._ordered.is_set():
                     await self._close_bridge()
-                if self.away:
+                if self.away and self._state != "away":
                     self._state, self.problem = "away", TOLD_TO_LEAVE
                     self._journal.note("away", problem=self.problem)
                 self._out.set()

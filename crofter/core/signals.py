@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -35,6 +36,8 @@ async def exit_when_stuck(seconds: float = STUCK_SECONDS) -> None:
 
 def exit_soon() -> None:
     """For when everything is closed and saved. Python would still wait for each thread, such as one in a slow push."""
+    # Else its last collections would walk every object of the model's libraries.
+    gc.freeze()
     timer = threading.Timer(LAST_SECONDS, os._exit, [0])
     timer.daemon = True
     timer.start()

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import Future
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -52,3 +53,18 @@ async def load_aside(load: Callable[..., T], *arguments: Any) -> T:
             return load(*arguments)
 
     return await asyncio.to_thread(alone)
+
+
+async def in_own_thread(work: Callable[..., T], *arguments: Any) -> T:
+    """For a long wait. Unlike `asyncio.to_thread`, it holds up neither the few pooled threads nor the exit."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work(*arguments))
+            except Exception as error:
+                result.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(result)

@@ -5,10 +5,8 @@ It works through the verbs alone, so it is the same in the bot's own process and
 
 import asyncio
 import contextlib
-import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from prompt_toolkit import PromptSession
@@ -21,7 +19,7 @@ from rich.text import Text
 
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.core.tasks import Tasks
+from crofter.core.tasks import Tasks, in_own_thread
 from crofter.core.values import Json
 from crofter.operator import views
 from crofter.operator.client import NotRunning
@@ -31,7 +29,6 @@ from crofter.operator.help import by_topic
 from crofter.operator.input_line import CommandCompleter, PrivateHistory
 from crofter.operator.views import live
 
-T = TypeVar("T")
 Perform = Callable[[str, Json], Any]
 """Blocks, so it is called in a thread."""
 Speak = Callable[[str], Awaitable[object]]
@@ -96,7 +93,7 @@ class Terminal:
         after = 0 if self._attached else None
         while True:
             try:
-                self._glance, self._trouble = await _in_thread(self._perform, "glance", {"after": after}), ""
+                self._glance, self._trouble = await in_own_thread(self._perform, "glance", {"after": after}), ""
             except CrofterError as error:
                 trouble = _AWAY if isinstance(error, NotRunning) else views.printable(str(error))
                 if trouble != self._trouble:
@@ -135,7 +132,7 @@ class Terminal:
             else:
                 words = split_words(line[1:]) if line.startswith("/") else ["ask", "--", line]
                 surface = Surface(self._perform, self._console)
-                await _in_thread(lambda: commands.main(words, "/", standalone_mode=False, obj=surface))
+                await in_own_thread(lambda: commands.main(words, "/", standalone_mode=False, obj=surface))
         except (CrofterError, OSError, click.ClickException) as error:
             message = error.format_message() if isinstance(error, click.ClickException) else str(error)
             self._console.print(views.plain(message, "red"))
@@ -149,18 +146,3 @@ class Terminal:
         leave = "Close this view; the bot goes on." if self._attached else "Leave the server and exit."
         grid.add_row(Text("  /quit", "bold"), leave)
         self._console.print(grid, Text("Each explains itself with --help.", "dim"))
-
-
-async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
-    """Unlike `asyncio.to_thread`, it lets the program end while a long job is still being waited for."""
-    result: Future[T] = Future()
-
-    def run() -> None:
-        if result.set_running_or_notify_cancel():
-            try:
-                result.set_result(work(*arguments))
-            except Exception as error:
-                result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(result)

@@ -1,18 +1,25 @@
 """Telegram's text, bag and pushes, with no server."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
+from crofter.learning.skill import Skill
+from crofter.operator.actor import Actor
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.office import Office
+from crofter.operator.telegram.orders import Orders
 from crofter.operator.telegram.postbag import MOST_WAITING, Letter, Postbag
 from crofter.operator.telegram.pushes import Pushes
 from crofter.operator.telegram.splitting import inert_spans, split
 from tests.doors.bot_api import TOKEN, Sent, units
+from tests.doors.held import DIGGING, GAINS_DIRT
 
 quick = settings(max_examples=60, deadline=None, derandomize=True)
 WORDS = st.sampled_from(["a", "é", "🌾", " ", "\n", "/leave", "@admin", "evil.com", "http://x", "(", "1.5"])
@@ -59,16 +66,58 @@ def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_
     assert (tmp_path / "postbag.jsonl").read_text() == ""
 
 
-def test_troubles_are_told_once_even_over_a_restart(home):
-    def start():
-        chosen = Settings.model_validate({"TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_OPERATOR_CHAT_ID": "1,-2"})
-        operator = Operator(assemble(Home(home.root), chosen), running=False)
-        office = Office(operator, Access.of(chosen))
-        operator.listeners.add(Pushes(office).follow)
-        return operator.bot.journal, office.bag
+def office_of(home):
+    chosen = Settings.model_validate({"TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_OPERATOR_CHAT_ID": "1,-2"})
+    office = Office(Operator(assemble(Home(home.root), chosen), running=True), Access.of(chosen))
+    office.operator.listeners.add(Pushes(office).follow)
+    return office
 
+
+async def test_a_candidate_gets_its_link_shows_its_code_and_is_rejected_as_it_was_shown(home):
+    office = office_of(home)
+    bot, orders = office.operator.bot, Orders(office, Actor("telegram", "Ann", reply_to="1"))
+
+    async def pushed(description):
+        guide = f"---\nname: dig-one\ndescription: {description}\n---\n"
+        files = {"SKILL.md": guide, "skill.py": DIGGING, "contract.yaml": GAINS_DIRT}
+        await bot.library.propose(Skill.read("dig-one", files), "Draft")
+        await bot.desk.tend()
+        return {label: data.split(":") for label, data in emptied(office.bag, 1)[-1].buttons}
+
+    async def tap(button):
+        return await orders.tap(*button), emptied(office.bag, 1)[-1].text
+
+    outdated, buttons = await pushed("Digs."), await pushed("Digs one block.")
+    bot.journal.note("pull_request", skill="dig-one", url="https://forge.example/pulls/1")
+    (link,) = emptied(office.bag, 1)
+    assert link.text.endswith("https://forge.example/pulls/1") and not inert_spans(link.text, link.tappable)
+
+    spent, code = await tap(buttons["Show the code"])
+    assert not spent and "+    await bot.dig(0, 63, 3)" in code
+    assert "no longer waits" in (await tap(outdated["Reject"]))[1]
+    assert bot.library.waiting("dig-one")
+    assert await tap(buttons["Reject"]) == (True, "dig-one rejected by Ann.")
+    assert "no longer waits" in (await tap(buttons["Approve"]))[1]
+    assert bot.library.newest("dig-one").status == "retired"
+
+
+async def test_commands_that_come_at_once_are_all_answered_and_a_remedy_can_be_followed(home, tmp_path, monkeypatch):
+    # A command waits in a thread for its verb, which may need one of the pool's.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
+    monkeypatch.setenv("CROFTER_CACHE", str(tmp_path))
+    office = office_of(home)
+    orders = Orders(office, Actor("telegram", reply_to="1"))
+    async with asyncio.timeout(60):
+        await asyncio.gather(orders.command("skills", "show nothing"), orders.command("look", ""))
+    told = " ".join(letter.text for letter in emptied(office.bag, 1))
+    assert "No committed skill is called nothing; /skills lists" in told
+    assert "run `crofter look --install`" in told
+
+
+def test_troubles_are_told_once_even_over_a_restart(home):
     for _restart in range(2):
-        journal, bag = start()
+        office = office_of(home)
+        journal, bag = office.operator.bot.journal, office.bag
         for _flap in range(5):
             journal.note("disconnected", reason="lost", problem="The connection was lost.", retry_in=5)
             journal.note("unreachable", reason="down", problem="Nothing answers.")

@@ -57,6 +57,7 @@ async def test_it_moves_between_servers_with_separate_memory_and_the_same_skills
         assert (await home.cli("leave")).status == 0
         await other.sees_leave("Farmhand")
         await home.stop()
+        assert home.output.count("told to leave") == 1
         await home.launch()
         await home.prints("told to leave")
         status = await home.verb("status")

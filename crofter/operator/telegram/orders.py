@@ -11,6 +11,7 @@ from crofter.operator.telegram import wording
 from crofter.operator.telegram.office import Office
 from crofter.operator.telegram.postbag import Letter
 from crofter.operator.wording import waits_for_review
+from crofter.sight import renderer
 
 MOST_WITH_BUTTONS = 10
 _REVIEWS = {"merge": ("approve_skill", "approved"), "reject": ("reject_skill", "rejected")}
@@ -56,6 +57,8 @@ class Orders:
             case "ask", text if text:
                 await self.talk(text)
             case _:
+                if name == "look" and not renderer.missing():
+                    self.reply("Taking a picture; the first in a while is slow.")
                 result = await self._perform("command", line=f"{name} {rest}")
                 text = result.get("caption") or wording.as_chat_commands(result["text"])
                 self.reply(Letter(text, png=result.get("png")))

@@ -5,7 +5,7 @@ import re
 from crofter.core.values import Json
 from crofter.operator.seals import seal_of_escalation, seal_of_skill
 from crofter.operator.telegram.postbag import Letter
-from crofter.operator.verbs.typed import typeable
+from crofter.operator.verbs.typed import ONLY_AT_THE_MACHINE, typeable
 from crofter.operator.views import block_position, pending_count
 from crofter.operator.wording import about_escalation, one_line
 
@@ -93,7 +93,8 @@ def outcome(data: Json) -> str:
 
 def as_chat_commands(text: str) -> str:
     """A remedy that names `crofter resume` means /resume here."""
-    return re.sub(rf"`crofter ((?:{'|'.join(typeable())})\b[^`]*)`", r"/\1", text)
+    here, elsewhere = "|".join(typeable()), "|".join(ONLY_AT_THE_MACHINE)
+    return re.sub(rf"`crofter (?![^`]*(?:{elsewhere}))((?:{here})\b[^`]*)`", r"/\1", text)
 
 
 def unmarked(markdown: str) -> str:

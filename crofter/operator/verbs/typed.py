@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
+from crofter.core.tasks import in_own_thread
 from crofter.core.values import Json
 from crofter.operator.commands import Surface, commands
 from crofter.operator.commands.surface import split_words
@@ -25,7 +26,7 @@ _TYPEABLE = (
     *("status", "actions", "do", "jobs", "stop", "pause", "resume", "driver", "join", "leave", "ask", "why"),
     *("escalations", "areas", "skills", "diary", "budget", "projects", "idle", "memory", "map", "look"),
 )
-_ONLY_AT_THE_MACHINE = ("--out", "--install")
+ONLY_AT_THE_MACHINE = ("--out", "--install")
 
 
 class _Unwrapped(Console):
@@ -82,7 +83,7 @@ async def command(errand: Errand, /, line: str, width: Annotated[int, Field(ge=2
             printed.write(str(error))
         return False
 
-    ok = await asyncio.to_thread(run)
+    ok = await in_own_thread(run)
     return {**picture, "ok": ok, "text": "\n".join(row.rstrip() for row in printed.getvalue().splitlines()).strip()}
 
 
@@ -91,6 +92,6 @@ def _words(line: str) -> list[str]:
     words = split_words(line.translate({ord("“"): '"', ord("”"): '"', ord("—"): "--"}))
     if words[0] not in typeable():
         raise UsageError(f"There is no command {words[0][:40]} here{did_you_mean(words[0], typeable())}.")
-    if any(word.startswith(_ONLY_AT_THE_MACHINE) for word in words):
-        raise UsageError(f"{' and '.join(_ONLY_AT_THE_MACHINE)} work only on the command line.")
+    if any(word.startswith(ONLY_AT_THE_MACHINE) for word in words):
+        raise UsageError(f"{' and '.join(ONLY_AT_THE_MACHINE)} work only on the command line.")
     return words
