@@ -11,6 +11,7 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Rank
 from crofter.mind.context import Sight
+from crofter.mind.narration import Narrator
 from crofter.mind.request import Line
 from crofter.operator.founding import found_home
 from crofter.store import lines
@@ -65,7 +66,7 @@ def test_old_lines_and_then_weak_memories_give_way_to_the_bound_on_what_changes(
     earlier = [Line("Sam", f'"line {number}" ' + "x" * 50) for number in range(12)]
     memories = [f'#{number} Sam said: "{"y" * 55}"' for number in range(5)]
     kept = set()
-    for letters in range(0, 700, 25):
+    for letters in range(0, 900, 25):
         sight = Sight(alex(), [Line("Alex", "hello")], {"padding": "z" * letters}, earlier, memories)
         messages = [{"role": role, "content": text} for role, text in briefing.messages(sight)[1:]]
         sent = json.dumps(messages)
@@ -191,7 +192,7 @@ async def narrating(home, monkeypatch):
 
     def start(**values):
         bot = parts(home.root, **values)
-        (narrate,) = (habit for habit in bot.habits if habit.__qualname__ == "Narrator.run")
+        (narrate,) = (habit for habit in bot.habits if getattr(habit, "__func__", None) is Narrator.run)
         tasks.append(asyncio.create_task(narrate()))
         return bot.journal
 
