@@ -5,6 +5,7 @@ a way out, and changes no cell that would cut the last one. Scaffolding that the
 """
 
 import contextlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ _WORTH_OF_A_TASK = 0.8
 _MOST_FOR_A_CLIMB = 100
 # Layers that are in reach from the ground.
 _LOW = 5
+# For one task, before it is put off.
+_MOST_TRIPS = 8
 
 
 class Walk(NamedTuple):
@@ -55,6 +58,7 @@ class Order:
         """They are tried again at the end, for as long as that achieves anything."""
         self._undone_at_last_try: int | None = None
         self._undug_at_last_try = 0
+        self._trips = Counter[Task]()
         self._far = True
         self._lifeline: dict[Cell, Kind | None] | None = None
         """The cells that the way out needs to stay as they are."""
@@ -76,11 +80,15 @@ class Order:
         aim, self._aim = self._aim, None
         while True:
             self._find_lifeline(at)
+            # From here the shortest way out may run over the scaffolding that it came to take down.
+            if aim and aim.deed == "dig" and aim.at in self.tasks.scaffold and self._can_do(at, aim, []):
+                return aim
             front, beyond = self._choices(stock)
             if any(task.deed == "prop" for task in front) and not scaffolding:
                 return self._leave(at) or Fetch(1)
+            # What it came for goes first: taking scaffolding down might take away what made that possible.
             near = (task for task in (*front, *beyond) if _squared(at, task.at) <= REACH**2 + 4)
-            for task in sorted(near, key=lambda task: _rank(task, at)):
+            for task in sorted(near, key=lambda task: (task != aim, _rank(task, at))):
                 if self._can_do(at, task, []):
                     return task
             if aim and aim in front:
@@ -96,6 +104,10 @@ class Order:
                 self._shelved.update(task.at for task in front)
                 continue
             route, self._aim = found
+            self._trips[found[1]] += 1
+            if self._trips[found[1]] % _MOST_TRIPS == 0:
+                self.shelve(found[1].at)
+                continue
             if (needed := sum(bool(move.scaffold) for move in route)) > scaffolding:
                 return self._leave(at) or Fetch(needed)
             self._route = route
@@ -147,7 +159,7 @@ class Order:
             if tasks.is_pending(self._props[0]):
                 shelved.add(self._props[0])
             self._props = None
-        in_use = {*(self._lifeline or ()), *(self._props[1] if self._props else ())}
+        in_use = {*(self._lifeline or tasks.scaffold), *(self._props[1] if self._props else ())}
         spare = [Task("dig", cell) for cell in tasks.scaffold - in_use - tasks.left.keys() - shelved]
         if self._props and (propped := self._propped(*self._props)):
             return [propped], []
@@ -275,7 +287,8 @@ class Order:
             return False
         if self._lifeline is None:
             return True
-        can_return = all(move.how not in ("sink", "drop") for move in route)
+        # A bridge may block the very way that it came by.
+        can_return = all(move.how in ("walk", "rise") for move in route)
         if can_return and changes.keys().isdisjoint({*self._lifeline, *cells_used(start or feet, route)}):
             return True
         trap = self._traps.setdefault(task.at, set())
