@@ -59,6 +59,7 @@ async function findRoute({ ground, work, bot }, aim) {
   function stepTo(from, cell, passed, stacks = false) {
     const floor = cell.offset(0, -1, 0)
     if ((!stacks && !ground.isFirm(floor)) || ground.barred.has(keyOf(cell))) return undefined
+    /** @type {Step[]} */
     const recent = []
     for (
       let step = /** @type {Step | undefined} */ (from);

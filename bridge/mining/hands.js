@@ -2,7 +2,7 @@
 const { diggableBlock, strike } = require('../actions/dig')
 const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
-const { blockChange, droppedItem } = require('../evidence')
+const { blockChange, droppedItem, roundTrip } = require('../evidence')
 const { inventoryCounts } = require('../hands')
 const { Failure, spoken } = require('../outcome')
 const { Vetoed } = require('../permits')
@@ -10,7 +10,7 @@ const { FACES } = require('../reach')
 const { eyesOf } = require('../survival/threats')
 const { FILLERS, Ground, feetOf, keyOf } = require('./ground')
 const { REACH, aimAt } = require('./sight')
-const { takeUp, toolFor } = require('./tools')
+const { takeUp, toolFor, usesLeft } = require('./tools')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {import('prismarine-entity').Entity} Entity */
@@ -21,6 +21,7 @@ const { takeUp, toolFor } = require('./tools')
 const MOST_VETOES = 16
 /** A block that is back after so many cuts is being put back by a plugin. */
 const MOST_CUTS = 2
+const LAST_USES = 4
 const FALL_MS = 700
 const TOP = 1
 
@@ -110,7 +111,8 @@ class Hands {
     const { bot, work, ground } = this
     const block = diggableBlock(bot, cell)
     const hole = this.marksHoles && ground.isFirm(cell) && !/_(log|leaves)$/.test(block.name) && ground.isSkin(cell)
-    await takeUp(work, toolFor(bot, block, this.anyhow))
+    const tool = toolFor(bot, block, this.anyhow)
+    await takeUp(work, tool)
     await bot.lookAt(aim.point, true)
     // In the air a dig takes five times as long.
     await work.until(() => bot.entity.onGround, 600)
@@ -126,6 +128,8 @@ class Hands {
     if (!block.name.endsWith('_leaves') && !block.name.endsWith('_log')) ground.diggings.cut.add(keyOf(cell))
     this.holes += Number(hole)
     this.onCut(cell)
+    // Slots are sent at the end of the server's tick. A dig timed for a tool that has broken would look refused.
+    if (tool && usesLeft(bot, tool) <= LAST_USES) await roundTrip(work).then(() => work.sleep(150))
   }
 
   /** The side of a neighbour against which a block can be placed in the cell. @param {Vec3} cell @param {Vec3} [eye] */

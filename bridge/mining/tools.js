@@ -58,4 +58,4 @@ function kit(bot) {
   return { free_slots: bot.inventory.emptySlotCount(), uses }
 }
 
-module.exports = { kit, takeUp, toolFor }
+module.exports = { kit, takeUp, toolFor, usesLeft }

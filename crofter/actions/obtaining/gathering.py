@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from crofter.actions.animals import Herd
 from crofter.actions.farming import RIPE_AT
@@ -24,13 +23,13 @@ MOST_LOGS = 40
 _ANY = frozenset(Effect)
 
 
-@dataclass
 class Gatherer:
-    field: Fieldwork
-    skipped: set[Cell] = field(default_factory=set)
-    """What it could not or may not take."""
-    doubted: dict[Source, tuple[Cell, Objection]] = field(default_factory=dict)
-    _places: dict[Source, Cell] = field(default_factory=dict)
+    def __init__(self, field: Fieldwork) -> None:
+        self.field = field
+        self.skipped: set[Cell] = set()
+        """What it could not or may not take."""
+        self.doubted: dict[Source, tuple[Cell, Objection]] = {}
+        self._places: dict[Source, Cell] = {}
 
     async def look(self, sources: Iterable[Source]) -> dict[Source, float]:
         """How far it is to each that is in sight."""
@@ -58,7 +57,7 @@ class Gatherer:
         return distances
 
     async def _game(self, kind: str) -> list[Animal]:
-        context, game = self.field.context, []
+        context, game = self.field.context, list[Animal]()
         for seen in (await context.body.ask("animals", kind=kind, radius=SIGHT))[:MOST_JUDGED]:
             animal = Animal(**{**seen, "position": Position(*seen["position"])})
             at = cell_of(animal.position)

@@ -12,7 +12,7 @@ from crofter.actions.obtaining.quest import Quest
 from crofter.actions.obtaining.tidying import come_up, tidy
 from crofter.core.almanac import spoken_counts
 from crofter.core.recipes import Choice
-from crofter.core.values import Effect, Ended, Outcome, Position, Rank, Status
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Rank, Status
 from crofter.rails.intents import HandOver, Intent
 
 OBTAINING = frozenset(Effect) - {Effect.CHAT, Effect.GIVE, Effect.SLEEP, Effect.USE}
@@ -75,7 +75,7 @@ class Obtain(Action):
         evidence = {"carried": carried, "gained": dict(after - before)}
         if failure:
             progress = f"; I have {spoken_counts(carried)}" if carried else ""
-            known = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
+            known: Json = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
             return Outcome(failure.status, failure.reason, failure.detail + progress, {**evidence, **known})
         if self.player:
             given = await self._deliver(field, seen.players.get(self.player) or seen.position)
