@@ -1,6 +1,6 @@
 // Questions that are answered without moving, so they need no ownership of the body.
 const { blockAround } = require('./actions/dig_out')
-const { findBlocks } = require('./actions/find_blocks')
+const { findBlocks, hiddenAmong } = require('./actions/find_blocks')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
 const { chart } = require('./charting')
@@ -68,6 +68,7 @@ const queries = {
   find_blocks: findBlocks,
   find_any: findAny,
   lie_of_land: lieOfLand,
+  hidden: hiddenAmong,
   sightings,
   kit,
   whereabouts,

@@ -11,6 +11,7 @@ from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
 from crofter.actions.keepout import keep_body_out
 from crofter.actions.obtaining.tidier import Tidier
+from crofter.actions.obtaining.tidying import clear_the_way
 from crofter.actions.projects import Steer
 from crofter.actions.reflexes import Reflexes
 from crofter.actions.registry import Registry
@@ -82,7 +83,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     # Acting: everything reaches the body through the gate.
     means = _means(home, settings, journal, clock, secrets)
     body, gate = means.body, Gate(Registry(), means, journal)
-    gate.before_moving.append(climb_down)
+    gate.before_moving += [climb_down, clear_the_way]
     keep_body_out(body, means.areas)
     presence, tidier = Presence(home, body, settings, journal, clock), Tidier(gate)
 

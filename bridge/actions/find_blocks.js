@@ -21,13 +21,26 @@ async function findBlocks(bot, { name, radius, count, xray }) {
     const effort = distance + 4 * Math.max(0, feet.y - 1 - position.y) + (position.xzDistanceTo(feet) ? 0 : 2)
     if (effort >= worst()) continue
     const exposed = openSides(bot, position).length > 0
-    const isHidden = PRIZED.test(name) ? !exposed || !isInSight(bot, position) : !exposed && HIDDEN_AWAY.test(name)
-    if (isHidden && !xray) continue
+    if (!xray && isHidden(bot, name, position)) continue
     best.push({ position, distance, exposed, cost: exposed ? effort : effort + 1000 })
     best.sort((a, b) => a.cost - b.cost).splice(count)
   }
   return best.map(({ position: { x, y, z }, distance, exposed }) => {
     return { x, y, z, name, distance: Math.round(distance * 10) / 10, exposed }
+  })
+}
+
+/** @param {import('mineflayer').Bot} bot @param {string} name @param {Vec3} position */
+function isHidden(bot, name, position) {
+  if (!PRIZED.test(name) && !HIDDEN_AWAY.test(name)) return false
+  return !openSides(bot, position).length || (PRIZED.test(name) && !isInSight(bot, position))
+}
+
+/** Those of the cells that hold something which it could not honestly know of. @param {import('mineflayer').Bot} bot @param {{cells: number[][]}} request */
+function hiddenAmong(bot, { cells }) {
+  return cells.filter(([x, y, z]) => {
+    const block = bot.blockAt(new Vec3(x, y, z), false)
+    return block && isHidden(bot, block.name, block.position)
   })
 }
 
@@ -89,4 +102,4 @@ function* matchesIn(bot, corner, matches) {
   }
 }
 
-module.exports = { blocksWithin, findBlocks }
+module.exports = { blocksWithin, findBlocks, hiddenAmong }

@@ -11,7 +11,6 @@ from crofter.actions.anchoring import anchor
 from crofter.actions.burrowing import Burrow, leave_burrow
 from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
-from crofter.actions.obtaining.tidying import clear_the_way
 from crofter.actions.registry import Registry
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Position, Status
@@ -95,8 +94,6 @@ class Gate:
             async with context.deadline(action.deadline):
                 if Effect.MOVE in action.effects and not isinstance(action, Burrow):
                     await leave_burrow(context)
-                if is_root and Effect.MOVE in action.effects:
-                    await clear_the_way(context)
                 trips = [intent for intent in intents if isinstance(intent, Travel)]
                 outcome = await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
         except Ended as ended:
@@ -137,8 +134,8 @@ class Gate:
         job.start = job.start or seen.position
         areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
         bound = job.max_travel(means.settings.max_travel_blocks)
-        gathered = job.gathered + means.dues.to(job.origin)
-        situation = Situation(job.origin, means.rules, job.start, bound, gathered, areas, approved)
+        due = means.dues.to(job.origin)
+        situation = Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved, due)
         return judge(intents, situation)
 
     async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:

@@ -14,7 +14,7 @@ from crofter.actions.spots import OWN_WITHIN
 from crofter.actions.survey import View, look_at
 from crofter.actions.touching import out_of_sight, site_at
 from crofter.core.almanac import spoken_counts
-from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.boxes import UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Json, Outcome, Position, Status
 from crofter.rails import nature
 from crofter.rails.animals import GAME
@@ -30,17 +30,19 @@ EARTH = 3
 
 
 async def _blocks(context: Context, box: Box) -> list[Json]:
-    view = await look_at(context.means, Box(moved(box.low, (-1, -1, -1)), moved(box.high, (1, 1, 1))))
+    view = await look_at(context.means, box)
+    unseen = [] if context.means.settings.see_hidden_ore else await context.body.ask("hidden", cells=list(box))
+    hidden = set(map(cell_of, unseen))
     own = context.means.ledger.holdings.own.within((await context.body.observe()).dimension, box)
-    return [_described(view, cell, own.get(cell)) for cell in box]
+    return [_described(view, cell, own.get(cell), is_hidden=cell in hidden) for cell in box]
 
 
-def _described(view: View, cell: Cell, placed: str | None) -> Json:
+def _described(view: View, cell: Cell, placed: str | None, *, is_hidden: bool) -> Json:
     if (block := view.block(cell)) is UNSEEN:
         raise out_of_sight()
     name = block.name
-    # Servers ban X-ray, so buried ore passes for the rock around it.
-    if name.endswith(("_ore", "_debris")) and all(view.block(moved(cell, to)).solid for to in (UP, DOWN, *SIDEWAYS)):
+    # Servers ban X-ray, so what it cannot see passes for rock.
+    if is_hidden and not placed:
         name = "deepslate" if name.startswith("deepslate") else "stone"
     ripe = name in RIPE_AT and int(str(block.properties["age"])) >= RIPE_AT[name]
     told = {"name": name, "solid": block.solid, "own": nature.same_block(placed, name), "ripe": ripe}

@@ -8,11 +8,12 @@ from typing import Annotated
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Coordinate
+from crofter.actions.neighbours import SITE_WITHIN, others_land
 from crofter.actions.obtaining.obtain import OBTAINING
 from crofter.actions.places import HOME, OVERWORLD, known_places
 from crofter.actions.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
 from crofter.actions.survey import look_at
-from crofter.core.boxes import DOWN, HIGHEST, LOWEST, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.boxes import DOWN, HIGHEST, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.rails import nature
 from crofter.rails.intents import Intent, Travel
@@ -22,11 +23,9 @@ from crofter.store.places import NamedPlace
 CROFT = "croft"
 """The name by which `goto` knows the base."""
 HOUSE_SIZE = (7, 5)
-SITE_WITHIN, PLOT_WITHIN = 40, 26
+PLOT_WITHIN = 26
 MOST_WALKS = 10
 MOST_PLOTS = 12
-# A mineshaft below this is nobody's neighbour.
-BUILDS_DOWN_TO = 24
 DEEPEST_FILL = 3
 
 Side = Annotated[int, Field(ge=1, le=15)]
@@ -69,7 +68,7 @@ class ClaimPlot(Action):
         if math.dist((await context.body.observe()).position, house) > PLOT_WITHIN:
             await _needs(context, Call("goto", at(house)))
         shunned: Shunned = [(plot.box, PATH_WIDTH + 1) for plot in means.base.plots.values()]
-        shunned += [(box, 2 * means.rules.build_margin + 2) for box in await _others_land(context, house)]
+        shunned += [(box, 2 * means.rules.build_margin + 2) for box in await others_land(context, house)]
         land = await _land(context, house, PLOT_WITHIN)
         if plot := await asyncio.to_thread(best_plot, land, self.width, self.depth, house, shunned):
             return plot
@@ -88,7 +87,7 @@ async def _settle(context: Context, width: int, depth: int) -> None:
         here, start = cell_of(seen.position), cell_of(context.job.start or seen.position)
         landmarks = [to for name, to in known_places(means, seen).items() if _is_anothers(context, name)]
         landmarks += filter(None, seen.players.values())
-        others |= {*await _others_land(context, here), *(Box.between(point, point) for point in landmarks)}
+        others |= {*await others_land(context, here), *(Box.between(point, point) for point in landmarks)}
         if chosen and all(apart(chosen.box, box) >= clearance for box in others):
             means.base.claim(HOUSE, chosen)
             means.places.write(NamedPlace(name=CROFT, dimension=OVERWORLD, position=chosen.middle, by=means.body.name))
@@ -119,19 +118,6 @@ def _is_anothers(context: Context, name: str) -> bool:
 async def _land(context: Context, middle: Cell, radius: int) -> Land:
     x, _, z = middle
     return Land.read(x, z, radius, await context.body.ask("lie_of_land", x=x, z=z, radius=radius))
-
-
-async def _others_land(context: Context, middle: Cell) -> set[Box]:
-    """Every area, and whatever in sight was crafted or seen placed, to the nearest few blocks."""
-    means, (x, y, z) = context.means, middle
-    radius = SITE_WITHIN + means.rules.base_clearance
-    blocks = await context.body.ask("names_unless_known", kind="block", name="")
-    crafted = [name for name in blocks if not nature.occurs_naturally(name, OVERWORLD, "badlands")]
-    found = await context.body.ask("find_any", x=x, z=z, radius=radius, names=crafted, lowest=y - BUILDS_DOWN_TO)
-    cells = [cell for cell in map(cell_of, found) if not means.ledger.holdings.own.get(OVERWORLD, cell)]
-    cells += means.placements.standing.within(OVERWORLD, Box.column(x, z, radius))
-    squares = {Box((x & ~3, LOWEST, z & ~3), (x | 3, HIGHEST, z | 3)) for x, _, z in cells}
-    return squares | {area.box for area in means.areas.all() if area.dimension == OVERWORLD}
 
 
 async def _needs(context: Context, call: Call) -> None:

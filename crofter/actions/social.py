@@ -70,20 +70,24 @@ class Give(Action):
 
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)
-        for item, count in self._gifts.items():
-            outcome = await context.work("give", player=player, item=item, count=count)
-            if outcome.verified or outcome.reason == "not_picked_up":
-                _pay(context, item, count)
-            if not outcome.verified:
-                return outcome
+        job, dues = context.job, context.means.dues
+        # Paid before the throw, since a stop could come between it and the pick-up.
+        before, due = Counter((await context.body.observe()).inventory), dues.to(job.origin)
+        drawn = due & (Counter(self._gifts) - +job.gathered)
+        dues.note(job.origin, due - drawn)
+        job.gathered.update(drawn)
+        is_done = False
+        try:
+            for item, count in self._gifts.items():
+                if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
+                    return outcome
+            is_done = True
+        finally:
+            # The gate accounts for a call that is verified.
+            if not is_done:
+                kept = Counter((await context.body.observe()).inventory if context.body.connected else {})
+                thrown = Counter(self._gifts) & (before - kept)
+                job.gathered.subtract(thrown + (drawn - thrown))
+                dues.note(job.origin, due - (drawn & thrown))
         detail = f"gave {spoken_counts(self._gifts)} to {player}"
         return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})
-
-
-def _pay(context: Context, item: str, count: int) -> None:
-    """What an earlier job gathered passes to this one, from which the gate then takes all that was spent."""
-    job, dues = context.job, context.means.dues
-    due = dues.to(job.origin)
-    paid = Counter({item: min(due[item], count - max(0, job.gathered[item]))})
-    dues.note(job.origin, due - +paid)
-    job.gathered.update(+paid)

@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from crofter.actions.action import Action, Context, Coordinate
+from crofter.actions.action import Action, Context, Coordinate, Means
 from crofter.core.boxes import Box, Cell, cell_of
 
 OWN_WITHIN = 64
@@ -37,3 +37,10 @@ async def own_nearby(context: Context, names: re.Pattern[str], others: tuple[Cel
     placed = context.means.ledger.holdings.own.within(seen.dimension, box)
     own = [at for at, name in placed.items() if names.fullmatch(name)]
     return sorted({*own, *(at for at in others if at in box)}, key=lambda at: (math.dist(at, seen.position), at))
+
+
+def is_for_itself(means: Means, dimension: str, at: Cell) -> bool:
+    """Of a block that it placed. Away from its base, what it built or set down for a player is theirs to use."""
+    grounds, holdings = means.base.grounds(dimension), means.ledger.holdings
+    is_at_base = bool(grounds and at in grounds)
+    return is_at_base or not (holdings.parts.get(dimension, at) or holdings.placed_for.get(dimension, at))

@@ -65,6 +65,7 @@ def edit_of(job: Job, intent: Break | Put) -> Edit:
     before, origin = site.block(at), job.origin
     about = {
         "who": origin.label,
+        "in_game": origin.in_game,
         "idle": origin.rank is Rank.IDLE,
         "plan": intent.plan,
         "properties": before.properties,

@@ -164,9 +164,11 @@ class Workshop:
     async def _take_along(self, at: Cell) -> None:
         """Without a pickaxe a furnace stays, and is still the bot's own."""
         context = self._context
-        if not (await context.call(Call("dig", _named(at)), _SETTING_DOWN)).verified:
+        dug = await context.call(Call("dig", _named(at)), _SETTING_DOWN)
+        if not dug.verified:
             self._left_standing.append(at)
-        context.means.workings.mark((await context.body.observe()).dimension, at, None)
+        if dug.verified or dug.reason == "missing_tool":
+            context.means.workings.mark((await context.body.observe()).dimension, at, None)
 
 
 def _spots(site: Site, feet: Cell) -> list[Cell]:

@@ -22,6 +22,9 @@ def judge_kill(kill: Kill, situation: Situation) -> Refusal | None:
         return Refusal("too_young", f"that {animal.kind} is a baby")
     if sign := _sign_of_an_owner(animal, kill.site, situation):
         return Refusal("someones_animal", sign)
+    x, y, z = animal.position
+    if kill.only_wild and _walls_around(kill.site, cell_of((x, y + 0.5, z))) is not None:
+        return Refusal("someones_animal", f"that {animal.kind} is penned in")
     return judge_change([cell_of(animal.position)], situation)
 
 

@@ -1,7 +1,7 @@
 """What a call means to do, with the facts needed to judge it, and what a rail may answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crofter.core.boxes import Cell
 from crofter.core.rules import Rules
@@ -87,6 +87,8 @@ class Animal:
 class Kill:
     animal: Animal
     site: Site
+    only_wild: bool = False
+    """Spares what is in a pen of its own blocks too, which it may have built for someone."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,8 @@ class Situation:
     """Those of the dimension that the bot is in."""
     approved: str | None = None
     """The `would_have` of the one doubt that the operator has lifted."""
+    due: Mapping[str, int] = field(default_factory=dict)
+    """What earlier jobs gathered for the one who asked. It may be handed to them, and not thrown away."""
 
 
 @dataclass(frozen=True)

@@ -36,11 +36,13 @@ class Edit:
     tree: frozenset[Cell] = frozenset()
     """The logs of the tree that a dig begins to fell."""
     about: Json = field(default_factory=dict)
-    """For undoing it: `who` asked, `idle`, its `plan`, `scaffold`, and the `properties` of what was there."""
+    """For undoing it: `who` asked, `in_game`, `idle`, its `plan`, `scaffold`, and the old block's `properties`."""
 
     @classmethod
     def from_record(cls, record: Json) -> "Edit":
-        about: Json = {key: record[key] for key in ("who", "idle", "plan", "scaffold", "properties") if key in record}
+        about: Json = {
+            key: record[key] for key in ("who", "in_game", "idle", "plan", "scaffold", "properties") if key in record
+        }
         at = cell_of(record["position"])
         return cls(record["job"], record["dimension"], at, record["before"], record.get("item"), about=about)
 
@@ -52,6 +54,8 @@ class Holdings:
     """What is left of trees that it began to fell, which may no longer bear leaves."""
     parts: Cells = field(default_factory=Cells)
     """The name of the build to which a block belongs."""
+    placed_for: Cells = field(default_factory=Cells)
+    """The player who asked for it."""
 
 
 class Ledger:
@@ -132,4 +136,5 @@ def _apply(holdings: Holdings, record: Json) -> None:
     holdings.felling.put(dimension, at, None)
     is_built = record.get("item") and record.get("plan") and not record.get("scaffold")
     holdings.parts.put(dimension, at, UNFINISHED if is_built and not record["plan"].startswith(UNDO) else None)
+    holdings.placed_for.put(dimension, at, record["who"] if record.get("item") and record.get("in_game") else None)
     holdings.own.put(dimension, at, record["after"] if record.get("item") else None)

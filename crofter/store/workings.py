@@ -1,5 +1,6 @@
 """What the bot has left about in the world and must put right, and where its mines are."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
 Fill stays, and is only ground."""
 
 MOST_MINES = 8
+MOST_TRIES = 12
 # Past this many lines that no longer say anything, the file is written anew.
 _MOST_STALE = 2000
 
@@ -39,19 +41,29 @@ class Workings:
         self._clock = clock
         self._marks: dict[tuple[str, Cell], Mark] = {}
         self._mines: dict[Cell, Mine] = {}
+        self._misses: Counter[tuple[str, Cell]] = Counter()
+        self._lines = 0
 
     @cached_property
     def _loaded(self) -> "Workings":
-        count = 0
-        for count, record in enumerate(lines.read(self._path), 1):  # noqa: B007
+        for record in lines.read(self._path):
             self._apply(record)
-        if count > _MOST_STALE and count > len(records := self._records()) + _MOST_STALE:
-            fresh = self._path.with_suffix(".new")
-            fresh.write_text("")
-            for record in records:
-                lines.append(fresh, record, sync=record is records[-1])
-            fresh.replace(self._path)
         return self
+
+    def _compact(self) -> None:
+        records, fresh = self._records(), self._path.with_suffix(".new")
+        fresh.write_text("")
+        for record in records:
+            lines.append(fresh, record, sync=record is records[-1])
+        fresh.replace(self._path)
+        self._lines = len(records)
+
+    def miss(self, dimension: str, cell: Cell) -> None:
+        """Gives a chore up after so many tries."""
+        self._misses[dimension, cell] += 1
+        if self._misses[dimension, cell] >= MOST_TRIES:
+            del self._misses[dimension, cell]
+            self.mark(dimension, cell, None)
 
     @property
     def mines(self) -> list[Mine]:
@@ -80,8 +92,12 @@ class Workings:
     def _note(self, record: Json, *, sync: bool = True) -> None:
         self._loaded._apply(record)
         lines.append(self._path, {"ts": self._clock.stamp(), **record}, sync=sync)
+        live = len(self._marks) + sum(len(mine.landings) for mine in self._mines.values())
+        if self._lines > live + _MOST_STALE:
+            self._compact()
 
     def _apply(self, record: Json) -> None:
+        self._lines += 1
         if "mouth" in record:
             mouth = cell_of(record["mouth"])
             mine = self._mines.pop(mouth, Mine(mouth))

@@ -57,6 +57,7 @@ async def test_it_mines_only_ore_that_it_can_see_and_keeps_clear_of_liquids(worl
         await world.give(NAME, item, count)
     await bot.carries("stone_pickaxe")
     assert (await bot.do("find_blocks", name="diamond_ore"))["evidence"]["blocks"] == []
+    assert (await bot.do("block_at", x=3, y=58, z=3))["evidence"]["block"]["name"] == "stone"
     assert (await bot.do("mine", item="iron"))["reason"] == "no_torches"
     await world.give(NAME, "torch", 8)
     await bot.carries("torch")
@@ -92,17 +93,28 @@ async def test_what_it_gathered_for_a_player_is_theirs_and_its_own_things_are_no
     await alex.say("!obtain item=logs count=2 player=Alex")
     await world.sees_carry("Alex", "birch_log", 2)
     await alex.hears("gave 2 birch_log")
+    await alex.say("!discard item=birch_log count=2")
+    await eventually(lambda: bot.verb("escalations"))
     await alex.say("!give player=Alex item=wood count=2")
     await world.sees_carry("Alex", "birch_log", 4)
     await alex.hears("gave 2 birch_log")
-    assert not await bot.verb("escalations")
+    assert len(await bot.verb("escalations")) == 1
 
     await alex.say("!obtain item=diamond")
     await alex.hears("already have")
-    for item, waiting in (("diamond", 1), ("logs", 2)):
+    for item, waiting in (("diamond", 2), ("logs", 3)):
         await alex.say(f"!give player=Alex item={item}")
         await eventually(lambda: bot.verb("escalations"), lambda held, waiting=waiting: len(held) == waiting)
     assert await world.inventory("Alex") == {"birch_log": 4}
+
+    await world.give(NAME, "chest")
+    await bot.carries("chest")
+    await alex.say("!place item=chest x=6 y=64 z=-4")
+    await world.sees_block((6, 64, -4), "chest")
+    await world.stock((6, 64, -4), {"blaze_rod": 1})
+    await alex.hears("placed")
+    assert (await bot.do("obtain", item="blaze_rod"))["reason"] == "unobtainable"
+    assert not world.openings
 
 
 async def test_it_draws_on_its_chest_and_puts_right_what_a_stopped_job_left(world, bot):

@@ -33,7 +33,7 @@ class Fell(Action):
         at = (self.x, self.y, self.z)
         site = await site_at(context, at)
         if not is_log(site, at) or site.is_own(at):
-            raise Ended(Status.FAILED, "not_a_tree", f"there is {site.block(at).name} at {spoken(at)}, not a tree")
+            raise Ended(Status.FAILED, "not_a_tree", f"there is no tree at {spoken(at)}")
         return [Travel(Position(*at)), Break(at, site)]
 
     async def run(self, context: Context) -> Outcome:

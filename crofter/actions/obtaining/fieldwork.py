@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from crofter.actions.action import Context
+from crofter.actions.neighbours import others_land
 from crofter.actions.survey import survey
 from crofter.actions.touching import edit_of
-from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.tasks import first_of
 from crofter.core.values import Call, Effect, Ended, Event, Json, Outcome, Status
 from crofter.rails.intents import Break, Objection, Put, Refusal
@@ -20,6 +21,7 @@ from crofter.store.workings import Mark
 EARTHWORK = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
 OVERWORLD = "overworld"
 _OWN_MARGIN = 2
+_GARDEN = 12
 _NO_BUILD = re.compile(r"\w*torch|\w+_sapling|\w+_propagule|sugar_cane|cactus|bamboo")
 _SCAFFOLDING = ("scaffold", "fill")
 
@@ -34,6 +36,14 @@ class Fieldwork:
     vetoed: dict[Cell, Objection] = field(default_factory=dict)
     felled: set[Cell] = field(default_factory=set)
     """The stumps that it has made and not yet seen to."""
+    shunned: list[Box] = field(default_factory=list)
+
+    async def shun_neighbours(self) -> None:
+        """Work that nobody asked for keeps well clear of anyone's garden."""
+        here = cell_of((await self.context.body.observe()).position)
+        wider = (_GARDEN, 0, _GARDEN)
+        lands = await others_land(self.context, here)
+        self.shunned = [Box(moved(box.low, wider, -1), moved(box.high, wider)) for box in lands]
 
     async def call(self, verb: str, allowed: frozenset[Effect], /, **args: Any) -> Outcome:
         return await self.context.call(Call(verb, args), allowed)
@@ -42,7 +52,7 @@ class Fieldwork:
         means = self.context.means
         boxes = [area.box for area in means.areas.all() if area.dimension == dimension]
         grounds = means.base.grounds(dimension) if self.spares_own else None
-        return [box.to_json() for box in (*boxes, grounds) if box]
+        return [box.to_json() for box in (*boxes, *self.shunned, grounds) if box]
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         context, touches = self.context, asyncio.Queue[Json]()

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from functools import partial
 
 from crofter.actions.animals import Herd
 from crofter.actions.farming import RIPE_AT
 from crofter.actions.obtaining.felling import fell
 from crofter.actions.obtaining.fieldwork import OVERWORLD, Fieldwork
 from crofter.actions.obtaining.tidying import named
+from crofter.actions.spots import is_for_itself
 from crofter.actions.survey import survey
 from crofter.actions.touching import site_at
 from crofter.core.boxes import Box, Cell, cell_of
@@ -21,6 +23,7 @@ MOST_JUDGED = 12
 # A giant takes many minutes and a stack of scaffolding.
 MOST_LOGS = 40
 _ANY = frozenset(Effect)
+_kill_wild = partial(Kill, only_wild=True)
 
 
 class Gatherer:
@@ -65,7 +68,7 @@ class Gatherer:
             if is_known or not self._is_wild(animal):
                 continue
             site = await survey(context.means, at)
-            if site and not await context.objection([Travel(animal.position), Kill(animal, site)]):
+            if site and not await context.objection([Travel(animal.position), _kill_wild(animal, site)]):
                 game.append(animal)
         return game
 
@@ -73,6 +76,7 @@ class Gatherer:
         means = self.field.context.means
         own = means.ledger.holdings.own.within(OVERWORLD, Box.around(cell_of(here), SIGHT))
         sown = [at for at, name in own.items() if name in source.names and at not in self.skipped]
+        sown = [at for at in sown if is_for_itself(means, OVERWORLD, at)]
         site = None
         for at in sorted(sown, key=lambda at: math.dist(at, here)):
             if not site or site.block(at).name not in source.names:
@@ -126,7 +130,9 @@ class Gatherer:
     async def _hunt(self, source: Source) -> Outcome:
         """`hunt` would take the nearest, which may be one that it keeps."""
         context = self.field.context
-        herd = Herd(context, source.names[0], SIGHT, Kill, lambda each: _yields(each, source) and self._is_wild(each))
+        herd = Herd(
+            context, source.names[0], SIGHT, _kill_wild, lambda each: _yields(each, source) and self._is_wild(each)
+        )
         if objection := await context.objection((await herd.choose())[1]):
             return Outcome(Status.REFUSED, objection.reason, objection.detail)
         outcome = await herd.work_on_one("hunt")

@@ -12,7 +12,7 @@ from crofter.actions.obtaining.quest import Quest
 from crofter.actions.obtaining.tidying import come_up, tidy
 from crofter.core.almanac import spoken_counts
 from crofter.core.recipes import Choice
-from crofter.core.values import Effect, Ended, Json, Outcome, Position, Rank, Status
+from crofter.core.values import IDLE, Effect, Ended, Json, Outcome, Position, Rank, Status
 from crofter.rails.intents import HandOver, Intent
 
 OBTAINING = frozenset(Effect) - {Effect.CHAT, Effect.GIVE, Effect.SLEEP, Effect.USE}
@@ -49,7 +49,7 @@ class Obtain(Action):
     async def run(self, context: Context) -> Outcome:
         job, dues = context.job, context.means.dues
         items = (await context.body.almanac()).meanings(self.item)
-        if job.call.action != self.verb or job.origin.rank is Rank.IDLE:
+        if job.call.action != self.verb or job.origin.surface == IDLE:
             return await self._obtain(context, items)
         # What is due to them from before may go into this, and what this leaves is due to them, however it ends.
         earlier = dues.to(job.origin)
@@ -65,6 +65,8 @@ class Obtain(Action):
         before, want = Counter(seen.inventory), await self._want(context, items, Counter(seen.inventory))
         kept = {item: before[item] + self.count if want.afresh or want.set_aside else self.count for item in items}
         field = Fieldwork(context, kept)
+        if context.job.origin.rank is Rank.IDLE:
+            await field.shun_neighbours()
         quest, failure = Quest(field, await context.body.almanac()), None
         try:
             await self._pursue(quest, field, want)
@@ -72,7 +74,9 @@ class Obtain(Action):
             failure = ended.outcome
         after = await quest.stock() if context.body.connected else before
         carried = share_out(items, None, after)
-        evidence = {"carried": carried, "gained": dict(after - before)}
+        evidence: Json = {"carried": carried, "gained": dict(after - before)}
+        if quest.left_undone:
+            evidence["left_undone"] = quest.left_undone
         if failure:
             progress = f"; I have {spoken_counts(carried)}" if carried else ""
             known: Json = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
@@ -81,7 +85,8 @@ class Obtain(Action):
             given = await self._deliver(field, seen.players.get(self.player) or seen.position)
             return replace(given, evidence={**evidence, **{k: v for k, v in given.evidence.items() if k != "spent"}})
         have = "already have" if after == before else "now have"
-        return Outcome(Status.VERIFIED, "obtained", f"{have} {spoken_counts(carried)}", evidence)
+        but = f", but {quest.left_undone}" if quest.left_undone else ""
+        return Outcome(Status.VERIFIED, "obtained", f"{have} {spoken_counts(carried)}{but}", evidence)
 
     async def _want(self, context: Context, items: Choice, stock: Counter[str]) -> Want:
         """Its own things are not its to give, so for a player it gathers what it will hand over."""
@@ -110,6 +115,7 @@ class Obtain(Action):
             if all(before[item] >= min(stock[item], field.keep[item]) for item in want.items):
                 return
         await quest.pursue(want)
+        await _leave_tidy(quest, field)
 
     async def _deliver(self, field: Fieldwork, last_seen: Position) -> Outcome:
         anything = frozenset(Effect)
@@ -125,7 +131,9 @@ async def _leave_tidy(quest: Quest, field: Fieldwork) -> None:
         if quest.has_mined:
             await sit_out_night(field)
             await come_up(field)
-        await tidy(field)
+        left = [mark for mark in (await tidy(field)).values() if mark.kind != "stump"]
+        quest.left_undone = f"I could not put {len(left)} blocks right" if left else None
     except Ended as ended:
         if ended.outcome.reason in _CANNOT_TIDY:
             raise
+        quest.left_undone = ended.outcome.detail

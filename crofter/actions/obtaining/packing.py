@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from crofter.actions.action import Context
 from crofter.actions.obtaining.fieldwork import Fieldwork
 from crofter.actions.obtaining.tidying import named
-from crofter.actions.spots import own_nearby
+from crofter.actions.spots import is_for_itself, own_nearby
 from crofter.actions.storage import CHEST
 from crofter.actions.survey import survey
 from crofter.core.boxes import Cell, cell_of
-from crofter.core.values import Effect, Ended, Position, Status
+from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.rails.containers import halves
 from crofter.rails.intents import Open, ThrowAway, Travel
 
@@ -39,9 +39,12 @@ async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
     for item, count in spare.most_common():
         if item in rubble and await free() < 3 * FREE_SLOTS:
             await field.call("discard", _ANY, item=item, count=count)
-    for item, count in spare.most_common() if await free() < FREE_SLOTS and await _chests(context) else ():
-        if item not in rubble and not item.endswith(_GEAR + _WORN_OR_EATEN) and await free() < 2 * FREE_SLOTS:
-            await field.call("deposit", _ANY, item=item, count=count)
+    for chest in await _chests(context) if await free() < FREE_SLOTS else ():
+        for item, count in (spare & Counter((await context.body.observe()).inventory)).most_common():
+            if item not in rubble and not item.endswith(_GEAR + _WORN_OR_EATEN) and await free() < 2 * FREE_SLOTS:
+                if not (await field.call("deposit", _ANY, item=item, count=count, **named(chest))).verified:
+                    break
+                del spare[item]
     if not await free():
         raise Ended(Status.FAILED, "inventory_full", "I have no room, and nothing that I may throw away or store")
 
@@ -57,12 +60,30 @@ async def in_store(field: Fieldwork, *, look: bool) -> Counter[str]:
         is_known = halves(site, at)[0] in context.means.chests.contents(dimension)
         if not is_known and not await context.objection([Travel(Position(*at)), Open(at, site)]):
             await field.call("list_chest", _ANY, **named(at))
-    known = context.means.chests.contents(dimension)
-    near = {at for at in known for chest in chests if sum(abs(a - b) for a, b in zip(at, chest, strict=True)) <= 1}
-    return sum((Counter(known[at]) for at in near), Counter())
+    return sum((await _contents(context)).values(), Counter())
+
+
+async def withdraw(field: Fieldwork, item: str, count: int) -> Outcome:
+    """From the nearest that held any, and as many as it held."""
+    for at, held in (await _contents(field.context)).items():
+        if held[item]:
+            return await field.call("withdraw", _ANY, item=item, count=min(count, held[item]), **named(at))
+    return Outcome(Status.FAILED, "not_in_chest", f"I have no {item} in store")
+
+
+async def _contents(context: Context) -> dict[Cell, Counter[str]]:
+    """A double chest is filed under its lower half, and rules.yaml may list the other."""
+    known = context.means.chests.contents((await context.body.observe()).dimension)
+    contents = {}
+    for at in await _chests(context):
+        site = None if at in known else await survey(context.means, at)
+        if (first := halves(site, at)[0] if site else at) in known:
+            contents[first] = Counter(known[first])
+    return contents
 
 
 async def _chests(context: Context) -> list[Cell]:
     dimension = (await context.body.observe()).dimension
     listed = tuple(cell_of(chest.at) for chest in context.means.rules.chests if chest.dimension == dimension)
-    return await own_nearby(context, CHEST, listed)
+    near = await own_nearby(context, CHEST, listed)
+    return [at for at in near if at in listed or is_for_itself(context.means, dimension, at)]

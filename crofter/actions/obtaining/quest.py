@@ -8,7 +8,7 @@ from crofter.actions.obtaining.fieldwork import Fieldwork, check_overworld, rais
 from crofter.actions.obtaining.gathering import Gatherer
 from crofter.actions.obtaining.mining import mine
 from crofter.actions.obtaining.nights import sit_out_night
-from crofter.actions.obtaining.packing import in_store, make_room
+from crofter.actions.obtaining.packing import in_store, make_room, withdraw
 from crofter.actions.obtaining.provisions import SPARE_STONE, Provisions, Want
 from crofter.actions.obtaining.tidying import come_up, named, tidy
 from crofter.core.almanac import Almanac, spoken_choice
@@ -50,6 +50,8 @@ class Quest:
         self._deaths = 0
         self._steps = 0
         self.has_mined = False
+        self.left_undone: str | None = None
+        """Why it is not back in the open with all put right."""
 
     async def pursue(self, want: Want) -> None:
         """Returns once it carries what is wanted. Raises `Ended` with why it cannot."""
@@ -168,7 +170,7 @@ class Quest:
 
     async def _fetch(self, pursuit: _Pursuit, step: Step, in_sight: dict[Source, float]) -> None:
         if not step.source:
-            outcome = await self._field.call("withdraw", _ANY, item=step.item, count=step.count)
+            outcome = await withdraw(self._field, step.item, step.count)
             if not outcome.verified:
                 self._not_in_store.add(step.item)
         elif step.source in in_sight:

@@ -89,7 +89,10 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
     stock, stumps = (await context.body.observe()).inventory, await _chores(context, radius)
     await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
     field.felled.clear()
-    return await _chores(context, radius)
+    left, dimension = await _chores(context, radius), (await context.body.observe()).dimension
+    for at in left:
+        context.means.workings.miss(dimension, at)
+    return left
 
 
 async def _chores(context: Context, radius: int) -> dict[Cell, Mark]:
