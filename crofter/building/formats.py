@@ -51,6 +51,8 @@ def read(packed: bytes) -> Schematic:
         raise Unbuildable(f"it is damaged: {str(error)[:40]} is missing or unknown") from None
     except (ValueError, TypeError, IndexError, AttributeError, OverflowError, RecursionError) as error:
         raise Unbuildable(f"it is damaged ({str(error)[:80]})") from None
+    if not 0 <= schematic.data_version < 2**31:
+        raise Unbuildable("it is damaged: its DataVersion is no version of the game")
     if 0 < schematic.data_version < _FIRST_FLATTENED:
         raise Unbuildable(f"it is a legacy file, with the block names of 1.12 or before; {_RESAVE}")
     if not schematic.blocks:
@@ -124,9 +126,9 @@ def _sponge(root: Any) -> Schematic:
     holder = root["Blocks"] if version == 3 else root
     palette = {int(index): State.read(str(name)) for name, index in holder["Palette"].items()}
     codes = np.asarray(holder["Data" if version == 3 else "BlockData"]).view(np.uint8)
+    if (count := np.count_nonzero(codes < 128)) != width * height * depth:
+        raise Unbuildable(f"it is damaged: it has {count:,} blocks for a size of {width}x{height}x{depth}")
     ends = np.flatnonzero(codes < 128)
-    if len(ends) != width * height * depth:
-        raise Unbuildable(f"it is damaged: it has {len(ends):,} blocks for a size of {width}x{height}x{depth}")
     indices, lengths = codes[ends].astype(np.int32), np.diff(ends, prepend=-1)
     for back in range(1, min(4, int(lengths.max(initial=1)))):
         longer = lengths > back

@@ -41,6 +41,8 @@ class History:
             history.unanswered.pop(cell, None)
             trace = history.traces.get(cell)
             if is_its and stage == "intended":
+                # A job that went on had its answer to the last touch, and that was no.
+                history.unanswered = {at: old for at, old in history.unanswered.items() if old["job"] != record["job"]}
                 history.unanswered[cell] = record
             elif is_its:
                 was = State.of(record["before"], record.get("properties", {}))

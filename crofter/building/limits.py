@@ -6,6 +6,8 @@ MOST_BLOCKS = 500_000
 """In a plan or a schematic, air apart."""
 MOST_CELLS = 8_000_000
 """In the box around it."""
+MOST_SURVEYED = 2_000_000
+"""Cells of one site, with the land around it."""
 LONGEST_SIDE = 512
 MOST_UNPACKED_BYTES = 64 * 2**20
 

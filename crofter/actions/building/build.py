@@ -18,11 +18,15 @@ from crofter.building.shapes import bounds, shifted
 from crofter.building.states import Blocks
 from crofter.core.almanac import spoken_counts
 from crofter.core.boxes import Box, moved, spoken
-from crofter.core.values import Effect, Ended, Json, Outcome, Status
-from crofter.rails.intents import Intent
+from crofter.core.values import Effect, Ended, Json, Outcome, Rank, Status
+from crofter.rails.intents import HandOver, Intent
 
 ALL_MISSING = "missing"
 _LONGEST_NAME = 40
+_PRECIOUS = re.compile(
+    r"(raw_)?(iron|gold|diamond|emerald|netherite|lapis)_block|\w+_ore|ancient_debris|beacon|conduit|\w*shulker_box"
+    r"|\w*anvil|enchanting_table|ender_chest|dragon_egg"
+)
 
 
 def _as_text(value: object) -> object:
@@ -121,11 +125,17 @@ class Build(_Request):
         box = await self._draw(context)
         if "harmful" in self._impossible.values():
             self._refuse_the_impossible()
-        await context.judge(trips := trips_to(box))
+        await context.judge([*(trips := trips_to(box)), *self._gifts(context)])
         if not await is_in_sight(context.means, box):
             return trips
         self._undertaking = await self._undertake(context)
         return [*trips, *await self._undertaking.intents()]
+
+    def _gifts(self, context: Context) -> list[Intent]:
+        """Whoever asked can mine what was built, so precious blocks are as good as given to them."""
+        origin = context.job.origin
+        precious = Counter(state.item for state in self._wanted.values() if _PRECIOUS.fullmatch(state.item))
+        return [HandOver(origin.who, *most) for most in precious.most_common(1) if origin.rank is Rank.SUMMONS]
 
     async def run(self, context: Context) -> Outcome:
         if not self._undertaking:

@@ -1,7 +1,7 @@
 """A build that was stopped may have left the bot on its scaffolding, from which the walker knows no way down."""
 
 from crofter.actions.action import Context
-from crofter.actions.building.plot import ground_for
+from crofter.actions.building.plot import ground_for, is_in_sight
 from crofter.actions.building.sitework import LEFT_STANDING, Sitework
 from crofter.building.states import AIR
 from crofter.core.boxes import Box, cell_of
@@ -18,6 +18,8 @@ async def climb_down(context: Context) -> None:
     seen, site = await context.body.observe(), Box.between(left["site"]["from"], left["site"]["to"])
     if seen.dimension != left["dimension"] or cell_of(seen.position) not in site.grown(8):
         return
+    if not await is_in_sight(means, site):
+        return
     ground = await ground_for(means, site)
     cells = [cell for cell in map(cell_of, left["cells"]) if means.ledger.holdings.own.get(seen.dimension, cell)]
     if cells:
@@ -25,4 +27,5 @@ async def climb_down(context: Context) -> None:
         work = Sitework(context, UNDO + left["plan"].removeprefix(UNDO), ground, dict.fromkeys(cells, AIR), cells)
         work.site = site
         await work.run()
+    # One try, or scaffolding that is out of reach would delay every job there.
     means.builds.note(LEFT_STANDING, cells=[])

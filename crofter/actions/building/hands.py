@@ -9,11 +9,12 @@ from crofter.actions.action import Context
 from crofter.actions.building.plot import overlooking
 from crofter.actions.touching import site_at, with_permits
 from crofter.building.ground import Ground
-from crofter.building.placing import Click, second_slab
-from crofter.building.states import AIR, Blocks, State
-from crofter.core.boxes import Cell, cell_of, spoken
+from crofter.building.placing import Click, clicks_for, second_slab
+from crofter.building.states import AIR, STEPS, Blocks, State
+from crofter.core.boxes import Cell, cell_of, moved, spoken
 from crofter.core.values import Ended, Outcome, Status
 from crofter.rails import nature
+from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Break, Intent, Put
 from crofter.rails.site import Site
 
@@ -42,8 +43,13 @@ class Hands:
         return await self._place("rise", at, item, True)
 
     async def dig(self, at: Cell) -> Blocks:
-        # Whether a finished build may be changed was settled when the plan was drawn.
-        outcome = await self._touch("take_down", at, lambda site: Break(at, replace(site, kept={}), self._plan))
+        def breaking(site: Site) -> Break:
+            if borne := _borne_by(site, at):
+                raise Ended(Status.REFUSED, "part_of_a_build", f"it holds someone's {borne}")
+            # Whether a finished build may be changed was settled when the plan was drawn.
+            return Break(at, replace(site, kept={}), self._plan)
+
+        outcome = await self._touch("take_down", at, breaking)
         self.dug += 1
         self.drops += outcome.evidence["drops"]
         return _shown(outcome)
@@ -77,6 +83,18 @@ def verified(outcome: Outcome) -> Outcome:
     if not outcome.verified:
         raise Ended(outcome.status, outcome.reason, outcome.detail, **outcome.evidence)
     return outcome
+
+
+def _borne_by(site: Site, at: Cell) -> str | None:
+    """Something of another's that would fall off: a torch, a sign, or a frame, which hangs in the air beside it."""
+    handiwork = Handiwork(site)
+    for step in STEPS.values():
+        if name := handiwork.at(beside := moved(at, step)):
+            block = site.block(beside)
+            click = clicks_for(State.of(block.name, block.properties))[0]
+            if name != block.name or (click.holds and moved(beside, STEPS[click.against]) == at):
+                return name
+    return None
 
 
 def _plain(name: str) -> str:

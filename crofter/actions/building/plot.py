@@ -1,5 +1,7 @@
 """The ground of a building site as the server shows it, and what the rails must be asked about it."""
 
+import asyncio
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
@@ -8,9 +10,11 @@ from crofter.actions.action import Context, Means
 from crofter.actions.survey import FIRST_LETTER, survey
 from crofter.actions.touching import out_of_sight
 from crofter.building.ground import Ground
+from crofter.building.limits import MOST_SURVEYED
+from crofter.building.shapes import size_of
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.boxes import Box, Cell, cell_of, moved
-from crofter.core.values import Position
+from crofter.core.values import Ended, Json, Position, Status
 from crofter.rails import nature
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Intent, Put, Travel
@@ -25,6 +29,10 @@ _UNSEEN = State(UNSEEN.name)
 async def blocks_in(means: Means, box: Box) -> Blocks:
     """All but air. What the server has not sent is `unseen`."""
     seen = await means.body.ask("survey", at=box.low, boxes=[box.to_json()])
+    return await asyncio.to_thread(_decoded, seen, box)
+
+
+def _decoded(seen: Json, box: Box) -> Blocks:
     states = [State.of(entry["name"], entry["properties"]) if entry else _UNSEEN for entry in seen["palette"]]
     solid = {chr(FIRST_LETTER + at): state for at, state in enumerate(states) if not nature.EMPTY.fullmatch(state.name)}
     text, (west, bottom, north), (east, top, south) = seen["boxes"][0], box.low, box.high
@@ -44,7 +52,11 @@ async def ground_for(means: Means, box: Box) -> Ground:
         raise out_of_sight()
     side = max(_AROUND, means.rules.build_margin)
     whole = Box(moved(box.low, (-side, -_BELOW, -side)), moved(box.high, (side, _ABOVE, side)))
-    return Ground(whole, await blocks_in(means, whole), await means.blueprints.catalogue(means.body))
+    if (cells := math.prod(size_of(whole))) > MOST_SURVEYED:
+        detail = f"with the land around it that spans {cells:,} cells, and I survey {MOST_SURVEYED:,}; do it in parts"
+        raise Ended(Status.FAILED, "too_large", detail)
+    blocks, catalogue = await blocks_in(means, whole), await means.blueprints.catalogue(means.body)
+    return await asyncio.to_thread(Ground, whole, blocks, catalogue)
 
 
 def trips_to(box: Box) -> list[Intent]:

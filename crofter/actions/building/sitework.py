@@ -63,8 +63,12 @@ class Sitework:
         self._fetched_for: int | None = None
 
     def overlooked(self) -> set[Cell]:
-        conflicts = {cell for cell, why in self.tasks.left.items() if why == CONFLICT and self._ground[cell] != AIR}
+        conflicts = {cell for cell, why in self.tasks.left.items() if why == CONFLICT and self._is_inert(cell)}
         return conflicts if len(conflicts) <= MOST_OVERLOOKED else set()
+
+    def _is_inert(self, cell: Cell) -> bool:
+        """What could fall, flow or come loose is never hidden from the rails."""
+        return self._ground.kind(cell) is Kind.CUBE and not nature.FALLING.fullmatch(self._ground[cell].name)
 
     @property
     def bill(self) -> dict[str, int]:
@@ -234,7 +238,7 @@ class Sitework:
         """On an errand, it may itself have dug or felled something there."""
         ground, tasks, means = self._ground, self.tasks, self._context.means
         now, dimension = await blocks_in(means, box), (await self._context.body.observe()).dimension
-        known = [cell for cell in ground.blocks if cell in box]
+        known = ground.blocks if box == ground.box else [cell for cell in box if cell in ground.blocks]
         for cell in {*now, *known}:
             old, new = ground[cell], now.get(cell, AIR)
             if old == new or new.name == "unseen":
@@ -255,7 +259,8 @@ class Sitework:
 
 
 def note_scaffolding(means: Means, plan: str, dimension: str, site: Box, cells: Collection[Cell]) -> None:
-    if cells or means.builds.get(LEFT_STANDING).get("cells"):
+    earlier = means.builds.get(LEFT_STANDING)
+    if cells or (earlier.get("cells") and earlier["plan"].removeprefix(UNDO) == plan.removeprefix(UNDO)):
         means.builds.note(LEFT_STANDING, plan=plan, dimension=dimension, site=site.to_json(), cells=sorted(cells))
 
 

@@ -13,8 +13,8 @@ from crofter.building.history import History
 from crofter.building.plan import Plan
 from crofter.building.shapes import bounds
 from crofter.building.states import AIR, Blocks, State
-from crofter.core.boxes import Cell, cell_of, spoken
-from crofter.core.values import Effect, Json, Outcome, Status
+from crofter.core.boxes import Box, Cell, cell_of, spoken
+from crofter.core.values import Effect, Json, Outcome, Rank, Status
 from crofter.rails import nature
 from crofter.rails.intents import Intent
 from crofter.store.ledger import UNFINISHED, Edit, Ledger
@@ -92,7 +92,10 @@ class Undertaking:
         if not self.resumed:
             builds.keep_plan(plan.to_json())
         about = {"name": plan.name, "dimension": plan.dimension, "box": plan.box.to_json(), "blocks": plan.blocks}
-        builds.note(plan.id, **about, state="unfinished", job=job.id, who=job.origin.label)
+        # Asking for a repair does not make it one's own to undo.
+        earlier = builds.get(plan.id)
+        who = job.origin.label if earlier.get("state", "undone") == "undone" else earlier["who"]
+        builds.note(plan.id, **about, state="unfinished", job=job.id, who=who)
         root = {"call": asdict(job.call), "origin": job.origin.to_json()} if context.allowed is None else {}
         builds.take_in_hand({"plan": plan.id, "corner": corner, **root})
         try:
@@ -132,11 +135,11 @@ class Undertaking:
     def _spare(self, replace: bool) -> None:
         """Whatever is in the way stays, unless it is nature's or a loose block of its own."""
         means, plan, allowed = self.context.means, self.plan, self.context.allowed
-        parts = {} if replace else self._finished_parts()
+        parts = self._parts_to_spare(replace)
         full = [at for at, items in means.chests.contents(plan.dimension).items() if items]
         holders = {self.tasks.holder_of(cell): name for cell, name in self.others.items()}
         for cell in self.changes:
-            if self._was_finished and plan.wanted[cell] == AIR:
+            if self._is_furnishing(cell):
                 self.tasks.leave(cell, "it came after the build")
             elif cell in self.others:
                 self.tasks.leave(cell, CONFLICT if self.resumed else f"someone's {self.others[cell]} is there")
@@ -149,13 +152,33 @@ class Undertaking:
             elif cell in self.tasks.digs and allowed is not None and Effect.DIG not in allowed:
                 self.tasks.leave(cell, "I may not dig")
 
+    def _parts_to_spare(self, replace: bool) -> dict[Cell, str]:
+        """A player may have it change only what was built for them, finished or not."""
+        means, plan, origin = self.context.means, self.plan, self.context.job.origin
+        spared = {} if replace else self._finished_parts()
+        if origin.rank is not Rank.SUMMONS:
+            return spared
+        of_others = [
+            Box.between(build["box"]["from"], build["box"]["to"])
+            for build in means.builds.all()
+            if build["who"] != origin.label and build["state"] != "undone" and build["dimension"] == plan.dimension
+        ]
+        parts = means.ledger.holdings.parts.within(plan.dimension, plan.box)
+        return spared | {cell: name for cell, name in parts.items() if any(cell in box for box in of_others)}
+
     def _finished_parts(self) -> dict[Cell, str]:
         parts = self.context.means.ledger.holdings.parts.within(self.plan.dimension, self.plan.box)
         return {cell: name for cell, name in parts.items() if name != UNFINISHED}
 
     def _is_clear_enough(self, cell: Cell) -> bool:
-        """Weeds and snow come back by themselves, and a finished house gets furnished."""
-        return self.plan.wanted[cell] == AIR and (self._was_finished or self.ground.kind(cell) is Kind.FREE)
+        """Weeds and snow come back by themselves."""
+        return (self.plan.wanted[cell] == AIR and self.ground.kind(cell) is Kind.FREE) or self._is_furnishing(cell)
+
+    def _is_furnishing(self, cell: Cell) -> bool:
+        """Whether it is something that was put into the finished building."""
+        if not (self._was_finished and self.plan.blocks and self.plan.wanted[cell] == AIR):
+            return False
+        return cell in self.others or not nature.occurs_naturally(self.ground[cell].name, self.plan.dimension)
 
     def _why(self, cell: Cell) -> str:
         if why := self.tasks.left.get(cell):
@@ -197,6 +220,7 @@ async def history_of(means: Means, key: str, ground: Ground) -> History:
     for cell, record in history.unanswered.items():
         there, item = ground[cell], record.get("item")
         is_there = nature.same_block(item, there.item) if item else there == AIR
+        is_there = is_there and not means.placements.standing.get(history.dimension, cell)
         if cell in ground.box and is_there and not nature.same_block(record["before"], there.name):
             edit = Edit.from_record(record)
             second = there.second_part(cell)

@@ -18,10 +18,10 @@ from crofter.building.shapes import bounds, size_of
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.boxes import Cell, spoken
 from crofter.core.errors import did_you_mean
-from crofter.core.values import Effect, Ended, Json, Outcome, Rank, Status
+from crofter.core.values import Call, Effect, Ended, Json, Outcome, Rank, Status
 from crofter.rails import nature
 from crofter.rails.intents import Intent
-from crofter.store.ledger import UNDO
+from crofter.store.ledger import UNDO, UNFINISHED
 
 _WIDEST_SITE = 48
 _SOIL = re.compile(r"grass_block|podzol|mycelium|dirt_path|farmland|\w*dirt")
@@ -56,11 +56,15 @@ class Undo(Action):
         builds, left, spent = context.means.builds, dict[Cell, str](), Counter[str]()
         removed = restored = 0
         # The dirt that it digs for scaffolding is not the next thing to undo.
-        builds.note(context.job.id, state="undone")
+        if context.allowed is None:
+            builds.note(context.job.id, state="undone")
         for cells in self._sites:
             if not await is_in_sight(context.means, box := bounds(cells)):
                 await come_near(context, box)
+            in_use = await _look_into_chests(context, cells)
             work, intents = await self._set_out(context, cells)
+            for cell in work.tasks.digs & in_use:
+                work.tasks.leave(cell, "it may not be empty")
             await context.judge(intents)
             digs = set(work.tasks.digs)
             await work.prepare()
@@ -92,16 +96,19 @@ class Undo(Action):
         means, origin = context.means, context.job.origin
         edits = await asyncio.to_thread(authors, means.ledger.records())
         is_operator = origin.rank is Rank.OPERATOR
+        theirs = {
+            key for key, edit in edits.items() if means.builds.get(key).get("who", edit.get("who")) == origin.label
+        }
         if self.job or self.name:
             keys = self._named(context, edits)
-            if not (keys := [key for key in keys if is_operator or edits[key].get("who") == origin.label]):
+            if not (keys := [key for key in keys if is_operator or key in theirs]):
                 raise Ended(Status.REFUSED, "not_yours", "that was not done for you; my operator can undo it")
         else:
             keys = [
                 key
                 for key, edit in edits.items()
                 if key == edit.get("plan", edit["job"])
-                and (not edit.get("idle") if is_operator else edit.get("who") == origin.label)
+                and (not edit.get("idle") if is_operator else key in theirs)
                 and means.builds.get(key).get("state") != "undone"
             ]
         for key in reversed(keys[-20:]):
@@ -130,12 +137,18 @@ class Undo(Action):
         work = Sitework(context, UNDO + self._key, ground, wanted, scaffold)
         work.gathers = False
         tasks, full = work.tasks, [at for at, items in means.chests.contents(seen.dimension).items() if items]
+        parts = means.ledger.holdings.parts.within(seen.dimension, ground.box)
+        its_parts = {
+            UNFINISHED,
+            *(each["name"] for each in means.builds.all() if self._key in (each["key"], each["job"])),
+        }
         for cell, trace in traces.items():
             there = ground[cell]
             is_as_left = nature.same_block(trace.after, there.name) or (
                 nature.EMPTY.fullmatch(trace.after) and ground.has_room(cell)
             )
-            if tasks.is_pending(cell) and (trace.overwritten or not is_as_left):
+            is_taken_over = cell in tasks.digs and parts.get(cell, UNFINISHED) not in its_parts
+            if is_taken_over or (tasks.is_pending(cell) and (trace.overwritten or not is_as_left)):
                 tasks.leave(cell, CONFLICT)
             elif cell in tasks.digs and holds_things(ground, cell, full):
                 tasks.leave(cell, f"the {there.name} is not empty")
@@ -147,6 +160,17 @@ class Undo(Action):
             tasks.leave(holder, CONFLICT)
         puts = {cell: wanted[cell] for layer in tasks.puts.values() for cell in layer}
         return work, await intents_for(context, UNDO + self._key, puts, others, work.overlooked())
+
+
+async def _look_into_chests(context: Context, cells: list[Cell]) -> set[Cell]:
+    """Anyone may have filled one since it was built. Returns those that it did not see empty."""
+    own, dimension = context.means.ledger.holdings.own, (await context.body.observe()).dimension
+    allowed, in_use = context.allowed or frozenset(Effect), set[Cell]()
+    for cell in cells:
+        if own.get(dimension, cell) in ("chest", "barrel", "furnace"):
+            listed = await context.call(Call("list_chest", dict(zip("xyz", cell, strict=True))), allowed)
+            in_use |= set() if listed.verified and not listed.evidence["items"] else {cell}
+    return in_use
 
 
 def _is_outstanding(trace: Trace) -> bool:
