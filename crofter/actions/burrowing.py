@@ -20,8 +20,10 @@ SPOT_WITHIN = 8
 MOST_TRIES = 4
 _SOFT = re.compile(r"grass_block|dirt|coarse_dirt|podzol|(red_)?sand")
 _ROCK = re.compile(r"stone|deepslate|granite|diorite|andesite|tuff|(red_)?sandstone")
-_FILLING = ("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff")
-_FILLING += ("sandstone", "red_sandstone", "sand", "red_sand")
+_FILLING = (
+    *("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff"),
+    *("sandstone", "red_sandstone", "sand", "red_sand"),
+)
 # A night lasts a little under ten minutes.
 LONGEST_WAIT = 720
 

@@ -65,7 +65,7 @@ def _from_text(text: str, *, as_json: bool) -> Reply:
 
 
 def _call(function: Json) -> Call:
-    arguments = next((function[key] for key in ("arguments", "args", "parameters") if function.get(key)), {})
+    arguments: object = next((function[key] for key in ("arguments", "args", "parameters") if function.get(key)), {})
     if isinstance(arguments, str):
         arguments = json.loads(arguments)
     if not isinstance(arguments, dict) or not isinstance(function["name"], str):
