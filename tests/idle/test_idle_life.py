@@ -6,7 +6,7 @@ from tests.model import calls
 from tests.scene import eventually
 
 pytestmark = pytest.mark.world(speed=8)
-IDLE_AFTER = 40
+IDLE_AFTER = 30
 
 
 async def status(bot, **expected):

@@ -18,6 +18,8 @@ INGOTS_FOR_ARMOUR = {"chestplate": 8, "leggings": 7, "helmet": 5, "boots": 4}
 # Beyond these, a chore would only fill the chests.
 PLENTY = {"wheat": 192, "*_log": 128, "iron": 64, "coal": 64}
 CLUTTER = 18
+# For an axe, a sword, a furnace and a hoe, from one pit.
+FIRST_STONE = 15
 LONG_TRIP = 15 * 60
 
 
@@ -46,7 +48,9 @@ def _carries(lot: Lot, gear: str, tier: str) -> bool:
 
 
 def _tools(lot: Lot) -> Call | None:
-    missing = (tool for tool in ("pickaxe", "axe", "sword") if not _carries(lot, tool, "stone"))
+    missing = [tool for tool in ("pickaxe", "axe", "sword") if not _carries(lot, tool, "stone")]
+    if missing == ["axe", "sword"] and lot.owned["cobblestone"] < FIRST_STONE:
+        return _obtain("cobblestone", FIRST_STONE)
     return next((_obtain(f"stone_{tool}") for tool in missing), None)
 
 
