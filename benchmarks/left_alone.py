@@ -42,7 +42,7 @@ class Result:
 
 async def live(land: str, options: argparse.Namespace) -> Result:
     async with ScriptedModel() as model:
-        model.on("Call `direct`", calls("direct", focus="farm", why="Bread first."))
+        model.on("Call `direct`", calls("direct", focus="tools", why="One thing at a time."))
         settings = {"OPENAI_BASE_URL": model.url, "MODEL": "scripted"} if options.model else {}
         # The wait lets the neighbours' homesteads be set first.
         async with survival.survive(land, options, skills=True, IDLE_AFTER_SECONDS=20, **settings) as run:

@@ -119,7 +119,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         means.chests.follow,
         partial(_record, journal),
         Witness(means.ledger, means.placements, clock).follow,
-        Denials(means.areas, clock).follow,
+        Denials(means.areas, clock, means.ledger).follow,
         mind.listen,
         Reflexes(gate, journal).follow,
         bedtime.follow,

@@ -14,6 +14,7 @@ from crofter.core.tasks import first_of
 from crofter.core.values import Ended, Event, Json, Outcome, Status
 from crofter.rails.intents import Travel
 from crofter.store.areas import Area, Areas
+from crofter.store.ledger import Ledger
 
 # A player cannot list a server's claims, so their size is a guess.
 LEARNED_RADIUS = 4
@@ -37,8 +38,9 @@ _NO_EDITS = re.compile(
 class Denials:
     """Words alone mark nothing: they count only together with something that the server has just refused."""
 
-    def __init__(self, areas: Areas, clock: Clock) -> None:
+    def __init__(self, areas: Areas, clock: Clock, ledger: Ledger | None = None) -> None:
         self._areas = areas
+        self._ledger = ledger
         self._clock = clock
         self._last_words = ("", 0.0)
 
@@ -64,7 +66,9 @@ class Denials:
     def _learn_from_touch(self, denial: Json, words: str) -> None:
         at, deed = cell_of(denial["position"]), denial["deed"]
         if deed == "open":
-            self._mark(denial, Box(at, moved(at, UP)), "entry", "let me open that door", words)
+            # Silence at its own door is lag, and must not lock it out of its house for the night.
+            if words or not (self._ledger and self._ledger.holdings.own.get(denial["dimension"], at)):
+                self._mark(denial, Box(at, moved(at, UP)), "entry", "let me open that door", words)
             return
         if denial.get("explicable") and not words:
             return

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.neighbours import SITE_WITHIN, others_land
+from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork
 from crofter.actions.obtaining.obtain import OBTAINING
 from crofter.actions.places import HOME, OVERWORLD, known_places
 from crofter.actions.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
@@ -124,6 +125,23 @@ async def _needs(context: Context, call: Call) -> None:
     outcome = await context.call(call, frozenset(Effect))
     if not outcome.verified:
         raise Ended(outcome.status, outcome.reason, outcome.detail, **outcome.evidence)
+
+
+class ClimbHome(Action):
+    """Get back to its base where there is no way on foot, as from the foot of a cliff, by cutting stairs."""
+
+    verb = "climb_home"
+    effects = EARTHWORK
+    deadline = 600
+
+    async def intents(self, context: Context) -> list[Intent]:
+        if not (centre := context.means.base.centre) or (await context.body.observe()).dimension != OVERWORLD:
+            raise Ended(Status.FAILED, "no_base", "I have no base here")
+        return [Travel(Position(*centre))]
+
+    async def run(self, context: Context) -> Outcome:
+        house = context.means.base.plots[HOUSE]
+        return await Fieldwork(context).work("cut_way", to=moved(house.middle, (0, 0, house.depth // 2 + 2)))
 
 
 class Level(Action):

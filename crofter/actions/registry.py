@@ -26,7 +26,7 @@ from crofter.actions.obtaining.mining import Mine
 from crofter.actions.obtaining.obtain import Obtain
 from crofter.actions.obtaining.tidying import ClimbOut, TidyUp
 from crofter.actions.places import ForgetPlace, ListPlaces, NamePlace
-from crofter.actions.plots import ClaimPlot, Level
+from crofter.actions.plots import ClaimPlot, ClimbHome, Level
 from crofter.actions.projects import ListProjects
 from crofter.actions.remembering import Recall, Remember, Settle
 from crofter.actions.sleeping import Sleep
@@ -75,6 +75,7 @@ BUILT_IN: tuple[type[Action], ...] = (
     Lure,
     ClaimPlot,
     Level,
+    ClimbHome,
     Burrow,
     Shut,
     Wait,

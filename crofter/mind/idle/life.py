@@ -241,3 +241,5 @@ class IdleLife:
         back = self._chooser.way_back(await self._means.body.observe())
         if not (back and (await self._attempt(back, since)).verified):
             await self._attempt(Choice(RETURN, Call("climb_out")), since)
+            if back:
+                await self._attempt(Choice(RETURN, Call("climb_home")), since)
