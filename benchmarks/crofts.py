@@ -1,4 +1,4 @@
-"""What a bot that was left alone has made, by the server's account alone."""
+"""What a bot that was left alone has made, by the server's account, and the spells in which it made nothing."""
 
 import math
 import re

@@ -34,6 +34,8 @@ class Result:
     deaths: list[str]
     stuck: float
     spells: list[str]
+    excused: float
+    """The share of the time in which it stood still with an excuse."""
     touched: list[str]
     escalations: int
     calls_an_hour: float
@@ -62,6 +64,7 @@ async def live(land: str, options: argparse.Namespace) -> Result:
                 await run.deaths(),
                 round(sum(length for _, length in spells) / ticks, 4),
                 [f"{length // 20} s from tick {start.age} at {cell_of(start.position)}" for start, length in spells],
+                round(mean(sample.excused for sample in samples), 3),
                 [harm for each in others for harm in await homesteads.touched(world, each, NAME)],
                 len(home.journal("escalated")),
                 len(model.requests) / (ticks / TICKS_A_MINUTE / 60),

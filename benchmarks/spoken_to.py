@@ -20,6 +20,7 @@ from tests.scene import eventually
 
 IDLE_AFTER = 20
 WATCHED_SECONDS = 10
+AGAIN_WITHIN = 60
 LINES = {"addressed": f"{NAME}, good morning", "overheard": "has anyone seen my horse"}
 
 
@@ -88,7 +89,10 @@ async def main(lines: int, seed: int) -> None:
         )
         print(
             Figure(
-                f"At work again, {kind}", f"{min(again):.0f} to {max(again):.0f} s", "every time", len(again) == lines
+                f"At work again, {kind}",
+                f"{min(again):.0f} to {max(again):.0f} s",
+                f"within {AGAIN_WITHIN} s",
+                max(again) <= AGAIN_WITHIN,
             )
         )
 

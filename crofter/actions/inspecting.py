@@ -10,7 +10,6 @@ from pydantic import Field, model_validator
 from crofter.actions.action import Action, Context, Coordinate, GameName
 from crofter.actions.animals import WIDEST_SEARCH
 from crofter.actions.farming import RIPE_AT
-from crofter.actions.spots import OWN_WITHIN
 from crofter.actions.survey import View, look_at
 from crofter.actions.touching import out_of_sight, site_at
 from crofter.core.almanac import spoken_counts
@@ -116,17 +115,15 @@ class OwnBlocks(Action):
 
 
 class Stores(Action):
-    """How many of each item its chests within 64 blocks held when it last looked."""
+    """How many of each item the chests of its base held when it last looked."""
 
     verb = "stores"
     answers_with = ("items", "dict[str, int]")
 
     async def run(self, context: Context) -> Outcome:
-        seen = await context.body.observe()
-        chests = context.means.chests.contents(seen.dimension).items()
-        items = sum(
-            (Counter(held) for at, held in chests if math.dist(at, seen.position) <= OWN_WITHIN), Counter[str]()
-        )
+        dimension = (await context.body.observe()).dimension
+        chests, grounds = context.means.chests.contents(dimension), context.means.base.grounds(dimension)
+        items = sum((Counter(held) for at, held in chests.items() if grounds and at in grounds), Counter[str]())
         return Outcome(Status.VERIFIED, "looked", f"last had {spoken_counts(items)} in store", {"items": dict(items)})
 
 

@@ -18,6 +18,10 @@ async def others_land(context: Context, middle: Cell) -> set[Box]:
     crafted = [name for name in blocks if not nature.occurs_naturally(name, OVERWORLD, "badlands")]
     found = await context.body.ask("find_any", x=x, z=z, radius=radius, names=crafted, lowest=y - BUILDS_DOWN_TO)
     cells = [cell for cell in map(cell_of, found) if not means.ledger.holdings.own.get(OVERWORLD, cell)]
+    # What it has built away from its base, it built for someone.
+    built = means.ledger.holdings.parts.within(OVERWORLD, Box.column(x, z, radius))
+    grounds = means.base.grounds(OVERWORLD)
+    cells += [cell for cell in built if not (grounds and cell in grounds)]
     cells += means.placements.standing.within(OVERWORLD, Box.column(x, z, radius))
     squares = {Box((x & ~3, LOWEST, z & ~3), (x | 3, HIGHEST, z | 3)) for x, _, z in cells}
     return squares | {area.box for area in means.areas.all() if area.dimension == OVERWORLD}

@@ -15,7 +15,7 @@ from crofter.actions.places import HOME, OVERWORLD, known_places
 from crofter.actions.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
 from crofter.actions.survey import look_at
 from crofter.core.boxes import DOWN, HIGHEST, UP, Box, Cell, cell_of, moved, spoken
-from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
+from crofter.core.values import IDLE, Call, Effect, Ended, Outcome, Position, Status
 from crofter.rails import nature
 from crofter.rails.intents import Intent, Travel
 from crofter.store.base import HOUSE, Plot
@@ -24,6 +24,8 @@ from crofter.store.places import NamedPlace
 CROFT = "croft"
 """The name by which `goto` knows the base."""
 HOUSE_SIZE = (7, 5)
+# What the shipped chores lay out. A player's request claims no other land.
+USUAL_PLOTS = {HOUSE: HOUSE_SIZE, "field": (7, 5), "grove": (10, 1), "pen": (5, 7)}
 PLOT_WITHIN = 26
 MOST_WALKS = 10
 MOST_PLOTS = 12
@@ -54,6 +56,11 @@ class ClaimPlot(Action):
         base = context.means.base
         if (await context.body.observe()).dimension != OVERWORLD:
             raise Ended(Status.FAILED, "other_dimension", "my base is in the Overworld")
+        origin = context.job.origin
+        is_own_idea = origin.surface == IDLE and origin.is_from(context.body.name, verified=True)
+        is_usual = USUAL_PLOTS.get(self.name) == (self.width, self.depth)
+        if not (self.name in base.plots or is_usual or is_own_idea or origin.is_off_game_operator):
+            raise Ended(Status.REFUSED, "not_yours", "only my operator can lay out my base")
         if HOUSE not in base.plots:
             await _settle(context, *((self.width, self.depth) if self.name == HOUSE else HOUSE_SIZE))
         if self.name not in base.plots:

@@ -8,6 +8,7 @@ from crofter.actions.gate import Gate
 from crofter.body.presence import Presence
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Event, Origin, Rank, Status
+from crofter.store.base import HOUSE
 
 # The game's own count, which also tells of sleepers who are out of sight. It is shown from 1.17 on.
 _COUNT = re.compile(r"(\d+)/\d+ players sleeping")
@@ -77,6 +78,11 @@ class Bedtime:
         jobs = self._means.jobs
         if not (owner := jobs.owner):
             return True
+        house = self._means.base.plots.get(HOUSE)
+        furniture = self._means.ledger.holdings.own.within("overworld", house.box).values() if house else ()
+        # It is in its bed or on its way there, and the game's count of sleepers takes it in.
+        if owner.call.action == "night-shelter" and any(name.endswith("_bed") for name in furniture):
+            return False
         escorts_a_sleeper = owner.call.action in _ENDLESS and owner.call.args.get("player") in sleepers
         if owner.origin.surface == "idle" or escorts_a_sleeper:
             await owner.cancel("bedtime")

@@ -36,10 +36,11 @@ async def run() -> None:
 
 
 async def own_chests() -> list[tuple[int, int, int]]:
-    found = await bot.own_blocks("chest", 24)
-    if not found:
+    # Away from the base, a chest that the bot placed may stand in a house that it built for someone.
+    has_base = "croft" in [place["name"] for place in await bot.places()]
+    if has_base:
         await bot.goto(place="croft")
-        found = await bot.own_blocks("chest", 24)
+    found = await bot.own_blocks("chest", 4 if has_base else 16)
     if not found:
         raise RuntimeError("nothing_to_do: I have no chest of my own")
     chests: list[tuple[int, int, int]] = []

@@ -55,7 +55,7 @@ async def fetch_seeds(wanted: int) -> None:
     lacking = wanted - (await bot.inventory()).get("wheat_seeds", 0)
     count = min(lacking, (await bot.stores()).get("wheat_seeds", 0))
     if count > 0:
-        await bot.withdraw("wheat_seeds", count)
+        await bot.obtain("wheat_seeds", wanted - lacking + count)
 
 
 async def water(well: tuple[int, int, int]) -> bool:

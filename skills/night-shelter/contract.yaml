@@ -2,6 +2,8 @@ goal:
   - any:
       - slept: {}
       - saw_dawn: {}
-  - sheltered: {seconds: 3}
+  - any:
+      - slept: {}
+      - sheltered: {seconds: 60}
   - no_death: {}
 effects: [move, dig, place, sleep]

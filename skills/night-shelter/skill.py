@@ -1,3 +1,5 @@
+import math
+
 import bot
 
 NOON, EVENING, BEDTIME, DARK = 6000, 10000, 12560, 13000
@@ -19,16 +21,20 @@ async def run() -> None:
 
 
 async def go_indoors(time: int) -> bool:
-    doors = await bot.own_blocks("*_door", 256)
-    if not doors or "croft" not in [place["name"] for place in await bot.places()]:
+    here = await bot.position()
+    house = [place for place in await bot.places() if place["name"] == "croft"]
+    if not house:
         return False
-    if doors[0]["distance"] > max(SAFE_IN_THE_DARK, (DARK - time) / TICKS_A_BLOCK):
+    x, y, z = house[0]["x"], house[0]["y"], house[0]["z"]
+    if math.hypot(x - here["x"], y - here["y"], z - here["z"]) > max(SAFE_IN_THE_DARK, (DARK - time) / TICKS_A_BLOCK):
+        return False
+    doors = [each for each in await bot.own_blocks("*_door", 512) if abs(each["x"] - x) + abs(each["z"] - z) <= 3]
+    if not doors:
         return False
     try:
         await bot.goto(place="croft")
         # The bot leaves a door as it finds it, and a stopped job or a visitor may have left this one open.
-        for door in (await bot.own_blocks("*_door", 4))[:1]:
-            await bot.shut(door["x"], door["y"], door["z"])
+        await bot.shut(doors[0]["x"], doors[0]["y"], doors[0]["z"])
     except RuntimeError:
         return False
     return True

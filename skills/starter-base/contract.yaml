@@ -1,5 +1,6 @@
 goal:
-  - blocks: {block: planks, count: 73, place: croft, radius: 3}
+  - placed: {block: "*"}
+  - blocks: {block: planks, count: 60, place: croft, radius: 3}
   - blocks: {block: door, place: croft, radius: 3}
   - blocks: {block: chest, count: 3, place: croft, radius: 2}
   - blocks: {block: furnace, place: croft, radius: 2}

@@ -4,10 +4,8 @@ WOODS = ["oak", "birch", "spruce", "acacia", "jungle", "dark_oak", "cherry"]
 PLANKS = 73
 # The door's six, the chests' 24 and the table's four.
 PLANKS_FOR_FITTINGS = 34
-SHELL = (
-    "wall 7x2; wall 7x2 at 0,0,4; wall 3x2 along z at 0,0,1; wall 3x2 along z at 6,0,1; floor 7x5 at 0,2,0; "
-    "{door} at 3,0,4 facing north"
-)
+SHELL = "wall 7x2; wall 7x2 at 0,0,4; wall 3x2 along z at 0,0,1; wall 3x2 along z at 6,0,1; floor 7x5 at 0,2,0"
+DOORWAY = "at 3,0,4 facing north"
 # The furnace keeps two chests from joining, and the middle row stays free to walk in.
 FITTINGS = "crafting_table at 2,0,1; chest at 3,0,1; furnace at 4,0,1; chest at 5,0,1; chest at 5,0,3"
 LIGHTS = "torch at 2,1,1 facing south; torch at 1,1,5 facing south; torch at 5,1,5 facing south"
@@ -20,23 +18,33 @@ async def run(until: str = "bed") -> None:
     plot = await bot.plot("house", 7, 5)
     x, y, z = plot["x"], plot["y"], plot["z"]
     await come_near(x + 3, y, z + 6)
-    own = await standing(x, y, z)
+    blocks = await bot.blocks_in(x, y, z, 7, 3, 5)
+    # Anyone's block closes a hole, and anyone's door or torch will do.
+    own = [each["name"] for each in blocks if each["own"] or each["name"].endswith(("_door", "torch"))]
     planks = [name for name in own if name.endswith("_planks")]
-    doors = [name for name in own if name.endswith("_door")]
+    has_door = any(name.endswith("_door") for name in own)
+    holes = holes_in([(each["x"] - x, each["y"] - y, each["z"] - z) for each in blocks if each["solid"]])
 
-    if len(planks) < PLANKS or not doors:
+    if holes or not has_door:
         wood = planks[0].removesuffix("_planks") if planks else await commonest_wood()
-        await bot.obtain(f"{wood}_planks", PLANKS - len(planks) + (6 if planks else PLANKS_FOR_FITTINGS))
-        if not doors:
+        await bot.obtain(f"{wood}_planks", len(holes) + 6 if planks else PLANKS + PLANKS_FOR_FITTINGS)
+        if not has_door:
             await bot.obtain(f"{wood}_door")
-        await bot.level(x - 1, y, z - 1, 9, 7)
-        shell = SHELL.replace("{door}", doors[0] if doors else f"{wood}_door")
-        await bot.build(shell, f"{wood}_planks", x, y, z)
+        # In a house that stands, levelling would take out what a friend has put in.
+        if planks:
+            await bot.level(x + 3, y, z + 5, 1, 1, 2)
+        else:
+            await bot.level(x - 1, y, z - 1, 9, 7)
+        parts = [f"wall 1x1 at {dx},{dy},{dz}" for dx, dy, dz in holes] if planks else [SHELL]
+        await bot.build("; ".join(parts + ([] if has_door else [f"{wood}_door {DOORWAY}"])), f"{wood}_planks", x, y, z)
 
     lacking = {"chest": 3 - own.count("chest"), "furnace": 1 - own.count("furnace")}
-    lacking["torch"] = 0 if "wall_torch" in own else 3
+    lacking["torch"] = 0 if "wall_torch" in own or "torch" in own else 3
     # Last, since making the others may use a carried one.
     lacking["crafting_table"] = 1 - own.count("crafting_table")
+    needs_bed = until == "bed" and not any(name.endswith("_bed") for name in own)
+    if has_door and not holes and not needs_bed and max(lacking.values()) <= 0:
+        raise RuntimeError("nothing_to_do: my house wants for nothing")
     if max(lacking.values()) > 0:
         for item, count in lacking.items():
             if count > 0:
@@ -44,7 +52,7 @@ async def run(until: str = "bed") -> None:
         await come_near(x + 3, y, z + 6)
         await bot.build(f"{FITTINGS}; {LIGHTS}", None, x, y, z)
 
-    if until == "bed" and not any(name.endswith("_bed") for name in own):
+    if needs_bed:
         await bot.obtain("bed")
         bed = min(item for item in await bot.inventory() if item.endswith("_bed"))
         await come_near(x + 3, y, z + 6)
@@ -57,8 +65,9 @@ async def come_near(x: int, y: int, z: int) -> None:
         await bot.goto(x, y, z)
 
 
-async def standing(x: int, y: int, z: int) -> list[str]:
-    return [block["name"] for block in await bot.blocks_in(x, y, z, 7, 3, 5) if block["own"]]
+def holes_in(solid: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+    cells = [(x, y, z) for x in range(7) for y in range(3) for z in range(5) if y == 2 or x in (0, 6) or z in (0, 4)]
+    return [cell for cell in cells if cell not in solid and cell not in ((3, 0, 4), (3, 1, 4))]
 
 
 async def commonest_wood() -> str:

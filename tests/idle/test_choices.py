@@ -14,10 +14,10 @@ from crofter.core.errors import UsageError
 from crofter.core.values import Call
 from crofter.mind.idle.attention import Attention
 from crofter.mind.idle.course import Course
-from crofter.mind.idle.ladder import wants
+from crofter.mind.idle.ladder import wants, way_of
 from crofter.mind.idle.lot import Lot
 
-HOUSE = Counter(oak_planks=73, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
+HOUSE = Counter(shell=75, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
 KIT = Counter(stone_pickaxe=1, stone_axe=1, stone_sword=1, bread=8)
 
 
@@ -76,8 +76,17 @@ def test_the_ladder_is_climbed_in_order_and_goes_back_for_what_is_lost():
     assert first(Lot(KIT, standing=standing))[0] == "storage"
     assert first(Lot(KIT, Counter(dirt=1), standing)) == ("iron", "obtain item=iron_ingot count=12")
     assert first(Lot(KIT, Counter(iron_ingot=12), standing)) == ("iron", "obtain item=iron_pickaxe count=1")
-    standing["house"] -= Counter(oak_planks=5)
+    standing["house"] -= Counter(shell=5)
     assert first(Lot(KIT, Counter(iron_ingot=12), standing))[0] == "shelter"
+    assert "storage" in [each.name for each, _ in wants(Lot(KIT, standing=standing))]
+
+
+def test_that_there_is_no_game_does_not_set_bread_aside(tmp_path):
+    course = Course(tmp_path / "idle.json", Clock())
+    hunting, baking = (wants(Lot(KIT - Counter(bread=8), Counter(wheat=count)))[0][1] for count in (0, 12))
+    course.failed("food", "no game", way_of(hunting))
+    assert course.rest_left("food", way_of(hunting)) > 0
+    assert course.rest_left("food", way_of(baking)) == 0
 
 
 def test_a_direction_comes_after_the_necessities_and_before_the_rest():

@@ -47,6 +47,14 @@ async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
     await chore(bot, "starter-base")
     base = tuple((await bot.verb("idle"))["base"])
     assert min(math.dist(base, other) for other in ((40, 64, 0), world.spawn)) >= 48
+    # One block that a friend has changed, and one that is gone.
+    hole = moved(base, (-3, 1, 1))
+    await world.set_blocks({moved(base, (3, 1, 0)): "stone", hole: "air"})
+    await chore(bot, "starter-base")
+    assert await world.block(hole) == "oak_planks"
+    assert (await bot.verb("idle"))["milestones"]["shelter"]
+    await alex.say("!plot name=field width=1 depth=1")
+    await alex.hears("only my operator")
     await chore(bot, "farming-wheat")
     crop = next(iter(await world.find_blocks(moved(base, (-30, 0, -30)), moved(base, (30, 0, 30)), "wheat")))
     await world.set_block(crop, "wheat", age=7)
@@ -71,7 +79,7 @@ async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
     assert (await world.status()).time % 24_000 < 6000
 
 
-async def test_it_pens_and_breeds_a_wild_pair_and_spends_a_night_in_the_open(world, bot, alex):
+async def test_it_pens_and_breeds_a_wild_pair_explores_mines_and_spends_a_night_in_the_open(world, bot, alex):
     bot.add_shipped_skills()
     await give(world, oak_fence=19, oak_fence_gate=1, wheat=4)
     await bot.carries("wheat")
@@ -82,6 +90,16 @@ async def test_it_pens_and_breeds_a_wild_pair_and_spends_a_night_in_the_open(wor
     cows = [cow.position for cow in await world.entities("cow")]
     assert [pen["x"] < x < pen["x"] + 5 and pen["z"] < z < pen["z"] + 7 for x, _, z in cows] == [True] * 3
     assert (await world.block_state((pen["x"] + 2, 64, pen["z"] + 6))).properties["open"] is False
+
+    await chore(bot, "cautious-exploring", distance=16)
+    assert "plains" in str((await bot.do("places"))["evidence"])
+
+    x, _, z = map(math.floor, await world.position("Crofter"))
+    await world.set_block(ore := (x, 64, z + 6), "iron_ore")
+    await give(world, stone_pickaxe=1, torch=16)
+    await bot.carries("torch")
+    await chore(bot, "careful-cave-mining", count=1)
+    assert (await world.block(ore), (await world.inventory("Crofter"))["raw_iron"]) == ("air", 1)
 
     # Called from its burrow, it climbs out and leaves no hole.
     await world.set_time(14_000)

@@ -4,13 +4,14 @@ import math
 from dataclasses import dataclass
 
 from crofter.actions.action import Means
+from crofter.actions.burrowing import LONGEST_WAIT
 from crofter.actions.inspecting import is_underground, sky_above
 from crofter.actions.obtaining.tidying import TIDIES_WITHIN
 from crofter.actions.places import OVERWORLD
 from crofter.actions.projects import next_step, unattended
 from crofter.actions.survey import look_at
 from crofter.body.observation import Observation
-from crofter.core.boxes import Box, cell_of
+from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Call, Effect, Origin
 from crofter.learning.library import Library
 from crofter.mind.idle import ladder
@@ -21,6 +22,7 @@ from crofter.store.base import HOUSE
 
 NIGHT, RETURN, PROJECT, TIDYING = "night", "return", "project", "tidying"
 TIDY_EVERY = 600
+SHELTER = "night-shelter"
 DUSK, DARK = 12_000, 13_100
 # Time enough to make torches and get below ground before the monsters come.
 SHIFT_BEGINS, TOO_LATE_FOR_A_SHIFT = 11_000, 12_400
@@ -65,9 +67,19 @@ class Chooser:
             return False
         if self._course.has_failed(NIGHT) and self._course.since(NIGHT) < SHELTER_AGAIN_SECONDS:
             return False
-        return "night-shelter" in self._library.names() and not is_underground(
-            await look_at(self._means, sky_above(feet)), feet
-        )
+        return not is_underground(await look_at(self._means, sky_above(feet)), feet)
+
+    def _shelter(self, seen: Observation) -> Call:
+        """Its life does not hang on a skill that may be missing, retired or demoted."""
+        if SHELTER in self._library.names() and self._library.serving(SHELTER).usable:
+            return Call(SHELTER)
+        burrow = self._means.base.burrow
+        if burrow and moved(cell_of(seen.position), UP, 2) == burrow and self._has_burrowed(seen, burrow):
+            return Call("wait", {"seconds": LONGEST_WAIT, "until_day": True})
+        return Call("burrow")
+
+    def _has_burrowed(self, seen: Observation, top: Cell) -> bool:
+        return bool(self._means.ledger.holdings.own.get(seen.dimension, top))
 
     def night_shift(self, seen: Observation, lot: Lot) -> Choice | None:
         """With no bed the night is half its life, so in the evening it takes up work that leads underground."""
@@ -82,7 +94,7 @@ class Chooser:
     async def pressing(self, seen: Observation) -> Choice | None:
         """What comes before the ladder, and is done even while it may not yet live its own life."""
         if await self.must_shelter(seen):
-            return Choice(NIGHT, Call("night-shelter"))
+            return Choice(NIGHT, self._shelter(seen))
         if seen.health < WEAK and seen.food >= WELL_FED and self._course.since("healing") > 30:
             return Choice("healing", Call("wait", {"seconds": 20}))
         for project in self._means.projects.open():
@@ -98,7 +110,8 @@ class Chooser:
         if away > min(self._means.rules.base_radius, self._means.settings.max_travel_blocks):
             return None if course.rest_left(RETURN) else self.way_back(seen)
         left = self._means.workings.chores(seen.dimension, Box.around(cell_of(seen.position), TIDIES_WITHIN))
-        if any(mark.kind != "stump" for mark in left.values()) and course.since(TIDYING) > TIDY_EVERY:
+        may_tidy = course.since(TIDYING) > TIDY_EVERY and not course.rest_left(TIDYING)
+        if may_tidy and any(mark.kind != "stump" for mark in left.values()):
             return Choice(TIDYING, Call("tidy_up"))
         direction = course.direction
         focus = direction.focus if direction else None
@@ -106,7 +119,7 @@ class Chooser:
             if direction and focus == GATHER and pursuit.name not in ladder.NECESSITIES:
                 break
             is_due = pursuit.name == focus or course.since(pursuit.name) >= (pursuit.every or 0)
-            if (is_due or course.has_failed(pursuit.name)) and not course.rest_left(pursuit.name):
+            if (is_due or course.has_failed(pursuit.name)) and not course.rest_left(pursuit.name, ladder.way_of(call)):
                 return Choice(pursuit.name, call, longest=pursuit.longest)
         if direction and focus == GATHER:
             return Choice(

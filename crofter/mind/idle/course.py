@@ -1,5 +1,6 @@
 """What idle life keeps over a restart: what it has told of, what it has set aside, and where it is headed."""
 
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
@@ -15,10 +16,12 @@ FIRST_REST, LONGEST_REST = 60, 24 * 3600
 class Setback(BaseModel):
     failures: int
     why: str
+    call: str = ""
+    longest: float = LONGEST_REST
 
     @property
     def rest(self) -> float:
-        return float(min(FIRST_REST * 2 ** min(self.failures - 1, 20), LONGEST_REST))
+        return float(min(FIRST_REST * 2 ** min(self.failures - 1, 20), self.longest))
 
 
 class Direction(BaseModel):
@@ -41,6 +44,7 @@ class Course:
         self._path = path
         self._clock = clock
         self._kept = slate.read(path, _Kept)
+        self._dusks = Counter[str]()
 
     @property
     def direction(self) -> Direction | None:
@@ -69,24 +73,34 @@ class Course:
 
     def tried(self, name: str) -> None:
         self._kept.last[name] = self._clock.now()
+        self._dusks.pop(name, None)
         self._save()
 
     def succeeded(self, name: str) -> None:
         self._kept.setbacks.pop(name, None)
         self.tried(name)
 
-    def failed(self, name: str, why: str) -> Setback:
+    def failed(self, name: str, why: str, call: str = "", longest: float = LONGEST_REST) -> Setback:
         """Sets it aside, for twice as long as the last time."""
         earlier = self._kept.setbacks.get(name)
-        self._kept.setbacks[name] = setback = Setback(failures=earlier.failures + 1 if earlier else 1, why=why)
+        failures = earlier.failures + 1 if earlier else 1
+        self._kept.setbacks[name] = setback = Setback(failures=failures, why=why, call=call, longest=longest)
         self.tried(name)
         return setback
+
+    def outlasted_the_day(self, name: str) -> int:
+        """Counts the dusks that have cut it short since it last came to an end."""
+        self._dusks[name] += 1
+        return self._dusks[name]
 
     def has_failed(self, name: str) -> bool:
         return name in self._kept.setbacks
 
-    def rest_left(self, name: str) -> float:
+    def rest_left(self, name: str, call: str | None = None) -> float:
+        """Another `call` than the one that failed need not wait: that there is no game says nothing against bread."""
         setback = self._kept.setbacks.get(name)
+        if setback and call and call != setback.call:
+            return 0
         return max(0, setback.rest - self.since(name)) if setback else 0
 
     def forgive(self) -> None:

@@ -10,8 +10,8 @@ from crofter.store.base import HOUSE
 TIERS = ("stone", "iron", "diamond", "netherite")
 FOODS = ("bread", "cooked_*", "baked_potato", "carrot", "apple", "golden_carrot", "pumpkin_pie")
 FEWEST_MEALS, MEALS = 3, 6
-# What starter-base builds. A door is two blocks.
-HOUSE_PARTS = {"*_planks": 73, "*_door": 2, "chest": 3, "furnace": 1, "crafting_table": 1, "*torch": 1}
+# What starter-base builds. The shell takes in the door, which is two blocks.
+HOUSE_PARTS = {"shell": 75, "*_door": 2, "chest": 3, "furnace": 1, "crafting_table": 1, "*torch": 1}
 FEWEST_CROPS, FULL_FIELD = 8, 20
 INGOTS = {"pickaxe": 3, "sword": 2, "axe": 3, "bucket": 3, "shield": 1}
 INGOTS_FOR_ARMOUR = {"chestplate": 8, "leggings": 7, "helmet": 5, "boots": 4}
@@ -33,7 +33,7 @@ class Pursuit:
     every: float | None = None
     """The fewest seconds between two rounds of a chore. A milestone has none."""
     needs: str | None = None
-    """A milestone that must hold first."""
+    """What must be there first: a milestone, or `chest`."""
     longest: float | None = None
     """Seconds after which a round is given up, so that a luckless search does not leave the base untended."""
 
@@ -133,18 +133,18 @@ LADDER = (
     Pursuit("tools", "a stone pickaxe, axe and sword", _tools),
     Pursuit("food", "food for a few days", _food),
     Pursuit("shelter", "a lit house with a door, chests, a furnace and a table", _shelter),
-    Pursuit("bed", "a bed in the house", _bed, needs="shelter"),
+    Pursuit("bed", "a bed in the house", _bed, needs="chest"),
     Pursuit("farm", "a field of wheat", _farm),
-    Pursuit("storage", "sorted chests", _storage, needs="shelter"),
+    Pursuit("storage", "sorted chests", _storage, needs="chest"),
     Pursuit("iron", "iron tools, a bucket and a shield", _of_iron(INGOTS), needs="tools"),
     Pursuit("field", "water, harvest and sow the field", _field, every=240, needs="farm"),
-    Pursuit("sorting", "put things away", _sorting, every=300, needs="shelter"),
+    Pursuit("sorting", "put things away", _sorting, every=300, needs="chest"),
     Pursuit("armour", "iron armour", _of_iron(INGOTS_FOR_ARMOUR), needs="iron", longest=LONG_TRIP),
     Pursuit("diamond", "a diamond pickaxe", _diamond, needs="iron", longest=LONG_TRIP),
-    Pursuit("trees", "plant and fell the grove", _trees, every=900, needs="shelter"),
+    Pursuit("trees", "plant and fell the grove", _trees, every=900, needs="chest"),
     Pursuit("animals", "pen and breed animals", _animals, every=1200, needs="farm"),
     Pursuit("mining", "lay in iron and coal", _mining, every=1800, needs="iron"),
-    Pursuit("exploring", "walk the land around", lambda _: Call("cautious-exploring"), every=1800, needs="shelter"),
+    Pursuit("exploring", "walk the land around", lambda _: Call("cautious-exploring"), every=1800, needs="chest"),
 )
 BY_NAME = {pursuit.name: pursuit for pursuit in LADDER}
 MILESTONES = tuple(pursuit for pursuit in LADDER if pursuit.every is None)
@@ -152,8 +152,18 @@ NECESSITIES = ("tools", "food", "shelter")
 """No direction comes before these."""
 
 
+def _holds(lot: Lot, need: str) -> bool:
+    # A house with a hole that cannot be mended is still good for everything else.
+    return bool(lot.on(HOUSE, need)) if need == "chest" else not BY_NAME[need].next_call(lot)
+
+
+def way_of(call: Call) -> str:
+    """What a setback is held against. How many it asked for makes no difference."""
+    return str(Call(call.action, {key: value for key, value in call.args.items() if key != "count"}))
+
+
 def wants(lot: Lot, focus: str | None = None) -> list[tuple[Pursuit, Call]]:
     """All that there is to do, the most pressing first."""
     ranked = sorted(LADDER, key=lambda each: (each.name not in NECESSITIES, each.name not in (*NECESSITIES, focus)))
-    ready = (each for each in ranked if not (each.needs and BY_NAME[each.needs].next_call(lot)))
+    ready = (each for each in ranked if not each.needs or _holds(lot, each.needs))
     return [(each, call) for each in ready if (call := each.next_call(lot))]

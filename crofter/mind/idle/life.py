@@ -13,11 +13,12 @@ from crofter.body.observation import Observation
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Outcome, Position, Rank, Status
+from crofter.learning.blame import NOTHING_TO_DO
 from crofter.learning.library import Library
 from crofter.mind.idle import ladder
 from crofter.mind.idle.attention import Attention
 from crofter.mind.idle.choosing import NIGHT, PROJECT, RETURN, Choice, Chooser
-from crofter.mind.idle.course import Course
+from crofter.mind.idle.course import LONGEST_REST, Course
 from crofter.mind.idle.direction import GATHER, Director
 from crofter.mind.idle.lot import Lot, take_stock
 from crofter.store.journal import Journal
@@ -27,6 +28,10 @@ NOTHING_TO_DO_SECONDS = 15
 # Time for the chunks to come after a join or a death, and for a reflex to claim the body.
 SETTLING_SECONDS = 3
 FAILURES_WORTH_TELLING = 5
+MOST_DAYS = 3
+# It cannot go for a day without tools or food.
+NEED_RESTS_SECONDS = 600
+_CHORES = [each.name for each in ladder.LADDER if each.every]
 _DUSK, _TALK = "dusk", "talk"
 _NOT_ITS_FAULT = ("disconnected", "not_connected", "world_changed", "busy", "still_busy", "paused", "operator_driving")
 _TRAPPED = ("path_blocked", "no_progress")
@@ -184,6 +189,9 @@ class IdleLife:
                 outcome = Outcome(Status.FAILED, "timed_out", "it took too long")
         finally:
             self._doing = None
+        is_cut_short = job.stopped_by == _DUSK and choice.name in ladder.BY_NAME
+        if is_cut_short and self.course.outlasted_the_day(choice.name) >= MOST_DAYS:
+            return Outcome(Status.FAILED, "timed_out", f"it took more than {MOST_DAYS} days")
         if job.stopped_by not in (None, _DUSK, _TALK, "bedtime", means.body.name):
             self._attention.wanted(means.clock.monotonic())
             self._wandering_from = None
@@ -217,17 +225,21 @@ class IdleLife:
         # A milestone that asks for the same call again is no nearer, whatever the call reported.
         is_in_vain = choice.call == self._last_verified and is_milestone
         self._last_verified = choice.call if outcome.verified else None
-        if outcome.verified and not is_in_vain:
+        if (outcome.verified and not is_in_vain) or (NOTHING_TO_DO in outcome.detail and name in _CHORES):
             course.succeeded(name)
             return
         why = "it came no nearer" if outcome.verified else outcome.detail
-        setback = course.failed(name, why)
+        longest = NEED_RESTS_SECONDS if name in ("tools", "food") else LONGEST_REST
+        setback = course.failed(name, why, ladder.way_of(choice.call), longest)
         self._journal.note("set_aside", name=name, failures=setback.failures, seconds=setback.rest, why=why)
         if outcome.reason == "unknown_action" and course.is_news(f"lacks {choice.call.action}"):
             text = f"Idle life needs the skill {choice.call.action}; `crofter skills update` adds the shipped ones."
             self._journal.note("tell_operator", topic="idle", text=text)
         elif setback.failures == FAILURES_WORTH_TELLING and name in ladder.BY_NAME:
-            self._tasks.start(self._think_of_a_skill(ladder.BY_NAME[name].aim))
+            aim = ladder.BY_NAME[name].aim
+            if is_milestone and course.is_news(f"failing {name}"):
+                self._journal.note("tell_operator", topic="idle", text=f"I keep failing to get {aim}: {why}.")
+            self._tasks.start(self._think_of_a_skill(aim))
         elif setback.failures == FAILURES_WORTH_TELLING and name == RETURN:
             text = f"I cannot get back to my base ({why}). Fetch me, or have me settle here: `crofter idle resettle`."
             self._journal.note("tell_operator", topic="idle", text=text)

@@ -8,9 +8,12 @@ from crofter.actions.action import Means
 from crofter.actions.farming import RIPE_AT
 from crofter.actions.places import OVERWORLD
 from crofter.actions.survey import look_at
-from crofter.core.boxes import DOWN, UP, Box, moved
+from crofter.core.boxes import DOWN, UP, Box, Cell, moved
 from crofter.rails import nature
 from crofter.rails.site import UNSEEN
+from crofter.store.base import HOUSE, Plot
+
+_FIXTURES = ("_door", "torch")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,12 @@ def total(counts: Counter[str], *patterns: str) -> int:
     return sum(count for name, count in counts.items() if any(fnmatch.fnmatch(name, each) for each in patterns))
 
 
+def _shell(house: Plot) -> list[Cell]:
+    (west, y, north), (east, _, south) = house.box.low, house.box.high
+    cells = Box((west, y, north), (east, y + 2, south))
+    return [at for at in cells if at[1] == y + 2 or at[0] in (west, east) or at[2] in (north, south)]
+
+
 async def take_stock(means: Means) -> Lot:
     """Where a plot is out of sight, the ledger stands in for it."""
     grounds, chests = means.base.grounds(OVERWORLD), means.chests.contents(OVERWORLD)
@@ -47,5 +56,9 @@ async def take_stock(means: Means) -> Lot:
                 standing[name][placed] += 1
                 standing[name]["ripe"] += int(str(block.properties.get("age", -1))) >= RIPE_AT.get(placed, 99)
         census = view.census()
+        if name == HOUSE:
+            # A friend may have mended a wall, set a window or hung a torch.
+            standing[name] |= Counter({part: count for part, count in census.items() if part.endswith(_FIXTURES)})
+            standing[name]["shell"] = sum(view.block(at).solid or view.block(at) is UNSEEN for at in _shell(plot))
         standing[name]["water"] = census["water"] + census["ice"] + census[UNSEEN.name]
     return Lot(Counter((await means.body.observe()).inventory), stored, standing)
