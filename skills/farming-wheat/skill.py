@@ -42,8 +42,7 @@ async def run() -> None:
             if ground == well or (above and above["name"] == "wheat") or (row in ROWS and not seeds):
                 continue
             if await make_farmland(ground, field.get(ground), above) and row in ROWS:
-                await bot.sow("wheat_seeds", ground[0], ground[1], ground[2])
-                seeds -= 1
+                seeds -= await sow(ground)
     await light(x, y, z)
 
 
@@ -93,6 +92,15 @@ async def make_farmland(at: tuple[int, int, int], ground: dict[str, Any] | None,
         # An animal may stand in the way; the rest of the field need not wait for it.
         return False
     return True
+
+
+async def sow(at: tuple[int, int, int]) -> int:
+    try:
+        await bot.sow("wheat_seeds", at[0], at[1], at[2])
+    except RuntimeError:
+        # Dry farmland can turn back to dirt the moment that it is tilled.
+        return 0
+    return 1
 
 
 async def light(x: int, y: int, z: int) -> None:

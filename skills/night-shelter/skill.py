@@ -37,7 +37,10 @@ async def go_indoors(time: int) -> bool:
         await bot.shut(doors[0]["x"], doors[0]["y"], doors[0]["z"])
     except RuntimeError:
         return False
-    return True
+    # Dusk may have come before the roof was on.
+    roof = await bot.blocks_in(x - 2, y + 2, z - 1, 5, 1, 3)
+    walls = [each for each in await bot.blocks_in(x - 3, y, z - 2, 7, 2, 5) if each["solid"]]
+    return len(roof) == 15 and len([each for each in walls if abs(each["x"] - x) == 3 or abs(each["z"] - z) == 2]) == 40
 
 
 async def go_to_bed() -> None:

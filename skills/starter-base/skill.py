@@ -8,7 +8,7 @@ SHELL = "wall 7x2; wall 7x2 at 0,0,4; wall 3x2 along z at 0,0,1; wall 3x2 along 
 DOORWAY = "at 3,0,4 facing north"
 # The furnace keeps two chests from joining, and the middle row stays free to walk in.
 FITTINGS = "crafting_table at 2,0,1; chest at 3,0,1; furnace at 4,0,1; chest at 5,0,1; chest at 5,0,3"
-LIGHTS = "torch at 2,1,1 facing south; torch at 1,1,5 facing south; torch at 5,1,5 facing south"
+LIGHT = "torch at 2,1,1 facing south"
 BED = "{bed} at 1,0,2 facing north"
 
 
@@ -50,13 +50,23 @@ async def run(until: str = "bed") -> None:
             if count > 0:
                 await bot.obtain(item, count)
         await come_near(x + 3, y, z + 6)
-        await bot.build(f"{FITTINGS}; {LIGHTS}", None, x, y, z)
+        await bot.build(f"{FITTINGS}; {LIGHT}", None, x, y, z)
+        await light_the_door(x, y, z)
 
     if needs_bed:
         await bot.obtain("bed")
         bed = min(item for item in await bot.inventory() if item.endswith("_bed"))
         await come_near(x + 3, y, z + 6)
         await bot.build(BED.replace("{bed}", bed), None, x, y, z)
+
+
+async def light_the_door(x: int, y: int, z: int) -> None:
+    for side in (x + 1, x + 5):
+        try:
+            await bot.place("torch", side, y, z + 5)
+        except RuntimeError:
+            # One stands there already, or it has none left; the house is good without.
+            continue
 
 
 async def come_near(x: int, y: int, z: int) -> None:
