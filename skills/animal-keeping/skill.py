@@ -30,7 +30,11 @@ async def run(most: int = 6) -> None:
     await bot.wait(4)
     for _ in range(2):
         await bot.use(FOODS[kind], animal=kind)
-    await bot.wait(12)
+    # Courting takes some seconds, and longer on a server that lags.
+    for _ in range(15):
+        await bot.wait(4)
+        if len(await penned(x, z)) > len(herd):
+            return
 
 
 async def penned(x: int, z: int) -> list[dict[str, Any]]:
