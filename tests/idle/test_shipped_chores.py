@@ -79,6 +79,7 @@ async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
     assert (await world.status()).time % 24_000 < 6000
 
 
+@pytest.mark.world(speed=8)
 async def test_it_pens_and_breeds_a_wild_pair_explores_mines_and_spends_a_night_in_the_open(world, bot, alex):
     bot.add_shipped_skills()
     await give(world, oak_fence=19, oak_fence_gate=1, wheat=4)
