@@ -58,14 +58,22 @@ async def stock_the_pen(x: int, y: int, z: int, kind: str) -> None:
     await bot.obtain(FOODS[kind], 2)
 
     await bot.goto(seen_from["x"], seen_from["y"], seen_from["z"])
-    for _ in range(3):
+    for _ in range(4):
         # First to the front of the gap, so that they do not press against the fence's side.
         await bot.lure(kind, gate_x, y, gate_z + 1)
         await bot.lure(kind, gate_x, y, z + 1)
         await bot.wait(3)
+        # With their food still in its hand, they would follow it out.
+        await bot.equip(gate)
+        try:
+            await bot.place(gate, gate_x, y, gate_z, "north")
+        except RuntimeError:
+            # One of them stands in the gap.
+            continue
         if len([animal for animal in await penned(x, z) if animal["z"] < gate_z]) >= 2:
-            break
-    await bot.place(gate, gate_x, y, gate_z, "north")
+            return
+        await bot.dig(gate_x, y, gate_z)
+    raise RuntimeError("nothing_to_do: they would not stay in the pen")
 
 
 async def find_a_pair() -> str:
