@@ -65,6 +65,8 @@ async def stock_the_pen(x: int, y: int, z: int, kind: str) -> None:
         await bot.wait(3)
         # With their food still in its hand, they would follow it out.
         await bot.equip(gate)
+        # It shuts the pen from outside, so that the gate need never be opened.
+        await bot.goto(gate_x, y, gate_z + 2)
         try:
             await bot.place(gate, gate_x, y, gate_z, "north")
         except RuntimeError:
