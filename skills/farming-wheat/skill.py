@@ -71,6 +71,10 @@ async def water(well: tuple[int, int, int]) -> bool:
         await bot.goto(x, y + 1, z + DEPTH // 2 + 2)
     for block in reversed(await bot.blocks_in(x, y, z, 1, 2, 1)):
         await bot.dig(x, block["y"], z)
+    # Even a blade of grass stops a bucket.
+    for block in await bot.blocks_in(x - 3, y + 1, z - 3, 7, 1, 7):
+        if not block["solid"] and not block["own"]:
+            await bot.dig(block["x"], block["y"], block["z"])
     await bot.use("water_bucket", x, y, z)
     return True
 
