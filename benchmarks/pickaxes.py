@@ -1,8 +1,8 @@
 """How long from nothing to a stone, an iron and a diamond pickaxe? Each is one request, on untouched land.
 
 Run as `python -m benchmarks.pickaxes [LAND...] [--tiers stone,iron,diamond] [--minutes N] [--save DIR] [--scene DIR]`.
-The time is the server's, until the job has ended with the bot back on the surface and the server has the pickaxe in
-its inventory.
+The time is the server's, until the job has ended, which includes coming up and tidying, and the server has the pickaxe
+in its inventory.
 """
 
 import argparse

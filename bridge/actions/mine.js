@@ -152,8 +152,10 @@ class Miner {
         (await tryWalk(hands.work, new goals.GoalNear(mouth.x, mouth.y, mouth.z, 1))) && (await this.burrowTo(first))
       if (!isOpen) throw new Failure('mine_lost', 'I cannot get into my old mine')
     }
-    if (!(await this.returnTo(last))) throw new Failure('mine_lost', 'my old mine is blocked')
-    return last
+    if (await this.returnTo(last)) return last
+    // The ore that it took last may have been the floor there.
+    if (feetOf(hands.bot).distanceTo(last) <= 2 * LEG) return feetOf(hands.bot)
+    throw new Failure('mine_lost', 'my old mine is blocked')
   }
 
   /** @param {Vec3} cell */
