@@ -12,6 +12,8 @@ const { Failure, rounded, spoken, verified } = require('../outcome')
 
 const FLIGHT = 6
 const WALKED_AT_ONCE = 32
+/** A cave that leads beyond the loaded chunks may lead nowhere. */
+const WANDERS_MS = 30_000
 const MOST_MENDINGS = 12
 const MOST_FLIGHTS = 80
 
@@ -64,7 +66,8 @@ async function climb(hands, stairs) {
   const isBelow = () => ground.isCovered(feetOf(bot))
   hands.anyhow = true
   await retrace(hands, stairs)
-  if (isBelow()) await tryWalk(work, new GoalSky(ground))
+  const giveUpAt = work.elapsed + WANDERS_MS
+  if (isBelow()) await tryWalk(work, new GoalSky(ground), { done: () => work.elapsed > giveUpAt })
   for (let flights = 0; isBelow() || confines(ground); flights++) {
     if (flights === MOST_FLIGHTS || !(await cutFlight(hands))) {
       throw new Failure('path_blocked', `I found no safe way out from ${spoken(bot.entity.position)}`)

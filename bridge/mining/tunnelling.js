@@ -1,6 +1,7 @@
 // Following a route through the ground: cutting as far ahead as it can reach, then walking up to the face.
 const { goals } = require('mineflayer-pathfinder')
 const { Failure } = require('../outcome')
+const { memoryOf } = require('../travel/memory')
 const { WATER } = require('../travel/traits')
 const { walk } = require('../walking')
 const { findRoute } = require('./burrow')
@@ -25,8 +26,10 @@ async function tryWalk(work, goal, options) {
     await walk(work, goal, options)
     return true
   } catch (error) {
-    if (error instanceof Failure && error.outcome.reason === 'path_blocked') return false
-    throw error
+    if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+    // What comes next is digging, not the same walk again, so this one is not held against the job.
+    memoryOf(work.bot).progressOf(work.job).renew()
+    return false
   }
 }
 

@@ -11,6 +11,7 @@ from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, check_over
 from crofter.actions.obtaining.tidying import come_up, mine_around
 from crofter.core.almanac import Almanac, spoken_counts
 from crofter.core.boxes import Cell
+from crofter.core.planning import SEA_LEVEL
 from crofter.core.sources import Source
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.rails.intents import Travel
@@ -75,6 +76,9 @@ async def mine(
     almanac, seen = await context.body.almanac(), await context.body.observe()
     old = await _old_mine(field, source, seen.position)
     surface = old.mouth[1] if old else math.floor(seen.position.y)
+    if source.is_deep:
+        # A mine that was begun in a cave has its mouth there.
+        surface = max(surface, SEA_LEVEL)
     below = SOIL_DEPTH if source.item == "dirt" else QUARRY_DEPTH
     depth = min(surface - below, surface if source.depth is None else source.depth)
     useful = {*also, *(item for item, enough in _WORTH_A_STOP.items() if seen.inventory.get(item, 0) < enough)}
