@@ -17,6 +17,7 @@ const { feetOf } = require('./ground')
  */
 
 const MOST_ROUTES = 6
+const NO_WAY = ['path_blocked', 'rejected_by_server']
 /** An item cannot be picked up in its first half second, and is still falling. */
 const PICKUP_DELAY_MS = 650
 
@@ -26,7 +27,7 @@ async function tryWalk(work, goal, options) {
     await walk(work, goal, options)
     return true
   } catch (error) {
-    if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+    if (!(error instanceof Failure) || !NO_WAY.includes(error.outcome.reason)) throw error
     // What comes next is digging, not the same walk again, so this one is not held against the job.
     memoryOf(work.bot).progressOf(work.job).renew()
     return false
