@@ -12,6 +12,7 @@ from crofter.core.boxes import DOWN, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.rails.intents import Intent, LieDown, Put, Travel
 from crofter.rails.site import Site
+from crofter.store.workings import Mark
 
 BED = re.compile(r"\w+_bed")
 # A night lasts a little under ten minutes.
@@ -79,6 +80,8 @@ async def _set_down(context: Context, item: str) -> Cell:
     ]
     for foot, head in rows:
         if is_clear(foot) and is_clear(head) and not await context.objection([Put(foot, item, site)]):
+            # Marked first, so that it is taken up later if this job is stopped.
+            context.means.workings.mark(site.dimension, foot, Mark("station", item))
             call = Call("place", {"item": item, **dict(zip("xyz", foot, strict=True))})
             if (await context.call(call, _CAMPING)).verified:
                 return foot

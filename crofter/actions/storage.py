@@ -8,7 +8,7 @@ from pydantic import PrivateAttr
 
 from crofter.actions.action import Action, Context, Coordinate, GameName, ItemCount
 from crofter.actions.belongings import from_inventory
-from crofter.actions.spots import Axis, MaybeAtBlock, own_nearby
+from crofter.actions.spots import Axis, MaybeAtBlock, is_for_itself, own_nearby
 from crofter.actions.survey import survey
 from crofter.actions.touching import site_at, touch
 from crofter.core.almanac import spoken_counts
@@ -25,6 +25,14 @@ CHEST = re.compile(r"(\w+_)?(?<!ender_)chest|barrel")
 _CHEST_OR_FURNACE = re.compile(rf"{CHEST.pattern}|(blast_)?furnace|smoker")
 _STORING = frozenset({Effect.MOVE, Effect.STORE})
 _TRY_ANOTHER = ("path_blocked", "out_of_range", "not_exposed", "did_not_open", "unexpected_window")
+
+
+async def chests_nearby(context: Context) -> list[Cell]:
+    """Its own and the listed ones, nearest first. One that it built for a player is theirs."""
+    dimension = (await context.body.observe()).dimension
+    listed = tuple(cell_of(chest.at) for chest in context.means.rules.chests if chest.dimension == dimension)
+    near = await own_nearby(context, CHEST, listed)
+    return [at for at in near if at in listed or is_for_itself(context.means, dimension, at)]
 
 
 class _Visit:
@@ -114,9 +122,8 @@ class _Transfer(MaybeAtBlock):
     async def _chests(self, context: Context) -> list[Cell]:
         """Those that it may open: first the ones that held the item, then the ones that it has not looked into."""
         dimension = (await context.body.observe()).dimension
-        listed = tuple(cell_of(chest.at) for chest in context.means.rules.chests if chest.dimension == dimension)
         known, usable = context.means.chests.contents(dimension), dict[Cell, Contents | None]()
-        for at in await own_nearby(context, CHEST, listed):
+        for at in await chests_nearby(context):
             site = await survey(context.means, at)
             is_there = site and CHEST.fullmatch(site.block(at).name)
             if site and is_there and not await context.objection([Travel(Position(*at)), Open(at, site)]):

@@ -18,7 +18,8 @@ M = TypeVar("M", bound=BaseModel)
 class Strict(BaseModel):
     """A mapping in which a mistyped key is an error, with a suggestion."""
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+    # Most actions are never called in a given run, and building them all would slow each start.
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from crofter.actions.action import Context
 from crofter.actions.obtaining.fieldwork import Fieldwork
 from crofter.actions.obtaining.tidying import named
-from crofter.actions.spots import is_for_itself, own_nearby
-from crofter.actions.storage import CHEST
+from crofter.actions.storage import CHEST, chests_nearby
 from crofter.actions.survey import survey
-from crofter.core.boxes import Cell, cell_of
+from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.rails.containers import halves
 from crofter.rails.intents import Open, ThrowAway, Travel
@@ -39,7 +38,7 @@ async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
     for item, count in spare.most_common():
         if item in rubble and await free() < 3 * FREE_SLOTS:
             await field.call("discard", _ANY, item=item, count=count)
-    for chest in await _chests(context) if await free() < FREE_SLOTS else ():
+    for chest in await chests_nearby(context) if await free() < FREE_SLOTS else ():
         for item, count in (spare & Counter((await context.body.observe()).inventory)).most_common():
             if item not in rubble and not item.endswith(_GEAR + _WORN_OR_EATEN) and await free() < 2 * FREE_SLOTS:
                 if not (await field.call("deposit", _ANY, item=item, count=count, **named(chest))).verified:
@@ -52,7 +51,7 @@ async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
 async def in_store(field: Fieldwork, *, look: bool) -> Counter[str]:
     """What its chests nearby held. With `look` it first opens those that it never has."""
     context = field.context
-    dimension, chests = (await context.body.observe()).dimension, await _chests(context)
+    dimension, chests = (await context.body.observe()).dimension, await chests_nearby(context)
     for at in chests if look else ():
         site = await survey(context.means, at)
         if not site or not CHEST.fullmatch(site.block(at).name):
@@ -75,15 +74,8 @@ async def _contents(context: Context) -> dict[Cell, Counter[str]]:
     """A double chest is filed under its lower half, and rules.yaml may list the other."""
     known = context.means.chests.contents((await context.body.observe()).dimension)
     contents = {}
-    for at in await _chests(context):
+    for at in await chests_nearby(context):
         site = None if at in known else await survey(context.means, at)
         if (first := halves(site, at)[0] if site else at) in known:
             contents[first] = Counter(known[first])
     return contents
-
-
-async def _chests(context: Context) -> list[Cell]:
-    dimension = (await context.body.observe()).dimension
-    listed = tuple(cell_of(chest.at) for chest in context.means.rules.chests if chest.dimension == dimension)
-    near = await own_nearby(context, CHEST, listed)
-    return [at for at in near if at in listed or is_for_itself(context.means, dimension, at)]
