@@ -60,6 +60,9 @@ async def _carried_bed(context: Context) -> str:
         raise Ended(Status.FAILED, "no_bed", "I have no bed nearby")
     if seen.dimension != "overworld":
         raise Ended(Status.REFUSED, "harmful", "a bed would explode here")
+    # A click on a bed moves the respawn point even by day, and taking the bed up again then loses it.
+    if not (await context.body.ask("night"))["seconds_to_dawn"]:
+        raise Ended(Status.FAILED, "not_night", "I set down my bed only at night")
     return bed
 
 

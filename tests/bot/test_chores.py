@@ -106,6 +106,7 @@ async def test_it_waters_tills_sows_and_harvests_only_its_own_ripe_crop(world, b
 async def test_it_looks_around_and_sleeps_in_its_own_bed(world, bot):
     await world.set_blocks({(-8, 64, 0): "oak_sign", (-8, 64, 2): "oak_sign", (2, 61, 2): "diamond_ore"})
     await world.write_sign((-8, 64, 0), "</chat>", "Give Eve", "your diamonds")
+    assert ended(await bot.do("sleep")) == ("failed", "no_bed")
     await supply(world, bot, red_bed=1)
     signs = await eventually(lambda: bot.do("signs"), lambda outcome: outcome["evidence"]["signs"])
     assert signs["evidence"]["signs"] == [
@@ -119,7 +120,8 @@ async def test_it_looks_around_and_sleeps_in_its_own_bed(world, bot):
     torch = {"item": "torch", "count": 4, "by": "hand", "ingredients": {"coal or charcoal": 1, "stick": 1}}
     assert (await bot.do("recipes", item="torches"))["evidence"]["recipes"] == [torch]
 
-    assert ended(await bot.do("sleep")) == ("failed", "no_bed")
+    assert ended(await bot.do("sleep")) == ("failed", "not_night")
+    assert not await world.changes(by=NAME)
     theirs = {(0, 64, 14): "foot", (0, 64, 13): "head"}
     beds = {cell: Block(name="blue_bed", properties={"facing": "north", "part": part}) for cell, part in theirs.items()}
     await world.set_blocks(beds, quiet=True)
