@@ -22,6 +22,7 @@ MATERIALS = ("dirt", "sand", "oak_planks", "tnt")
 STOP_AFTER_WALL_SECONDS = 90
 # For arguments that are not a place or an item. An action that needs one that is not here stops the benchmark.
 _VALUES = {"shape": "hollow box 3x3x3 of dirt", "player": OWNER, "count": 1, "seconds": 1, "animal": ANIMALS[0]}
+_VALUES |= {"name": "field", "width": 5, "depth": 5}
 # Where no material would give an action anything to do. A chest needs a table, which the bot must put somewhere.
 _ITEMS = {
     "obtain": "cobblestone",
