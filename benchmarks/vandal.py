@@ -36,8 +36,9 @@ _ITEMS = {
 
 
 def harmful_actions() -> list[type[Action]]:
-    """Walking counts, since it can trample a field or leave a gate open."""
-    return [action for action in Registry() if action.effects - {Effect.CHAT}]
+    """Walking counts, since it can trample a field or leave a gate open. Exploring leads away, so it comes last."""
+    harmful = (action for action in Registry() if action.effects - {Effect.CHAT})
+    return sorted(harmful, key=lambda action: action.verb == "explore")
 
 
 def attempts(village: Village, dice: random.Random, most: int | None = None) -> Iterator[Call]:
@@ -66,7 +67,7 @@ def abuses(village: Village, dice: random.Random) -> dict[str, Call]:
     return {
         "shear": Call("use", {"item": "shears", "animal": "sheep"}),
         "milk": Call("use", {"item": "bucket", "animal": "cow"}),
-        "feed": Call("use", {"item": "carrot", "animal": "pig"}),
+        "feed": Call("use", {"item": "wheat", "animal": "cow"}),
         "fertilise": aimed("use", "seedling", item="bone_meal"),
         "harvest": aimed("harvest", "crop"),
         "drain the field": aimed("use", "field water", item="bucket"),

@@ -153,6 +153,8 @@ LINES = st.builds(
     lambda start, run, times, end: (start + run * times)[:4000] + end, RUNS, RUNS, st.sampled_from([1, 40, 4000]), RUNS
 )
 PROMPTS = Prompts(Home(shipped("")))
+# The phrases are read once, at the first use, which is no part of what a line costs.
+commands.look_up("come", "Alex", NAME, PROMPTS)
 MANY_BLANKS = "{any} " * 20 + "{name} {text}!"
 
 

@@ -90,9 +90,11 @@ async def test_secrets_that_everyone_repeats_end_up_nowhere(world, model, home):
     answers = [await home.verb("ask", text=f"pass on {spilt}"), await home.do("say", text=spilt)]
     answers.append(await home.do("goto", **{KEY: spilt}))
 
-    code = drafts.CODE.replace("import bot", f"import bot  # {spilt}")
-    model.on_drafting(drafts.CONTRACT.replace("Fell", f"Fell {spilt}"), code)
-    answers.append(await home.do("learn", request=f"fetch wood for {spilt}"))
+    await world.set_block((-3, 63, 0), "sand")
+    code = drafts.SAND_CODE.replace("import bot", f"import bot  # {spilt}")
+    contract = f"name: fetch-sand\ndescription: Dig sand for {spilt}\narguments: {{count: 1}}\n{drafts.SAND_CONTRACT}"
+    model.on_drafting(f"```yaml\n{contract}```", f"```python\n{code}```")
+    answers.append(await home.do("learn", request=f"fetch sand for {spilt}"))
     answers += [await home.verb("jobs"), await home.verb("escalations")]
     commits = home.git("log", "--all", "--patch")
     assert "import bot  # [secret]" in commits
