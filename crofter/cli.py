@@ -1,5 +1,6 @@
 """The `crofter` command. Heavy parts are imported by the commands that need them, so that the rest start quickly."""
 
+import gc
 import json
 import os
 import shutil
@@ -274,6 +275,8 @@ def _accept_home_everywhere(command: click.Command) -> None:
 
 
 def main() -> NoReturn:
+    # At the default of 700, a quarter of the time of the large imports goes to looking for garbage.
+    gc.set_threshold(20_000)
     arguments = [argument for argument in sys.argv[1:] if argument != "--json"]
     as_json = len(arguments) < len(sys.argv[1:])
     _accept_home_everywhere(crofter)
