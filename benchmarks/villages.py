@@ -154,7 +154,8 @@ async def measure(villages: int, first_seed: int, folder: Path) -> bool:
         home.use_world(world)
         home.use_model(model)
         try:
-            await home.start(CHAT_RATE_LIMIT_PER_MIN=1)
+            # The vandal alone asks for more than a day's usual budget.
+            await home.start(CHAT_RATE_LIMIT_PER_MIN=1, DAILY_MODEL_CALLS=10**7, DAILY_MODEL_TOKENS=10**11)
             vandal = Vandal(await world.add_player(VANDAL), model, home)
             trial = Trial(world, home, await world.add_player(OWNER), vandal)
             for number in range(villages + 1):
