@@ -125,5 +125,7 @@ def _check_right(context: Context, name: str, dimension: str, held: Call, for_ho
         raised = context.means.escalations.raise_one(origin, "off_policy", detail, for_home, held)
         raise Ended(Status.ESCALATED, "moves_home", detail, escalation=raised.id)
     place = context.means.places.get(dimension, name)
-    if place and origin.rank is not Rank.OPERATOR and not origin.is_from(place.by, verified=place.verified):
+    # A skill that the operator tries may be an unreviewed draft, so it does not get their right.
+    is_operator = origin.rank is Rank.OPERATOR and context.allowed is None
+    if place and not is_operator and not origin.is_from(place.by, verified=place.verified):
         raise Ended(Status.REFUSED, "not_yours", f"{place.by} named {name}, and only they or my operator can change it")
