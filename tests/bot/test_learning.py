@@ -55,6 +55,10 @@ async def test_a_draft_makes_its_mistakes_in_rehearsal_and_is_then_used(world, m
     assert (sanctioned.json["reason"], await bot.verb("escalations")) == ("known", [])
     await alex.hears("now have the skill fetch-sand", sender=NAME)
     assert (await world.inventory(NAME))["sand"] == 3
+    never_right = "name: never-right\ndescription: Gather clay.\ngoal: [gained: {item: clay_ball}]\neffects: [dig]"
+    model.on_drafting(never_right, "I would rather not.")
+    failed = await bot.cli("skills", "learn", "gather a clay ball", "--json")
+    assert (failed.status, failed.json["reason"]) == (1, "draft_failed")
     assert bot.git("branch", "--list", "skill/*") == "skill/fetch-sand"
 
     bot.git("switch", "-c", "skill/herald")
