@@ -5,6 +5,7 @@ if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
 }
 
 const { submitDialog } = require('./dialogs')
+const { rememberGameData } = require('./game_data')
 const { Failure } = require('./outcome')
 const { queries } = require('./queries')
 const { Session } = require('./session')
@@ -84,6 +85,7 @@ function exchange(json) {
   return JSON.stringify(ready)
 }
 
+rememberGameData()
 process.on('uncaughtException', crash)
 process.stdin.on('end', () => process.exit(0))
 
