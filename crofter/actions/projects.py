@@ -148,7 +148,8 @@ def _told(did: str, project: Project) -> Outcome:
 
 
 async def _stop_its_step(context: Context, project: Project) -> None:
-    if project.under_way and (owner := context.means.jobs.owner) and owner.call.action == Steer.verb:
+    owner = context.means.jobs.owner
+    if owner and owner.call.action == Steer.verb and _fit_name(str(owner.call.args["name"])) == project.name:
         await owner.cancel(context.job.origin.who)
 
 
