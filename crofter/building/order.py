@@ -7,6 +7,7 @@ a way out, and changes no cell that would cut the last one. Scaffolding that the
 import contextlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 from crofter.building.ground import REACH, Ground, Kind
@@ -25,6 +26,7 @@ _WORTH_OF_A_TASK = 0.8
 _MOST_FOR_A_CLIMB = 100
 # Layers that are in reach from the ground.
 _LOW = 5
+_LOW_EXIT = 2
 # For one task, before it is put off.
 _MOST_TRIPS = 8
 
@@ -60,6 +62,8 @@ class Order:
         self._undug_at_last_try = 0
         self._trips = Counter[Task]()
         self._far = True
+        self._exits = [self._bottom + _LOW_EXIT, ground.box.high[1]]
+        """How high the way out may end. Leaving by the top of a cliff would cut it off from its scaffolding below."""
         self._lifeline: dict[Cell, Kind | None] | None = None
         """The cells that the way out needs to stay as they are."""
         self._lifeline_from: Cell | None = None
@@ -147,9 +151,11 @@ class Order:
         if self._lifeline and at == self._lifeline_from and all(kind(c) is was for c, was in self._lifeline.items()):
             return
         self._lifeline, self._lifeline_from = None, at
-        for self._far in (True, False):
+        for highest, self._far in product(self._exits, (True, False)):
+            self.ways.highest_exit = highest
             if (way := self.ways.way_out(at, far=self._far)) is not None:
                 self._lifeline = {cell: kind(cell) for cell in cells_used(at, way)}
+                self._exits = self._exits[self._exits.index(highest) :]
                 return
 
     def _choices(self, stock: Mapping[str, int]) -> tuple[list[Task], list[Task]]:

@@ -39,6 +39,7 @@ class Ways:
         self._site = site
         self.shunned: set[Cell] = set()
         """Where the walker could not get to, or no scaffolding may stand."""
+        self.highest_exit = ground.box.high[1]
 
     def explore(self, start: Cell, *, building: bool) -> Iterator[tuple[float, Cell, Callable[[], list[Move]]]]:
         """Every place to stand, the cheapest first, with its cost and a way to ask for the route."""
@@ -57,7 +58,8 @@ class Ways:
 
         came: dict[Cell, tuple[Cell, How]] = {}
         for _, cell in self._search(start, came, False, left):
-            if not left(cell) and (cell[0], cell[1] - 1, cell[2]) not in self._scaffold:
+            is_firm = (cell[0], cell[1] - 1, cell[2]) not in self._scaffold
+            if not left(cell) and is_firm and cell[1] <= self.highest_exit:
                 return _route(came, cell)
         if seen is not None:
             seen.update(came, [start])

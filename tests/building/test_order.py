@@ -53,11 +53,10 @@ def test_it_climbs_onto_a_tall_house_and_does_not_bridge_along_every_wall():
     assert steps["rise"] + steps["bridge"] < 40
 
 
-@pytest.mark.parametrize("hill", [lambda x, z: z, lambda x, z: 5 * (z > 3)])
+@pytest.mark.parametrize("hill", [lambda x, z: z, lambda x, z: 5 * (z > 3), lambda x, z: 6 * (x > 4)])
 def test_eaves_that_lie_in_a_hillside_are_placed_before_the_wall_hides_them(hill):
     wanted = expand("walls 5x3x5; roof 5x5 at 0,3,0 overhang 1; oak_door at 2,0,0 facing south")
-    wrong = Rehearsal(wanted, land_for(wanted, hill), (-2, hill(-2, -2), -2)).run().wrong
-    assert not [cell for cell in wrong if wanted[cell].name != "air"]
+    carry_out(wanted, land_for(wanted, hill), (-2, hill(-2, -2), -2))
 
 
 def test_it_asks_for_scaffolding_that_it_lacks():
