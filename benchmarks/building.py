@@ -30,6 +30,7 @@ from tests.home import CHECKOUT, NAME, BotHome
 from tests.scene import Scene
 
 SMALL_HOUSE = CHECKOUT.parent / "shared/schematics/smallhouse1.schem"
+STORES_X = -3
 HOUSE = """
 floor 11x11 of cobblestone; walls 11x5x11 at 0,1,0; pillar 5 of oak_log at 0,1,0 repeat 2 by 10,0,0 repeat 2 by 0,0,10
 roof 11x11 at 0,6,0 overhang 1; oak_door at 5,1,0 facing south; window 2x2 at 2,2,0 repeat 2 by 5,0,0 repeat 2 by 0,0,10
@@ -82,10 +83,11 @@ async def exactness(world: Scene, title: str, wanted: Blocks, least: float = 1) 
 
 
 async def strays(world: Scene, title: str, wanted: Blocks) -> Figure:
-    """On flat land, whatever stands above the ground and is not in the plan."""
+    """On flat land, whatever stands above the ground and is not in the plan, apart from the chests of materials."""
     box = bounds(wanted)
     standing = await world.find_blocks(moved(box.low, (-8, 0, -8)), moved(box.high, (8, 8, 8)))
-    left = [cell for cell in standing if wanted.get(cell, AIR) == AIR]
+    stores = {cell for cell, name in standing.items() if name == "chest" and cell[0] == STORES_X}
+    left = [cell for cell in standing.keys() - stores if wanted.get(cell, AIR) == AIR]
     return Figure(f"{title}: scaffolding left", str(len(left)), "0", not left)
 
 
@@ -158,9 +160,9 @@ async def fill_chests(world: Scene, bot: BotHome, items: Mapping[str, int]) -> N
     stacks = [(item, min(sizes[item], n - had)) for item, n in items.items() for had in range(0, n, sizes[item])]
     await stock(world, bot, {"chest": (count := math.ceil(len(stacks) / 27))})
     for index in range(count):
-        assert (await bot.do("place", item="chest", x=-3, y=64, z=2 * index))["status"] == "verified"
+        assert (await bot.do("place", item="chest", x=STORES_X, y=64, z=2 * index))["status"] == "verified"
         held = [{"item": item, "count": n} for item, n in stacks[27 * index : 27 * index + 27]]
-        await world.control("stock", at=(-3, 64, 2 * index), items=held)
+        await world.control("stock", at=(STORES_X, 64, 2 * index), items=held)
 
 
 async def cabin(options: argparse.Namespace) -> list[Figure]:

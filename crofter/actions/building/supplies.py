@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 from crofter.actions.action import Context
 from crofter.actions.obtaining.fieldwork import Fieldwork
 from crofter.actions.obtaining.packing import in_store
+from crofter.actions.spots import OWN_WITHIN
+from crofter.core.boxes import Box, cell_of
 from crofter.core.planning import Holdings, Impossible, plan
 from crofter.core.sources import why_beyond_reach
 from crofter.core.values import Call, Effect, Ended, Outcome, Status
@@ -22,6 +24,8 @@ _BY_PICKAXE = re.compile(r"netherrack|cobblestone|cobbled_deepslate|andesite|dio
 _TIMBER = re.compile(r"\w+_planks")
 # Making one thing can use up another that was fetched before it.
 _ROUNDS = 4
+# From further off, `obtain` would not know of the chests by the site.
+_STRAYED = OWN_WITHIN // 2
 ENDS_THE_WORK = ("died", "disconnected", "not_connected", "world_changed", "stopped", "action_budget", "no_progress")
 
 
@@ -70,13 +74,15 @@ class Supplies:
         return (await self.obtain("dirt", bill.get("dirt", 0) + count + _SCAFFOLDING_AT_A_TIME)).verified
 
     async def obtain(self, item: str, count: int) -> Outcome:
-        context = self._context
-        if (carried := (await context.body.observe()).inventory.get(item, 0)) >= count:
+        context, seen = self._context, await self._context.body.observe()
+        if (carried := seen.inventory.get(item, 0)) >= count:
             return Outcome(Status.VERIFIED, "carried")
         allowed = frozenset(Effect) - {Effect.CHAT, Effect.GIVE} if context.allowed is None else context.allowed
         outcome = await context.call(Call("obtain", {"item": item, "count": min(count, _SLOTS * 64)}), allowed)
         if outcome.reason in ENDS_THE_WORK:
             raise Ended(outcome.status, outcome.reason, outcome.detail)
+        if math.dist((await context.body.observe()).position, seen.position) > _STRAYED:
+            await context.work("stand", within=Box.around(cell_of(seen.position), _STRAYED // 2).to_json())
         if outcome.reason == "effect_not_allowed":
             return Outcome(Status.FAILED, "missing_item", f"I have {carried} and may not gather more")
         return outcome

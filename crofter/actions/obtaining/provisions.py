@@ -50,11 +50,9 @@ class Provisions:
         deep = [each.source for each in steps if each.source and each.source.is_deep]
         is_long = any(source.depth is not None and source.depth < 0 for source in deep)
         logs, food = self._almanac.meanings("logs"), self._almanac.meanings("food")
-        if (
-            seen.food <= HUNGRY
-            and not _count(stock, (*food, *_MEAT))
-            and await self._get_once("meal", _MEAT, 2, legs=2)
-        ):
+        is_starving = seen.food <= HUNGRY and not _count(stock, (*food, *_MEAT))
+        # A walk to a chest is no reason to go off hunting.
+        if is_starving and await self._get_once("meal", _MEAT, 2, legs=2 * any(bool(each.source) for each in steps)):
             return True
         # Without one it could not take its furnace along.
         lacks_pickaxe = step.verb == "smelt" and not any(item.endswith("_pickaxe") for item in stock)
