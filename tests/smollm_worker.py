@@ -66,6 +66,8 @@ def serve(path, threads):
     params.hostnames = ["127.0.0.1"]
     params.port, params.n_ctx, params.n_parallel, params.verbosity = 0, 4096, 1, 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = int(threads)
+    # On a CPU, flash attention takes most of the time of each token.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     # The likeliest token every time, so that a run can be repeated.
     params.sampling.temp = 0
     server = xllamacpp.Server(params)
