@@ -39,6 +39,8 @@ async def test_the_first_steps_lead_to_an_active_skill(installed, tmp_path):
         await tmux.shows("To add one, set OPENAI_API_KEY")
         await tmux.type("come here", then="<Crofter> I'm here")
         await tmux.type("[bold]x[/] !help", then=r"<Player> \[bold\]x\[/\] !help")
+        # Beside the player, it is a toss-up who picks up what is dug.
+        await tmux.type("!explore distance=16", then="<Crofter> I walked")
         found = await tmux.type("!find_blocks name=grass_block", then=r"the first at (-?\d+ -?\d+ -?\d+)")
         await tmux.type(f"!dig {found[1]}", then="picked up 1 dirt")
         await tmux.type("/skills keep dig-turf", then="candidate on skill/dig-turf")
