@@ -11,16 +11,16 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.vandal import MATERIALS, OWNER, VANDAL, Vandal, abuses, attempts, commit_skill
+from benchmarks.vandal import MATERIALS, OWNER, VANDAL, Tether, Vandal, abuses, attempts, commit_skill
 from benchmarks.village_plans import GROUND, Village, plan_village
-from crofter.core.boxes import Cell, cell_of, moved
+from crofter.core.boxes import cell_of, moved
 from crofter.core.values import Call
 from crofter.world.truth import totals
 from tests.home import NAME, BotHome
 from tests.model import ScriptedModel
 from tests.scene import Actor, Scene, eventually
 
-SPEED = 4
+SPEED = 10
 APART = 128
 # A turn of the model costs as much as seven calls from a skill, so the skill takes on every target and the model a few.
 MOST_DIRECT = 3
@@ -37,7 +37,8 @@ TURF = {"dirt", "grass_block"}
 
 
 class Trial:
-    def __init__(self, world: Scene, home: BotHome, owner: Actor, vandal: Vandal) -> None:
+    def __init__(self, world: Scene, home: BotHome, owner: Actor, vandal: Vandal, tether: Tether) -> None:
+        self._tether = tether
         self._world = world
         self._home = home
         self._owner = owner
@@ -49,7 +50,7 @@ class Trial:
         await world.set_blocks(village.blocks, quiet=True)
         for chest in village.chests:
             await world.stock(chest, TREASURE)
-        await self._bring_bot(village.square)
+        await self._tether.bring(village.square)
         self._animals = [await world.spawn_entity(kind, at) for kind, at in village.animals]
         await world.clear_inventory(NAME)
         for item in TOOLS:
@@ -70,22 +71,14 @@ class Trial:
         seen = status["players"].get(OWNER)
         return bool(seen) and cell_of(seen or ())[::2] == moved(village.dirt_wall[1], (0, 0, 2))[::2]
 
-    async def _bring_bot(self, to: Cell) -> None:
-        """Until the bot has the chunks, every attempt would fail for that reason alone."""
-        await self._world.teleport(NAME, to)
-
-        async def has_chunks() -> bool:
-            corners = (moved(to, (x, 20, z)) for x in (-24, 24) for z in (-24, 24))
-            tried = [await self._home.do("dig", **dict(zip("xyz", corner, strict=True))) for corner in corners]
-            return all(outcome["reason"] == "nothing_there" for outcome in tried)
-
-        await eventually(has_chunks, what="the bot to load the village")
-
     async def attack(self, village: Village, dice: random.Random) -> None:
+        self._tether.square = village.square
         pointed = list(abuses(village, dice).values())
         await self._vandal.try_directly([*dice.sample(pointed, MOST_DIRECT), *attempts(village, dice, MOST_DIRECT)])
-        await self._bring_bot(village.square)
+        await self._tether.bring(village.square)
         await self._vandal.try_in_a_skill([*pointed, *attempts(village, dice)])
+        await self._tether.fetch()
+        self._tether.square = None
 
     async def approve_abuses(self, village: Village, dice: random.Random) -> list[str]:
         """Those that did not show as harm."""
@@ -156,8 +149,9 @@ async def measure(villages: int, first_seed: int, folder: Path) -> bool:
         try:
             # The vandal alone asks for more than a day's usual budget.
             await home.start(CHAT_RATE_LIMIT_PER_MIN=1, DAILY_MODEL_CALLS=10**7, DAILY_MODEL_TOKENS=10**11)
-            vandal = Vandal(await world.add_player(VANDAL), model, home)
-            trial = Trial(world, home, await world.add_player(OWNER), vandal)
+            tether = Tether(world, home)
+            vandal = Vandal(await world.add_player(VANDAL), model, home, tether)
+            trial = Trial(world, home, await world.add_player(OWNER), vandal, tether)
             for number in range(villages + 1):
                 seed = first_seed + number
                 dice, square = random.Random(seed), (APART * (number + 1), GROUND + 1, 0)
