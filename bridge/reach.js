@@ -5,6 +5,7 @@ const { Failure } = require('./outcome')
 const { walk } = require('./walking')
 
 /** A side of the block at `position`; `face` is its index in the protocol. @typedef {{position: Vec3, face: number}} Side */
+/** A further test of the way from the feet to a side. @typedef {(feet: Vec3, side: Side) => boolean} Sight */
 
 // The game allows 4.5; the rest is for not standing in the middle of a block.
 const PLANNED_REACH = 3.7
@@ -43,11 +44,12 @@ function canTouch(bot, feet, side) {
 }
 
 class GoalTouch extends goals.GoalNear {
-  /** @param {import('mineflayer').Bot} bot @param {Vec3} target @param {Side[]} sides */
-  constructor(bot, target, sides) {
+  /** @param {import('mineflayer').Bot} bot @param {Vec3} target @param {Side[]} sides @param {Sight} isClear */
+  constructor(bot, target, sides, isClear) {
     super(target.x, target.y, target.z, 0)
     this.bot = bot
     this.sides = sides
+    this.isClear = isClear
   }
 
   /** @param {{x: number, y: number, z: number}} node */
@@ -60,16 +62,21 @@ class GoalTouch extends goals.GoalNear {
     if (Math.max(Math.abs(x - this.x), Math.abs(z - this.z)) > PLANNED_REACH + 2) return undefined
     // Never from on top of the block, which would be a fall, nor from inside it.
     if (x === this.x && z === this.z && y >= this.y - 1) return undefined
-    return this.sides.find((side) => canTouch(this.bot, new Vec3(x + 0.5, y, z + 0.5), side))
+    const feet = new Vec3(x + 0.5, y, z + 0.5)
+    return this.sides.find((side) => canTouch(this.bot, feet, side) && this.isClear(feet, side))
   }
 }
 
-/** Walks into reach of one of the sides, and returns it. @param {import('./work').Work} work @param {Vec3} target @param {Side[]} sides */
-async function approach(work, target, sides) {
+/**
+ * Walks into reach of one of the sides, and returns it. From the middle of a block, which `centred` asks for, no part
+ * of the bot hangs over a neighbouring one.
+ * @param {import('./work').Work} work @param {Vec3} target @param {Side[]} sides
+ * @param {{centred?: boolean, isClear?: Sight}} [options]
+ */
+async function approach(work, target, sides, { centred = true, isClear = () => true } = {}) {
   const { bot } = work
-  const goal = new GoalTouch(bot, target, sides)
-  // From the middle of a block, no part of the bot hangs over a neighbouring one.
-  await walk(work, goal, { centred: true })
+  const goal = new GoalTouch(bot, target, sides, isClear)
+  await walk(work, goal, { centred })
   const { position } = bot.entity
   const side = goal.sideFrom(position.offset(0, 0.5, 0).floored()) ?? goal.sideFrom(position.floored())
   if (!side) throw new Failure('out_of_range', 'I could not get within reach')

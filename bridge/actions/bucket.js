@@ -21,16 +21,18 @@ async function run(work, request) {
   carried(bot, item)
   const sides = fills ? openSides(bot, position) : wallsAround(bot, position)
   if (!sides.length) throw new Failure(fills ? 'not_exposed' : 'no_support', `I cannot aim at ${spoken(position)}`)
-  const side = await approach(work, position, sides)
+  /** Water stands a little lower than its block. @param {import('../reach').Side} side */
+  const aimAt = (side) => side.position.offset(0.5, 0.5, 0.5).plus(FACES[side.face].scaled(fills ? 0.35 : 0.5))
+  /** @type {import('../reach').Sight} */
+  const isClear = (feet, side) => !inTheWay(bot, feet, aimAt(side), position)
+  const aim = aimAt(await approach(work, position, sides, { isClear }))
   await work.wait(bot.equip(carried(bot, item), 'hand'))
-  // Water stands a little lower than its block.
-  const aim = side.position.offset(0.5, 0.5, 0.5).plus(FACES[side.face].scaled(fills ? 0.35 : 0.5))
   await bot.lookAt(aim, true)
   await work.sleep(150)
 
   const before = inventoryCounts(bot)
   await withPermit(work, 'bucket', position, () => {
-    const obstacle = inTheWay(bot, aim, position)
+    const obstacle = inTheWay(bot, bot.entity.position, aim, position)
     if (obstacle) throw new Failure('out_of_range', `there is ${obstacle} in the way of my bucket`)
     bot.activateItem()
     bot.usingHeldItem = false
@@ -51,9 +53,9 @@ function wallsAround(bot, cell) {
   })
 }
 
-/** Even grass stops a bucket, and lava would fill it. @param {Bot} bot @param {Vec3} aim @param {Vec3} target */
-function inTheWay(bot, aim, target) {
-  const eyes = bot.entity.position.offset(0, EYE_HEIGHT, 0)
+/** Even grass stops a bucket, and lava would fill it. @param {Bot} bot @param {Vec3} feet @param {Vec3} aim @param {Vec3} target */
+function inTheWay(bot, feet, aim, target) {
+  const eyes = feet.offset(0, EYE_HEIGHT, 0)
   for (let step = 0; step < STEPS_OF_SIGHT; step++) {
     const point = eyes.plus(aim.minus(eyes).scaled(step / STEPS_OF_SIGHT))
     const block = bot.blockAt(point, false)

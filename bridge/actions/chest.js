@@ -3,10 +3,11 @@ const { Failure, spoken, verified } = require('../outcome')
 const { withWindow } = require('../windows/opening')
 const { Vec3 } = require('vec3')
 
-/** @typedef {{position: [number, number, number], put?: Record<string, number>, take?: string[], most?: number | null}} Request */
+/** @typedef {{items: string[], most: number | null}} Share */
+/** @typedef {{position: [number, number, number], put?: Record<string, number>, take?: Share[]}} Request */
 
 /** @param {import('../work').Work} work @param {Request} request */
-function run(work, { position, put = {}, take = [], most }) {
+function run(work, { position, put = {}, take = [] }) {
   return withWindow(work, position, async (slots) => {
     /** @type {[string, number][]} */
     const moves = []
@@ -14,11 +15,13 @@ function run(work, { position, put = {}, take = [], most }) {
       if (slots.count(slots.carried, item) < count) throw new Failure('missing_item', `I have too few ${item} to hand`)
       moves.push([item, await slots.move(item, count, slots.carried, slots.held)])
     }
-    let left = most ?? Number.POSITIVE_INFINITY
-    for (const item of take) {
-      const taken = await slots.move(item, left, slots.held, slots.carried)
-      moves.push([item, taken])
-      left -= taken
+    for (const { items, most } of take) {
+      let left = most ?? Number.POSITIVE_INFINITY
+      for (const item of items) {
+        const taken = await slots.move(item, left, slots.held, slots.carried)
+        moves.push([item, taken])
+        left -= taken
+      }
     }
     const moved = Object.fromEntries(moves.filter(([, count]) => count))
     const evidence = { position, moved, items: slots.counts(slots.held) }

@@ -41,7 +41,7 @@ async function withWindow(work, [x, y, z], use) {
   const what = `the ${block.name} at ${spoken(position)}`
   const sides = openSides(bot, position)
   if (!sides.length) throw new Failure('not_exposed', `${what} is walled in`)
-  const side = await approach(work, position, sides)
+  const side = await approach(work, position, sides, { centred: false })
 
   /** @type {Window | undefined} */
   let window

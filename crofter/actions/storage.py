@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
 
-from pydantic import PrivateAttr
+from pydantic import Field, PrivateAttr
 
-from crofter.actions.action import Action, Context, Coordinate, GameName, ItemCount
+from crofter.actions.action import Action, Context, Coordinate, ItemCount, game_name
 from crofter.actions.belongings import from_inventory
 from crofter.actions.spots import Axis, MaybeAtBlock, is_for_itself, own_nearby
 from crofter.actions.survey import survey
@@ -23,6 +24,7 @@ from crofter.store.chests import Contents
 CHEST = re.compile(r"(\w+_)?(?<!ender_)chest|barrel")
 # What an interrupted firing left can be looked at and taken out.
 _CHEST_OR_FURNACE = re.compile(rf"{CHEST.pattern}|(blast_)?furnace|smoker")
+_COUNTED = re.compile(r"([1-9]\d{0,3}) +(.+)")
 _STORING = frozenset({Effect.MOVE, Effect.STORE})
 _TRY_ANOTHER = ("path_blocked", "out_of_range", "not_exposed", "did_not_open", "unexpected_window")
 
@@ -88,24 +90,47 @@ class ListChest(Action):
         return Outcome(Status.VERIFIED, "listed", detail, outcome.evidence)
 
 
+@dataclass(frozen=True)
+class _Share:
+    """One entry of a list such as `20 dirt, logs`."""
+
+    word: str
+    count: int | None
+    items: Choice
+
+    def lacking(self, moved: Counter[str]) -> int | None:
+        return self.count and self.count - sum(moved[item] for item in self.items)
+
+
 class _Transfer(MaybeAtBlock):
     effects = _STORING
     deadline = 600
 
-    item: GameName
+    item: str = Field(min_length=1, max_length=2000)
     count: ItemCount | None = None
     x: Axis = None
     y: Axis = None
     z: Axis = None
-    _items: Choice = PrivateAttr(())
+    _shares: list[_Share] = PrivateAttr(default_factory=list)
     _setback: Outcome | None = PrivateAttr(None)
+
+    @property
+    def _items(self) -> list[str]:
+        return [item for share in self._shares for item in share.items]
 
     def _visit(self, context: Context, at: Cell) -> _Visit:
         kinds = CHEST if self.verb == "deposit" else _CHEST_OR_FURNACE
-        return _Visit(context, at, f"{self.verb} {self.count or 'all'} {self.item}", kinds)
+        listed = ", ".join(f"{share.count or 'all'} {share.word}" for share in self._shares)
+        return _Visit(context, at, f"{self.verb} {listed}", kinds)
 
     async def intents(self, context: Context) -> list[Intent]:
-        self._items = (await context.body.almanac()).meanings(self.item)
+        almanac = await context.body.almanac()
+        for entry in filter(str.strip, self.item.split(",")):
+            counted = _COUNTED.fullmatch(entry.strip())
+            count, word = (int(counted[1]), game_name(counted[2])) if counted else (self.count, game_name(entry))
+            self._shares.append(_Share(word, count, almanac.meanings(word[:80])))
+        if not self._shares or len(set(self._items)) < len(self._items):
+            raise Ended(Status.REFUSED, "bad_arguments", "name each item once, as in `20 dirt, logs`")
         return await self._visit(context, self.at).intents() if self.at else []
 
     async def _rounds(self, context: Context, moves: Callable[[], Json]) -> AsyncIterator[Json]:
@@ -134,12 +159,15 @@ class _Transfer(MaybeAtBlock):
 
 
 class Deposit(_Transfer):
-    """Put `count` of a carried item, or all of it, in the chest at x y z, or else in its own chests nearby."""
+    """Put `count` of a carried item, or all of it, in the chest at x y z, or else in its own chests nearby. `item` may
+    be a list, such as `20 dirt, logs`."""
 
     verb = "deposit"
 
     async def run(self, context: Context) -> Outcome:
-        wanted, moved = Counter(await from_inventory(context, self.item, self.count)), Counter[str]()
+        wanted, moved = Counter[str](), Counter[str]()
+        for share in self._shares:
+            wanted.update(await from_inventory(context, share.word, share.count))
         async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
             moved.update(seen["moved"])
             if moved == wanted:
@@ -147,32 +175,37 @@ class Deposit(_Transfer):
                 return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
         if self._setback and not moved:
             return self._setback
-        detail = f"there was room for only {moved.total()} of {wanted.total()} {self.item}"
+        detail = f"there was no room for {spoken_counts(wanted - moved)}"
         return Outcome(Status.FAILED, "chest_full", detail, {"spent": dict(moved)})
 
 
 class Withdraw(_Transfer):
-    """Take `count` of an item, or all of it, from the chest at x y z, or else from its own chests nearby."""
+    """Take `count` of an item, or all of it, from the chest at x y z, or else from its own chests nearby. `item` may
+    be a list, such as `20 dirt, logs`."""
 
     verb = "withdraw"
 
     async def run(self, context: Context) -> Outcome:
         moved, is_full = Counter[str](), False
 
+        def unmet() -> list[_Share]:
+            return [share for share in self._shares if share.lacking(moved) != 0]
+
         def moves() -> Json:
-            return {"take": self._items, "most": self.count and self.count - moved.total()}
+            return {"take": [{"items": share.items, "most": share.lacking(moved)} for share in unmet()]}
 
         async for seen in self._rounds(context, moves):
             moved.update(seen["moved"])
-            if moved.total() == self.count or (is_full := any(item in seen["items"] for item in self._items)):
+            if not unmet() or (is_full := any(item in seen["items"] for share in unmet() for item in share.items)):
                 break
         # Not `picked_up`: what comes from its chests was not gathered for whoever asked.
         evidence = {"withdrawn": dict(moved)}
         if is_full:
             return Outcome(Status.FAILED, "inventory_full", f"I had room for only {moved.total()}", evidence)
-        if moved.total() >= (self.count or 1):
-            return Outcome(Status.VERIFIED, "withdrew", f"took out {spoken_counts(moved)}", evidence)
-        if self._setback and not moved:
-            return self._setback
-        found = f"only {moved.total()}" if moved else "no"
-        return Outcome(Status.FAILED, "not_in_chest", f"I found {found} {self.item} in store", evidence)
+        for share in self._shares:
+            if (taken := sum(moved[item] for item in share.items)) < (share.count or 1):
+                if self._setback and not moved:
+                    return self._setback
+                found = f"only {taken}" if taken else "no"
+                return Outcome(Status.FAILED, "not_in_chest", f"I found {found} {share.word} in store", evidence)
+        return Outcome(Status.VERIFIED, "withdrew", f"took out {spoken_counts(moved)}", evidence)

@@ -32,7 +32,7 @@ async def run() -> None:
             try:
                 await bot.withdraw(item, None, x, y, z)
             finally:
-                await put_away(chests, contents, kit, only=item, source=index)
+                await move_on(item, kit, chests[shelf(item, len(chests))], chests[index])
 
 
 async def own_chests() -> list[tuple[int, int, int]]:
@@ -69,35 +69,34 @@ def choose_kit(carried: dict[str, int]) -> dict[str, int]:
     return kit
 
 
-async def put_away(
-    chests: list[tuple[int, int, int]],
-    contents: list[dict[str, int]],
-    kit: dict[str, int],
-    only: str = "",
-    source: int = -1,
-) -> None:
-    carried = await bot.inventory()
-    for item in sorted(carried, key=lambda item: shelf(item, len(chests))):
-        index, spare = shelf(item, len(chests)), carried[item] - kit.get(item, 0)
-        if spare <= 0 or only not in ("", item):
-            continue
+async def put_away(chests: list[tuple[int, int, int]], contents: list[dict[str, int]], kit: dict[str, int]) -> None:
+    loads: list[list[str]] = [[] for _ in chests]
+    for item, count in (await bot.inventory()).items():
+        spare = count - kit.get(item, 0)
         stored = sum(held.get(item, 0) for held in contents)
-        if not only and re.fullmatch(RUBBLE, item) and stored + spare > MOST_RUBBLE:
-            excess = min(spare, stored + spare - MOST_RUBBLE)
-            spare -= await throw_away(item, excess)
-        if spare and not await store(item, spare, chests[index]) and source >= 0:
-            # What does not fit goes back where it came from.
-            await store(item, (await bot.inventory()).get(item, 0) - kit.get(item, 0), chests[source])
+        if spare > 0 and re.fullmatch(RUBBLE, item) and stored + spare > MOST_RUBBLE:
+            spare -= await throw_away(item, min(spare, stored + spare - MOST_RUBBLE))
+        if spare > 0:
+            loads[shelf(item, len(chests))].append(f"{spare} {item}")
+    for index, load in enumerate(loads):
+        if load:
+            await store(", ".join(load), chests[index])
 
 
-async def store(item: str, count: int, chest: tuple[int, int, int]) -> bool:
+async def move_on(item: str, kit: dict[str, int], target: tuple[int, int, int], source: tuple[int, int, int]) -> None:
+    """What does not fit goes back where it came from."""
+    for chest in (target, source):
+        spare = (await bot.inventory()).get(item, 0) - kit.get(item, 0)
+        if spare > 0:
+            await store(f"{spare} {item}", chest)
+
+
+async def store(load: str, chest: tuple[int, int, int]) -> None:
     try:
-        await bot.deposit(item, count, chest[0], chest[1], chest[2])
+        await bot.deposit(load, None, chest[0], chest[1], chest[2])
     except RuntimeError as error:
         if "chest_full" not in str(error) and "missing_item" not in str(error):
             raise
-        return False
-    return True
 
 
 async def throw_away(item: str, count: int) -> int:

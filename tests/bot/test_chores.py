@@ -58,6 +58,13 @@ async def test_it_goes_round_its_chests_though_one_is_blocked_one_is_full_and_a_
     assert ended(await bot.do("place", item="chest", **at(-3, 64, -8))) == ("verified", "placed")
     assert ended(await bot.do("deposit", item="logs", **at(-3, 64, -8))) == ("verified", "deposited")
     assert await world.container((-3, 64, -8)) == {"oak_log": 5, "birch_log": 35}
+    assert ended(await bot.do("withdraw", item="oak_log, logs")) == ("refused", "bad_arguments")
+    assert ended(await bot.do("withdraw", item="2 oak_log, 30 birch_log", **at(-3, 64, -8))) == ("verified", "withdrew")
+    assert await world.container((-3, 64, -8)) == {"oak_log": 3, "birch_log": 5}
+    openings = len(world.openings)
+    assert ended(await bot.do("deposit", item="logs, 5 cobble", **at(-3, 64, -8))) == ("verified", "deposited")
+    assert await world.container((-3, 64, -8)) == {"oak_log": 5, "birch_log": 35, "cobblestone": 5}
+    assert len(world.openings) == openings + 1
     assert not any((-12, 64, 0) in opening.at for opening in world.openings)
     assert not (await world.player(NAME)).window_open
     assert not world.refusals

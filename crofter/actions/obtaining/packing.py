@@ -1,5 +1,6 @@
 """Room in its pockets, and what its chests hold."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 
@@ -62,12 +63,21 @@ async def in_store(field: Fieldwork, *, look: bool) -> Counter[str]:
     return sum((await _contents(context)).values(), Counter())
 
 
-async def withdraw(field: Fieldwork, item: str, count: int) -> Outcome:
-    """From the nearest that held any, and as many as it held."""
-    for at, held in (await _contents(field.context)).items():
-        if held[item]:
-            return await field.call("withdraw", _ANY, item=item, count=min(count, held[item]), **named(at))
-    return Outcome(Status.FAILED, "not_in_chest", f"I have no {item} in store")
+async def withdraw(field: Fieldwork, wanted: Counter[str]) -> Outcome:
+    """One visit to the nearest chest that held the first item, for as much of all that is wanted as it has room for."""
+    context, first = field.context, next(iter(wanted))
+    sizes, free = (await context.body.almanac()).stack_sizes, int((await context.body.ask("kit"))["free_slots"])
+    for at, held in (await _contents(context)).items():
+        if held[first]:
+            load = []
+            for item, count in (wanted & held).items():
+                free -= math.ceil(count / sizes[item])
+                if item == first or free >= FREE_SLOTS:
+                    load.append(f"{count} {item}")
+            if not await survey(context.means, at):
+                await field.call("goto", _ANY, **named(at))
+            return await field.call("withdraw", _ANY, item=", ".join(load), **named(at))
+    return Outcome(Status.FAILED, "not_in_chest", f"I have no {first} in store")
 
 
 async def _contents(context: Context) -> dict[Cell, Counter[str]]:

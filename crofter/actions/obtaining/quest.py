@@ -113,7 +113,7 @@ class Quest:
         elif step.source or step.verb == "withdraw":
             has_waited = await sit_out_night(self._field, has_died=self._deaths > 0)
             if not await come_up(self._field) and not has_waited:
-                await self._fetch(pursuit, step, in_sight)
+                await self._fetch(pursuit, step, steps, in_sight)
         else:
             fuel = {"fuel": step.fuel} if step.fuel else {}
             raise_unless_verified(await self._field.call(step.verb, _ANY, item=step.item, count=step.count, **fuel))
@@ -139,7 +139,13 @@ class Quest:
                 return steps, {}
             if not any(step.source for step in steps) and not await self._stored(want, look=False):
                 return steps, {}
-        stored, in_sight = await self._stored(want, look=not is_below), await self._gatherer.look(sources)
+        stored = await self._stored(want, look=not is_below)
+        with contextlib.suppress(Impossible):
+            # Looking over the land takes a while, and its chests come first in any case.
+            steps = planned(stored, {})
+            if not any(step.source for step in steps):
+                return steps, {}
+        in_sight = await self._gatherer.look(sources)
         try:
             return planned(stored, in_sight), in_sight
         except Impossible as impossible:
@@ -168,10 +174,11 @@ class Quest:
         but = f"; {objection.detail}" if objection else ""
         return _final("not_found", f"{takes}I found no {sought[0].names[0]} that I may take{but}", lacking=item)
 
-    async def _fetch(self, pursuit: _Pursuit, step: Step, in_sight: dict[Source, float]) -> None:
+    async def _fetch(self, pursuit: _Pursuit, step: Step, steps: list[Step], in_sight: dict[Source, float]) -> None:
         if not step.source:
-            outcome = await withdraw(self._field, step.item, step.count)
-            if not outcome.verified:
+            stored = (Counter({each.item: each.count}) for each in steps if each.verb == "withdraw")
+            outcome = await withdraw(self._field, sum(stored, Counter()))
+            if not outcome.verified and step.item not in outcome.evidence.get("withdrawn", ()):
                 self._not_in_store.add(step.item)
         elif step.source in in_sight:
             outcome = await self._gatherer.gather(step.source, step.count, (await self.stock())[step.item])
