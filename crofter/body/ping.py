@@ -7,9 +7,6 @@ import os
 import socket
 from dataclasses import dataclass
 
-from dns.exception import DNSException
-from mcstatus import JavaServer
-
 from crofter.body import versions
 from crofter.body.setback import Setback
 from crofter.body.versions import Version
@@ -60,6 +57,10 @@ async def survey(address: Address, mc_version: str) -> Survey:
 
 async def _follow_srv(address: Address) -> Address:
     """As in the game, only a name with the usual port is looked up, and a failed look-up changes nothing."""
+    # These two are slow to import, and most commands ping nothing.
+    from dns.exception import DNSException
+    from mcstatus import JavaServer
+
     if address.port == DEFAULT_PORT and not (address.is_numeric or address.is_local):
         with contextlib.suppress(DNSException, ValueError):
             found = (await JavaServer.async_lookup(address.host, SRV_WALL_SECONDS)).address
@@ -68,6 +69,8 @@ async def _follow_srv(address: Address) -> Address:
 
 
 async def _ping(address: Address, asking_as: Version) -> Version | None:
+    from mcstatus import JavaServer
+
     try:
         async with Clock.wall_timeout(PING_WALL_SECONDS):
             server = JavaServer(address.host, address.port, PING_WALL_SECONDS)

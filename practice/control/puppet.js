@@ -39,7 +39,8 @@ class Puppet {
     const checkTimeoutInterval = 60_000 * world.options.speed
     const { port } = world
     /** @type {import('../engine/types').Connection} */
-    this.client = createClient({ host, port, username: name, version: VERSION, hideErrors: true, checkTimeoutInterval })
+    const quietly = { hideErrors: true, validateChannelProtocol: false }
+    this.client = createClient({ host, port, username: name, version: VERSION, checkTimeoutInterval, ...quietly })
     this.#listen()
   }
 

@@ -52,6 +52,8 @@ async function listen(world, plugins) {
     motd: 'Crofter practice world',
     'online-mode': false,
     hideErrors: true,
+    // It would check the library's own schemas at every join, for a quarter of a second.
+    validateChannelProtocol: false,
     errorHandler: (/** @type {import('./types').Connection} */ client) => client.end('Network Protocol Error'),
     // A slow machine is no faster in a fast world, so this stays 30 wall seconds.
     kickTimeout: 30_000 * options.speed,

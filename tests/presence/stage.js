@@ -77,7 +77,12 @@ const operations = {
     ground = flatGround(version)
     const beforePing = (status) => ({ ...status, version: manner.status ?? status.version })
     const options = { host: '127.0.0.1', port: 0, version, 'online-mode': false, keepAlive: false, beforePing }
-    const server = protocol.createServer({ ...options, kickTimeout: 600_000, hideErrors: true })
+    const server = protocol.createServer({
+      ...options,
+      kickTimeout: 600_000,
+      hideErrors: true,
+      validateChannelProtocol: false,
+    })
     server.on('connection', greet).on('playerJoin', sendWorld)
     return new Promise((resolve) => server.once('listening', () => resolve(server.socketServer.address().port)))
   },

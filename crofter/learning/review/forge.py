@@ -5,8 +5,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-import aiohttp
-
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
@@ -114,6 +112,8 @@ class Forge:
         return (await self._request(method, path, body, {}))[0]
 
     async def _request(self, method: str, path: str, body: Json | None, query: dict[str, str]) -> tuple[Any, bool]:
+        import aiohttp
+
         headers = {"Authorization": f"token {self._address.token}", "Accept": "application/json"}
         timeout, url = aiohttp.ClientTimeout(total=REQUEST_WALL_SECONDS), f"{self._address.api}/{path}"
         try:
