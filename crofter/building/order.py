@@ -151,8 +151,8 @@ class Order:
         if self._lifeline and at == self._lifeline_from and all(kind(c) is was for c, was in self._lifeline.items()):
             return
         self._lifeline, self._lifeline_from = None, at
-        for highest, self._far in product(self._exits, (True, False)):
-            self.ways.highest_exit = highest
+        for highest, far in product(self._exits, (True, False)):
+            self.ways.highest_exit, self._far = highest, far
             if (way := self.ways.way_out(at, far=self._far)) is not None:
                 self._lifeline = {cell: kind(cell) for cell in cells_used(at, way)}
                 self._exits = self._exits[self._exits.index(highest) :]
