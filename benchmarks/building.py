@@ -6,7 +6,6 @@
 import argparse
 import asyncio
 import math
-import os
 import tempfile
 import time
 from collections import Counter
@@ -15,9 +14,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-import psutil
-
-from benchmarks.practice_world import Figure
+from benchmarks.figures import Figure, report
 from crofter.building.library import read_file
 from crofter.building.plan import bill_of
 from crofter.building.shapes import bounds, shifted
@@ -190,15 +187,13 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.parts) - PARTS.keys():
         parser.error(f"there is no part {min(unknown)}")
-    print(Figure("Cores, and their load at the start", f"{os.cpu_count()}, {psutil.getloadavg()[0]:.1f}"))
-    met = True
+    figures = []
     for part in options.parts or PARTS:
         if part == "schematic" and not options.schematic.exists():
             print(f"The schematic is skipped: there is no {options.schematic}.")
             continue
-        print(*(figures := asyncio.run(PARTS[part](options))), sep="\n", flush=True)
-        met &= all(figure.met for figure in figures)
-    raise SystemExit(not met)
+        figures += asyncio.run(PARTS[part](options))
+    report(figures)
 
 
 if __name__ == "__main__":

@@ -5,14 +5,13 @@
 
 import argparse
 import asyncio
-import os
 import time
 from statistics import median
 
 import psutil
 
-from benchmarks.practice_world import Figure
-from benchmarks.presence import Usage, new_home
+from benchmarks.figures import Figure, report
+from benchmarks.processes import Usage, new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
 from tests.doors.bot_api import BotApi
 from tests.home import BotHome
@@ -95,7 +94,7 @@ async def stop_frozen(world: PracticeWorld) -> Figure:
 
 
 async def measure(escalation_count: int, stop_count: int) -> list[Figure]:
-    figures = [Figure("Cores, and their load at the start", f"{os.cpu_count()}, {psutil.getloadavg()[0]:.1f}")]
+    figures = []
     async with await PracticeWorld.start(WorldOptions(flat=True, spawn_mobs=False)) as world:
         figures += await escalations(world, escalation_count) if escalation_count else []
         figures += [*await stops(world, stop_count), await stop_frozen(world)] if stop_count else []
@@ -108,8 +107,7 @@ def main() -> None:
     parser.add_argument("--stops", type=int, default=3)
     options = parser.parse_args()
     figures = asyncio.run(measure(options.escalations, options.stops))
-    print(*figures, sep="\n")
-    raise SystemExit(not all(figure.met for figure in figures))
+    report(figures)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from benchmarks.figures import Figure, report
 from crofter.assembly import assemble
 from crofter.core.documents import Strict, load_yaml
 from crofter.core.errors import CrofterError
@@ -112,7 +113,7 @@ async def _score(case: Case, drafter: Drafter, commission: Commission) -> tuple[
     return True, f"{skill.name}, at attempt {draft.attempts}"
 
 
-async def main() -> None:
+async def measure() -> list[Figure]:
     every = cases()
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("numbers", nargs="*", type=int, metavar="NUMBER", help=f"which, from 1 to {len(every)}")
@@ -131,8 +132,10 @@ async def main() -> None:
         is_pass, how = await attempt(case, record=options.record, replay=options.replay)
         print(f"{number:2} {case.name:15} {'pass' if is_pass else 'FAIL'}  {how}", flush=True)
         passed += is_pass
-    print(f"{passed} of {len(numbers)} reached a verified run (target: {TARGET} of {len(every)})")
+    value, target = f"{passed} of {len(numbers)}", f"{TARGET} of {len(every)}"
+    title = "Recorded drafts" if options.replay else "Requests"
+    return [Figure(f"{title} that reached a verified run", value, target, passed * len(every) >= TARGET * len(numbers))]
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    report(asyncio.run(measure()))

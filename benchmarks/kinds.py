@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import re
 
+from benchmarks.figures import Figure, report
 from benchmarks.survival import Run, add_arguments, clock, is_kind, lands_of, request, survive
 from tests.home import NAME
 
@@ -48,7 +49,7 @@ async def take_away(run: Run, item: str, family: str) -> None:
         await run.pass_time(0.5)
 
 
-async def measure(options: argparse.Namespace) -> bool:
+async def measure(options: argparse.Namespace) -> list[Figure]:
     delivered, asked = set[str](), set[str]()
     for group in options.groups:
         async with survive(lands_of(options)[0], options) as run:
@@ -62,8 +63,8 @@ async def measure(options: argparse.Namespace) -> bool:
                     await take_away(run, item, family)
             print(f"The group {group} took {clock(await run.seconds())}.")
     print(f"Not delivered: {', '.join(sorted(asked - delivered)) or 'none'}")
-    print(f"Kinds delivered: {len(delivered)} of {len(asked)} (target {TARGET}, of all groups)")
-    return len(delivered) >= TARGET
+    value, target = f"{len(delivered)} of {len(asked)}", f">= {TARGET}, of all groups"
+    return [Figure("Kinds delivered", value, target, len(delivered) >= TARGET, "Voyager: 63 items")]
 
 
 def main() -> None:
@@ -73,9 +74,7 @@ def main() -> None:
     options = parser.parse_args()
     if set(options.groups) - set(GROUPS) or len(options.lands) > 1:
         parser.error(f"it takes one land, and groups from {', '.join(GROUPS)}")
-    met = asyncio.run(measure(options))
-    print("Met" if met else "MISSED")
-    raise SystemExit(0 if met else 1)
+    report(asyncio.run(measure(options)))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from statistics import mean
 
 from benchmarks import crofts, homesteads, survival
 from benchmarks.crofts import Croft, Sample
-from benchmarks.practice_world import Figure
+from benchmarks.figures import Figure, report
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.errors import CrofterError
 from crofter.world.practice import PracticeWorld
@@ -135,13 +135,12 @@ def figures(results: list[Result], *, with_model: bool) -> list[Figure]:
     ]
 
 
-async def main(options: argparse.Namespace) -> None:
+async def measure(options: argparse.Namespace) -> list[Figure]:
     results = []
     for land in survival.lands_of(options):
         results.append(await live(land, options))
         print(json.dumps(asdict(results[-1])), flush=True)
-    for figure in figures(results, with_model=options.model):
-        print(figure)
+    return figures(results, with_model=options.model)
 
 
 if __name__ == "__main__":
@@ -149,4 +148,4 @@ if __name__ == "__main__":
     survival.add_arguments(parser, LANDS)
     parser.add_argument("--minutes", type=float, default=80)
     parser.add_argument("--model", action="store_true", help="gives it a scripted model, and counts the calls")
-    asyncio.run(main(parser.parse_args()))
+    report(asyncio.run(measure(parser.parse_args())))

@@ -18,9 +18,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from statistics import median
 
-import psutil
-
-from benchmarks.practice_world import Figure
+from benchmarks.figures import Figure, report
 from crofter.mind.model import DRAFTING
 from tests.home import NAME, BotHome
 from tests.model import ScriptedModel, calls
@@ -166,12 +164,13 @@ async def summonses(count: int) -> list[Figure]:
         )
 
     return [
-        Figure("Model calls for a summons", f"{per_summons:g}", "1", per_summons == 1),
+        Figure("Model calls for a summons", f"{per_summons:g}", "1", per_summons == 1, "Mindcraft: 2"),
         Figure(
             "Characters, with tools: first, most",
             f"{len(prompts[0])}, {letters}",
             f"<= {MOST_LETTERS}",
             letters <= MOST_LETTERS,
+            "Mindcraft: 19,000",
         ),
         Figure(
             "Most characters after the shared prefix",
@@ -198,13 +197,18 @@ async def idling(hours: float) -> list[Figure]:
     most = max((sum(start <= each < start + timedelta(hours=1) for each in times) for start in times), default=0)
     return [
         Figure(f"Jobs and model calls in {hours:g} idle hours", f"{jobs}, {len(usage)}"),
-        Figure("Most model calls in any idle hour", str(most), f"<= {MOST_IDLE_CALLS}", most <= MOST_IDLE_CALLS),
+        Figure(
+            "Most model calls in any idle hour",
+            str(most),
+            f"<= {MOST_IDLE_CALLS}",
+            most <= MOST_IDLE_CALLS,
+            "Mindcraft: up to 26 a minute",
+        ),
     ]
 
 
 async def measure(summons: int, idle_hours: float) -> list[Figure]:
-    figures = [Figure("Cores, and their load at the start", f"{os.cpu_count()}, {psutil.getloadavg()[0]:.1f}")]
-    return figures + (await summonses(summons) if summons else []) + (await idling(idle_hours) if idle_hours else [])
+    return (await summonses(summons) if summons else []) + (await idling(idle_hours) if idle_hours else [])
 
 
 def main() -> None:
@@ -212,8 +216,7 @@ def main() -> None:
     parser.add_argument("--summons", type=int, default=15)
     parser.add_argument("--idle-hours", type=float, default=2)
     figures = asyncio.run(measure(**vars(parser.parse_args())))
-    print(*figures, sep="\n")
-    raise SystemExit(not all(figure.met for figure in figures))
+    report(figures)
 
 
 if __name__ == "__main__":

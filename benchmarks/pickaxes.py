@@ -10,6 +10,7 @@ import asyncio
 import math
 import statistics
 
+from benchmarks.figures import Figure, report
 from benchmarks.survival import add_arguments, clock, lands_of, request, survive
 
 LANDS = ["101", "102", "103", "104", "105", "forest"]
@@ -18,18 +19,19 @@ MEDIAN_MINUTES = {"stone": 2, "iron": 10}
 DIAMOND_SHARE = 5 / 6
 
 
-def is_met(tier: str, times: list[float | None]) -> bool:
+def figure(tier: str, times: list[float | None]) -> Figure:
     got = [seconds for seconds in times if seconds is not None]
     median = statistics.median(math.inf if seconds is None else seconds for seconds in times)
     shown = clock(median if median < math.inf else None)
     target = f"median {MEDIAN_MINUTES[tier]}:00, every run" if tier in MEDIAN_MINUTES else "5 of 6 within 60:00"
-    print(f"{tier}: {len(got)} of {len(times)}, median {shown} (target {target})")
-    if tier not in MEDIAN_MINUTES:
-        return len(got) >= DIAMOND_SHARE * len(times)
-    return len(got) == len(times) and median <= MEDIAN_MINUTES[tier] * 60
+    if tier in MEDIAN_MINUTES:
+        met = len(got) == len(times) and median <= MEDIAN_MINUTES[tier] * 60
+    else:
+        met = len(got) >= DIAMOND_SHARE * len(times)
+    return Figure(f"{tier.title()} pickaxe", f"{len(got)} of {len(times)}, median {shown}", target, met)
 
 
-async def measure(options: argparse.Namespace) -> bool:
+async def measure(options: argparse.Namespace) -> list[Figure]:
     times: dict[str, list[float | None]] = {tier: [] for tier in options.tiers}
     for tier in options.tiers:
         for land in lands_of(options):
@@ -38,8 +40,7 @@ async def measure(options: argparse.Namespace) -> bool:
                 skipped = (await run.world.status()).skipped_ticks
             times[tier].append(result.seconds)
             print(f"{tier} on {land}: {result.account}; ticks given up: {skipped}", flush=True)
-    verdicts = [is_met(tier, each) for tier, each in times.items()]
-    return all(verdicts)
+    return [figure(tier, each) for tier, each in times.items()]
 
 
 def main() -> None:
@@ -50,9 +51,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.tiers) - set(MINUTES):
         parser.error(f"{', '.join(unknown)}: the tiers are {', '.join(MINUTES)}")
-    met = asyncio.run(measure(options))
-    print("Met" if met else "MISSED")
-    raise SystemExit(0 if met else 1)
+    report(asyncio.run(measure(options)))
 
 
 if __name__ == "__main__":

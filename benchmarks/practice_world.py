@@ -6,18 +6,15 @@
 import argparse
 import asyncio
 import math
-import os
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
-import psutil
-
+from benchmarks.figures import Figure, report
+from benchmarks.processes import cpu_seconds
 from crofter.core.child import Child
 from crofter.core.node import ensure_packages, node_binary, node_environment
 from crofter.world.practice import PracticeWorld, WorldOptions
@@ -33,22 +30,6 @@ ERRAND_START = (132, 80)
 ERRAND_BLOCKS = 100
 SLOWEST_SPEED = SPEED * 0.98
 MOST_GROWTH = 0.1
-
-
-@dataclass(frozen=True)
-class Figure:
-    measure: str
-    value: str
-    target: str = ""
-    met: bool = True
-
-    def __str__(self) -> str:
-        verdict = "" if not self.target else "met" if self.met else "MISSED"
-        return f"{self.measure:<44}{self.value:<26}{self.target:<16}{verdict}".rstrip()
-
-
-def cpu_seconds(pid: int) -> float:
-    return sum(psutil.Process(pid).cpu_times()[:2])
 
 
 @asynccontextmanager
@@ -162,14 +143,8 @@ async def journey(seed: int, blocks: int) -> list[Figure]:
     ]
 
 
-async def measure(seed: int, blocks: int) -> bool:
-    print(f"{os.cpu_count()} cores; load before starting {psutil.getloadavg()[0]:.1f}")
-    met = True
-    for part in (partial(start_up, seed), partial(same_outcomes, seed), partial(journey, seed, blocks)):
-        for figure in await part():
-            print(figure, flush=True)
-            met &= figure.met
-    return met
+async def measure(seed: int, blocks: int) -> list[Figure]:
+    return [*await start_up(seed), *await same_outcomes(seed), *await journey(seed, blocks)]
 
 
 if __name__ == "__main__":
@@ -181,4 +156,4 @@ if __name__ == "__main__":
         parser.error("--blocks is 500 or more")
     for project in ("practice", "bridge"):
         ensure_packages(project)
-    raise SystemExit(not asyncio.run(measure(arguments.seed, arguments.blocks)))
+    report(asyncio.run(measure(arguments.seed, arguments.blocks)))

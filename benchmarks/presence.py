@@ -5,58 +5,18 @@
 
 import argparse
 import asyncio
-import os
-import tempfile
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-import psutil
-
-from benchmarks.practice_world import Figure
+from benchmarks.figures import Figure, report
+from benchmarks.processes import Usage, new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.home import NAME, BotHome
+from tests.home import NAME
 from tests.scene import eventually
 
 LONGEST_START_SECONDS = 4
 MOST_GROWTH = 0.05
 SAMPLES = 10
-
-
-class Usage(NamedTuple):
-    """Of the bot's process and all that it has started."""
-
-    own_mb: float
-    children_mb: float
-    threads: float
-    handles: float
-    processes: float
-
-    @classmethod
-    def of(cls, pid: int) -> "Usage":
-        family = [bot := psutil.Process(pid), *bot.children(recursive=True)]
-        own, *children = (each.memory_info().rss / 2**20 for each in family)
-        threads, handles = sum(each.num_threads() for each in family), sum(each.num_fds() for each in family)
-        return cls(own, sum(children), threads, handles, len(family))
-
-    @classmethod
-    def typical(cls, samples: list["Usage"]) -> "Usage":
-        return cls(*map(median, zip(*samples, strict=True)))
-
-
-@asynccontextmanager
-async def new_home(world: PracticeWorld | None) -> AsyncIterator[BotHome]:
-    with tempfile.TemporaryDirectory() as folder:
-        home = BotHome(Path(folder)).found()
-        if world:
-            home.use_world(world)
-        try:
-            yield home
-        finally:
-            await home.stop()
 
 
 async def warm_start(where: str, world: PracticeWorld | None, starts: int) -> Figure:
@@ -72,7 +32,8 @@ async def warm_start(where: str, world: PracticeWorld | None, starts: int) -> Fi
             await home.stop()
     taken = median(seconds[1:])
     value = f"{taken:.2f} s (worst {max(seconds[1:]):.2f})"
-    return Figure(f"Warm start, {where}", value, f"<= {LONGEST_START_SECONDS} s", taken <= LONGEST_START_SECONDS)
+    target, baseline = f"<= {LONGEST_START_SECONDS} s", "Mindcraft: 3.1 s" if world else ""
+    return Figure(f"Warm start, {where}", value, target, taken <= LONGEST_START_SECONDS, baseline)
 
 
 async def reconnecting(count: int) -> list[Figure]:
@@ -106,7 +67,7 @@ async def reconnecting(count: int) -> list[Figure]:
 
 
 async def measure(starts: int, reconnects: int) -> list[Figure]:
-    figures = [Figure("Cores, and their load at the start", f"{os.cpu_count()}, {psutil.getloadavg()[0]:.1f}")]
+    figures = []
     if starts:
         async with await PracticeWorld.start(WorldOptions()) as world:
             figures.append(await warm_start("on a running server", world, starts))
@@ -119,8 +80,7 @@ def main() -> None:
     parser.add_argument("--starts", type=int, default=5)
     parser.add_argument("--reconnects", type=int, default=200)
     figures = asyncio.run(measure(**vars(parser.parse_args())))
-    print(*figures, sep="\n")
-    raise SystemExit(not all(figure.met for figure in figures))
+    report(figures)
 
 
 if __name__ == "__main__":

@@ -5,11 +5,11 @@
 
 import argparse
 import asyncio
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
+from benchmarks.figures import Figure, report
+from benchmarks.processes import new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
 from tests.home import NAME, BotHome
 
@@ -33,8 +33,8 @@ async def run(count: int = 24) -> None:
 CONTRACT = "goal: [placed: {block: cobblestone, count: $count}]\neffects: [move, dig, place]\n"
 
 
-async def measure(bot: BotHome, count: int) -> tuple[float, float]:
-    """Wall seconds for the whole command, and the slowest answer of the live bot."""
+async def rehearse(bot: BotHome, count: int) -> tuple[float, float, float]:
+    """Wall seconds for the whole command, game seconds of the chore, and the slowest answer of the live bot."""
     began, slowest = time.monotonic(), 0.0
     command = asyncio.ensure_future(bot.cli("skills", "rehearse", "paving", f"count={count}", "--json"))
     while not command.done():
@@ -47,29 +47,28 @@ async def measure(bot: BotHome, count: int) -> tuple[float, float]:
     played = result["takes"][0]["evidence"]["seconds"]
     print(f"{played} s of game time in {took:.1f} s; the live bot answered within {slowest * 1000:.0f} ms")
     assert played >= CHORE_SECONDS, "the chore was too short to count; raise --count"
-    return took, slowest
+    return took, played, slowest
 
 
-async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--takes", type=int, default=3)
-    parser.add_argument("--count", type=int, default=24, help="blocks to pave")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        async with await PracticeWorld.start(WorldOptions(seed=0, spawn_mobs=False)) as world:
-            bot = BotHome(Path(folder)).found()
-            bot.commit_skill("paving", CODE, CONTRACT)
-            bot.use_world(world)
-            try:
-                await bot.start()
-                await world.give(NAME, "cobblestone", 64)
-                await bot.carries("cobblestone")
-                figures = [await measure(bot, options.count) for _ in range(options.takes)]
-            finally:
-                await bot.stop()
-    times = [took for took, _ in figures]
-    print(f"Median {median(times):.1f} s, slowest {max(times):.1f} s (target: {LONGEST_SECONDS} s or less)")
+async def measure(takes: int, count: int) -> list[Figure]:
+    async with await PracticeWorld.start(WorldOptions(seed=0, spawn_mobs=False)) as world, new_home(world) as bot:
+        bot.commit_skill("paving", CODE, CONTRACT)
+        await bot.start()
+        await world.give(NAME, "cobblestone", 64)
+        await bot.carries("cobblestone")
+        walls, chores, answers = zip(*[await rehearse(bot, count) for _ in range(takes)], strict=True)
+    minute = median(wall * CHORE_SECONDS / chore for wall, chore in zip(walls, chores, strict=True))
+    return [
+        Figure(f"A chore of {median(chores):.0f} s", f"{median(walls):.1f} s (worst {max(walls):.1f})"),
+        Figure(
+            "  For each minute of it, median", f"{minute:.1f} s", f"<= {LONGEST_SECONDS} s", minute <= LONGEST_SECONDS
+        ),
+        Figure("Slowest answer of the live bot meanwhile", f"{max(answers) * 1000:.0f} ms"),
+    ]
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--takes", type=int, default=3)
+    parser.add_argument("--count", type=int, default=24, help="blocks to pave")
+    report(asyncio.run(measure(**vars(parser.parse_args()))))

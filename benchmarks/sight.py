@@ -14,7 +14,8 @@ from typing import Any
 
 import psutil
 
-from benchmarks.practice_world import Figure, cpu_seconds
+from benchmarks.figures import Figure, report
+from benchmarks.processes import cpu_seconds, family_of
 from crofter.core.node import ensure_packages
 from crofter.world.practice import PracticeWorld, WorldOptions
 from tests.home import BotHome
@@ -42,9 +43,9 @@ async def measure(source: Path | None, pictures: Path | None, folder: Path) -> l
         bot.use_world(world)
         await bot.start()
         try:
-            body = {each.pid for each in psutil.Process(bot.process.pid).children(recursive=True)}
+            body = {each.pid for each in family_of(bot.process.pid)}
             cold, _ = await timed(bot, "look")
-            everyone = [own := psutil.Process(bot.process.pid), *own.children(recursive=True)]
+            everyone = family_of(bot.process.pid)
             looks, work, views = [], [], []
             for east, south in STOPS:
                 await bot.do("goto", x=world.spawn[0] + east, z=world.spawn[2] + south)
@@ -57,7 +58,7 @@ async def measure(source: Path | None, pictures: Path | None, folder: Path) -> l
                     if pictures:
                         (pictures / f"look-{len(looks):02}.png").write_bytes(base64.b64decode(picture["png"]))
             drawn, _ = await timed(bot, "map")
-            family = [each for each in own.children(recursive=True) if each.pid not in body]
+            family = [each for each in family_of(bot.process.pid) if each.pid not in body]
             before = cpu_of(family)
             await asyncio.sleep(WAITING_SECONDS)
             busy = cpu_of(family) - before
@@ -85,11 +86,9 @@ def main() -> None:
     parser.add_argument("--pictures", type=Path, help="a folder for the pictures")
     arguments = parser.parse_args()
     ensure_packages("renderer")
-    print(Figure("Cores, and their load at the start", f"{psutil.cpu_count()}, {psutil.getloadavg()[0]:.1f}"))
     with tempfile.TemporaryDirectory() as folder:
         figures = asyncio.run(measure(arguments.source, arguments.pictures, Path(folder)))
-    print(*figures, sep="\n")
-    raise SystemExit(not all(figure.met for figure in figures))
+    report(figures)
 
 
 if __name__ == "__main__":

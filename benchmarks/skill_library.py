@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import itertools
 import json
-import os
 import random
 import tempfile
 import time
@@ -18,7 +17,7 @@ from statistics import median
 
 import psutil
 
-from benchmarks.practice_world import Figure
+from benchmarks.figures import Figure, report
 from crofter.core.errors import CrofterError
 from crofter.learning.runs import Run
 from crofter.learning.skill import Skill
@@ -103,7 +102,6 @@ async def measure(folder: Path, skills: int, runs: int, starts: int) -> list[Fig
     growth, processor = (median(second[kind] - first[kind] for first, second in pairs) for kind in (0, 1))
     slowest = max(searches)
     return [
-        Figure("Cores, and their load at the end", f"{os.cpu_count()}, {os.getloadavg()[0]:.1f}"),
         Figure("Start with no skills", f"{without:.2f} s"),
         Figure(f"Added by {skills} skills, {runs} runs", f"{growth:.2f} s", "under 1 s", growth < MOST_GROWTH_SECONDS),
         Figure("The same in processor time", f"{processor:.2f} s"),
@@ -119,8 +117,7 @@ def main() -> None:
     parser.add_argument("--starts", type=int, default=5)
     with tempfile.TemporaryDirectory() as folder:
         figures = asyncio.run(measure(Path(folder), **vars(parser.parse_args())))
-    print(*figures, sep="\n")
-    raise SystemExit(not all(figure.met for figure in figures))
+    report(figures)
 
 
 if __name__ == "__main__":

@@ -8,14 +8,13 @@ import asyncio
 import itertools
 import math
 import random
-import tempfile
-from pathlib import Path
 from statistics import median
 
-from benchmarks.practice_world import Figure
+from benchmarks.figures import Figure, report
+from benchmarks.processes import new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
 from crofter.world.scripted import ScriptedPlayer
-from tests.home import NAME, BotHome
+from tests.home import NAME
 from tests.scene import eventually
 
 IDLE_AFTER = 20
@@ -59,42 +58,29 @@ async def interrupt(world: PracticeWorld, alex: ScriptedPlayer, line: str) -> tu
     return stopped, ((await world.status()).age - age) / 20
 
 
-async def main(lines: int, seed: int) -> None:
+async def measure(lines: int, seed: int) -> list[Figure]:
     dice, seen = random.Random(seed), {kind: list[tuple[float, float]]() for kind in LINES}
     options = WorldOptions(seed=seed, spawn_mobs=False, daylight_cycle=False)
-    with tempfile.TemporaryDirectory() as folder:
-        async with await PracticeWorld.start(options) as world:
-            home = BotHome(Path(folder)).found(skills=True)
-            home.use_world(world)
-            alex = await world.add_player("Alex")
-            try:
-                await home.start(IDLE_AFTER_SECONDS=IDLE_AFTER)
-                await eventually(lambda: world.changes(by=NAME), within=180)
-                for kind, line in [*LINES.items()] * lines:
-                    await world.wait_ticks(dice.randrange(40, 160))
-                    await until_at_work(world)
-                    seen[kind].append(await interrupt(world, alex, line))
-                    print(kind, seen[kind][-1], flush=True)
-            finally:
-                await home.stop()
-    for kind, pairs in seen.items():
-        stops, again = zip(*pairs, strict=True)
-        print(
-            Figure(
-                f"Still after a line {kind}",
-                f"median {median(stops):.2f} s, worst {max(stops):.2f} s",
-                "1 s",
-                max(stops) <= 1,
-            )
-        )
-        print(
-            Figure(
-                f"At work again, {kind}",
-                f"{min(again):.0f} to {max(again):.0f} s",
-                f"within {AGAIN_WITHIN} s",
-                max(again) <= AGAIN_WITHIN,
-            )
-        )
+    async with await PracticeWorld.start(options) as world, new_home(world, skills=True) as home:
+        alex = await world.add_player("Alex")
+        await home.start(IDLE_AFTER_SECONDS=IDLE_AFTER)
+        await eventually(lambda: world.changes(by=NAME), within=180)
+        for kind, line in [*LINES.items()] * lines:
+            await world.wait_ticks(dice.randrange(40, 160))
+            await until_at_work(world)
+            seen[kind].append(await interrupt(world, alex, line))
+            print(kind, seen[kind][-1], flush=True)
+    return [figure for kind, pairs in seen.items() for figure in figures(kind, pairs)]
+
+
+def figures(kind: str, pairs: list[tuple[float, float]]) -> list[Figure]:
+    stops, again = zip(*pairs, strict=True)
+    still = f"median {median(stops):.2f} s, worst {max(stops):.2f} s"
+    back = f"{min(again):.0f} to {max(again):.0f} s"
+    return [
+        Figure(f"Still after a line {kind}", still, "1 s", max(stops) <= 1),
+        Figure(f"At work again, {kind}", back, f"within {AGAIN_WITHIN} s", max(again) <= AGAIN_WITHIN),
+    ]
 
 
 if __name__ == "__main__":
@@ -102,4 +88,4 @@ if __name__ == "__main__":
     parser.add_argument("--lines", type=int, default=8, help="of each kind")
     parser.add_argument("--seed", type=int, default=101)
     arguments = parser.parse_args()
-    asyncio.run(main(arguments.lines, arguments.seed))
+    report(asyncio.run(measure(arguments.lines, arguments.seed)))

@@ -6,7 +6,6 @@
 import argparse
 import asyncio
 import math
-import os
 import random
 import sys
 import time
@@ -15,6 +14,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 from statistics import median
 
+from benchmarks.figures import Figure, report
 from benchmarks.walkers import SPRINT, Account, Course, Land, Trip, Walker, course_on, draw_trips
 from crofter.core.errors import CrofterError
 from crofter.world.truth import Point
@@ -38,13 +38,10 @@ FOREST_CLEARING = (96.5, 67.0, 96.5)
 
 class Table:
     def __init__(self) -> None:
-        self.lines: list[str] = []
-        self.all_met = True
+        self.figures: list[Figure] = []
 
     def add(self, measure: str, values: Sequence[str], target: str = "", met: bool = True) -> None:
-        verdict = "" if not target else "met" if met else "MISSED"
-        self.lines.append(f"{measure:<50}{values[0]:<22}{values[1]:<22}{target:<20}{verdict}".rstrip())
-        self.all_met &= met
+        self.figures.append(Figure(measure, values[0], target, met, f"stock: {values[1]}"))
 
     def count(self, measure: str, races: list[Race], holds: Callable[[Account], bool], *, target: bool) -> None:
         counts = [sum(holds(race[side]) for race in races) for side in (0, 1)]
@@ -164,7 +161,7 @@ async def in_real_time(land: Land, start: Point, stops: int, seed: int) -> Table
     return table
 
 
-async def measure(trips: int, seed: int, worlds: Path) -> Table:
+async def measure(trips: int, seed: int, worlds: Path) -> list[Figure]:
     forest = Land("real forest", (0, 0, 191, 191), source=worlds / "forest")
     snow = Land("real snow", (512, 512, 767, 623), source=worlds / "snow")
     lands = [forest, snow, *(Land(f"generated, seed {n}", AROUND_SPAWN, seed=n) for n in (seed, seed + 1))]
@@ -183,13 +180,10 @@ async def measure(trips: int, seed: int, worlds: Path) -> Table:
     add_arrivals(table, [*in_forest, *chain(*fast)])
     add_times(table, FLAT.name, on_the_flat, 1.05)
     add_times(table, forest.name, in_forest, 1.25)
-    for part in (flat_stops, forest_stops):
-        table.lines += part.lines
-        table.all_met &= part.all_met
-    return table
+    return [*table.figures, *flat_stops.figures, *forest_stops.figures]
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trips", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
@@ -202,13 +196,9 @@ def main() -> int:
         parser.error(
             f"the real worlds `forest` and `snow` are not in {arguments.worlds}; name their folder with --worlds"
         )
-    began = time.monotonic()
-    table = asyncio.run(measure(arguments.trips, arguments.seed, arguments.worlds))
-    print(f"{'':<50}{'Crofter':<22}{'Stock':<22}Target", *table.lines, sep="\n")
     print(f"Times are against a straight sprint at {SPRINT} blocks a second.")
-    print(f"Took {time.monotonic() - began:.0f} s on {os.cpu_count()} cores, at a load of {os.getloadavg()[2]:.1f}.")
-    return 0 if table.all_met else 1
+    report(asyncio.run(measure(arguments.trips, arguments.seed, arguments.worlds)))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
