@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from crofter.building.limits import MOST_UNPACKED_BYTES, Unbuildable
 from crofter.core.errors import did_you_mean
+from crofter.store import disk
 
 if TYPE_CHECKING:
     from crofter.building.formats import Schematic
@@ -66,10 +67,7 @@ def read_file(path: Path) -> "Schematic":
 
 def write_file(path: Path, content: bytes) -> None:
     """Whole or not at all."""
-    draft = path.with_name(f".{path.name}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
+        disk.replace(path, content)
     except OSError as error:
         raise Unbuildable(f"cannot write {path}: {error.strerror}") from None

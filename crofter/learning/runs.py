@@ -9,11 +9,10 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from crofter.core.errors import CrofterError
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Json
 from crofter.learning.skill import Skill
-from crofter.store import lines
+from crofter.store import disk, lines
 
 RUNS_TO_PROVE = 3
 MOST_REHEARSALS = 2
@@ -132,8 +131,7 @@ class Runs:
     def _parse(self, line: bytes) -> Run | None:
         try:
             record = json.loads(line)
-            if record.get("v", lines.FORMAT) != lines.FORMAT:
-                raise CrofterError(f"{self._path} was written by a newer Crofter; upgrade this one to read it.")
+            disk.check_version(self._path, record)
             return Run(**{key: record[key] for key in Run.__dataclass_fields__ if key in record})
         except (ValueError, TypeError, AttributeError):
             return None
@@ -147,7 +145,7 @@ class Runs:
     def _resume(self) -> None:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
             saved = json.loads(self._checkpoint.read_bytes())
-            if saved["v"] == lines.FORMAT and saved["ending"] == self._ending(saved["offset"]):
+            if saved["v"] == disk.FORMAT and saved["ending"] == self._ending(saved["offset"]):
                 self._tallies = {
                     name: {digest: Tally(**tally) for digest, tally in versions.items()}
                     for name, versions in saved["tallies"].items()
@@ -157,5 +155,5 @@ class Runs:
     def _save(self) -> None:
         self._saved_at = offset = self._read_to
         with contextlib.suppress(OSError):
-            saved = {"v": lines.FORMAT, "offset": offset, "ending": self._ending(offset), "tallies": self._tallies}
-            self._checkpoint.write_text(json.dumps(saved, default=vars))
+            saved = {"v": disk.FORMAT, "offset": offset, "ending": self._ending(offset), "tallies": self._tallies}
+            disk.replace(self._checkpoint, json.dumps(saved, default=vars).encode(), sync=False)

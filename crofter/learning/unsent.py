@@ -1,11 +1,16 @@
 """Drafts on their way into git. Each is on disk first, so that a crash or a refused push does not lose it."""
 
-import json
-import os
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from crofter.learning.skill import Skill, check_name
-from crofter.store.lines import FORMAT, CannotWrite
+from crofter.store import slate
+
+
+class _Draft(BaseModel):
+    subject: str
+    files: dict[str, str]
 
 
 class Unsent:
@@ -13,16 +18,7 @@ class Unsent:
         self._folder = folder
 
     def keep(self, skill: Skill, subject: str) -> None:
-        path = self._path(skill)
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with path.with_suffix(".part").open("w") as file:
-                json.dump({"v": FORMAT, "subject": subject, "files": dict(skill.files)}, file)
-                file.flush()
-                os.fsync(file.fileno())
-            path.with_suffix(".part").replace(path)
-        except OSError as error:
-            raise CannotWrite(f"Cannot write {path} ({error.strerror}); free some space.") from None
+        slate.commit(self._path(skill), _Draft(subject=subject, files=dict(skill.files)))
 
     def drop(self, skill: Skill) -> None:
         """Unless a newer draft has taken its place."""
@@ -31,14 +27,8 @@ class Unsent:
 
     def all(self) -> list[tuple[Skill, str]]:
         """Each draft, with the subject of its commit."""
-        drafts = []
-        for path in sorted(self._folder.glob("*.json")):
-            try:
-                kept = json.loads(path.read_bytes())
-                drafts.append((Skill.read(path.stem, kept["files"]), kept["subject"]))
-            except (OSError, ValueError, KeyError, TypeError):
-                continue
-        return drafts
+        kept = {path.stem: slate.recall(path, _Draft) for path in sorted(self._folder.glob("*.json"))}
+        return [(Skill.read(name, draft.files), draft.subject) for name, draft in kept.items() if draft]
 
     def _path(self, skill: Skill) -> Path:
         return self._folder / f"{check_name(skill.name)}.json"

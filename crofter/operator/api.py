@@ -9,18 +9,18 @@ import os
 import secrets
 import socket
 from collections.abc import AsyncIterator, Callable, Iterable
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from crofter.core.errors import CrofterError, UsageError
-from crofter.core.values import Event, Json
+from crofter.core.values import Event
 from crofter.operator.actor import Actor
 from crofter.operator.client import SURFACE_HEADER, parse_params
 from crofter.operator.doors import tell_failure
 from crofter.operator.service import Operator
+from crofter.store import disk
 
 LARGEST_REQUEST = 64 * 1024
 MOST_UNREAD_EVENTS = 1000
@@ -50,7 +50,8 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
     control_file = operator.bot.home.control_file
     try:
         await web.SockSite(runner, _bind(operator)).start()
-        _write_privately(control_file, {"port": runner.addresses[0][1], "token": app[TOKEN], "pid": os.getpid()})
+        control = {"port": runner.addresses[0][1], "token": app[TOKEN], "pid": os.getpid(), "v": disk.FORMAT}
+        disk.replace(control_file, json.dumps(control).encode(), sync=False, private=True)
         yield
     finally:
         control_file.unlink(missing_ok=True)
@@ -66,14 +67,6 @@ def _bind(operator: Operator) -> socket.socket:
             cause = os.strerror(error.errno or 0)
             tell_failure(operator, "API", f"API_PORT {port} cannot be used ({cause}), so a free one is; set another.")
     return socket.create_server(("127.0.0.1", 0))
-
-
-def _write_privately(path: Path, content: Json) -> None:
-    staged = path.with_suffix(".new")
-    staged.unlink(missing_ok=True)
-    with os.fdopen(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        json.dump(content, file)
-    staged.replace(path)
 
 
 @web.middleware

@@ -15,6 +15,7 @@ from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.values import Json
 from crofter.operator.commands import commands
 from crofter.operator.views import printable
+from crofter.store import disk
 
 LINES_REMEMBERED = 500
 
@@ -93,8 +94,7 @@ class PrivateHistory(History):
     def store_string(self, string: str) -> None:
         lines = [*self._read(), " ".join(self._secrets.hide(string).splitlines())][-LINES_REMEMBERED:]
         with contextlib.suppress(OSError):
-            self._path.touch(0o600)
-            self._path.write_text("\n".join(lines) + "\n", "utf-8", "replace")
+            disk.replace(self._path, "\n".join([*lines, ""]).encode(errors="replace"), sync=False, private=True)
 
     def _read(self) -> list[str]:
         try:

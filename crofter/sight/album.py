@@ -7,7 +7,8 @@ from pathlib import Path
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.sight.atlas import keep_newest, replace_file
+from crofter.sight.atlas import keep_newest
+from crofter.store import disk
 
 KEPT_OF_A_KIND = 20
 
@@ -30,7 +31,7 @@ class Album:
     def keep(self, kind: str, png: bytes, caption: str) -> Picture:
         path = self._folder / f"{kind}-{self._clock.now().strftime('%Y%m%d-%H%M%S-%f')[:-3]}.png"
         try:
-            replace_file(path, png)
+            disk.replace(path, png, sync=False)
             keep_newest(self._folder, f"{kind}-*.png", KEPT_OF_A_KIND)
         except OSError as error:
             raise CrofterError(f"Cannot write {path} ({error.strerror}); free some space.") from None

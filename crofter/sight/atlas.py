@@ -10,6 +10,8 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
+from crofter.store import disk
+
 Spot = tuple[int, int]
 """An x and a z: of a block, a chunk or a tile."""
 
@@ -54,21 +56,13 @@ class Atlas:
                     start = ((z % across * _CHUNK + row) * TILE + x % across * _CHUNK) * 4
                     cells[start : start + _CHUNK * 4] = chunk[row * _CHUNK * 4 : (row + 1) * _CHUNK * 4]
             if bytes(cells) != before:
-                replace_file(self._path(dimension, tile), zlib.compress(cells))
+                disk.replace(self._path(dimension, tile), zlib.compress(cells), sync=False)
                 grown = grown or before is None
         if grown:
             keep_newest(self._folder, "*.tile1", self._most_tiles)
 
     def _path(self, dimension: str, tile: Spot) -> Path:
         return self._folder / f"{_file_name(dimension)}.{tile[0]}.{tile[1]}.tile1"
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """No reader ever sees half of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f"{path.name}.new")
-    staged.write_bytes(content)
-    staged.replace(path)
 
 
 def keep_newest(folder: Path, pattern: str, count: int) -> None:

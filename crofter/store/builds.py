@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import disk, lines
 
 _MOST_PICTURES = 20
 
@@ -38,8 +38,7 @@ class Builds:
         lines.append(self._path, record)
 
     def keep_plan(self, plan: Json) -> None:
-        self.drop_plan(plan["id"])
-        lines.append(self._plan_file(plan["id"]), plan)
+        lines.rewrite(self._plan_file(plan["id"]), [plan])
 
     def plan(self, plan_id: str) -> Json | None:
         return next(lines.read(self._plan_file(plan_id)), None)
@@ -51,8 +50,7 @@ class Builds:
         """Only the newest few are kept."""
         path = self.plans / f"{plan_id}.png"
         try:
-            self.plans.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(png)
+            disk.replace(path, png, sync=False)
         except OSError as error:
             raise lines.CannotWrite(f"Cannot write {path} ({error.strerror}).") from None
         for old in sorted(self.plans.glob("*.png"), key=lambda each: each.stat().st_mtime)[:-_MOST_PICTURES]:
@@ -61,8 +59,7 @@ class Builds:
 
     def take_in_hand(self, work: Json) -> None:
         """Only a crash leaves this standing."""
-        self.put_down()
-        lines.append(self._in_hand, work)
+        lines.rewrite(self._in_hand, [work])
 
     def in_hand(self) -> Json | None:
         return next(lines.read(self._in_hand), None)

@@ -15,7 +15,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Event, Position
-from crofter.store import lines
+from crofter.store import disk, lines
 from crofter.store.day import Day, is_own_work
 from crofter.store.journal import Journal
 from crofter.store.markdown import inert
@@ -132,7 +132,7 @@ class Diary:
         """Only the last days keep theirs, as a year of them would outweigh the rest of the state."""
         with contextlib.suppress(CrofterError, OSError):
             if self.draw_map:
-                self._path(day).with_suffix(".png").write_bytes(await self.draw_map())
+                disk.replace(self._path(day).with_suffix(".png"), await self.draw_map(), sync=False)
                 for old in sorted(self._folder.glob("????-??-??.png"))[:-MAPS_KEPT]:
                     old.unlink()
                 return f"\n\n![{day}]({day}.png)"

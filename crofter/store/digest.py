@@ -6,8 +6,6 @@ A digest holds what still matters of the file up to some offset. It is a cache, 
 import asyncio
 import contextlib
 import json
-import os
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -15,7 +13,7 @@ from pathlib import Path
 
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import disk, lines
 
 Thin = Callable[[Iterable[Json]], list[Json]]
 """Fewer records that come to the same, whatever follows them."""
@@ -47,18 +45,14 @@ class Digest:
     def _recall(self) -> tuple[list[Json], int]:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             saved = json.loads(self._file.read_bytes())
-            if saved["v"] == lines.FORMAT and saved["ending"] == self._ending(saved["offset"]):
+            if saved["v"] == disk.FORMAT and saved["ending"] == self._ending(saved["offset"]):
                 return saved["records"], saved["offset"]
         return [], 0
 
     def _save(self, records: list[Json], offset: int) -> None:
-        staged = self._file.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
-        try:
-            saved = {"v": lines.FORMAT, "offset": offset, "ending": self._ending(offset), "records": records}
-            staged.write_text(json.dumps(saved))
-            staged.replace(self._file)
-        except OSError:
-            staged.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            saved = {"v": disk.FORMAT, "offset": offset, "ending": self._ending(offset), "records": records}
+            disk.replace(self._file, json.dumps(saved).encode(), sync=False)
 
     def _ending(self, offset: int) -> str:
         with self.path.open("rb") as file:

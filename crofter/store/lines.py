@@ -2,40 +2,51 @@
 
 import contextlib
 import json
-import mmap
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
 from pathlib import Path
+from typing import BinaryIO
 
-from crofter.core.errors import CrofterError
 from crofter.core.values import Json
+from crofter.store import disk
+from crofter.store.disk import FORMAT
+from crofter.store.disk import CannotWrite as CannotWrite
 
-FORMAT = 1
-
-
-class CannotWrite(CrofterError):
-    pass
+_USUAL_ENDING = f'"v": {FORMAT}}}\n'.encode()
+_STRIDE = 256 * 1024
 
 
 def append(path: Path, record: Json, *, sync: bool = True) -> None:
-    append_text(path, json.dumps({**record, "v": FORMAT}, ensure_ascii=False), sync=sync)
+    """Without `sync` it outlasts a kill, but not a power cut."""
+    append_text(path, _line(record), sync=sync)
 
 
 def append_text(path: Path, line: str, *, sync: bool = True) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b") as file:
-            torn = False
-            if file.seek(0, os.SEEK_END):
-                file.seek(-1, os.SEEK_END)
-                torn = file.read(1) != b"\n"
-            file.write(b"\n" * torn + line.encode(errors="replace") + b"\n")
-            file.flush()
-            if sync:
-                os.fsync(file.fileno())
+        with path.open("a+b", buffering=0) as file:
+            disk.lock(file.fileno())
+            is_new = not file.seek(0, os.SEEK_END)
+            if not is_new:
+                _mend_ending(path, file)
+            _write_whole(file, line.encode(errors="replace") + b"\n", sync=sync)
+        if is_new:
+            disk.sync_folder(path.parent)
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        raise disk.cannot_write(path, error) from None
+
+
+def rewrite(path: Path, records: Iterable[Json]) -> None:
+    """All or nothing, for a file whose old lines no longer matter."""
+    try:
+        if path.exists():
+            with path.open("a+b", buffering=0) as file:
+                _mend_ending(path, file)
+        disk.replace(path, "".join(f"{_line(record)}\n" for record in records).encode(errors="replace"))
+    except OSError as error:
+        raise disk.cannot_write(path, error) from None
 
 
 def read(path: Path, *, since: str = "", start: int = 0, end: int | None = None) -> Iterator[Json]:
@@ -49,55 +60,97 @@ def read(path: Path, *, since: str = "", start: int = 0, end: int | None = None)
 
 
 def find(path: Path, text: str) -> Iterator[Json]:
-    """The lines that have the text in them, without the cost of reading the others."""
-    with _mapped(path) as content:
-        end = 0
-        while (at := content.find(text.encode(), end)) >= 0:
-            end = content.find(b"\n", at) + 1 or len(content)
-            yield from _parse(path, [content[content.rfind(b"\n", 0, at) + 1 : end]])
+    """The lines that have the text in them, without the cost of parsing the others."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        while content := file.read(_STRIDE) + file.readline():
+            end = 0
+            while (at := content.find(text.encode(), end)) >= 0:
+                end = content.find(b"\n", at) + 1 or len(content)
+                yield from _parse(path, [content[content.rfind(b"\n", 0, at) + 1 : end]])
 
 
 def end_of_last(path: Path) -> int:
     """The offset after the last whole line."""
-    with _mapped(path) as content:
-        return content.rfind(b"\n") + 1
+    if not path.exists():
+        return 0
+    with path.open("rb") as file:
+        return _start_of_line(file, file.seek(0, os.SEEK_END))
 
 
-@contextlib.contextmanager
-def _mapped(path: Path) -> Iterator[mmap.mmap | bytes]:
-    if not path.exists() or not path.stat().st_size:
-        yield b""
+def last(path: Path) -> Json | None:
+    """The last whole line, if it is a record."""
+    end = end_of_last(path)
+    if not end:
+        return None
+    with path.open("rb") as file:
+        return _record(path, _between(file, _start_of_line(file, end - 1), end))
+
+
+def _mend_ending(path: Path, file: BinaryIO) -> None:
+    """Refuses a file that a newer Crofter wrote last, and moves a torn last line to `NAME.torn`."""
+    size = file.seek(0, os.SEEK_END)
+    if _between(file, max(0, size - len(_USUAL_ENDING)), size) == _USUAL_ENDING:
         return
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        yield content
+    if path.suffix == ".jsonl":
+        last(path)
+    start = _start_of_line(file, size)
+    if not (rest := _between(file, start, size)):
+        return
+    if _record(path, rest) is not None:
+        # It lacks only its line break, so readers have counted it.
+        _write_whole(file, b"\n", sync=False)
+        return
+    aside = path.with_name(f"{path.name}.torn")
+    with aside.open("ab", buffering=0) as kept:
+        _write_whole(kept, rest + b"\n", sync=True)
+    file.truncate(start)
+    logging.getLogger(__name__).warning("The last line of %s was cut short; it is kept in %s.", path, aside.name)
+
+
+def _write_whole(file: BinaryIO, content: bytes, *, sync: bool) -> None:
+    """A write that fails halfway, as on a full disk, is taken back."""
+    size = file.seek(0, os.SEEK_END)
+    try:
+        while content:
+            content = content[file.write(content) :]
+        if sync:
+            os.fsync(file.fileno())
+    except OSError:
+        with contextlib.suppress(OSError):
+            file.truncate(size)
+        raise
+
+
+def _start_of_line(file: BinaryIO, offset: int) -> int:
+    while offset:
+        start = max(0, offset - 4096)
+        if (at := _between(file, start, offset).rfind(b"\n")) >= 0:
+            return start + at + 1
+        offset = start
+    return 0
+
+
+def _between(file: BinaryIO, start: int, end: int) -> bytes:
+    file.seek(start)
+    return file.read(end - start)
+
+
+def _line(record: Json) -> str:
+    return json.dumps({**record, "v": FORMAT}, ensure_ascii=False)
 
 
 def _parse(path: Path, raw: Iterable[bytes]) -> Iterator[Json]:
-    for line in raw:
-        try:
-            record = json.loads(line)
-        except ValueError:
-            continue
-        if not isinstance(record, dict):
-            continue
-        if record.get("v", FORMAT) != FORMAT:
-            raise CrofterError(f"{path} was written by a newer Crofter; upgrade this one to read it.")
-        yield record
+    return (record for line in raw if (record := _record(path, line)) is not None)
 
 
-def rewrite(path: Path, records: Iterable[Json]) -> None:
-    """All or nothing, for a file whose old lines no longer matter."""
-    staged = path.with_suffix(".new")
+def _record(path: Path, line: bytes) -> Json | None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with staged.open("w", encoding="utf-8") as file:
-            file.writelines(json.dumps({**record, "v": FORMAT}) + "\n" for record in records)
-            file.flush()
-            os.fsync(file.fileno())
-        staged.replace(path)
-    except OSError as error:
-        raise _cannot_write(path, error) from None
-
-
-def _cannot_write(path: Path, error: OSError) -> CannotWrite:
-    return CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or mend its permissions.")
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(record, dict):
+        return None
+    disk.check_version(path, record)
+    return record

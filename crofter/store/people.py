@@ -33,7 +33,7 @@ class People:
         return person if person and person.days else None
 
     def forget(self, person: Person) -> None:
-        self._write(person.model_copy(update={"days": 0}))
+        self._write(person.model_copy(update={"days": 0}), sync=True)
 
     def follow(self, event: Event) -> None:
         """Listens to the journal. A name from display text could be anyone's, so it makes no record."""
@@ -45,11 +45,11 @@ class People:
             return
         first_met, days = (known.first_met, known.days) if known else (today, 0)
         with contextlib.suppress(lines.CannotWrite):
-            self._write(Person(name=name, first_met=first_met, last_met=today, days=days + 1))
+            self._write(Person(name=name, first_met=first_met, last_met=today, days=days + 1), sync=False)
             self._journal.note("met", player=name, first=not known)
 
-    def _write(self, person: Person) -> None:
-        lines.append(self._path, person.model_dump(), sync=False)
+    def _write(self, person: Person, *, sync: bool) -> None:
+        lines.append(self._path, person.model_dump(), sync=sync)
         self._latest[person.name.lower()] = person
 
     @cached_property

@@ -51,11 +51,7 @@ class Workings:
         return self
 
     def _compact(self) -> None:
-        records, fresh = self._records(), self._path.with_suffix(".new")
-        fresh.write_text("")
-        for record in records:
-            lines.append(fresh, record, sync=record is records[-1])
-        fresh.replace(self._path)
+        lines.rewrite(self._path, records := self._records())
         self._lines = len(records)
 
     def miss(self, dimension: str, cell: Cell) -> None:
