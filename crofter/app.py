@@ -35,6 +35,7 @@ from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
 from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
+from crofter.store import releases
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -52,6 +53,7 @@ async def run(
     operator = Operator(bot, running=True, moves=moves)
     with _only_instance(home):
         bot.presence.claim()
+        releases.stamp(home)
         leave_word(home)
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):

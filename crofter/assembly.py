@@ -52,7 +52,7 @@ from crofter.operator.bot import Bot
 from crofter.operator.commentary import Commentary
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
-from crofter.store import digest
+from crofter.store import digest, releases
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
@@ -75,6 +75,7 @@ from crofter.store.workings import Workings
 
 def assemble(home: Home, settings: Settings) -> Bot:
     """Connects the parts to each other. Nothing runs yet."""
+    releases.refuse_newer(home, settings.server_key)
     clock, prompts = Clock(settings.practice_speed), Prompts(home, settings.chat_language)
     secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
     state = home.state / settings.server_key

@@ -110,6 +110,8 @@ class Gate:
             outcome = outcome or _stopped(job)
             rank = job.origin.rank.name.lower()
             self._journal.note("outcome", **record, **outcome.to_json(), notable=is_root and started, rank=rank)
+            if is_root:
+                self._journal.sync()
         return outcome
 
     async def _admit(

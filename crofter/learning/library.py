@@ -170,7 +170,13 @@ class Library:
         if self._sending.locked():
             return
         async with self._sending:
+            async with self.git:
+                await asyncio.to_thread(repository.clear_after_crash, self.home)
             for skill, subject in self._unsent.all():
+                # The crash may have come just after the commit.
+                if skill.name in self._versions and self._versions[skill.name].proposed == skill:
+                    self._unsent.drop(skill)
+                    continue
                 try:
                     await self._send(skill, subject)
                 except CrofterError as error:

@@ -1,7 +1,7 @@
 """Skills in git. Every function blocks and opens its own `Repo`, so call them off the event loop.
 
 The bot commits in a clone of its own, and pushes `skill/<name>` back. Only `merge` and `restore`, which are the
-operator's acts, touch the checkout, and only by a fast-forward: git does that wholly or not at all.
+operator's acts, touch the checkout, and only by a fast-forward, which `git_guard` takes back if it is cut short.
 """
 
 import contextlib
@@ -17,6 +17,7 @@ import git
 from crofter.core.documents import read_text
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
+from crofter.learning import git_guard
 from crofter.learning.skill import DEFINING_FILES, GUIDE, Skill, check_name
 
 BRANCH_PREFIX = "skill/"
@@ -27,6 +28,8 @@ BOT_IDENTITY = {
     for role in ("AUTHOR", "COMMITTER")
     for part, value in (("NAME", "Crofter"), ("EMAIL", "crofter@localhost"))
 }
+# By default git leaves new objects and refs in memory, where a power cut finds them.
+_DURABLY = "core.fsync=all"
 
 
 class _Git(git.Git):
@@ -94,8 +97,19 @@ def commit(home: Home, name: str, files: Mapping[str, str], message: str) -> str
         parents = parents_for(repo, name, main.hexsha, head.commit.hexsha if head else None, is_draft=GUIDE in files)
     with opened(_fetched_clone(home), f"commit on {branch}") as clone:
         made = write_commit(clone, parents, name, files, message)
-        clone.git.push("--no-verify", home.root, f"{made}:refs/heads/{branch}")
+        push_home(home, clone, made, f"refs/heads/{branch}")
     return made
+
+
+def push_home(home: Home, source: git.Repo, what: str, ref: str) -> None:
+    with Repo(home.root) as repo, git_guard.changing(home, repo, ref):
+        source.git.push("--no-verify", f"--receive-pack=git -c {_DURABLY} receive-pack", home.root, f"{what}:{ref}")
+
+
+def clear_after_crash(home: Home) -> None:
+    if git_guard.note_file(home).exists():
+        with opened(home.root, "clear up after a crash") as repo:
+            git_guard.clear_leftovers(home, repo)
 
 
 def parents_for(repo: git.Repo, name: str, main: str, head: str | None, *, is_draft: bool) -> list[str]:
@@ -114,7 +128,7 @@ def write_commit(repo: git.Repo, parents: Sequence[str], name: str, files: Mappi
             repo.git.rm("--cached", "--force", "--ignore-unmatch", "--", *gone)
         for file, text in files.items():
             (scratch / file).write_bytes(text.encode(errors="replace"))
-        blobs = repo.git.hash_object("-w", "--no-filters", *(scratch / file for file in files)).split()
+        blobs = repo.git(c=_DURABLY).hash_object("-w", "--no-filters", *(scratch / file for file in files)).split()
         entries = (f"100644,{blob},skills/{name}/{file}" for file, blob in zip(files, blobs, strict=True))
         repo.git.update_index("--add", *(word for entry in entries for word in ("--cacheinfo", entry)))
         return _commit_index(repo, parents, message)
@@ -135,7 +149,7 @@ def merge(home: Home, name: str) -> None:
                     f"settle it with `git merge {branch}`."
                 )
             merged = _commit_index(repo, [main, head], f"Approve the skill {name}")
-        repo.git.merge("--ff-only", "--no-autostash", merged)
+        _fast_forward(home, repo, merged)
 
 
 def stray_change(repo: git.Repo, name: str, main: str, head: str) -> str | None:
@@ -152,7 +166,7 @@ def restore(home: Home, skill: Skill, replaced_tree: str) -> None:
             raise CrofterError("The other version is on the forge's main branch; revert it there when you like.")
         message = f"Roll the skill {skill.name} back to {skill.digest}"
         made = write_commit(repo, [_checked_out_main(repo)], skill.name, skill.files, message)
-        repo.git.merge("--ff-only", "--no-autostash", made)
+        _fast_forward(home, repo, made)
 
 
 def own_repository(path: Path) -> Path:
@@ -165,6 +179,12 @@ def own_repository(path: Path) -> Path:
         shutil.rmtree(path, ignore_errors=True)
         Repo.init(path, bare=True, mkdir=True).close()
     return path
+
+
+def _fast_forward(home: Home, repo: git.Repo, commit: str) -> None:
+    ref = "HEAD" if repo.head.is_detached else repo.active_branch.path
+    with git_guard.changing(home, repo, ref, repo.head.commit.hexsha, commit):
+        repo.git(c=_DURABLY).merge("--ff-only", "--no-autostash", commit)
 
 
 def _fetched_clone(home: Home) -> Path:
@@ -196,7 +216,8 @@ def _own_index(repo: git.Repo, author: Mapping[str, str]) -> Iterator[Path]:
 
 def _commit_index(repo: git.Repo, parents: Sequence[str], message: str) -> str:
     options = (word for parent in parents for word in ("-p", parent))
-    return str(repo.git.commit_tree(repo.git.write_tree(), "--no-gpg-sign", *options, "-m", message))
+    tree = repo.git(c=_DURABLY).write_tree()
+    return str(repo.git(c=_DURABLY).commit_tree(tree, "--no-gpg-sign", *options, "-m", message))
 
 
 def _checked_out_main(repo: git.Repo) -> str:

@@ -58,3 +58,6 @@ class Operator:
             return bot.secrets.hide_within(await verb.work(errand, **params))
         except ValidationError as error:
             raise UsageError(f"{name}: {explain(error)}.") from None
+        finally:
+            if not verb.reads:
+                bot.journal.sync()

@@ -1,5 +1,7 @@
 """What became of each build, the plans of unfinished ones, and the shapes that requests were found to mean."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -57,9 +59,14 @@ class Builds:
             old.unlink()
         return path
 
-    def take_in_hand(self, work: Json) -> None:
-        """Only a crash leaves this standing."""
+    @contextmanager
+    def holding(self, work: Json) -> Iterator[None]:
+        """Only a crash leaves it in hand."""
         lines.rewrite(self._in_hand, [work])
+        try:
+            yield
+        finally:
+            self.put_down()
 
     def in_hand(self) -> Json | None:
         return next(lines.read(self._in_hand), None)

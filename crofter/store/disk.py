@@ -49,7 +49,7 @@ def replace(path: Path, content: bytes, *, sync: bool = True, private: bool = Fa
                 staged.unlink()
             raise
     if sync:
-        sync_folder(path.parent)
+        flush(path.parent)
 
 
 def lock(descriptor: int) -> None:
@@ -61,9 +61,9 @@ def lock(descriptor: int) -> None:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
-def sync_folder(folder: Path) -> None:
-    """Makes a new name outlast a power cut, where the file system can."""
-    with contextlib.suppress(OSError), _opened(folder) as descriptor:
+def flush(path: Path) -> None:
+    """Makes a file, or a folder's new names, outlast a power cut, where the file system can."""
+    with contextlib.suppress(OSError), _opened(path) as descriptor:
         os.fsync(descriptor)
 
 
@@ -80,8 +80,8 @@ def _held(folder: Path) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
+def _opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         yield descriptor
     finally:

@@ -13,7 +13,7 @@ from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event, Json
-from crofter.store import lines
+from crofter.store import disk, lines
 
 _DAY = re.compile(r"\d{4}-[01]\d-[0-3]\d\.jsonl")
 
@@ -39,6 +39,10 @@ class Journal:
         except lines.CannotWrite as error:
             logging.getLogger(__name__).warning("%s", error)
         self.listeners.tell(event)
+
+    def sync(self) -> None:
+        """Makes today's notes outlast a power cut, as they must before anyone is answered."""
+        disk.flush(self._folder / f"{self._clock.stamp()[:10]}.jsonl")
 
     def recent(self, days: int = 2, **having: object) -> Iterator[Json]:
         """The records of the last days that have any, oldest first. Naming one field's value is much quicker."""

@@ -33,7 +33,7 @@ def append_text(path: Path, line: str, *, sync: bool = True) -> None:
                 _mend_ending(path, file)
             _write_whole(file, line.encode(errors="replace") + b"\n", sync=sync)
         if is_new:
-            disk.sync_folder(path.parent)
+            disk.flush(path.parent)
     except OSError as error:
         raise disk.cannot_write(path, error) from None
 

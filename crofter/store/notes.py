@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from crofter.core.terms import terms
-from crofter.store import lines
+from crofter.store import disk, lines
 
 Kind = Literal["fact", "promise", "concern"]
 EVERYONE, OPERATOR = "everyone", "operator"
@@ -86,7 +86,7 @@ class Notes:
 
     def _version(self) -> str:
         status = self._path.stat() if self._path.exists() else None
-        return f"{status.st_size} {status.st_mtime_ns}" if status else ""
+        return f"{disk.FORMAT} {status.st_size} {status.st_mtime_ns}" if status else ""
 
     def _index(self) -> sqlite3.Connection:
         cache = self._path.with_suffix(".index")

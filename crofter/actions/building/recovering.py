@@ -1,14 +1,19 @@
-"""After a crash in mid-build: reads the site, tells the operator what it found, and goes on where that is safe."""
+"""After a crash in a build or an undo: reads the site, tells the operator, and goes on where that is safe."""
+
+import asyncio
 
 from crofter.actions.building.plot import ground_for, is_in_sight
 from crofter.actions.building.sitework import MOST_OVERLOOKED, note_scaffolding
 from crofter.actions.building.undertaking import conflicts_in, history_of
 from crofter.actions.gate import Gate
+from crofter.building.ground import Ground
+from crofter.building.history import History
 from crofter.building.plan import Plan
 from crofter.building.states import AIR
-from crofter.core.boxes import spoken
+from crofter.core.boxes import Box, spoken
 from crofter.core.values import Call, Ended, Json, Origin, Rank
 from crofter.store.journal import Journal
+from crofter.store.ledger import UNDO
 
 _SECONDS_FOR_CHUNKS = 20
 
@@ -20,63 +25,90 @@ class Recovery:
 
     async def run(self) -> None:
         means = self._gate.means
-        if not (work := means.builds.in_hand()) or not (stored := means.builds.plan(work["plan"])):
-            return
-        plan = Plan.from_json(stored)
-        while means.builds.in_hand() == work:
+        work = means.builds.in_hand()
+        while work and means.builds.in_hand() == work:
             try:
-                await self._recover(plan, work)
+                await (self._recover_undo(work) if work["plan"].startswith(UNDO) else self._recover_build(work))
                 return
             except Ended:
                 await means.clock.sleep(1)
 
-    async def _recover(self, plan: Plan, work: Json) -> None:
-        """Raises `Ended` while it is not on the server."""
+    async def _recover_build(self, work: Json) -> None:
         means = self._gate.means
-        is_seen = await self._comes_into_sight(plan)
+        if not (stored := means.builds.plan(work["plan"])):
+            return
+        plan = Plan.from_json(stored)
         what = f"I was shut down while building {plan.name} at {spoken(plan.box.low)}"
-        if not is_seen:
-            means.builds.put_down()
-            self._tell(plan, f"{what}, and cannot see it from here. Ask for it again, and I go on.")
+        if not (site := await self._read_site(plan.id, plan.dimension, plan.box, what)):
             return
-        ground = await ground_for(means, plan.box)
-        # Whoever has asked for something in the meantime reads the site for themselves.
-        if means.jobs.owner and means.jobs.owner.call.action in ("build", "undo"):
-            return
-        history = await history_of(means, plan.id, ground)
-        note_scaffolding(means, plan.id, plan.dimension, plan.box, history.scaffold)
+        ground, history = site
         conflicts = conflicts_in(plan, ground, history, means.ledger)
         right = plan.blocks - sum(plan.wanted[cell] != AIR for cell in plan.differences(ground.blocks))
         found = (
             f"{what}. I found {right} of its {plan.blocks} blocks right and {len(conflicts)} changed by someone else"
         )
-        means.builds.put_down()
-        if doubt := self._doubt(plan, work, len(conflicts)):
-            self._tell(plan, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50])
+        if doubt := self._doubt(work) or self._doubt_of_plan(plan, len(conflicts)):
+            self._tell(plan.id, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50])
             return
-        self._tell(plan, f"{found}. I go on, and leave what others changed.", right=right, conflicts=conflicts)
-        origin = Origin(**{**work["origin"], "rank": Rank[work["origin"]["rank"].upper()]})
-        await self._gate.submit(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), origin)
+        self._tell(plan.id, f"{found}. I go on, and leave what others changed.", right=right, conflicts=conflicts)
+        await self._gate.submit(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), _asker(work))
 
-    def _doubt(self, plan: Plan, work: Json, conflicts: int) -> str | None:
-        means = self._gate.means
+    async def _recover_undo(self, work: Json) -> None:
+        means, key = self._gate.means, work["plan"].removeprefix(UNDO)
+        box = Box.between(work["site"]["from"], work["site"]["to"])
+        what = f"I was shut down while taking back {means.builds.get(key).get('name') or f'job {key}'}"
+        if not await self._read_site(work["plan"], work["dimension"], box, what):
+            return
+        if doubt := self._doubt(work):
+            self._tell(key, f"{what}. I leave it for now, since {doubt}.")
+            return
+        self._tell(key, f"{what}. I go on.")
+        # By its id, since a bare `undo` might now mean the build before.
+        job = await self._gate.submit(Call("undo", {"job": key}), _asker(work))
+        if job.outcome and job.outcome.reason == "nothing_to_undo":
+            means.builds.drop_plan(key)
+            means.builds.note(key, state="undone")
+
+    async def _read_site(self, plan: str, dimension: str, box: Box, what: str) -> tuple[Ground, History] | None:
+        """Notes the scaffolding there, so that it comes down in any case. Raises `Ended` while off the server."""
+        means, key = self._gate.means, plan.removeprefix(UNDO)
+        ground = await ground_for(means, box) if await self._comes_into_sight(dimension, box) else None
+        if ground:
+            history = await history_of(means, key, ground)
+        else:
+            history = await asyncio.to_thread(History.of, key, means.ledger.records(key))
+        note_scaffolding(means, plan, dimension, box, history.scaffold)
+        # Whoever has asked for something in the meantime reads the site for themselves.
+        if means.jobs.owner and means.jobs.owner.call.action in ("build", "undo"):
+            return None
+        means.builds.put_down()
+        if not ground:
+            self._tell(key, f"{what}, and cannot see it from here. Ask for it again, and I go on.")
+            return None
+        return ground, history
+
+    def _doubt(self, work: Json) -> str | None:
+        owner = self._gate.means.jobs.owner
         if "call" not in work or work["origin"]["rank"] == "idle":
             return "it was one step of other work"
-        if plan.expires <= means.clock.now():
-            return "its plan has expired"
-        if conflicts > MOST_OVERLOOKED:
-            return "someone seems to be building there"
-        if means.jobs.owner and means.jobs.owner.origin.rank is not Rank.IDLE:
-            return "I have been given other work"
-        return None
+        return "I have been given other work" if owner and owner.origin.rank is not Rank.IDLE else None
 
-    async def _comes_into_sight(self, plan: Plan) -> bool:
+    def _doubt_of_plan(self, plan: Plan, conflicts: int) -> str | None:
+        if plan.expires <= self._gate.means.clock.now():
+            return "its plan has expired"
+        return "someone seems to be building there" if conflicts > MOST_OVERLOOKED else None
+
+    async def _comes_into_sight(self, dimension: str, box: Box) -> bool:
         means = self._gate.means
         for _ in range(_SECONDS_FOR_CHUNKS):
-            if (await means.body.observe()).dimension == plan.dimension and await is_in_sight(means, plan.box):
+            if (await means.body.observe()).dimension == dimension and await is_in_sight(means, box):
                 return True
             await means.clock.sleep(1)
         return False
 
-    def _tell(self, plan: Plan, text: str, **found: object) -> None:
-        self._journal.note("tell_operator", topic="build", text=text, plan=plan.id, **found)
+    def _tell(self, plan: str, text: str, **found: object) -> None:
+        self._journal.note("tell_operator", topic="build", text=text, plan=plan, **found)
+
+
+def _asker(work: Json) -> Origin:
+    return Origin(**{**work["origin"], "rank": Rank[work["origin"]["rank"].upper()]})

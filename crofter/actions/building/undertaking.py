@@ -96,12 +96,8 @@ class Undertaking:
         earlier = builds.get(plan.id)
         who = job.origin.label if earlier.get("state", "undone") == "undone" else earlier["who"]
         builds.note(plan.id, **about, state="unfinished", job=job.id, who=who)
-        root = {"call": asdict(job.call), "origin": job.origin.to_json()} if context.allowed is None else {}
-        builds.take_in_hand({"plan": plan.id, "corner": corner, **root})
-        try:
+        with builds.holding({"plan": plan.id, "corner": corner, **root_of(context)}):
             await self.work.run()
-        finally:
-            builds.put_down()
 
     def verdict(self, found: Json | None, **evidence: object) -> Outcome:
         """`found` is how it stood when it was taken up again."""
@@ -190,6 +186,12 @@ class Undertaking:
         if there.name == wanted.name:
             return "the game gave it another state"
         return "its other half is missing" if wanted.is_second_part else f"{there.name} is in the way"
+
+
+def root_of(context: Context) -> Json:
+    """What it takes to ask for the work again after a crash; nothing for a step of other work."""
+    job = context.job
+    return {"call": asdict(job.call), "origin": job.origin.to_json()} if context.allowed is None else {}
 
 
 def conflicts_in(plan: Plan, ground: Ground, history: History, ledger: Ledger) -> list[Cell]:

@@ -11,7 +11,7 @@ from crofter.actions.action import Action, Context
 from crofter.actions.building.build import come_near
 from crofter.actions.building.plot import ground_for, intents_for, is_in_sight, trips_to, work_of_others
 from crofter.actions.building.sitework import CONFLICT, Sitework
-from crofter.actions.building.undertaking import MOST_LISTED, history_of, holds_things
+from crofter.actions.building.undertaking import MOST_LISTED, history_of, holds_things, root_of
 from crofter.building.ground import Ground, Kind
 from crofter.building.history import History, Trace, authors
 from crofter.building.shapes import bounds, size_of
@@ -67,8 +67,10 @@ class Undo(Action):
                 work.tasks.leave(cell, "it may not be empty")
             await context.judge(intents)
             digs = set(work.tasks.digs)
-            await work.prepare()
-            await work.run()
+            site = {"site": box.to_json(), "dimension": (await context.body.observe()).dimension}
+            with builds.holding({"plan": UNDO + self._key, **site, **root_of(context)}):
+                await work.prepare()
+                await work.run()
             tasks = work.tasks
             undone = {cell: "I could not reach it" for cell in tasks.wanted if tasks.is_pending(cell)}
             left |= undone | dict.fromkeys(tasks.scaffold, "I could not reach my scaffolding") | tasks.left

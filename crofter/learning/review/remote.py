@@ -114,7 +114,7 @@ class Remote:
     def _hand_over(self, main: str) -> dict[str, str]:
         """Returns the heads as fetched, which may have moved since they were listed."""
         with opened(self._mirror, "bring the reviewed skills into the home") as mirror:
-            mirror.git.push("--no-verify", self._home.root, f"+refs/heads/{main}:{FORGE_MAIN}")
+            repository.push_home(self._home, mirror, f"+refs/heads/{main}", FORGE_MAIN)
             listed = mirror.git.for_each_ref("--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
             return dict(line.split() for line in listed.splitlines())
 

@@ -30,10 +30,12 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
         except Ended as absent:
             raise CrofterError(f"Escalation {id} stays pending until they meet: {absent.outcome.detail}.") from None
     # Another door may have decided it during that look.
-    means.escalations.decide(means.escalations.get(id), decision, errand.actor.label)
+    escalation = means.escalations.get(id)
+    # The area goes first: after a crash between the two, the escalation can still be denied.
     for area in means.areas.all():
         if area.escalation == escalation.id and decision == "denied":
             means.areas.lift(area.id)
+    means.escalations.decide(escalation, decision, errand.actor.label)
 
     def tell_requester(text: str) -> None:
         if escalation.surface in ("chat", "whisper"):
