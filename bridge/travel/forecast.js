@@ -2,6 +2,7 @@
 // body can stop safely; so the rail holds between spots too, whatever the speed or the ice.
 // @ts-expect-error It has no types.
 const { PlayerState } = require('prismarine-physics')
+const { cutsCorner } = require('./corners')
 const { GENTLE_FALL, SAFE_FALL } = require('./moves')
 const { HALF_WIDTH } = require('./risks')
 const { across } = require('./route')
@@ -65,12 +66,13 @@ class Forecast {
     const { forward, back, jump, sprint, sneak } = keys
     body.control = { forward, back, left: false, right: false, jump, sprint, sneak }
     const physics = /** @type {any} */ (bot.physics)
+    const from = body.pos.clone()
     physics.simulatePlayer(body, land)
 
     const { pos } = body
     this.frames.push({ keys, position: pos.clone(), index: this.index, supported: isSupported(land, body) })
     const now = risks.at(pos.x, pos.y, pos.z)
-    if (now & ~(this.borne | planned)) return false
+    if (now & ~(this.borne | planned) || cutsCorner(land, from, pos)) return false
     this.borne = now
     return this.fallsSafely()
   }

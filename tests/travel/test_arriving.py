@@ -167,3 +167,18 @@ async def test_it_finds_the_ground_under_a_wrong_y_even_beyond_the_loaded_chunks
         await alex.walk_to(place)
     await world.sees_arrive(NAME, (110, 64, 44), radius=4)
     await trips.did_no_harm()
+
+
+async def test_it_takes_the_corners_of_a_winding_passage_as_the_server_would(world, bot, trips):
+    await trips.start_at((8, 64, 8))
+    await world.fill((-16, 64, -2), (2, 76, 16), "stone")
+    feet, passage = (0, 64, 0), {}
+    for step in range(24):
+        x, y, z = feet
+        passage |= {(x, y + up, z): "air" for up in range(4)}
+        end, feet = feet, (x - step % 2, y + (step % 6 == 5), z + 1 - step % 2)
+    await world.set_blocks(passage)
+    await trips.start_at((0, 64, 0))
+    await trips.arrives(end)
+    await trips.arrives((0, 64, 0))
+    await trips.did_no_harm()
