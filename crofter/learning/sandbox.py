@@ -11,6 +11,7 @@ from pydantic_monty import (
     AsyncMontySession,
     CollectString,
     ExternalModule,
+    MontyCrashedError,
     MontyError,
     MontyRuntimeError,
     MontyTypingError,
@@ -33,6 +34,10 @@ class SkillError(Exception):
     """The code is wrong; the message says where."""
 
 
+class SandboxLost(SkillError):
+    """The worker was killed, which says nothing of the code."""
+
+
 _well_typed: set[bytes] = set()
 
 
@@ -40,12 +45,19 @@ async def type_check(code: str, stub: str) -> None:
     """It takes a third of a second, and a chore is called again and again, so a pass is remembered."""
     if (key := hashlib.sha256(f"{code}\0{stub}".encode(errors="replace")).digest()) in _well_typed:
         return
+    try:
+        await _check_types(code, stub)
+    except SandboxLost:
+        await _check_types(code, stub)
+    _well_typed.add(key)
+
+
+async def _check_types(code: str, stub: str) -> None:
     async with _session(ExternalModule({}, stubs=stub), type_check=True) as session:
         try:
             await session.feed_run(code, print_callback=printer())
         except MontyTypingError as error:
             raise SkillError(error.display().strip()) from None
-    _well_typed.add(key)
 
 
 def printer() -> CollectString:
@@ -81,7 +93,8 @@ async def _session(bot: ExternalModule, *, type_check: bool) -> AsyncIterator[As
         where = f"skill.py, line {frames[-1].line}: " if frames else ""
         raise SkillError(where + error.display("type-msg")[:500]) from None
     except MontyError as error:
-        raise SkillError(str(error)[:500]) from None
+        was_killed = isinstance(error, MontyCrashedError) and not error.timed_out
+        raise (SandboxLost if was_killed else SkillError)(str(error)[:500]) from None
     finally:
         # On Python 3.11, exiting right after a pool closes can abort the process.
         await asyncio.sleep(0.1)

@@ -91,6 +91,8 @@ class Trial:
         try:
             async with context.deadline(60 * minutes):
                 ended = await first_of(running, asyncio.shield(self._final), self._watch(account))
+        except sandbox.SandboxLost:
+            ended = Outcome(Status.UNKNOWN, "sandbox_lost", f"the process that ran {self.skill.name} was killed")
         except sandbox.SkillError as error:
             ended = Outcome(Status.FAILED, "skill_error", f"{self.skill.name} stopped at {error}")
         except TimeoutError:

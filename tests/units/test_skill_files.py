@@ -1,5 +1,6 @@
 """Reading a skill's files, and its life in git."""
 
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -65,6 +66,15 @@ def test_practice_runs_alone_prove_nothing_for_a_real_server(tmp_path):
     assert (Runs(path, "practice").prove(skill), Runs(path, "example.org").prove(skill)) == (True, False)
     record("example.org")
     assert Runs(path, "example.org").prove(skill)
+
+
+async def test_a_worker_that_is_killed_is_no_fault_of_the_skill():
+    async def kill():
+        (worker,) = (child for child in psutil.Process().children() if "monty" in child.name())
+        worker.kill()
+
+    with pytest.raises(sandbox.SandboxLost):
+        await sandbox.run("import bot\nasync def run():\n    await bot.kill()", {}, {"kill": kill})
 
 
 async def test_the_sandbox_ends_a_spinning_skill_and_has_no_files(monkeypatch, tmp_path):
