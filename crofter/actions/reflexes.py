@@ -26,6 +26,10 @@ class Reflexes:
 
     async def _fetch_things(self) -> None:
         job = await self._gate.submit(Call("fetch_things"), self._origin())
+        # A summons may have come first, and the drops last for minutes.
+        while job.outcome and job.outcome.reason in ("busy", "still_busy") and (owner := self._gate.means.jobs.owner):
+            await owner.finished()
+            job = await self._gate.submit(Call("fetch_things"), self._origin())
         # Once it has set out, the diary has the job's own outcome.
         if job.outcome and job.outcome.reason != "nothing_lost":
             self._journal.note("things_left", reason=job.outcome.reason, detail=job.outcome.detail)

@@ -37,8 +37,10 @@ async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
     }
     spare = stock - (Counter(needed) | Counter(_WORTH_KEEPING))
     for item, count in spare.most_common():
-        if item in rubble and await free() < 3 * FREE_SLOTS:
-            await field.call("discard", _ANY, item=item, count=count)
+        if item not in rubble or await free() >= 3 * FREE_SLOTS:
+            continue
+        if (await field.call("discard", _ANY, item=item, count=count)).reason == "no_room_to_throw":
+            break
     for chest in await chests_nearby(context) if await free() < FREE_SLOTS else ():
         for item, count in (spare & Counter((await context.body.observe()).inventory)).most_common():
             if item not in rubble and not item.endswith(_GEAR + _WORN_OR_EATEN) and await free() < 2 * FREE_SLOTS:
