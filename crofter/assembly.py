@@ -138,6 +138,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         journal.listeners.add(listener)
     habits = (
         life.run,
+        journal.keep_up,
         Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds).run,
         learner.keep_telling,
         diary.run,

@@ -12,7 +12,7 @@ from pathlib import Path
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Json
 from crofter.learning.skill import Skill
-from crofter.store import disk, lines
+from crofter.store import backlog, disk
 
 RUNS_TO_PROVE = 3
 MOST_REHEARSALS = 2
@@ -89,7 +89,7 @@ class Runs:
         self.catch_up()
 
     def add(self, run: Run) -> None:
-        lines.append(self._path, {**asdict(run), "detail": run.detail[:500]})
+        backlog.note(self._path, {**asdict(run), "detail": run.detail[:500]})
         self.catch_up()
 
     def catch_up(self) -> None:

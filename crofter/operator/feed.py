@@ -1,10 +1,12 @@
 """Prints the commentary of the bot in this process, and adds the program's own warnings to it."""
 
+import contextlib
 import logging
 from logging.handlers import RotatingFileHandler
 
 from rich.console import Console
 
+from crofter.core.values import Json
 from crofter.operator.bot import Bot
 from crofter.operator.commentary import Tone
 from crofter.operator.views.live import print_line
@@ -24,7 +26,12 @@ class Feed(logging.Handler):
         logging.raiseExceptions = False
         for line in self._bot.commentary.after(0):
             print_line(self._console, line)
-        self._bot.commentary.listeners.add(lambda event: print_line(self._console, event.data))
+        self._bot.commentary.listeners.add(lambda event: self._print(event.data))
+
+    def _print(self, line: Json) -> None:
+        # The output may be a file on a full disk, and a warning about that would be printed in turn.
+        with contextlib.suppress(OSError):
+            print_line(self._console, line)
 
     def tell(self, sentence: str, tone: Tone = "") -> None:
         self._bot.commentary.tell(sentence, tone)

@@ -7,7 +7,7 @@ from pathlib import Path
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.values import Event
-from crofter.store import lines
+from crofter.store import backlog
 from crofter.store.digest import Digest, last_by
 
 Contents = dict[str, int]
@@ -37,7 +37,7 @@ class Chests:
             if self._known.get((dimension, at)) != held:
                 self._known[dimension, at] = held
                 record = {"ts": self._clock.stamp(), "dimension": dimension, "position": at, "items": held}
-                lines.append(self._path, record)
+                backlog.note(self._path, record)
 
     def follow(self, event: Event) -> None:
         """Listens to the body, and forgets a chest that is broken."""

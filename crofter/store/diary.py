@@ -15,7 +15,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Event, Position
-from crofter.store import disk, lines
+from crofter.store import backlog, disk, lines
 from crofter.store.day import Day, is_own_work
 from crofter.store.journal import Journal
 from crofter.store.markdown import inert
@@ -94,8 +94,8 @@ class Diary:
             return
         values = {key: inert(_spoken(key, value)) for key, value in event.data.items()}
         path = self._path(self._today)
-        heading = "" if path.exists() else f"# {self._today}\n\n"
-        lines.append_text(path, f"{heading}- {stamp[11:16]} {self._prompts.phrase(phrase, **values)}", sync=False)
+        heading = "" if path.exists() or backlog.waits_in(path) else f"# {self._today}\n\n"
+        backlog.note_text(path, f"{heading}- {stamp[11:16]} {self._prompts.phrase(phrase, **values)}")
 
     def _phrase_for(self, event: Event) -> str | None:
         data = event.data

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crofter.core.clock import Clock
 from crofter.core.values import Json, Origin
-from crofter.store import lines
+from crofter.store import backlog
 from crofter.store.digest import Digest, last_by
 
 LASTS = timedelta(days=1)
@@ -33,4 +33,4 @@ class Dues:
         if (due := +Counter(items)) != self.to(origin):
             record = {"ts": self._clock.stamp(), "to": origin.label.lower(), "items": dict(due)}
             self._latest[origin.label.lower()] = record
-            lines.append(self._path, record)
+            backlog.note(self._path, record)

@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import logging
 import os
 import re
 from collections.abc import Iterator
@@ -13,8 +12,11 @@ from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event, Json
-from crofter.store import disk, lines
+from crofter.store import backlog, disk, lines
 
+RETRY_SECONDS = 10
+_DISK_FULL = "I cannot write to state/, so I take no work until you free some space or mend its permissions."
+_DISK_CLEAR = "I can write to state/ again, and am back at work."
 _DAY = re.compile(r"\d{4}-[01]\d-[0-3]\d\.jsonl")
 
 
@@ -28,21 +30,37 @@ class Journal:
     def commit(self, kind: str, /, **fields: Any) -> None:
         """Records what is about to happen. Raises `CannotWrite` rather than let it happen unrecorded."""
         event = self._event(kind, fields)
-        self._write(event, sync=True)
+        backlog.retry()
+        backlog.commit(*self._line(event))
         self.listeners.tell(event)
 
     def note(self, kind: str, /, **fields: Any) -> None:
         """Records what has happened. A full disk does not stop the bot."""
         event = self._event(kind, fields)
-        try:
-            self._write(event, sync=False)
-        except lines.CannotWrite as error:
-            logging.getLogger(__name__).warning("%s", error)
+        backlog.note(*self._line(event), sync=False)
         self.listeners.tell(event)
 
     def sync(self) -> None:
         """Makes today's notes outlast a power cut, as they must before anyone is answered."""
         disk.flush(self._folder / f"{self._clock.stamp()[:10]}.jsonl")
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether records wait for room on the disk. No call runs meanwhile."""
+        return backlog.waits_in(self._folder)
+
+    async def keep_up(self) -> None:
+        """Until it is cancelled. Writes what waits, and tells the operator when the disk fills and when it clears."""
+        was_behind = False
+        try:
+            while True:
+                await self._clock.sleep(RETRY_SECONDS)
+                backlog.retry()
+                if self.is_behind != was_behind:
+                    was_behind = self.is_behind
+                    self.note("tell_operator", topic="disk", text=_DISK_FULL if was_behind else _DISK_CLEAR)
+        finally:
+            backlog.retry()
 
     def recent(self, days: int = 2, **having: object) -> Iterator[Json]:
         """The records of the last days that have any, oldest first. Naming one field's value is much quicker."""
@@ -62,6 +80,6 @@ class Journal:
     def _event(self, kind: str, fields: Json) -> Event:
         return Event(kind, {"ts": self._clock.stamp(), **self._secrets.hide_within(fields)})
 
-    def _write(self, event: Event, *, sync: bool) -> None:
+    def _line(self, event: Event) -> tuple[Path, Json]:
         stamp = event.data["ts"]
-        lines.append(self._folder / f"{stamp[:10]}.jsonl", {"ts": stamp, "kind": event.kind, **event.data}, sync=sync)
+        return self._folder / f"{stamp[:10]}.jsonl", {"ts": stamp, "kind": event.kind, **event.data}

@@ -13,7 +13,7 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.values import Event, Json
-from crofter.store import lines
+from crofter.store import backlog, lines
 from crofter.store.cells import Cells
 from crofter.store.digest import Digest
 
@@ -108,7 +108,7 @@ class Ledger:
     def _note(self, stage: str, dimension: str, at: Cell, **fields: object) -> None:
         record = {"ts": self._clock.stamp(), "stage": stage, "dimension": dimension, "position": at, **fields}
         _apply(self.holdings, record)
-        lines.append(self._path, record)
+        (backlog.note if stage in ("done", "lost") else backlog.commit)(self._path, record)
         self.listeners.tell(Event(stage, record))
 
 

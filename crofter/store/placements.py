@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
-from crofter.store import lines
+from crofter.store import backlog
 from crofter.store.cells import Cells
 from crofter.store.digest import Digest, last_by
 
@@ -29,4 +29,4 @@ class Placements:
         if self.standing.get(dimension, at) != block:
             self.standing.put(dimension, at, block)
             record = {"ts": self._clock.stamp(), "dimension": dimension, "position": at, "block": block}
-            lines.append(self._path, record, sync=False)
+            backlog.note(self._path, record, sync=False)

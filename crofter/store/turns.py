@@ -1,7 +1,6 @@
 """The last turns in full, a file each, for `crofter why`. The journal keeps the short account for good."""
 
 import contextlib
-import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import backlog, lines
 
 MOST_TURNS = 200
 
@@ -30,11 +29,8 @@ class Turns:
             self._path(self._last - MOST_TURNS).unlink(missing_ok=True)
 
         def note(step: str, /, **fields: Any) -> None:
-            try:
-                record = {"ts": self._clock.stamp(), "step": step, **self._secrets.hide_within(fields)}
-                lines.append(path, record, sync=False)
-            except lines.CannotWrite as error:
-                logging.getLogger(__name__).warning("%s", error)
+            record = {"ts": self._clock.stamp(), "step": step, **self._secrets.hide_within(fields)}
+            backlog.note(path, record, sync=False)
 
         return note
 

@@ -9,7 +9,7 @@ from typing import Literal
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import backlog, lines
 
 Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
 """Scaffolding and stations are to be taken up, a hole filled, and a stump (the soil where a tree stood) replanted.
@@ -87,7 +87,7 @@ class Workings:
 
     def _note(self, record: Json, *, sync: bool = True) -> None:
         self._loaded._apply(record)
-        lines.append(self._path, {"ts": self._clock.stamp(), **record}, sync=sync)
+        backlog.note(self._path, {"ts": self._clock.stamp(), **record}, sync=sync)
         live = len(self._marks) + sum(len(mine.landings) for mine in self._mines.values())
         if self._lines > live + _MOST_STALE:
             self._compact()

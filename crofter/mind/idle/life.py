@@ -33,8 +33,9 @@ MOST_DAYS = 3
 NEED_RESTS_SECONDS = 600
 _CHORES = [each.name for each in ladder.LADDER if each.every]
 _DUSK, _TALK = "dusk", "talk"
-_NOT_ITS_FAULT = ("disconnected", "not_connected", "world_changed", "busy", "still_busy", "paused", "operator_driving")
-_TRAPPED = ("path_blocked", "no_progress")
+_MISHAPS = ("disconnected", "not_connected", "world_changed", "sandbox_lost")
+_NOT_ITS_FAULT = (*_MISHAPS, "busy", "still_busy", "paused", "operator_driving")
+_TRAPPED = ("path_blocked", "no_progress", "rejected_by_server")
 
 Study = Callable[[str | None], Awaitable[object]]
 
@@ -123,7 +124,8 @@ class IdleLife:
         return self._attention.may_idle(now) or (has_project and self._attention.may_work_on_projects(now))
 
     def _may_begin(self) -> bool:
-        return self._is_free() and not self._means.jobs.owner and self._means.clock.monotonic() >= self._settled_at
+        is_settled = self._means.clock.monotonic() >= self._settled_at
+        return self._is_free() and is_settled and not self._means.jobs.owner and not self._journal.is_behind
 
     async def _next_stir(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):
@@ -144,7 +146,7 @@ class IdleLife:
         if self._attention.is_listening(means.clock.monotonic()) and choice.name != NIGHT:
             return False
         outcome = await self._attempt(choice, began)
-        if outcome.status is Status.CANCELLED or outcome.reason in _NOT_ITS_FAULT:
+        if outcome.status is Status.CANCELLED or outcome.reason in _NOT_ITS_FAULT or self._journal.is_behind:
             return False
         self._reckon(choice, outcome)
         if not outcome.verified and {outcome.reason, *outcome.evidence.get("setbacks", ())} & {*_TRAPPED}:
