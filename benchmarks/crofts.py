@@ -3,12 +3,14 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, moved
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved
 from crofter.world.practice import PracticeWorld
-from crofter.world.truth import Point
+from crofter.world.truth import Change, Point
+from tests.home import NAME, BotHome
 
 STUCK_AFTER_TICKS = 30 * 20
 DUSK = 11_500
@@ -41,8 +43,8 @@ class Croft:
         return all(vars(self).values())
 
 
-async def judge(world: PracticeWorld, player: str, around: Cell | None) -> Croft:
-    """`around` only says where to look."""
+async def judge(world: PracticeWorld, player: str, around: Cell | None, earlier: Iterable[Change] = ()) -> Croft:
+    """`around` only says where to look, and `earlier` are the changes from before the server's last start."""
     box = Box(moved(around, (-36, -8, -36)), moved(around, (36, 8, 36))) if around else Box((0, 0, 0), (0, 0, 0))
     blocks = await world.find_blocks(box.low, box.high)
     rooms = (
@@ -52,7 +54,9 @@ async def judge(world: PracticeWorld, player: str, around: Cell | None) -> Croft
     inside = Counter(name.removeprefix("wall_") for name in room.values())
     chests = [await world.container(at) for at, name in room.items() if name == "chest"]
     soils = [await world.block_state(moved(at, DOWN)) for at, name in blocks.items() if name == "wheat"]
-    has_harvested = any(each.before == "wheat" for each in await world.changes(by=player))
+    has_harvested = any(
+        (each.before, each.by) == ("wheat", player) for each in (*earlier, *await world.changes(by=player))
+    )
     owned = sum(chests, await world.inventory(player))
     return Croft(
         base=all(inside[name] for name in ("torch", "furnace", "crafting_table")) and len(chests) >= 2,
@@ -80,6 +84,24 @@ def _are_sorted(chests: list[Counter[str]]) -> bool:
     mixed = any(sum(any(re.fullmatch(family, item) for item in chest) for family in _FAMILIES) > 1 for chest in chests)
     spread = any(count > 1 for count in Counter(item for chest in chests for item in chest).values())
     return sum(map(bool, chests)) >= 2 and not mixed and not spread
+
+
+async def sample(world: PracticeWorld, home: BotHome, earlier: list[Sample]) -> Sample:
+    status, position = await world.status(), await world.position(NAME)
+    is_still = bool(earlier) and math.dist(position, earlier[-1].position) <= 3
+    return Sample(status.age, position, is_still and await _has_an_excuse(world, home, cell_of(position), status.time))
+
+
+async def _has_an_excuse(world: PracticeWorld, home: BotHome, feet: Cell, time: int) -> bool:
+    box = Box.around(feet, 5)
+    near = await world.find_blocks(box.low, box.high)
+    if time % 24_000 >= DUSK and moved(feet, UP, 2) in near:
+        return True
+    if any([(await world.block_state(at)).properties["lit"] for at, name in near.items() if name == "furnace"]):
+        return True
+    told = await home.verb("status")
+    base = None if told["job"] else (await home.verb("idle"))["base"]
+    return bool(base) and math.dist(base, feet) <= 17
 
 
 def stuck_spells(samples: list[Sample], edits: list[int]) -> list[tuple[Sample, int]]:

@@ -7,14 +7,13 @@ import argparse
 import asyncio
 import contextlib
 import json
-import math
 from dataclasses import asdict, dataclass, replace
 from statistics import mean
 
 from benchmarks import crofts, homesteads, survival
 from benchmarks.crofts import Croft, Sample
 from benchmarks.figures import Figure, report
-from crofter.core.boxes import UP, Box, Cell, cell_of, moved
+from crofter.core.boxes import cell_of, moved
 from crofter.core.errors import CrofterError
 from crofter.world.practice import PracticeWorld
 from tests.home import NAME, BotHome
@@ -96,28 +95,13 @@ async def _watch(world: PracticeWorld, home: BotHome, minutes: float) -> tuple[l
     began = (status := await world.status()).age
     while status.age - began < minutes * TICKS_A_MINUTE:
         with contextlib.suppress(CrofterError):
-            position = await world.position(NAME)
-            is_still = bool(samples) and math.dist(position, samples[-1].position) <= 3
-            excused = is_still and await _has_an_excuse(world, home, cell_of(position), status.time)
-            samples.append(Sample(status.age, position, excused))
+            samples.append(await crofts.sample(world, home, samples))
         for course in home.root.glob("state/*/idle.json"):
             for name in json.loads(course.read_text())["told"]:
                 milestones.setdefault(name, round((status.age - began) / TICKS_A_MINUTE, 1))
         await world.wait_ticks(SAMPLE_TICKS)
         status = await world.status()
     return samples, milestones
-
-
-async def _has_an_excuse(world: PracticeWorld, home: BotHome, feet: Cell, time: int) -> bool:
-    box = Box.around(feet, 5)
-    near = await world.find_blocks(box.low, box.high)
-    if time % 24_000 >= crofts.DUSK and moved(feet, UP, 2) in near:
-        return True
-    if any([(await world.block_state(at)).properties["lit"] for at, name in near.items() if name == "furnace"]):
-        return True
-    told = await home.verb("status")
-    base = None if told["job"] else (await home.verb("idle"))["base"]
-    return bool(base) and math.dist(base, feet) <= 17
 
 
 def figures(results: list[Result], *, with_model: bool) -> list[Figure]:

@@ -39,6 +39,8 @@ class ScriptedModel:
     def __init__(self):
         self.requests = []
         self.delay = 0
+        self.outage = None
+        """An HTTP status with which to answer everything."""
         self.answering = asyncio.Event()
         """Clear it to hold every reply back."""
         self.answering.set()
@@ -72,7 +74,7 @@ class ScriptedModel:
         self.requests.append(body)
         await asyncio.sleep(self.delay)
         await self.answering.wait()
-        replies = next((replies for fits, replies in self._scripts if fits(body)), [""])
+        replies = [self.outage] if self.outage else next((each for fits, each in self._scripts if fits(body)), [""])
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         if callable(reply):
             reply = reply(body)

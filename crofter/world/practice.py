@@ -27,6 +27,7 @@ from crofter.world.truth import (
     Block,
     Cell,
     Change,
+    Doing,
     Entity,
     Hurt,
     Line,
@@ -290,6 +291,10 @@ class PracticeWorld:
     async def track(self, player: str) -> list[Step]:
         """Where a player was when this was last asked, each move since, and where they are now."""
         return [Step.model_validate(step) for step in await self.control("track", player=player)]
+
+    async def doings(self) -> list[Doing]:
+        """Every player's steps, gains and losses since this was last asked; the first call begins the record."""
+        return [Doing.model_validate(doing) for doing in await self.control("doings")]
 
     async def chat_log(self, player: str | None = None) -> list[Said]:
         """Every line and command that players sent."""

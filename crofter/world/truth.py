@@ -90,6 +90,18 @@ class Step(Fact):
     position: Point
 
 
+class Doing(Fact):
+    """A player came into another block, or what they carry changed."""
+
+    player: str
+    tick: int
+    position: Point
+    gained: dict[str, int]
+    """A loss is below zero."""
+    held: dict[str, int] | None
+    """All that they carry, when it has changed or they have just joined."""
+
+
 class Said(Fact):
     """A line that a player sent; a command keeps its slash."""
 

@@ -50,7 +50,7 @@ LEVEL = Warn
 class Gitea:
     """Its pages hold two items, so that every list is read page by page."""
 
-    def __init__(self):
+    def __init__(self, output=None):
         program = os.path.realpath(need_program("gitea"))
         # Not under pytest's folder, which only its owner may enter: Gitea refuses to run as root.
         self._folder = Path(tempfile.mkdtemp(prefix="gitea-", dir="/tmp"))
@@ -59,6 +59,7 @@ class Gitea:
         (self._folder / "app.ini").write_text(SETTINGS.format(port=port))
         self._command = [program, "--work-path", self._folder, "--config", self._folder / "app.ini"]
         self._as = {"cwd": self._folder, "env": {"PATH": os.environ["PATH"], "HOME": str(self._folder), "USER": "git"}}
+        self._as["stdout"] = output
         if os.geteuid() == 0:
             self._as |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
             for path in (self._folder, self._folder / "app.ini"):
