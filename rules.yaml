@@ -7,6 +7,7 @@ may_give:
   # - "*_sapling"
 
 # Items that it throws away without asking, beside what it has just gathered. Unset, these are rubble, seeds and rot.
+# Write [] for none.
 # may_discard: [dirt, gravel, cobblestone, "*_seeds"]
 
 # Chests and barrels that it may use though it did not place them. One half of a double chest stands for both.

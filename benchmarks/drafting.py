@@ -19,9 +19,10 @@ from pathlib import Path
 
 from benchmarks.figures import Figure, report
 from crofter.assembly import assemble
-from crofter.core.documents import Strict, load_yaml
+from crofter.core.documents import Strict
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
+from crofter.core.plain_yaml import load_yaml
 from crofter.core.settings import load_settings
 from crofter.core.values import Ended, Json, Origin, Rank
 from crofter.learning.rehearsal.scene import Scene

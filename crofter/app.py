@@ -17,8 +17,8 @@ from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
+from crofter.core.own_prompts import check_prompts
 from crofter.core.rules import load_rules
-from crofter.core.secrets import find_secrets
 from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_settings
 from crofter.core.signals import exit_when_stuck, until_signalled
 from crofter.core.tasks import Tasks, first_of
@@ -28,6 +28,7 @@ from crofter.operator.actor import Actor
 from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
 from crofter.operator.doors import Door, open_doors
+from crofter.operator.edits import watch_edits
 from crofter.operator.feed import Feed
 from crofter.operator.moves import Moves
 from crofter.operator.page import mount_page
@@ -40,7 +41,7 @@ from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
 SECONDS_TO_END_JOBS = 1.5
-DOORS: dict[str, Door] = {"Telegram": serve_telegram}
+DOORS: dict[str, Door] = {"Telegram": serve_telegram, "The watch on edits": watch_edits}
 MOUNTS: list[Mount] = [mount_page]
 
 
@@ -48,6 +49,9 @@ async def run(
     home: Home, settings: Settings, warnings: list[str], *, headless: bool, bridge: Connection | None = None
 ) -> None:
     """`settings` are those of `.env`, before any profile. `bridge` is a child that was started ahead of time."""
+    warnings = [*warnings, *check_prompts(home)]
+    if not home.rules_file.exists():
+        warnings.append("There is no rules.yaml, so no area is listed and every rule is at its default.")
     bot = assemble(home, current_settings(home, settings))
     moves = Moves(lambda profile: assemble(home, settings_for(profile, settings, load_rules(home.rules_file))))
     operator = Operator(bot, running=True, moves=moves)
@@ -127,7 +131,7 @@ async def import_bot(home: Home, folder: Path) -> Json:
         names = arrival.bring_settings(haul, home)
         settings, _ = load_settings(home.env_file)
         bot = assemble(home, settings)
-        for secret in find_secrets(folder / ".env", {}):
+        for secret in haul.secrets:
             bot.secrets.add(secret)
         rest = await arrival.bring_rest(haul, home, settings.server_key, bot.library, bot.secrets)
     return {"from": haul.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(haul.skipped)}

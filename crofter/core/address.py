@@ -9,7 +9,7 @@ DEFAULT_PORT = 25565
 
 def split_port(text: str) -> tuple[str, str | None]:
     """The host and the port of `host:port` or `[::1]:port`; anything else is all host."""
-    match = re.fullmatch(r"(\[.+\]|[^:]+):(\d+)", text)
+    match = re.fullmatch(r"(\[.+\]|[^:]+)(?::([0-9]{1,9}))?", text)
     return (match[1].strip("[]"), match[2]) if match else (text, None)
 
 

@@ -1,14 +1,14 @@
 """Reads the text and YAML that people and models write, and words what is wrong with it."""
 
-from collections.abc import Iterable
+import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
 from crofter.core.errors import UsageError, did_you_mean
+from crofter.core.plain_yaml import line_of, load_yaml
 
 LARGEST_DOCUMENT = 256 * 1024
 
@@ -20,6 +20,8 @@ class Strict(BaseModel):
 
     # Most actions are never called in a given run, and building them all would slow each start.
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    needs_a_value: ClassVar[tuple[str, ...]] = ()
+    """Keys whose default may be laxer than what the writer meant to put there."""
 
     @model_validator(mode="before")
     @classmethod
@@ -34,6 +36,9 @@ class Strict(BaseModel):
                 raise PydanticCustomError(
                     "unknown_key", problem, {"key": str(key), "shown": repr(str(key)[:40]), "hint": hint}
                 )
+            if data[key] is None and key in cls.needs_a_value:
+                problem = "{key} has no value; give it one, or remove the key for its default"
+                raise PydanticCustomError("empty_key", problem, {"key": key})
         # A key with nothing after it, as when all its items are commented out, means the default.
         return {key: value for key, value in data.items() if value is not None}
 
@@ -43,10 +48,16 @@ def decode(content: bytes, name: str, largest: int = LARGEST_DOCUMENT) -> str:
         raise UsageError(f"{name} is larger than {largest // 1024} KB; shorten it.")
     encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
-        return content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8.") from None
+        # Reported below, like the NULs of UTF-16 that has no byte-order mark.
+        text = content[: error.start].decode(encoding, "ignore") + "\0"
+    # Files that were joined have a byte-order mark at each seam.
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise UsageError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8.")
+    return text
 
 
 def read_text(path: Path) -> str:
@@ -55,38 +66,20 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             return decode(file.read(LARGEST_DOCUMENT + 1), path.name)
     except FileNotFoundError:
+        if path.is_symlink():
+            raise UsageError(f"{path} is a link to a file that is gone; mend the link.") from None
         return ""
     except OSError as error:
         raise UsageError(f"Cannot read {path} ({error.strerror}); check the file and its permissions.") from None
 
 
-class _Loader(yaml.SafeLoader):
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        # A few aliases can unfold into gigabytes.
-        if self.check_event(yaml.AliasEvent):
-            alias = self.peek_event()  # type: ignore[no-untyped-call]
-            raise yaml.MarkedYAMLError(problem="aliases (*name) are not supported", problem_mark=alias.start_mark)
-        return super().compose_node(parent, index)
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
-        # PyYAML lets the last of two equal keys win, which would silently drop a rule.
-        seen: set[str] = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise yaml.MarkedYAMLError(problem=f"{key.value!r} appears twice", problem_mark=key.start_mark)
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
-
-
-def load_yaml(text: str, name: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        problem = "a tab is not allowed here, only spaces" if "'\\t'" in str(error.problem) else error.problem
-        raise UsageError(f"{name}{line}: {problem}; mend the YAML there.") from None
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
-        raise UsageError(f"{name} is not readable YAML ({str(error).splitlines()[0]}); mend it.") from None
+def refuse_misnamed(path: Path, lookalikes: str) -> None:
+    """What someone wrote in a file that is never read would silently not hold."""
+    for other in path.parent.glob("*"):
+        # Where the file system ignores case, Rules.yaml is the very file.
+        is_alike = re.fullmatch(lookalikes, other.name, re.IGNORECASE) and other.is_file()
+        if is_alike and not (path.exists() and path.samefile(other)):
+            raise UsageError(f"{other.name} is not read; move what it holds to {path.name}, and remove it.")
 
 
 def parse_yaml(model: type[M], text: str, name: str) -> M:
@@ -94,16 +87,21 @@ def parse_yaml(model: type[M], text: str, name: str) -> M:
     try:
         return model.model_validate({} if data is None else data)
     except ValidationError as error:
-        first = error.errors()[0]
-        unknown = [first["ctx"]["key"]] if first["type"] == "unknown_key" else []
-        line = _line_of(yaml.compose(text, _Loader), [*first["loc"], *unknown])
-        raise UsageError(f"{name}{f', line {line}' if line else ''}: {explain(error)}.") from None
+        problem = explain(error)
+        remedy = "; check its indentation" if "(known: " in problem else ""
+        raise UsageError(f"{name}, line {line_of(text, location_of(error))}: {problem}{remedy}.") from None
+
+
+def location_of(error: ValidationError) -> list[int | str]:
+    """The keys and indexes that lead to the first thing wrong."""
+    first = error.errors()[0]
+    return [*first["loc"], *([first["ctx"]["key"]] if first["type"] in ("unknown_key", "empty_key") else [])]
 
 
 def explain(error: ValidationError) -> str:
     """The first thing wrong, as a clause. The value is left out, since it may be a secret."""
     first = error.errors()[0]
-    where = ".".join(str(part) for part in first["loc"] if not isinstance(part, int))
+    where = ".".join(str(part) for part in first["loc"] if not isinstance(part, int) and part != "[key]")
     if first["type"] == "missing":
         return f"{where} is missing"
     problem = first["msg"].removeprefix("Value error, ")
@@ -111,19 +109,8 @@ def explain(error: ValidationError) -> str:
         problem = "Input should be a mapping of `key: value`"
     elif first["type"] in ("tuple_type", "frozen_set_type"):
         problem = "Input should be a list, such as [one, two]"
+    elif first["type"] in ("literal_error", "enum"):
+        problem += did_you_mean(str(first["input"]), re.findall(r"'(\w+)'", problem))
     if problem.startswith(("Input ", "String ", "List ", "Tuple ")):
         return f"{where or 'it'} {problem.partition(' ')[2]}"
     return f"{where}: {problem}" if where else problem
-
-
-def _line_of(node: yaml.Node | None, location: Iterable[int | str]) -> int | None:
-    line = None
-    for part in location:
-        if isinstance(node, yaml.MappingNode):
-            named, node = next((pair for pair in node.value if pair[0].value == part), (None, None))
-        elif isinstance(node, yaml.SequenceNode) and isinstance(part, int):
-            named = node = node.value[part]
-        else:
-            break
-        line = named.start_mark.line + 1 if named else line
-    return line

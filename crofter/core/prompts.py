@@ -4,9 +4,11 @@ from functools import cached_property
 from string import Template
 from typing import Any
 
-from crofter.core.documents import load_yaml, read_text
+from crofter.core.documents import read_text
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
+from crofter.core.own_prompts import read_phrases
+from crofter.core.plain_yaml import load_yaml
 from crofter.core.shipped import shipped
 
 ENGLISH = "en"
@@ -42,9 +44,7 @@ class Prompts:
     def native(self) -> dict[str, Any]:
         """The shipped phrases of this language with the home's on top, so that a release can add one."""
         file = f"phrases/{self.language}.yaml"
-        own = load_yaml(read_text(self._own / file), file) or {}
-        if not isinstance(own, dict):
-            raise UsageError(f"prompts/{file} should be a mapping of `name: phrase`.")
+        own = read_phrases(self._own / file)
         return {**(load_yaml(read_text(shipped(f"prompts/{file}")), file) or {}), **own}
 
     @cached_property

@@ -1,13 +1,15 @@
 """`rules.yaml`: the lists that the rails and the ears work from."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from crofter.core.boxes import HIGHEST, LOWEST, Box
 from crofter.core.chat_formats import ChatRules
-from crofter.core.documents import Strict, parse_yaml, read_text
+from crofter.core.documents import Strict, parse_yaml, read_text, refuse_misnamed
+from crofter.core.errors import UsageError
 from crofter.core.servers import Listed, ProfileName, Server
 
 Dimension = Literal["overworld", "the_nether", "the_end"]
@@ -21,15 +23,36 @@ def _check_corner(corner: tuple[float, ...]) -> tuple[float, ...]:
     return corner
 
 
+def _game_name(name: object) -> object:
+    return name.lower().removeprefix("minecraft:") if isinstance(name, str) else name
+
+
+def _check_item(pattern: str) -> str:
+    # YAML runs an item that is indented too far into the one above it.
+    if not re.fullmatch(r"[\w*?:!\[\]-]+", pattern, re.ASCII):
+        raise ValueError('write each item by itself and indented alike, by its game name: oak_log, or "*_log"')
+    return pattern
+
+
+def _check_player(name: str) -> str:
+    if name in Rules.model_fields:
+        raise ValueError("this is a rule and not a player; remove the spaces before it")
+    return name
+
+
 Corner = Annotated[tuple[float, ...], AfterValidator(_check_corner)]
+Item = Annotated[str, AfterValidator(_check_item)]
+_IN_ANY_CASE = BeforeValidator(_game_name)
 
 
 class ListedArea(Strict):
+    needs_a_value = ("forbid", "dimension")
+
     name: str = Field(min_length=1, max_length=60)
     corner: Corner = Field(alias="from")
     other_corner: Corner = Field(alias="to")
-    forbid: Forbidden = "edits"
-    dimension: Dimension = "overworld"
+    forbid: Annotated[Forbidden, _IN_ANY_CASE] = "edits"
+    dimension: Annotated[Dimension, _IN_ANY_CASE] = "overworld"
 
     @model_validator(mode="after")
     def _corners_are_alike(self) -> Self:
@@ -46,8 +69,10 @@ class ListedArea(Strict):
 
 
 class ListedChest(Strict):
+    needs_a_value = ("dimension",)
+
     at: tuple[float, float, float]
-    dimension: Dimension = "overworld"
+    dimension: Annotated[Dimension, _IN_ANY_CASE] = "overworld"
 
 
 RUBBLE = (
@@ -56,10 +81,15 @@ RUBBLE = (
 )
 
 
+_NUMBERS = ("build_margin", "base_radius", "base_clearance", "approval_hours")
+
+
 class Rules(Strict):
-    may_give: tuple[str, ...] = ()
+    needs_a_value = ("may_discard", *_NUMBERS)
+
+    may_give: tuple[Item, ...] = ()
     """Items that anyone may be given without approval; `*` matches any part of a name."""
-    may_discard: tuple[str, ...] = RUBBLE
+    may_discard: tuple[Item, ...] = RUBBLE
     """Items that it throws away without approval."""
     chests: tuple[ListedChest, ...] = ()
     """Containers that it may use though it did not place them."""
@@ -76,12 +106,33 @@ class Rules(Strict):
     servers: dict[ProfileName, Server] = Field(default_factory=dict)
     may_transfer_to: tuple[Listed, ...] = ()
     """Where the server of MC_HOST may send the bot."""
-    address_book: dict[str, int] = Field(default_factory=dict)
+    address_book: dict[Annotated[str, AfterValidator(_check_player)], int] = Field(default_factory=dict)
     """Game names, each with that person's Telegram user id. It gives nobody any right."""
+
+    @field_validator(*_NUMBERS, mode="before")
+    @classmethod
+    def _refuse_switch(cls, number: object) -> object:
+        # Pydantic would take `true` for 1, the laxest margin.
+        if isinstance(number, bool):
+            raise ValueError("write a number")
+        return number
 
     def player_on_telegram(self, user_id: int) -> str | None:
         return next((name for name, theirs in self.address_book.items() if theirs == user_id), None)
 
 
 def load_rules(path: Path) -> Rules:
-    return parse_yaml(Rules, read_text(path), path.name)
+    refuse_misnamed(path, r"\.?rules?(\.(ya?ml|txt))+")
+    text = read_text(path)
+    rules = parse_yaml(Rules, text, path.name)
+    _refuse_thousands(text, path.name)
+    return rules
+
+
+def _refuse_thousands(text: str, name: str) -> None:
+    """[1,200, -40] would pass for x, y and z, and put an area somewhere else."""
+    for number, line in enumerate(text.split("\n"), 1):
+        for point in re.findall(r"\[[-\d., ]+\]", line.partition("#")[0]):
+            if ", " in point and re.search(r"\d,\d{3}", point):
+                remedy = "write numbers without separators, and a space after each comma"
+                raise UsageError(f"{name}, line {number}: {point[:60]} can be read in two ways; {remedy}.")

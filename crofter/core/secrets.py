@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import io
 import json
 import os
 import re
@@ -11,9 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote
 
-from dotenv.parser import parse_stream
-
 from crofter.core.documents import read_text
+from crofter.core.env_file import assignments
 from crofter.core.errors import UsageError
 
 HIDDEN = "[secret]"
@@ -89,7 +87,7 @@ def find_secrets(env_file: Path, environment: Mapping[str, str] = os.environ) ->
     """Every secret in both places, whether or not it is in use, and even when the settings are broken."""
     values = list(environment.items())
     with contextlib.suppress(UsageError):
-        values += [(each.key or "", each.value or "") for each in parse_stream(io.StringIO(read_text(env_file)))]
+        values += [(each.name, each.value) for each in assignments(read_text(env_file))]
     for name, value in values:
         found = [value.strip()] if _SECRET_NAME.search(name) and not value.startswith("# ") else []
         for user in re.findall(_URL_USER, value):

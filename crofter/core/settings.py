@@ -1,14 +1,11 @@
 """Settings: the environment first, then the home's `.env`. An empty value means unset."""
 
-import difflib
-import io
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from dotenv.parser import parse_stream
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -22,12 +19,19 @@ from pydantic import (
 )
 
 from crofter.core.address import DEFAULT_PORT, Address, check_host, split_port
-from crofter.core.documents import explain, read_text
+from crofter.core.documents import explain, read_text, refuse_misnamed
+from crofter.core.env_file import assignments, fault_in, is_near_miss, swallowed
 from crofter.core.errors import UsageError, did_you_mean
 
 PRACTICE = "practice"
 DEFAULT_PROFILE = "default"
 _PROFILE_PASSWORD = "MC_AUTHME_PASSWORD_"
+_FROM_THE_ENVIRONMENT = "The environment"
+# Left at its default through a slip, one of these would let the bot do or spend more than its owner meant.
+_RAILS = (
+    *("MAX_TRAVEL_BLOCKS", "CHAT_RATE_LIMIT_PER_MIN", "IDLE_AFTER_SECONDS", "IDLE_DRAFTS_PER_DAY", "LOOKS_PER_HOUR"),
+    *("DAILY_MODEL_CALLS", "DAILY_MODEL_TOKENS", "DAILY_MODEL_COST", "PLAYER_SHARE_PERCENT"),
+)
 
 
 def _check_username(name: str) -> str:
@@ -40,12 +44,32 @@ def _none_for_never(seconds: object) -> object:
     return None if str(seconds).lower() == "never" else seconds
 
 
+def _check_players(names: tuple[str, ...]) -> tuple[str, ...]:
+    if re.search(r"""[][#"'@]""", "".join(names)):
+        raise ValueError("write game names between commas, such as Alex,Sam")
+    return names
+
+
+def _refuse_separators(number: object) -> object:
+    # Pydantic would take 2.000 for 2.
+    if re.search(r"\d[., ]\d{3}", str(number)):
+        raise ValueError("write a whole number with digits alone, such as 2500")
+    return number
+
+
+def _read_hour(hour: object) -> object:
+    if not re.fullmatch(r"off|[01]?[0-9]|2[0-3]", text := str(hour).lower()):
+        raise ValueError("write an hour from 0 to 23, or off")
+    return text
+
+
 def _read_prices(text: object) -> object:
     if not (prices := re.fullmatch(r"(\d*\.?\d+) */ *(\d*\.?\d+)", str(text))):
         raise ValueError("write the price of a million tokens in and of a million out, such as 0.25/2")
     return prices.groups()
 
 
+Whole = Annotated[int, BeforeValidator(_refuse_separators)]
 Prices = Annotated[tuple[float, float], BeforeValidator(_read_prices)]
 Username = Annotated[str, AfterValidator(_check_username)]
 AuthMode = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda mode: str(mode).lower())]
@@ -58,7 +82,7 @@ class Settings(BaseModel):
     mc_host: Annotated[str, AfterValidator(check_host)] | None = None
     mc_port: int | None = Field(None, ge=1, le=65535)
     mc_username: Username = "Crofter"
-    mc_version: str = "auto"
+    mc_version: Annotated[str, BeforeValidator(str.lower)] = "auto"
     mc_auth_mode: AuthMode = "offline"
     mc_authme_password: SecretStr | None = None
     openai_api_key: SecretStr | None = None
@@ -75,19 +99,19 @@ class Settings(BaseModel):
     fallback_base_url: str | None = None
     fallback_api_key: SecretStr | None = None
     fallback_model_prices: Prices | None = None
-    daily_model_calls: int = Field(1000, ge=0)
-    daily_model_tokens: int = Field(2_500_000, ge=0)
+    daily_model_calls: Whole = Field(1000, ge=0)
+    daily_model_tokens: Whole = Field(2_500_000, ge=0)
     daily_model_cost: float | None = Field(None, ge=0)
     player_share_percent: float = Field(25, gt=0, le=100)
     chat_language: Annotated[str, BeforeValidator(str.lower)] = Field("en", pattern=r"^[a-z_-]{2,12}$")
-    operator_usernames: Names = ()
-    max_travel_blocks: int = Field(500, ge=1)
+    operator_usernames: Annotated[Names, AfterValidator(_check_players)] = ()
+    max_travel_blocks: Whole = Field(500, ge=1)
     see_hidden_ore: bool = False
     chat_rate_limit_per_min: int = Field(15, ge=1)
     idle_after_seconds: Annotated[float | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
     leave_for_the_night: bool = False
     narration: Annotated[Literal["off", "low", "normal", "high"], BeforeValidator(str.lower)] = "normal"
-    looks_per_hour: int = Field(20, ge=0, le=3600)
+    looks_per_hour: Whole = Field(20, ge=0, le=3600)
     look_cooldown_seconds: float = Field(10, ge=0)
     idle_drafts_per_day: int = Field(2, ge=0)
     practice_speed: float = Field(1, ge=1, le=20)
@@ -96,7 +120,7 @@ class Settings(BaseModel):
     telegram_operator_chat_id: Names = ()
     telegram_operator_user_id: Names = ()
     telegram_api_url: str = "https://api.telegram.org"
-    telegram_digest_hour: Annotated[int, Field(ge=0, le=23)] | Literal["off"] = 8
+    telegram_digest_hour: Annotated[int | Literal["off"], BeforeValidator(_read_hour)] = 8
     skills_remote: str | None = None
     skills_remote_token: SecretStr | None = None
     skills_remote_api: str | None = None
@@ -167,12 +191,12 @@ def _is_setting(name: str) -> bool:
 def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -> tuple[Settings, list[str]]:
     """The settings, and a warning for each line that looks like a mistake but stops nothing."""
     values, sources, warnings = _read_env_file(env_file)
-    for name in filter(_is_setting, environment):
-        if environment[name].strip():
-            values[name], sources[name] = environment[name].strip(), "The environment"
-    host, port = split_port(values.get("MC_HOST", ""))
-    if port:
-        values["MC_HOST"], values["MC_PORT"], sources["MC_PORT"] = host, port, sources["MC_HOST"]
+    for name, value in environment.items():
+        if _is_setting(name) and value.strip():
+            values[name], sources[name] = value.strip(), _FROM_THE_ENVIRONMENT
+        elif name not in NAMES and is_near_miss(name.upper(), _RAILS, 0.9):
+            raise _mistyped(_FROM_THE_ENVIRONMENT, name)
+    _take_port_from_host(values, sources)
     values["PROFILE_PASSWORDS"] = {
         name.removeprefix(_PROFILE_PASSWORD): value for name, value in values.items() if name not in NAMES
     }
@@ -188,26 +212,51 @@ def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -
     return settings, warnings
 
 
+def _take_port_from_host(values: dict[str, Any], sources: dict[str, str]) -> None:
+    host, port = split_port(values.get("MC_HOST", ""))
+    values |= {"MC_HOST": host} if host else {}
+    if not port:
+        return
+    host_wins, port_wins = (sources.get(name) == _FROM_THE_ENVIRONMENT for name in ("MC_HOST", "MC_PORT"))
+    if host_wins == port_wins and values.get("MC_PORT", port) not in (port, str(DEFAULT_PORT)):
+        raise UsageError(f"{sources['MC_PORT']}: MC_PORT differs from the port in MC_HOST; give the port once.")
+    if host_wins or not port_wins:
+        values["MC_PORT"], sources["MC_PORT"] = port, sources["MC_HOST"]
+
+
+def _mistyped(source: str, name: str) -> UsageError:
+    hint = did_you_mean(name.replace("-", "_"), NAMES)
+    return UsageError(f"{source}: {name} is not a setting{hint}; mend or remove it.")
+
+
 def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str]]:
     values: dict[str, Any] = {}
     sources: dict[str, str] = {}
-    warnings: list[str] = []
-    for binding in parse_stream(io.StringIO(read_text(path))):
-        # A binding begins with the blank lines above it.
-        text = binding.original.string
-        line = binding.original.line + text[: len(text) - len(text.lstrip())].count("\n")
-        source = f"{path.name}, line {line}"
-        if binding.error or (binding.key and binding.value is None):
+    unknown: dict[str, str] = {}
+    refuse_misnamed(path, r"\.env|\.?env\.txt")
+    for each in assignments(read_text(path)):
+        name, value, source = each.name, each.value, f"{path.name}, line {each.line}"
+        if not name:
             raise UsageError(f"{source}: this is not a setting; write NAME=value, and close any quote.")
-        name = (binding.key or "").upper()
-        if _is_setting(name):
-            # The parser takes `NAME= # note` for the value "# note".
-            value = "" if re.match(r"[^=]*=[ \t]+#", text) else (binding.value or "").strip()
-            if value:
-                values[name], sources[name] = value, source
-        elif name and (hint := did_you_mean(name, NAMES)):
-            # Other programs may share the file, but a near miss of a rail must not leave it at its default.
-            if difflib.get_close_matches(name, NAMES, cutoff=0.9):
-                raise UsageError(f"{source}: {name} is not a setting{hint}; mend or remove it.")
-            warnings.append(f"{source}: {name} is not a setting{hint}.")
-    return values, sources, warnings
+        if lost := swallowed(value, NAMES):
+            raise UsageError(f"{source}: this value runs on into {lost}; close its quote, or break the line.")
+        if not _is_setting(name):
+            unknown.setdefault(name, source)
+        elif value:
+            if fault := fault_in(value):
+                raise UsageError(f"{source}: the value of {name} {fault}.")
+            if values.setdefault(name, value) != value:
+                raise UsageError(f"{source}: {name} has another value in {sources[name]}; keep one of the two.")
+            sources[name] = source
+    return values, sources, [warning for name, source in unknown.items() if (warning := _doubt(source, name))]
+
+
+def _doubt(source: str, name: str) -> str | None:
+    """Other programs may share the file, so only a near miss stops the start."""
+    if is_near_miss(name, NAMES, 0.9) or is_near_miss(name, _RAILS, 0.7):
+        raise _mistyped(source, name)
+    hint = did_you_mean(name, NAMES)
+    # What is no plain name may be a pasted secret, and a key or a token is plainly another program's.
+    if not hint and (name.endswith(("_KEY", "_TOKEN")) or not re.fullmatch(r"[A-Z_-]{1,40}", name)):
+        return None
+    return f"{source}: {name} is not a setting{hint}."

@@ -10,6 +10,7 @@ from pathlib import Path
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.node import node_binary, node_environment, packages_folder
+from crofter.core.own_prompts import check_prompts
 from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
 from crofter.core.secrets import SHORTEST_SECRET
@@ -79,9 +80,11 @@ def check_home(home: Home, *, has_git: bool) -> Finding:
 def check_rules(home: Home) -> Finding:
     try:
         load_rules(home.rules_file)
-        phrases = Prompts(home).phrases
+        phrases, doubts = Prompts(home).phrases, check_prompts(home)
     except CrofterError as error:
         return Finding.of("rules", error, "mend that line; the comments in rules.yaml show each form")
+    if doubts:
+        return Finding.of("rules", " ".join(doubts), "compare with the shipped prompts/", "warning")
     return Finding("rules", "ok", f"rules.yaml and {len(phrases)} phrases are readable")
 
 

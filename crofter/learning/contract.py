@@ -1,6 +1,6 @@
 """A skill's contract: the goal that a run must make true, and the effects that it may have."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -8,11 +8,23 @@ from pydantic import Field, ValidationError
 
 from crofter.actions.goals import GOALS
 from crofter.actions.goals.goal import AnyOf, Goal
-from crofter.core.documents import Strict, explain
+from crofter.core.documents import Strict, explain, location_of
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.values import Effect, Json
 
 USUAL_MINUTES = 20
+
+
+Location = tuple[int | str, ...]
+
+
+class GoalError(UsageError):
+    """Whoever has the contract's text can find the line by `location`."""
+
+    def __init__(self, location: Location, problem: str) -> None:
+        super().__init__(f"contract.yaml: {problem}.")
+        self.location = location
+        self.problem = problem
 
 
 class Contract(Strict):
@@ -24,9 +36,9 @@ class Contract(Strict):
 
     def goals(self, arguments: Mapping[str, Any]) -> list[Goal]:
         """Raises `UsageError` for a goal that is outside the vocabulary or does not fit the arguments."""
-        goals = [_goal(word, fields, arguments) for entry in self.goal for word, fields in entry.items() or [("", {})]]
+        goals = _goals(("goal",), self.goal, arguments)
         if all(goal.is_limit for goal in goals):
-            raise UsageError("contract.yaml: limits hold when the bot does nothing; add a goal that takes work.")
+            raise GoalError(("goal",), "limits hold when the bot does nothing; add a goal that takes work")
         return goals
 
     def to_yaml(self) -> str:
@@ -36,30 +48,44 @@ class Contract(Strict):
         return yaml.safe_dump(data, sort_keys=False, default_flow_style=None)
 
 
-def _goal(word: str, fields: Any, arguments: Mapping[str, Any]) -> Goal:
+def _goals(at: Location, entries: Sequence[Json], arguments: Mapping[str, Any]) -> list[Goal]:
+    goals = []
+    for index, entry in enumerate(entries):
+        for word, fields in (entry or {"": {}}).items():
+            if word in GOALS and fields is None and entry.keys() & GOALS[word].model_fields:
+                raise GoalError((*at, index), f"indent the fields of the goal {word} further than its name")
+            goals.append(_goal((*at, index, word), str(word), fields, arguments))
+    return goals
+
+
+def _goal(at: Location, word: str, fields: Any, arguments: Mapping[str, Any]) -> Goal:
     if word == AnyOf.word:
-        return _any_of(fields, arguments)
+        return _any_of(at, fields, arguments)
     if word not in GOALS:
         hint = did_you_mean(word, GOALS) or f" (the goals are {', '.join(GOALS)})"
-        raise UsageError(f"contract.yaml: {word[:40]!r} is not a goal{hint}.")
+        raise GoalError(at, f"{word[:40]!r} is not a goal{hint}")
     if not isinstance(fields, dict | None):
-        raise UsageError(f"contract.yaml: the goal {word} takes a mapping, as in `{word}: {{}}`.")
+        raise GoalError(at, f"the goal {word} takes a mapping, as in `{word}: {{}}`")
     bound = dict(fields or {})
     for key, value in bound.items():
+        # The default may be less than its writer meant to ask for.
+        if value is None and (field := GOALS[word].model_fields.get(key)) and field.default is not None:
+            raise GoalError((*at, key), f"in the goal {word}, {key} has no value")
         if isinstance(value, str) and value.startswith("$"):
             if value[1:] not in arguments:
-                raise UsageError(f"contract.yaml: {value} is not an argument of run(); add it there, or mend the name.")
+                hint = did_you_mean(value[1:], arguments)
+                raise GoalError((*at, key), f"{value} is not an argument of run(){hint}; add it, or mend the name")
             bound[key] = arguments[value[1:]]
     try:
         return GOALS[word].model_validate(bound)
     except ValidationError as error:
-        raise UsageError(f"contract.yaml: in the goal {word}, {explain(error)}.") from None
+        raise GoalError((*at, *location_of(error)), f"in the goal {word}, {explain(error)}") from None
 
 
-def _any_of(entries: Any, arguments: Mapping[str, Any]) -> AnyOf:
+def _any_of(at: Location, entries: Any, arguments: Mapping[str, Any]) -> AnyOf:
     if not (isinstance(entries, list) and entries and all(isinstance(each, dict) and each for each in entries)):
-        raise UsageError("contract.yaml: `any` takes a list of goals.")
-    options = tuple(_goal(str(word), fields, arguments) for entry in entries for word, fields in entry.items())
+        raise GoalError(at, "`any` takes a list of goals")
+    options = tuple(_goals(at, entries, arguments))
     if any(goal.is_limit or isinstance(goal, AnyOf) for goal in options):
-        raise UsageError("contract.yaml: `any` may hold neither a limit nor another `any`.")
+        raise GoalError(at, "`any` may hold neither a limit nor another `any`")
     return AnyOf(of=options)

@@ -10,8 +10,9 @@ import yaml
 
 from crofter.core.documents import parse_yaml
 from crofter.core.errors import UsageError
+from crofter.core.plain_yaml import line_of
 from crofter.learning.code import Parameter, read_code
-from crofter.learning.contract import Contract
+from crofter.learning.contract import Contract, GoalError
 from crofter.learning.front_matter import read_description
 from crofter.store.markdown import inert
 
@@ -119,5 +120,9 @@ def _program(files: Mapping[str, str]) -> Program | None:
         raise UsageError(f"{missing.pop()} is missing; code and a contract come together.")
     contract = parse_yaml(Contract, files[CONTRACT], CONTRACT)
     parameters, uses = read_code(files[CODE])
-    contract.goals({each.name: _STAND_INS[each.type] if each.default is None else each.default for each in parameters})
+    stand_ins = {each.name: _STAND_INS[each.type] if each.default is None else each.default for each in parameters}
+    try:
+        contract.goals(stand_ins)
+    except GoalError as error:
+        raise UsageError(f"{CONTRACT}, line {line_of(files[CONTRACT], error.location)}: {error.problem}.") from None
     return Program(files[CODE], contract, parameters, frozenset(uses))

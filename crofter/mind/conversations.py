@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
+from crofter.core.rate import Rate
 from crofter.mind.language import language_of
 from crofter.mind.request import Line, Request
 
@@ -17,6 +18,8 @@ ATTENTIVE_SECONDS = 45
 INSTANT_WALL_SECONDS = 3
 MOST_INSTANT_REPLIES = 12
 IGNORE_SECONDS = 600
+LONGEST_HEARD = 4096
+MOST_LINES_A_MINUTE = 120
 
 T = TypeVar("T")
 
@@ -29,6 +32,8 @@ class Speaker:
     """Whether the bot's last line to them was only talk, and they have said nothing since."""
     instant_replies: int = 0
     ignored_until: float = -math.inf
+    lines: Rate = field(default_factory=lambda: Rate(MOST_LINES_A_MINUTE, 60))
+    refusals: Rate = field(default_factory=lambda: Rate(1, 60))
 
 
 @dataclass
@@ -65,6 +70,14 @@ class Conversations:
 
     def ignores(self, who: str) -> bool:
         return self.clock.monotonic() < self._speaker(who).ignored_until
+
+    def is_flooding(self, who: str) -> bool:
+        """Counts a line of theirs."""
+        return not self._speaker(who).lines.allows(self.clock.monotonic())
+
+    def may_tell_limit(self, who: str) -> bool:
+        """Only now and then, or the refusals would be a flood themselves."""
+        return self._speaker(who).refusals.allows(self.clock.monotonic())
 
     def count_reply(self, who: str) -> bool:
         """True for the reply that shows them to be a machine, which would keep the two talking for ever."""

@@ -17,7 +17,7 @@ from crofter.mind import commands
 from crofter.mind.backlog import Backlog
 from crofter.mind.budget import Budget
 from crofter.mind.context import Briefing
-from crofter.mind.conversations import IGNORE_SECONDS, Conversations
+from crofter.mind.conversations import IGNORE_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE, Conversations
 from crofter.mind.model import ModelUnavailable, OverBudget
 from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
@@ -93,6 +93,9 @@ class Mind:
         talk, who = self.conversations, origin.label
         line = Line(who, origin.words)
         request = Request(origin, speak, talk.phrases_for(who, origin.words), [line], on_answer=self._answered)
+        if self._is_beyond_limits(request):
+            request.under_way.set()
+            return request, request.under_way
         if origin.in_game and talk.count_reply(who):
             self._journal.note("ignoring", speaker=who, seconds=IGNORE_SECONDS)
         try:
@@ -121,6 +124,20 @@ class Mind:
         if crowded_out := self._backlog.add(request):
             self._journal.note("overwhelmed", speaker=crowded_out.origin.who)
         return request, request.under_way
+
+    def _is_beyond_limits(self, request: Request) -> bool:
+        """If so, the speaker is told which, unless they were talking to someone else."""
+        talk, origin = self.conversations, request.origin
+        if origin.in_game and talk.is_flooding(origin.label):
+            refusal = request.phrases.phrase("too_fast", most=MOST_LINES_A_MINUTE)
+        elif len(origin.words) > LONGEST_HEARD:
+            refusal = request.phrases.phrase("too_long", most=LONGEST_HEARD)
+        else:
+            return False
+        is_for_us = origin.words.startswith("!") or self._is_addressed(origin)
+        if not origin.in_game or (is_for_us and talk.may_tell_limit(origin.label)):
+            request.speak(refusal)
+        return True
 
     def _is_addressed(self, origin: Origin) -> bool:
         return origin.surface != PUBLIC or commands.mentions(origin.words, self._body.name, self._prompts)

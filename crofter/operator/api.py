@@ -14,15 +14,17 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
+from crofter.core.rate import Rate
 from crofter.core.values import Event
+from crofter.operator import limits
 from crofter.operator.actor import Actor
 from crofter.operator.client import SURFACE_HEADER, parse_params
 from crofter.operator.doors import tell_failure
 from crofter.operator.service import Operator
 from crofter.store import disk
 
-LARGEST_REQUEST = 64 * 1024
 MOST_UNREAD_EVENTS = 1000
 KEEP_ALIVE_SECONDS = 15
 SURFACES = ("api", "cli", "terminal", "page", "pi", "mcp")
@@ -30,6 +32,8 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 OPERATOR = web.AppKey("operator", Operator)
 TOKEN = web.AppKey("token", str)
+RATE = web.AppKey("rate", Rate)
+WALL_CLOCK = web.AppKey("wall_clock", Clock)
 
 Mount = Callable[[web.Application], None]
 """Adds routes. Those under /v1/ need the token; all have Host and Origin checked."""
@@ -37,8 +41,9 @@ Mount = Callable[[web.Application], None]
 
 @contextlib.asynccontextmanager
 async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIterator[None]:
-    app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[_admit, _explain_errors])
+    app = web.Application(middlewares=[_admit, _explain_errors])
     app[OPERATOR], app[TOKEN] = operator, secrets.token_urlsafe(32)
+    app[RATE], app[WALL_CLOCK] = Rate(limits.MOST_REQUESTS, limits.REQUEST_SECONDS), Clock()
     operator.keep_secret(app[TOKEN])
     app.router.add_get("/health", _health)
     app.router.add_get("/v1/events", _stream_events)
@@ -81,6 +86,11 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     offered = request.headers.get("Authorization", "").encode(errors="replace")
     if request.path.startswith("/v1/") and not hmac.compare_digest(offered, f"Bearer {request.app[TOKEN]}".encode()):
         return _error(401, "Send the token from state/control.json as `Authorization: Bearer TOKEN`.")
+    # Only what bears the token counts, so that no other program can shut the owner out.
+    if request.path.startswith("/v1/") and not request.app[RATE].allows(request.app[WALL_CLOCK].monotonic()):
+        response = _error(429, limits.TOO_MANY)
+        response.headers["Retry-After"] = str(limits.REQUEST_SECONDS)
+        return response
     return await handler(request)
 
 
@@ -98,7 +108,7 @@ async def _explain_errors(request: web.Request, handler: Handler) -> web.StreamR
     except CrofterError as error:
         return _error(400 if isinstance(error, UsageError) else 409, request.app[OPERATOR].bot.secrets.hide(str(error)))
     except web.HTTPRequestEntityTooLarge:
-        return _error(413, f"The request is larger than {LARGEST_REQUEST // 1024} KB; shorten it.")
+        return _error(413, limits.too_large(request.match_info["verb"]))
     except web.HTTPClientError as error:
         return _error(error.status, f"{error.reason}; verbs are `POST /v1/VERB`.")
     except web.HTTPException:
@@ -123,8 +133,9 @@ async def _health(request: web.Request) -> web.Response:
 
 
 async def _perform(request: web.Request) -> web.Response:
-    params = parse_params(await request.read())
-    return web.json_response(await request.app[OPERATOR].perform(request.match_info["verb"], params, actor_of(request)))
+    verb = request.match_info["verb"]
+    params = parse_params(await request.clone(client_max_size=limits.largest_request(verb)).read())
+    return web.json_response(await request.app[OPERATOR].perform(verb, params, actor_of(request)))
 
 
 async def _stream_events(request: web.Request) -> web.StreamResponse:

@@ -6,6 +6,7 @@ from typing import Any
 
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
+from crofter.operator.limits import TOO_DEEP, largest_request, too_large
 
 SURFACE_HEADER = "Crofter-Surface"
 
@@ -16,6 +17,9 @@ class NotRunning(CrofterError):
 
 
 def call_running_bot(home: Home, verb: str, params: dict[str, Any], surface: str = "cli") -> Any:
+    # Checked here too, so that a command or an agent meets the same limit whether or not the bot runs.
+    if len(body := json.dumps(params)) > largest_request(verb):
+        raise UsageError(too_large(verb))
     try:
         control = json.loads(home.control_file.read_bytes())
         connection = http.client.HTTPConnection("127.0.0.1", control["port"])
@@ -26,7 +30,7 @@ def call_running_bot(home: Home, verb: str, params: dict[str, Any], surface: str
         raise NotRunning(home) from None
     try:
         headers = {"Authorization": f"Bearer {control['token']}", SURFACE_HEADER: surface}
-        connection.request("POST", f"/v1/{verb}", json.dumps(params), headers)
+        connection.request("POST", f"/v1/{verb}", body, headers)
         response = connection.getresponse()
         result = json.load(response)
     except (OSError, http.client.HTTPException, ValueError):
@@ -45,7 +49,9 @@ def parse_params(body: bytes) -> dict[str, object]:
     try:
         # NaN is not JSON, and would make the journal unreadable to other programs.
         params = json.loads(body or b"{}", parse_constant=str)
-    except (ValueError, RecursionError):
+    except RecursionError:
+        raise UsageError(TOO_DEEP) from None
+    except ValueError:
         params = None
     if not isinstance(params, dict):
         raise UsageError("The request's body must be a JSON object.")

@@ -1,11 +1,11 @@
 """Makes a home: the starting files, and a git repository with a first commit. Nothing that exists is overwritten."""
 
 import os
-import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from crofter.core.env_file import with_values
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.shipped import shipped
@@ -71,12 +71,7 @@ def _ignore_secrets(path: Path) -> list[str]:
 def _write_env(path: Path, settings: Mapping[str, str]) -> bool:
     if path.exists():
         return False
-    lines = []
-    for line in shipped(".env.example").read_text(encoding="utf-8").splitlines():
-        value = settings.get(name := line.partition("=")[0], "")
-        if not re.fullmatch(r"[\w.:/@,-]*", value):
-            value = "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
-        lines.append(f"{name}={value}\n" if value else f"{line}\n")
+    text = with_values(shipped(".env.example").read_text(encoding="utf-8"), settings)
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8") as file:
-        file.writelines(lines)
+        file.write(text)
     return True

@@ -14,6 +14,7 @@ from crofter.operator.actor import Actor
 from crofter.operator.bot import Bot
 from crofter.operator.client import NotRunning
 from crofter.operator.errand import VERBS, Errand
+from crofter.operator.limits import UPLOAD, check_nesting
 from crofter.operator.moves import Moves
 
 import_all("crofter.operator.verbs")
@@ -49,10 +50,12 @@ class Operator:
             raise UsageError(f"There is no verb {name[:40]}{did_you_mean(name, VERBS)}.")
         if verb.live and not self._running:
             raise NotRunning(bot.home)
+        check_nesting(params)
         # Hidden on the way in too, so that a pasted secret reaches no job, no file and no shortened message.
         params = bot.secrets.hide_within(params)
         if not verb.reads:
-            bot.journal.note("operator", verb=name, params=params, by=actor.label, surface=actor.surface)
+            noted = {**params, "content": "(a file)"} if name == UPLOAD else params
+            bot.journal.note("operator", verb=name, params=noted, by=actor.label, surface=actor.surface)
         errand = Errand(bot, actor, self._moves, partial(self.perform, actor=actor))
         try:
             return bot.secrets.hide_within(await verb.work(errand, **params))

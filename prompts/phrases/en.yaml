@@ -53,6 +53,8 @@ share_spent: We've talked plenty for one day, but summons and !commands work. Sa
 garbled: Sorry, I lost my thread. Say that again?
 unproven: I can't say that I've done that.
 bad_command: $problem
+too_fast: I can heed only $most lines a minute from one player; slow down a little.
+too_long: I can read only $most characters at a time; say it more briefly.
 held_back: "That would show players something from our private talk, so `$call` waits for approval as escalation $id."
 
 # What marks a line as this language: its own letters, and its common words.

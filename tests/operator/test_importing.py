@@ -2,7 +2,16 @@
 
 import json
 
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+from crofter import app
+from crofter.core.home import Home
 from crofter.core.settings import load_settings
+from crofter.operator.importing import arrival
+from crofter.operator.importing.haul import LARGEST_FILE, Haul
+from crofter.operator.importing.javascript import read_object
 
 ENV = """\ufeffMC_HOST=play.example.org\r
 MC_PORT=25565\r
@@ -19,6 +28,7 @@ SETTINGS_JS = """const settings = {
     "host": "mc.example.org", /* a } in a comment */
     "port": process.env.MINECRAFT_PORT || 55916,
     auth: 'microsoft',
+    "open_ui": !isSmall && pick(1, [2, "}"]), // it's computed
     "profiles": ["./andy.json", "./jill.json",],
     "allow_insecure_coding": true,
 }
@@ -74,7 +84,8 @@ async def test_a_pepa_folder_is_brought_once_and_left_untouched(home, tmp_path):
     assert "Greet: warmly At a join" in home.git("show", "skill/warm-hello:skills/warm-hello/SKILL.md")
     assert not (home.root / "skills/warm-hello").exists()
 
-    assert "Nothing new came from pepa-pi-bot" in (await home.cli("import", source)).out
+    again = (await home.cli("import", source)).out
+    assert "Nothing new came from pepa-pi-bot" in again and "has its own" not in again
     assert snapshot(source) == before
 
 
@@ -83,7 +94,7 @@ async def test_a_mindcraft_folder_gives_settings_and_memory_but_no_key_to_anothe
         "settings.js": SETTINGS_JS,
         "andy.json": {"name": "andy", "model": "openrouter/qwen/qwen3-32b", "conversing": "You are…"},
         "keys.json": {"OPENAI_API_KEY": "the-wrong-key", "OPENROUTER_API_KEY": "the-right-key"},
-        "bots/andy/memory.json": {"memory": "Sam likes cats. The base is at 4 64 9.", "turns": [{}]},
+        "bots/andy/memory.json": {"memory": "Sam likes the-wrong-key. The base is at 4 64 9.", "turns": [{}]},
         "bots/jill/memory.json": {"memory": "Jill's own."},
     }
     source = folder_of(tmp_path / "mindcraft", files)
@@ -91,8 +102,9 @@ async def test_a_mindcraft_folder_gives_settings_and_memory_but_no_key_to_anothe
     result = (await home.cli("import", source, "--json")).json
     assert result["settings"] == ["MC_HOST", "MC_PORT", "MC_AUTH_MODE", "MC_VERSION", "MC_USERNAME"]
     assert {"what": "OPENAI_API_KEY", "why": "the home has its own OPENAI_BASE_URL"} in result["skipped"]
+    assert {"settings.js: open_ui", "keys.json: OPENAI_API_KEY"} <= {each["what"] for each in result["skipped"]}
     notes = (home.root / "state/mc.example.org_55916/notes.jsonl").read_text().splitlines()
-    assert [json.loads(note)["text"] for note in notes] == ["Sam likes cats.", "The base is at 4 64 9."]
+    assert [json.loads(note)["text"] for note in notes] == ["Sam likes [secret].", "The base is at 4 64 9."]
 
     home.write(".env", "")
     await home.cli("import", source)
@@ -101,3 +113,53 @@ async def test_a_mindcraft_folder_gives_settings_and_memory_but_no_key_to_anothe
 
     refused = await home.cli("import", source / "bots")
     assert refused.status == 2 and "neither Mindcraft's" in refused.err
+
+
+async def test_memory_goes_where_the_bot_will_look_and_the_rest_is_named(home, tmp_path):
+    base = {"base": {"x": 1, "y": 64, "z": 2}}
+    files = {
+        ".env": "MC_HOST=play.example.org\nMC_PORT=25570\nMC_AUTHME_PASSWORD=hunter22\nnot a setting\n",
+        "state/play.example.org/locations.json": base,
+        "state/play.example.org/escalations.jsonl": "",
+        "state/old.example.org_25565/locations.json": base,
+        "state/_skills/locations.json": base,
+        "skills/hello.md": "---\nname: Привет\ndescription: Greets.\n---\nHi.",
+        "skills/tome.md": "word " * 60_000,
+        "AGENTS.md": "You are…",
+    }
+    source = folder_of(tmp_path / "pepa", files)
+    with (source / "state/play.example.org/escalations.jsonl").open("w") as file:
+        file.truncate(LARGEST_FILE + 1)
+    # As after `crofter init` with the same server, and an edit in Notepad.
+    (home.root / ".env").write_text("MC_HOST=play.example.org # ours\n", "utf-16")
+    result = await app.import_bot(Home(home.root), source)
+    assert (result["settings"], result["skills"]) == (["MC_PORT", "MC_AUTHME_PASSWORD"], ["hello"])
+    assert (home.root / "state" / load_settings(home.root / ".env", {})[0].server_key / "places.jsonl").exists()
+    assert result["other_servers"] == ["old.example.org"]
+    skipped = {each["what"]: each["why"] for each in result["skipped"]}
+    assert "32 MB" in skipped.pop("state/play.example.org/escalations.jsonl")
+    assert "256 KB" in skipped.pop("skills/tome.md")
+    assert skipped.keys() == {".env, line 4", "state/_skills", "AGENTS.md"}
+
+
+def test_no_key_comes_without_its_address_and_no_setting_that_would_stop_the_start(tmp_path):
+    (tmp_path / ".env").write_text("PRACTICE_SPEED=4\n")
+    theirs = {
+        "OPENAI_API_KEY": "for-a-proxy",
+        "OPENAI_BASE_URL": "proxy/v1",
+        "MC_HOST": "example.org",
+        "MC_USERNAME": "Hob",
+    }
+    assert arrival.bring_settings(Haul("Mindcraft", tmp_path, theirs), Home(tmp_path)) == ["MC_USERNAME"]
+    assert (tmp_path / ".env").read_text() == "PRACTICE_SPEED=4\nMC_USERNAME=Hob\n"
+
+
+@hypothesis_settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(
+    st.dictionaries(
+        st.sampled_from("abc"), st.recursive(st.text("a,{}[]()/*'\"`\\\n", max_size=6), st.lists, max_leaves=4)
+    )
+)
+def test_plain_values_are_read_whatever_is_computed_beside_them(values):
+    entries = "".join(f"{key}: {json.dumps(value)}, // it's {{\n" for key, value in values.items())
+    assert read_object(f"{{ size: pick(1, `)`) / 2, {entries} }}; run()") == (values, ["size"])

@@ -154,7 +154,7 @@ def test_a_stored_area_without_an_expiry_holds_and_one_with_a_bad_expiry_is_name
     [
         ("areas:\n  - {name: hut, from: [1], to: [2, 3]}", "line 2: areas.from: a corner is"),
         ("areas:\n  - {name: hut, from: [1, 2], to: [2, 3, 4]}", "a y in both corners"),
-        ("areas:\n  - {name: hut, from: [1, .nan], to: [2, 3]}", "finite"),
+        ("areas:\n  - {name: hut, from: [1, .nan], to: [2, 3]}", "line 2: areas.from should be a valid number"),
         ("areas:\n  - {name: hut, from: [1, 2], to: [2, 3], forbid: entering}", "'edits' or 'entry'"),
         ("areas:\n  - {name: hut, from: [1, 2], to: [2, 3], forbit: entry}", "did you mean forbid"),
         ("build_margin: 0", "build_margin should be"),

@@ -34,11 +34,44 @@ FILES = {
         ("contract.yaml", "goal: [{}]\neffects: [dig]", "is not a goal"),
         ("contract.yaml", "goal: [gained: {item: sand, count: 0}]", "count should be"),
         ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [fly]", "line 2: effects"),
+        ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [Dig]", "did you mean dig"),
+        (
+            "contract.yaml",
+            "goal:\n- any:\n  - Gained: {item: sand}",
+            "line 3: 'Gained' is not a goal (did you mean gained",
+        ),
+        ("contract.yaml", "goal:\n- gained:\n    item: sand\n    cuont: 3", "line 4: in the goal gained, unknown key"),
+        (
+            "contract.yaml",
+            "goal:\n- gained:\n    item: sand\n    count:",
+            "line 4: in the goal gained, count has no value",
+        ),
+        ("contract.yaml", "goal:\n- gained:\n  item: sand", "line 2: indent the fields"),
+        (
+            "SKILL.md",
+            "---\nname: sand\nDescription: x\n---\n",
+            "line 3: 'Description' is not a key of Agent Skills (did",
+        ),
+        ("SKILL.md", "---\nname: sand\ndescription:\n---\n", "line 3: the description must be text"),
+        ("SKILL.md", "---\nname:\tsand\ndescription: x\n---\n", "line 2: other readers refuse a tab"),
+        ("SKILL.md", "---\nname: sand\ndescription: x\nmetadata: {a: b}\n---\n", "line 4: the front matter takes no"),
+        ("skill.py", "async def run(count: int = 1):\n\tpass\n        pass", "line 3: inconsistent use of tabs"),
     ],
 )
 def test_a_broken_skill_names_its_fault(file, text, words):
     assert Skill.read("sand", FILES).problem is None
     assert words in Skill.read("sand", {**FILES, file: text}).problem
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_skill_that_was_saved_on_windows_is_the_same_skill(home, encoding):
+    (folder := home.root / "skills/sand").mkdir(parents=True)
+    for file, text in FILES.items():
+        (folder / file).write_text(text, encoding, newline="\r\n")
+    assert repository.read_uncommitted(Home(home.root), "sand").files == FILES
+    home.git("add", "skills")
+    home.git("commit", "-m", "Add sand")
+    assert Reader(Home(home.root)).read_all()["sand"].reviewed.files == FILES
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)

@@ -1,12 +1,11 @@
 """Puts a haul in the home. Nothing that the home has is replaced, so bringing the same again adds nothing."""
 
-import os
 from collections import Counter
 from pathlib import Path
 
-import dotenv
-
 from crofter.core.clock import Clock
+from crofter.core.documents import read_text
+from crofter.core.env_file import assignments, fault_in, with_values
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
 from crofter.core.secrets import Secrets
@@ -15,7 +14,7 @@ from crofter.core.values import Json
 from crofter.learning.library import Library
 from crofter.operator.importing import mindcraft, pepa
 from crofter.operator.importing.haul import Haul, ServerHaul
-from crofter.store import lines
+from crofter.store import disk, lines
 from crofter.store.escalations import highest_id
 from crofter.store.memory import LONGEST_NOTE
 from crofter.store.notes import EVERYONE, Note, Notes
@@ -27,6 +26,7 @@ _GROUPS = (
     ("OPENAI_BASE_URL", "OPENAI_API_KEY", "MODEL"),
     ("TELEGRAM_BOT_TOKEN", "TELEGRAM_OPERATOR_CHAT_ID", "TELEGRAM_API_URL"),
 )
+_ADDRESSES = [group[0] for group in _GROUPS]
 
 
 def read_folder(folder: Path, home: Home) -> Haul:
@@ -43,23 +43,33 @@ def read_folder(folder: Path, home: Home) -> Haul:
 
 def bring_settings(haul: Haul, home: Home) -> list[str]:
     """Returns the names that it set."""
-    present, _ = load_settings(home.env_file, {})
-    taken = {name.upper() for name in present.model_fields_set}
-    brought = []
-    for name, value in haul.settings.items():
+    load_settings(home.env_file, {})
+    text = read_text(home.env_file)
+    own = {each.name: each.value for each in assignments(text) if each.value}
+    brought: dict[str, str] = {}
+    addresses_first = sorted(haul.settings, key=lambda name: name not in _ADDRESSES)
+    for name in (name for name in addresses_first if own.get(name) != haul.settings[name]):
         group = next((group for group in _GROUPS if name in group), (name,))
-        if taken.intersection(group):
-            haul.skip(name, f"the home has its own {min(taken.intersection(group))}")
-            continue
         with haul.trying(name):
-            try:
-                load_settings(Path(os.devnull), {name: value})
-            except UsageError as error:
-                raise UsageError(str(error).partition(": ")[2]) from None
-            home.env_file.touch(0o600)
-            dotenv.set_key(home.env_file, name, value, quote_mode="auto")
-            brought.append(name)
-    return brought
+            if differing := [each for each in group if each in own and own[each] != haul.settings.get(each)]:
+                raise UsageError(f"the home has its own {min(differing)}")
+            if name != group[0] and group[0] in haul.settings.keys() - own.keys() - brought.keys():
+                raise UsageError(f"it belongs with {group[0]}, which was skipped")
+            _check_beside(home, brought, name, haul.settings[name])
+            brought[name] = haul.settings[name]
+    if brought:
+        disk.replace(home.env_file.resolve(), with_values(text, brought).encode(), sync=True, private=True)
+    return [*brought]
+
+
+def _check_beside(home: Home, brought: dict[str, str], name: str, value: str) -> None:
+    """A value that is right by itself may still clash with another, and the home must start afterwards."""
+    if fault := fault_in(value.strip() or "-"):
+        raise UsageError(f"its value {fault}")
+    try:
+        load_settings(home.env_file, {**brought, name: value})
+    except UsageError as error:
+        raise UsageError(str(error).partition(": ")[2]) from None
 
 
 async def bring_rest(haul: Haul, home: Home, server_key: str, library: Library, secrets: Secrets) -> Json:
@@ -78,7 +88,10 @@ async def bring_rest(haul: Haul, home: Home, server_key: str, library: Library, 
             skills.append(skill.name)
         except CrofterError as error:
             haul.skip(f"the skill {skill.name}", str(error))
-    return {**counts, "skills": skills}
+    elsewhere = [
+        key for key, server in haul.servers.items() if key not in (None, server_key) and server != ServerHaul()
+    ]
+    return {**counts, "skills": skills, "other_servers": elsewhere}
 
 
 def _bring_server(haul: Haul, server: ServerHaul, folder: Path, secrets: Secrets) -> Counter[str]:

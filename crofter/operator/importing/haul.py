@@ -34,6 +34,8 @@ class Haul:
     servers: dict[str | None, ServerHaul] = field(default_factory=dict)
     """By the name of the server's folder under `state/`. None is whichever server the home is for."""
     skills: list[Skill] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
+    """The other bot's, whether or not they are brought."""
     skipped: list[Json] = field(default_factory=list)
 
     def server(self, key: str | None) -> ServerHaul:

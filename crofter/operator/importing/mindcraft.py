@@ -5,10 +5,10 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-import json5
-
+from crofter.core.documents import read_text
 from crofter.core.errors import UsageError
 from crofter.operator.importing.haul import Haul, json_object, read_file
+from crofter.operator.importing.javascript import read_object
 from crofter.store.memory import LONGEST_NOTE
 
 BOT = "Mindcraft"
@@ -19,9 +19,6 @@ _PROVIDERS = {
     "openrouter": ("https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
     "ollama": ("http://127.0.0.1:11434/v1", ""),
 }
-_OVERRIDE = re.compile(
-    r"""process\.env\.\w+\s*\|\|\s*|\(\s*process\.env\.\w+\s*&&\s*JSON\.parse\([\w.]+\)\s*\)\s*\|\|"""
-)
 
 
 def is_here(folder: Path) -> bool:
@@ -31,17 +28,26 @@ def is_here(folder: Path) -> bool:
 def read(folder: Path) -> Haul:
     haul, profiles = Haul(BOT, folder), []
     with haul.trying("settings.js"):
-        settings = _settings(read_file(folder / "settings.js"))
+        settings, computed = _settings(read_text(folder / "settings.js"))
+        if computed:
+            haul.skip(f"settings.js: {', '.join(computed)}", "they are computed, and the file is not run")
         listed = settings.pop("profiles", [])
         profiles = [str(each) for each in listed] if isinstance(listed, list) else []
         haul.settings = {ours: str(settings.pop(theirs)) for theirs, ours in _SETTINGS.items() if theirs in settings}
         if settings:
             haul.skip(f"settings.js: {', '.join(settings)}", "Crofter has no such settings")
+    keys = {}
+    if (folder / "keys.json").exists():
+        with haul.trying("keys.json"):
+            keys = {name: str(key) for name, key in json_object(read_file(folder / "keys.json")).items() if key}
+    haul.secrets += keys.values()
     for other in profiles[1:]:
         haul.skip(other, "a home has one bot; only the first profile is brought")
     for first in profiles[:1]:
         with haul.trying(first):
-            _read_profile(haul, first, json_object(read_file(folder / first)))
+            _read_profile(haul, first, json_object(read_file(folder / first)), keys)
+    if unused := [name for name, key in keys.items() if key != haul.settings.get("OPENAI_API_KEY")]:
+        haul.skip(f"keys.json: {', '.join(unused)}", "only the key of the model that is brought is needed")
     name = haul.settings.get("MC_USERNAME")
     for path in sorted(folder.glob("bots/*/*")):
         with haul.trying(haul.name_of(path)):
@@ -53,17 +59,13 @@ def read(folder: Path) -> Haul:
     return haul
 
 
-def _settings(text: str) -> dict[str, Any]:
+def _settings(text: str) -> tuple[dict[str, Any], list[str]]:
     if not (start := re.search(r"(?:settings\s*=|export\s+default)\s*(?=\{)", text)):
         raise UsageError("it has no `settings = {…}`")
-    literal = _OVERRIDE.sub("", text[start.end() :])
-    settings, problem, _ = json5.parse(literal, consume_trailing=False)
-    if problem or not isinstance(settings, dict):
-        raise UsageError(f"its settings are not plain values ({str(problem).partition(' ')[2]})")
-    return settings
+    return read_object(text[start.end() :])
 
 
-def _read_profile(haul: Haul, where: str, profile: dict[str, Any]) -> None:
+def _read_profile(haul: Haul, where: str, profile: dict[str, Any], keys: dict[str, str]) -> None:
     if name := profile.pop("name", None):
         haul.settings["MC_USERNAME"] = str(name)
     model = profile.pop("model", None)
@@ -73,10 +75,10 @@ def _read_profile(haul: Haul, where: str, profile: dict[str, Any]) -> None:
         )
     if model:
         with haul.trying(f"{where}: model"):
-            haul.settings |= _model(haul, model if isinstance(model, dict) else {"model": model})
+            haul.settings |= _model(model if isinstance(model, dict) else {"model": model}, keys)
 
 
-def _model(haul: Haul, model: dict[str, Any]) -> dict[str, str]:
+def _model(model: dict[str, Any], keys: dict[str, str]) -> dict[str, str]:
     name = str(model.get("model", ""))
     provider = str(model.get("api") or ("openai" if re.match(r"gpt|o\d", name) else name.partition("/")[0]))
     if provider not in _PROVIDERS:
@@ -84,8 +86,7 @@ def _model(haul: Haul, model: dict[str, Any]) -> dict[str, str]:
     address, key_name = _PROVIDERS[provider]
     if own := str(model.get("url", "")).rstrip("/"):
         address = f"{own.removesuffix('/v1')}/v1" if provider == "ollama" else own
-    keys = haul.folder / "keys.json"
-    key = json_object(read_file(keys)).get(key_name) if key_name and keys.exists() else None
+    key = keys.get(key_name)
     if key_name and not key:
         raise UsageError(f"keys.json has no {key_name}")
     values = {"MODEL": name.removeprefix(f"{provider}/"), "OPENAI_BASE_URL": address, "OPENAI_API_KEY": key}

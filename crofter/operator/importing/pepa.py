@@ -1,16 +1,17 @@
 """Reads a pepa-pi-bot folder."""
 
-import io
 import re
 from pathlib import Path
 
-from dotenv import dotenv_values
 from pydantic import AliasChoices, BaseModel, Field, FiniteFloat
 
 from crofter.actions.places import SPAWN, place_name
-from crofter.core.address import DEFAULT_PORT
-from crofter.core.documents import load_yaml
+from crofter.core.address import DEFAULT_PORT, check_host
+from crofter.core.documents import decode
+from crofter.core.env_file import assignments
 from crofter.core.errors import UsageError
+from crofter.core.plain_yaml import load_yaml
+from crofter.core.secrets import find_secrets
 from crofter.core.settings import NAMES
 from crofter.learning.skill import GUIDE, Skill, check_name, guide_text
 from crofter.operator.importing.haul import Haul, ServerHaul, json_object, read_file
@@ -47,8 +48,15 @@ def read(folder: Path) -> Haul:
     if (folder / ".env").exists():
         with haul.trying(".env"):
             _read_settings(haul, read_file(folder / ".env"))
-    for server in sorted(path for path in folder.glob("state/*") if path.is_dir()):
-        _read_server(haul, server, haul.server(server.name.removesuffix(f"_{DEFAULT_PORT}").lower()))
+    haul.secrets += find_secrets(folder / ".env", {})
+    for path in sorted(folder.glob("state/[!.]*")):
+        with haul.trying(haul.name_of(path)):
+            if not path.is_dir():
+                raise UsageError("Crofter has no use for it")
+            _read_server(haul, path, haul.server(_server_key(path.name.lower(), haul.settings)))
+    for own in ("AGENTS.md", "prompts", "extensions"):
+        if (folder / own).exists():
+            haul.skip(own, "Crofter has prompts and code of its own; see prompts/persona.md")
     for path in sorted(folder.glob("skills/*")):
         if path.name not in ("README.md", ".gitkeep"):
             with haul.trying(haul.name_of(path)):
@@ -56,10 +64,24 @@ def read(folder: Path) -> Haul:
     return haul
 
 
+def _server_key(folder: str, settings: dict[str, str]) -> str:
+    """Its earlier versions left the port out of the folder's name, whatever the port was."""
+    try:
+        check_host(folder)
+    except ValueError:
+        raise UsageError("it is not named after a server") from None
+    if folder == settings.get("MC_HOST", "").lower() and settings.get("MC_PORT", "").isdigit():
+        folder += f"_{settings['MC_PORT']}"
+    return folder.removesuffix(f"_{DEFAULT_PORT}").replace(":", "-")
+
+
 def _read_settings(haul: Haul, text: str) -> None:
-    # The parser takes `NAME= # note` for the value "# note".
-    parsed = dotenv_values(stream=io.StringIO(re.sub(r"(?m)^([^=\n]*=)[ \t]+#.*", r"\1", text)), interpolate=False)
-    values = {name.upper(): value for name, value in parsed.items() if value}
+    values = {}
+    for each in assignments(text):
+        if not each.name:
+            haul.skip(f".env, line {each.line}", "it is not NAME=value")
+        elif each.value:
+            values[each.name] = each.value
     if values.get("PI_DEFAULT_PROVIDER", "openai") == "openai" and "OPENAI_API_KEY" in values:
         values.pop("PI_DEFAULT_PROVIDER", None)
         values["MODEL"] = values.pop("PI_DEFAULT_MODEL", "") or values.get("MODEL", "")
@@ -103,9 +125,12 @@ def _skill(path: Path) -> Skill:
     text = read_file(path)
     parts = re.fullmatch(r"---[ \t]*\n(.*?)^---[ \t]*$(.*)", text, re.DOTALL | re.MULTILINE)
     front = _front_matter(parts[1]) if parts else {}
-    name = check_name(re.sub(r"[^a-z0-9]+", "-", str(front.get("name") or path.stem).lower()).strip("-"))
+    names = (re.sub(r"[^a-z0-9]+", "-", str(each).lower()).strip("-") for each in (front.get("name") or "", path.stem))
+    name = check_name(next(filter(None, names), path.stem))
     description = " ".join(str(front[key]) for key in ("description", "when_to_use") if front.get(key))
-    return Skill.read(name, {GUIDE: guide_text(name, description, parts[2] if parts else text)})
+    guide = guide_text(name, description, parts[2] if parts else text)
+    # As the library will read it, so that one that is too large is skipped now.
+    return Skill.read(name, {GUIDE: decode(guide.encode(), GUIDE)})
 
 
 def _front_matter(text: str) -> dict[str, object]:
