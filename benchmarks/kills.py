@@ -1,0 +1,73 @@
+"""Kills the real bot at seeded moments of its work, and checks what it knows and does after each restart.
+
+python -m benchmarks.kills [--seed N] [--kills N] [--only Undoing ...]
+"""
+
+import argparse
+import asyncio
+import random
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from benchmarks.figures import Figure, report
+from benchmarks.processes import new_home
+from tests.keeping import doings
+from tests.keeping.controls import commit_every_fault
+from tests.keeping.trial import CHECKS, Ordeal
+from tests.model import ScriptedModel
+from tests.scene import Scene
+
+SHARES = {
+    doings.Starting: 10,
+    doings.Digging: 10,
+    doings.Building: 10,
+    doings.Undoing: 10,
+    doings.Giving: 8,
+    doings.Chatting: 10,
+    doings.Remembering: 10,
+    doings.Deciding: 10,
+    doings.Project: 8,
+    doings.Keeping: 10,
+    doings.Learning: 4,
+}
+
+
+@asynccontextmanager
+async def new_ordeal() -> AsyncIterator[Ordeal]:
+    async with await Scene.open(speed=8) as world, ScriptedModel() as model, new_home(world) as bot:
+        yield await Ordeal.open(world, bot, model)
+
+
+async def measure(seed: int, kills: int, only: list[str]) -> list[Figure]:
+    chance = random.Random(seed)
+    kinds = [kind for kind, share in SHARES.items() if not only or kind.__name__ in only for _ in range(share)]
+    chance.shuffle(kinds)
+    async with new_ordeal() as ordeal:
+        for kind in kinds[:kills]:
+            doing = await kind.undergo(ordeal, moment := kind.some_moment(chance))
+            when = "after its answer" if doing.trial.was_answered else "in mid-work"
+            print(doing.name, kind.__name__, moment, when, ordeal.found() or "", flush=True)
+            if ordeal.faults["restart"]:
+                break
+        else:
+            await ordeal.audit(ordeal.trials)
+        await ordeal.bot.stop()
+        ordeal.audit_files()
+    async with new_ordeal() as control:
+        await commit_every_fault(control)
+    print(ordeal.found() or "")
+    trials, caught = ordeal.trials, len(control.found())
+    return [
+        Figure("Kills; of those, before the answer", f"{len(trials)}; {sum(not each.was_answered for each in trials)}"),
+        Figure("Records acknowledged", str(sum(len(trial.records) for trial in trials))),
+        *(Figure(name, str(len(ordeal.faults[key])), "0", not ordeal.faults[key]) for key, name in CHECKS.items()),
+        Figure("Checks that catch a planted fault", str(caught), str(len(CHECKS)), caught == len(CHECKS)),
+    ]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--kills", type=int, default=sum(SHARES.values()), help="stop after so many")
+    parser.add_argument("--only", nargs="+", default=[], choices=[kind.__name__ for kind in SHARES])
+    report(asyncio.run(measure(**vars(parser.parse_args()))))
