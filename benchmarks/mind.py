@@ -8,16 +8,16 @@ import asyncio
 import json
 import math
 import os
-import random
 import tempfile
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import median
 
+from benchmarks.ageing import age
 from benchmarks.figures import Figure, report
 from crofter.mind.model import DRAFTING
 from tests.home import NAME, BotHome
@@ -28,7 +28,6 @@ MOST_LETTERS, MOST_DIFFERING, LONGEST_DELAY_MS, MOST_IDLE_CALLS, MOST_GROWTH = 9
 IDLE_SPEED = 20
 WARM_UP = 3
 CARRIED = "bread cobblestone dirt oak_log oak_planks stick torch coal wheat wheat_seeds stone_axe iron_pickaxe".split()  # noqa: SIM905
-PLAYERS = ["Alex", *(f"Player{number}" for number in range(19))]
 
 
 @dataclass
@@ -77,61 +76,12 @@ async def staged(*, aged: bool = False, settings: dict[str, object], **options: 
             home.use_world(world)
             home.use_model(model)
             if aged:
-                live_a_year(home.root / "state" / f"127.0.0.1_{world.port}")
+                age(home.root / "state" / f"127.0.0.1_{world.port}", years=1)
             try:
                 await home.start(**settings)
                 yield Stage(world, home, model)
             finally:
                 await home.stop()
-
-
-def live_a_year(state: Path) -> None:
-    """Each day: 20 notes, a meeting with each of 20 players, and 300 lines of chat. Two notes in ten say "come"."""
-    dice, days = random.Random(1), [date.today() - timedelta(days=back) for back in range(365, 0, -1)]
-    things = ["wheat", "sheep", "iron", "bridge", "tower", "birthday", "boat", "village", "portal", "horse"]
-    verbs = ["come to see", "come back for", "look after", "mend", "trade", "find", "avoid", "paint", "feed", "move"]
-
-    def words() -> str:
-        at = f"{dice.randint(-400, 400)} {dice.randint(50, 90)} {dice.randint(-400, 400)}"
-        return f"{dice.choice(verbs)} the {dice.choice(things)} at {at}"
-
-    def write(name: str, records: list[dict[str, object]]) -> None:
-        (state / name).parent.mkdir(parents=True, exist_ok=True)
-        (state / name).write_text("".join(json.dumps(record) + "\n" for record in records))
-
-    told = [
-        {"ts": f"{day}T12:00:00+00:00", "text": words(), "by": dice.choice(PLAYERS)} for day in days for _ in range(20)
-    ]
-    kinds = ["fact"] * 18 + ["promise", "concern"]
-    write(
-        "notes.jsonl",
-        [
-            {**note, "id": number, "kind": dice.choice(kinds), "audience": "everyone"}
-            for number, note in enumerate(told, 1)
-        ],
-    )
-    met = [(str(day), count) for count, day in enumerate(days, 1)]
-    write(
-        "people.jsonl",
-        [
-            {"name": name, "first_met": met[0][0], "last_met": day, "days": count}
-            for day, count in met
-            for name in PLAYERS
-        ],
-    )
-    places = [f"{owner} {thing}" for owner in ("old", "new", "north", "south", "east", "west") for thing in things]
-    write(
-        "places.jsonl",
-        [
-            {"name": name, "dimension": "overworld", "position": [at, 64, at], "by": "Alex", "verified": True}
-            for at, name in enumerate(places)
-        ],
-    )
-    for day in days:
-        write(
-            f"journal/{day}.jsonl",
-            [{"ts": f"{day}T12:00:00+00:00", "kind": "said", "text": words()} for _ in range(300)],
-        )
 
 
 async def summonses(count: int) -> list[Figure]:

@@ -22,6 +22,13 @@ class Usage(NamedTuple):
     handles: float
     processes: float
 
+    def __str__(self) -> str:
+        return f"{self.total_mb:.0f} MB (own {self.own_mb:.0f}, children {self.children_mb:.0f})"
+
+    @property
+    def total_mb(self) -> float:
+        return self.own_mb + self.children_mb
+
     @classmethod
     def of(cls, pid: int) -> "Usage":
         family = family_of(pid)
