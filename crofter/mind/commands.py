@@ -13,6 +13,7 @@ from crofter.core.values import Call
 
 HELP, WHERE = Call("help"), Call("where")
 
+_TYPED = re.compile(r"!([A-Za-z][\w-]*)(?:\s+(.*))?", re.DOTALL)
 _SHORT_FORMS = {"come": "goto", "go": "goto", HOME: f"goto {HOME}", SPAWN: f"goto {SPAWN}"}
 _WITH_A_PLAYER = ("goto", "follow", "guard")
 # The argument that needs no `key=`.
@@ -29,10 +30,15 @@ _BARE = {
 }
 
 
+def typed_verb(line: str) -> str | None:
+    """The word after the `!`, when the line is a command."""
+    typed = _TYPED.fullmatch(line.strip())
+    return typed[1].lower() if typed else None
+
+
 def parse_command(line: str, speaker: str) -> Call | None:
     """None when the line is no command. Raises `UsageError` for arguments that cannot be read."""
-    typed = re.fullmatch(r"!([A-Za-z][\w-]*)(?:\s+(.*))?", line.strip(), re.DOTALL)
-    if not typed:
+    if not (typed := _TYPED.fullmatch(line.strip())):
         return None
     verb, _, rest = f"{_SHORT_FORMS.get(typed[1].lower(), typed[1].lower())} {typed[2] or ''}".strip().partition(" ")
     if verb in (HELP.action, WHERE.action):

@@ -9,6 +9,7 @@ from typing import TypeVar
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.rate import Rate
+from crofter.mind.commands import HELP, typed_verb
 from crofter.mind.language import language_of
 from crofter.mind.request import Line, Request
 
@@ -20,6 +21,7 @@ MOST_INSTANT_REPLIES = 12
 IGNORE_SECONDS = 600
 LONGEST_HEARD = 4096
 MOST_LINES_A_MINUTE = 120
+FULL_HELP_SECONDS = 300
 
 T = TypeVar("T")
 
@@ -34,6 +36,7 @@ class Speaker:
     ignored_until: float = -math.inf
     lines: Rate = field(default_factory=lambda: Rate(MOST_LINES_A_MINUTE, 60))
     refusals: Rate = field(default_factory=lambda: Rate(1, 60))
+    full_helps: Rate = field(default_factory=lambda: Rate(1, FULL_HELP_SECONDS))
 
 
 @dataclass
@@ -55,6 +58,9 @@ class Conversations:
 
     def phrases_for(self, who: str, words: str) -> Prompts:
         """In the language of the words, or else the one that they last spoke."""
+        # A command's outcome is worded in English, which would stand in brackets in every answer of another language.
+        if typed_verb(words) not in (None, HELP.action):
+            return self.prompts
         speaker = self._speaker(who)
         speaker.phrases = language_of(words, self.prompts) or speaker.phrases
         return speaker.phrases
@@ -78,6 +84,10 @@ class Conversations:
     def may_tell_limit(self, who: str) -> bool:
         """Only now and then, or the refusals would be a flood themselves."""
         return self._speaker(who).refusals.allows(self.clock.monotonic())
+
+    def may_help_in_full(self, who: str) -> bool:
+        """The whole list takes several lines of everyone's chat."""
+        return self._speaker(who).full_helps.allows(self.clock.monotonic())
 
     def count_reply(self, who: str) -> bool:
         """True for the reply that shows them to be a machine, which would keep the two talking for ever."""

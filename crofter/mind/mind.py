@@ -202,8 +202,7 @@ class Mind:
 
     async def _obey(self, request: Request, call: Call) -> None:
         if call == commands.HELP:
-            verbs = [*(action.verb for action in self._gate.registry), *self._library.names()[:10]]
-            request.answer(request.phrases.phrase("help", actions=", ".join(verbs)))
+            request.answer(self._help(request))
         elif call == commands.WHERE:
             request.answer(await self._where(request.phrases))
         else:
@@ -215,6 +214,12 @@ class Mind:
                 await job.finished()
             note_outcome(request, job)
             request.answer(report(job, request.phrases))
+
+    def _help(self, request: Request) -> str:
+        if request.origin.in_game and not self.conversations.may_help_in_full(request.origin.label):
+            return request.phrases.phrase("help.again")
+        verbs = [*(action.verb for action in self._gate.registry), *self._library.names()[:10]]
+        return request.phrases.phrase("help", actions=", ".join(verbs))
 
     async def _where(self, phrases: Prompts) -> str:
         try:

@@ -43,6 +43,7 @@ cancelled: ""
 where: I'm at $position.
 where.busy: I'm at $position, and $doing.
 help: "Try !come, !follow, !guard, !home, !stop, !where, !keepout, or !ACTION key=value with: $actions."
+help.again: Try !come, !follow, !guard, !home, !stop, !where or !keepout; I listed the rest for you just now.
 no_model: I only know a few phrases, such as "come here", "follow me" and "stop". Say !help for more.
 no_model.operator: I have no model, so I only know summons and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
 model_down: I can't think just now, but summons and !commands work. Say !help for those.

@@ -39,6 +39,7 @@ escalated.keepout.kept_out: Не буду заходить в $detail, если 
 where: Я на $position.
 where.busy: Я на $position, сейчас занят.
 help: "Попробуй !come, !follow, !guard, !home, !stop, !where, !keepout или !ДЕЙСТВИЕ ключ=значение: $actions."
+help.again: Попробуй !come, !follow, !guard, !home, !stop, !where или !keepout; остальное я тебе только что перечислил.
 no_model: Я знаю лишь несколько фраз, например «иди сюда», «за мной» и «стой». Остальное покажет !help.
 no_model.operator: У меня нет модели, поэтому я понимаю только простые вызовы и !команды. Задай OPENAI_API_KEY или OPENAI_BASE_URL, а также MODEL в .env.
 model_down: Сейчас я не могу думать, но простые вызовы и !команды работают. Их покажет !help.

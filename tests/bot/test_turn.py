@@ -86,7 +86,7 @@ async def test_summons_work_while_the_provider_is_down(world, model, bot, alex):
     await alex.hears("Я на месте", sender=NAME)
     assert await world.distance(NAME, (-5, 64, 8)) < 2
     await alex.say("!where")
-    await alex.hears("Я на -", sender=NAME)
+    await alex.hears("I'm at -", sender=NAME)
     await alex.say("Crofter, how are you?")
     await alex.hears("can't think just now", sender=NAME)
     assert not any("provider" in line.text for line in alex.heard)

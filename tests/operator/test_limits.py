@@ -9,6 +9,7 @@ import aiohttp
 import pytest
 
 from crofter.assembly import assemble
+from crofter.body.outbox import LONGEST_LINE
 from crofter.building.formats import Schematic, write_sponge
 from crofter.building.states import State
 from crofter.core.documents import LARGEST_DOCUMENT
@@ -21,7 +22,7 @@ from crofter.core.settings import Settings
 from crofter.core.shipped import shipped
 from crofter.core.values import Origin, Rank
 from crofter.learning.skill import Skill, guide_text
-from crofter.mind.conversations import LONGEST_HEARD, MOST_LINES_A_MINUTE
+from crofter.mind.conversations import FULL_HELP_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE
 from crofter.operator import api, limits
 from crofter.operator.service import Operator
 from tests.mind.parts import SteppedClock
@@ -87,6 +88,29 @@ async def test_a_line_that_is_too_long_or_one_of_a_flood_is_refused_once_and_cos
     assert "Try !come" in await answers("Sam", "!help")
     clock.seconds += 60
     assert "Try !come" in await answers("Alex", "!help")
+
+
+async def test_help_is_one_line_when_asked_again_and_commands_keep_to_the_chat_language(operator):
+    mind, said = operator.bot.mind, []
+    mind.conversations.clock = clock = SteppedClock()
+
+    async def answer(who, words, surface="chat"):
+        await mind.hear(Origin(surface, who, Rank.SUMMONS, words), said.append)[1].wait()
+        return said.pop()
+
+    assert "find_blocks" in await answer("Alex", "!help")
+    again = await answer("Alex", "!help")
+    assert "!come" in again and len(again) < LONGEST_LINE
+    assert "find_blocks" in await answer("Sam", "!help")
+    for _ in range(2):
+        assert "find_blocks" in await answer("operator", "!help", "cli")
+    clock.seconds += FULL_HELP_SECONDS
+    assert "find_blocks" in await answer("Alex", "!help")
+
+    mind.conversations.phrases_for("Alex", "привет")
+    for command in ("!goto x=1 x=2", "!dgi"):
+        assert (await answer("Alex", command)).isascii()
+    assert "Попробуй" in await answer("Alex", "!help")
 
 
 async def test_requests_have_a_size_a_depth_and_a_rate(home, operator, monkeypatch):
