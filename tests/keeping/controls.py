@@ -11,11 +11,12 @@ async def commit_every_fault(ordeal):
     doing = Undoing(trial := await ordeal.begin())
     await doing.remember(f"{trial.name} is to be lost")
     await trial.stock("paper", 2, may_give=1)
-    trial.cells.add(hole := trial.at(1, -1, 1))
+    await trial.stock("dirt", 2)
+    trial.cells.add(trial.at(2, 0, 2))
     for _ in range(2):
         await trial.do("give", player="Alex", item="paper")
-        await trial.do("dig", **trial.xyz(1, -1, 1))
-        await world.set_block(hole, "grass_block")
+        await trial.do("place", item="dirt", **trial.xyz(2, 0, 2))
+        await trial.do("dig", **trial.xyz(2, 0, 2))
         await trial.do("say", text=f"Said in {trial.name}")
     await eventually(
         lambda: world.chat_log(NAME), lambda said: [each.text for each in said].count(f"Said in {trial.name}") == 2
