@@ -16,6 +16,7 @@ from benchmarks.soak import faults, records
 from benchmarks.soak.claims import Claims
 from benchmarks.soak.setting import OWNERS_CHAT, Setting
 from benchmarks.soak.visitors import Visitors
+from crofter.core.child import ChildRefused
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import first_of
 from tests.home import NAME
@@ -96,8 +97,12 @@ class Soak:
         for visit in itertools.cycle(Visitors(self.setting).visits):
             if not await self._rest(self.plan.between_visits):
                 return
-            self.visits[visit.__name__] += 1
-            self.setting.log(f"{visit.__name__}: {await visit()}")
+            try:
+                self.setting.log(f"{visit.__name__}: {await visit()}")
+                self.visits[visit.__name__] += 1
+            except ChildRefused as refusal:
+                # The visitors can fall, drown or be killed like anyone.
+                self.setting.log(f"{visit.__name__} was cut short: {refusal}")
 
     async def _look_after(self) -> None:
         """The owner asks how it is, tells it something, turns down what waits, and merges what it has drafted."""

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from benchmarks.soak.setting import Setting
 from crofter.core.boxes import Cell, cell_of, moved
+from crofter.core.child import ChildRefused
 from crofter.rails import nature
 from tests.home import NAME
 from tests.model import calls
@@ -103,9 +104,11 @@ class Visitors:
             item = self._dice.choice(["oak_log", "cobblestone", "oak_planks", *["dirt"] * is_seen])
             for along, up in itertools.product((-1, 0, 1), (0, 1)):
                 cell = moved(feet, (2, up, along))
-                if await setting.server.world.block(cell) == "air" and await sam.place(item, cell):
-                    setting.others_blocks.add(cell)
-                    placed += 1
+                # On a slope there may be nothing to place it against.
+                with contextlib.suppress(ChildRefused):
+                    if await setting.server.world.block(cell) == "air" and await sam.place(item, cell):
+                        setting.others_blocks.add(cell)
+                        placed += 1
         return f"placed {placed} {item}"
 
     async def misbehave(self) -> str:
