@@ -38,8 +38,8 @@ class Puppet {
     const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[world.address] ?? world.address
     const checkTimeoutInterval = 60_000 * world.options.speed
     const { port } = world
-    /** @type {import('../engine/types').Connection} */
     const quietly = { hideErrors: true, validateChannelProtocol: false }
+    /** @type {import('../engine/types').Connection} */
     this.client = createClient({ host, port, username: name, version: VERSION, checkTimeoutInterval, ...quietly })
     this.#listen()
   }
