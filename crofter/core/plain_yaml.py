@@ -110,6 +110,10 @@ def _described(error: yaml.MarkedYAMLError, text: str) -> str:
         problem = "a tab cannot indent YAML; use spaces"
     elif indentation.strip(" "):
         problem = "this is indented with no-break spaces, as text from a web page is; use plain ones"
+    elif lines[at].lstrip().startswith("```"):
+        problem = "this is the code fence of a chat or a web page; remove the lines with ```"
+    elif pasted := [number for number, line in enumerate(lines[: at + 1]) if re.match(r"[\w -]*[:-]\xa0", line)]:
+        at, problem = pasted[0], "this has a no-break space, as text from a web page does; use a plain one"
     else:
         within = f" {error.context} from line {began + 1}" if began is not None and began < at else ""
         problem = f"{error.problem}{within}; check the indentation, and put quotes round a value that has : or *"

@@ -28,6 +28,8 @@ class GoalError(UsageError):
 
 
 class Contract(Strict):
+    needs_a_value = ("minutes",)
+
     goal: tuple[Json, ...] = Field(min_length=1)
     """Each entry is one goal word with its fields, or `any` with a list of such; `$name` stands for an argument."""
     effects: frozenset[Effect] = frozenset()

@@ -127,6 +127,8 @@ def test_the_example_names_every_setting_and_changes_none(tmp_path):
         ("may_give:\n  - *_sapling\n", "line 2: .*put quotes round"),
         ("may_give:\n  - bread\n   - apple\n", "line 2: may_give: write each item by itself"),
         ("may_give:\n\xa0\xa0- bread\n", "line 2: .*no-break spaces"),
+        ("build_margin:\xa08\nareas: []\n", "line 1: .*a no-break space"),
+        ("```yaml\nmay_give: [bread]\n```\n", "line 1: .*code fence"),
         ("may_give: [bread]\n---\nareas: []\n", "line 2: `---` begins a second document"),
         ("may_give: []\nbuild_margin 8\n\nareas: []\n", "line 2: could not find expected ':'"),
         ("\nmay_discard:\n  # - dirt\n", "line 2: may_discard has no value"),

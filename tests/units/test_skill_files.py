@@ -31,6 +31,7 @@ FILES = {
         ("skill.py", "async def run(count: int = 1): ...\nprint(1)", "line 2: only imports"),
         ("skill.py", "async def run(amount: int = 1): ...", "$count is not an argument"),
         ("contract.yaml", "goal: []\neffects: [dig]", "line 1: goal"),
+        ("contract.yaml", "goal: [gained: {item: sand}]\nminutes:", "line 2: minutes has no value"),
         ("contract.yaml", "goal: [{}]\neffects: [dig]", "is not a goal"),
         ("contract.yaml", "goal: [gained: {item: sand, count: 0}]", "count should be"),
         ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [fly]", "line 2: effects"),
