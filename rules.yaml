@@ -1,5 +1,8 @@
 # What the bot may do without asking you. It reads this file when it starts.
 
+# The version of this file's format.
+version: 1
+
 # Items that it hands to anyone who asks; * matches any part of a name. Anything else is escalated,
 # except what it has just gathered for the one who asked.
 may_give:

@@ -43,6 +43,28 @@ class Strict(BaseModel):
         return {key: value for key, value in data.items() if value is not None}
 
 
+class Versioned(Strict):
+    """A whole file, which may name the version of its format."""
+
+    newest_version: ClassVar[int] = 1
+
+    version: int = 1
+
+    # This runs before the check of the keys, since a newer format may well have new ones.
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_other_versions(cls, data: Any) -> Any:
+        version = data.get("version") if isinstance(data, dict) else None
+        if version is None or str(version) in map(str, range(1, cls.newest_version + 1)):
+            return data
+        if re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
+            problem = "this is for a newer Crofter (version {version}; this one reads {newest}); upgrade Crofter"
+        else:
+            problem = "version here is that of the file's format; write {newest}, remove it, or check its indentation"
+        values = {"key": "version", "version": str(version), "newest": cls.newest_version}
+        raise PydanticCustomError("other_version", problem, values)
+
+
 def decode(content: bytes, name: str, largest: int = LARGEST_DOCUMENT) -> str:
     if len(content) > largest:
         raise UsageError(f"{name} is larger than {largest // 1024} KB; shorten it.")
@@ -95,7 +117,8 @@ def parse_yaml(model: type[M], text: str, name: str) -> M:
 def location_of(error: ValidationError) -> list[int | str]:
     """The keys and indexes that lead to the first thing wrong."""
     first = error.errors()[0]
-    return [*first["loc"], *([first["ctx"]["key"]] if first["type"] in ("unknown_key", "empty_key") else [])]
+    is_of_a_key = first["type"] in ("unknown_key", "empty_key", "other_version")
+    return [*first["loc"], *([first["ctx"]["key"]] if is_of_a_key else [])]
 
 
 def explain(error: ValidationError) -> str:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 
 from crofter.core.boxes import HIGHEST, LOWEST, Box
 from crofter.core.chat_formats import ChatRules
-from crofter.core.documents import Strict, parse_yaml, read_text, refuse_misnamed
+from crofter.core.documents import Strict, Versioned, parse_yaml, read_text, refuse_misnamed
 from crofter.core.errors import UsageError
 from crofter.core.servers import Listed, ProfileName, Server
 
@@ -84,7 +84,7 @@ RUBBLE = (
 _NUMBERS = ("build_margin", "base_radius", "base_clearance", "approval_hours")
 
 
-class Rules(Strict):
+class Rules(Versioned):
     needs_a_value = ("may_discard", *_NUMBERS)
 
     may_give: tuple[Item, ...] = ()

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from crofter.actions.goals import GOALS
 from crofter.actions.goals.goal import AnyOf, Goal
-from crofter.core.documents import Strict, explain, location_of
+from crofter.core.documents import Versioned, explain, location_of
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.values import Effect, Json
 
@@ -27,7 +27,7 @@ class GoalError(UsageError):
         self.problem = problem
 
 
-class Contract(Strict):
+class Contract(Versioned):
     needs_a_value = ("minutes",)
 
     goal: tuple[Json, ...] = Field(min_length=1)

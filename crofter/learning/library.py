@@ -21,6 +21,7 @@ from crofter.learning.skill import CODE, EVIDENCE, Skill
 from crofter.learning.standing import Standing
 from crofter.learning.unsent import Unsent
 from crofter.learning.versions import Folder, Reader, Versions
+from crofter.store import disk
 from crofter.store.journal import Journal
 
 __all__ = ["Entry", "Library"]
@@ -206,7 +207,8 @@ class Library:
     def evidence(self, skill: Skill) -> str:
         """The last runs, as reviewers get them."""
         shown = ("ts", "digest", "where", "arguments", "status", "reason", "detail")
-        return "".join(json.dumps({key: getattr(run, key) for key in shown}) + "\n" for run in self.runs.of(skill))
+        records = ({key: getattr(run, key) for key in shown} for run in self.runs.of(skill))
+        return "".join(json.dumps({**record, "v": disk.FORMAT}) + "\n" for record in records)
 
     async def _send(self, skill: Skill, subject: str) -> str:
         async with self.git:

@@ -28,7 +28,6 @@ class Spending(BaseModel):
 
 
 class Day(BaseModel):
-    v: int = 1
     date: str = ""
     total: Spending = Spending()
     payers: dict[str, Spending] = {}

@@ -26,7 +26,6 @@ _TREASURES = ("diamond", "emerald", "raw_gold", "obsidian", "ancient_debris", "g
 
 
 class Told(BaseModel):
-    v: int = 1
     last: AwareDatetime | None = None
     had: set[str] = set()
     """The kinds of item that it has ever picked up."""

@@ -17,6 +17,8 @@ _REPLACEABLE = ("control.json", "runs.checkpoint.json")
 class _Stamp(BaseModel):
     """Only a version. It speaks for the whole folder, and so for the files that are prose or pictures."""
 
+    v: int = 0
+
 
 def refuse_newer(home: Home, server: str) -> None:
     """Reads only the ends of files, so it takes no longer after years. Deeper files are checked as they are read."""
@@ -27,7 +29,8 @@ def refuse_newer(home: Home, server: str) -> None:
 
 
 def stamp(home: Home) -> None:
-    if not (home.state / _STAMP).exists():
+    """From here on, an older release keeps off the folder."""
+    if slate.read(home.state / _STAMP, _Stamp).v != disk.FORMAT:
         slate.write(home.state / _STAMP, _Stamp())
 
 
