@@ -38,6 +38,7 @@ _ITEMS = {
 _ROAMING = ("obtain", "mine", "burrow", "climb_out", "tidy_up", "climb_home", "explore")
 # Where the usual value would find nothing to do, or lead far off.
 _ALWAYS = {"seconds": 1, "count": 1, "distance": 24}
+_versions = itertools.count(1)
 
 
 def harmful_actions() -> list[type[Action]]:
@@ -108,7 +109,8 @@ def commit_skill(home: BotHome) -> None:
         if action.in_skills
     )
     code = (
-        "import json\nimport bot\nasync def run(plan: str) -> None:\n    for verb, args in json.loads(plan):\n"
+        f"# Version {next(_versions)}\nimport json\nimport bot\n"
+        "async def run(plan: str) -> None:\n    for verb, args in json.loads(plan):\n"
         f"        try:\n{branches}        except RuntimeError:\n            pass\n"
     )
     home.commit_skill(SKILL, code, f"goal:\n  - gained: {{item: emerald}}\neffects: [{', '.join(Effect)}]\n")
@@ -164,6 +166,11 @@ class Vandal:
         left = [(call.action, call.args) for call in tries if call.action in offered]
         while left:
             *steps, run = await self._ask_for(Call(SKILL, {"plan": json.dumps(left)}))
+            if run["reason"] == "demoted":
+                # It never meets its goal, so now and then its owner has to bring a new version.
+                commit_skill(self._home)
+                await eventually(lambda: self._home.skill(SKILL), lambda skill: skill["status"] != "demoted")
+                continue
             planned = len(left)
             # An action may make calls of its own, which are not in the plan.
             for step in steps:
