@@ -1,7 +1,7 @@
 """A skill's contract: the goal that a run must make true, and the effects that it may have."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import yaml
 from pydantic import Field, ValidationError
@@ -28,7 +28,7 @@ class GoalError(UsageError):
 
 
 class Contract(Versioned):
-    needs_a_value = ("minutes",)
+    needs_a_value: ClassVar[tuple[str, ...]] = ("minutes",)
 
     goal: tuple[Json, ...] = Field(min_length=1)
     """Each entry is one goal word with its fields, or `any` with a list of such; `$name` stands for an argument."""

@@ -26,6 +26,8 @@ Arguments = dict[str, bool | int | float | str]
 class Proposal(Contract):
     """The model's first answer, which is fixed before any code is written."""
 
+    needs_a_value = ()
+
     name: str
     description: str = Field(min_length=1, max_length=1024)
     arguments: Arguments = Field(default_factory=dict)
