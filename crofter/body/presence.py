@@ -13,6 +13,7 @@ from crofter.body.backoff import Backoff
 from crofter.body.body import Body
 from crofter.body.connection import Connection
 from crofter.body.ping import UNREACHABLE, survey
+from crofter.body.profiles import worded_for
 from crofter.body.setback import Setback
 from crofter.body.visit import Transfer, Visit
 from crofter.core.address import Address
@@ -137,7 +138,7 @@ class Presence:
         elif pause:
             self._announce("disconnected", Setback("waiting", "The last run ended in a wait to reconnect."), pause)
         while True:
-            setback = await self._try(address, pause)
+            setback = worded_for(self._settings.profile, await self._try(address, pause))
             if setback.fatal:
                 self._state = "stopped"
                 self._announce("stopped", setback)

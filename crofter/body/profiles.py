@@ -1,7 +1,10 @@
 """The servers that the operator has named, and which of them the bot is meant to be on."""
 
+import re
+
 from pydantic import BaseModel
 
+from crofter.body.setback import Setback
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.home import Home
 from crofter.core.rules import Rules, load_rules
@@ -57,6 +60,16 @@ def settings_for(profile: str, settings: Settings, rules: Rules) -> Settings:
         may_transfer_to=server.may_transfer_to,
         practice_speed=settings.practice_speed if server.address.is_local else 1,
     )
+
+
+def worded_for(profile: str, setback: Setback) -> Setback:
+    """Remedies name the settings of `.env`, but a listed profile has its own."""
+    if profile in (DEFAULT_PROFILE, PRACTICE):
+        return setback
+    sentence = str(setback).replace("MC_AUTHME_PASSWORD", f"MC_AUTHME_PASSWORD_{password_suffix(profile)}")
+    if re.search(r"MC_(HOST|VERSION|AUTH_MODE)\b", str(setback)):
+        sentence += f" For the profile {profile}, set that under `servers` in rules.yaml."
+    return Setback(setback.reason, sentence, fatal=setback.fatal, wait=setback.wait)
 
 
 def _for_practice(settings: Settings) -> Settings:

@@ -13,7 +13,9 @@ from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.rules import Rules
 from crofter.core.settings import load_settings
+from crofter.world.manners import LoginGate, Manners
 from tests.home import NAME
+from tests.presence.servers import Resident
 from tests.scene import Scene
 
 RULES = """
@@ -78,6 +80,16 @@ def test_a_profile_has_its_own_address_version_and_password():
     assert friends.mc_authme_password is None and practice.mc_authme_password is None
     assert town.mc_authme_password.get_secret_value() == "for-town"
     assert {"for-home", "for-town"} <= set(friends.secrets)
+
+
+@pytest.mark.world(manners=Manners(login=LoginGate(timeout=15)))
+async def test_a_remedy_names_the_profiles_own_settings(tmp_path, world):
+    home = Home(tmp_path)
+    Whereabouts(profile="old-town").remember(home)
+    for more, remedy in (("", "set MC_AUTHME_PASSWORD_OLD_TOWN in"), ("version: '1.20.1'", "`servers` in rules.yaml")):
+        home.rules_file.write_text(f"servers:\n  old-town:\n    address: 127.0.0.1:{world.port}\n    {more}\n")
+        async with Resident(tmp_path, world.port) as bot:
+            assert remedy in (await bot.notes("stopped"))["problem"]
 
 
 def test_a_profile_that_was_removed_gives_way_to_the_default(tmp_path):
