@@ -9,11 +9,14 @@ from pydantic import Field, PrivateAttr, model_validator
 from crofter.actions.action import Action, Context, Coordinate, PlayerName
 from crofter.actions.focus import Heading
 from crofter.actions.places import HOME, PlaceName, find_place, known_places, place_name
+from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Json, Outcome, Position
 from crofter.rails.intents import Intent, Travel
 
 LONGEST_FOLLOW_SECONDS = 1800
 SHORTEST_TRIP_DEADLINE = 900
+# In blocks. Digging for ore leaves landings a little above a tunnel, and those lead nowhere.
+_A_LEVEL, _A_FLIGHT, _WIDEST_MINE = 4, 24, 160
 
 
 async def _locate(context: Context, player: str) -> tuple[str, Position]:
@@ -70,7 +73,28 @@ class Goto(Action):
         context.job.head(self.verb, self._heading)
         # A second a block, since home may be any distance away.
         async with context.deadline(max(SHORTEST_TRIP_DEADLINE, self._blocks)):
-            return await replace(context, bounded=self.place != HOME).work("goto", **self._target)
+            context = replace(context, bounded=self.place != HOME)
+            outcome = await context.work("goto", **self._target)
+            if outcome.reason != "path_blocked" or not (way := await self._way_out_of_its_mine(context)):
+                return outcome
+            for x, y, z in way:
+                if (leg := await context.work("goto", x=x, y=y, z=z)).reason not in ("arrived", "path_blocked"):
+                    return leg
+            return await context.work("goto", **self._target)
+
+    async def _way_out_of_its_mine(self, context: Context) -> list[Cell]:
+        """The search cannot find stairs that begin beyond the loaded chunks, when the goal itself is in sight."""
+        here, to = (await context.body.observe()).position, self._heading.to
+        assert to is not None
+        has_height = "player" in self._target or self._target["y"] is not None
+        mine = context.means.workings.mine_around(here, _WIDEST_MINE)
+        if not mine or min(mine.mouth[1], to.y if has_height else math.inf) <= here.y + _A_LEVEL:
+            return []
+        if not (await context.body.ask("whereabouts"))["underground"]:
+            return []
+        *stairs, mouth = mine.way_up(here.y + _A_LEVEL)
+        # From the mouth, a player may be out of sight.
+        return [*stairs[::_A_FLIGHT], mouth, *([cell_of(to)] if "player" in self._target else [])]
 
 
 class Follow(Action):

@@ -1,5 +1,6 @@
 """What the bot has left about in the world and must put right, and where its mines are."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Literal
 
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.clock import Clock
-from crofter.core.values import Json
+from crofter.core.values import Json, Position
 from crofter.store import backlog, lines
 
 Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
@@ -17,6 +18,8 @@ Fill stays, and is only ground."""
 
 MOST_MINES = 8
 MOST_TRIES = 12
+IN_A_MINE = 24
+"""How near to a landing."""
 # Past this many lines that no longer say anything, the file is written anew.
 _MOST_STALE = 2000
 
@@ -33,6 +36,9 @@ class Mine:
     landings: dict[int, Cell] = field(default_factory=dict)
     """By height: the last place where it stood on its stairs or in a tunnel."""
     heading: int = 0
+
+    def way_up(self, height: float) -> list[Cell]:
+        return [*(landing for its, landing in sorted(self.landings.items()) if its > height), self.mouth]
 
 
 class Workings:
@@ -64,6 +70,12 @@ class Workings:
     @property
     def mines(self) -> list[Mine]:
         return list(self._loaded._mines.values())
+
+    def mine_around(self, at: Position, within: int = IN_A_MINE) -> Mine | None:
+        def distance(mine: Mine) -> float:
+            return min(math.dist(at, landing) for landing in mine.landings.values())
+
+        return next((mine for mine in sorted(self.mines, key=distance) if distance(mine) <= within), None)
 
     def at(self, dimension: str, cell: Cell) -> Mark | None:
         return self._loaded._marks.get((dimension, cell))

@@ -1,5 +1,7 @@
 import pytest
 
+from crofter.core.clock import Clock
+from crofter.store.workings import Workings
 from tests.home import NAME
 from tests.scene import eventually
 
@@ -148,3 +150,35 @@ async def test_it_draws_on_its_chest_and_puts_right_what_a_stopped_job_left(worl
     assert (await bot.do("goto", x=0, z=0))["reason"] == "path_blocked"
     await eventually(lambda: world.position(NAME), lambda at: at[1] >= GROUND + 1)
     assert not await world.hurts(NAME)
+
+
+async def test_it_makes_a_pickaxe_for_stone_when_its_iron_one_is_nearly_spent(world, bot):
+    await world.give(NAME, "iron_pickaxe", damage=240)
+    await world.give(NAME, "oak_log", 4)
+    await bot.carries("oak_log", 4)
+    assert (await bot.do("obtain", item="cobblestone", count=2))["status"] == "verified"
+    assert (await world.inventory(NAME))["cobblestone"] >= 2
+    slots = (await world.player(NAME)).slots.values()
+    assert [stack.damage for stack in slots if stack.name == "iron_pickaxe"] == [240]
+
+
+@pytest.mark.world(view_distance=2)
+async def test_called_from_its_mine_it_walks_out_by_stairs_that_are_out_of_sight(world, home):
+    workings, mouth = Workings(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock()), (94, 64, 0)
+    for step in range(1, 15):
+        await world.fill((94 - step, 64 - step, 0), (94 - step, 66 - step, 0), "air")
+        workings.reach(mouth, (94 - step, 64 - step, 0), 2)
+    await world.fill((0, 50, 0), (80, 51, 0), "air")
+    workings.reach(mouth, (0, 50, 0), 2)
+    home.use_world(world)
+    await home.start()
+    await world.teleport(NAME, (0, 50, 0))
+    alex = await world.add_player("Alex", at=(0, 64, 4))
+    await eventually(lambda: home.verb("status"), lambda status: status["position"][1] == 50)
+    await home.sees("Alex")
+
+    await alex.say("come here")
+
+    await alex.hears("I'm here")
+    assert await world.distance(NAME, (0, 64, 4)) < 4
+    assert not await world.changes(by=NAME)

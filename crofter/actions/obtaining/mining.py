@@ -8,7 +8,7 @@ from pydantic import Field
 
 from crofter.actions.action import Action, Context, GameName, ItemCount
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, check_overworld
-from crofter.actions.obtaining.tidying import come_up, mine_around
+from crofter.actions.obtaining.tidying import come_up
 from crofter.core.almanac import Almanac, spoken_counts
 from crofter.core.boxes import Cell
 from crofter.core.planning import SEA_LEVEL
@@ -109,7 +109,7 @@ async def _old_mine(field: Fieldwork, source: Source, here: Position) -> OldMine
     context = field.context
     workings = context.means.workings
     if (await context.body.ask("whereabouts"))["underground"]:
-        return mine_around(workings, here)
+        return workings.mine_around(here)
     if source.item == "dirt":
         return None
     near = [each for each in workings.mines if math.dist(here, each.mouth) <= WALKS_TO_A_MINE[source.is_deep]]

@@ -72,6 +72,12 @@ class Provisions:
         has_iron_to_spare = not stock["iron_ingot"] and all(each.item != "raw_iron" for each in steps)
         return await self._equip(stock, is_long=is_long) or (has_iron_to_spare and await self._arm(stock, wood))
 
+    async def replace_pickaxe(self) -> None:
+        """When all that it has left are the uses that are kept for ore."""
+        stock = Counter((await self._context.body.observe()).inventory)
+        item = "stone_pickaxe" if stock["cobblestone"] >= 3 else "wooden_pickaxe"
+        await self._get_once("spare pickaxe", (item,), stock[item] + 1, legs=2)
+
     async def _arm(self, stock: Counter[str], logs: int) -> bool:
         """Against the archers of the caves, from iron that it has come by."""
         for item, (iron, wood) in _ARMOUR.items():

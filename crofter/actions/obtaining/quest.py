@@ -210,6 +210,8 @@ class Quest:
         if self._barren[source] > BARREN_SECONDS + 12 * source.seconds:
             detail = f"I mined for {self._barren[source] // 60} minutes and found no {source.names[0]}"
             raise _final("not_found", detail, lacking=source.item)
+        if outcome.reason == "missing_tool" and not source.is_deep and any(map(_is_kept, await self.stock())):
+            await self._provisions.replace_pickaxe()
         if outcome.reason in _MOVE_ON:
             await come_up(self._field)
             await self._field.call("explore", _ANY, distance=max(8, min(24, self._context.max_travel // 2)))
@@ -221,6 +223,10 @@ class Quest:
         inputs: list[Choice] = [want.items, *((step.item,) for step in steps)]
         kept = dict.fromkeys((item for recipe in recipes for cell in recipe.cells for item in cell), 64)
         return {**kept, **dict.fromkeys((item for choice in inputs for item in choice), 2**16), **self._field.keep}
+
+
+def _is_kept(item: str) -> bool:
+    return item.endswith("_pickaxe") and not item.startswith(("wooden", "stone"))
 
 
 def _is_barred(source: Source, want: Want, in_sight: dict[Source, float]) -> bool:

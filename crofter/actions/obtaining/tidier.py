@@ -5,7 +5,7 @@ import contextlib
 import math
 
 from crofter.actions.gate import Gate
-from crofter.actions.obtaining.tidying import TIDIES_WITHIN, mine_around
+from crofter.actions.obtaining.tidying import TIDIES_WITHIN
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import IDLE, Call, Ended, Event, Origin, Rank
 
@@ -47,7 +47,7 @@ class Tidier:
             return
         where = await body.ask("whereabouts")
         is_stranded = where["trapped"] if self._was_blocked else False
-        is_below = where["underground"] and mine_around(workings, seen.position)
+        is_below = where["underground"] and workings.mine_around(seen.position)
         if not (chores or is_stranded or is_below):
             return
         has_company = any(at and math.dist(at, seen.position) <= COMPANY for at in seen.players.values())

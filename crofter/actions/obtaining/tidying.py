@@ -1,7 +1,5 @@
 """Coming back up, and putting right what its work has left: scaffolding, stations, holes, half-felled trees."""
 
-import math
-
 from crofter.actions.action import Action, Context
 from crofter.actions.obtaining.felling import SOIL, fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
@@ -11,10 +9,9 @@ from crofter.core.values import Json, Outcome, Position, Status
 from crofter.rails import nature
 from crofter.rails.intents import Travel
 from crofter.rails.site import Site
-from crofter.store.workings import Mark, Mine, Workings
+from crofter.store.workings import IN_A_MINE, Mark
 
 TIDIES_WITHIN = 64
-_IN_A_MINE = 24
 _AT_HAND = 5
 _WIDEST_CROWN = 4
 
@@ -51,30 +48,19 @@ class TidyUp(Action):
         return Outcome(Status.VERIFIED, "tidied", "tidied up after myself")
 
 
-def mine_around(workings: Workings, at: Position) -> Mine | None:
-    def distance(mine: Mine) -> float:
-        return min(math.dist(at, landing) for landing in mine.landings.values())
-
-    return next((mine for mine in sorted(workings.mines, key=distance) if distance(mine) <= _IN_A_MINE), None)
-
-
 async def come_up(field: Fieldwork, *, from_any_pit: bool = False) -> Outcome | None:
     """None when it is in the open already. Raises `Ended` when it cannot get there."""
     context = field.context
     where, seen = await context.body.ask("whereabouts"), await context.body.observe()
     if not where["underground"] and not where["trapped"]:
         return None
-    await _take_up(field, await _chores(context, _IN_A_MINE))
-    mine = mine_around(context.means.workings, seen.position) if where["underground"] else None
-    way = _way_up(mine, seen.position) if mine else []
+    await _take_up(field, await _chores(context, IN_A_MINE))
+    mine = context.means.workings.mine_around(seen.position) if where["underground"] else None
+    way = mine.way_up(seen.position.y) if mine else []
     climber = Fieldwork(context, field.keep, spares_own=not from_any_pit and not where["trapped"])
     raise_unless_verified(outcome := await climber.work("climb_out", way=way))
-    await _fill(field, await _chores(context, _IN_A_MINE))
+    await _fill(field, await _chores(context, IN_A_MINE))
     return outcome
-
-
-def _way_up(mine: Mine, start: Position) -> list[Cell]:
-    return [*(landing for height, landing in sorted(mine.landings.items()) if height > start.y), mine.mouth]
 
 
 async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark]:
@@ -139,7 +125,7 @@ async def clear_the_way(context: Context) -> None:
     is_aloft = moved(feet, DOWN) in near and near[moved(feet, DOWN)].kind == "scaffold"
     has_station = any(mark.kind == "station" for mark in near.values())
     if is_aloft or (has_station and (await context.body.ask("whereabouts"))["underground"]):
-        await _take_up(Fieldwork(context), await _chores(context, _IN_A_MINE if is_aloft else _AT_HAND))
+        await _take_up(Fieldwork(context), await _chores(context, IN_A_MINE if is_aloft else _AT_HAND))
 
 
 async def _take_up(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
