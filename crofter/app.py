@@ -15,6 +15,7 @@ from crofter.body.connection import Connection
 from crofter.body.profiles import Whereabouts, current_settings, settings_for
 from crofter.core.address import Address
 from crofter.core.clock import Clock
+from crofter.core.documents import read_text
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.own_prompts import check_prompts
@@ -50,8 +51,8 @@ async def run(
 ) -> None:
     """`settings` are those of `.env`, before any profile. `bridge` is a child that was started ahead of time."""
     warnings = [*warnings, *check_prompts(home)]
-    if not home.rules_file.exists():
-        warnings.append("There is no rules.yaml, so no area is listed and every rule is at its default.")
+    if not read_text(home.rules_file).strip():
+        warnings.append("rules.yaml is missing or empty, so no area is listed and every rule is at its default.")
     bot = assemble(home, current_settings(home, settings))
     moves = Moves(lambda profile: assemble(home, settings_for(profile, settings, load_rules(home.rules_file))))
     operator = Operator(bot, running=True, moves=moves)

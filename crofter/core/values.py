@@ -1,6 +1,7 @@
 """The values that pass between layers."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
@@ -93,7 +94,8 @@ class Call:
 
     def __str__(self) -> str:
         def shown(value: object) -> str:
-            return value if isinstance(value, str) and value.isidentifier() else json.dumps(value, ensure_ascii=False)
+            is_plain = isinstance(value, str) and (value.isidentifier() or re.fullmatch(r"-?[0-9]+", value))
+            return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
 
         return " ".join([self.action, *(f"{key}={shown(value)}" for key, value in self.args.items())])
 

@@ -29,3 +29,10 @@ async def test_an_edit_is_told_as_not_in_force_or_as_broken_and_the_rails_stay(h
         assert ".env has changed" in await told_after(".env", "MAX_TRAVEL_BLOCKS=50\n")
         assert "persona.md, line 1" in await told_after("prompts/persona.md", "You are $nam.\n")
     assert operator.bot.gate.means.rules.build_margin == 6
+
+
+async def test_an_emptied_rules_file_is_warned_of(world, home):
+    home.write("rules.yaml", "\n")
+    home.use_world(world)
+    await home.start()
+    assert "rules.yaml is missing or empty" in home.output
