@@ -88,7 +88,8 @@ class Child:
         finally:
             if not self._reading.done():
                 self._kill_group()
-        await asyncio.shield(self._reading)
+            # Even when cancelled: the loop may close next, and would leave the child's pipes open.
+            await asyncio.shield(self._reading)
 
     def _kill_group(self) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
