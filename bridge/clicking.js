@@ -1,35 +1,34 @@
 // A right click on a block, which places, uses or opens.
+const { FACES } = require('./geometry')
 const { nextSequence } = require('./hands')
 const { withPermit } = require('./permits')
-const { FACES } = require('./reach')
 
-const TOP = 1
+/** @typedef {import('./reach').Side} Side */
 
-/** @param {import('./worker').Work} work @param {import('./reach').Side} side @param {() => void} [onSending] @param {import('./permits').Errand} [errand] */
-async function clickOn(work, { position, face }, onSending, errand) {
+/** @param {import('./work').Work} work @param {Side} side @param {() => void} [onSending] @param {import('./permits').Errand} [errand] */
+async function clickOn(work, side, onSending, errand) {
   const { bot } = work
-  const cursor = FACES[face].scaled(0.5).offset(0.5, 0.5, 0.5)
-  await withPermit(
-    work,
-    'place',
-    position,
-    () => {
-      onSending?.()
-      bot._client.write('block_place', {
-        hand: 0,
-        location: position,
-        direction: face,
-        cursorX: cursor.x,
-        cursorY: cursor.y,
-        cursorZ: cursor.z,
-        insideBlock: false,
-        worldBorderHit: false,
-        sequence: nextSequence(bot),
-      })
-    },
-    errand,
-  )
+  function send() {
+    onSending?.()
+    sendClick(bot, side, FACES[side.face].scaled(0.5).offset(0.5, 0.5, 0.5))
+  }
+  await withPermit(work, 'place', side.position, send, errand)
   bot.swingArm('right')
 }
 
-module.exports = { TOP, clickOn }
+/** The bare packet; `cursor` is within the block. @param {import('mineflayer').Bot} bot @param {Side} side @param {import('vec3').Vec3} cursor */
+function sendClick(bot, { position, face }, cursor) {
+  bot._client.write('block_place', {
+    hand: 0,
+    location: position,
+    direction: face,
+    cursorX: cursor.x,
+    cursorY: cursor.y,
+    cursorZ: cursor.z,
+    insideBlock: false,
+    worldBorderHit: false,
+    sequence: nextSequence(bot),
+  })
+}
+
+module.exports = { clickOn, sendClick }

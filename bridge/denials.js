@@ -7,7 +7,7 @@ const { reportChanges } = require('./senses')
 /**
  * The edit that the server made of a touch, once Python has heard of it. An `explicable` refusal may have nothing to
  * do with whose land it is.
- * @param {import('./worker').Work} work @param {import('./permits').Deed} deed @param {Block} before
+ * @param {import('./work').Work} work @param {import('./permits').Deed} deed @param {Block} before
  * @param {() => Promise<Block>} answer @param {() => boolean} [explicable]
  */
 async function editOrDenial(work, deed, before, answer, explicable = () => false) {

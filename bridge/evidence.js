@@ -2,7 +2,7 @@
 const { inventoryCounts } = require('./hands')
 const { Failure } = require('./outcome')
 
-/** @typedef {import('./worker').Work} Work */
+/** @typedef {import('./work').Work} Work */
 
 const ANSWER_MS = 10_000
 

@@ -1,7 +1,7 @@
 // What a player would see from where the bot stands. Blocks that nothing exposes are left out, since servers ban X-ray.
 const { Vec3 } = require('vec3')
 const { droppedItem } = require('./evidence')
-const { FACES } = require('./reach')
+const { FACES } = require('./geometry')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {{text?: string, ''?: string, extra?: unknown[]}} Component */

@@ -4,7 +4,7 @@ const { Failure } = require('./outcome')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('vec3').Vec3} Vec3 */
-/** @typedef {import('./worker').Work} Work */
+/** @typedef {import('./work').Work} Work */
 /** @typedef {'dig' | 'place' | 'bucket' | 'animal'} Deed */
 
 /**

@@ -1,6 +1,7 @@
 // Getting to where a block can be seen and touched, as a player would have to.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
+const { EYE_HEIGHT, FACES } = require('./geometry')
 const { Failure } = require('./outcome')
 const { walk } = require('./walking')
 
@@ -9,15 +10,6 @@ const { walk } = require('./walking')
 
 // The game allows 4.5; the rest is for not standing in the middle of a block.
 const PLANNED_REACH = 3.7
-const EYE_HEIGHT = 1.62
-const FACES = [
-  new Vec3(0, -1, 0),
-  new Vec3(0, 1, 0),
-  new Vec3(0, 0, -1),
-  new Vec3(0, 0, 1),
-  new Vec3(-1, 0, 0),
-  new Vec3(1, 0, 0),
-]
 
 /** @param {Side} side */
 function middleOf({ position, face }) {
@@ -92,4 +84,4 @@ function loadedBlock(bot, position) {
   return block
 }
 
-module.exports = { FACES, approach, openSides, loadedBlock }
+module.exports = { approach, openSides, loadedBlock }

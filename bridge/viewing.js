@@ -2,6 +2,7 @@
 const { deflateSync } = require('node:zlib')
 const { Vec3 } = require('vec3')
 const { droppedItem } = require('./evidence')
+const { EYE_HEIGHT, eyesOf } = require('./geometry')
 const { signs } = require('./looking')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -9,7 +10,6 @@ const { signs } = require('./looking')
 /** @typedef {{player?: string, at?: [number, number, number], yaw?: number, pitch?: number}} Aim */
 /** @typedef {{eye: Vec3, yaw: number, pitch: number}} Camera */
 
-const EYE_HEIGHT = 1.62
 const RANGE = 32
 const PICTURE_RANGE = 48
 // Tangents of half the field of view, which is 70 degrees high.
@@ -63,7 +63,7 @@ function shownBy(bot, player) {
 
 /** @param {Bot} bot @param {Aim} aim @returns {Camera} */
 function cameraFor(bot, { player, at, yaw = bot.entity.yaw, pitch = bot.entity.pitch }) {
-  const eye = bot.entity.position.offset(0, EYE_HEIGHT, 0)
+  const eye = eyesOf(bot)
   const shower = player ? bot.players[player]?.entity : undefined
   const way = (shower ? shownBy(bot, shower) : at && new Vec3(...at).offset(0.5, 0.5, 0.5))?.minus(eye)
   if (!way) return { eye, yaw, pitch }

@@ -82,4 +82,4 @@ function outcomeOf(error) {
   return (error instanceof Failure ? error : new Failure('bridge_error', String(error), 'unknown')).outcome
 }
 
-module.exports = { Worker, Work, outcomeOf }
+module.exports = { Worker, outcomeOf }

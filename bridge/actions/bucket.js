@@ -1,15 +1,15 @@
 // Fills a bucket with water, or pours it out. The server acts on what the bot looks at, so the line of sight is checked.
 const { Vec3 } = require('vec3')
 const { usedUp } = require('../evidence')
+const { EYE_HEIGHT, FACES } = require('../geometry')
 const { carried, inventoryCounts } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
 const { withPermit } = require('../permits')
-const { FACES, approach, openSides } = require('../reach')
+const { approach, openSides } = require('../reach')
 const { reportChanges } = require('../senses')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 
-const EYE_HEIGHT = 1.62
 const STEPS_OF_SIGHT = 100
 
 /** @param {import('../work').Work} work @param {{item: string, position: [number, number, number]}} request */

@@ -2,11 +2,11 @@
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { roundTrip } = require('../evidence')
+const { TOP } = require('../geometry')
 const { spoken, verified } = require('../outcome')
 const { walk } = require('../walking')
 const { breakBlock, diggableBlock, quickestTool } = require('./dig')
 
-const TOP = 1
 const PICK_UP_MS = 1500
 
 /** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */

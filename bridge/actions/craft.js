@@ -6,7 +6,7 @@ const { withInventory, withWindow } = require('../windows/opening')
 
 const RESULT = 0
 
-/** @param {import('../worker').Work} work @param {Request} request */
+/** @param {import('../work').Work} work @param {Request} request */
 function run(work, request) {
   /** @param {import('../windows/clicks').Slots} slots */
   const use = (slots) => craft(slots, request)

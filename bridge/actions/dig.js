@@ -9,7 +9,7 @@ const { withPermit } = require('../permits')
 const { approach, loadedBlock, openSides } = require('../reach')
 const { walk } = require('../walking')
 
-/** @typedef {import('../worker').Work} Work */
+/** @typedef {import('../work').Work} Work */
 /** @typedef {import('prismarine-block').Block} Block */
 /** @typedef {import('prismarine-entity').Entity} Entity */
 

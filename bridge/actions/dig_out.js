@@ -1,9 +1,7 @@
 // Digs the block that the bot is stuck in, for the reflex that is waiting on it.
+const { TOP, eyesOf } = require('../geometry')
 const { Failure, spoken, verified } = require('../outcome')
-const { eyesOf } = require('../survival/threats')
 const { breakBlock, diggableBlock, quickestTool } = require('./dig')
-
-const TOP_FACE = 1
 
 /** The whole blocks at its eyes and at its feet, in that order. @param {import('mineflayer').Bot} bot */
 function blocksAround(bot) {
@@ -29,7 +27,7 @@ async function run(work, { x, y, z }) {
   const block = diggableBlock(bot, position)
   const tool = quickestTool(block, [undefined, ...bot.inventory.items()])
   if (tool) await work.wait(bot.equip(tool, 'hand'))
-  const { edit } = await breakBlock(work, block, TOP_FACE)
+  const { edit } = await breakBlock(work, block, TOP)
   return verified('dug', `dug myself out of ${block.name} at ${spoken(position)}`, edit)
 }
 

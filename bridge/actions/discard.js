@@ -5,7 +5,7 @@ const { aim } = require('../throwing')
 const { OUTSIDE } = require('../windows/clicks')
 const { withInventory } = require('../windows/opening')
 
-/** @param {import('../worker').Work} work @param {{items: Record<string, number>}} request */
+/** @param {import('../work').Work} work @param {{items: Record<string, number>}} request */
 async function run(work, { items }) {
   const { bot } = work
   for (const [item, count] of Object.entries(items)) carried(bot, item, count)

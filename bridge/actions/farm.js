@@ -1,8 +1,9 @@
 // A click on top of the ground, with a hoe or with seed.
 const { Vec3 } = require('vec3')
-const { TOP, clickOn } = require('../clicking')
+const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { blockChange } = require('../evidence')
+const { TOP } = require('../geometry')
 const { carried } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
 const { approach, loadedBlock } = require('../reach')

@@ -1,11 +1,11 @@
 // Fells a whole tree, from a pillar where it must, and takes the pillar down.
 const { goals } = require('mineflayer-pathfinder')
+const { EYE_HEIGHT, eyesOf } = require('../geometry')
 const { LEAVES, feetOf, keyOf, vectorOf } = require('../mining/ground')
 const { withHands } = require('../mining/hands')
 const { aimAt } = require('../mining/sight')
 const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnelling')
 const { Failure, verified } = require('../outcome')
-const { eyesOf } = require('../survival/threats')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {{logs: number[][], name: string, pillar: number[][]}} Tree */
@@ -137,7 +137,8 @@ class Feller {
     this.pillar.sort((a, b) => b.y - a.y)
     for (let [top] = this.pillar; top; [top] = this.pillar) {
       const isOn = feetOf(bot).offset(0, -1, 0).equals(top)
-      const isEnd = (/** @type {Vec3} */ cell) => aimAt(bot, top, cell.offset(0.5, 1.62, 0.5), SURE_REACH) !== undefined
+      const isEnd = (/** @type {Vec3} */ cell) =>
+        aimAt(bot, top, cell.offset(0.5, EYE_HEIGHT, 0.5), SURE_REACH) !== undefined
       const estimate = (/** @type {Vec3} */ cell) => 0.3 * blocksBetween(cell, top)
       if (!ground.isOpen(top) && (isOn || (await burrow(hands, { isEnd, estimate, lightly: true })))) {
         if (!isOn || ground.isFirm(top.offset(0, -1, 0))) await hands.cut(top)

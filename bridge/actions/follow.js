@@ -6,7 +6,7 @@ const { reachPlayer, visiblePlayer } = require('./goto')
 
 const BEHIND = 3
 
-/** @param {import('../worker').Work} work @param {{player: string, seconds: number}} request */
+/** @param {import('../work').Work} work @param {{player: string, seconds: number}} request */
 async function run(work, { player, seconds }) {
   const { bot } = work
   // Also throws when the player has gone, or has left the distance bound.
@@ -16,7 +16,7 @@ async function run(work, { player, seconds }) {
   return verified('followed', `followed ${player}`, { position: rounded(bot.entity.position), seconds })
 }
 
-/** Catches up once, and waits a moment. @param {import('../worker').Work} work @param {string} player @param {() => boolean} done */
+/** Catches up once, and waits a moment. @param {import('../work').Work} work @param {string} player @param {() => boolean} done */
 async function keepUp(work, player, done) {
   const { bot } = work
   const entity = visiblePlayer(work, player)

@@ -3,7 +3,7 @@ const { collect } = require('./dig')
 
 /**
  * Picks up as much as it can of what its digging dropped, the nearest first.
- * @param {import('../worker').Work} work @param {{ids: number[]}} request
+ * @param {import('../work').Work} work @param {{ids: number[]}} request
  */
 async function run(work, { ids }) {
   const { bot } = work

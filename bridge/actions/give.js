@@ -8,7 +8,7 @@ const { visiblePlayer } = require('./goto')
 // A thrown item can be picked up after two seconds.
 const PICKUP_MS = 10_000
 
-/** @param {import('../worker').Work} work @param {{player: string, item: string, count: number}} request */
+/** @param {import('../work').Work} work @param {{player: string, item: string, count: number}} request */
 async function run(work, { player, item, count }) {
   const { bot } = work
   carried(bot, item, count)
@@ -27,7 +27,7 @@ async function run(work, { player, item, count }) {
   }
 }
 
-/** Nothing is thrown unless it would land within the player's reach. @param {import('../worker').Work} work @param {string} player */
+/** Nothing is thrown unless it would land within the player's reach. @param {import('../work').Work} work @param {string} player */
 async function takeAim(work, player) {
   const { bot } = work
   for (let attempt = 0; attempt < 10; attempt++) {

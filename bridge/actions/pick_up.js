@@ -2,7 +2,7 @@ const { watchPickups } = require('../evidence')
 const { Failure, verified } = require('../outcome')
 const { collect } = require('./dig')
 
-/** @param {import('../worker').Work} work @param {{ids: number[]}} request */
+/** @param {import('../work').Work} work @param {{ids: number[]}} request */
 async function run(work, { ids }) {
   const { bot } = work
   const drops = ids.flatMap((id) => bot.entities[id] ?? [])

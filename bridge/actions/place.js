@@ -1,8 +1,9 @@
 const { Vec3 } = require('vec3')
 const { USABLE, setBlock } = require('../building/setting')
+const { FACES } = require('../geometry')
 const { carried } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
-const { FACES, approach, loadedBlock } = require('../reach')
+const { approach, loadedBlock } = require('../reach')
 
 /** @typedef {import('../building/setting').Click} Click */
 
@@ -10,7 +11,7 @@ const REPLACEABLE = /^(\w*air|water|snow|(short_|tall_)?grass|(large_)?fern|dead
 
 /**
  * `clicks` are the ways that give the facing that was asked for; without them, any side will do.
- * @param {import('../worker').Work} work @param {{item: string, x: number, y: number, z: number, clicks?: Click[]}} request
+ * @param {import('../work').Work} work @param {{item: string, x: number, y: number, z: number, clicks?: Click[]}} request
  */
 async function run(work, { item, x, y, z, clicks = FACES.map(plainClick) }) {
   const { bot } = work

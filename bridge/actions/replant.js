@@ -1,6 +1,7 @@
 // Plants a sapling on a stump: one that it carries, one that has fallen, or one that it shakes from the dying leaves.
 const { goals } = require('mineflayer-pathfinder')
 const { droppedItem } = require('../evidence')
+const { EYE_HEIGHT, TOP } = require('../geometry')
 const { cube, feetOf, vectorOf } = require('../mining/ground')
 const { withHands } = require('../mining/hands')
 const { aimAt } = require('../mining/sight')
@@ -62,7 +63,7 @@ async function replant(hands, stump, sapling) {
   const isEnd = (cell) =>
     cell.distanceTo(stump) < 3 &&
     cell.xzDistanceTo(stump) > 0 &&
-    Boolean(hands.supportOf(stump, cell.offset(0.5, 1.62, 0.5), 4, [1]))
+    Boolean(hands.supportOf(stump, cell.offset(0.5, EYE_HEIGHT, 0.5), 4, [TOP]))
   await burrow(hands, { isEnd, estimate: (cell) => 0.3 * blocksBetween(cell, stump), lightly: true, patience: 400 })
   if (!(await hands.put(stump, sapling, 'fixture')))
     throw new Failure('no_room', `I could not plant at ${spoken(stump)}`)

@@ -7,7 +7,7 @@ const TICKS_OF_A_JUMP = 20
 
 /**
  * Jumps, and places a block in the cell where its feet were.
- * @param {import('../worker').Work} work @param {{item: string, position: [number, number, number]}} request
+ * @param {import('../work').Work} work @param {{item: string, position: [number, number, number]}} request
  */
 async function run(work, { item, position }) {
   const { bot } = work

@@ -1,5 +1,6 @@
 const { Vec3 } = require('vec3')
 const { setBlock, shapeOf, shown, standingIn } = require('../building/setting')
+const { eyesOf } = require('../geometry')
 const { Failure, spoken, verified } = require('../outcome')
 const { loadedBlock } = require('../reach')
 
@@ -7,13 +8,13 @@ const REACH = 5
 
 /**
  * Places a block from where the bot stands.
- * @param {import('../worker').Work} work
+ * @param {import('../work').Work} work
  * @param {{item: string, position: [number, number, number], click: import('../building/setting').Click}} request
  */
 async function run(work, { item, position, click }) {
   const { bot } = work
   const at = new Vec3(...position)
-  if (bot.entity.position.offset(0, 1.62, 0).distanceTo(at.offset(...click.point)) > REACH) {
+  if (eyesOf(bot).distanceTo(at.offset(...click.point)) > REACH) {
     throw new Failure('out_of_range', `${spoken(at)} is out of my reach`)
   }
   const [inTheWay] = shapeOf(bot, item) ? standingIn(bot, at, 0) : []

@@ -77,7 +77,7 @@ class Firing {
   }
 }
 
-/** @param {import('../worker').Work} work @param {Request} request */
+/** @param {import('../work').Work} work @param {Request} request */
 async function run(work, request) {
   const { furnace, item, product } = request
   const firing = new Firing(request)

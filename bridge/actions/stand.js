@@ -29,7 +29,7 @@ class GoalWithin extends goals.GoalNear {
 
 /**
  * Walks to the middle of one cell of a building site, or onto the site.
- * @param {import('../worker').Work} work
+ * @param {import('../work').Work} work
  * @param {{position: [number, number, number], maxDrop: number} | {within: import('../survey').Box}} request
  */
 async function run(work, request) {

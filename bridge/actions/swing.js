@@ -5,7 +5,7 @@ const { swing } = require('../travel/doors')
 
 /**
  * Opens or shuts a door, a trapdoor or a gate from where the bot stands.
- * @param {import('../worker').Work} work @param {{position: [number, number, number]}} request
+ * @param {import('../work').Work} work @param {{position: [number, number, number]}} request
  */
 async function run(work, { position }) {
   const at = new Vec3(...position)

@@ -1,20 +1,20 @@
 const { Vec3 } = require('vec3')
 const { shown } = require('../building/setting')
+const { FACES, eyesOf } = require('../geometry')
 const { Failure, spoken, verified } = require('../outcome')
-const { FACES } = require('../reach')
 const { breakBlock, diggableBlock, quickestTool } = require('./dig')
 
 const REACH = 5
 
 /**
  * Digs a block from where the bot stands, which may be on top of it, and leaves the drop where it falls.
- * @param {import('../worker').Work} work @param {{position: [number, number, number]}} request
+ * @param {import('../work').Work} work @param {{position: [number, number, number]}} request
  */
 async function run(work, { position }) {
   const { bot } = work
   const at = new Vec3(...position)
   const middle = at.offset(0.5, 0.5, 0.5)
-  const toEye = bot.entity.position.offset(0, 1.62, 0).minus(middle)
+  const toEye = eyesOf(bot).minus(middle)
   if (toEye.norm() > REACH) throw new Failure('out_of_range', `${spoken(at)} is out of my reach`)
   const isUnderfoot = bot.entity.position.offset(0, -0.5, 0).floored().equals(at)
   if (isUnderfoot && Math.max(Math.abs(toEye.x), Math.abs(toEye.z)) > 0.2) {

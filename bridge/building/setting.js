@@ -1,15 +1,16 @@
 // One block set with the click that Python chose, from where the bot stands.
 const { Vec3 } = require('vec3')
+const { sendClick } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { blockChange, roundTrip } = require('../evidence')
-const { carried, nextSequence } = require('../hands')
+const { FACES, eyesOf } = require('../geometry')
+const { carried } = require('../hands')
 const { Failure, spoken } = require('../outcome')
 const { withPermit } = require('../permits')
-const { FACES } = require('../reach')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-block').Block} Block */
-/** @typedef {import('../worker').Work} Work */
+/** @typedef {import('../work').Work} Work */
 /** @typedef {[number, number, number]} Triple */
 /**
  * @typedef {object} Click As `Click.to_json` in crofter/building/placing.py makes it.
@@ -35,6 +36,7 @@ async function setBlock(work, item, before, click, ready) {
   const { position } = before
   const against = new Vec3(...click.against)
   const clicked = click.merge ? position : position.plus(against)
+  const face = FACES.findIndex((step) => step.plus(against).norm() === 0)
   const cursor = position.offset(...click.point).minus(clicked)
   if (bot.heldItem?.name !== item) await work.wait(bot.equip(carried(bot, item), 'hand'))
   await aim(bot, position.offset(...click.point), click)
@@ -44,17 +46,7 @@ async function setBlock(work, item, before, click, ready) {
   const sneaks = Boolean(click.sneak) || USABLE.test(bot.blockAt(clicked, false)?.name ?? '')
   function send() {
     if (sneaks) sneak(bot, true)
-    bot._client.write('block_place', {
-      hand: 0,
-      location: clicked,
-      direction: FACES.findIndex((step) => step.plus(against).norm() === 0),
-      cursorX: cursor.x,
-      cursorY: cursor.y,
-      cursorZ: cursor.z,
-      insideBlock: false,
-      worldBorderHit: false,
-      sequence: nextSequence(bot),
-    })
+    sendClick(bot, { position: clicked, face }, cursor)
     if (sneaks) sneak(bot, false)
     lastClick = performance.now()
   }
@@ -71,7 +63,7 @@ async function setBlock(work, item, before, click, ready) {
 
 /** As near to the point as the wanted facing allows. @param {Bot} bot @param {Vec3} point @param {Click} click */
 function aim(bot, point, { yaw, pitch }) {
-  const { x, y, z } = point.minus(bot.entity.position.offset(0, 1.62, 0))
+  const { x, y, z } = point.minus(eyesOf(bot))
   /** @param {number} angle @param {[number, number] | null} [range] */
   const within = (angle, range) => {
     if (!range) return angle

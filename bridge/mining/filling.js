@@ -1,7 +1,7 @@
 // Stopping holes, from above them.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { EYE_HEIGHT } = require('../travel/survey')
+const { EYE_HEIGHT } = require('../geometry')
 const { findRoute } = require('./burrow')
 const { blocksBetween, tryWalk, walkTo } = require('./tunnelling')
 

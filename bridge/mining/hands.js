@@ -3,11 +3,10 @@ const { diggableBlock, strike } = require('../actions/dig')
 const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { blockChange, droppedItem, roundTrip } = require('../evidence')
+const { FACES, TOP, eyesOf } = require('../geometry')
 const { inventoryCounts } = require('../hands')
 const { Failure, spoken } = require('../outcome')
 const { Vetoed } = require('../permits')
-const { FACES } = require('../reach')
-const { eyesOf } = require('../survival/threats')
 const { FILLERS, Ground, feetOf, keyOf } = require('./ground')
 const { REACH, aimAt } = require('./sight')
 const { takeUp, toolFor, usesLeft } = require('./tools')
@@ -23,7 +22,6 @@ const MOST_VETOES = 16
 const MOST_CUTS = 2
 const LAST_USES = 4
 const FALL_MS = 700
-const TOP = 1
 
 class Hands {
   /** @param {Work} work @param {Care} care */

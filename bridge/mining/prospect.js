@@ -1,5 +1,5 @@
 // The blocks of one search that the bot has honestly seen.
-const { FACES } = require('../reach')
+const { FACES } = require('../geometry')
 const { cube, feetOf, keyOf } = require('./ground')
 const { isInSight } = require('./sight')
 

@@ -1,6 +1,5 @@
 // What the bot can see and touch. Servers ban X-ray, so ore counts only in plain view or where its own digging bared it.
-const { FACES } = require('../reach')
-const { eyesOf } = require('../survival/threats')
+const { FACES, eyesOf } = require('../geometry')
 const { diggingsOf, keyOf } = require('./ground')
 
 /** @typedef {import('mineflayer').Bot} Bot */

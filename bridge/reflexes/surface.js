@@ -1,7 +1,7 @@
 // Comes up for air, and when it has nothing else to do, swims ashore.
+const { eyesOf } = require('../geometry')
 const { Failure } = require('../outcome')
 const { canEscape, hasAir, isDry, scramble } = require('../survival/escape')
-const { eyesOf } = require('../survival/threats')
 const { WATER, traitsOf } = require('../travel/traits')
 
 // Mineflayer's `oxygenLevel` takes the air of any entity for the bot's.

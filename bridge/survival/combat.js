@@ -1,12 +1,13 @@
 // Fighting monsters hand to hand. restraint.js has the last word on every blow.
 const { Vec3 } = require('vec3')
+const { eyesOf } = require('../geometry')
 const { Failure } = require('../outcome')
 const { isMonster } = require('../creatures')
 const { mayAttack, sweepsBystander } = require('../restraint')
 const { GoalBeside } = require('../travel/goals')
 const { walk } = require('../walking')
 const { OFF_HAND, hold } = require('./gear')
-const { eyesOf, gap, isArcher, sees, threatsTo } = require('./threats')
+const { gap, isArcher, sees, threatsTo } = require('./threats')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */

@@ -1,11 +1,11 @@
 // Which mobs are a danger, and which of them may be fought.
 const { isMonster } = require('../creatures')
+const { eyesOf } = require('../geometry')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
 
 const SIGHT = 24
-const EYE_HEIGHT = 1.62
 const GRUDGE_MS = 8000
 const SHUNNED_MS = 30_000
 const CUSTOM_NAME = 2
@@ -103,9 +103,6 @@ const isArcher = ({ name = '' }) => ARCHERS.test(name)
 /** @param {Bot} bot @param {Entity} entity */
 const gap = (bot, entity) => entity.position.distanceTo(bot.entity.position)
 
-/** @param {Bot} bot */
-const eyesOf = (bot) => bot.entity.position.offset(0, EYE_HEIGHT, 0)
-
 /** @param {Bot} bot @param {Entity} entity */
 function sees(bot, entity) {
   const eyes = eyesOf(bot)
@@ -135,4 +132,4 @@ function threatsTo(bot) {
   return threats
 }
 
-module.exports = { Threats, eyesOf, gap, isArcher, isTooStrong, metadataOf, sees, threatsTo }
+module.exports = { Threats, gap, isArcher, isTooStrong, metadataOf, sees, threatsTo }

@@ -1,8 +1,8 @@
 // Doors and gates: opened when they bar the next step, and left as they were found.
 const { setTimeout: sleep } = require('node:timers/promises')
 const { Vec3 } = require('vec3')
+const { sendClick } = require('../clicking')
 const { roundTrip } = require('../evidence')
-const { nextSequence } = require('../hands')
 const { HALF_WIDTH } = require('./risks')
 const { DOOR, SIDES } = require('./traits')
 
@@ -68,17 +68,7 @@ function click(bot, door) {
   const hotbar = bot.inventory.slots.slice(36, 45)
   const inert = hotbar.findIndex((item) => !item || DOES_NOTHING_TO_A_DOOR.test(item.name))
   if (bot.heldItem && inert >= 0) bot.setQuickBarSlot(inert)
-  bot._client.write('block_place', {
-    hand: 0,
-    location: door,
-    direction: FACES[side],
-    cursorX: 0.5,
-    cursorY: 0.5,
-    cursorZ: 0.5,
-    insideBlock: false,
-    worldBorderHit: false,
-    sequence: nextSequence(bot),
-  })
+  sendClick(bot, { position: door, face: FACES[side] }, new Vec3(0.5, 0.5, 0.5))
   bot.swingArm('right')
   bot.setQuickBarSlot(held)
 }

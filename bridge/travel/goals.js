@@ -1,7 +1,7 @@
 // Where people mean when they name a point or a player.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { EYE_HEIGHT } = require('./survey')
+const { EYE_HEIGHT } = require('../geometry')
 const { LEAVES, MIDDLE } = require('./traits')
 
 /** @typedef {import('./survey').Survey} Survey */

@@ -1,11 +1,11 @@
 // The spots where a body can be: standing, afloat or on a ladder. One survey serves one search.
+const { EYE_HEIGHT } = require('../geometry')
 const { cellKey } = require('./land')
 const { HARM, HEIGHT } = require('./risks')
 const { AWKWARD, CLIMBABLE, DOOR, FARMLAND, HARMFUL, LAVA, LEAVES, MIDDLE, SIDES, WATER, WHOLE } = require('./traits')
 
 /** Costs are in blocks of level sprinting. */
 const SWIMMING = 2.9
-const EYE_HEIGHT = 1.62
 const CLEAR_OF_PANELS = 0.09
 
 class Spot {
@@ -170,4 +170,4 @@ const OPEN_PANEL = {
   'west right': 3,
 }
 
-module.exports = { Spot, Survey, EYE_HEIGHT, SWIMMING }
+module.exports = { Spot, Survey, SWIMMING }

@@ -36,7 +36,7 @@ function clickPacket(registry, windowId, [slot, mouseButton, mode]) {
 
 /** An open window, or the bot's own inventory. */
 class Slots {
-  /** @param {import('../worker').Work} work @param {Window} window */
+  /** @param {import('../work').Work} work @param {Window} window */
   constructor(work, window) {
     this.work = work
     this.window = window

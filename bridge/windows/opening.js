@@ -7,7 +7,7 @@ const { approach, loadedBlock, openSides } = require('../reach')
 const { Slots } = require('./clicks')
 
 /** @typedef {import('mineflayer').Bot} Bot */
-/** @typedef {import('../worker').Work} Work */
+/** @typedef {import('../work').Work} Work */
 /** @typedef {import('prismarine-windows').Window} Window */
 
 const LATE_WINDOW_MS = 1000

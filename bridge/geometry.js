@@ -1,0 +1,19 @@
+// The measures of a player and of a block.
+const { Vec3 } = require('vec3')
+
+const EYE_HEIGHT = 1.62
+/** The step out of each face of a block, by the face's number in the protocol. */
+const FACES = [
+  new Vec3(0, -1, 0),
+  new Vec3(0, 1, 0),
+  new Vec3(0, 0, -1),
+  new Vec3(0, 0, 1),
+  new Vec3(-1, 0, 0),
+  new Vec3(1, 0, 0),
+]
+const TOP = 1
+
+/** @param {import('mineflayer').Bot} bot */
+const eyesOf = (bot) => bot.entity.position.offset(0, EYE_HEIGHT, 0)
+
+module.exports = { EYE_HEIGHT, FACES, TOP, eyesOf }
