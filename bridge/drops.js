@@ -1,6 +1,8 @@
-// Items that lie on the ground, and whose they may be.
-const { droppedItem, watchPickups } = require('./evidence')
-const { rounded } = require('./outcome')
+// Items that lie on the ground, whose they may be, and picking them up.
+const { goals } = require('mineflayer-pathfinder')
+const { droppedItem, roundTrip, watchPickups } = require('./evidence')
+const { Failure, rounded } = require('./outcome')
+const { walk } = require('./walking')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
@@ -59,4 +61,21 @@ async function withDropsOf(bot, animal, use) {
   }
 }
 
-module.exports = { withDropsOf, listDrops, watchDrops }
+/** Fetches what can be had without a drop that it could not climb back up. @param {import('./work').Work} work @param {Entity[]} drops */
+async function collect(work, drops) {
+  for (const drop of drops) {
+    const gone = () => !drop.isValid
+    // An item cannot be picked up in its first half second, and is still falling.
+    if (await work.until(gone, 700)) continue
+    for (const range of [1, 0]) {
+      const { x, y, z } = drop.position
+      await walk(work, new goals.GoalNear(x, y + 0.2, z, range), { maxDrop: 1, done: gone }).catch((error) => {
+        if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
+      })
+      if (await work.until(gone, range ? 200 : 1500)) break
+    }
+  }
+  await roundTrip(work)
+}
+
+module.exports = { collect, listDrops, watchDrops, withDropsOf }

@@ -1,11 +1,11 @@
 // Questions that are answered without moving, so they need no ownership of the body.
 const { blockAround } = require('./actions/dig_out')
-const { findBlocks, hiddenAmong } = require('./actions/find_blocks')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
 const { chart } = require('./charting')
 const { catalogue } = require('./building/catalogue')
 const { listDrops } = require('./drops')
+const { findBlocks, hiddenAmong } = require('./finding')
 const { inventoryCounts } = require('./hands')
 const { face } = require('./hearing')
 const { findAny, lieOfLand } = require('./lie_of_land')

@@ -1,11 +1,11 @@
 // Digs the block beneath its feet, which Python has found to have firm ground under it and no liquid beside it.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
+const { breakBlock, diggableBlock, quickestTool } = require('../digging')
 const { roundTrip } = require('../evidence')
 const { TOP } = require('../geometry')
 const { spoken, verified } = require('../outcome')
 const { walk } = require('../walking')
-const { breakBlock, diggableBlock, quickestTool } = require('./dig')
 
 const PICK_UP_MS = 1500
 

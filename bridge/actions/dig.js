@@ -1,21 +1,14 @@
-// Mineflayer's own dig() writes air into the local world on a timer, whatever the server decides, so it is not used.
-const { goals } = require('mineflayer-pathfinder')
+// Walks to a block, digs it with the best tool, and picks up its drop.
 const { Vec3 } = require('vec3')
-const { editOrDenial } = require('../denials')
-const { blockChange, roundTrip, watchPickups } = require('../evidence')
-const { hasRoomFor, nextSequence } = require('../hands')
+const { breakBlock, diggableBlock, quickestTool } = require('../digging')
+const { collect } = require('../drops')
+const { watchPickups } = require('../evidence')
+const { hasRoomFor } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
-const { withPermit } = require('../permits')
-const { approach, loadedBlock, openSides } = require('../reach')
-const { walk } = require('../walking')
+const { approach, openSides } = require('../reach')
 
 /** @typedef {import('../work').Work} Work */
 /** @typedef {import('prismarine-block').Block} Block */
-/** @typedef {import('prismarine-entity').Entity} Entity */
-
-const [START, ABORT, FINISH] = [0, 1, 2]
-const RESTORED_WITHIN_MS = 300
-const JUDGED_BEFORE_END_MS = 600
 
 /** @param {Work} work @param {{x: number, y: number, z: number}} request */
 async function run(work, { x, y, z }) {
@@ -42,16 +35,6 @@ async function run(work, { x, y, z }) {
   }
 }
 
-/** @param {import('mineflayer').Bot} bot @param {Vec3} position */
-function diggableBlock(bot, position) {
-  const block = loadedBlock(bot, position)
-  if (block.name.endsWith('air')) throw new Failure('block_changed', `the block at ${spoken(position)} has gone`)
-  if (!block.diggable) throw new Failure('not_diggable', `${block.name} cannot be dug`)
-  // minecraft-data names a tool tier as the material of ores, which loses the pickaxe's speed.
-  if (block.material?.startsWith('incorrect_for_')) block.material = 'mineable/pickaxe'
-  return block
-}
-
 /** @param {import('mineflayer').Bot} bot @param {Block} block */
 function needRoomForDrop(bot, { name, drops = [] }) {
   if (drops.length && !drops.some((item) => hasRoomFor(bot, Number(item)))) {
@@ -69,90 +52,4 @@ function bestTool(bot, block) {
   return quickestTool(block, fit)
 }
 
-/** @param {Block} block @param {(import('prismarine-item').Item | undefined)[]} tools */
-function quickestTool(block, tools) {
-  /** @param {import('prismarine-item').Item | undefined} item */
-  const time = (item) => block.digTime(item?.type ?? null, false, false, false, [], [])
-  return tools.reduce((best, item) => (time(item) < time(best) ? item : best))
-}
-
-/** @param {Work} work @param {Block} block @param {number} face */
-async function breakBlock(work, block, face) {
-  /** @type {Entity[]} */
-  const drops = []
-  const middle = block.position.offset(0.5, 0.5, 0.5)
-  /** @param {Entity} entity */
-  const onSpawn = (entity) => {
-    if (entity.name === 'item' && entity.position.distanceTo(middle) < 1.2) drops.push(entity)
-  }
-  work.bot.on('entitySpawn', onSpawn)
-  try {
-    await strike(work, block, face)
-    return {
-      edit: await editOrDenial(work, 'dig', block, () => work.resumable(() => broken(work, block, drops))),
-      drops,
-    }
-  } finally {
-    work.bot.off('entitySpawn', onSpawn)
-  }
-}
-
-/** @param {Work} work @param {Block} block @param {number} face @param {object} [about] */
-async function strike(work, block, face, about) {
-  const { bot } = work
-  /** @param {number} status */
-  const send = (status) => {
-    bot._client.write('block_dig', { status, location: block.position, face, sequence: nextSequence(bot) })
-  }
-  const duration = bot.digTime(block)
-  await withPermit(work, 'dig', block.position, () => send(START), { about })
-  if (!duration) return
-  const endsAt = performance.now() + duration
-  /** @param {number} time */
-  const swingUntil = async (time) => {
-    while (performance.now() < time) {
-      bot.swingArm('right')
-      await work.sleep(Math.min(250, time - performance.now()))
-    }
-  }
-  try {
-    // It is judged anew during the last strokes. Any change nearby before the very last still voids the permit.
-    await swingUntil(endsAt - JUDGED_BEFORE_END_MS)
-    await withPermit(work, 'dig', block.position, () => send(FINISH), { about, ready: () => swingUntil(endsAt) })
-  } catch (error) {
-    send(ABORT)
-    throw error
-  }
-}
-
-/** Some plugins let a block break and then put it back. @param {Work} work @param {Block} block @param {Entity[]} drops */
-async function broken(work, block, drops) {
-  const refused = `the server did not let me dig at ${spoken(block.position)}`
-  const dropped = () => drops.length > 0
-  const after = await blockChange(work, block, refused, work.bot.digTime(block))
-  await roundTrip(work)
-  const isBack = () => work.bot.blockAt(block.position)?.type === block.type
-  await work.until(() => dropped() || isBack(), RESTORED_WITHIN_MS)
-  // Sand that fell into the gap is not the same block, and the one that was dug has then dropped.
-  if (isBack() && !dropped()) throw new Failure('rejected_by_server', refused)
-  return after
-}
-
-/** Fetches what can be had without a drop that it could not climb back up. @param {Work} work @param {Entity[]} drops */
-async function collect(work, drops) {
-  for (const drop of drops) {
-    const gone = () => !drop.isValid
-    // An item cannot be picked up in its first half second, and is still falling.
-    if (await work.until(gone, 700)) continue
-    for (const range of [1, 0]) {
-      const { x, y, z } = drop.position
-      await walk(work, new goals.GoalNear(x, y + 0.2, z, range), { maxDrop: 1, done: gone }).catch((error) => {
-        if (!(error instanceof Failure) || error.outcome.reason !== 'path_blocked') throw error
-      })
-      if (await work.until(gone, range ? 200 : 1500)) break
-    }
-  }
-  await roundTrip(work)
-}
-
-module.exports = { run, breakBlock, collect, diggableBlock, quickestTool, strike }
+module.exports = { run }

@@ -1,7 +1,7 @@
 // Digs the block that the bot is stuck in, for the reflex that is waiting on it.
+const { breakBlock, diggableBlock, quickestTool } = require('../digging')
 const { TOP, eyesOf } = require('../geometry')
 const { Failure, spoken, verified } = require('../outcome')
-const { breakBlock, diggableBlock, quickestTool } = require('./dig')
 
 /** The whole blocks at its eyes and at its feet, in that order. @param {import('mineflayer').Bot} bot */
 function blocksAround(bot) {

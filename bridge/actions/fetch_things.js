@@ -1,10 +1,10 @@
+const { collect } = require('../drops')
 const { droppedItem } = require('../evidence')
 const { Failure, spoken, verified } = require('../outcome')
 const { remains } = require('../survival/remains')
 const { threatsTo } = require('../survival/threats')
 const { GoalPoint } = require('../travel/goals')
 const { walk } = require('../walking')
-const { collect } = require('./dig')
 
 /** @typedef {import('../work').Work} Work */
 /** @typedef {import('../survival/remains').Death} Death */

@@ -1,5 +1,5 @@
+const { collect } = require('../drops')
 const { verified } = require('../outcome')
-const { collect } = require('./dig')
 
 /**
  * Picks up as much as it can of what its digging dropped, the nearest first.

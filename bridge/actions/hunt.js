@@ -1,11 +1,10 @@
 // Kills one animal and fetches what it drops. Python judges it anew before each blow.
 const { animalById, catchUp, hasDied } = require('../animals')
-const { withDropsOf } = require('../drops')
+const { collect, withDropsOf } = require('../drops')
 const { roundTrip } = require('../evidence')
 const { Failure, verified } = require('../outcome')
 const { withPermit } = require('../permits')
 const { Fighter } = require('../survival/combat')
-const { collect } = require('./dig')
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 

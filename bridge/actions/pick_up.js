@@ -1,6 +1,6 @@
+const { collect } = require('../drops')
 const { watchPickups } = require('../evidence')
 const { Failure, verified } = require('../outcome')
-const { collect } = require('./dig')
 
 /** @param {import('../work').Work} work @param {{ids: number[]}} request */
 async function run(work, { ids }) {

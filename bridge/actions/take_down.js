@@ -1,8 +1,8 @@
 const { Vec3 } = require('vec3')
 const { shown } = require('../building/setting')
+const { breakBlock, diggableBlock, quickestTool } = require('../digging')
 const { FACES, eyesOf } = require('../geometry')
 const { Failure, spoken, verified } = require('../outcome')
-const { breakBlock, diggableBlock, quickestTool } = require('./dig')
 
 const REACH = 5
 

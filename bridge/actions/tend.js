@@ -1,12 +1,11 @@
 // Shears, milks or feeds one animal. What shows that it worked is wool, milk, or food that is gone.
 const { animalById, catchUp } = require('../animals')
-const { withDropsOf } = require('../drops')
+const { collect, withDropsOf } = require('../drops')
 const { roundTrip, usedUp } = require('../evidence')
 const { carried, inventoryCounts } = require('../hands')
 const { Failure, verified } = require('../outcome')
 const { withPermit } = require('../permits')
 const { canReach } = require('../survival/combat')
-const { collect } = require('./dig')
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 /** @typedef {import('../work').Work} Work */

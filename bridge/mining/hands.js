@@ -1,7 +1,7 @@
 // Cutting and placing in the course of long work. Each touch tells Python what it is for, and Python may say no.
-const { diggableBlock, strike } = require('../actions/dig')
 const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
+const { diggableBlock, strike } = require('../digging')
 const { blockChange, droppedItem, roundTrip } = require('../evidence')
 const { FACES, TOP, eyesOf } = require('../geometry')
 const { inventoryCounts } = require('../hands')

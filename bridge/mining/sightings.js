@@ -1,5 +1,5 @@
 // What grows or lies under the open sky, as anyone who looks about would see it.
-const { blocksWithin } = require('../actions/find_blocks')
+const { blocksWithin } = require('../finding')
 const { WATER } = require('../travel/traits')
 const { Ground, LEAVES, feetOf, keyOf, vectorOf } = require('./ground')
 

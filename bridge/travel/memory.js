@@ -157,4 +157,4 @@ function memoryOf(bot) {
   return memory
 }
 
-module.exports = { Memory, Progress, memoryOf }
+module.exports = { Memory, memoryOf }

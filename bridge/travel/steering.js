@@ -113,4 +113,4 @@ function halt(land, body) {
   return keys
 }
 
-module.exports = { climbs, halt, isStill, isSupported, run, settle, speedOf, swims }
+module.exports = { climbs, halt, isStill, isSupported, run, settle, swims }

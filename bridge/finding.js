@@ -1,6 +1,7 @@
+// Searching the loaded land for blocks, without X-ray.
 const { Vec3 } = require('vec3')
-const { isInSight } = require('../mining/sight')
-const { openSides } = require('../reach')
+const { isInSight } = require('./mining/sight')
+const { openSides } = require('./reach')
 
 // Servers ban X-ray. These are listed only in plain view, and the next only when they are not buried.
 const PRIZED = /_ore$|^(ancient_debris|raw_\w+_block|(trial_)?spawner|vault|\w*amethyst\w*|suspicious_\w+)$/
