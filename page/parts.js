@@ -65,7 +65,7 @@ export function timeOf(stamp) {
 }
 
 /** @param {string} text @param {string} tone */
-export function toast(text, tone) {
+function toast(text, tone) {
   const note = make(`p.${tone}`, text)
   find('#toasts').append(note)
   setTimeout(() => note.remove(), TOAST_MS)

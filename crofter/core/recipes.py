@@ -19,7 +19,6 @@ _INTERCHANGEABLE = re.compile(
     r"(?P<stone>cobblestone|cobbled_deepslate|blackstone)|(?P<coal>(char)?coal)|(?P<sand>(red_)?sand)"
     r"|(?P<egg>(blue_|brown_)?egg)|(?P<soul>soul_s(and|oil))"
 )
-_CONTAINERS = {"milk_bucket": "bucket", "honey_bottle": "glass_bottle"}
 
 
 @dataclass(frozen=True)
@@ -38,10 +37,6 @@ class Recipe:
     def ingredients(self) -> Counter[Choice]:
         """What one craft uses."""
         return Counter(choice for choice in self.cells if choice)
-
-    @property
-    def leftovers(self) -> Counter[str]:
-        return Counter(_CONTAINERS[choice[0]] for choice in self.cells if choice and choice[0] in _CONTAINERS)
 
     def fill(self, stock: Mapping[str, int]) -> tuple[str | None, ...] | None:
         """An item for each cell, the most plentiful first; None when the stock does not cover one craft."""

@@ -21,7 +21,7 @@ from crofter.core.errors import CrofterError
 from crofter.core.node import node_binary, node_environment
 from crofter.core.shipped import shipped
 from crofter.world.manners import MannersControl
-from crofter.world.options import Difficulty, WorldOptions
+from crofter.world.options import WorldOptions
 from crofter.world.scripted import ScriptedPlayer, standing_at
 from crofter.world.truth import (
     Block,
@@ -222,9 +222,6 @@ class PracticeWorld:
     async def set_time(self, ticks: int) -> None:
         """0 is dawn, 6,000 noon and 18,000 midnight."""
         await self.control("set_time", time=ticks)
-
-    async def set_difficulty(self, difficulty: Difficulty) -> None:
-        await self.control("set_rules", rules={"difficulty": difficulty})
 
     async def kick(self, player: str, reason: str | Mapping[str, Any] = "Kicked by an operator") -> None:
         await self.control("kick", player=player, reason=reason)

@@ -125,4 +125,4 @@ async function enter(world, client, plugins) {
   world.hooks.joined.emit(player)
 }
 
-module.exports = { admit, enter, offlineUuid, sendSurroundings, worldState }
+module.exports = { admit, enter, sendSurroundings, worldState }

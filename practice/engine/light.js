@@ -39,6 +39,7 @@ function skyFloor(world, x, z) {
 }
 
 /** Walks outwards from the place, cheapest way first, to the brightest source that can reach it.
+ * Up to a millisecond's work, so not for every tick.
  * @param {World} world @param {{x: number, y: number, z: number}} position @param {'sky' | 'block'} kind */
 function lightOf(world, position, kind) {
   const [west, bottom, north] = [position.x, position.y, position.z].map((part) => Math.floor(part) - FULL)
@@ -68,11 +69,6 @@ function lightOf(world, position, kind) {
   return best
 }
 
-/** Up to a millisecond's work, so not for every tick. @param {World} world @param {{x: number, y: number, z: number}} position */
-function lightAt(world, position) {
-  return { sky: lightOf(world, position, 'sky'), block: lightOf(world, position, 'block') }
-}
-
 /** What the hour takes from sky light: 0 at noon, 11 at night. @param {World} world */
 function skyDarkness({ clock }) {
   const day = (clock.time / 24000 + 0.75) % 1
@@ -81,4 +77,4 @@ function skyDarkness({ clock }) {
   return Math.floor((0.5 - 2 * height) * 11)
 }
 
-module.exports = { lightAt, lightOf, skyDarkness, skyFloor }
+module.exports = { lightOf, skyDarkness, skyFloor }
