@@ -15,6 +15,7 @@ import re
 import shutil
 import time
 
+import psutil
 import pytest
 
 from crofter.world.practice import PracticeWorld, WorldOptions
@@ -51,6 +52,13 @@ def need_program(name):
     if os.environ.get("CI") == "true":
         pytest.fail(f"{name} is not installed, and CI must run this test")
     pytest.skip(f"{name} is not installed")
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Actor(ScriptedPlayer):

@@ -139,10 +139,3 @@ def bridge_processes(parent=None):
     """The bridge child of a process, and its Node."""
     child = next(each for each in psutil.Process(parent).children() if "child.py" in " ".join(each.cmdline()))
     return child, child.children()[0]
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True

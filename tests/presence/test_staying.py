@@ -13,8 +13,8 @@ from crofter.body.visit import Step
 from crofter.core.node import ensure_packages, node_binary
 from crofter.world.manners import Manners
 from tests.home import CHECKOUT, NAME, BotHome
-from tests.presence.servers import Relay, Resident, bridge_processes, free_port, is_gone, listening, stage
-from tests.scene import eventually
+from tests.presence.servers import Relay, Resident, bridge_processes, free_port, listening, stage
+from tests.scene import eventually, is_gone
 
 
 async def test_the_fourth_kick_brings_a_long_wait_that_outlasts_a_restart(tmp_path):

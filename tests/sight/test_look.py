@@ -18,7 +18,7 @@ from crofter.sight.eyes import Eyes
 from crofter.sight.renderer import Renderer
 from tests.home import NAME
 from tests.model import calls
-from tests.scene import eventually, need_program
+from tests.scene import eventually, is_gone, need_program
 
 SKY = (169, 203, 255)
 
@@ -40,13 +40,6 @@ def strongest(colour):
 def renderer_processes(pid=None):
     roots = [each for each in psutil.Process(pid).children() if "renderer/main.js" in " ".join(each.cmdline())]
     return [each for root in roots for each in (root, *root.children(recursive=True))]
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.settings(LOOK_COOLDOWN_SECONDS=0, LOOKS_PER_HOUR=2, NARRATION="off")
@@ -79,11 +72,11 @@ async def test_what_a_player_shows_goes_to_the_vision_model(world, model, bot, a
     assert (await bot.verb("ask", text="still there?"))["reply"] == "Still here."
 
     family = renderer_processes(bot.process.pid)
-    sockets = [each for process in family if not has_ended(process) for each in process.net_connections("tcp")]
+    sockets = [each for process in family if not is_gone(process) for each in process.net_connections("tcp")]
     assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
     assert {each.raddr.ip for each in sockets if each.raddr} <= {"127.0.0.1"}
     await bot.stop(kill=True)
-    await eventually(lambda: all(map(has_ended, family)), what="the renderer to end with the bot")
+    await eventually(lambda: all(map(is_gone, family)), what="the renderer to end with the bot")
 
 
 def wall_of(name, **properties):
@@ -117,7 +110,7 @@ async def test_the_renderer_fills_the_viewers_gaps_and_stops_when_unused(monkeyp
         assert len(family) > 1
         clock.speed = 1000
         assert strongest(middle(await renderer.render(wall_of("chest", facing="east")))) == "r"
-        await eventually(lambda: all(map(has_ended, family)), what="the unused renderer to stop")
+        await eventually(lambda: all(map(is_gone, family)), what="the unused renderer to stop")
     finally:
         await renderer.stop()
 

@@ -7,11 +7,9 @@ import click
 
 from crofter.building.limits import Unbuildable
 from crofter.core.errors import UsageError
-from crofter.operator.commands.surface import Surface, commands, on_surface, read_arguments
+from crofter.operator.commands.surface import TAKES_COORDINATES, Surface, commands, on_surface, read_arguments
 from crofter.operator.views import building as views
 
-# A negative coordinate looks like an option.
-_WITH_COORDINATES = {"ignore_unknown_options": True}
 _replace = click.option("--replace", is_flag=True, help="Overwrite a schematic of that name.")
 
 
@@ -22,7 +20,7 @@ def builds(surface: Surface) -> None:
     surface.run("builds", views.builds)
 
 
-@commands.command(context_settings=_WITH_COORDINATES)
+@commands.command(context_settings=TAKES_COORDINATES)
 @click.argument("words", nargs=-1, metavar="shape=SHAPE [item=ITEM] X Y Z")
 @on_surface
 def plan(surface: Surface, words: tuple[str, ...]) -> None:
@@ -64,7 +62,7 @@ def import_schematic(surface: Surface, file: Path, name: str | None, replace: bo
     surface.run("import_schematic", views.added, name=name or file.stem, content=content, replace=replace)
 
 
-@schematics.command("save", context_settings=_WITH_COORDINATES)
+@schematics.command("save", context_settings=TAKES_COORDINATES)
 @click.argument("name")
 @click.argument("corners", nargs=-1, type=int, metavar="[X Y Z X Y Z]")
 @_replace

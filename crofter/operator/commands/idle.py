@@ -3,7 +3,7 @@
 import click
 
 from crofter.core.errors import UsageError
-from crofter.operator.commands.surface import Surface, commands, on_surface
+from crofter.operator.commands.surface import TAKES_COORDINATES, Surface, commands, on_surface
 from crofter.operator.views import idle as views
 
 _VERBS = {None: "idle", "retry": "retry_idle", "resettle": "resettle"}
@@ -17,7 +17,7 @@ def idle(surface: Surface, order: str | None) -> None:
     surface.run(_VERBS[order], views.idle)
 
 
-@commands.command(context_settings={"ignore_unknown_options": True})
+@commands.command(context_settings=TAKES_COORDINATES)
 @click.argument("words", nargs=-1, metavar="[start NAME STEP... | step|skip|pause|resume|abort NAME]")
 @click.option("--budget", type=int, help="How many actions until it pauses; for start and resume.")
 @on_surface

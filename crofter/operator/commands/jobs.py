@@ -3,7 +3,7 @@
 import click
 
 from crofter.core.errors import UsageError
-from crofter.operator.commands.surface import Surface, commands, on_surface, read_arguments
+from crofter.operator.commands.surface import TAKES_COORDINATES, Surface, commands, on_surface, read_arguments
 from crofter.operator.views import jobs as views
 
 
@@ -14,8 +14,7 @@ def actions(surface: Surface) -> None:
     surface.run("actions", views.actions)
 
 
-# A negative coordinate looks like an option.
-@commands.command(context_settings={"ignore_unknown_options": True})
+@commands.command(context_settings=TAKES_COORDINATES)
 @click.argument("action")
 @click.argument("pairs", nargs=-1, metavar="[KEY=VALUE]...")
 @click.option("--no-wait", is_flag=True, help="Print the job's id and return at once.")

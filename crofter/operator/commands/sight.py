@@ -7,17 +7,15 @@ from typing import Any
 import click
 
 from crofter.core.errors import CrofterError, UsageError
-from crofter.operator.commands.surface import Surface, commands, on_surface, read_arguments
+from crofter.operator.commands.surface import TAKES_COORDINATES, Surface, commands, on_surface, read_arguments
 from crofter.operator.views import plain
 from crofter.operator.views import sight as views
 
 _DIRECTIONS = ("north", "east", "south", "west", "up", "down")
-# A negative coordinate looks like an option.
-_TAKES_NUMBERS = {"ignore_unknown_options": True}
 _out = click.option("--out", metavar="FILE", type=click.Path(path_type=Path), help="Also write the PNG here.")
 
 
-@commands.command("map", context_settings=_TAKES_NUMBERS)
+@commands.command("map", context_settings=TAKES_COORDINATES)
 @click.argument("centre", nargs=-1, type=int, metavar="[X Z]")
 @click.option("--radius", type=int, metavar="BLOCKS", help="By default, enough for all that it has explored.")
 @click.option("--dimension", default="", metavar="NAME", help="overworld, the_nether or the_end.")
@@ -31,7 +29,7 @@ def draw_map(surface: Surface, centre: tuple[int, ...], radius: int | None, dime
     _show(surface, surface.perform("map", params), out)
 
 
-@commands.command(context_settings=_TAKES_NUMBERS)
+@commands.command(context_settings=TAKES_COORDINATES)
 @click.argument("words", nargs=-1, metavar="[DIRECTION | PLAYER | X Y Z]")
 @click.option("--install", is_flag=True, help="Install the renderer's packages, and take no picture.")
 @_out

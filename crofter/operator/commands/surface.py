@@ -48,6 +48,8 @@ class Surface:
 
 commands = click.Group()
 on_surface = click.make_pass_decorator(Surface)
+# A negative coordinate looks like an option.
+TAKES_COORDINATES = {"ignore_unknown_options": True}
 
 
 def read_arguments(words: tuple[str, ...]) -> dict[str, str]:
