@@ -21,15 +21,6 @@ from crofter.operator.door_commands import door_commands
 from crofter.operator.help import TopicalGroup
 from crofter.operator.progress import with_progress
 
-_QUESTIONS = {
-    "MC_HOST": "Server address (empty for the practice world)",
-    "MC_AUTH_MODE": "Account: offline or microsoft (empty for offline)",
-    "MC_USERNAME": "The bot's name (empty for Crofter)",
-    "OPERATOR_USERNAMES": "Your Minecraft name (optional)",
-    "OPENAI_BASE_URL": "Model provider: openai, openrouter, ollama, llama.cpp or an address (empty for OpenAI or none)",
-    "OPENAI_API_KEY": "API key (empty for none; not shown)",
-    "MODEL": "Model name (empty for the provider's usual one)",
-}
 _SECOND_ACCOUNT = (
     "A server in online mode, as most are, lets the bot in only with a second paid Minecraft account "
     "(MC_AUTH_MODE=microsoft). Offline-mode servers and the practice world need none."
@@ -180,12 +171,13 @@ def init(surface: Surface, folder: Path, yes: bool, provider: str | None) -> Non
     """Make a home: a git repository with settings, rules and skills."""
     from crofter.core.providers import preset_settings
     from crofter.operator.founding import found_home
+    from crofter.operator.interview import ask_about_settings
 
     root, preset = folder.expanduser().resolve(), preset_settings(provider) if provider else {}
     if preset and (root / ".env").exists():
         raise UsageError(f"{root} has a .env, and init overwrites nothing; set OPENAI_BASE_URL and MODEL there.")
     click.echo(_SECOND_ACCOUNT, err=True)
-    made = found_home(root, preset if yes or (root / ".env").exists() else _interview(preset))
+    made = found_home(root, preset if yes or (root / ".env").exists() else ask_about_settings(preset))
     message = f"{root} is a home. Its settings are in .env; to start the bot, run `crofter` there."
     surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))
 
@@ -240,29 +232,6 @@ def evaluate(surface: Surface, model: str | None, kind: str | None, limit: int |
         home, settings, kind, limit, lambda each: progress.print(evaluation.result(each), soft_wrap=True)
     )
     surface.show(asyncio.run(work), evaluation.score)
-
-
-def _interview(preset: dict[str, str]) -> dict[str, str]:
-    from crofter.core.providers import PRESETS, preset_settings
-    from crofter.core.settings import load_settings
-    from crofter.operator.telegram.interview import ask_about_telegram
-
-    answers = {name: value for name, value in preset.items() if name != "MODEL"}
-    for name, question in _QUESTIONS.items():
-        while name not in answers:
-            hidden = name.endswith("KEY") and sys.stdin.isatty()
-            try:
-                answer = click.prompt(question, default="", show_default=False, hide_input=hidden, err=True).strip()
-                if name == "OPENAI_BASE_URL" and answer.lower() in PRESETS:
-                    preset = preset_settings(answer)
-                    answer = preset[name]
-                load_settings(Path(os.devnull), {name: answer})
-                answers[name] = answer or preset.get(name, "")
-            except UsageError as error:
-                click.echo(str(error).partition(": ")[2], err=True)
-            except click.Abort:
-                raise UsageError("No home was made; answer the questions, or add --yes to skip them.") from None
-    return answers | ask_about_telegram()
 
 
 def _accept_home_everywhere(command: click.Command) -> None:
