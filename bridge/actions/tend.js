@@ -3,15 +3,18 @@ const { animalById, catchUp } = require('../animals')
 const { collect, withDropsOf } = require('../drops')
 const { roundTrip, usedUp } = require('../evidence')
 const { carried, inventoryCounts } = require('../hands')
+const { tryWalk } = require('../mining/tunnelling')
 const { Failure, verified } = require('../outcome')
 const { withPermit } = require('../permits')
 const { canReach } = require('../survival/combat')
+const { GoalBeside } = require('../travel/goals')
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 /** @typedef {import('../work').Work} Work */
 
 const INTERACT = 0
 const MOST_APPROACHES = 10
+const CLOSE = 1.6
 
 /** @param {Work} work @param {{id: number, item: string}} request */
 async function run(work, { id, item }) {
@@ -48,6 +51,9 @@ async function handle(work, animal) {
   for (let approaches = 0; !sent; approaches++) {
     if (!animal.isValid || approaches === MOST_APPROACHES)
       throw new Failure('animal_gone', `the ${animal.name} got away`)
+    // One that is walking away leaves the edge of the bot's reach before the permit has come.
+    const isClose = () => !animal.isValid || animal.position.distanceTo(bot.entity.position) < CLOSE
+    if (approaches) await tryWalk(work, new GoalBeside(bot, animal, 1), { done: isClose, maxDrop: 1 })
     await catchUp(work, animal)
     await withPermit(work, 'animal', animal.position, () => {
       if (!canReach(bot, animal)) return
