@@ -8,6 +8,12 @@ from tests.scene import Scene
 def pytest_configure(config):
     config.addinivalue_line("markers", "world(**options): the WorldOptions of the `world` fixture")
     config.addinivalue_line("markers", "settings(**settings): the settings of the `bot` fixture")
+    config.addinivalue_line("markers", "long: takes a minute or more")
+
+
+def pytest_collection_modifyitems(items):
+    """A long test that began last would leave the other workers idle."""
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
 
 
 @pytest.fixture

@@ -24,6 +24,10 @@ async def test_what_happens_around_the_bot_arrives_as_typed_events(world):
     def all_of(kind):
         return [sensed for event in events if (sensed := kind.of(event))]
 
+    def batches_of_stone():
+        counts = (sum(each.after == "stone" for each in batch.changes) for batch in all_of(BlocksChanged))
+        return [count for count in counts if count]
+
     async def senses(expected):
         await eventually(lambda: all_of(type(expected)), lambda seen: expected in seen, what=repr(expected))
 
@@ -37,8 +41,9 @@ async def test_what_happens_around_the_bot_arrives_as_typed_events(world):
         await senses(PlayerJoined(player="Alex"))
 
         await world.fill((3, 64, -2), (7, 67, 2), "stone")
-        await eventually(lambda: sum(len(batch.changes) for batch in all_of(BlocksChanged)), 100)
-        assert len(all_of(BlocksChanged)) < 10
+        # The grass beneath dies by and by, which is a change too.
+        await eventually(lambda: sum(batches_of_stone()), 100)
+        assert len(batches_of_stone()) < 10
         change = next(each for batch in all_of(BlocksChanged) for each in batch.changes if each.position == (3, 64, 0))
         assert (change.before, change.after, change.near) == ("air", "stone", ("Alex",))
 

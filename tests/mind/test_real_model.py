@@ -27,6 +27,7 @@ async def real_model(home):
         yield
 
 
+@pytest.mark.long
 @pytest.mark.timeout(2 * PATIENCE)
 @pytest.mark.world(speed=1)
 async def test_smollm2_sends_the_bot_where_a_player_asks(world, real_model, bot, alex):

@@ -16,6 +16,7 @@ REPAIRED = GOOD.replace("radius=16", "radius=20")
 
 
 @pytest.mark.world(speed=8)
+@pytest.mark.long
 async def test_from_a_request_to_a_rollback(gitea, world, model, home):
     forge = gitea.repository("home")
     await world.fill((2, 63, -3), (6, 63, 3), "sand")

@@ -1,5 +1,7 @@
 """A few minutes of the soak, with each kind of fault that needs no long wait."""
 
+import pytest
+
 from benchmarks.soak import faults
 from benchmarks.soak.run import Plan
 from benchmarks.soak.verdict import soak
@@ -18,6 +20,7 @@ SHORT = Plan(
 )
 
 
+@pytest.mark.long
 async def test_it_lives_through_visits_and_faults_and_loses_nothing(tmp_path):
     verdict = await soak(tmp_path, SHORT, seed=2, speed=6, idle_after=10)
     assert (verdict.restarts, verdict.bugs, verdict.lost) == (0, [], [])
