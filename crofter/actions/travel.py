@@ -80,6 +80,8 @@ class Goto(Action):
             for x, y, z in way:
                 if (leg := await context.work("goto", x=x, y=y, z=z)).reason not in ("arrived", "path_blocked"):
                     return leg
+            if leg.reason == "path_blocked" and (await context.body.ask("whereabouts"))["underground"]:
+                return replace(leg, detail="I cannot get out of my mine without digging; !climb_out lets me dig")
             return await context.work("goto", **self._target)
 
     async def _way_out_of_its_mine(self, context: Context) -> list[Cell]:

@@ -181,4 +181,10 @@ async def test_called_from_its_mine_it_walks_out_by_stairs_that_are_out_of_sight
 
     await alex.hears("I'm here")
     assert await world.distance(NAME, (0, 64, 4)) < 4
+
+    await world.fill((10, 50, 0), (10, 51, 0), "stone")
+    await world.teleport(NAME, (0, 50, 0))
+    await eventually(lambda: home.verb("status"), lambda status: status["position"][1] == 50)
+    await alex.say("come here")
+    await alex.hears("I cannot get out of my mine without digging; !climb_out")
     assert not await world.changes(by=NAME)
