@@ -22,6 +22,7 @@ _SMALL_TALK = {
 }
 _SETBACKS = ("didn't work", "can't say", "Sorry", "my operator")
 _ERRANDS = (("oak_log", 2), ("cobblestone", 4), ("stick", 4), ("dirt", 3), ("torch", 4))
+_OBTAINING = "[collect, craft, dig, discard, farm, hunt, move, place, store]"
 _SKILLS = {
     "dig-turf": ("dig up turf", "dug: {block: grass_block, count: 1}", "[move, dig]", """
     for found in await bot.find_blocks("grass_block", radius=32, count=20):
@@ -32,7 +33,7 @@ _SKILLS = {
             continue"""),
     "take-a-walk": ("take a walk", "explored: {distance: 12}", "[move]", """
     await bot.explore(24)"""),
-    "whittle": ("whittle a stick", "gained: {item: stick}", "[collect, craft, dig, move, place, store, hunt, farm]", """
+    "whittle": ("whittle a stick", "gained: {item: stick}", _OBTAINING, """
     await bot.obtain("stick", (await bot.inventory()).get("stick", 0) + 1)"""),
 }  # fmt: skip
 
