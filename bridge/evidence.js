@@ -6,9 +6,13 @@ const { Failure } = require('./outcome')
 
 const ANSWER_MS = 10_000
 
+/** The connections whose server has answered a request for statistics. @type {WeakSet<object>} */
+const answering = new WeakSet()
+
 /**
  * Waits until the server has dealt with all that was sent before now; any correction has then arrived.
- * Servers answer a request for statistics in order. Where one does not, two of its clock packets stand in.
+ * Servers answer a request for statistics in order. Only where one never has do two of its clock packets stand in,
+ * since those also come down a line that carries nothing up.
  * @param {Work} work
  */
 async function roundTrip(work) {
@@ -18,12 +22,15 @@ async function roundTrip(work) {
   let clockPackets = 0
   const onStatistics = () => {
     answered = true
+    // Behind a proxy, the next login is another server's.
+    if (!answering.has(client)) client.once('login', () => answering.delete(client))
+    answering.add(client)
   }
   const onTime = () => clockPackets++
   client.on('statistics', onStatistics).on('update_time', onTime)
   try {
     work.bot._client.write('client_command', { actionId: 1 })
-    if (!(await work.until(() => answered || clockPackets >= 2, ANSWER_MS))) {
+    if (!(await work.until(() => answered || (clockPackets >= 2 && !answering.has(client)), ANSWER_MS))) {
       throw new Failure('no_answer', 'the server did not answer', 'unknown')
     }
   } finally {
