@@ -146,8 +146,9 @@ class Auditor:
     def _turnover(self, player: str, claim: Claim) -> tuple[Counter[str], Counter[str]]:
         gained, lost = Counter[str](), Counter[str]()
         for doing in _between(self._account.doings[player], claim.first, claim.last):
-            gained += Counter(doing.gained)
-            lost -= Counter(doing.gained)
+            # Each way apart: what it gains in a call may be spent or given before the call's last tick.
+            gained += +Counter(doing.gained)
+            lost += -Counter(doing.gained)
         return gained, lost
 
 

@@ -26,6 +26,20 @@ def test_a_claim_holds_only_if_the_server_saw_the_bot_do_it_during_the_call():
     assert Auditor(account, "Crofter").findings(walk) == {"position": True, "arrival": False}
 
 
+def test_what_it_gained_counts_though_it_spent_it_soon_after():
+    account = Account()
+    for tick, sticks in ((6, 4), (9, -3)):
+        doing = Doing(player="Crofter", tick=tick, position=(1, 64, 1), gained={"stick": sticks}, held={})
+        account.doings["Crofter"].append(doing)
+
+    def findings(gained, spent):
+        evidence = {"picked_up": {"stick": gained}, "spent": {"stick": spent}}
+        return Auditor(account, "Crofter").findings(Claim("craft", {}, evidence, 5, 20))
+
+    assert findings(4, 3) == {"picked_up": True, "spent": True}
+    assert findings(5, 4) == {"picked_up": False, "spent": False}
+
+
 def test_a_call_without_an_outcome_is_noticed(tmp_path):
     claims, call = Claims(tmp_path), {"kind": "call", "job": "a", "root": True, "action": "dig", "args": {}}
     claims.take([call, {**call, "job": "b"}], 1, 2)
