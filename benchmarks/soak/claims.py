@@ -102,7 +102,9 @@ class Auditor:
     def _walk(self, claim: Claim) -> Iterator[tuple[str, bool]]:
         if claim.action not in _WALKS or not (end := claim.evidence.get("position")):
             return
-        yield "position", any(math.dist(end, at) <= _BESIDE for at in self._track(self._player, claim))
+        # A burrow's position is its lid.
+        within = _ARRIVED if claim.action == "burrow" else _BESIDE
+        yield "position", any(math.dist(end, at) <= within for at in self._track(self._player, claim))
         if claim.action != "goto":
             return
         if player := claim.args.get("player"):
