@@ -45,6 +45,8 @@ function needRoomForDrop(bot, { name, drops = [] }) {
 /** The quickest tool that gets the drop; undefined when the bare hand is as good. @param {import('mineflayer').Bot} bot @param {Block} block */
 function bestTool(bot, block) {
   const fit = [undefined, ...bot.inventory.items()].filter((item) => block.canHarvest(item?.type ?? null))
+  // A layer of snow is only ever in the way, and nobody misses its snowball.
+  if (!fit.length && block.name === 'snow') return undefined
   if (!fit.length) {
     const needed = bot.registry.items[Number(Object.keys(block.harvestTools ?? {})[0])].name
     throw new Failure('missing_tool', `${block.name} drops nothing without a ${needed} or better`)
