@@ -10,10 +10,11 @@ from pydantic import Field
 from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.touching import site_at, touch
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
-from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.rails import nature
 from crofter.rails.intents import Break, Intent, Put, Travel
 from crofter.rails.site import Site
+from crofter.store.workings import Mark
 
 DEPTH = 3
 SPOT_WITHIN = 8
@@ -24,6 +25,7 @@ _FILLING = (
     *("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff"),
     *("sandstone", "red_sandstone", "sand", "red_sand"),
 )
+_HINDERED = ("rejected_by_server", "in_my_own_way", "path_blocked")
 # A night lasts a little under ten minutes.
 LONGEST_WAIT = 720
 
@@ -96,8 +98,23 @@ async def leave_burrow(context: Context) -> None:
         for cell in reversed(_shaft(top)):
             if cell == await _feet(context):
                 item = await _filling(context, overhead=False)
-                await _do(context, "rise", cell, partial(Put, cell, item), item=item, position=cell)
+                risen = await touch(context, "rise", cell, partial(Put, cell, item), item=item, position=cell)
+                if not risen.verified:
+                    await _cut_its_way_out(context, top, risen)
+                    break
     base.note_burrow(None)
+
+
+async def _cut_its_way_out(context: Context, top: Cell, risen: Outcome) -> None:
+    """An animal that has fallen in stays in the way of every block, so trying again would never end."""
+    if risen.reason in _HINDERED:
+        context.means.base.note_burrow(None)
+        dimension = (await context.body.observe()).dimension
+        for cell in _shaft(top):
+            context.means.workings.mark(dimension, cell, Mark("hole"))
+        risen = await context.call(Call("climb_out"), Burrow.effects)
+    if not risen.verified:
+        raise Ended(risen.status, risen.reason, risen.detail)
 
 
 def _burrow_around(context: Context, feet: Cell) -> Cell | None:

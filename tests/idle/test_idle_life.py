@@ -60,3 +60,23 @@ async def test_left_alone_it_works_and_it_gives_way_to_people(world, model, bot,
     await eventually(lambda: world.changes(by="Crofter"), lambda changes: len(changes) > dug)
     assert sum("Call `direct`" in str(each) for each in model.requests) == 1
     assert await bot.verb("escalations") == []
+
+
+@pytest.mark.settings(IDLE_AFTER_SECONDS=5)
+async def test_a_night_in_the_mine_ends_at_dawn_while_the_house_waits(world, bot):
+    await bot.verb("driver", driver="operator")
+    await world.fill((-24, 40, -24), (24, 62, 24), "stone")
+    kit = {"stone_pickaxe": 2, "stone_axe": 1, "stone_sword": 1, "bread": 8, "torch": 16, "oak_log": 12}
+    for item, count in kit.items():
+        await world.give("Crofter", item, count)
+    await bot.carries("oak_log")
+    await world.set_time(11_000)
+    await status(bot, time_of_day=11_000)
+    await bot.verb("driver", driver="mind")
+    await status(bot, pursuit="iron")
+    await eventually(lambda: world.position("Crofter"), lambda at: at[1] < 58)
+
+    await world.set_time(24_000)
+    await eventually(lambda: world.position("Crofter"), lambda at: at[1] >= 64)
+    await eventually(lambda: [each for each in bot.journal("set_aside") if each["name"] == "shelter"])
+    assert "iron" not in [each["name"] for each in bot.journal("set_aside")]

@@ -113,3 +113,14 @@ async def test_it_pens_and_breeds_a_wild_pair_explores_mines_and_spends_a_night_
     await alex.say(f"!goto {pen['x'] - 3} 64 {pen['z']}")
     await world.sees_arrive("Crofter", (pen["x"] - 3, 64, pen["z"]))
     assert {await world.block((x, depth, z)) for depth in (61, 62, 63)} <= {"dirt", "grass_block"}
+
+
+async def test_an_animal_that_falls_into_its_burrow_does_not_keep_it_there(world, bot):
+    await give(world, dirt=8)
+    await bot.carries("dirt")
+    x, top, z = (await bot.do("burrow"))["evidence"]["position"]
+    await world.spawn_entity("sheep", (x + 0.5, top - 2, z + 0.5))
+
+    walked = await bot.do("goto", x=x + 12, y=64, z=z)
+    assert walked["status"] == "verified", walked
+    await world.sees_arrive("Crofter", (x + 12, 64, z))

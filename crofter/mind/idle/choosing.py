@@ -1,5 +1,6 @@
 """Choosing the next piece of idle work: safety first, then projects, then the ladder."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -26,6 +27,7 @@ SHELTER = "night-shelter"
 DUSK, DARK = 12_000, 13_100
 # Time enough to make torches and get below ground before the monsters come.
 SHIFT_BEGINS, TOO_LATE_FOR_A_SHIFT = 11_000, 12_400
+NIGHT_SECONDS = 600
 _UNDERGROUND = ("iron", "armour")
 # A walk over rough ground, and a climb from a mine's mouth.
 TICKS_A_BLOCK = 6
@@ -49,6 +51,8 @@ class Choice:
     """Set for a project's step, which runs in its starter's name and within its own bound."""
     longest: float | None = None
     is_night_shift: bool = False
+    ends_at_dawn: bool = False
+    """Set for a night shift while something more pressing waits for daylight."""
 
 
 class Chooser:
@@ -88,8 +92,14 @@ class Chooser:
         is_fit = seen.health > WEAK and not ladder.BY_NAME["food"].next_call(lot)
         self._has_night_work = bool(work) and not lot.on(HOUSE, "*_bed")
         if work and self._has_night_work and is_fit and EARLIEST_DUSK <= seen.time_of_day < TOO_LATE_FOR_A_SHIFT:
-            return Choice(work[0].name, work[1], longest=work[0].longest, is_night_shift=True)
+            pursuit, call = work
+            before = itertools.takewhile(lambda each: each is not pursuit, (each for each, _ in ladder.wants(lot)))
+            waits = any(self._course.rest_left(each.name) < NIGHT_SECONDS for each in before)
+            return Choice(pursuit.name, call, longest=pursuit.longest, is_night_shift=True, ends_at_dawn=waits)
         return None
+
+    def is_shift_over(self, choice: Choice, seen: Observation) -> bool:
+        return choice.ends_at_dawn and seen.is_morning
 
     async def pressing(self, seen: Observation) -> Choice | None:
         """What comes before the ladder, and is done even while it may not yet live its own life."""

@@ -32,7 +32,7 @@ MOST_DAYS = 3
 # It cannot go for a day without tools or food.
 NEED_RESTS_SECONDS = 600
 _CHORES = [each.name for each in ladder.LADDER if each.every]
-_DUSK, _TALK = "dusk", "talk"
+_DUSK, _DAWN, _TALK = "dusk", "dawn", "talk"
 _MISHAPS = ("disconnected", "not_connected", "world_changed", "sandbox_lost")
 _NOT_ITS_FAULT = (*_MISHAPS, "busy", "still_busy", "paused", "operator_driving")
 _TRAPPED = ("path_blocked", "no_progress", "rejected_by_server")
@@ -146,6 +146,8 @@ class IdleLife:
         if self._attention.is_listening(means.clock.monotonic()) and choice.name != NIGHT:
             return False
         outcome = await self._attempt(choice, began)
+        if outcome.reason == _DAWN:
+            await self._attempt(Choice(RETURN, Call("climb_out")), began)
         if outcome.status is Status.CANCELLED or outcome.reason in _NOT_ITS_FAULT or self._journal.is_behind:
             return False
         self._reckon(choice, outcome)
@@ -191,6 +193,8 @@ class IdleLife:
                 outcome = Outcome(Status.FAILED, "timed_out", "it took too long")
         finally:
             self._doing = None
+        if job.stopped_by == _DAWN:
+            return Outcome(Status.CANCELLED, _DAWN)
         is_cut_short = job.stopped_by == _DUSK and choice.name in ladder.BY_NAME
         if is_cut_short and self.course.outlasted_the_day(choice.name) >= MOST_DAYS:
             return Outcome(Status.FAILED, "timed_out", f"it took more than {MOST_DAYS} days")
@@ -200,7 +204,7 @@ class IdleLife:
         return outcome
 
     async def _watch(self, job: Job, choice: Choice, since: float) -> Outcome:
-        """Holds the job while people talk, and ends it when they want the bot or night falls. Shelter is left alone."""
+        """Holds the job while people talk, and ends it when they want the bot or its hours are over. Never shelter."""
         means = self._means
         while choice.name != NIGHT:
             if self._attention.was_wanted_since(since):
@@ -213,6 +217,8 @@ class IdleLife:
                 seen = await means.body.observe()
                 if not job.pauses.by and await self._chooser.must_shelter(seen, on_night_shift=choice.is_night_shift):
                     await job.cancel(_DUSK)
+                if not job.pauses.by and self._chooser.is_shift_over(choice, seen):
+                    await job.cancel(_DAWN)
             await self._next_stir(LOOK_SECONDS)
         return await job.finished()
 
