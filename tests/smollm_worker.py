@@ -9,11 +9,12 @@ from pathlib import Path
 def convert(repository, target):
     import gguf
     import ml_dtypes  # noqa: F401 - teaches numpy the weights' bfloat16
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
     from safetensors import safe_open
 
     wanted = ["model.safetensors", "config.json", "tokenizer.json", "tokenizer_config.json"]
-    folder = Path(snapshot_download(repository, allow_patterns=wanted))
+    # By name, since a mirror may serve a model's files and not the listing of them.
+    [folder] = {Path(hf_hub_download(repository, name)).parent for name in wanted}
     config = json.loads((folder / "config.json").read_text())
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     writer = gguf.GGUFWriter(staged := f"{target}.new", "llama")
