@@ -2,15 +2,19 @@
 const { animalById, catchUp, hasDied } = require('../animals')
 const { collect, withDropsOf } = require('../drops')
 const { roundTrip } = require('../evidence')
+const { tryWalk } = require('../mining/tunnelling')
 const { Failure, verified } = require('../outcome')
 const { withPermit } = require('../permits')
-const { Fighter } = require('../survival/combat')
+const { Fighter, canReach } = require('../survival/combat')
+const { GoalBeside } = require('../travel/goals')
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 
 // A fist kills a cow in ten.
 const MOST_BLOWS = 30
 const LONGEST_CHASE_MS = 90_000
+/** How long it waits for one that it can get no nearer to. */
+const LEDGE_MS = 2000
 
 /** @param {import('../work').Work} work @param {{id: number}} request */
 async function run(work, { id }) {
@@ -32,13 +36,27 @@ async function kill(work, animal) {
     if (blows === MOST_BLOWS) throw new Failure('rejected_by_server', `my blows do not harm that ${animal.name}`)
     await fighter.arm(animal)
     await work.until(() => fighter.isReady || hasDied(animal), 2000)
-    await catchUp(work, animal)
+    await closeIn(work, animal)
     if (hasDied(animal) || !animal.isValid) continue
     await withPermit(work, 'animal', animal.position, () => {
       if (fighter.swing(animal)) blows++
     })
     await roundTrip(work)
   }
+}
+
+/** Beside it is not always in reach: it may stand under a ledge. @param {import('../work').Work} work @param {Entity} animal */
+async function closeIn(work, animal) {
+  const { bot } = work
+  const done = () => !animal.isValid || hasDied(animal) || canReach(bot, animal)
+  const from = bot.entity.position.clone()
+  await catchUp(work, animal)
+  if (done()) return
+  await tryWalk(work, new GoalBeside(bot, animal, 1), { done, maxDrop: 1 })
+  if (bot.entity.position.distanceTo(from) < 0.5 && !(await work.until(done, LEDGE_MS))) {
+    throw new Failure('path_blocked', `I cannot get at that ${animal.name}`)
+  }
+  await catchUp(work, animal)
 }
 
 module.exports = { run }

@@ -22,8 +22,8 @@ async function fill(hands, holes, mayStand) {
     const item = hands.filler()
     if (!item) return
     if (!ground.isOpen(hole)) continue
-    if (bot.entity.position.distanceTo(hole) > 12)
-      await tryWalk(work, new goals.GoalNear(hole.x, hole.y + 2, hole.z, 4))
+    const approach = () => tryWalk(work, new goals.GoalNear(hole.x, hole.y + 2, hole.z, 3))
+    if (bot.entity.position.distanceTo(hole) > 12) await approach()
     /** @param {Vec3} stand */
     const isEnd = (stand) =>
       stand.distanceTo(hole) < SURE_REACH + 2 &&
@@ -31,7 +31,9 @@ async function fill(hands, holes, mayStand) {
       mayStand(stand) &&
       Boolean(hands.supportOf(hole, stand.plus(new Vec3(0.5, EYE_HEIGHT, 0.5)), SURE_REACH))
     const estimate = (/** @type {Vec3} */ cell) => 0.3 * blocksBetween(cell, hole)
-    const route = await findRoute(hands, { isEnd, estimate, lightly: true, patience: 600 })
+    const search = () => findRoute(hands, { isEnd, estimate, lightly: true, patience: 600 })
+    // Only the walker knows doors and water.
+    const route = (await search()) ?? ((await approach()) && (await search()))
     if (!route) continue
     const stand = route.at(-1)?.cell ?? bot.entity.position.offset(0, 0.5, 0).floored()
     const isCentred = bot.entity.position.xzDistanceTo(stand.offset(0.5, 0, 0.5)) < 0.2

@@ -3,6 +3,7 @@
 from tests.bot.test_actions import ended
 from tests.bot.test_making import supply
 from tests.home import NAME
+from tests.scene import eventually
 
 
 async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex):
@@ -43,3 +44,11 @@ async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex
     assert {hurt.victim for hurt in await world.hurts()} == {"cow"}
     assert [cow.health for cow in await world.entities("cow") if cow.health] == [10]
     assert not world.refusals
+
+    # From the top of a cliff, one on a crag is near, and yet out of reach. That is no reason to stand there for long.
+    await world.fill((30, 64, 0), (36, 69, 6), "stone")
+    await world.fill((38, 64, 3), (38, 67, 3), "stone")
+    await world.teleport(NAME, (36, 70, 3))
+    await world.spawn_entity("chicken", (38, 68, 3), still=True)
+    await eventually(lambda: bot.verb("status"), lambda status: status["position"][1] == 70)
+    assert ended(await bot.do("hunt", animal="chicken")) == ("failed", "path_blocked")

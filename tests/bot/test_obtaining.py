@@ -1,7 +1,9 @@
 import pytest
 
+from crofter.core.boxes import moved
 from crofter.core.clock import Clock
 from crofter.store.workings import Workings
+from tests.bot.test_making import supply
 from tests.home import NAME
 from tests.scene import eventually
 
@@ -188,3 +190,20 @@ async def test_called_from_its_mine_it_walks_out_by_stairs_that_are_out_of_sight
     await alex.say("come here")
     await alex.hears("I cannot get out of my mine without digging; !climb_out")
     assert not await world.changes(by=NAME)
+
+
+async def test_it_crosses_water_to_close_a_hole_that_is_close_by(world, bot):
+    await world.fill((-8, 50, -8), (8, 59, 8), "stone")
+    await supply(world, bot, stone_pickaxe=1, dirt=8)
+    await bot.do("mine", wait=False, item="cobblestone", count=64)
+    await eventually(lambda: world.position(NAME), lambda at: at[1] <= GROUND - 3)
+    await bot.do("stop")
+    holes = [each.position for each in await world.changes(by=NAME) if each.before == "grass_block"]
+    x, y, z = moved(holes[0], (6, 0, 6))
+    await world.fill((x - 1, y - 1, z - 1), (x + 1, y, z + 1), "water")
+    await world.fill((x, y - 1, z), (x, y, z), "dirt")
+    await world.teleport(NAME, (x, y + 1, z))
+    await eventually(lambda: bot.verb("status"), lambda status: status["position"][1] == y + 1)
+
+    assert (await bot.do("tidy_up"))["status"] == "verified"
+    assert "air" not in [await world.block(hole) for hole in holes]

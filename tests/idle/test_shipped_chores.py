@@ -68,6 +68,12 @@ async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
     assert (croft.base, croft.bed, croft.chests) == (True, True, True)
     assert (await world.inventory("Crofter"))["stone_hoe"] == 1
 
+    # It does not mine among its plots, so it first leaves them.
+    await give(world, stone_pickaxe=1, dirt=16)
+    await bot.carries("dirt")
+    assert (await bot.do("mine", item="dirt", count=3))["status"] == "verified"
+    await bot.do("goto", place="croft")
+
     await world.control("set_rules", rules={"daylightCycle": True})
     await alex.teleport(moved(base, (0, 0, 4)))
     await alex.use(door := moved(base, (0, 0, 2)))

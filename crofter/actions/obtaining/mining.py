@@ -20,6 +20,8 @@ from crofter.store.workings import Mine as OldMine
 QUARRY_DEPTH, SOIL_DEPTH = 10, 4
 WALKS_TO_A_MINE = {True: 96, False: 32}
 """By whether it means to go deep."""
+MOST_SITES = 3
+_MOVE_ON = ("dead_end", "near_a_build", "inside_a_build", "part_of_a_build", "protected_area", "rejected_by_server")
 # It takes these when it comes by them, until it has so many.
 _WORTH_A_STOP = {"coal": 16, "raw_iron": 12, "diamond": 64}
 
@@ -58,7 +60,10 @@ class Mine(Action):
         until = before[source.item] + self.count
         field = Fieldwork(context, {source.item: until})
         async with context.deadline(2 * self.seconds + 900):
-            outcome = await mine(field, source, until, lit=source.is_deep, seconds=self.seconds)
+            for sites_left in reversed(range(MOST_SITES)):
+                outcome = await mine(field, source, until, lit=source.is_deep, seconds=self.seconds)
+                if not sites_left or not await try_elsewhere(field, outcome):
+                    break
             if outcome.reason not in ("died", "disconnected", "world_changed"):
                 await come_up(field)
         evidence = {"gained": dict(Counter((await context.body.observe()).inventory) - before)}
@@ -103,6 +108,14 @@ async def mine(
     if old and outcome.reason in ("mine_lost", "dead_end"):
         context.means.workings.abandon(old)
     return outcome
+
+
+async def try_elsewhere(field: Fieldwork, outcome: Outcome) -> bool:
+    """Whether the place was at fault, and it has left it or given it up."""
+    if outcome.reason in _MOVE_ON:
+        await come_up(field)
+        await field.call("explore", EARTHWORK, distance=max(8, min(24, field.context.max_travel // 2)))
+    return outcome.reason in (*_MOVE_ON, "mine_lost")
 
 
 async def _old_mine(field: Fieldwork, source: Source, here: Position) -> OldMine | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crofter.actions.obtaining.fieldwork import Fieldwork, check_overworld, raise_unless_verified
 from crofter.actions.obtaining.gathering import Gatherer
-from crofter.actions.obtaining.mining import mine
+from crofter.actions.obtaining.mining import mine, try_elsewhere
 from crofter.actions.obtaining.nights import sit_out_night
 from crofter.actions.obtaining.packing import in_store, make_room, withdraw
 from crofter.actions.obtaining.provisions import SPARE_STONE, Provisions, Want
@@ -25,7 +25,6 @@ BARREN_SECONDS = 900
 LEG = 64
 _ANY = frozenset(Effect)
 _FINAL = ("disconnected", "not_connected", "action_budget", "world_changed", "internal_error", "parent_silent")
-_MOVE_ON = ("dead_end", "near_a_build", "inside_a_build", "part_of_a_build", "protected_area", "rejected_by_server")
 
 
 @dataclass
@@ -212,9 +211,7 @@ class Quest:
             raise _final("not_found", detail, lacking=source.item)
         if outcome.reason == "missing_tool" and not source.is_deep and any(map(_is_kept, await self.stock())):
             await self._provisions.replace_pickaxe()
-        if outcome.reason in _MOVE_ON:
-            await come_up(self._field)
-            await self._field.call("explore", _ANY, distance=max(8, min(24, self._context.max_travel // 2)))
+        await try_elsewhere(self._field, outcome)
         raise_unless_verified(outcome)
 
     def _needed(self, want: Want, steps: list[Step]) -> dict[str, int]:
