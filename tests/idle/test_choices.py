@@ -13,6 +13,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import UsageError
 from crofter.core.values import Call
 from crofter.mind.idle.attention import Attention
+from crofter.mind.idle.choosing import first_due
 from crofter.mind.idle.course import Course
 from crofter.mind.idle.ladder import wants, way_of
 from crofter.mind.idle.lot import Lot
@@ -87,6 +88,17 @@ def test_that_there_is_no_game_does_not_set_bread_aside(tmp_path):
     course.failed("food", "no game", way_of(hunting))
     assert course.rest_left("food", way_of(hunting)) > 0
     assert course.rest_left("food", way_of(baking)) == 0
+
+
+def test_no_long_trip_begins_while_the_field_is_soon_to_be_tried_again(tmp_path):
+    course = Course(tmp_path / "idle.json", Clock())
+    kit = KIT + Counter(iron_pickaxe=1, iron_axe=1, iron_sword=1, bucket=1, shield=1)
+    wanted = wants(Lot(kit, Counter(dirt=1), {"house": HOUSE + Counter(red_bed=2), "field": Counter(wheat=9)}))
+    chosen = [first_due(wanted, course).name]
+    for _ in range(3):
+        course.failed("field", "no way to the water", "farming-wheat")
+        chosen.append(first_due(wanted, course).name)
+    assert chosen == ["field", "trees", "trees", "armour"]
 
 
 def test_a_direction_comes_after_the_necessities_and_before_the_rest():

@@ -25,10 +25,14 @@ NIGHT, RETURN, PROJECT, TIDYING = "night", "return", "project", "tidying"
 TIDY_EVERY = 600
 SHELTER = "night-shelter"
 DUSK, DARK = 12_000, 13_100
+# With under a minute until the monsters burn, digging in is not worth it.
+TOO_LATE_FOR_SHELTER = 22_500
 # Time enough to make torches and get below ground before the monsters come.
 SHIFT_BEGINS, TOO_LATE_FOR_A_SHIFT = 11_000, 12_400
 NIGHT_SECONDS = 600
 _UNDERGROUND = ("iron", "armour")
+_LONG_TRIPS = ("armour", "diamond", "mining")
+SOON_SECONDS = 120
 # A walk over rough ground, and a climb from a mine's mouth.
 TICKS_A_BLOCK = 6
 EARLIEST_DUSK = 10_500
@@ -55,6 +59,18 @@ class Choice:
     """Set for a night shift while something more pressing waits for daylight."""
 
 
+def first_due(wanted: list[tuple[ladder.Pursuit, Call]], course: Course, focus: str | None = None) -> Choice | None:
+    """No long trip begins while something higher is soon to be tried again."""
+    is_awaited = False
+    for pursuit, call in wanted:
+        is_due = pursuit.name == focus or course.since(pursuit.name) >= (pursuit.every or 0)
+        if rest := course.rest_left(pursuit.name, ladder.way_of(call)):
+            is_awaited |= rest <= SOON_SECONDS
+        elif (is_due or course.has_failed(pursuit.name)) and not (is_awaited and pursuit.name in _LONG_TRIPS):
+            return Choice(pursuit.name, call, longest=pursuit.longest)
+    return None
+
+
 class Chooser:
     def __init__(self, means: Means, library: Library, course: Course) -> None:
         self._means = means
@@ -67,7 +83,8 @@ class Chooser:
         centre, feet = self._means.base.centre, cell_of(seen.position)
         walk = TICKS_A_BLOCK * math.dist(centre, feet) if centre else 0
         evening = min(max(DUSK - walk, EARLIEST_DUSK), SHIFT_BEGINS if self._has_night_work else DUSK)
-        if seen.dimension != OVERWORLD or seen.time_of_day < (DARK if on_night_shift else evening):
+        is_night = (DARK if on_night_shift else evening) <= seen.time_of_day < TOO_LATE_FOR_SHELTER
+        if seen.dimension != OVERWORLD or not is_night:
             return False
         if self._course.has_failed(NIGHT) and self._course.since(NIGHT) < SHELTER_AGAIN_SECONDS:
             return False
@@ -125,12 +142,11 @@ class Chooser:
             return Choice(TIDYING, Call("tidy_up"))
         direction = course.direction
         focus = direction.focus if direction else None
-        for pursuit, call in ladder.wants(lot, focus):
-            if direction and focus == GATHER and pursuit.name not in ladder.NECESSITIES:
-                break
-            is_due = pursuit.name == focus or course.since(pursuit.name) >= (pursuit.every or 0)
-            if (is_due or course.has_failed(pursuit.name)) and not course.rest_left(pursuit.name, ladder.way_of(call)):
-                return Choice(pursuit.name, call, longest=pursuit.longest)
+        wanted = ladder.wants(lot, focus)
+        if focus == GATHER:
+            wanted = [(pursuit, call) for pursuit, call in wanted if pursuit.name in ladder.NECESSITIES]
+        if choice := first_due(wanted, course, focus):
+            return choice
         if direction and focus == GATHER:
             return Choice(
                 GATHER, Call("obtain", {"item": direction.item, "count": direction.count}), None, ladder.LONG_TRIP
