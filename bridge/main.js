@@ -4,6 +4,9 @@ if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
   throw new Error(`Node ${OLDEST_NODE} or later is needed, and this is ${process.versions.node}`)
 }
 
+// On a machine with memory to spare, V8 would let garbage grow to four times what is alive.
+require('node:v8').setFlagsFromString('--heap-growing-percent=30')
+
 const { submitDialog } = require('./dialogs')
 const { rememberGameData } = require('./game_data')
 const { Failure } = require('./outcome')

@@ -37,6 +37,8 @@ class Connection:
         environment["NODE_BIN"] = str(node_binary())
         # A small young generation saves about 45 MB and costs nothing that shows.
         environment["NODE_OPTIONS"] = f"{environment.get('NODE_OPTIONS', '')} --max-semi-space-size=2"
+        # Otherwise glibc keeps what each of Node's threads has freed.
+        environment |= {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "65536"}
         connection = cls()
         command = [sys.executable, "-I", str(shipped("bridge/child.py"))]
         connection._child = await Child.start("bridge", command, environment, connection._hear)
