@@ -10,7 +10,7 @@ from crofter.actions.action import Context
 from crofter.actions.survey import survey
 from crofter.actions.touching import touch
 from crofter.core.almanac import Almanac
-from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved
 from crofter.core.recipes import Recipe
 from crofter.core.values import Call, Effect, Ended, Json, Outcome, Position, Status
 from crofter.rails import nature
@@ -180,7 +180,20 @@ def _spots(site: Site, feet: Cell) -> list[Cell]:
 
     box = Box(moved(feet, (-SPOT_WITHIN, -2, -SPOT_WITHIN)), moved(feet, (SPOT_WITHIN, 2, SPOT_WITHIN)))
     spots = [cell for cell in box if cell != feet and is_free(cell) and site.block(moved(cell, DOWN)).solid]
-    return sorted(spots, key=lambda cell: abs(math.dist(cell, feet) - 1.6) + 2 * abs(cell[1] - feet[1]))
+    spots.sort(key=lambda cell: abs(math.dist(cell, feet) - 1.6) + 2 * abs(cell[1] - feet[1]))
+    # In a mine, the nearest may lie in a cave behind the wall.
+    joined = _open_space(site, feet, box)
+    return sorted(spots, key=lambda cell: cell not in joined)
+
+
+def _open_space(site: Site, start: Cell, box: Box) -> set[Cell]:
+    space, edge = {start}, [start]
+    while edge:
+        for cell in map(partial(moved, edge.pop()), (*SIDEWAYS, UP, DOWN)):
+            if cell not in space and cell in box and not site.block(cell).solid:
+                space.add(cell)
+                edge.append(cell)
+    return space
 
 
 def _named(at: Cell) -> Json:

@@ -104,3 +104,14 @@ async def test_it_discards_only_rubble_and_picks_up_only_what_is_nobodys(world, 
     assert outcome["evidence"]["picked_up"] == {"cobblestone": 70}
     assert ended(await bot.do("pick_up", item="emeralds", radius=16)) == ("escalated", "someones_items")
     assert await world.dropped_items() == {"emerald": 5}
+
+
+async def test_on_its_stairs_it_sets_no_table_in_the_cave_behind_the_wall(world, bot):
+    await world.fill((-8, 64, -8), (8, 74, 8), "stone")
+    await world.fill((-3, 68, 2), (3, 69, 3), "air")
+    for step in range(-3, 4):
+        await world.fill((step, 68 + step, 0), (step, 70 + step, 0), "air")
+    await world.teleport(NAME, (0, 68, 0))
+    await supply(world, bot, cobblestone=3, stick=2, crafting_table=1)
+    assert ended(await bot.do("craft", item="stone_pickaxe")) == ("verified", "crafted")
+    assert (await world.inventory(NAME))["stone_pickaxe"] == 1
