@@ -77,6 +77,7 @@ def test_the_ladder_is_climbed_in_order_and_goes_back_for_what_is_lost():
     assert first(Lot(KIT, standing=standing))[0] == "storage"
     assert first(Lot(KIT, Counter(dirt=1), standing)) == ("iron", "obtain item=iron_ingot count=12")
     assert first(Lot(KIT, Counter(iron_ingot=12), standing)) == ("iron", "obtain item=iron_pickaxe count=1")
+    assert first(Lot(KIT + Counter(iron_pickaxe=1), Counter(raw_iron=4), standing))[1] == "obtain item=bucket count=1"
     standing["house"] -= Counter(shell=5)
     assert first(Lot(KIT, Counter(iron_ingot=12), standing))[0] == "shelter"
     assert "storage" in [each.name for each, _ in wants(Lot(KIT, standing=standing))]

@@ -13,7 +13,8 @@ FEWEST_MEALS, MEALS = 3, 6
 # What starter-base builds. The shell takes in the door, which is two blocks.
 HOUSE_PARTS = {"shell": 75, "*_door": 2, "chest": 3, "furnace": 1, "crafting_table": 1, "*torch": 1}
 FEWEST_CROPS, FULL_FIELD = 8, 20
-INGOTS = {"pickaxe": 3, "sword": 2, "axe": 3, "bucket": 3, "shield": 1}
+# The bucket comes early, since the field waits for it.
+INGOTS = {"pickaxe": 3, "bucket": 3, "sword": 2, "axe": 3, "shield": 1}
 INGOTS_FOR_ARMOUR = {"chestplate": 8, "leggings": 7, "helmet": 5, "boots": 4}
 # Beyond these, a chore would only fill the chests.
 PLENTY = {"wheat": 192, "*_log": 128, "iron": 64, "coal": 64}
@@ -84,7 +85,8 @@ def _of_iron(ingots: dict[str, int]) -> Callable[[Lot], Call | None]:
         if not missing:
             return None
         # All the ore in one trip, since the way down takes longer than the digging.
-        if lot.owned["iron_ingot"] < ingots[missing[0]] and not lot.stored[first := _iron_name(missing[0])]:
+        is_short = total(lot.owned, "iron_ingot", "raw_iron") < ingots[missing[0]]
+        if is_short and not lot.stored[first := _iron_name(missing[0])]:
             return _obtain("iron_ingot", sum(ingots[gear] for gear in missing)) if missing[1:] else _obtain(first)
         return _obtain(_iron_name(missing[0]))
 
