@@ -44,7 +44,10 @@ async function setBlock(work, item, before, click, ready) {
   const turned = Promise.all([ticks(work, click.yaw || click.pitch ? 2 : 1), pace(work)])
   turned.catch(() => {})
   const sneaks = Boolean(click.sneak) || USABLE.test(bot.blockAt(clicked, false)?.name ?? '')
+  // Whoever was in the way may have walked on by the time that the refusal shows.
+  let wasDoubtful = false
   function send() {
+    wasDoubtful = mightNotFit(bot, item, position)
     if (sneaks) sneak(bot, true)
     sendClick(bot, { position: clicked, face }, cursor)
     if (sneaks) sneak(bot, false)
@@ -54,7 +57,7 @@ async function setBlock(work, item, before, click, ready) {
   bot.swingArm('right')
   const refused = `the server did not let me place ${item} at ${spoken(position)}`
   const answer = () => work.resumable(() => (click.merge ? merged : placed)(work, before, refused))
-  const edit = await editOrDenial(work, 'place', before, answer, () => mightNotFit(bot, item, position))
+  const edit = await editOrDenial(work, 'place', before, answer, () => wasDoubtful || mightNotFit(bot, item, position))
   if (edit.after.replace('wall_', '') !== item) {
     throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')
   }

@@ -12,6 +12,7 @@ const { DOOR, SIDES } = require('./traits')
 /** A door that the bot has moved, and how it stood before. @typedef {{door: Vec3, wasOpen: boolean}} Moved */
 
 const REACH = 3.5
+const LATE_HALF_MS = 5000
 const DOES_NOTHING_TO_A_DOOR = /(sword|pickaxe|shovel|_hoe|_ingot|^stick|^coal|^bread)$|^cooked_/
 /** The protocol's numbers for the faces that look along SIDES. */
 const FACES = [5, 4, 3, 2]
@@ -86,7 +87,7 @@ async function swing(work, door) {
     click(bot, door)
     if (await work.until(swung, 250)) break
     await roundTrip(work)
-    await work.until(swung, 500)
+    await work.until(swung, isOpen(bot, door) === before ? 500 : LATE_HALF_MS)
   }
   return swung()
 }

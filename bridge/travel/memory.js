@@ -5,7 +5,8 @@ const { cellKey } = require('./land')
 /** @typedef {import('./risks').Bounds} Bounds */
 /** @typedef {import('./survey').Spot} Spot */
 
-const LOCKED_MS = 10 * 60_000
+/** A refusal may have been lag at its own door; Python closes anyone else's for longer. */
+const LOCKED_MS = { refused: 20_000, pen: 10 * 60_000 }
 const COOL_DOWN_MS = 60_000
 /** A changed block this near to either end of a failed trip may have opened a way. */
 const NEWS_RADIUS = 32
@@ -111,9 +112,9 @@ class Memory {
     return progress
   }
 
-  /** @param {Vec3} door */
-  lock(door) {
-    this.locked = [...this.locked.filter(isFresh), { door, until: performance.now() + LOCKED_MS }]
+  /** @param {Vec3} door @param {keyof typeof LOCKED_MS} cause */
+  lock(door, cause) {
+    this.locked = [...this.locked.filter(isFresh), { door, until: performance.now() + LOCKED_MS[cause] }]
   }
 
   /** Either half of a door. @param {number} x @param {number} y @param {number} z */

@@ -251,7 +251,7 @@ class Trip {
     for (const door of this.doorsToShut(next)) await swing(work, door)
     const door = doorBetween(this.land, here, next)
     if (door && pensAnimals(bot, door)) {
-      return this.goRound(door, `animals could get out if I opened the gate at ${spoken(door)}`)
+      return this.goRound(door, 'pen', `animals could get out if I opened the gate at ${spoken(door)}`)
     }
     if (door) {
       const known = memory.moved.some((moved) => moved.door.equals(door))
@@ -259,16 +259,19 @@ class Trip {
       if (!(await swing(work, door))) {
         work.emit('denied', { deed: 'open', position: door.toArray(), dimension: bot.game.dimension })
         const name = bot.blockAt(door)?.name.replaceAll('_', ' ')
-        return this.goRound(door, `the server did not let me open the ${name} at ${spoken(door)}`)
+        return this.goRound(door, 'refused', `the server did not let me open the ${name} at ${spoken(door)}`)
       }
     }
     if (driver.route === route) this.drive(route)
     return true
   }
 
-  /** Searches again without a door; `why` is told if there is no other way. @param {Vec3} door @param {string} why */
-  goRound(door, why) {
-    this.memory.lock(door)
+  /**
+   * Searches again without a door; `why` is told if there is no other way.
+   * @param {Vec3} door @param {'pen' | 'refused'} cause @param {string} why
+   */
+  goRound(door, cause, why) {
+    this.memory.lock(door, cause)
     this.barredBy = why
     this.driver.follow(undefined)
     return true

@@ -26,6 +26,8 @@ MOST_TURNINGS_BACK = 3
 WIDEST_CLAIM = 32
 # A refusal without words may have been lag, and a closed doorway can shut the bot in.
 SILENT_REFUSAL_HOLDS = {"entry": timedelta(hours=1), "edits": timedelta(weeks=1)}
+# Where the server has let it build, a mishap is likelier than a claim, and its house must not wait for a week.
+BY_ITS_OWN_BLOCKS_HOLDS = timedelta(minutes=5)
 
 # Whole lines only, so that a player's words inside a line count for nothing.
 _NO_ENTRY = re.compile(r"(Hey! )?You are not permitted to enter this area\.")
@@ -78,10 +80,15 @@ class Denials:
         if "spawn protection" in words or (not words and from_spawn <= USUAL_SPAWN_PROTECTION):
             self._mark(denial, Box.column(x, z, from_spawn + 1), "edits", f"let me {deed} this near the spawn", words)
         else:
-            self._mark(denial, Box.column(at[0], at[2], LEARNED_RADIUS), "edits", f"let me {deed} there", words)
+            is_own = self._ledger and self._ledger.holdings.own.within(denial["dimension"], Box.around(at, 1))
+            box, holds = Box.column(at[0], at[2], LEARNED_RADIUS), BY_ITS_OWN_BLOCKS_HOLDS if is_own else None
+            self._mark(denial, box, "edits", f"let me {deed} there", words, holds)
 
-    def _mark(self, denial: Json, box: Box, forbid: Forbidden, refused: str, words: str) -> None:
-        expires = None if words else (self._clock.now() + SILENT_REFUSAL_HOLDS[forbid]).isoformat(timespec="seconds")
+    def _mark(
+        self, denial: Json, box: Box, forbid: Forbidden, refused: str, words: str, holds: timedelta | None = None
+    ) -> None:
+        until = self._clock.now() + (holds or SILENT_REFUSAL_HOLDS[forbid])
+        expires = None if words else until.isoformat(timespec="seconds")
         why = f"the server did not {refused}"
         self._areas.mark(Area(box, denial["dimension"], forbid, "learned", why, expires=expires))
 

@@ -15,7 +15,7 @@ from crofter.core.values import Call
 from crofter.mind.idle.attention import Attention
 from crofter.mind.idle.choosing import first_due
 from crofter.mind.idle.course import Course
-from crofter.mind.idle.ladder import wants, way_of
+from crofter.mind.idle.ladder import ore_trip, wants, way_of
 from crofter.mind.idle.lot import Lot
 
 HOUSE = Counter(shell=75, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
@@ -100,6 +100,11 @@ def test_no_long_trip_begins_while_the_field_is_soon_to_be_tried_again(tmp_path)
         course.failed("field", "no way to the water", "farming-wheat")
         chosen.append(first_due(wanted, course).name)
     assert chosen == ["field", "trees", "trees", "armour"]
+
+
+def test_a_night_is_spent_on_more_ore_and_not_on_crafting():
+    trips = [ore_trip(Lot(KIT + Counter(raw_iron=count))) for count in (0, 7, 12, 36)]
+    assert [trip and trip.args["count"] for trip in trips] == [12, 12, 36, None]
 
 
 def test_a_direction_comes_after_the_necessities_and_before_the_rest():

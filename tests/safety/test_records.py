@@ -139,6 +139,20 @@ def test_an_area_learned_without_the_servers_words_expires(tmp_path, deed, holds
     assert [area.id for area in started().all()] == ["3"]
 
 
+def test_one_silent_refusal_does_not_close_its_own_building_site_for_a_week(tmp_path):
+    clock, began = Clock(), Clock().now()
+    clock.now = lambda: began
+    ledger = Ledger(tmp_path / "ledger.jsonl", clock)
+    ledger.intend(edit := Edit("job", "overworld", (101, 64, 100), "air", "oak_planks"))
+    ledger.done(edit, (101, 64, 100), "air", "oak_planks")
+    areas = Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), clock)
+    denial = {"deed": "place", "position": (100, 64, 100), "dimension": "overworld", "spawn": HERE}
+    Denials(areas, clock, ledger).follow(Event("denied", denial))
+    assert len(areas.all()) == 1
+    clock.now = lambda: began + timedelta(minutes=5)
+    assert areas.all() == ()
+
+
 def test_a_stored_area_without_an_expiry_holds_and_one_with_a_bad_expiry_is_named(tmp_path):
     path = tmp_path / "areas.jsonl"
     line = {"id": "1", "from": HERE, "to": HERE, "dimension": "overworld", "forbid": "entry", "source": "learned"}

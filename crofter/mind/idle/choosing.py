@@ -104,12 +104,13 @@ class Chooser:
 
     def night_shift(self, seen: Observation, lot: Lot) -> Choice | None:
         """With no bed the night is half its life, so in the evening it takes up work that leads underground."""
-        wanted = ((each, call) for each, call in ladder.wants(lot) if each.name in _UNDERGROUND)
-        work = next(((each, call) for each, call in wanted if not self._course.rest_left(each.name)), None)
+        wanted = (each for each, _ in ladder.wants(lot) if each.name in _UNDERGROUND)
+        pursuit = next((each for each in wanted if not self._course.rest_left(each.name)), None)
+        call = ladder.ore_trip(lot)
         is_fit = seen.health > WEAK and not ladder.BY_NAME["food"].next_call(lot)
-        self._has_night_work = bool(work) and not lot.on(HOUSE, "*_bed")
-        if work and self._has_night_work and is_fit and EARLIEST_DUSK <= seen.time_of_day < TOO_LATE_FOR_A_SHIFT:
-            pursuit, call = work
+        self._has_night_work = bool(pursuit and call) and not lot.on(HOUSE, "*_bed")
+        is_time = EARLIEST_DUSK <= seen.time_of_day < TOO_LATE_FOR_A_SHIFT
+        if pursuit and call and self._has_night_work and is_fit and is_time:
             before = itertools.takewhile(lambda each: each is not pursuit, (each for each, _ in ladder.wants(lot)))
             waits = any(self._course.rest_left(each.name) < NIGHT_SECONDS for each in before)
             return Choice(pursuit.name, call, longest=pursuit.longest, is_night_shift=True, ends_at_dawn=waits)

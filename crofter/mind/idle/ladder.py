@@ -93,6 +93,16 @@ def _of_iron(ingots: dict[str, int]) -> Callable[[Lot], Call | None]:
     return next_call
 
 
+def ore_trip(lot: Lot) -> Call | None:
+    """For the iron that its tools still want, or else its armour. What it has ore for is not made in mining hours."""
+    wanted, owned = 0, total(lot.owned, "iron_ingot", "raw_iron")
+    for ingots in (INGOTS, INGOTS_FOR_ARMOUR):
+        wanted += sum(count for gear, count in ingots.items() if not _carries(lot, gear, "iron"))
+        if wanted > owned:
+            return _obtain("iron_ingot", wanted)
+    return None
+
+
 def _iron_name(gear: str) -> str:
     return gear if gear in ("bucket", "shield") else f"iron_{gear}"
 
