@@ -11,6 +11,8 @@ const { reportChanges } = require('../senses')
 /** @typedef {import('mineflayer').Bot} Bot */
 
 const STEPS_OF_SIGHT = 100
+/** It never stands in the very middle of a block, so a line that grazes a corner from there will not do. */
+const SWAY = 0.15
 
 /** @param {import('../work').Work} work @param {{item: string, position: [number, number, number]}} request */
 async function run(work, request) {
@@ -24,7 +26,10 @@ async function run(work, request) {
   /** Water stands a little lower than its block. @param {import('../reach').Side} side */
   const aimAt = (side) => side.position.offset(0.5, 0.5, 0.5).plus(FACES[side.face].scaled(fills ? 0.35 : 0.5))
   /** @type {import('../reach').Sight} */
-  const isClear = (feet, side) => !inTheWay(bot, feet, aimAt(side), position)
+  const isClear = (feet, side) =>
+    [-SWAY, SWAY].every((dx) =>
+      [-SWAY, SWAY].every((dz) => !inTheWay(bot, feet.offset(dx, 0, dz), aimAt(side), position)),
+    )
   const aim = aimAt(await approach(work, position, sides, { isClear }))
   await work.wait(bot.equip(carried(bot, item), 'hand'))
   await bot.lookAt(aim, true)
