@@ -27,7 +27,7 @@ async def run() -> None:
     if growing < FIRST_SOWING:
         await bot.obtain("wheat_seeds", FIRST_SOWING - growing)
     if not growing:
-        await bot.level(x - 1, y, z - 1, WIDTH + 2, DEPTH + 2, 2)
+        await level(x, y, z)
     was_wet = well in field and field[well]["name"] in ("water", "ice")
     is_wet = was_wet or await water(well)
 
@@ -48,6 +48,15 @@ async def run() -> None:
 
 async def look(x: int, y: int, z: int) -> dict[tuple[int, int, int], dict[str, Any]]:
     return {(each["x"], each["y"], each["z"]): each for each in await bot.blocks_in(x, y - 1, z, WIDTH, 2, DEPTH)}
+
+
+async def level(x: int, y: int, z: int) -> None:
+    try:
+        await bot.level(x - 1, y, z - 1, WIDTH + 2, DEPTH + 2, 2)
+    except RuntimeError as error:
+        # One block that it cannot get at is no reason to leave the rest unsown.
+        if "path_blocked" not in str(error):
+            raise
 
 
 async def fetch_seeds(wanted: int) -> None:
