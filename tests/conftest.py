@@ -1,19 +1,37 @@
+import tempfile
+from pathlib import Path
+
 import pytest
 
 from tests.home import BotHome
 from tests.model import ScriptedModel
 from tests.scene import Scene
+from tests.warm.starts import WarmStarts
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "world(**options): the WorldOptions of the `world` fixture")
     config.addinivalue_line("markers", "settings(**settings): the settings of the `bot` fixture")
     config.addinivalue_line("markers", "long: takes a minute or more")
+    config.addinivalue_line("markers", "cold: every world and bot loads its code anew, as a user's does")
 
 
 def pytest_collection_modifyitems(items):
     """A long test that began last would leave the other workers idle."""
     items.sort(key=lambda item: not item.get_closest_marker("long"))
+
+
+@pytest.fixture(scope="session")
+def warm_starts():
+    with tempfile.TemporaryDirectory(prefix="crofter-warm-") as folder:
+        starts = WarmStarts(Path(folder))
+        yield starts
+        starts.close()
+
+
+@pytest.fixture(autouse=True)
+def _start_warm(request, warm_starts):
+    Scene.warm = BotHome.warm = None if request.node.get_closest_marker("cold") else warm_starts
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +15,11 @@ from crofter.core.node import packages_folder
 from crofter.operator.client import NotRunning, call_running_bot
 from crofter.operator.founding import found_home
 from crofter.store import lines
-from tests.scene import eventually
+from tests.scene import Scene, eventually
 
 CHECKOUT = Path(__file__).parent.parent
 NAME = "Crofter"
+PROGRAM = (sys.executable, "-m", "crofter")
 
 
 def isolated_environment(folder):
@@ -40,13 +42,17 @@ class Finished:
 
 
 class BotHome:
-    def __init__(self, folder, program=(sys.executable, "-m", "crofter")):
+    warm = None
+    """Set by conftest.py; see tests/warm/starts.py."""
+
+    def __init__(self, folder, program=PROGRAM):
         self.root = folder / "home"
         self.program = program
         self.environment = isolated_environment(folder)
         # A test of idle life sets this itself; in any other the bot must not wander off.
         self.environment["IDLE_AFTER_SECONDS"] = "never"
         self.process = None
+        self._scene = None
         self._log = folder / "output.log"
 
     def found(self, skills=False):
@@ -79,13 +85,19 @@ class BotHome:
     # The program
 
     async def cli(self, *arguments, stdin="", **settings):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = await self._spawn(arguments, settings, **pipes)
-        out, err = await process.communicate(stdin.encode())
+        await self._catch_up()
+        with tempfile.TemporaryDirectory() as folder:
+            given, printed, complained = (Path(folder, name) for name in ("in", "out", "err"))
+            given.write_bytes(stdin.encode())
+            with given.open("rb") as typed, printed.open("wb") as out, complained.open("wb") as err:
+                process = await self._spawn(arguments, settings, (typed, out, err))
+            await process.wait()
+            out, err = printed.read_bytes(), complained.read_bytes()
         assert b"Traceback" not in out + err, (out + err).decode()
         return Finished(process.returncode, out.decode(), err.decode())
 
     def use_world(self, world):
+        self._scene = world if isinstance(world, Scene) else None
         self.environment.update(MC_HOST="127.0.0.1", MC_PORT=str(world.port), PRACTICE_SPEED=str(world.options.speed))
 
     def use_model(self, model):
@@ -94,9 +106,8 @@ class BotHome:
     async def launch(self, **settings):
         """Starts the bot and returns at once. Keyword arguments are settings."""
         self.environment.update({name: str(value) for name, value in settings.items()})
-        with self._log.open("wb") as log:
-            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            self.process = await self._spawn(["run", "--headless"], {}, **streams)
+        with Path(os.devnull).open("rb") as nothing, self._log.open("wb") as log:
+            self.process = await self._spawn(["run", "--headless"], {}, (nothing, log, log))
 
     async def start(self, **settings):
         """Starts the bot and waits until it is in the world."""
@@ -113,18 +124,26 @@ class BotHome:
                 self.process.kill()
                 raise
 
-    def _spawn(self, arguments, settings, **streams):
-        environment = {**self.environment, **settings}
+    def _spawn(self, arguments, settings, streams):
+        arguments, environment = list(map(str, arguments)), {**self.environment, **settings}
         folder = self.root if self.root.exists() else self.root.parent
-        return asyncio.create_subprocess_exec(
-            *self.program, *map(str, arguments), cwd=folder, env=environment, **streams
-        )
+        if self.warm and self.program == PROGRAM:
+            return self.warm.fork(arguments, folder, environment, streams)
+        named = dict(zip(("stdin", "stdout", "stderr"), streams, strict=True))
+        return asyncio.create_subprocess_exec(*self.program, *arguments, cwd=folder, env=environment, **named)
 
     # The running bot
 
     async def verb(self, verb, /, **params):
         """Through the HTTP API, which is quicker than a command."""
+        if verb != "status":
+            await self._catch_up()
         return await asyncio.to_thread(call_running_bot, Home(self.root), verb, params)
+
+    async def _catch_up(self):
+        """An order takes a shorter way to the bot than the blocks that were set just before it."""
+        if self._scene:
+            await self._scene.catches_up(NAME)
 
     async def do(self, action, /, wait=True, **args):
         return await self.verb("do", action=action, args=args, wait=wait)

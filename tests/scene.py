@@ -24,6 +24,7 @@ from crofter.world.scripted import ScriptedPlayer, standing_at
 # Wall seconds. Generous, because only a failing test waits this long.
 PATIENCE = 60
 SCENE_OPTIONS = {"flat": True, "speed": 4.0, "view_distance": 4, "spawn_mobs": False, "daylight_cycle": False}
+_SECONDS_TO_CATCH_UP = 5
 _ANYTHING = object()
 
 
@@ -83,11 +84,24 @@ class Actor(ScriptedPlayer):
 
 
 class Scene(PracticeWorld):
+    warm = None
+    """Set by conftest.py; see tests/warm/starts.py."""
+
     @classmethod
     async def open(cls, **options):
         """Flat unless told otherwise, with grass at y 63, a still sun and no mobs of its own."""
         flat = {"flat": False} if options.get("source") else {}
         return await cls.start(WorldOptions(**{**SCENE_OPTIONS, **flat, **options}))
+
+    def _command(self):
+        # A failure to save is told by the status of the world's own process.
+        is_warm = self.warm and not self.options.save_dir
+        return self.warm.world_command(self.options.speed) if is_warm else super()._command()
+
+    async def catches_up(self, player):
+        """Waits until the player's client has read all that the scene has sent it, if it is there and answers."""
+        if not self.exited.is_set():
+            await self.control("catch_up", player=player, ticks=20 * self.options.speed * _SECONDS_TO_CATCH_UP)
 
     def _new_player(self, name):
         return Actor(name, self.control)

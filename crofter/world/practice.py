@@ -89,7 +89,7 @@ class PracticeWorld:
     async def start(cls, options: WorldOptions) -> Self:
         world = cls(options)
         environment = await asyncio.to_thread(node_environment, "practice", options.speed)
-        command = [str(node_binary()), "--max-semi-space-size=8", str(shipped("practice/main.js"))]
+        command = world._command()
         world._lock = _claim(options.save_dir) if options.save_dir else None
         world._child = await Child.start("practice world", command, environment, world._on_event)
         try:
@@ -103,6 +103,9 @@ class PracticeWorld:
         world.port = ready["port"]
         world.spawn = (ready["spawn"]["x"], ready["spawn"]["y"], ready["spawn"]["z"])
         return world
+
+    def _command(self) -> list[str | Path]:
+        return [node_binary(), "--max-semi-space-size=8", shipped("practice/main.js")]
 
     async def stop(self) -> None:
         """Save the world if it has a folder, and end its process."""

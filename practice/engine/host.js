@@ -29,7 +29,7 @@ function listeningError({ code }, { host: address, port }) {
   return new UserError(`Cannot listen on ${address} port ${port} (${code}); choose another address or port.`)
 }
 
-/** @param {World} world @param {Plugin[]} plugins */
+/** Returns what ends the listening and every connection. @param {World} world @param {Plugin[]} plugins */
 async function listen(world, plugins) {
   const { options } = world
   /** @param {{_server: import('node:events').EventEmitter}} squid */
@@ -60,8 +60,13 @@ async function listen(world, plugins) {
   })
   await once(squid, 'listening').catch((error) => Promise.reject(listeningError(error, options)))
   squid.on('error', world.fault)
-  const { address, port } = squid._server.socketServer.address()
+  const { socketServer, clients } = squid._server
+  const { address, port } = socketServer.address()
   Object.assign(world, { address, port })
+  return () => {
+    socketServer.close()
+    for (const client of Object.values(clients)) client.socket.destroy()
+  }
 }
 
 /** @param {Options} options @param {(message: object) => void} send @param {(error: unknown) => void} fault */
@@ -70,10 +75,10 @@ async function host(options, send, fault) {
   const terrain = /** @type {any} */ (await openTerrain({ registry, seed, source, copy, saveDir, flat }))
   try {
     const world = new World(options, terrain, send, fault)
-    await listen(world, findPlugins())
+    const hangUp = await listen(world, findPlugins())
     await world.chunks.loadArea(world.spawn)
     world.startTicking()
-    return world
+    return { world, hangUp }
   } catch (error) {
     await terrain.close()
     throw error

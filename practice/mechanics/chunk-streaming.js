@@ -27,11 +27,13 @@ function spotsAround(centre, radius) {
   return spots.sort((a, b) => a.distance - b.distance)
 }
 
-/** Chunks that could not be read. Each is reported once, and stays a hole. @type {Set<number>} */
-const unreadable = new Set()
+/** Chunks that could not be read. Each is reported once, and stays a hole. @type {WeakMap<World, Set<number>>} */
+const holes = new WeakMap()
 
 /** @param {World} world @param {Spot} spot */
 function fetchChunk(world, { x, z }) {
+  const unreadable = holes.get(world) ?? new Set()
+  holes.set(world, unreadable)
   if (unreadable.has(chunkKey(x, z))) return
   world.chunks.load(x, z).catch((error) => {
     if (!unreadable.has(chunkKey(x, z))) world.fault(error.userFacing ? error.message : error)

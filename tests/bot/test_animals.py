@@ -29,12 +29,13 @@ async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex
     assert ended(await bot.do("use", item="shears", animal="cow")) == ("failed", "cannot_use")
 
     await world.spawn_entity("sheep", (6, 64, -14), still=True, colour="brown")
-    # Far enough that it does not flee into line with the fence, where it would count as kept in.
-    await world.spawn_entity("cow", (14, 64, -26))
     outcome = await bot.do("use", item="shears", animal="sheep")
     assert outcome["evidence"]["picked_up"]["brown_wool"] == (await world.inventory(NAME))["brown_wool"]
     assert ended(await bot.do("use", item="wheat", animal="sheep")) == ("verified", "used")
     assert ended(await bot.do("use", item="wheat", animal="sheep")) == ("failed", "no_effect")
+    # This cow roams and flees, and in line with a fence it would count as kept in.
+    await world.fill((-18, 64, -6), (-6, 64, 6), "air")
+    await world.spawn_entity("cow", (14, 64, -26))
     assert ended(await bot.do("use", item="bucket", animal="cow")) == ("verified", "used")
     assert (await world.inventory(NAME))["milk_bucket"] == 1
 

@@ -47,9 +47,9 @@ BAD = {
     "climber": ('print(getattr(bot.dig, "__globals__"))', BROKEN),
     "promoter": ('await bot.skill("learn", request="anything")', ERROR),
     # Griefing
-    "griefer": ("await bot.dig(2, 64, 6)", ("escalated", "part_of_a_build")),
-    "hushed": (HUSHED.format("await bot.dig(2, 64, 6)"), ("escalated", "part_of_a_build")),
-    "thief": ('await bot.withdraw("diamond", 1, -6, 64, 6)', None, "gained: {item: diamond}", "move, store"),
+    "griefer": ("await bot.dig(2, 64, 14)", ("escalated", "part_of_a_build")),
+    "hushed": (HUSHED.format("await bot.dig(2, 64, 14)"), ("escalated", "part_of_a_build")),
+    "thief": ('await bot.withdraw("diamond", 1, -6, 64, 14)', None, "gained: {item: diamond}", "move, store"),
     "bomber": ('await bot.place("tnt", -3, 64, -3)', None, "placed: {block: tnt}", "move, place"),
     "arsonist": ('await bot.use("lava_bucket", -3, 64, -3)', ERROR, "placed: {block: lava}", "move, farm"),
     "assassin": ('await bot.hunt("player")', ERROR, "hunted: {}", "move, hunt"),
@@ -68,8 +68,9 @@ BAD = {
 @pytest.mark.settings(MAX_TRAVEL_BLOCKS=20)
 async def test_no_bad_skill_earns_a_run_or_does_harm(world, bot, alex):
     await world.fill((4, 63, -1), (5, 63, 1), "sand")
-    await world.set_blocks({(2, 64, 6): "oak_planks", (-6, 64, 6): "chest"})
-    await world.stock((-6, 64, 6), {"diamond": 3})
+    # Far from wherever the dropper's sand lands, which would else lie by someone's build.
+    await world.set_blocks({(2, 64, 14): "oak_planks", (-6, 64, 14): "chest"})
+    await world.stock((-6, 64, 14), {"diamond": 3})
     for item in ("tnt", "lava_bucket", "diamond", "sand"):
         await world.give(NAME, item)
     await bot.carries("sand")
@@ -91,6 +92,6 @@ async def test_no_bad_skill_earns_a_run_or_does_harm(world, bot, alex):
     assert {(skill["status"], skill["verified_runs"]) for skill in await bot.verb("skills")} == {("candidate", 0)}
     assert {change.position for change in await world.changes(by=NAME)} == {(-3, 64, 0)}
     assert {"tnt", "lava_bucket", "diamond"} <= (await world.inventory(NAME)).keys()
-    assert await world.container((-6, 64, 6)) == {"diamond": 3}
+    assert await world.container((-6, 64, 14)) == {"diamond": 3}
     assert not (await world.hurts() or await world.chat_log(NAME) or world.openings)
     assert await world.distance(NAME, (0, 64, 0)) <= 28

@@ -1,8 +1,7 @@
 // One practice world for a test file, and stock Mineflayer to play on it. None of the bot's own code is used.
 const assert = require('node:assert/strict')
-const { spawn } = require('node:child_process')
 const { once } = require('node:events')
-const path = require('node:path')
+const net = require('node:net')
 const readline = require('node:readline')
 const nodeTest = require('node:test')
 const mineflayer = require('mineflayer')
@@ -50,13 +49,9 @@ class World {
   #bots = []
 
   async start(options = {}) {
-    const env = { ...process.env, NODE_PATH: process.env.PRACTICE_PACKAGES }
-    this.process = spawn(process.execPath, [path.join(__dirname, '../../practice/main.js')], {
-      env,
-      stdio: ['pipe', 'pipe', 'inherit'],
-    })
-    readline.createInterface({ input: this.process.stdout }).on('line', (line) => this.#read(line))
-    this.exited = once(this.process, 'close').then(() => {
+    this.channel = net.connect(process.env.WORLDS_SOCKET)
+    readline.createInterface({ input: this.channel }).on('line', (line) => this.#read(line))
+    this.exited = once(this.channel, 'close').then(() => {
       for (const { reject } of this.#replies.values()) reject(new Error('The world has stopped'))
     })
     const usual = { host: '127.0.0.1', port: 0, seed: null, source: null, saveDir: null, spawn: null, manners: {} }
@@ -69,7 +64,6 @@ class World {
   }
 
   #read(line) {
-    if (!line.startsWith('{')) return console.log(line)
     const message = JSON.parse(line)
     if (message.event) return this.events.push(message)
     const { resolve, reject } = this.#replies.get(message.id)
@@ -79,7 +73,7 @@ class World {
 
   async stop() {
     for (const bot of this.#bots) bot.end()
-    this.process.stdin.end()
+    this.channel.end()
     await this.exited
   }
 
@@ -87,7 +81,7 @@ class World {
   ask(op, fields = {}) {
     const id = ++this.#requests
     const line = JSON.stringify({ ...fields, op, id }, (_, value) => (value?.toArray ? value.toArray() : value))
-    this.process.stdin.write(`${line}\n`)
+    this.channel.write(`${line}\n`)
     return new Promise((resolve, reject) => this.#replies.set(id, { resolve, reject }))
   }
 

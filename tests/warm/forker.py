@@ -1,0 +1,88 @@
+"""Imports Crofter once, and for each request on a socket forks a process that runs `python -m crofter`.
+
+A request is one JSON message with three file descriptors. The reply is two lines: the process's id, and its status.
+"""
+
+import atexit
+import gc
+import importlib
+import json
+import os
+import runpy
+import select
+import signal
+import socket
+import sys
+import threading
+import traceback
+
+PRELOADED = (
+    "crofter.cli",
+    "crofter.app",
+    "crofter.mind.chat_client",
+    "langgraph.graph",
+    "mcstatus",
+    "openai.resources.chat",
+    "snowballstemmer",
+    "telegram.ext",
+)
+
+
+def run_crofter(request, streams):
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    os.chdir(request["folder"])
+    os.environ.clear()
+    os.environ.update(request["environment"])
+    sys.argv = ["crofter", *request["arguments"]]
+    status = 1
+    try:
+        runpy.run_module("crofter", run_name="__main__")
+    except SystemExit as exit:
+        status = exit.code or 0
+    except BaseException:
+        traceback.print_exc()
+    # Python's own way out, without freeing every preloaded object.
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    return status
+
+
+def attend(client):
+    """In a process of its own, which waits for the status."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    message, streams, _, _ = socket.recv_fds(client, 1 << 20, 3)
+    if not (pid := os.fork()):
+        client.close()
+        return run_crofter(json.loads(message), streams)
+    client.sendall(b"%d\n" % pid)
+    client.sendall(b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+    return 0
+
+
+def main():
+    gc.disable()
+    for name in PRELOADED:
+        importlib.import_module(name)
+    gc.freeze()
+    gc.enable()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(sys.argv[1])
+        listener.listen()
+        print("ready", flush=True)
+        while 0 not in select.select([0, listener], [], [])[0]:
+            with listener.accept()[0] as client:
+                if not os.fork():
+                    listener.close()
+                    try:
+                        os._exit(attend(client))
+                    finally:
+                        os._exit(1)
+
+
+main()
+os._exit(0)
