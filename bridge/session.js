@@ -100,6 +100,8 @@ function createBot({ host, port, username, version, tokens }, emit) {
     viewDistance: 6,
     logErrors: false,
     hideErrors: true,
+    // It would check the library's own schemas at every join.
+    validateChannelProtocol: false,
   })
 }
 
