@@ -7,6 +7,7 @@ if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE) {
 // On a machine with memory to spare, V8 would let garbage grow to four times what is alive.
 require('node:v8').setFlagsFromString('--heap-growing-percent=30')
 
+require('./deferring').deferUnusedModules()
 require('./codecs').compileOnDemand()
 
 const { submitDialog } = require('./dialogs')

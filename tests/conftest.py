@@ -1,3 +1,4 @@
+import gc
 import tempfile
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from tests.warm.starts import WarmStarts
 
 
 def pytest_configure(config):
+    # As in crofter/cli.py.
+    gc.set_threshold(20_000)
     config.addinivalue_line("markers", "world(**options): the WorldOptions of the `world` fixture")
     config.addinivalue_line("markers", "settings(**settings): the settings of the `bot` fixture")
     config.addinivalue_line("markers", "long: takes a minute or more")

@@ -33,17 +33,18 @@ async def eventually(look, expected=_ANYTHING, *, within=PATIENCE, what=None):
 
     `expected` is a value or a predicate; without it, anything true will do.
     """
-    deadline = time.monotonic() + within
+    began = time.monotonic()
     while True:
         seen = look()
         if inspect.isawaitable(seen):
             seen = await seen
         if seen if expected is _ANYTHING else expected(seen) if callable(expected) else seen == expected:
             return seen
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - began) > within:
             wanted = what or ("the condition" if expected is _ANYTHING or callable(expected) else repr(expected))
             raise AssertionError(f"Waited {within} s for {wanted}; last saw {seen!r}")
-        await asyncio.sleep(0.03)
+        # Asking the bot 30 times a second would take a sixth of a core from what is waited for.
+        await asyncio.sleep(min(0.03 + waited / 15, 0.2))
 
 
 def need_program(name):

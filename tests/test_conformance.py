@@ -1,5 +1,9 @@
-"""Runs each file of tests/conformance, in which stock Mineflayer plays on a practice world."""
+"""Runs the files of tests/conformance, in which stock Mineflayer plays on a practice world.
 
+`CONFORMANCE=beds,signs` runs only those files.
+"""
+
+import os
 import subprocess
 from pathlib import Path
 
@@ -8,13 +12,18 @@ import pytest
 from crofter.core.node import node_binary, node_environment
 
 SPEED = 6
-FILES = sorted((Path(__file__).parent / "conformance").glob("*.test.js"))
+PARTS = 3
+FOLDER = Path(__file__).parent / "conformance"
+CHOSEN = os.environ.get("CONFORMANCE")
+FILES = [FOLDER / f"{name}.test.js" for name in CHOSEN.split(",")] if CHOSEN else sorted(FOLDER.glob("*.test.js"))
 
 
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name.removesuffix(".test.js"))
-def test_stock_mineflayer_finds_the_game_it_expects(file, warm_starts):
+@pytest.mark.long
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("part", range(min(PARTS, len(FILES))))
+def test_stock_mineflayer_finds_the_game_it_expects(part, warm_starts):
     environment = {**node_environment("bridge", SPEED), "WORLDS_SOCKET": warm_starts.world_socket(SPEED)}
-    command = [node_binary(), "--test-reporter=spec", "--test-force-exit", file]
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=280)
+    command = [node_binary(), "--test-reporter=spec", "--test-force-exit", FOLDER / "run.js", *FILES[part::PARTS]]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=580)
     print(run.stdout, run.stderr)
-    assert run.returncode == 0, f"{file.name} failed; its report is in the captured output"
+    assert run.returncode == 0, "The report of what failed is in the captured output"

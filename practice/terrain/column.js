@@ -31,6 +31,12 @@ function createColumns(registry) {
   )
   const lighter = createLighter(registry)
 
+  /** @param {Uint16Array} blocks @param {number} usedSections */
+  function lightOf(blocks, usedSections) {
+    const sections = Math.min(SECTIONS, usedSections + 1)
+    return { sections, ...lighter(blocks, sections) }
+  }
+
   class LitColumn extends Base {
     /** As in the game, no light is stored above this height: it is all open sky. */
     openSkyY = MIN_Y
@@ -50,14 +56,12 @@ function createColumns(registry) {
       }
       for (const mask of [this.skyLightMask, this.emptySkyLightMask, this.blockLightMask]) mask.data.fill(0)
       for (const sections of [this.skyLightSections, this.blockLightSections]) sections.fill(null)
-      this.light(blocks, countUsedSections(blocks))
+      this.light(lightOf(blocks, countUsedSections(blocks)))
       this.lightIsStale = false
     }
 
-    /** @param {Uint16Array} blocks @param {number} usedSections */
-    light(blocks, usedSections) {
-      const sections = Math.min(SECTIONS, usedSections + 1)
-      const { sky, block } = lighter(blocks, sections)
+    /** @param {ReturnType<typeof lightOf>} light */
+    light({ sections, sky, block }) {
       for (let section = 0; section < sections; section++) {
         if (sky[section]) this._loadSkyLightNibbles(section + MIN_Y / 16, sky[section])
         else this.emptySkyLightMask.set(section + 1, 1)
@@ -94,12 +98,16 @@ function createColumns(registry) {
   }
 
   return {
-    /** @param {import('./draft').Draft} draft @returns {Column} */
-    fromDraft(draft) {
+    /** Packs and lights a draft once, for any number of columns.
+     * @param {import('./draft').Draft} draft @returns {() => Column} */
+    mould(draft) {
       const used = countUsedSections(draft.blocks)
-      const column = unlit({ sections: packSections(draft, used), blockEntities: draft.blockEntities })
-      column.light(draft.blocks, used)
-      return column
+      const [sections, light] = [packSections(draft, used), lightOf(draft.blocks, used)]
+      return () => {
+        const column = unlit({ sections, blockEntities: { ...draft.blockEntities } })
+        column.light(light)
+        return column
+      }
     },
 
     /** @param {ColumnDump} dump @returns {Column} */

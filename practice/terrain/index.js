@@ -75,11 +75,12 @@ async function openTerrain({ registry, seed = null, source = null, copy = null, 
   if (!record) store.writeRecord({ ...origin, spawn })
 
   const columns = createColumns(registry)
+  const level = flat && land === made ? columns.mould(land.draft(0, 0)) : null
   return {
     spawn,
     async load(chunkX, chunkZ) {
       const saved = store.read(chunkX, chunkZ)
-      return saved ? columns.fromDump(saved) : columns.fromDraft(land.draft(chunkX, chunkZ))
+      return saved ? columns.fromDump(saved) : (level ?? columns.mould(land.draft(chunkX, chunkZ)))()
     },
     async save(chunkX, chunkZ, column) {
       store.write(chunkX, chunkZ, { sections: column.dump(), blockEntities: column.blockEntities })

@@ -33,6 +33,7 @@ async def commonest_log(world):
     return Counter(name for name in blocks.values() if name.endswith("_log")).most_common(1)[0][0]
 
 
+@pytest.mark.cold
 async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
     x, _, z = world.spawn
     alex = await world.add_player("Alex", at=await open_ground(world, x + 18, z + 6))

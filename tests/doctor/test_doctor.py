@@ -3,6 +3,8 @@
 import socket
 from pathlib import Path
 
+import pytest
+
 from crofter.core.node import packages_folder
 from crofter.doctor.machine import check_renderer
 from crofter.world.manners import Claim, Manners
@@ -39,6 +41,7 @@ async def test_every_broken_file_is_named_at_once_with_its_remedy(home):
     assert KEY not in finished.out + Path(finished.json["report"]).read_text()
 
 
+@pytest.mark.cold
 async def test_it_runs_without_git_and_tells_a_person_what_to_do(home):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -55,6 +55,7 @@ async def test_commands_reach_the_running_bot_and_exit_by_the_outcome(world, bot
     await world.sees_leave(NAME)
 
 
+@pytest.mark.cold
 async def test_init_makes_a_home_from_answers_and_overwrites_nothing(tmp_path):
     home = BotHome(tmp_path)
     outside = await home.cli("status")

@@ -1,6 +1,6 @@
 """Imports Crofter once, and for each request on a socket forks a process that runs `python -m crofter`.
 
-A request is one JSON message with three file descriptors. The reply is two lines: the process's id, and its status.
+A request is a byte with three file descriptors, and a JSON line. The reply is the process's id, and then its status.
 """
 
 import atexit
@@ -54,7 +54,9 @@ def run_crofter(request, streams):
 def attend(client):
     """In a process of its own, which waits for the status."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    message, streams, _, _ = socket.recv_fds(client, 1 << 20, 3)
+    _, streams, _, _ = socket.recv_fds(client, 1, 3)
+    with client.makefile("rb") as lines:
+        message = lines.readline()
     if not (pid := os.fork()):
         client.close()
         return run_crofter(json.loads(message), streams)

@@ -72,8 +72,9 @@ class WarmStarts:
         request = {"arguments": arguments, "folder": str(folder), "environment": environment}
         connection = socket.socket(socket.AF_UNIX)
         connection.connect(path)
-        socket.send_fds(connection, [json.dumps(request).encode()], [stream.fileno() for stream in streams])
+        socket.send_fds(connection, [b" "], [stream.fileno() for stream in streams])
         reader, writer = await asyncio.open_unix_connection(sock=connection)
+        writer.write(json.dumps(request).encode() + b"\n")
         return Forked(int(await reader.readline()), reader, writer)
 
     def _socket(self, name, command, environment):
