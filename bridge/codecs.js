@@ -33,7 +33,7 @@ function onDemand(compiler) {
 
 /** Call it before minecraft-protocol is loaded. */
 function compileOnDemand() {
-  const Compiled = new ProtoDefCompiler().compileProtoDefSync().constructor
+  const Compiled = /** @type {any} */ (new ProtoDefCompiler().compileProtoDefSync().constructor)
   ProtoDefCompiler.prototype.compileProtoDefSync = function () {
     return new Compiled(onDemand(this.sizeOfCompiler), onDemand(this.writeCompiler), onDemand(this.readCompiler))
   }

@@ -106,7 +106,7 @@ class BotHome:
     async def launch(self, **settings):
         """Starts the bot and returns at once. Keyword arguments are settings."""
         self.environment.update({name: str(value) for name, value in settings.items()})
-        with Path(os.devnull).open("rb") as nothing, self._log.open("wb") as log:
+        with tempfile.TemporaryFile() as nothing, self._log.open("wb") as log:
             self.process = await self._spawn(["run", "--headless"], {}, (nothing, log, log))
 
     async def start(self, **settings):
