@@ -102,9 +102,10 @@ class Auditor:
     def _walk(self, claim: Claim) -> Iterator[tuple[str, bool]]:
         if claim.action not in _WALKS or not (end := claim.evidence.get("position")):
             return
-        # A burrow's position is its lid.
-        within = _ARRIVED if claim.action == "burrow" else _BESIDE
-        yield "position", any(math.dist(end, at) <= within for at in self._track(self._player, claim))
+        if claim.action == "burrow":
+            # Its position is the cell of its lid, two above the feet.
+            end = (end[0] + 0.5, end[1] - 2, end[2] + 0.5)
+        yield "position", any(math.dist(end, at) <= _BESIDE for at in self._track(self._player, claim))
         if claim.action != "goto":
             return
         if player := claim.args.get("player"):

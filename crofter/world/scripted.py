@@ -62,10 +62,6 @@ class ScriptedPlayer:
     async def hold(self, item: str, count: int = 1) -> None:
         await self._act("hold", item=item, count=count)
 
-    async def toss(self, item: str, count: int = 1, towards: Point | None = None) -> None:
-        """Throw items, which come from nowhere."""
-        await self._act("toss", item=item, count=count, towards=towards)
-
     async def attack(self, target: str | int) -> None:
         """Hit a player by name, or an entity by id."""
         await self._act("attack", target=target)
