@@ -48,7 +48,7 @@ class Backlog:
         while True:
             self._changed.clear()
             if addressed := [each for each in self._waiting if not each.overheard]:
-                return self._with_lead_up(max(addressed, key=lambda each: each.origin.rank))
+                return self._with_lead_up(max(addressed, key=lambda each: (each.origin.rank, self._fits_a_turn(each))))
             since = self._clock.monotonic() - self._last_batch
             if self._waiting and (since >= self._gap or len(self._waiting) >= MOST_IN_A_BATCH):
                 self._gap = FIRST_GAP_SECONDS if since > CALM_SECONDS else min(2 * self._gap, LONGEST_GAP_SECONDS)
@@ -58,11 +58,18 @@ class Backlog:
                 async with self._clock.timeout(self._gap - since if self._waiting else None):
                     await self._changed.wait()
 
-    def _with_lead_up(self, request: Request) -> Request:
-        """What the speaker said just before calling the bot by name belongs to the same turn."""
+    def _lead_up(self, request: Request) -> list[Request]:
+        """What the speaker said before calling the bot by name."""
         earlier = self._waiting[: self._waiting.index(request)] if request.conversation == PUBLIC else []
-        theirs = [each for each in earlier if each.overheard and each.origin.label == request.origin.label]
-        return self._merged([*_fitting(theirs[::-1])[::-1], request])
+        return [each for each in earlier if each.overheard and each.origin.label == request.origin.label]
+
+    def _fits_a_turn(self, request: Request) -> bool:
+        return len(_fitting(theirs := self._lead_up(request))) == len(theirs)
+
+    def _with_lead_up(self, request: Request) -> Request:
+        """Of a lead-up too long for one turn the oldest lines go alone, so that a speaker's lines stay in order."""
+        theirs = self._lead_up(request)
+        return self._merged([*theirs, request] if self._fits_a_turn(request) else _fitting(theirs))
 
     def _batch(self) -> Request:
         by_speaker: dict[str, list[Request]] = {}

@@ -28,6 +28,17 @@ async def test_an_operator_goes_first_and_a_flood_costs_only_whoever_floods():
     assert taken == ["stop that", "hello", *flood[1:]]
 
 
+async def test_a_long_run_up_to_its_name_stays_in_order_and_holds_up_nobody_else():
+    backlog = Backlog(SteppedClock())
+    for number in range(30):
+        backlog.add(said("Alex", str(number), overheard=number < 27))
+    backlog.add(said("Sam", "Crofter?"))
+    lines = []
+    while turn := await take_now(backlog):
+        lines += turn
+    assert lines == ["<Sam> Crofter?", *(f"<Alex> {number}" for number in range(30))]
+
+
 async def test_chatter_is_batched_and_never_holds_up_a_line_for_the_bot():
     backlog = Backlog(clock := SteppedClock())
     backlog.add(said("Sam", "morning", overheard=True))
