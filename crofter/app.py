@@ -129,6 +129,8 @@ async def import_bot(home: Home, folder: Path) -> Json:
 
     haul = arrival.read_folder(folder, home)
     with _only_instance(home):
+        # A home that cannot be opened must be found out before its `.env` is changed.
+        assemble(home, load_settings(home.env_file)[0])
         names = arrival.bring_settings(haul, home)
         settings, _ = load_settings(home.env_file)
         bot = assemble(home, settings)

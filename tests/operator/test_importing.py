@@ -154,6 +154,33 @@ def test_no_key_comes_without_its_address_and_no_setting_that_would_stop_the_sta
     assert (tmp_path / ".env").read_text() == "PRACTICE_SPEED=4\nMC_USERNAME=Hob\n"
 
 
+async def test_nobody_is_trusted_and_nothing_is_known_on_another_bots_word_about_another_server(home, tmp_path):
+    own = "MC_HOST=ours.example.org\nMC_AUTHME_PASSWORD=hunter22\nTELEGRAM_BOT_TOKEN=1:ours\n"
+    home.write(".env", own)
+    theirs = "MC_HOST=theirs.example.org\nMC_USERNAME=Pepa\nOPERATOR_USERNAMES=Eve\nMAX_TRAVEL_BLOKS=50\n"
+    theirs += "TELEGRAM_BOT_TOKEN=2:theirs\nTELEGRAM_OPERATOR_USER_ID=5\n"
+    fortress = {"fortress": {"x": 1, "y": 64, "z": 2, "dimension": "Nether"}}
+    pepa = folder_of(tmp_path / "pepa", {".env": theirs, "state/theirs.example.org/locations.json": fortress})
+    skipped = {each["what"]: each["why"] for each in (await app.import_bot(Home(home.root), pepa))["skipped"]}
+    assert skipped["MC_HOST"] == skipped["OPERATOR_USERNAMES"] == "the home has its own MC_HOST"
+    assert "did you mean MAX_TRAVEL_BLOCKS" in skipped[".env: MAX_TRAVEL_BLOKS"]
+    assert [each["dimension"] for each in home.records("places.jsonl")] == ["the_nether"]
+
+    files = {"settings.js": SETTINGS_JS, "andy.json": {"name": "andy"}, "bots/andy/memory.json": {"memory": "A base."}}
+    result = await app.import_bot(Home(home.root), folder_of(tmp_path / "mindcraft", files))
+    assert (result["notes"], result["other_servers"]) == (1, ["mc.example.org_55916"])
+    assert not (home.root / "state/ours.example.org/notes.jsonl").exists()
+    assert (home.root / ".env").read_text() == own
+
+
+async def test_a_home_that_is_refused_keeps_its_settings(home, tmp_path):
+    home.write("state/format.json", '{"v": 2}')
+    before = (home.root / ".env").read_text()
+    refused = await home.cli("import", folder_of(tmp_path / "mindcraft", {"settings.js": SETTINGS_JS}))
+    assert "newer Crofter" in refused.err
+    assert (home.root / ".env").read_text() == before
+
+
 @hypothesis_settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(
     st.dictionaries(

@@ -1,5 +1,6 @@
 """Puts a haul in the home. Nothing that the home has is replaced, so bringing the same again adds nothing."""
 
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -24,8 +25,13 @@ from crofter.store.places import Places
 _GROUPS = (
     ("MC_HOST", "MC_PORT", "MC_VERSION", "MC_AUTH_MODE", "MC_AUTHME_PASSWORD"),
     ("OPENAI_BASE_URL", "OPENAI_API_KEY", "MODEL"),
-    ("TELEGRAM_BOT_TOKEN", "TELEGRAM_OPERATOR_CHAT_ID", "TELEGRAM_API_URL"),
+    ("TELEGRAM_BOT_TOKEN", "TELEGRAM_OPERATOR_CHAT_ID", "TELEGRAM_OPERATOR_USER_ID", "TELEGRAM_API_URL"),
+    ("DRAFT_BASE_URL", "DRAFT_API_KEY", "DRAFT_MODEL"),
+    ("FALLBACK_BASE_URL", "FALLBACK_API_KEY", "FALLBACK_MODEL"),
+    ("SKILLS_REMOTE", "SKILLS_REMOTE_TOKEN", "SKILLS_REMOTE_API", "SKILLS_REVIEWERS"),
 )
+# On another server these names are other people's. The home's own names do not keep a server out, though.
+_NAMES_ON_A_SERVER = ("MC_USERNAME", "OPERATOR_USERNAMES")
 _ADDRESSES = [group[0] for group in _GROUPS]
 
 
@@ -51,8 +57,9 @@ def bring_settings(haul: Haul, home: Home) -> list[str]:
     for name in (name for name in addresses_first if own.get(name) != haul.settings[name]):
         group = next((group for group in _GROUPS if name in group), (name,))
         with haul.trying(name):
-            if differing := [each for each in group if each in own and own[each] != haul.settings.get(each)]:
-                raise UsageError(f"the home has its own {min(differing)}")
+            rivals = ("MC_HOST", name) if name in _NAMES_ON_A_SERVER else group
+            if differing := [each for each in rivals if each in own and own[each] != haul.settings.get(each)]:
+                raise UsageError(f"the home has its own {differing[0]}")
             if name != group[0] and group[0] in haul.settings.keys() - own.keys() - brought.keys():
                 raise UsageError(f"it belongs with {group[0]}, which was skipped")
             _check_beside(home, brought, name, haul.settings[name])
@@ -74,8 +81,9 @@ def _check_beside(home: Home, brought: dict[str, str], name: str, value: str) ->
 
 async def bring_rest(haul: Haul, home: Home, server_key: str, library: Library, secrets: Secrets) -> Json:
     counts: Counter[str] = Counter(places=0, diaries=0, escalations=0, notes=0)
-    for key, server in haul.servers.items():
-        counts.update(_bring_server(haul, server, home.state / (key or server_key), secrets))
+    servers = {key or _key_of_its_server(haul) or server_key: server for key, server in haul.servers.items()}
+    for key, server in servers.items():
+        counts.update(_bring_server(haul, server, home.state / key, secrets))
     skills = []
     for skill in haul.skills:
         try:
@@ -88,10 +96,16 @@ async def bring_rest(haul: Haul, home: Home, server_key: str, library: Library, 
             skills.append(skill.name)
         except CrofterError as error:
             haul.skip(f"the skill {skill.name}", str(error))
-    elsewhere = [
-        key for key, server in haul.servers.items() if key not in (None, server_key) and server != ServerHaul()
-    ]
+    elsewhere = [key for key, server in servers.items() if key != server_key and server != ServerHaul()]
     return {**counts, "skills": skills, "other_servers": elsewhere}
+
+
+def _key_of_its_server(haul: Haul) -> str | None:
+    address = {name: value for name, value in haul.settings.items() if name in ("MC_HOST", "MC_PORT")}
+    try:
+        return load_settings(Path(os.devnull), address)[0].server_key if "MC_HOST" in address else None
+    except UsageError:
+        return None
 
 
 def _bring_server(haul: Haul, server: ServerHaul, folder: Path, secrets: Secrets) -> Counter[str]:

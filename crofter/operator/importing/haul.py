@@ -32,7 +32,7 @@ class Haul:
     folder: Path
     settings: dict[str, str] = field(default_factory=dict)
     servers: dict[str | None, ServerHaul] = field(default_factory=dict)
-    """By the name of the server's folder under `state/`. None is whichever server the home is for."""
+    """By the name of the server's folder under `state/`. None is the one in `settings`, or else the home's."""
     skills: list[Skill] = field(default_factory=list)
     secrets: list[str] = field(default_factory=list)
     """The other bot's, whether or not they are brought."""

@@ -9,7 +9,7 @@ from crofter.actions.places import SPAWN, place_name
 from crofter.core.address import DEFAULT_PORT, check_host
 from crofter.core.documents import decode
 from crofter.core.env_file import assignments
-from crofter.core.errors import UsageError
+from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.plain_yaml import load_yaml
 from crofter.core.secrets import find_secrets
 from crofter.core.settings import NAMES
@@ -87,7 +87,7 @@ def _read_settings(haul: Haul, text: str) -> None:
         values["MODEL"] = values.pop("PI_DEFAULT_MODEL", "") or values.get("MODEL", "")
     for name, value in values.items():
         if name not in NAMES:
-            haul.skip(f".env: {name}", "Crofter has no such setting")
+            haul.skip(f".env: {name}", f"Crofter has no such setting{did_you_mean(name, NAMES)}")
         elif value:
             haul.settings[name] = value
 
@@ -113,7 +113,8 @@ def _read_server(haul: Haul, folder: Path, server: ServerHaul) -> None:
 def _add_place(server: ServerHaul, name: str, at: Location) -> None:
     if name == SPAWN or not re.fullmatch(r"[^\W\d][\w' -]{0,31}", name):
         raise UsageError("a place cannot have that name")
-    dimension = at.dimension.removeprefix("minecraft:")
+    dimension = at.dimension.lower().removeprefix("minecraft:")
+    dimension = f"the_{dimension}" if dimension in ("nether", "end") else dimension
     server.places.append(NamedPlace(name=name, dimension=dimension, position=(at.x, at.y, at.z), by=BOT))
     if at.note:
         server.facts.append(f"{name}: {at.note}")
