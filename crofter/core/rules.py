@@ -130,9 +130,11 @@ def load_rules(path: Path) -> Rules:
 
 
 def _refuse_thousands(text: str, name: str) -> None:
-    """[1,200, -40] would pass for x, y and z, and put an area somewhere else."""
+    """[1,200, -40] would pass for x, y and z, and [1.200, -40] for x 1. Either puts an area somewhere else."""
     for number, line in enumerate(text.split("\n"), 1):
-        for point in re.findall(r"\[[-\d., ]+\]", line.partition("#")[0]):
-            if ", " in point and re.search(r"\d,\d{3}", point):
-                remedy = "write numbers without separators, and a space after each comma"
+        for point in re.findall(r"\[[-\d., ]+\]|(?<=- )-?\d+\.\d+(?=\s*$)", line.partition("#")[0]):
+            if re.search(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])", point) or (
+                ", " in point and re.search(r"\d,\d{3}", point)
+            ):
+                remedy = "write whole numbers without separators, and a space after each comma"
                 raise UsageError(f"{name}, line {number}: {point[:60]} can be read in two ways; {remedy}.")

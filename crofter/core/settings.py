@@ -52,8 +52,8 @@ def _check_players(names: tuple[str, ...]) -> tuple[str, ...]:
 
 def _refuse_separators(number: object) -> object:
     # Pydantic would take 2.000 for 2.
-    if re.search(r"\d[., ]\d{3}", str(number)):
-        raise ValueError("write a whole number with digits alone, such as 2500")
+    if re.search(r"[1-9]\d*[., ]\d{3}(?!\d)", str(number)):
+        raise ValueError("write thousands with digits alone, such as 2500")
     return number
 
 
@@ -70,6 +70,7 @@ def _read_prices(text: object) -> object:
 
 
 Whole = Annotated[int, BeforeValidator(_refuse_separators)]
+Amount = Annotated[float, BeforeValidator(_refuse_separators)]
 Prices = Annotated[tuple[float, float], BeforeValidator(_read_prices)]
 Username = Annotated[str, AfterValidator(_check_username)]
 AuthMode = Annotated[Literal["offline", "microsoft"], BeforeValidator(lambda mode: str(mode).lower())]
@@ -80,7 +81,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=str.upper, allow_inf_nan=False)
 
     mc_host: Annotated[str, AfterValidator(check_host)] | None = None
-    mc_port: int | None = Field(None, ge=1, le=65535)
+    mc_port: Whole | None = Field(None, ge=1, le=65535)
     mc_username: Username = "Crofter"
     mc_version: Annotated[str, BeforeValidator(str.lower)] = "auto"
     mc_auth_mode: AuthMode = "offline"
@@ -89,7 +90,7 @@ class Settings(BaseModel):
     openai_base_url: str | None = None
     model: str | None = None
     model_output: Annotated[Literal["auto", "tools", "json"], BeforeValidator(str.lower)] = "auto"
-    model_timeout_seconds: float = Field(120, gt=0)
+    model_timeout_seconds: Amount = Field(120, gt=0)
     model_prices: Prices | None = None
     draft_model: str | None = None
     draft_base_url: str | None = None
@@ -101,19 +102,19 @@ class Settings(BaseModel):
     fallback_model_prices: Prices | None = None
     daily_model_calls: Whole = Field(1000, ge=0)
     daily_model_tokens: Whole = Field(2_500_000, ge=0)
-    daily_model_cost: float | None = Field(None, ge=0)
+    daily_model_cost: Amount | None = Field(None, ge=0)
     player_share_percent: float = Field(25, gt=0, le=100)
     chat_language: Annotated[str, BeforeValidator(str.lower)] = Field("en", pattern=r"^[a-z_-]{2,12}$")
     operator_usernames: Annotated[Names, AfterValidator(_check_players)] = ()
     max_travel_blocks: Whole = Field(500, ge=1)
     see_hidden_ore: bool = False
-    chat_rate_limit_per_min: int = Field(15, ge=1)
-    idle_after_seconds: Annotated[float | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
+    chat_rate_limit_per_min: Whole = Field(15, ge=1)
+    idle_after_seconds: Annotated[Amount | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
     leave_for_the_night: bool = False
     narration: Annotated[Literal["off", "low", "normal", "high"], BeforeValidator(str.lower)] = "normal"
     looks_per_hour: Whole = Field(20, ge=0, le=3600)
-    look_cooldown_seconds: float = Field(10, ge=0)
-    idle_drafts_per_day: int = Field(2, ge=0)
+    look_cooldown_seconds: Amount = Field(10, ge=0)
+    idle_drafts_per_day: Whole = Field(2, ge=0)
     practice_speed: float = Field(1, ge=1, le=20)
     # The door checks these four itself, so that a mistake in them closes the door and not the bot.
     telegram_bot_token: SecretStr | None = None
@@ -126,8 +127,8 @@ class Settings(BaseModel):
     skills_remote_api: str | None = None
     skills_reviewers: Names = ()
     skills_auto_merge: bool = False
-    skills_poll_seconds: float = Field(30, ge=0.1)
-    api_port: int | None = Field(None, ge=1, le=65535)
+    skills_poll_seconds: Amount = Field(30, ge=0.1)
+    api_port: Whole | None = Field(None, ge=1, le=65535)
     api_hosts: Names = ()
 
     # No line of `.env` has these names; they come with a profile.

@@ -67,6 +67,8 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
         ("OPENAI_API_KEY=key\u200b", "line 1: .*invisible"),
         ("OPENAI_API_KEY=${KEY}", "line 1: .*not looked up"),
         ("DAILY_MODEL_CALLS=2.000", "line 1: DAILY_MODEL_CALLS: .*digits alone"),
+        ("IDLE_AFTER_SECONDS=3.600", "line 1: IDLE_AFTER_SECONDS: .*digits alone"),
+        ("CHAT_RATE_LIMIT_PER_MIN=1.000", "line 1: CHAT_RATE_LIMIT_PER_MIN: .*digits alone"),
         ('OPERATOR_USERNAMES=["Alex","Sam"]', "line 1: OPERATOR_USERNAMES: .*Alex,Sam"),
         ("TELEGRAM_DIGEST_HOUR=24", "line 1: TELEGRAM_DIGEST_HOUR: .*0 to 23, or off"),
         ("MC_HOST=example.org:25570\nMC_PORT=25571", "line 2: MC_PORT differs"),
@@ -143,6 +145,8 @@ def test_the_example_names_every_setting_and_changes_none(tmp_path):
         ("areas:\n- name: a\n  from: [0, 0]\n  to: [1, 1]\n  forbid:\n", "line 5: .*forbid has no value"),
         ("areas:\n- {name: a, from: [0, 0], to: [1, 1], forbid: enter}", "line 2: .*did you mean entry"),
         ("areas:\n- {name: a, from: [1,200, -40], to: [1,250, 8]}", "line 2: .*can be read in two ways"),
+        ("areas:\n- {name: a, from: [1.200, -40], to: [1.250, 8]}", "line 2: .*can be read in two ways"),
+        ("chests:\n- at:\n  - -1.200\n  - 64\n  - 8\n", "line 3: -1.200 can be read in two ways"),
     ],
 )
 def test_a_bad_rule_is_named_with_its_line(tmp_path, text, words):
