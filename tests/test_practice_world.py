@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -79,6 +80,11 @@ async def test_a_save_folder_serves_one_world_at_a_time_and_a_damaged_save_is_le
     async with await PracticeWorld.start(options) as world:
         assert await world.container((1, 64, 1)) == {"apple": 70}
         assert await world.sign((2, 64, 1)) == ["Apples", "", "", ""]
+
+    assert json.loads((tmp_path / "practice.json").read_text())["format"] == 1
+    (tmp_path / "practice.json").write_text('{"format": 2}')
+    with pytest.raises(CrofterError, match=r"practice\.json was written by a newer Crofter"):
+        await PracticeWorld.start(options)
 
     (tmp_path / "practice.json").write_text('{"clock": ')
     with pytest.raises(CrofterError, match=r"practice\.json cannot be read"):

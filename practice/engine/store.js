@@ -2,6 +2,8 @@ const fs = require('node:fs')
 const path = require('node:path')
 const { UserError } = require('./errors')
 
+const FORMAT = 1
+
 /** Everything that is saved apart from the blocks themselves: one JSON file, in named sections. */
 class Store {
   /** @type {Record<string, object>} */
@@ -18,6 +20,9 @@ class Store {
       const cause = /** @type {Error} */ (error).message
       throw new UserError(`${this.file} cannot be read (${cause}); restore it, or delete it to keep only the blocks.`)
     }
+    if (Number(this.#sections.format ?? FORMAT) > FORMAT) {
+      throw new UserError(`${this.file} was written by a newer Crofter; upgrade, or restore a backup.`)
+    }
   }
 
   /** Plain JSON that is changed in place. @template {object} State @param {string} name @param {() => State} create */
@@ -30,7 +35,9 @@ class Store {
   write(fresh) {
     if (!this.file) return
     fs.mkdirSync(path.dirname(this.file), { recursive: true })
-    fs.writeFileSync(`${this.file}.partial`, JSON.stringify({ ...this.#sections, ...fresh }), { flush: true })
+    fs.writeFileSync(`${this.file}.partial`, JSON.stringify({ format: FORMAT, ...this.#sections, ...fresh }), {
+      flush: true,
+    })
     fs.renameSync(`${this.file}.partial`, this.file)
   }
 }
