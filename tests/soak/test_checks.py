@@ -29,7 +29,9 @@ def test_a_claim_holds_only_if_the_server_saw_the_bot_do_it_during_the_call():
 def test_a_burrow_holds_only_if_the_bot_stood_at_its_bottom():
     def findings(height):
         account = Account()
-        account.doings["Crofter"].append(Doing(player="Crofter", tick=9, position=(1.5, height, 2.5), gained={}, held={}))
+        account.doings["Crofter"].append(
+            Doing(player="Crofter", tick=9, position=(1.5, height, 2.5), gained={}, held={})
+        )
         return Auditor(account, "Crofter").findings(Claim("burrow", {}, {"position": [1, 63, 2]}, 5, 20))
 
     assert (findings(61), findings(64)) == ({"position": True}, {"position": False})
