@@ -134,6 +134,8 @@ async def test_it_gets_round_what_it_cannot_see_and_gives_up_on_what_it_cannot_p
     job = await trips.under_way((-34, 64, 40))
     await bot.do("stop")
     assert (await trips.end_of(job))["status"] == "cancelled"
+    # How far it came before the stop depends on the machine, and from far enough on it would search anew.
+    await trips.start_at((-34, 64, 4))
     assert "a moment ago" in await trips.fails((-34, 64, 40))
     assert len(cells(trips.track)) <= 2
 
