@@ -22,6 +22,8 @@ const MOST_VETOES = 16
 const MOST_CUTS = 2
 const LAST_USES = 4
 const FALL_MS = 700
+/** After four seconds in the air a server kicks for flying. */
+const LONGEST_HOVER_MS = 2000
 
 class Hands {
   /** @param {Work} work @param {Care} care */
@@ -168,17 +170,22 @@ class Hands {
   async stepUpOn(item, use) {
     const { bot, work } = this
     const cell = feetOf(bot)
-    const jump = async () => {
+    /** @type {NodeJS.Timeout | undefined} */
+    let hovering
+    const letFall = () => {
+      clearTimeout(hovering)
       bot.physicsEnabled = true
+    }
+    const jump = async () => {
+      letFall()
       bot.setControlState('jump', true)
       await work.until(() => bot.entity.position.y > cell.y + 1.1, 600)
       bot.setControlState('jump', false)
       // A client shows the block at once. This one waits for the server's word, and must not fall through meanwhile.
       bot.physicsEnabled = false
+      hovering = setTimeout(letFall, LONGEST_HOVER_MS)
     }
-    const placed = await this.put(cell, item, use, jump).finally(() => {
-      bot.physicsEnabled = true
-    })
+    const placed = await this.put(cell, item, use, jump).finally(letFall)
     await work.until(() => bot.entity.onGround, 1500)
     return placed && feetOf(bot).y > cell.y
   }

@@ -9,6 +9,7 @@ from crofter.actions.registry import Registry
 from crofter.core.boxes import moved
 from crofter.learning.check import find_problem
 from crofter.learning.skill import Skill
+from crofter.world.manners import Manners
 from tests.home import CHECKOUT
 from tests.scene import eventually
 
@@ -130,3 +131,21 @@ async def test_an_animal_that_falls_into_its_burrow_does_not_keep_it_there(world
     walked = await bot.do("goto", x=x + 12, y=64, z=z)
     assert walked["status"] == "verified", walked
     await world.sees_arrive("Crofter", (x + 12, 64, z))
+
+
+@pytest.mark.world(speed=8)
+async def test_on_a_slow_line_it_does_not_hang_over_a_refused_block_until_it_is_kicked_for_flying(world, bot):
+    await world.fill((-1, 60, -1), (1, 63, 1), "stone")
+    await world.fill((0, 61, 0), (0, 63, 0), "air")
+    await world.teleport("Crofter", (0, 61, 0))
+    await world.spawn_entity("sheep", (0, 61, 0), still=True)
+    await give(world, dirt=16)
+    await bot.carries("dirt")
+    # It waits for the answers only of a server that has given one.
+    await bot.do("equip", item="dirt")
+    await world.manners.set(Manners(delay_ms=3000))
+    await world.track("Crofter")
+    await bot.do("climb_out", wait=False)
+    await eventually(lambda: world.track("Crofter"), lambda steps: any(step.position[1] > 62 for step in steps))
+    await world.wait_ticks(120)
+    assert not world.kicks
