@@ -1,5 +1,6 @@
 // Following a route through the ground: cutting as far ahead as it can reach, then walking up to the face.
 const { goals } = require('mineflayer-pathfinder')
+const { roundTrip } = require('../evidence')
 const { Failure } = require('../outcome')
 const { memoryOf } = require('../travel/memory')
 const { WATER } = require('../travel/traits')
@@ -110,7 +111,8 @@ async function collect(hands, wanted, { lightly = false } = {}) {
         ? await tryWalk(work, new goals.GoalNearXZ(at.x, at.z, slack > 1 ? 1 : 0), { done: gone, maxDrop: 1 })
         : await burrow(hands, { isEnd, estimate, lightly, patience: 500 }, { until: gone })
       if (!isThere) break
-      await work.until(gone, isAfloat ? 2500 : 300)
+      // A server that lags has not yet seen it arrive.
+      if (!(await work.until(gone, isAfloat ? 2500 : 300))) await roundTrip(work).then(() => work.until(gone, 100))
     }
     hands.drops.delete(drop)
   }

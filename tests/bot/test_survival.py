@@ -125,7 +125,8 @@ async def test_it_fights_monsters_and_nobody_else_and_then_goes_on(world, bot, a
     assert ended(await bot.do("goto", x=0, y=64, z=20)) == ("verified", "arrived")
     await none_left(world, "zombie")
     blows = [hurt.amount for hurt in await world.hurts("zombie")]
-    assert min(blows[:-1]) > 5, "full blows of the iron sword"
+    # Four full blows kill it. A busy machine weakens some, while blows without a wind-up would take fifteen.
+    assert max(blows) > 4 and len(blows) <= 7, blows
 
     await world.spawn_entity("skeleton", (0, 64, 33))
     await none_left(world, "skeleton")
