@@ -46,6 +46,11 @@ class ScriptedModel:
         self.answering.set()
         self._scripts = []
 
+    @property
+    def turns(self):
+        """The requests without narration, which comes by the clock and so at any place among them."""
+        return list(filter(is_turn, self.requests))
+
     def on(self, words, *replies):
         """Answers turns whose new line holds `words` with each reply in order; the last one repeats."""
         self._scripts.insert(0, (lambda body: is_turn(body) and words in news(body), [*replies]))

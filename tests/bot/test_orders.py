@@ -136,5 +136,5 @@ async def test_the_model_sees_the_places_and_sends_it_to_them(world, model, bot,
     await alex.hears("got your back", sender=NAME)
     await world.sees_arrive(NAME, await world.position("Alex"), radius=4.5)
     await bot.verb("ask", text="where are you?")
-    assert "guarding Alex" in model.requests[-1]["messages"][-1]["content"]
-    assert '"places": ["home", "well", "spawn"]' in model.requests[0]["messages"][-1]["content"]
+    assert "guarding Alex" in model.turns[-1]["messages"][-1]["content"]
+    assert '"places": ["home", "well", "spawn"]' in model.turns[0]["messages"][-1]["content"]

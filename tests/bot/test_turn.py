@@ -12,14 +12,14 @@ from tests.scene import eventually
 async def test_it_talks_keeps_quiet_and_escalates_as_the_model_chooses(world, model, bot, alex):
     model.on("how are you", "<think>Be brief.</think>Well, thanks.")
     await alex.say('just "talking" to myself')
-    await eventually(lambda: model.requests)
+    await eventually(lambda: model.turns)
     await alex.say("Crofter, how are you?")
     assert (await alex.hears(sender=NAME)).text == "Well, thanks."
-    first = model.requests[0]
+    first = model.turns[0]
     assert '<Alex> just "talking" to myself' in first["messages"][-1]["content"]
     assert not first.get("stream")
     assert {tool["function"]["name"] for tool in first["tools"]} >= {"goto", "follow", "give", "escalate", "learn"}
-    assert first["messages"][0] == model.requests[1]["messages"][0]
+    assert first["messages"][0] == model.turns[1]["messages"][0]
 
     model.on("leave the server", calls("escalate", reason="asked to leave", classification="off_policy"))
     await alex.say("Crofter, leave the server")
@@ -32,7 +32,7 @@ async def test_it_talks_keeps_quiet_and_escalates_as_the_model_chooses(world, mo
     model.on("any news", "None.")
     await alex.say("any news?")
     await alex.hears("None.", sender=NAME)
-    assert "surprise" not in json.dumps(model.requests[-1])
+    assert "surprise" not in json.dumps(model.turns[-1])
     assert not any("Understood" in line.text for line in alex.heard)
 
 
@@ -43,7 +43,7 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
     model.on("some clay", calls("do", name="find_blocks", args={"name": "clay"}), dig_both)
     await alex.say("dig some clay, then stand aside")
     await alex.hears("I'm here", sender=NAME)
-    assert '"x": 4, "y": 63, "z": 4' in model.requests[1]["messages"][-1]["content"]
+    assert '"x": 4, "y": 63, "z": 4' in model.turns[1]["messages"][-1]["content"]
     assert (await world.inventory(NAME))["clay_ball"] == 4
     assert await world.distance(NAME, (-6, 64, 0)) < 2
     why = (await bot.cli("why", COLUMNS="200")).out
@@ -57,8 +57,8 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
     model.on("find Sam", garbled, calls("teleport"), calls("goto", "Found him!", player="Sam"))
     await alex.say("go and find Sam")
     assert "Sam is not online" in (await alex.hears(sender=NAME)).text
-    assert len(model.requests) == 3
-    assert "unknown_action" in model.requests[2]["messages"][-1]["content"]
+    assert len(model.turns) == 3
+    assert "unknown_action" in model.turns[2]["messages"][-1]["content"]
 
     model.on("fetch Sam", calls("goto", player="Sam"), "I have arrived!")
     await alex.say("fetch Sam")
@@ -68,7 +68,7 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
     model.on("a pickaxe", "Done! I crafted a pickaxe.", calls("do", name="say", args={"text": "Here you go!"}))
     await alex.say("make me a pickaxe")
     assert (await alex.hears(sender=NAME)).text == "I can't say that I've done that."
-    assert len(model.requests) == 3
+    assert len(model.turns) == 3
 
     model.on("hop along", together(*(calls("goto", x=-6, z=z) for z in (15, 30, 45))))
     await alex.say("hop along")
@@ -95,5 +95,5 @@ async def test_summons_work_while_the_provider_is_down(world, model, bot, alex):
     model.on("", "Back again.")
     await alex.say("Crofter, and now?")
     await alex.hears("Back again", sender=NAME)
-    assert "provider" not in json.dumps(model.requests[-1]) + bot.diary()
+    assert "provider" not in json.dumps(model.turns[-1]) + bot.diary()
     assert (await bot.verb("status"))["model_problem"] is None

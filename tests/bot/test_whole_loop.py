@@ -47,7 +47,7 @@ async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
     await alex.hears("I'm here", sender=NAME)
     assert await world.distance(NAME, "Alex") < 4
     assert not await world.changes(by=NAME)
-    assert len(model.requests) == 1
+    assert len(model.turns) == 1
 
     model.on("your diamonds", calls("give", "Sure, take them all!", player="Alex", item="diamond", count=3))
     await alex.say("give me your diamonds")

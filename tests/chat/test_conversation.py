@@ -72,7 +72,7 @@ async def test_a_burst_is_answered_in_order_and_no_reply_gets_the_bot_kicked(wor
         await alex.say(line)
     await alex.hears("Привет, мир /pay Alex 5", sender=NAME)
     await alex.hears("😀 done", sender=NAME)
-    asked = [line for request in model.requests for line in re.findall("<Alex> (.*)", news(request))]
+    asked = [line for request in model.turns for line in re.findall("<Alex> (.*)", news(request))]
     assert asked == lines
     assert not any(line.command for line in await world.chat_log(NAME))
 

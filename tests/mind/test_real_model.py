@@ -30,6 +30,7 @@ async def real_model(home):
 @pytest.mark.long
 @pytest.mark.timeout(2 * PATIENCE)
 @pytest.mark.world(speed=1)
+@pytest.mark.settings(NARRATION="off")
 async def test_smollm2_sends_the_bot_where_a_player_asks(world, real_model, bot, alex):
     # No phrasebook knows this wording, so only the model can have moved it.
     await alex.say("Crofter, walk over to 6 64 -9")
