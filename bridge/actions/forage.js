@@ -43,8 +43,7 @@ function forager(hands, { blocks, items, until, radius, skip }) {
         ground.bar(nearest.cell, 2)
         misses++
       }
-      // Its drop is named a moment after it appears.
-      await work.sleep(100)
+      await hands.seeLastDrop()
       if (hands.carried(items) + hands.lying(isWanted).length >= until || hands.lying(isWanted).length >= 3) {
         await collect(hands, isWanted, { lightly: true })
       }

@@ -2,7 +2,7 @@
 const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { diggableBlock, strike } = require('../digging')
-const { blockChange, droppedItem, roundTrip } = require('../evidence')
+const { blockChange, droppedItem, roundTrip, roundTrip } = require('../evidence')
 const { FACES, TOP, eyesOf } = require('../geometry')
 const { inventoryCounts } = require('../hands')
 const { Failure, spoken } = require('../outcome')
@@ -47,6 +47,7 @@ class Hands {
     this.onCut = () => {}
     /** @type {Vec3 | undefined} */
     this.cutting = undefined
+    this.awaitsDrop = false
     this.bot.on('entitySpawn', this.onSpawn)
     this.bot._client.on('collect', this.onCollect)
   }
@@ -78,6 +79,12 @@ class Hands {
   carried(items) {
     const counts = inventoryCounts(this.bot)
     return items.reduce((sum, item) => sum + (counts[item] ?? 0), 0)
+  }
+
+  /** A drop and its name come in packets after the one that shows the block gone. */
+  async seeLastDrop() {
+    if (this.awaitsDrop) await roundTrip(this.work)
+    this.awaitsDrop = false
   }
 
   /** Its drops that still lie about, nearest first. @param {(item: string) => boolean} wanted */
@@ -125,6 +132,7 @@ class Hands {
       return work.resumable(() => blockChange(work, block, refused, bot.digTime(block)))
     })
     this.cuts.set(keyOf(cell), cuts + 1)
+    this.awaitsDrop = true
     if (!block.name.endsWith('_leaves') && !block.name.endsWith('_log')) ground.diggings.cut.add(keyOf(cell))
     this.holes += Number(hole)
     this.onCut(cell)

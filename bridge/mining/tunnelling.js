@@ -1,6 +1,5 @@
 // Following a route through the ground: cutting as far ahead as it can reach, then walking up to the face.
 const { goals } = require('mineflayer-pathfinder')
-const { roundTrip } = require('../evidence')
 const { Failure } = require('../outcome')
 const { memoryOf } = require('../travel/memory')
 const { WATER } = require('../travel/traits')
@@ -96,6 +95,7 @@ const blocksBetween = (cell, target) =>
 /** Fetches what it has cut loose. @param {Hands} hands @param {(item: string) => boolean} wanted @param {{lightly?: boolean}} [manner] */
 async function collect(hands, wanted, { lightly = false } = {}) {
   const { work, bot, ground } = hands
+  await hands.seeLastDrop()
   for (let drop = hands.lying(wanted)[0]; drop; drop = hands.lying(wanted)[0]) {
     const gone = () => !drop.isValid
     await work.until(gone, PICKUP_DELAY_MS - (performance.now() - (hands.drops.get(drop) ?? 0)))
@@ -111,8 +111,7 @@ async function collect(hands, wanted, { lightly = false } = {}) {
         ? await tryWalk(work, new goals.GoalNearXZ(at.x, at.z, slack > 1 ? 1 : 0), { done: gone, maxDrop: 1 })
         : await burrow(hands, { isEnd, estimate, lightly, patience: 500 }, { until: gone })
       if (!isThere) break
-      // A server that lags has not yet seen it arrive.
-      if (!(await work.until(gone, isAfloat ? 2500 : 300))) await roundTrip(work).then(() => work.until(gone, 100))
+      await work.until(gone, isAfloat ? 2500 : 300)
     }
     hands.drops.delete(drop)
   }
