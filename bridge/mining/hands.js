@@ -2,7 +2,7 @@
 const { clickOn } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { diggableBlock, strike } = require('../digging')
-const { blockChange, droppedItem, roundTrip, roundTrip } = require('../evidence')
+const { blockChange, droppedItem, roundTrip } = require('../evidence')
 const { FACES, TOP, eyesOf } = require('../geometry')
 const { inventoryCounts } = require('../hands')
 const { Failure, spoken } = require('../outcome')
