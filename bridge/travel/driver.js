@@ -22,6 +22,7 @@ const GAITS = [
 /** Blocks a tick that no other gait would better by much. */
 const FULL_SPEED = { running: 0.28, swimming: 0.094 }
 const TICKS_BETWEEN_CHOICES = 6
+const VERY_MIDDLE = 0.12
 const TOO_HUNGRY_TO_SPRINT = 6
 const KEYS = /** @type {const} */ (['forward', 'back', 'jump', 'sprint', 'sneak'])
 
@@ -131,8 +132,10 @@ class Driver {
 
   /** @param {Route} route @param {Body} body */
   careful(route, body) {
-    const from = (/** @type {number} */ first) => new Forecast(this.outlook, body, route.index).stepping(route, first)
-    const frames = from(route.index + 1) ?? from(route.index) ?? []
+    /** @param {number} first @param {number} [near] */
+    const from = (first, near) => new Forecast(this.outlook, body, route.index).stepping(route, first, near)
+    // A gap one block wide between hazards can be entered only from the very middle.
+    const frames = from(route.index + 1) ?? from(route.index) ?? from(route.index, VERY_MIDDLE) ?? []
     this.ticksToChoice = frames.length
     return frames
   }

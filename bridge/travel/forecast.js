@@ -127,15 +127,17 @@ class Forecast {
     return undefined
   }
 
-  /** From the middle of one spot to the middle of the next, beginning with `first`. @param {Route} route @param {number} first */
-  stepping(route, first) {
+  /** From the middle of one spot to the middle of the next, beginning with `first`.
+   * @param {Route} route @param {number} first @param {number} [near] How close to that one's middle it must come. */
+  stepping(route, first, near = 0.25) {
     const { body, frames } = this
     const { land } = this.outlook
     const last = Math.min(this.index + 1, route.stop)
     for (let target = Math.min(first, last); frames.length < MOST_CAREFUL_TICKS; ) {
       const spot = route.spots[target]
       if (!this.tick(settle(land, body, spot), route.spots[this.index].risks)) return undefined
-      if (!(target === route.stop ? isSettled(land, body, spot) : isOn(land, body, spot, 0.25))) continue
+      const radius = target === first ? near : 0.25
+      if (!(target === route.stop ? isSettled(land, body, spot) : isOn(land, body, spot, radius))) continue
       frames[frames.length - 1].index = this.index = target
       if (target++ === last) return this.ended()
     }

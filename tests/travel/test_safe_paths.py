@@ -31,6 +31,9 @@ async def test_it_keeps_clear_of_lava_and_everything_else_that_hurts(world, trip
     await trips.arrives((24, 64, 5))
     assert not cells(trips.track) & {(x, z) for x in (5, 6, 7) for z in range(6)}
     assert not cells(trips.track) & {(x, z) for (x, _, z), name in hazards.items() if name != "air"}
+    # From off the middle of the block before the one gap in the powder snow.
+    await trips.start_at((15.6, 64, 6.17))
+    await trips.arrives((24, 64, 5))
 
     # A strip that any player would jump, first of lava and then of nothing at all.
     await world.fill((6, 63, 0), (6, 63, 6), "lava")
