@@ -4,18 +4,11 @@ from crofter.core.boxes import moved
 from crofter.core.clock import Clock
 from crofter.store.workings import Workings
 from tests.bot.test_making import supply
+from tests.bot.trees import GROUND, plant_tree
 from tests.home import NAME
 from tests.scene import eventually
 
-GROUND = 63
 pytestmark = pytest.mark.world(speed=8)
-
-
-async def plant_tree(world, x, z, height=5, kind="oak"):
-    top = GROUND + height
-    leaves = {"name": f"{kind}_leaves", "properties": {"persistent": False, "distance": 1}}
-    await world.fill((x - 2, top - 1, z - 2), (x + 2, top + 1, z + 2), leaves["name"], **leaves["properties"])
-    await world.fill((x, GROUND + 1, z), (x, top, z), f"{kind}_log")
 
 
 async def gaps_in_the_ground(world, radius=24):

@@ -9,16 +9,15 @@ from crofter.store.ledger import UNDO
 
 
 async def climb_down(context: Context) -> None:
-    """Before any other job that moves: takes the scaffolding down on the way."""
+    """Before a job that moves: takes the scaffolding down on the way. A build or an undo finds its own way."""
     means, job = context.means, context.job
-    if job.call.action in ("build", "undo") or job.origin.surface == "reflex":
-        return
-    if not (left := means.builds.get(LEFT_STANDING)).get("cells"):
+    if job.origin.surface == "reflex" or not (left := means.builds.get(LEFT_STANDING)).get("cells"):
         return
     seen, site = await context.body.observe(), Box.between(left["site"]["from"], left["site"]["to"])
     if seen.dimension != left["dimension"] or cell_of(seen.position) not in site.grown(8):
         return
-    if not await is_in_sight(means, site):
+    await context.work("settle")
+    if job.call.action in ("build", "undo") or not await is_in_sight(means, site):
         return
     ground = await ground_for(means, site)
     cells = [cell for cell in map(cell_of, left["cells"]) if means.ledger.holdings.own.get(seen.dimension, cell)]

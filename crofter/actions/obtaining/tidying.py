@@ -122,6 +122,9 @@ async def clear_the_way(context: Context) -> None:
         return
     seen = await context.body.observe()
     near = context.means.workings.chores(seen.dimension, Box.around(feet := cell_of(seen.position), _AT_HAND))
+    if any(mark.kind == "scaffold" for mark in near.values()):
+        await context.work("settle")
+        feet = cell_of((await context.body.observe()).position)
     is_aloft = moved(feet, DOWN) in near and near[moved(feet, DOWN)].kind == "scaffold"
     has_station = any(mark.kind == "station" for mark in near.values())
     if is_aloft or (has_station and (await context.body.ask("whereabouts"))["underground"]):
