@@ -27,6 +27,7 @@ from crofter.store import disk
 
 MOST_UNREAD_EVENTS = 1000
 KEEP_ALIVE_SECONDS = 15
+_LAST_ANSWERS_SECONDS = 0.2
 SURFACES = ("api", "cli", "terminal", "page", "pi", "mcp")
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -34,6 +35,7 @@ OPERATOR = web.AppKey("operator", Operator)
 TOKEN = web.AppKey("token", str)
 RATE = web.AppKey("rate", Rate)
 WALL_CLOCK = web.AppKey("wall_clock", Clock)
+ANSWERING = web.AppKey("answering", set[asyncio.Task[object]])
 
 Mount = Callable[[web.Application], None]
 """Adds routes. Those under /v1/ need the token; all have Host and Origin checked."""
@@ -41,7 +43,9 @@ Mount = Callable[[web.Application], None]
 
 @contextlib.asynccontextmanager
 async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIterator[None]:
-    app = web.Application(middlewares=[_admit, _explain_errors])
+    app = web.Application(middlewares=[_track, _admit, _explain_errors])
+    app[ANSWERING] = set()
+    app.on_shutdown.append(_end_requests)
     app[OPERATOR], app[TOKEN] = operator, secrets.token_urlsafe(32)
     app[RATE], app[WALL_CLOCK] = Rate(limits.MOST_REQUESTS, limits.REQUEST_SECONDS), Clock()
     operator.keep_secret(app[TOKEN])
@@ -50,7 +54,7 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
     for mount in mounts:
         mount(app)
     app.router.add_post("/v1/{verb}", _perform)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=_LAST_ANSWERS_SECONDS)
     await runner.setup()
     control_file = operator.bot.home.control_file
     try:
@@ -72,6 +76,24 @@ def _bind(operator: Operator) -> socket.socket:
             cause = os.strerror(error.errno or 0)
             tell_failure(operator, "API", f"API_PORT {port} cannot be used ({cause}), so a free one is; set another.")
     return socket.create_server(("127.0.0.1", 0))
+
+
+@web.middleware
+async def _track(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if task := asyncio.current_task():
+        request.app[ANSWERING].add(task)
+        task.add_done_callback(request.app[ANSWERING].discard)
+    return await handler(request)
+
+
+async def _end_requests(app: web.Application) -> None:
+    """Left to aiohttp, a request that ends just as the wait for it does raises InvalidStateError."""
+    if app[ANSWERING]:
+        _, late = await asyncio.wait(app[ANSWERING], timeout=_LAST_ANSWERS_SECONDS)
+        for task in late:
+            task.cancel()
+        if late:
+            await asyncio.wait(late, timeout=_LAST_ANSWERS_SECONDS)
 
 
 @web.middleware
