@@ -191,7 +191,7 @@ async def test_it_crosses_water_to_close_a_hole_that_is_close_by(world, bot):
     await bot.do("mine", wait=False, item="cobblestone", count=64)
     await eventually(lambda: world.position(NAME), lambda at: at[1] <= GROUND - 3)
     await bot.do("stop")
-    holes = [each.position for each in await world.changes(by=NAME) if each.before == "grass_block"]
+    holes = [each.position for each in await world.changes(by=NAME) if each.position[1] == GROUND]
     x, y, z = moved(holes[0], (6, 0, 6))
     await world.fill((x - 1, y - 1, z - 1), (x + 1, y, z + 1), "water")
     await world.fill((x, y - 1, z), (x, y, z), "dirt")
