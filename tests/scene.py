@@ -28,7 +28,7 @@ _SECONDS_TO_CATCH_UP = 5
 _ANYTHING = object()
 
 
-async def eventually(look, expected=_ANYTHING, *, within=PATIENCE, what=None):
+async def eventually(look, expected=_ANYTHING, *, within=PATIENCE, what=None, longest_pause=0.2):
     """Call `look` (plain or async) until it gives `expected`, and return that.
 
     `expected` is a value or a predicate; without it, anything true will do.
@@ -44,7 +44,7 @@ async def eventually(look, expected=_ANYTHING, *, within=PATIENCE, what=None):
             wanted = what or ("the condition" if expected is _ANYTHING or callable(expected) else repr(expected))
             raise AssertionError(f"Waited {within} s for {wanted}; last saw {seen!r}")
         # Asking the bot 30 times a second would take a sixth of a core from what is waited for.
-        await asyncio.sleep(min(0.03 + waited / 15, 0.2))
+        await asyncio.sleep(min(0.03 + waited / 15, longest_pause))
 
 
 def need_program(name):

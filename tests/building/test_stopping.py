@@ -1,12 +1,11 @@
 """A job that is stopped as it jumps to raise its scaffolding does not leave the bot up there."""
 
-import asyncio
-
 import pytest
 
 from tests.bot.trees import plant_tree
 from tests.building.sites import build, stock
 from tests.home import NAME
+from tests.scene import eventually
 
 # At the game's own speed a jump lasts long enough to give an order in.
 pytestmark = pytest.mark.world(speed=1)
@@ -16,11 +15,11 @@ TOO_HIGH_TO_DROP = 68
 
 async def jumps_from(bot, height):
     """The ledger hears of a jump just before it begins."""
-    async with asyncio.timeout(120):
-        while not any(
-            edit.get("item") == "dirt" and edit["position"][1] == height for edit in bot.records("ledger.jsonl")
-        ):
-            await asyncio.sleep(0.01)
+
+    def is_jumping(edits):
+        return any(edit.get("item") == "dirt" and edit["position"][1] == height for edit in edits)
+
+    await eventually(lambda: bot.records("ledger.jsonl"), is_jumping, within=120, longest_pause=0.01)
 
 
 async def raise_a_pillar(world, bot):
