@@ -87,6 +87,9 @@ class Workings:
         marks = self._loaded._marks.items()
         return {at: mark for (its, at), mark in marks if mark.kind != "fill" and its == dimension and at in box}
 
+    def stumps(self, dimension: str) -> list[Cell]:
+        return [at for (its, at), mark in self._loaded._marks.items() if mark.kind == "stump" and its == dimension]
+
     def mark(self, dimension: str, cell: Cell, mark: Mark | None) -> None:
         if self.at(dimension, cell) != mark:
             self._note(_of_mark(dimension, cell, mark))

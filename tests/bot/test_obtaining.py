@@ -1,8 +1,8 @@
 import pytest
 
-from crofter.core.boxes import moved
+from crofter.core.boxes import UP, moved
 from crofter.core.clock import Clock
-from crofter.store.workings import Workings
+from crofter.store.workings import Mark, Workings
 from tests.bot.test_making import supply
 from tests.bot.trees import GROUND, plant_tree
 from tests.home import NAME
@@ -155,6 +155,19 @@ async def test_it_makes_a_pickaxe_for_stone_when_its_iron_one_is_nearly_spent(wo
     assert (await world.inventory(NAME))["cobblestone"] >= 2
     slots = (await world.player(NAME)).slots.values()
     assert [stack.damage for stack in slots if stack.name == "iron_pickaxe"] == [240]
+
+
+async def test_its_stairs_go_round_the_stumps_that_it_has_yet_to_replant(world, home):
+    workings = Workings(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock())
+    stumps = [(2, GROUND, 0), (-2, GROUND, 0), (0, GROUND, 2), (0, GROUND, -2)]
+    for stump in stumps:
+        workings.mark("overworld", stump, Mark("stump", "oak_sapling"))
+    home.use_world(world)
+    await home.start()
+    await supply(world, home, stone_pickaxe=1, oak_sapling=4)
+
+    assert (await home.do("obtain", item="cobblestone", count=2))["status"] == "verified"
+    assert await standing(world) == {moved(stump, UP): "oak_sapling" for stump in stumps}
 
 
 @pytest.mark.world(view_distance=2)

@@ -52,7 +52,9 @@ class Fieldwork:
         means = self.context.means
         boxes = [area.box for area in means.areas.all() if area.dimension == dimension]
         grounds = means.base.grounds(dimension) if self.spares_own else None
-        return [box.to_json() for box in (*boxes, *self.shunned, grounds) if box]
+        # The mark of a hole would replace the stump's, and the tree would never be replanted.
+        stumps = [Box(at, at) for at in means.workings.stumps(dimension)] if self.spares_own else []
+        return [box.to_json() for box in (*boxes, *self.shunned, *stumps, grounds) if box]
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
         context, touches = self.context, asyncio.Queue[Json]()
