@@ -2,6 +2,7 @@
 // Mineflayer's own dig() writes air into the local world on a timer, whatever the server decides, so it is not used.
 const { editOrDenial } = require('./denials')
 const { blockChange, roundTrip } = require('./evidence')
+const { otherHalfOf } = require('./halves')
 const { nextSequence } = require('./hands')
 const { Failure, spoken } = require('./outcome')
 const { withPermit } = require('./permits')
@@ -36,10 +37,11 @@ function quickestTool(block, tools) {
 async function breakBlock(work, block, face) {
   /** @type {Entity[]} */
   const drops = []
-  const middle = block.position.offset(0.5, 0.5, 0.5)
+  // A bed drops from its head and a door from its lower half, whichever was dug.
+  const middles = [block.position, otherHalfOf(block)].flatMap((cell) => cell?.offset(0.5, 0.5, 0.5) ?? [])
   /** @param {Entity} entity */
   const onSpawn = (entity) => {
-    if (entity.name === 'item' && entity.position.distanceTo(middle) < 1.2) drops.push(entity)
+    if (entity.name === 'item' && middles.some((middle) => entity.position.distanceTo(middle) < 1.2)) drops.push(entity)
   }
   work.bot.on('entitySpawn', onSpawn)
   try {

@@ -4,6 +4,7 @@ const { sendClick } = require('../clicking')
 const { editOrDenial } = require('../denials')
 const { blockChange, roundTrip } = require('../evidence')
 const { FACES, eyesOf } = require('../geometry')
+const { otherHalfOf } = require('../halves')
 const { carried } = require('../hands')
 const { Failure, spoken } = require('../outcome')
 const { withPermit } = require('../permits')
@@ -18,7 +19,6 @@ const { withPermit } = require('../permits')
  * @property {[number, number] | null} [yaw] @property {[number, number] | null} [pitch]
  */
 
-const FACE_NAMES = ['down', 'up', 'north', 'south', 'west', 'east']
 // A click on one of these would use it, not place against it.
 const USABLE =
   /chest|barrel|furnace|smoker|table|door|gate|_bed$|button|lever|anvil|hopper|shulker_box|_sign$|dispenser|dropper|note_block|repeater|comparator|stonecutter|loom|grindstone|lectern|bell|beacon|brewing_stand|crafter|cake|composter|cauldron|jukebox|bookshelf|_shelf|pot$|potted|daylight|anchor|dragon_egg|vault|campfire/
@@ -107,13 +107,6 @@ function sneak(bot, on) {
   if (bot.registry.version['>=']('1.21.3') && bot.registry.version['<']('1.21.6')) {
     bot._client.write('entity_action', { entityId: bot.entity.id, actionId: on ? 0 : 1, jumpBoost: 0 })
   }
-}
-
-/** @param {Block} block */
-function otherHalfOf(block) {
-  const { half, part, facing } = block.getProperties()
-  const towards = half === 'lower' ? 'up' : part === 'foot' ? String(facing) : undefined
-  return towards ? block.position.plus(FACES[FACE_NAMES.indexOf(towards)]) : undefined
 }
 
 /**

@@ -45,3 +45,15 @@ async def test_with_no_bed_it_can_step_out_until_dawn(world, bot, alex):
     await sees_morning(world)
     await world.sees_join("Crofter")
     assert "I left until dawn" in bot.diary()
+
+
+@pytest.mark.world(speed=8)
+async def test_a_bed_that_is_dug_at_its_foot_is_picked_up_from_its_head(world, bot):
+    await world.give("Crofter", "red_bed")
+    await bot.carries("red_bed")
+    # It seldom falls at the far side of the head.
+    for _ in range(30):
+        assert (await bot.do("goto", x=0, z=0))["status"] == "verified"
+        assert (await bot.do("place", item="red_bed", x=3, y=64, z=0))["status"] == "verified"
+        assert (await bot.do("dig", x=3, y=64, z=0))["status"] == "verified"
+        assert await world.inventory("Crofter") == {"red_bed": 1}
