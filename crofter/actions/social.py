@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr
 from crofter.actions.action import Action, Context, GameName, ItemCount, PlayerName
 from crofter.actions.belongings import share_out
 from crofter.body.outbox import ECHO_SECONDS
+from crofter.core.audience import EVERYONE
 from crofter.core.values import Effect, Ended, Event, Outcome, Status
 from crofter.game.almanac import spoken_counts
 from crofter.rails.intents import HandOver, Intent, Travel
@@ -30,7 +31,7 @@ class Say(Action):
                 echoes.put_nowait(event.data["text"])
 
         with context.body.listeners.during(keep_echo):
-            letters = context.body.outbox.say(self.text)
+            letters = context.body.outbox.say(self.text, EVERYONE)
             if not letters:
                 raise Ended(Status.FAILED, "nothing_to_say", "that text has nothing that chat can show")
             if not all(await asyncio.gather(*(letter.sent for letter in letters))):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from crofter.body.wording import LONGEST_LINE, clean, pieces, units
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.secrets import HIDDEN, Secrets
@@ -55,9 +56,13 @@ class Outbox:
         self._unechoed: deque[tuple[float, str]] = deque(maxlen=MOST_WAITING)
         self._changed = asyncio.Event()
 
-    def say(self, text: str, to: str | None = None) -> list[Letter]:
-        """Queues text for everyone, or as a whisper. A name that could carry an argument gets nothing."""
-        if to is not None and not _PLAYER_NAME.fullmatch(to):
+    def say(self, text: str, audience: Audience) -> list[Letter]:
+        """Queues text for everyone, or as a whisper for one player.
+
+        What is the operator's alone is not said in the game, and a name that could carry an argument gets nothing.
+        """
+        to = audience.player
+        if audience != EVERYONE and not (to and _PLAYER_NAME.fullmatch(to)):
             return []
         prefix = f"/msg {to} " if to else ""
         return [

@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
+from crofter.core.audience import EVERYONE, Audience
+
 Json = dict[str, Any]
 
 MISCALLS = ("bad_arguments", "unknown_action")
@@ -65,6 +67,15 @@ class Origin:
     """False when the name was read from display text, which anyone with a nickname can imitate."""
     account: str = ""
     """Who the operator is at their door, when the door knows: `telegram:12345`."""
+    inherited: Audience | None = None
+    """The audience of the record that it carries on, such as a project or an approved request."""
+
+    @property
+    def audience(self) -> Audience:
+        """Who may hear of the request, and of all that is made from it. Work that nobody asked for is no secret."""
+        if self.inherited:
+            return Audience(self.inherited)
+        return EVERYONE if self.rank is Rank.IDLE else Audience.of(self.surface, self.who, verified=self.verified)
 
     @property
     def label(self) -> str:

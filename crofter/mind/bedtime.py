@@ -6,6 +6,7 @@ import re
 
 from crofter.actions.gate import Gate
 from crofter.body.presence import Presence
+from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Event, Origin, Rank, Status
 from crofter.store.base import HOUSE
@@ -104,4 +105,4 @@ class Bedtime:
         now = self._means.clock.monotonic()
         if now >= self._said_until.get(phrase, 0):
             self._said_until[phrase] = now + left
-            self._means.body.outbox.say(self._prompts.phrase(phrase, **values))
+            self._means.body.outbox.say(self._prompts.phrase(phrase, **values), EVERYONE)

@@ -11,6 +11,7 @@ from pydantic import Field
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
+from crofter.core.audience import Audience
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.values import IDLE, Call, Ended, Json, Origin, Outcome, Rank, Status
@@ -128,7 +129,7 @@ class Learner:
             return True
         if not await self._is_online(lesson.who):
             return False
-        letters = self._means.body.outbox.say(text, to=lesson.who if lesson.surface == "whisper" else None)
+        letters = self._means.body.outbox.say(text, Audience.of(lesson.surface, lesson.who))
         return all(await asyncio.gather(*(letter.sent for letter in letters)))
 
     async def _is_online(self, player: str) -> bool:

@@ -86,7 +86,7 @@ class Mind:
         origin = Origin("whisper" if heard.private else PUBLIC, heard.speaker, rank, words, heard.verified)
         if not self._gate.means.jobs.owner:
             self._body.face(heard.speaker)
-        self.hear(origin, lambda text: self._body.outbox.say(text, to=heard.speaker if heard.private else None))
+        self.hear(origin, lambda text: self._body.outbox.say(text, origin.audience))
 
     def hear(self, origin: Origin, speak: Callable[[str], object]) -> "tuple[Request, asyncio.Event]":
         """The event is set once the request is answered or its job is under way; more may be said later."""

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
+from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
@@ -38,6 +39,10 @@ class Escalation:
     """When the held call can no longer be approved."""
     for_area: bool = False
     """Whether an area holds until this is denied."""
+
+    @property
+    def audience(self) -> Audience:
+        return Audience.of(self.surface, self.requester, verified=self.verified)
 
 
 class Escalations:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crofter.core.audience import EVERYONE
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.prompts import Prompts
@@ -107,7 +108,7 @@ def test_the_packet_outweighs_whatever_is_shown():
 async def test_its_own_line_under_a_nickname_is_an_echo_once():
     ears = Ears()
     delivering = asyncio.create_task(ears.body.outbox.deliver(lambda _: None))
-    await ears.body.outbox.say("hi")[0].sent
+    await ears.body.outbox.say("hi", EVERYONE)[0].sent
     delivering.cancel()
     assert ears.gist("Alex: hi", online=ONLINE) == HI
     assert [ears.gist("~Crofty: hi", online=ONLINE) for _ in range(2)] == ["echo", ("~Crofty", "hi")]

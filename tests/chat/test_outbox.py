@@ -8,6 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from crofter.body.outbox import BURST, BURST_SECONDS, MOST_WAITING, NotACommand, Outbox
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 
@@ -55,7 +56,7 @@ class Post:
 
 async def lines_for(text, to=None):
     post = Post()
-    await post.deliver(post.outbox.say(text, to))
+    await post.deliver(post.outbox.say(text, Audience.of("whisper", to) if to is not None else EVERYONE))
     return post.lines
 
 
@@ -126,7 +127,7 @@ async def test_a_speech_is_cut_short_visibly():
 
 async def test_thirty_replies_and_five_commands_share_one_rate_and_stale_lines_are_dropped():
     post = Post(per_minute=15)
-    replies = [letter for number in range(30) for letter in post.outbox.say(f"reply {number}")]
+    replies = [letter for number in range(30) for letter in post.outbox.say(f"reply {number}", EVERYONE)]
     commands = [post.outbox.command("msg", "Alex", f"word{number}") for number in range(5)]
     sent = await post.deliver([*commands, *replies])
     assert post.lines[:6] == [*(f"/msg Alex word{number}" for number in range(5)), "reply 0"]
@@ -137,14 +138,14 @@ async def test_thirty_replies_and_five_commands_share_one_rate_and_stale_lines_a
 
 async def test_the_queue_is_bounded():
     outbox = Post().outbox
-    letters = [outbox.say(f"line {number}")[0] for number in range(MOST_WAITING + 3)]
+    letters = [outbox.say(f"line {number}", EVERYONE)[0] for number in range(MOST_WAITING + 3)]
     assert [letter.text for letter in letters if letter.sent.done()] == ["line 0", "line 1", "line 2"]
 
 
 async def test_a_login_leaves_while_chat_is_held_and_its_password_is_not_in_what_is_recorded():
     post = Post(per_minute=1)
     post.outbox.hold_chat(True)
-    (greeting,) = post.outbox.say("hello")
+    (greeting,) = post.outbox.say("hello", EVERYONE)
     async with post.connected():
         assert await post.outbox.command("captcha", "x7Kq").sent
         letter = post.outbox.command("register", "abc", "abc")
@@ -162,7 +163,7 @@ async def test_a_command_never_carries_over_to_the_next_connection():
     async with post.connected():
         letter = post.outbox.command("login", PASSWORD)
     assert not await letter.sent
-    await post.deliver(post.outbox.say("hello"))
+    await post.deliver(post.outbox.say("hello", EVERYONE))
     assert post.lines == ["hello"]
 
 

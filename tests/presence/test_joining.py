@@ -4,6 +4,7 @@ import pytest
 
 from crofter.body import visit
 from crofter.body.visit import Step
+from crofter.core.audience import EVERYONE
 from crofter.core.values import Call, Origin, Rank
 from crofter.world.manners import LoginGate, Manners
 from tests.home import NAME
@@ -29,7 +30,7 @@ async def commands(world):
 )
 async def test_it_registers_then_logs_in_then_resumes_a_session(tmp_path, world):
     async with Resident(tmp_path, world.port, MC_AUTHME_PASSWORD=PASSWORD, PRACTICE_SPEED="4") as bot:
-        bot.body.outbox.say("said too early")
+        bot.body.outbox.say("said too early", EVERYONE)
         await bot.notes("joined")
         assert await world.manners.logged_in() == [NAME]
         assert await world.manners.accounts() == {NAME: PASSWORD}
@@ -51,7 +52,7 @@ async def test_it_registers_then_logs_in_then_resumes_a_session(tmp_path, world)
         await world.announce("Please, login with the command: /login <password>")
         await alex.say("/msg Crofter /login <password>")
         await bot.notes("heard")
-        bot.body.outbox.say("still here")
+        bot.body.outbox.say("still here", EVERYONE)
         assert (await eventually(lambda: commands(world), lambda said: len(said) > 4))[4:] == ["still here"]
         assert PASSWORD not in bot.state_files()
 
@@ -108,7 +109,7 @@ async def test_a_proxy_may_reconfigure_it_in_mid_walk_and_two_hundred_times_more
         await server.behave(holds=True)
         await server.reconfigure()
         switch = next(at for at, packet in enumerate(server.got) if packet["name"] == "configuration_acknowledged")
-        bot.body.outbox.say("said between worlds")
+        bot.body.outbox.say("said between worlds", EVERYONE)
         await job.finished()
         assert job.outcome.reason == "world_changed"
         await eventually(lambda: bot.presence.state, "configuring")

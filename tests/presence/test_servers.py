@@ -19,6 +19,7 @@ from crofter.body.ping import survey
 from crofter.body.setback import Setback
 from crofter.body.versions import Version
 from crofter.core.address import Address
+from crofter.core.audience import EVERYONE
 from crofter.core.errors import UsageError
 from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Rank
@@ -33,7 +34,7 @@ async def chats(server, bot, packet):
     await server.say(text="<Alex> hello there")
     heard = await bot.notes("heard")
     assert (heard["speaker"], heard["text"]) == ("Alex", "hello there")
-    bot.body.outbox.say("good morning")
+    bot.body.outbox.say("good morning", EVERYONE)
     assert (await server.gets(packet))["message"] == "good morning"
 
 

@@ -6,6 +6,7 @@ import contextlib
 import pytest
 
 from crofter.body import backoff, outbox
+from crofter.core.audience import EVERYONE, Audience
 from tests.presence.accounts import HOUR, PLAYER, account_service, reply
 from tests.presence.online_proxy import SPEAKERS, online_server
 from tests.presence.servers import Resident
@@ -48,11 +49,11 @@ async def test_its_chat_passes_the_check_of_signatures(tmp_path, accounts, versi
         def last(signatures):
             return signatures[-kept:] if kept else []
 
-        bot.body.outbox.say('Привет, "world" <&> 🌾')
+        bot.body.outbox.say('Привет, "world" <&> 🌾', EVERYONE)
         assert await proxy.accepts('Привет, "world" <&> 🌾') == []
 
         shown = await proxy.show(3)
-        bot.body.outbox.say("a secret", to="Alex")
+        bot.body.outbox.say("a secret", Audience.of("whisper", "Alex"))
         assert await proxy.accepts("/msg Alex a secret") == last(shown)
 
         shown += await proxy.show(25)
@@ -110,7 +111,7 @@ async def test_a_key_is_renewed_without_leaving_the_server(tmp_path, accounts):
 async def test_a_key_that_could_not_be_renewed_is_replaced_by_joining_again(tmp_path, accounts, version):
     async with signed_in(tmp_path, accounts, version) as (bot, proxy):
         proxy.checker.expire_key()
-        bot.body.outbox.say("too late")
+        bot.body.outbox.say("too late", EVERYONE)
         assert "expired profile public key" in (await bot.notes("disconnected"))["problem"]
         await bot.notes("joined")
         assert proxy.refusals.pop() == "chat.disabled.expiredProfileKey"
@@ -137,7 +138,7 @@ async def test_a_key_that_the_server_lacks_is_reported_and_sent_again(tmp_path, 
         await proxy.switch()
         await bot.notes("rejoined")
         proxy.loses_keys = False
-        bot.body.outbox.say("anybody?")
+        bot.body.outbox.say("anybody?", EVERYONE)
         setback = await bot.notes("disconnected")
         assert setback["reason"] == "signing" and "missing profile public key" in setback["problem"]
         await bot.notes("joined")
@@ -157,7 +158,7 @@ async def test_without_a_key_it_stays_and_the_operator_hears_why_it_is_mute(tmp_
             await bot.notes("joined")
             await proxy.show(3)
             for text in ("hello", "hello?"):
-                bot.body.outbox.say(text, to)
+                bot.body.outbox.say(text, Audience.of("whisper", to) if to is not None else EVERYONE)
             await eventually(lambda: len(proxy.refusals), 2)
             await proxy.show(1)
             told = (await bot.notes("tell_operator"))["text"]

@@ -38,8 +38,7 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
     means.escalations.decide(escalation, decision, errand.actor.label)
 
     def tell_requester(text: str) -> None:
-        if escalation.surface in ("chat", "whisper"):
-            means.body.outbox.say(text, to=escalation.requester if escalation.surface == "whisper" else None)
+        means.body.outbox.say(text, escalation.audience)
 
     phrases = errand.bot.mind.conversations.phrases_for(escalation.requester, escalation.request)
     tell_requester(phrases.phrase(decision, requester=escalation.requester))

@@ -37,9 +37,8 @@ async def sanction(errand: Errand, /, id: str, text: str | None = None) -> Json:
     learned = await learn_skill(errand, text or asked)
     if learned["status"] == Status.VERIFIED and any(each.id == escalation.id for each in means.escalations.pending()):
         means.escalations.decide(escalation, "approved", errand.actor.label)
-        if escalation.surface in ("chat", "whisper"):
-            told = errand.bot.prompts.phrase("sanctioned", who=escalation.requester, skill=learned["evidence"]["skill"])
-            means.body.outbox.say(told, to=escalation.requester if escalation.surface == "whisper" else None)
+        told = errand.bot.prompts.phrase("sanctioned", who=escalation.requester, skill=learned["evidence"]["skill"])
+        means.body.outbox.say(told, escalation.audience)
     return {**learned, "id": escalation.id}
 
 

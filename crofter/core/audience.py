@@ -1,0 +1,47 @@
+"""Who may hear of a record: everyone, one player, or the operator, who may hear of everything.
+
+What is made from a record inherits its audience, and each way out asks `admits` before it lets anything through.
+"""
+
+from typing import Any, Self
+
+_PLAYER, _UNVERIFIED = "player:", " (unverified)"
+
+
+class Audience(str):
+    """Stored as its text: `everyone`, `operator` or `player:NAME`. Anything else is read as the operator."""
+
+    __slots__ = ()
+
+    def __new__(cls, text: object = None) -> Self:
+        is_known = isinstance(text, str) and (text == "everyone" or text.removeprefix(_PLAYER) not in (text, ""))
+        return super().__new__(cls, text if is_known else "operator")
+
+    @classmethod
+    def of(cls, surface: str, who: str, *, verified: bool = True) -> "Audience":
+        """Of what someone says there. A name from display text never passes for the same name from a packet."""
+        if surface == "whisper":
+            return cls(f"{_PLAYER}{who}{'' if verified else _UNVERIFIED}")
+        return EVERYONE if surface == "chat" else OPERATOR
+
+    @property
+    def player(self) -> str | None:
+        """The name to whisper to."""
+        return self.removeprefix(_PLAYER).removesuffix(_UNVERIFIED) if self.startswith(_PLAYER) else None
+
+    def admits(self, listeners: "Audience") -> bool:
+        """Whether a record of this audience may go where those listeners hear it."""
+        return self in (EVERYONE, listeners) or listeners == OPERATOR
+
+    def __and__(self, other: "Audience") -> "Audience":
+        """The audience of what is made from both."""
+        return other if self.admits(other) else self if other.admits(self) else OPERATOR
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> Any:
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_after_validator_function(cls, core_schema.str_schema())
+
+
+EVERYONE, OPERATOR = Audience("everyone"), Audience("operator")
