@@ -1,15 +1,17 @@
-"""Reads Sponge, Litematica and structure files, and writes Sponge ones. Only their blocks are kept."""
+"""Reads Sponge, Litematica, MCEdit and structure files, and writes Sponge ones. Only their blocks are kept."""
 
 import gzip
 import io
+import math
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import nbtlib
 import numpy as np
 
+from crofter.building import legacy
 from crofter.building.limits import MOST_UNPACKED_BYTES, Unbuildable, check_blocks, check_size
 from crofter.building.shapes import bounds, shifted
 from crofter.building.states import AIR, Blocks, State
@@ -20,6 +22,7 @@ _GZIP, _COMPOUND = b"\x1f\x8b", b"\x0a"
 # Half as many again as the largest structure file needs. Empty tags cost a file a byte each, and us an object.
 _MOST_READS = 3_000_000
 _FIRST_FLATTENED = 1451
+_FIRST_OF_1_14 = 1901
 _RESAVE = "load it in WorldEdit or Amulet and save it as a Sponge .schem"
 
 
@@ -38,25 +41,29 @@ def read(packed: bytes) -> Schematic:
         root = nbtlib.File.parse(_Strict(_unpacked(packed)))
         root = root.get("Schematic", root)
         if "Materials" in root or isinstance(root.get("Blocks"), nbtlib.ByteArray):
-            raise Unbuildable(f"it is a legacy MCEdit schematic, with the numeric block ids of 1.12; {_RESAVE}")
-        if "Regions" in root:
+            schematic = _mcedit(root)
+        elif "Regions" in root:
             schematic = _litematica(root)
         elif "Width" in root:
             schematic = _sponge(root)
         elif "size" in root and "blocks" in root:
             schematic = _structure(root)
         else:
-            raise Unbuildable("it is an NBT file, but no Sponge, Litematica or structure file")
+            raise Unbuildable("it is an NBT file, but no Sponge, Litematica, MCEdit or structure file")
     except KeyError as error:
         raise Unbuildable(f"it is damaged: {str(error)[:40]} is missing or unknown") from None
     except (ValueError, TypeError, IndexError, AttributeError, OverflowError, RecursionError) as error:
         raise Unbuildable(f"it is damaged ({str(error)[:80]})") from None
     if not 0 <= schematic.data_version < 2**31:
         raise Unbuildable("it is damaged: its DataVersion is no version of the game")
-    if 0 < schematic.data_version < _FIRST_FLATTENED:
+    # Sponge v1 has no DataVersion. Only before 1.13 did blocks have variants.
+    if 0 < schematic.data_version < _FIRST_FLATTENED or any(map(_is_variant, set(schematic.blocks.values()))):
         raise Unbuildable(f"it is a legacy file, with the block names of 1.12 or before; {_RESAVE}")
     if not schematic.blocks:
         raise Unbuildable("it holds nothing but air")
+    if schematic.data_version < _FIRST_OF_1_14 and (schematic.data_version or schematic.format == "Sponge v1"):
+        blocks = {at: legacy.renamed(state) for at, state in schematic.blocks.items()}
+        return replace(schematic, blocks=blocks, data_version=legacy.DATA_VERSION)
     return schematic
 
 
@@ -118,23 +125,58 @@ def _unpacked(packed: bytes) -> bytes:
 
 
 def _sponge(root: Any) -> Schematic:
-    version = int(root["Version"])
+    version = int(root.get("Version", 3 if "Blocks" in root else 2 if "DataVersion" in root else 1))
     if version not in (1, 2, 3):
         raise Unbuildable(f"it is of Sponge version {version}, and I read 1 to 3")
-    width, height, depth = (int(root[key]) & 0xFFFF for key in ("Width", "Height", "Length"))
-    check_size(width, height, depth)
+    width, _, depth = size = _size(root)
     holder = root["Blocks"] if version == 3 else root
     palette = {int(index): State.read(str(name)) for name, index in holder["Palette"].items()}
     codes = np.asarray(holder["Data" if version == 3 else "BlockData"]).view(np.uint8)
-    if (count := np.count_nonzero(codes < 128)) != width * height * depth:
-        raise Unbuildable(f"it is damaged: it has {count:,} blocks for a size of {width}x{height}x{depth}")
+    _check_count(int(np.count_nonzero(codes < 128)), size)
     ends = np.flatnonzero(codes < 128)
     indices, lengths = codes[ends].astype(np.int32), np.diff(ends, prepend=-1)
     for back in range(1, min(4, int(lengths.max(initial=1)))):
         longer = lengths > back
         indices[longer] = indices[longer] << 7 | codes[ends[longer] - back] & 127
     blocks = dict(_laid_out(indices, palette, width, depth))
-    return Schematic((width, height, depth), blocks, int(root.get("DataVersion", 0)), f"Sponge v{version}")
+    return Schematic(size, blocks, int(root.get("DataVersion", 0)), f"Sponge v{version}")
+
+
+def _mcedit(root: Any) -> Schematic:
+    if (materials := str(root.get("Materials", "Alpha"))) != "Alpha":
+        raise Unbuildable(f"its blocks are numbered as in {materials[:20]!r}, and not as in Java Edition")
+    width, _, depth = size = _size(root)
+    numbers, data = (_bytes(root, key).astype(np.uint16) for key in ("Blocks", "Data"))
+    _check_count(len(numbers), size)
+    _check_count(len(data), size)
+    if "AddBlocks" in root:
+        # Four more bits of each number, two to a byte. WorldEdit puts the first one low, and MCEdit high.
+        added = _bytes(root, "AddBlocks")[: len(numbers) // 2 + 1]
+        halves = (added & 15, added >> 4) if "WEOriginX" in root else (added >> 4, added & 15)
+        high = np.column_stack(halves).ravel()[: len(numbers)].astype(np.uint16)
+        numbers[: len(high)] |= high << 8
+    indices = numbers << 4 | data & 15
+    palette = {index: legacy.state_of(index >> 4, index & 15) for index in np.unique(indices).tolist()}
+    blocks = dict(_laid_out(indices, palette, width, depth))
+    legacy.complete(blocks, root.get("TileEntities", ()))
+    return Schematic(size, blocks, legacy.DATA_VERSION, "MCEdit")
+
+
+def _size(root: Any) -> Cell:
+    width, height, depth = (int(root[key]) & 0xFFFF for key in ("Width", "Height", "Length"))
+    check_size(width, height, depth)
+    return width, height, depth
+
+
+def _check_count(count: int, size: Cell) -> None:
+    if count != math.prod(size):
+        raise Unbuildable(f"it is damaged: it has {count:,} blocks for a size of {'x'.join(map(str, size))}")
+
+
+def _bytes(root: Any, key: str) -> Any:
+    if not isinstance(root[key], nbtlib.ByteArray):
+        raise Unbuildable(f"it is damaged: {key} is no array of bytes")
+    return np.asarray(root[key]).view(np.uint8)
 
 
 def _litematica(root: Any) -> Schematic:
@@ -202,6 +244,10 @@ def _qualified(state: State) -> str:
 
 def _varint(number: int) -> bytes:
     return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+
+
+def _is_variant(state: State) -> bool:
+    return ":" not in state.name and bool(state.get("variant"))
 
 
 def _is_nothing(state: State) -> bool:

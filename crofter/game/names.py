@@ -3,6 +3,7 @@
 import functools
 import json
 from collections.abc import Collection
+from pathlib import Path
 
 from crofter.core.node import ensure_packages
 from crofter.core.shipped import shipped
@@ -31,10 +32,15 @@ def formerly(name: str) -> str:
     return next((old for old, new in _RENAMED if new == name), name)
 
 
+def game_data() -> Path:
+    """The folder of minecraft-data's tables."""
+    return ensure_packages("bridge") / "minecraft-data/minecraft-data/data"
+
+
 @functools.cache
 def blocks_at(version: str | None = None) -> frozenset[str]:
     """The blocks of one of minecraft-data's versions; by default those of the newest that the bot speaks."""
-    data = ensure_packages("bridge") / "minecraft-data/minecraft-data/data"
+    data = game_data()
     folders = json.loads((data / "dataPaths.json").read_bytes())["pc"]
     folder = folders[version or next(reversed(folders))]["blocks"]
     blocks = json.loads((data / folder / "blocks.json").read_bytes())

@@ -50,7 +50,7 @@ def show_schematic(surface: Surface, name: str) -> None:
 @_replace
 @on_surface
 def import_schematic(surface: Surface, file: Path, name: str | None, replace: bool) -> None:
-    """Add a Sponge, Litematica or structure file."""
+    """Add a Sponge, Litematica, MCEdit or structure file."""
     from crofter.building.formats import write_sponge
     from crofter.building.library import read_file
 

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import binascii
 import contextlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -64,7 +65,7 @@ async def schematic(errand: Errand, /, name: str) -> Json:
 
 @verb(live=False)
 async def import_schematic(errand: Errand, /, name: str, content: str, replace: bool = False) -> Json:
-    """Adds a Sponge, Litematica or structure file, given as base64, to the library."""
+    """Adds a Sponge, Litematica, MCEdit or structure file, given as base64, to the library."""
     from crofter.building.formats import read
 
     try:
@@ -126,7 +127,9 @@ async def _box_of_build(means: Means, name: str) -> Box:
 
 async def _added(means: Means, name: str, found: "Schematic", replace: bool) -> Json:
     path = await asyncio.to_thread(means.blueprints.schematics.add, name, found, replace=replace)
-    return {**_described(path.stem, found), "path": str(path)}
+    # Only a mod's blocks, and numbers that the game never had, keep a namespace.
+    unknown = Counter(state.name for state in found.blocks.values() if ":" in state.name)
+    return {**_described(path.stem, found), "path": str(path), "unknown": dict(unknown.most_common())}
 
 
 def _described(name: str, found: "Schematic") -> Json:

@@ -47,7 +47,11 @@ def schematic(data: Json) -> RenderableType:
 def added(data: Json) -> RenderableType:
     size, *_ = _facts(data)
     how = f'do build shape="schematic {data["name"]}" X Y Z'
-    return plain(f"{data['name']} ({size}, {counted(data['blocks'], 'block')}) is in the library; `{how}` builds it.")
+    text = f"{data['name']} ({size}, {counted(data['blocks'], 'block')}) is in the library; `{how}` builds it."
+    if unknown := data["unknown"]:
+        kinds = ", ".join(f"{count} {name}" for name, count in [*unknown.items()][:5]) + ", ..." * (len(unknown) > 5)
+        text += f"\nThe game does not have {sum(unknown.values())} of them ({kinds}); `skip=missing` leaves those out."
+    return plain(text)
 
 
 def exported(data: Json) -> RenderableType:
