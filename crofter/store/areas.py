@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +12,8 @@ from crofter.core.errors import CrofterError
 from crofter.core.listeners import Listeners
 from crofter.core.rules import Forbidden, ListedArea
 from crofter.core.values import Event, Json
-from crofter.store import lines
 from crofter.store.journal import Journal
+from crofter.store.table import Table
 
 
 @dataclass(frozen=True)
@@ -43,13 +42,15 @@ class Areas:
             Area(area.box, area.dimension, area.forbid, "listed", f"my operator listed it as {area.name}", id=area.name)
             for area in listed
         ]
-        self._path = path
+        # A lifted area stays as None, so that its id is not used again.
+        self._marked = Table(path, _area_from, lambda line: str(line["id"]), clock=clock, vital="an area")
+        self._expired: set[str] = set()
         self._journal = journal
         self._clock = clock
 
     def all(self) -> tuple[Area, ...]:
         self._drop_expired()
-        return (*self._listed, *filter(None, self._marked.values()))
+        return (*self._listed, *self._in_force().values())
 
     def closed(self) -> dict[str, list[Json]]:
         """Where the bot may not set foot, by dimension."""
@@ -65,48 +66,38 @@ class Areas:
             if replace(known, id="", expires=area.expires) == area and (area.expires or not known.expires):
                 return known
         area = replace(area, id=str(max((int(key) for key in self._marked if key.isdecimal()), default=0) + 1))
-        self._marked[area.id] = area
         self._tell("area_marked", area, area.to_json())
         return area
 
     def lift(self, area_id: str) -> Area:
-        area = self._marked.get(area_id.lstrip("#"))
+        area = self._in_force().get(area_id.lstrip("#"))
         if not area:
             if any(listed.id == area_id for listed in self._listed):
                 raise CrofterError(f"{area_id} is listed in rules.yaml; remove it there, and restart the bot.")
             raise CrofterError(f"There is no area {area_id[:40]}; `crofter areas` lists them.")
-        self._marked[area.id] = None
         self._tell("area_lifted", area, {"id": area.id, "lifted": True})
         return area
 
     def _drop_expired(self) -> None:
         """Nothing is written: the line that marked an area says when it ends."""
-        now, marked = self._clock.now(), filter(None, self._marked.values())
+        now, marked = self._clock.now(), self._in_force().values()
         expired = [area for area in marked if area.expires and datetime.fromisoformat(area.expires) <= now]
-        for area in expired:
-            self._marked[area.id] = None
+        self._expired.update(area.id for area in expired)
         for area in expired:
             self.listeners.tell(Event("area_lifted", area.to_json()))
 
     def _tell(self, kind: str, area: Area, record: Json) -> None:
-        # The listeners come first, so that the area binds even when the disk is full.
+        self._marked.note(record)
         self.listeners.tell(Event(kind, area.to_json()))
-        lines.append(self._path, {"ts": self._clock.stamp(), **record})
         self._journal.note(kind, **area.to_json(), extent=str(area.box))
 
-    @cached_property
-    def _marked(self) -> dict[str, Area | None]:
-        """A lifted area stays as None, so that its id is not used again."""
-        marked: dict[str, Area | None] = {}
-        for record in lines.read(self._path):
-            try:
-                marked[str(record["id"])] = None if record.get("lifted") else _area_from(record)
-            except (KeyError, TypeError, IndexError, ValueError):
-                raise CrofterError(f"{self._path} has a line that is not an area; mend or delete it.") from None
-        return marked
+    def _in_force(self) -> dict[str, Area]:
+        return {key: area for key, area in self._marked.items() if area and key not in self._expired}
 
 
-def _area_from(record: Json) -> Area:
+def _area_from(record: Json) -> Area | None:
+    if record.get("lifted"):
+        return None
     told = {key: record[key] for key in ("dimension", "forbid", "source", "why")}
     box = Box.between(record["from"], record["to"])
     expires = datetime.fromisoformat(record["expires"]).astimezone().isoformat() if record.get("expires") else None

@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import lines, slate
+from crofter.store import slate
+from crofter.store.table import Table
 
 HOUSE = "house"
 # A path round each plot, the ground that bears it, and the room above it.
@@ -41,8 +42,7 @@ class _Burrow(BaseModel):
 
 class Base:
     def __init__(self, path: Path, clock: Clock) -> None:
-        self._path = path
-        self._clock = clock
+        self._plots = Table(path, Plot, _key, gone=lambda line: line.get("left"), clock=clock)
         self._burrow_file = path.with_name("burrow.json")
 
     @cached_property
@@ -54,15 +54,9 @@ class Base:
         self.burrow = top
         slate.write(self._burrow_file, _Burrow(top=top))
 
-    @cached_property
+    @property
     def plots(self) -> dict[str, Plot]:
-        plots: dict[str, Plot] = {}
-        for record in lines.read(self._path):
-            if record.get("left"):
-                plots.clear()
-            elif record.keys() >= {"name", "corner", "width", "depth"}:
-                plots[record["name"]] = Plot(cell_of(record["corner"]), record["width"], record["depth"])
-        return plots
+        return {name: plot for (name,), plot in self._plots.items()}
 
     @property
     def centre(self) -> Cell | None:
@@ -81,11 +75,12 @@ class Base:
         )
 
     def claim(self, name: str, plot: Plot) -> None:
-        record = {"name": name, "corner": plot.corner, "width": plot.width, "depth": plot.depth}
-        lines.append(self._path, {"ts": self._clock.stamp(), **record})
-        self.plots[name] = plot
+        self._plots.put({"name": name, "corner": plot.corner, "width": plot.width, "depth": plot.depth})
 
     def leave(self) -> None:
         """Forgets every plot. What stands on them stays, and is still the bot's own."""
-        lines.append(self._path, {"ts": self._clock.stamp(), "left": True})
-        self.plots.clear()
+        self._plots.put({"left": True})
+
+
+def _key(line: Json) -> tuple[str, ...]:
+    return () if line.get("left") else (line["name"],)

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 from crofter.core.clock import Clock
 from crofter.core.values import Json
 from crofter.store import disk, lines
+from crofter.store.table import Table
 
 _MOST_PICTURES = 20
 
@@ -15,16 +16,10 @@ _MOST_PICTURES = 20
 class Builds:
     def __init__(self, state: Path, clock: Clock) -> None:
         self.plans = state / "plans"
-        self._path = state / "builds.jsonl"
+        self._newest: Table[str, Json] = Table(
+            state / "builds.jsonl", lambda line: line, itemgetter("key"), merge=True, newest_last=True, clock=clock
+        )
         self._in_hand = self.plans / "in-hand.jsonl"
-        self._clock = clock
-
-    @cached_property
-    def _newest(self) -> dict[str, Json]:
-        newest: dict[str, Json] = {}
-        for record in lines.read(self._path):
-            _merge(newest, record)
-        return newest
 
     def get(self, key: str) -> Json:
         """All that was noted of a plan, a job or a request, the newest on top. Empty when nothing was."""
@@ -35,9 +30,7 @@ class Builds:
         return [record for record in self._newest.values() if "box" in record]
 
     def note(self, key: str, **fields: object) -> None:
-        record = {"ts": self._clock.stamp(), "key": key, **fields}
-        _merge(self._newest, record)
-        lines.append(self._path, record)
+        self._newest.put({"key": key, **fields})
 
     def keep_plan(self, plan: Json) -> None:
         lines.rewrite(self._plan_file(plan["id"]), [plan])
@@ -76,8 +69,3 @@ class Builds:
 
     def _plan_file(self, plan_id: str) -> Path:
         return self.plans / f"{plan_id}.jsonl"
-
-
-def _merge(newest: dict[str, Json], record: Json) -> None:
-    if key := record.get("key"):
-        newest[key] = newest.pop(key, {}) | record

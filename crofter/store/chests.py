@@ -1,31 +1,24 @@
 """What its chests held when it last looked. Anyone may have opened them since, so this only guides where to look."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
-from crofter.core.values import Event
-from crofter.store import backlog
-from crofter.store.digest import Digest, last_by
+from crofter.core.values import Event, Json
+from crofter.store.table import Table
 
 Contents = dict[str, int]
 
 
 class Chests:
     def __init__(self, path: Path, clock: Clock) -> None:
-        self.digest = Digest(path, last_by("dimension", "position", unless_none="items"))
-        self._path = path
-        self._clock = clock
-
-    @cached_property
-    def _known(self) -> dict[tuple[str, Cell], Contents | None]:
-        return {(each["dimension"], cell_of(each["position"])): each["items"] for each in self.digest.read()}
+        self._known = Table(path, _contents, _key, gone=lambda line: line["items"] is None, clock=clock)
+        self.digest = self._known.digest
 
     def contents(self, dimension: str) -> dict[Cell, Contents]:
         """A double chest is filed under its lower half."""
-        return {at: items for (its, at), items in self._known.items() if its == dimension and items is not None}
+        return {at: items for (its, at), items in self._known.items() if its == dimension}
 
     def holding(self, dimension: str, item: str) -> dict[Cell, int]:
         return {at: items[item] for at, items in self.contents(dimension).items() if item in items}
@@ -35,12 +28,18 @@ class Chests:
         for at in halves:
             held = dict(items) if items is not None and at == halves[0] else None
             if self._known.get((dimension, at)) != held:
-                self._known[dimension, at] = held
-                record = {"ts": self._clock.stamp(), "dimension": dimension, "position": at, "items": held}
-                backlog.note(self._path, record)
+                self._known.note({"dimension": dimension, "position": at, "items": held})
 
     def follow(self, event: Event) -> None:
         """Listens to the body, and forgets a chest that is broken."""
         if event.kind == "blocks_changed":
             for change in event.data["changes"]:
                 self.note(event.data["dimension"], [cell_of(change["position"])], None)
+
+
+def _key(line: Json) -> tuple[str, Cell]:
+    return line["dimension"], cell_of(line["position"])
+
+
+def _contents(line: Json) -> Contents:
+    return dict(line["items"])

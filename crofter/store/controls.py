@@ -4,17 +4,17 @@ from pathlib import Path
 from typing import Literal
 
 from crofter.core.values import Json
-from crofter.store import lines
 from crofter.store.journal import Journal
+from crofter.store.table import Table
 
 Driver = Literal["mind", "operator"]
 
 
 class Controls:
     def __init__(self, path: Path, journal: Journal) -> None:
-        self._path = path
+        self._table: Table[None, Json] = Table(path, lambda line: line, lambda _: None)
         self._journal = journal
-        last = [{}, *lines.read(path)][-1]
+        last = self._table.get(None, {})
         self.paused = last.get("paused") is True
         self.driver: Driver = "operator" if last.get("driver") == "operator" else "mind"
 
@@ -26,6 +26,6 @@ class Controls:
         changed = {"paused": self.paused if paused is None else paused, "driver": driver or self.driver}
         if changed == self.to_json():
             return
-        lines.append(self._path, changed)
+        self._table.put(changed)
         self.paused, self.driver = bool(changed["paused"]), driver or self.driver
         self._journal.note("controls", **changed)

@@ -6,8 +6,9 @@ A digest holds what still matters of the file up to some offset. It is a cache, 
 import asyncio
 import contextlib
 import json
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
@@ -28,15 +29,28 @@ _ENDING = 400
 class Digest:
     path: Path
     thin: Thin
+    # It is refreshed in a thread, which must not save what it read of a file that has since been written anew.
+    _lock: threading.Lock = field(default_factory=threading.Lock, compare=False)
 
     def read(self) -> list[Json]:
         """Records that come to the same as the whole file."""
-        kept, start = self._recall()
-        end = lines.end_of_last(self.path)
-        if end - start > LONGEST_TAIL:
-            kept, start = self.thin(chain(kept, lines.read(self.path, start=start, end=end))), end
-            self._save(kept, end)
-        return [*kept, *lines.read(self.path, start=start)]
+        with self._lock:
+            kept, start = self._recall()
+            end = lines.end_of_last(self.path)
+            if end - start > LONGEST_TAIL:
+                kept, start = self.thin(chain(kept, lines.read(self.path, start=start, end=end))), end
+                self._save(kept, end)
+            return [*kept, *lines.read(self.path, start=start)]
+
+    def rewrite(self, records: Sequence[Json], *, after: bytes = b"") -> None:
+        """Replaces the file, and leaves no digest of the old one. Raises `CannotWrite`."""
+        with self._lock:
+            try:
+                self._file.unlink(missing_ok=True)
+            except OSError as error:
+                raise disk.cannot_write(self._file, error) from None
+            if records or self.path.exists():
+                lines.rewrite(self.path, records, after=after)
 
     @property
     def _file(self) -> Path:

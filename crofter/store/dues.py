@@ -2,35 +2,34 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from datetime import datetime, timedelta
-from functools import cached_property
+from datetime import timedelta
+from operator import itemgetter
 from pathlib import Path
 
+from pydantic import AwareDatetime, BaseModel
+
 from crofter.core.clock import Clock
-from crofter.core.values import Json, Origin
-from crofter.store import backlog
-from crofter.store.digest import Digest, last_by
+from crofter.core.values import Origin
+from crofter.store.table import Table
 
 LASTS = timedelta(days=1)
 
 
+class _Due(BaseModel, frozen=True):
+    ts: AwareDatetime
+    items: dict[str, int]
+
+
 class Dues:
     def __init__(self, path: Path, clock: Clock) -> None:
-        self._path = path
+        self._dues = Table(path, _Due, itemgetter("to"), clock=clock)
         self._clock = clock
 
-    @cached_property
-    def _latest(self) -> dict[str, Json]:
-        return {record["to"]: record for record in Digest(self._path, last_by("to")).read() if "to" in record}
-
     def to(self, origin: Origin) -> Counter[str]:
-        record = self._latest.get(origin.label.lower())
-        is_fresh = record and self._clock.now() - datetime.fromisoformat(record["ts"]) < LASTS
-        return Counter(record["items"] if record and is_fresh else {})
+        due = self._dues.get(origin.label.lower())
+        return Counter(due.items if due and self._clock.now() - due.ts < LASTS else {})
 
     def note(self, origin: Origin, items: Mapping[str, int]) -> None:
         """All that is now due to them."""
         if (due := +Counter(items)) != self.to(origin):
-            record = {"ts": self._clock.stamp(), "to": origin.label.lower(), "items": dict(due)}
-            self._latest[origin.label.lower()] = record
-            backlog.note(self._path, record)
+            self._dues.note({"to": origin.label.lower(), "items": dict(due)})

@@ -38,15 +38,28 @@ def append_text(path: Path, line: str, *, sync: bool = True) -> None:
         raise disk.cannot_write(path, error) from None
 
 
-def rewrite(path: Path, records: Iterable[Json]) -> None:
-    """All or nothing, for a file whose old lines no longer matter."""
+def rewrite(path: Path, records: Iterable[Json], *, after: bytes = b"") -> None:
+    """All or nothing, for a file whose old lines no longer matter. `after` is whole lines to put first."""
     try:
         if path.exists():
             with path.open("a+b", buffering=0) as file:
                 _mend_ending(path, file)
-        disk.replace(path, "".join(f"{_line(record)}\n" for record in records).encode(errors="replace"))
+        disk.replace(path, after + "".join(f"{_line(record)}\n" for record in records).encode(errors="replace"))
     except OSError as error:
         raise disk.cannot_write(path, error) from None
+
+
+def unreadable(path: Path) -> bytes:
+    """The whole lines that are no records."""
+    found = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
+    return b"".join(line + b"\n" for line in found if line.strip() and _record(path, line) is None)
+
+
+def drop_torn(path: Path) -> None:
+    try:
+        _torn(path).unlink(missing_ok=True)
+    except OSError as error:
+        raise disk.cannot_write(_torn(path), error) from None
 
 
 def read(path: Path, *, since: str = "", start: int = 0, end: int | None = None) -> Iterator[Json]:
@@ -102,11 +115,15 @@ def _mend_ending(path: Path, file: BinaryIO) -> None:
         # It lacks only its line break, so readers have counted it.
         _write_whole(file, b"\n", sync=False)
         return
-    aside = path.with_name(f"{path.name}.torn")
+    aside = _torn(path)
     with aside.open("ab", buffering=0) as kept:
         _write_whole(kept, rest + b"\n", sync=True)
     file.truncate(start)
     logging.getLogger(__name__).warning("The last line of %s was cut short; it is kept in %s.", path, aside.name)
+
+
+def _torn(path: Path) -> Path:
+    return path.with_name(f"{path.name}.torn")
 
 
 def _write_whole(file: BinaryIO, content: bytes, *, sync: bool) -> None:

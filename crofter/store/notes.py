@@ -3,14 +3,16 @@
 import contextlib
 import logging
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from crofter.core.terms import terms
-from crofter.store import disk, lines
+from crofter.store import disk
+from crofter.store.table import Table
 
 Kind = Literal["fact", "promise", "concern"]
 EVERYONE, OPERATOR = "everyone", "operator"
@@ -44,15 +46,24 @@ class Notes:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._table = Table(path, Note, itemgetter("id"))
         self._database: sqlite3.Connection | None = None
 
     def write(self, note: Note) -> None:
         index = self._index()
-        lines.append(self._path, note.model_dump())
+        self._table.put(note)
         # An index that missed this is stale, and is rebuilt at its next use.
         with contextlib.suppress(sqlite3.Error), index:
             _file(index, note)
             index.execute("update source set version = ?", [self._version()])
+
+    def erase(self, scrub: Callable[[Note], Note | None]) -> None:
+        """As `Table.erase`. The index goes whole, because SQLite keeps deleted words in its free pages."""
+        self._table.erase(scrub)
+        if self._database:
+            self._database.close()
+            self._database = None
+        self._path.with_suffix(".index").unlink(missing_ok=True)
 
     def next_id(self) -> int:
         return int(self._index().execute("select coalesce(max(id), 0) + 1 from notes").fetchone()[0])
@@ -110,9 +121,9 @@ class Notes:
             return
         index.executescript(_TABLES)
         with index:
-            for record in lines.read(self._path):
-                with contextlib.suppress(ValidationError, OverflowError):
-                    _file(index, Note.model_validate(record))
+            for note in self._table.read_whole():
+                with contextlib.suppress(OverflowError):
+                    _file(index, note)
             index.execute("insert into source values (?)", [version])
 
 

@@ -1,17 +1,16 @@
 """Projects: lists of calls that outlast turns and restarts. The last line with a name counts."""
 
-from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Call, Json, Position
-from crofter.store import lines
-from crofter.store.digest import Digest, last_by
 from crofter.store.journal import Journal
+from crofter.store.table import Table
 
 State = Literal["active", "paused", "finished", "aborted"]
 Change = Literal["started", "paused", "resumed", "finished", "aborted"]
@@ -55,34 +54,32 @@ class Project(BaseModel, frozen=True):
 
 class Projects:
     def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets) -> None:
-        self._path = path
+        self.table = Table(path, Project, itemgetter("name"), clock=clock)
         self._journal = journal
-        self._clock = clock
         self._secrets = secrets
 
     def all(self) -> list[Project]:
         """The open ones and the last few that closed, oldest first."""
-        closed = [project.name for project in self._latest.values() if not project.is_open][:-CLOSED_KEPT]
-        return [project for project in self._latest.values() if project.name not in closed]
+        closed = [project.name for project in self.table.values() if not project.is_open][:-CLOSED_KEPT]
+        return [project for project in self.table.values() if project.name not in closed]
 
     def open(self) -> list[Project]:
-        return [project for project in self._latest.values() if project.is_open]
+        return [project for project in self.table.values() if project.is_open]
 
     def open_matters(self) -> list[str]:
         """For the diary and the mind, which anyone may hear of."""
         return [f"The project {project.progress}" for project in self.open() if not project.private]
 
     def get(self, name: str) -> Project | None:
-        return self._latest.get(name)
+        return self.table.get(name)
 
     def write(self, project: Project, change: Change | None = None, **fields: Any) -> Project:
         """Records the project with those fields changed, and tells of a `change` of state."""
         project = project.model_copy(update=fields)
-        record = self._secrets.hide_within(project.model_dump(mode="json"))
-        lines.append(self._path, {"ts": self._clock.stamp(), **record})
-        if change == "started":
-            self._latest.pop(project.name, None)
-        self._latest[project.name] = project
+        if change == "started" and project.name in self.table:
+            # A name that is used again goes to the end of the line.
+            self.table.remove(name=project.name)
+        self.table.put(self._secrets.hide_within(project.model_dump(mode="json")))
         if change:
             text = f"I {change} the project {project.name}" + (f": {project.why}." if project.why else ".")
             self._journal.note("project", name=project.name, state=change, text=text, private=project.private)
@@ -94,13 +91,3 @@ class Projects:
             if project.under_way:
                 why = f"I was cut off during `{project.steps[project.done].action}`, and do not know how it ended"
                 self.write(project, "paused", state="paused", under_way=False, why=why)
-
-    @cached_property
-    def _latest(self) -> dict[str, Project]:
-        latest = {}
-        for record in Digest(self._path, last_by("name")).read():
-            try:
-                latest[record["name"]] = Project.model_validate(record)
-            except (KeyError, TypeError, ValidationError):
-                continue
-        return latest

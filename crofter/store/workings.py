@@ -2,15 +2,16 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.values import Json, Position
-from crofter.store import backlog, lines
+from crofter.store.table import Table
 
 Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
 """Scaffolding and stations are to be taken up, a hole filled, and a stump (the soil where a tree stood) replanted.
@@ -41,24 +42,17 @@ class Mine:
         return [*(landing for its, landing in sorted(self.landings.items()) if its > height), self.mouth]
 
 
+@dataclass(frozen=True)
+class _Landing:
+    mouth: Cell
+    at: Cell
+    heading: int
+
+
 class Workings:
     def __init__(self, path: Path, clock: Clock) -> None:
-        self._path = path
-        self._clock = clock
-        self._marks: dict[tuple[str, Cell], Mark] = {}
-        self._mines: dict[Cell, Mine] = {}
+        self._table = Table(path, _row, _key, gone=_is_gone, newest_last=True, clock=clock, most_stale=_MOST_STALE)
         self._misses: Counter[tuple[str, Cell]] = Counter()
-        self._lines = 0
-
-    @cached_property
-    def _loaded(self) -> "Workings":
-        for record in lines.read(self._path):
-            self._apply(record)
-        return self
-
-    def _compact(self) -> None:
-        lines.rewrite(self._path, records := self._records())
-        self._lines = len(records)
 
     def miss(self, dimension: str, cell: Cell) -> None:
         """Gives a chore up after so many tries."""
@@ -69,7 +63,7 @@ class Workings:
 
     @property
     def mines(self) -> list[Mine]:
-        return list(self._loaded._mines.values())
+        return list(self._mines.values())[-MOST_MINES:]
 
     def mine_around(self, at: Position, within: int = IN_A_MINE) -> Mine | None:
         def distance(mine: Mine) -> float:
@@ -78,57 +72,62 @@ class Workings:
         return next((mine for mine in sorted(self.mines, key=distance) if distance(mine) <= within), None)
 
     def at(self, dimension: str, cell: Cell) -> Mark | None:
-        return self._loaded._marks.get((dimension, cell))
+        row = self._table.get((dimension, cell))
+        return row if isinstance(row, Mark) else None
 
     def has(self, *kinds: Kind) -> bool:
-        return any(mark.kind in kinds for mark in self._loaded._marks.values())
+        return any(isinstance(row, Mark) and row.kind in kinds for row in self._table.values())
 
     def chores(self, dimension: str, box: Box) -> dict[Cell, Mark]:
-        marks = self._loaded._marks.items()
-        return {at: mark for (its, at), mark in marks if mark.kind != "fill" and its == dimension and at in box}
+        return {at: mark for at, mark in self._marks(dimension) if mark.kind != "fill" and at in box}
 
     def stumps(self, dimension: str) -> list[Cell]:
-        return [at for (its, at), mark in self._loaded._marks.items() if mark.kind == "stump" and its == dimension]
+        return [at for at, mark in self._marks(dimension) if mark.kind == "stump"]
 
     def mark(self, dimension: str, cell: Cell, mark: Mark | None) -> None:
         if self.at(dimension, cell) != mark:
-            self._note(_of_mark(dimension, cell, mark))
+            what = {"mark": mark and mark.kind, "item": mark and mark.item}
+            self._table.note({"dimension": dimension, "position": cell, **what})
 
     def reach(self, mouth: Cell, landing: Cell, heading: int) -> None:
-        self._note({"mouth": mouth, "landing": landing, "heading": heading}, sync=False)
+        _extend(self._mines, _Landing(mouth, landing, heading))
+        self._table.note({"mouth": mouth, "landing": landing, "heading": heading}, sync=False)
+        for oldest in list(self._mines.values())[:-MOST_MINES]:
+            self.abandon(oldest)
 
     def abandon(self, mine: Mine) -> None:
-        self._note({"mouth": mine.mouth, "landing": None})
+        self._mines.pop(mine.mouth, None)
+        self._table.note({"mouth": mine.mouth, "landing": None})
 
-    def _note(self, record: Json, *, sync: bool = True) -> None:
-        self._loaded._apply(record)
-        backlog.note(self._path, {"ts": self._clock.stamp(), **record}, sync=sync)
-        live = len(self._marks) + sum(len(mine.landings) for mine in self._mines.values())
-        if self._lines > live + _MOST_STALE:
-            self._compact()
+    def _marks(self, dimension: str) -> Iterator[tuple[Cell, Mark]]:
+        return ((key[1], row) for key, row in self._table.items() if key[0] == dimension and isinstance(row, Mark))
 
-    def _apply(self, record: Json) -> None:
-        self._lines += 1
-        if "mouth" in record:
-            mouth = cell_of(record["mouth"])
-            mine = self._mines.pop(mouth, Mine(mouth))
-            if landing := record["landing"] and cell_of(record["landing"]):
-                mine.landings[landing[1]], mine.heading = landing, record["heading"]
-                self._mines = dict([*self._mines.items(), (mouth, mine)][-MOST_MINES:])
-        elif "position" in record:
-            key = (record["dimension"], cell_of(record["position"]))
-            self._marks.pop(key, None)
-            if record["mark"]:
-                self._marks[key] = Mark(record["mark"], record["item"])
-
-    def _records(self) -> list[Json]:
-        marks = [_of_mark(dimension, cell, mark) for (dimension, cell), mark in self._marks.items()]
-        return marks + [
-            {"mouth": mine.mouth, "landing": landing, "heading": mine.heading}
-            for mine in self._mines.values()
-            for landing in mine.landings.values()
-        ]
+    @cached_property
+    def _mines(self) -> dict[Cell, Mine]:
+        mines: dict[Cell, Mine] = {}
+        for row in self._table.values():
+            if isinstance(row, _Landing):
+                _extend(mines, row)
+        return mines
 
 
-def _of_mark(dimension: str, cell: Cell, mark: Mark | None) -> Json:
-    return {"dimension": dimension, "position": cell, "mark": mark and mark.kind, "item": mark and mark.item}
+def _extend(mines: dict[Cell, Mine], landing: _Landing) -> None:
+    mine = mines[landing.mouth] = mines.pop(landing.mouth, Mine(landing.mouth))
+    mine.landings[landing.at[1]], mine.heading = landing.at, landing.heading
+
+
+def _key(line: Json) -> tuple[Any, ...]:
+    """A mine has a row for each height, and a line with no landing removes them all."""
+    if "mouth" not in line:
+        return line["dimension"], cell_of(line["position"])
+    return (cell_of(line["mouth"]), cell_of(line["landing"])[1]) if line["landing"] else (cell_of(line["mouth"]),)
+
+
+def _is_gone(line: Json) -> bool:
+    return not line["landing" if "mouth" in line else "mark"]
+
+
+def _row(line: Json) -> Mark | _Landing:
+    if "mouth" in line:
+        return _Landing(cell_of(line["mouth"]), cell_of(line["landing"]), line["heading"])
+    return Mark(line["mark"], line["item"])

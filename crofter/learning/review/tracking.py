@@ -1,10 +1,11 @@
 """What the bot remembers of each skill's latest pull request. A later line replaces an earlier one."""
 
 from dataclasses import asdict, dataclass, field, replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from crofter.store import lines
+from crofter.store.table import Table
 
 
 @dataclass(frozen=True)
@@ -26,25 +27,19 @@ class Tracked:
 
 class Tracking:
     def __init__(self, path: Path, remote: str) -> None:
-        self._path = path
+        self._table = Table(path, Tracked, itemgetter("remote", "skill"))
         self._remote = remote
-        self._by_skill = {
-            record["skill"]: Tracked(**{key: record[key] for key in Tracked.__dataclass_fields__})
-            for record in lines.read(path)
-            if record["remote"] == remote
-        }
 
     def get(self, name: str) -> Tracked | None:
-        return self._by_skill.get(name)
+        return self._table.get((self._remote, name))
 
     def open(self) -> list[Tracked]:
-        return [each for each in self._by_skill.values() if each.state == "open"]
+        return [each for (remote, _), each in self._table.items() if remote == self._remote and each.state == "open"]
 
     def put(self, tracked: Tracked) -> Tracked:
         if tracked != self.get(tracked.skill):
-            lines.append(self._path, {"remote": self._remote, **asdict(tracked)})
-            self._by_skill[tracked.skill] = tracked
+            self._table.put({"remote": self._remote, **asdict(tracked)})
         return tracked
 
     def change(self, name: str, **fields: Any) -> Tracked:
-        return self.put(replace(self._by_skill[name], **fields))
+        return self.put(replace(self._table[self._remote, name], **fields))
