@@ -119,7 +119,8 @@ function listen(bot, emit) {
   function pass({ uuid, ...line }) {
     const players = Object.values(bot.players)
     const online = Object.fromEntries(players.map((each) => [each.username, String(each.displayName ?? '')]))
-    emit('line', { ...line, sender: players.find((each) => uuid && each.uuid === uuid)?.username, online })
+    const sender = players.find((each) => uuid && each.uuid === uuid)
+    emit('line', { ...line, sender: sender?.username, uuid: sender?.uuid, online })
   }
 
   /** @param {any} component @param {(message: Message) => Line} toLine */

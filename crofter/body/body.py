@@ -1,6 +1,6 @@
 """The body as the rest of Crofter sees it, whichever connection is beneath it just now."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from crofter.body.connection import Connection
@@ -77,6 +77,7 @@ class Body:
         kind = "notice"
         if isinstance(understood, Heard):
             kind = "echo" if self._is_echo(understood, line) else "heard"
+            understood = replace(understood, uuid=line.uuid if understood.speaker == line.sender else "")
         self.listeners.tell(Event(kind, asdict(understood)))
 
     def _is_echo(self, heard: Heard, line: Line) -> bool:

@@ -48,6 +48,8 @@ class Line:
     """The game's translation key."""
     online: Online = field(default_factory=dict)
     action_bar: bool = False
+    uuid: str = ""
+    """The sender's."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Heard:
     verified: bool = False
     private: bool = False
     emote: bool = False
+    uuid: str = ""
+    """Of a verified speaker."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
 from crofter.core.audience import EVERYONE, Audience
+from crofter.core.effects import WorldEffect
 
 Json = dict[str, Any]
 
@@ -69,6 +70,8 @@ class Origin:
     """Who the operator is at their door, when the door knows: `telegram:12345`."""
     inherited: Audience | None = None
     """The audience of the record that it carries on, such as a project or an approved request."""
+    uuid: str = ""
+    """The player's, when the packet named it. A name can pass to another account, and this cannot."""
 
     @property
     def audience(self) -> Audience:
@@ -128,13 +131,15 @@ class Outcome:
     detail: str = ""
     """A clause for people. When verified it follows "I": "dug sand at 4 63 9"."""
     evidence: Json = field(default_factory=dict)
+    effects: tuple[WorldEffect, ...] = ()
+    """What the server confirmed of the call and of those nested in it, however it ended. The gate fills this in."""
 
     @property
     def verified(self) -> bool:
         return self.status is Status.VERIFIED
 
     def to_json(self) -> Json:
-        return {**asdict(self), "status": self.status.value}
+        return {**asdict(self), "status": self.status.value, "effects": [each.to_json() for each in self.effects]}
 
 
 class Ended(Exception):

@@ -83,7 +83,8 @@ class Mind:
         operators = {name.lower() for name in self._gate.means.settings.operator_usernames}
         rank = Rank.OPERATOR if heard.verified and heard.speaker.lower() in operators else Rank.SUMMONS
         words = f"* {heard.speaker} {heard.text}" if heard.emote else heard.text
-        origin = Origin("whisper" if heard.private else PUBLIC, heard.speaker, rank, words, heard.verified)
+        surface = "whisper" if heard.private else PUBLIC
+        origin = Origin(surface, heard.speaker, rank, words, heard.verified, uuid=heard.uuid)
         if not self._gate.means.jobs.owner:
             self._body.face(heard.speaker)
         self.hear(origin, lambda text: self._body.outbox.say(text, origin.audience))
