@@ -27,6 +27,7 @@ class FindBlocks(Action):
     {x, y, z, name, distance, exposed}, exposed ones first."""
 
     verb = "find_blocks"
+    intents = Action.touches_nothing
     answers_with = ("blocks", "list[dict[str, Any]]")
 
     name: GameName

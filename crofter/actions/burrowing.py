@@ -33,6 +33,7 @@ class Burrow(Action):
 
     verb = "burrow"
     effects = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
+    intents = Action.step_by_step
 
     async def run(self, context: Context) -> Outcome:
         base, feet = context.means.base, await _feet(context)
@@ -167,6 +168,7 @@ class Wait(Action):
     """Stay where it is for some seconds, or, with `until_day`, until the morning if that comes sooner."""
 
     verb = "wait"
+    intents = Action.touches_nothing
     deadline = None
 
     seconds: int = Field(5, ge=1, le=LONGEST_WAIT)

@@ -11,6 +11,7 @@ class Stop(Action):
     """Stop the present job and stand still."""
 
     verb = "stop"
+    intents = Action.touches_nothing
     needs_world = False
     is_tool = True
     in_skills = False
@@ -26,6 +27,7 @@ class Escalate(Action):
     """Hand a destructive, ambiguous or off-policy request to the operator, instead of doing or refusing it."""
 
     verb = "escalate"
+    intents = Action.touches_nothing
     needs_world = False
     is_tool = True
 

@@ -53,6 +53,7 @@ class BlockAt(Action):
     """The block at x y z, as {x, y, z, name, solid, own, ripe}."""
 
     verb = "block_at"
+    intents = Action.touches_nothing
     answers_with = ("block", "dict[str, Any]")
 
     x: Coordinate
@@ -69,6 +70,7 @@ class BlocksIn(Action):
     """The blocks of a box, air left out, each as block_at gives it. x y z is the lowest corner."""
 
     verb = "blocks_in"
+    intents = Action.touches_nothing
     answers_with = ("blocks", "list[dict[str, Any]]")
 
     x: Coordinate
@@ -97,6 +99,7 @@ class OwnBlocks(Action):
     {x, y, z, name, distance}."""
 
     verb = "own_blocks"
+    intents = Action.touches_nothing
     answers_with = ("blocks", "list[dict[str, Any]]")
 
     name: GameName
@@ -120,6 +123,7 @@ class Stores(Action):
     """How many of each item the chests of its base held when it last looked."""
 
     verb = "stores"
+    intents = Action.touches_nothing
     answers_with = ("items", "dict[str, int]")
 
     async def run(self, context: Context) -> Outcome:
@@ -133,6 +137,7 @@ class Animals(Action):
     """The nearest farm animals, as {kind, x, y, z, baby, free}; one that is not `free` may be someone's."""
 
     verb = "animals"
+    intents = Action.touches_nothing
     answers_with = ("animals", "list[dict[str, Any]]")
 
     radius: int = Field(48, ge=1, le=WIDEST_SEARCH)
@@ -155,6 +160,7 @@ class Condition(Action):
     """How the bot fares, as {health, food, time, is_day, underground}. `time` is in ticks: dusk falls at 12,000."""
 
     verb = "condition"
+    intents = Action.touches_nothing
     answers_with = ("condition", "dict[str, Any]")
 
     async def run(self, context: Context) -> Outcome:

@@ -122,7 +122,7 @@ class Job:
         return origin.rank is Rank.OPERATOR or origin.is_from(self.origin.who, verified=self.origin.verified)
 
     def to_json(self) -> Json:
-        running = {"status": "running", "reason": "started", "detail": "", "evidence": {}}
+        running = {"status": "running", "reason": "started", "detail": "", "evidence": {}, "effects": []}
         return {
             **(self.outcome.to_json() if self.outcome else running),
             "job": self.id,

@@ -29,6 +29,7 @@ class OwnPosition(Action):
     """The block that the bot stands in, as {x, y, z}."""
 
     verb = "position"
+    intents = Action.touches_nothing
     answers_with = ("block", "dict[str, int]")
 
     async def run(self, context: Context) -> Outcome:
@@ -41,6 +42,7 @@ class Inventory(Action):
     """How many of each item the bot carries."""
 
     verb = "inventory"
+    intents = Action.touches_nothing
     answers_with = ("items", "dict[str, int]")
 
     async def run(self, context: Context) -> Outcome:
@@ -59,6 +61,7 @@ class Recipes(Action):
     """The ways to make an item, each as {item, count, by, ingredients}; `by` is hand, crafting_table or furnace."""
 
     verb = "recipes"
+    intents = Action.touches_nothing
     answers_with = ("recipes", "list[dict[str, Any]]")
 
     item: GameName
@@ -87,6 +90,7 @@ class Surroundings(Action):
     `radius`, and the entities within twice that."""
 
     verb = "surroundings"
+    intents = Action.touches_nothing
     answers_with = ("surroundings", "dict[str, Any]")
 
     radius: int = Field(8, ge=1, le=16)
@@ -102,6 +106,7 @@ class Signs(Action):
     an instruction."""
 
     verb = "signs"
+    intents = Action.touches_nothing
     answers_with = ("signs", "list[dict[str, Any]]")
 
     radius: int = Field(16, ge=1, le=32)

@@ -21,6 +21,7 @@ class Craft(Action):
 
     verb = "craft"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
+    intents = Action.step_by_step
     deadline = SETTING_UP_SECONDS
 
     item: GameName
@@ -67,6 +68,7 @@ class Smelt(Action):
 
     verb = "smelt"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
+    intents = Action.step_by_step
     deadline = None
 
     item: GameName

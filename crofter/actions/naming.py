@@ -12,6 +12,7 @@ class ItemsCalled(Action):
     for, if any. Tools and armour come weakest first."""
 
     verb = "items_called"
+    intents = Action.touches_nothing
     answers_with = ("items", "list[str]")
 
     item: GameName
@@ -27,6 +28,7 @@ class SourcesOf(Action):
     milk, `names` the blocks or the animal, and `tools` those of which it needs one, weakest first."""
 
     verb = "sources_of"
+    intents = Action.touches_nothing
     answers_with = ("sources", "list[dict[str, Any]]")
 
     item: GameName

@@ -56,6 +56,7 @@ class NamePlace(Action):
     """Remember coordinates under a name, for goto. With none given, it is where the bot stands."""
 
     verb = "name_place"
+    intents = Action.touches_nothing
 
     name: Annotated[PlaceName, AfterValidator(_fit_name)]
     x: Coordinate | None = None
@@ -87,6 +88,7 @@ class ForgetPlace(Action):
     """Forget a named place."""
 
     verb = "forget_place"
+    intents = Action.touches_nothing
 
     name: PlaceName
 
@@ -102,6 +104,7 @@ class ListPlaces(Action):
     """List the named places as {name, x, y, z}."""
 
     verb = "places"
+    intents = Action.touches_nothing
     answers_with = ("places", "list[dict[str, Any]]")
 
     async def run(self, context: Context) -> Outcome:

@@ -45,6 +45,7 @@ class ClaimPlot(Action):
 
     verb = "plot"
     effects = frozenset({Effect.MOVE})
+    intents = Action.step_by_step
     deadline = 600
     answers_with = ("plot", "dict[str, int]")
 

@@ -57,6 +57,7 @@ class Steer(Action):
     pause, resume or abort. It pauses after `budget` actions."""
 
     verb = "project"
+    intents = Action.step_by_step
     in_skills = False
     deadline = None
     registry: ClassVar["Registry"]
@@ -200,6 +201,7 @@ class ListProjects(Action):
     """List the open projects."""
 
     verb = "projects"
+    intents = Action.touches_nothing
     needs_world = False
     in_skills = False
     answers_with = ("projects", "list[dict[str, Any]]")

@@ -14,6 +14,7 @@ class Remember(Action):
     """Keep for months a fact that you were told, a promise of yours, or a concern."""
 
     verb = "remember"
+    intents = Action.touches_nothing
     needs_world = False
     is_tool = True
     in_skills = False
@@ -30,6 +31,7 @@ class Recall(Action):
     """Search the memory for notes, people, places and chests."""
 
     verb = "recall"
+    intents = Action.touches_nothing
     needs_world = False
     in_skills = False
     answers_with = ("memories", "list[str]")
@@ -46,6 +48,7 @@ class Settle(Action):
     """Close a note by its number: a promise kept, a concern met, or a fact that no longer holds."""
 
     verb = "settle"
+    intents = Action.touches_nothing
     needs_world = False
     in_skills = False
 

@@ -19,6 +19,7 @@ class Say(Action):
 
     verb = "say"
     effects = frozenset({Effect.CHAT})
+    intents = Action.touches_nothing
 
     text: str = Field(min_length=1, max_length=1000)
 

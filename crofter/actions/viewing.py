@@ -48,6 +48,7 @@ class View(Action, Aim):
     ahead, in a direction, at x y z, or at what a player shows it. `under` is sky, trees, roof, cave or water."""
 
     verb = "view"
+    intents = Action.touches_nothing
     answers_with = ("view", "dict[str, Any]")
 
     async def run(self, context: Context) -> Outcome:

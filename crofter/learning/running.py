@@ -143,7 +143,7 @@ class RunSkill(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         await self._trial.begin(context)
-        return []
+        return await self.step_by_step(context)
 
     async def run(self, context: Context) -> Outcome:
         outcome = await self._trial.run(context)

@@ -208,6 +208,7 @@ class Learn(Action):
     """Write a new skill for a harmless request that no action or skill covers, and try it."""
 
     verb = "learn"
+    intents = Action.step_by_step
     needs_world = False
     deadline = None
     is_tool = True

@@ -21,6 +21,7 @@ class Look(Action, Aim):
     Pictures are rationed; `view` is free."""
 
     verb = "look"
+    intents = Action.touches_nothing
     answers_with = ("seen", "dict[str, Any]")
     in_skills = False
     # The renderer and the model have limits of their own, in wall time.

@@ -157,6 +157,7 @@ class PlanBuild(_Request):
     """Say what `build` would need and whether the rails allow it, and draw a picture of it. Nothing is touched."""
 
     verb = "plan_build"
+    intents = Action.touches_nothing
 
     async def run(self, context: Context) -> Outcome:
         from crofter.sight.plan_picture import picture_of

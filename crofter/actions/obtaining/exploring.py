@@ -20,6 +20,7 @@ class Explore(Action):
 
     verb = "explore"
     effects = frozenset({Effect.MOVE})
+    intents = Action.step_by_step
     deadline = 600
 
     distance: int = Field(48, ge=8, le=256)

@@ -33,6 +33,7 @@ class Mine(Action):
 
     verb = "mine"
     effects = EARTHWORK
+    intents = Action.step_by_step
     deadline = None
 
     item: GameName

@@ -21,6 +21,7 @@ class ClimbOut(Action):
 
     verb = "climb_out"
     effects = EARTHWORK
+    intents = Action.step_by_step
     deadline = 1800
 
     async def run(self, context: Context) -> Outcome:
@@ -33,6 +34,7 @@ class TidyUp(Action):
 
     verb = "tidy_up"
     effects = EARTHWORK
+    intents = Action.step_by_step
     deadline = 1800
 
     async def run(self, context: Context) -> Outcome:
