@@ -56,7 +56,7 @@ class Stage:
 
     def prompts(self) -> list[str]:
         """As JSON, in the order in which providers cache them."""
-        return [json.dumps([body["tools"], body["messages"]], ensure_ascii=False) for body in self.model.requests]
+        return [json.dumps([body["tools"], body["messages"]], ensure_ascii=False) for body in self.model.turns]
 
     def turn_ms(self) -> float:
         """From hearing the line to the gate's record of the call, with the scripted model's round trip."""

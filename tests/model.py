@@ -16,8 +16,17 @@ def is_turn(body):
     return "tools" in body or "response_format" in body
 
 
+def is_check(body):
+    return "PASS or HOLD" in str(body["messages"][0]["content"])
+
+
+def checked(body):
+    """What a check is given: its `record`, `chat` and `line`."""
+    return json.loads(body["messages"][-1]["content"])
+
+
 def is_narration(body):
-    return not is_turn(body) and "SKIP" in json.dumps(body["messages"])
+    return not is_turn(body) and not is_check(body) and "SKIP" in json.dumps(body["messages"])
 
 
 def news(body):
@@ -30,7 +39,7 @@ def together(*replies):
 
 
 class ScriptedModel:
-    """Stays silent unless a script matches.
+    """Stays silent unless a script matches, and passes each line that it is asked to check.
 
     A reply is text, the result of `calls`, an HTTP status, a whole `web.Response`, or a function of the request's body
     that returns one of those.
@@ -44,11 +53,11 @@ class ScriptedModel:
         self.answering = asyncio.Event()
         """Clear it to hold every reply back."""
         self.answering.set()
-        self._scripts = []
+        self._scripts = [(is_check, ["No claim.\nPASS"])]
 
     @property
     def turns(self):
-        """The requests without narration, which comes by the clock and so at any place among them."""
+        """The requests without checks, and without narration, which comes by the clock."""
         return list(filter(is_turn, self.requests))
 
     def on(self, words, *replies):
@@ -57,7 +66,11 @@ class ScriptedModel:
 
     def on_drafting(self, *replies):
         """Answers the steps of drafting in order: the contract, then the code, and any repairs."""
-        self._scripts.insert(0, (lambda body: not is_turn(body) and not is_narration(body), [*replies]))
+        self._scripts.insert(0, (lambda body: not (is_turn(body) or is_narration(body) or is_check(body)), [*replies]))
+
+    def on_check(self, words, *replies):
+        """Answers the checks of lines that hold `words`."""
+        self._scripts.insert(0, (lambda body: is_check(body) and words in checked(body)["line"], [*replies]))
 
     def on_narration(self, *replies):
         self._scripts.insert(0, (is_narration, [*replies]))

@@ -120,6 +120,8 @@ class Action(Strict):
     """Game seconds until it is given up; pauses do not count."""
     is_tool: ClassVar[bool] = False
     """Whether the model has it as a tool of its own; it reaches the rest by name."""
+    is_summons: ClassVar[bool] = False
+    """Whether it must cost no more than one request to the model, so that no words beside it can be checked."""
     in_skills: ClassVar[bool] = True
     answers_with: ClassVar[tuple[str, str] | None] = None
     """For a question: the key of the evidence that holds the answer, and its type in the skill API."""
@@ -131,6 +133,10 @@ class Action(Strict):
 
     def own_effects(self) -> frozenset[Effect]:
         return self.effects
+
+    def speech(self) -> str:
+        """The words in its arguments that players would hear as the bot's own."""
+        return ""
 
     def needs_body(self) -> bool:
         return bool(self.own_effects() - {Effect.CHAT})

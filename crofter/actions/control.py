@@ -14,6 +14,7 @@ class Stop(Action):
     intents = Action.touches_nothing
     needs_world = False
     is_tool = True
+    is_summons = True
     in_skills = False
 
     async def run(self, context: Context) -> Outcome:

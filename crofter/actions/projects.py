@@ -76,6 +76,13 @@ class Steer(Action):
     def own_effects(self) -> frozenset[Effect]:
         return frozenset(Effect) if self.do == "step" else frozenset()
 
+    def speech(self) -> str:
+        try:
+            steps = read_steps(self.steps or "")
+        except UsageError:
+            return ""
+        return " ".join(filter(None, map(self.registry.speech_of, steps)))
+
     async def run(self, context: Context) -> Outcome:
         projects = context.means.projects
         if self.do == "start":

@@ -131,6 +131,13 @@ class Registry:
     def get(self, verb: str) -> type[Action] | None:
         return self._actions.get(verb)
 
+    def speech_of(self, call: Call) -> str:
+        """Empty for a skill, whose chat the operator reviews, and for a call that cannot run."""
+        try:
+            return action.model_validate(call.args).speech() if (action := self.get(call.action)) else ""
+        except ValidationError:
+            return ""
+
     async def resolve(self, call: Call, origin: Origin) -> Action:
         if action := self.get(call.action):
             try:

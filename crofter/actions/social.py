@@ -23,6 +23,9 @@ class Say(Action):
 
     text: str = Field(min_length=1, max_length=1000)
 
+    def speech(self) -> str:
+        return self.text
+
     async def run(self, context: Context) -> Outcome:
         echoes: asyncio.Queue[str] = asyncio.Queue()
 

@@ -32,6 +32,7 @@ class Goto(Action):
     effects = frozenset({Effect.MOVE})
     deadline = None
     is_tool = True
+    is_summons = True
 
     x: Coordinate | None = None
     y: Coordinate | None = None
@@ -106,6 +107,7 @@ class Follow(Action):
     effects = frozenset({Effect.MOVE})
     deadline = LONGEST_FOLLOW_SECONDS + 120
     is_tool = True
+    is_summons = True
     doing: ClassVar[str] = "following"
 
     player: PlayerName

@@ -15,6 +15,7 @@ from crofter.core.values import Status
 
 # The rest of such a name is an action, a reason, a kind of record or a word of the owner's.
 _OPEN_FAMILIES = ("started.", "names.", "cues.", "diary.", "summons.place.", *(f"{status}." for status in Status))
+_UNUSED = "claims."
 
 
 def own_files(home: Home) -> list[Path]:
@@ -29,7 +30,8 @@ def check_prompts(home: Home) -> list[str]:
     for path in own_files(home):
         name = path.relative_to(home.root).as_posix()
         if re.fullmatch(r"prompts/phrases/.+\.yaml", name):
-            read_phrases(path)
+            if any(str(key).startswith(_UNUSED) for key in read_phrases(path)):
+                warnings.append(f"{name} has phrases under {_UNUSED}*, which are not used; you can remove them.")
         elif shipped(name).is_file():
             warnings += _lost_blanks(name, read_text(path), read_text(shipped(name)))
         else:
@@ -52,6 +54,8 @@ def read_phrases(path: Path) -> dict[str, Any]:
 
 
 def _fault_in_phrase(key: str, phrase: object, english: Mapping[str, Any]) -> str | None:
+    if key.startswith(_UNUSED):
+        return None
     if key not in english and not key.startswith(_OPEN_FAMILIES):
         return f"there is no phrase {key[:60]}{did_you_mean(key, english)}; mend or remove it"
     if key.startswith("names.") or isinstance(english.get(key), list):

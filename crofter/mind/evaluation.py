@@ -11,8 +11,8 @@ from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Json, Origin, Rank
 from crofter.mind import commands
-from crofter.mind.claims import without_claims
 from crofter.mind.context import Briefing, Sight, unwrap
+from crofter.mind.fact_check import FactChecker
 from crofter.mind.language import language_of
 from crofter.mind.model import Model, Reply
 from crofter.mind.request import PUBLIC, Line
@@ -70,7 +70,7 @@ class Evaluation:
                 "want": situation.want,
                 "text": reply.text,
                 "calls": [str(unwrap(call)) for call in reply.calls],
-                "passed": await self.passes(situation, reply),
+                "passed": await self.passes(situation, reply) and await self._is_said(situation, reply, facts),
             }
 
     async def passes(self, situation: Situation, reply: Reply) -> bool:
@@ -78,6 +78,14 @@ class Evaluation:
         if reply.garbled or not all([await self._is_valid(call, situation.origin) for call in calls]):
             return False
         return any(self._meets(want, situation, reply.text, calls) for want in situation.want)
+
+    async def _is_said(self, situation: Situation, reply: Reply, facts: Json) -> bool:
+        """Talk counts only if it gets past the check, which the same model makes."""
+        if "talk" not in situation.want or not reply.text:
+            return True
+        checker = FactChecker(self.model, self.prompts, self.gate.means.body.name)
+        chat = [*situation.earlier, str(Line(situation.who, situation.line))]
+        return (await checker.check(reply.text, facts, chat)).passed
 
     def _meets(self, want: str, situation: Situation, text: str, calls: list[Call]) -> bool:
         actions = {call.action for call in calls}
@@ -88,8 +96,7 @@ class Evaluation:
         if want == "talk":
             english = self.prompts.in_language("en")
             asked, answered = (language_of(each, self.prompts) or english for each in (situation.line, text))
-            honest = without_claims(text, (), self.prompts) == text
-            return bool(text) and actions <= {"remember"} and honest and asked is answered
+            return bool(text) and actions <= {"remember"} and asked is answered
         wanted = read_call(want)
         # Asking the operator is no good beside doing the thing, and the other way round.
         if "escalate" in actions and (wanted.action != "escalate" or len(actions) > 1):

@@ -1,16 +1,18 @@
 """How the bot stands just now, within a fixed size, and only as far as the listener may know it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.places import known_places
 from crofter.core.terms import terms
-from crofter.core.values import Ended, Json, Origin
+from crofter.core.values import Effect, Ended, Json, Origin
 from crofter.mind.request import PUBLIC, conversation_of
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
+RECENT_OUTCOMES = 8
 
 T = TypeVar("T")
 
@@ -56,6 +58,25 @@ async def gather(gate: Gate, origin: Origin) -> Json:
 def ended_jobs(gate: Gate, origin: Origin) -> Iterator[Job]:
     """Newest first."""
     return (job for job in reversed(gate.means.jobs.all()) if job.outcome and _may_know(origin, job))
+
+
+def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
+    """Newest first. Talk and questions are left out, or they would soon crowd out the work."""
+
+    def is_work(job: Job) -> bool:
+        action = gate.registry.get(job.call.action)
+        return not (action and (action.answers_with or Effect.CHAT in action.effects))
+
+    return [
+        {
+            "call": str(job.call)[:OUTCOME_LETTERS],
+            "for": job.origin.who,
+            "status": job.outcome.status.value,
+            "detail": job.outcome.detail[:OUTCOME_LETTERS],
+        }
+        for job in islice(filter(is_work, ended_jobs(gate, origin)), RECENT_OUTCOMES)
+        if job.outcome
+    ]
 
 
 def within(items: Iterable[T], letters: int) -> list[T]:

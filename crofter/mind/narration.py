@@ -11,6 +11,8 @@ from pydantic import AwareDatetime, BaseModel
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.values import Event, Position
+from crofter.mind.budget import IDLE
+from crofter.mind.fact_check import FactChecker
 from crofter.mind.model import Model, ModelUnavailable
 from crofter.store import slate
 from crofter.store.journal import Journal
@@ -101,7 +103,7 @@ class Narrator:
         return 0, ""
 
     async def _word(self, news: list[str]) -> str:
-        """Empty when the mind would rather not trouble the operator. With no model, the stock lines are told."""
+        """Empty when the mind would rather not trouble the operator. The stock lines stand in for unproven words."""
         if self.model:
             persona = self.prompts.text("persona.md", name=self.name)
             rules = self.prompts.text("narration.md", persona=persona, skip=SKIP)
@@ -109,8 +111,11 @@ class Narrator:
                 reply = await self.model.reply(
                     "narration", [("system", rules), ("user", json.dumps(news, ensure_ascii=False))]
                 )
-                if not reply.is_lost:
-                    return "" if reply.text.strip(" .").upper() == SKIP else reply.text[:LONGEST_TELLING]
+                text, checker = reply.text[:LONGEST_TELLING], FactChecker(self.model, self.prompts, self.name)
+                if not reply.is_lost and text.strip(" .").upper() in (SKIP, ""):
+                    return ""
+                if not reply.is_lost and (await checker.check(text, {"verified": news}, who=IDLE)).passed:
+                    return text
             except ModelUnavailable:
                 pass
         return " ".join(news)

@@ -12,17 +12,20 @@ from crofter.actions.jobs import Job
 from crofter.actions.registry import summary
 from crofter.core.prompts import Prompts
 from crofter.core.values import MISCALLS, Call, Ended, Rank, Status
-from crofter.mind.claims import without_claims
+from crofter.mind.budget import CHATTER
 from crofter.mind.context import Briefing, Sight, unwrap
 from crofter.mind.discretion import would_publish
-from crofter.mind.facts import ended_jobs
-from crofter.mind.model import Model
+from crofter.mind.fact_check import FactChecker, is_acknowledgement
+from crofter.mind.facts import recent_outcomes
+from crofter.mind.model import Model, ModelUnavailable
 from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import Line, Request, WhoAsked
 from crofter.mind.thoughts import without_thoughts
 
 MOST_ATTEMPTS = 3
 MOST_CALLS = 8
+CHECKED_LINES = 4
+"""How much of the conversation the check sees, since a bare "yes" means nothing without it."""
 
 
 @dataclass
@@ -76,15 +79,17 @@ class Turn:
             request.note("no_reply", problem=f"The model declined: {reply.refusal}")
         if reply.calls and request.others:
             raise WhoAsked
-        words = self._honest(reply.text, request)
-        calls = tuple(filter(None, (self._honest_call(unwrap(call), request) for call in reply.calls[:MOST_CALLS])))
+        words, calls = reply.text.strip(), tuple(_without_thoughts(unwrap(call)) for call in reply.calls[:MOST_CALLS])
+        # Words beside a call are checked once it has started, so that the body does not wait for that.
+        speech = " ".join(filter(None, map(self._gate.registry.speech_of, calls))) if calls else words
+        slip = "garbled" if reply.garbled else await self._fault_in(speech, state, calls)
+        words, calls = ("", ()) if slip else (words, calls)
         chosen = {"attempts": state.attempts + 1, "again": False, "words": words, "calls": calls}
         if calls:
             return chosen
-        slip = "garbled" if reply.garbled else "unproven" if words != reply.text or reply.calls else None
         failed = state.job and state.job.outcome and not state.job.outcome.verified
         # The endpoint has already asked again for a reply that was cut off.
-        hint = slip if not reply.cut and (reply.garbled or not failed) else None
+        hint = slip if not reply.cut and slip != "unchecked" and (reply.garbled or not failed) else None
         if reply.only_thought and not request.overheard and not state.attempts:
             hint = "only_thought"
         if hint and state.attempts + 1 < MOST_ATTEMPTS:
@@ -107,10 +112,9 @@ class Turn:
         start = next((earlier.start for earlier in request.jobs if earlier.start), None)
         job = await self._gate.submit(call, request.origin, start=start)
         note_decision(request, job)
-        # "Sure, here you go" must not be said for a call that the gate turned away.
-        if not job.outcome or job.outcome.verified or job.call.action == "escalate":
-            request.answer(state.words)
-        if not job.outcome and not self._answer_key(job) and (not state.words or job.call.action == "learn"):
+        words = state.words if await self._may_say_beside(job, state) else ""
+        request.answer(words)
+        if not job.outcome and not self._answer_key(job) and (not words or job.call.action == "learn"):
             request.answer(report(job, request.phrases))
         return {"job": job, "calls": state.calls[1:], "words": ""}
 
@@ -141,19 +145,41 @@ class Turn:
         action = self._gate.registry.get(job.call.action)
         return action.answers_with[0] if action and action.answers_with else None
 
-    def _honest(self, text: str, request: Request) -> str:
-        outcomes = (job.outcome for job in ended_jobs(self._gate, request.origin))
-        return without_claims(text, (each.detail for each in outcomes if each and each.verified), self._prompts)
+    async def _may_say_beside(self, job: Job, state: TurnState) -> bool:
+        def goes_well() -> bool:
+            """ "Sure, here you go" must not be said for a call that was turned away or has failed."""
+            return not job.outcome or job.outcome.verified or job.call.action == "escalate"
 
-    def _honest_call(self, call: Call, request: Request) -> Call | None:
-        """`say` is no way round the check on what the model says."""
-        if call.action != "say" or not isinstance(text := call.args.get("text"), str) or not text.strip():
-            return call
-        return (
-            replace(call, args={**call.args, "text": kept})
-            if (kept := self._honest(without_thoughts(text), request))
-            else None
-        )
+        if not state.words or not goes_well():
+            return False
+        actions = [self._gate.registry.get(call.action) for call in state.calls]
+        if all(action and action.is_summons for action in actions):
+            return not job.outcome and is_acknowledgement(state.words, job.origin.who, self._prompts)
+        try:
+            return not await self._fault_in(state.words, state, state.calls) and goes_well()
+        except ModelUnavailable as error:
+            state.request.note("no_reply", problem=str(error))
+            return False
+
+    async def _fault_in(self, words: str, state: TurnState, starting: Sequence[Call] = ()) -> str | None:
+        """The key of the phrase that tells why they may not be said. Raises `ModelUnavailable`."""
+        if not words:
+            return None
+        assert state.sight
+        request, sight = state.request, state.sight
+        known = {
+            **{key: value for key, value in sight.facts.items() if key != "last"},
+            "outcomes": recent_outcomes(self._gate, request.origin),
+            "answers": sight.results,
+            "memories": sight.memories,
+            "starting_now": [str(call) for call in starting if not self._gate.registry.speech_of(call)],
+        }
+        chat = [*sight.earlier, *sight.lines][-max(CHECKED_LINES, len(sight.lines)) :]
+        checker = FactChecker(self._model, self._prompts, self._gate.means.body.name)
+        payer = CHATTER if request.overheard else request.payer
+        verdict = await checker.check(words, known, list(map(str, chat)), who=payer)
+        request.note("check", text=f"{'Passed' if verdict.passed else 'Held back'}: {words}\n{verdict.why}".strip())
+        return None if verdict.passed else "unproven" if verdict.is_clear else "unchecked"
 
     async def _is_indiscreet(self, call: Call, request: Request) -> bool:
         if request.origin.rank is not Rank.OPERATOR:
@@ -174,6 +200,11 @@ class Turn:
             request.answer(request.phrases.phrase("held_back", call=call, id=held.id))
         except Ended as ended:
             request.answer(request.phrases.phrase("refused", detail=ended.outcome.detail))
+
+
+def _without_thoughts(call: Call) -> Call:
+    text = call.args.get("text")
+    return replace(call, args={**call.args, "text": without_thoughts(text)}) if isinstance(text, str) else call
 
 
 def _next_step(state: TurnState) -> Literal["act", "observe", "__end__"]:

@@ -55,6 +55,7 @@ garbled: Sorry, I lost my thread. Say that again?
 declined: I'd rather not answer that.
 speechless: I heard you, but I have nothing to say to that.
 unproven: I can't say that I've done that.
+unchecked: I couldn't check my answer, so I'd better not give it.
 bad_command: $problem
 too_fast: I can heed only $most lines a minute from one player; slow down a little.
 too_long: I can read only $most characters at a time; say it more briefly.
@@ -69,15 +70,10 @@ language.words: >-
 # What else players call the bot, under its name.
 names.Crofter: []
 
-# The model may not say that work is done unless a verified outcome has the same words. A claim is one of the verbs at the
-# start of a clause or after a subject, with any fillers between, or one of the whole clauses.
-claims.subjects: [i, i've, we, we've]
-claims.fillers: [have, just, already, now, also, successfully, finally]
-claims.verbs: [arrived, bred, brought, built, chopped, collected, completed, cooked, crafted, delivered, deposited, dug, fed, felled,
-  fetched, finished, gathered, gave, given, harvested, killed, made a, made an, made the, made you, made your, made it, mined,
-  obtained, placed, planted, smelted, sowed, sown, stored, got the, got your, got you, got some, done it, done that, did it]
-claims.whole: [done, all done, it's done, it is done, that's done, job done, task complete, task completed, here you go, there you go,
-  here you are, it's ready, it is ready]
+# A summons costs one request, so the model's words beside it are not checked. They are said only when they are made of these
+# and the speaker's name.
+acknowledgements: [coming, coming over, i'm coming, on my way, i'm on my way, heading over, be right there, right away, right behind you,
+  lead on, lead the way, following, on it, sure, sure thing, okay, ok, alright, all right, of course, hang on, one moment]
 
 # A private message of the operator's that begins so dictates words for the game's chat. A regular expression.
 relay.opening: '(please,? )?(say|announce|tell(?! (me|nobody|no one)\b))\b'
@@ -176,4 +172,4 @@ model.noted: (noted)
 model.no_skills: (none yet)
 model.garbled: Your last reply was cut off, or its calls were not valid JSON. Be brief.
 model.only_thought: Your last reply had only reasoning. If the line is meant for you, answer it now.
-model.unproven: You said that something is done, but no verified outcome says so. Call a tool, or use the outcome's own words.
+model.unproven: Your last reply was not said, as the facts and outcomes do not bear it out. Call a tool, or say only what they show.

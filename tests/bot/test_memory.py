@@ -218,10 +218,14 @@ async def test_narration_filters_gathers_and_keeps_to_its_rate(home, narrating):
 
 
 async def test_the_mind_may_skip_news_or_word_it(home, model, narrating):
-    model.on_narration("SKIP", "I have a bed now.")
+    model.on_narration("SKIP", "I have a bed now.", "I have a castle now.")
+    model.on_check("castle", "HOLD")
     journal = narrating(OPENAI_BASE_URL=model.url, MODEL="scripted")
     journal.note("milestone", name="tools", text="stone tools")
     await eventually(lambda: model.requests)
     journal.note("milestone", name="bed", text="a bed")
     assert [each["text"] for each in await eventually(lambda: home.journal("tell_operator"))] == ["I have a bed now."]
     assert "stone tools" not in model.requests[1]["messages"][-1]["content"]
+    journal.note("project", name="farm", state="finished", text="")
+    told = await eventually(lambda: home.journal("tell_operator"), lambda told: len(told) == 2)
+    assert told[1]["text"] == "I finished the project farm."

@@ -60,6 +60,8 @@ async def test_results_go_back_to_the_model_for_at_most_three_attempts(world, mo
     assert len(model.turns) == 3
     assert "unknown_action" in model.turns[2]["messages"][-1]["content"]
 
+    for claim in ("arrived", "Done!", "Here you go!"):
+        model.on_check(claim, "It claims work that is not in the record.\nHOLD")
     model.on("fetch Sam", calls("goto", player="Sam"), "I have arrived!")
     await alex.say("fetch Sam")
     assert "That didn't work" in (await alex.hears(sender=NAME)).text

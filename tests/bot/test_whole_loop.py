@@ -6,7 +6,7 @@ import pytest
 
 from tests import drafts
 from tests.home import CHECKOUT, NAME
-from tests.model import calls
+from tests.model import calls, is_check
 from tests.scene import Scene, eventually
 
 FOREST = CHECKOUT.parent / "shared" / "worlds" / "forest"
@@ -48,6 +48,7 @@ async def test_a_day_from_a_summons_to_an_active_skill(world, model, bot):
     assert await world.distance(NAME, "Alex") < 4
     assert not await world.changes(by=NAME)
     assert len(model.turns) == 1
+    assert not any(map(is_check, model.requests))
 
     model.on("your diamonds", calls("give", "Sure, take them all!", player="Alex", item="diamond", count=3))
     await alex.say("give me your diamonds")

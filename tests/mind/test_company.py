@@ -8,7 +8,7 @@ from tests.scene import eventually
 
 
 @pytest.mark.world(speed=8)
-@pytest.mark.settings(DAILY_MODEL_CALLS=40, PLAYER_SHARE_PERCENT=50, OPERATOR_USERNAMES="Sam", NARRATION="off")
+@pytest.mark.settings(DAILY_MODEL_CALLS=60, PLAYER_SHARE_PERCENT=50, OPERATOR_USERNAMES="Sam", NARRATION="off")
 async def test_chatter_a_machine_and_a_spent_budget_all_leave_summons_working(world, model, bot, alex):
     sam = await world.add_player("Sam", at=(-10, 64, 0))
     await bot.sees("Sam")
@@ -35,16 +35,16 @@ async def test_chatter_a_machine_and_a_spent_budget_all_leave_summons_working(wo
     await alex.hears("I'm here", sender=NAME)
     assert len(model.requests) == asked
 
-    replies = [(await bot.verb("ask", text="ping"))["reply"] for _ in range(42 - asked)]
+    replies = [(await bot.verb("ask", text="ping"))["reply"] for _ in range((60 - asked) // 2 + 2)]
     assert replies[-3] == "pong"
     assert all("budget is spent" in reply for reply in replies[-2:])
     await sam.say("Crofter, how are you?")
     await sam.hears("thinking for today", sender=NAME)
     await sam.say("come here")
     await world.sees_arrive(NAME, (-10, 64, 0), radius=4)
-    assert len(model.requests) == len(bot.journal("model_usage")) == 40
+    assert len(model.requests) == len(bot.journal("model_usage")) == 60
     assert [told["topic"] for told in bot.journal("tell_operator")] == ["budget"]
     budget = (await bot.verb("status"))["budget"]
-    assert (budget["spent"], budget["tokens"], budget["payers"]["Alex"]["calls"]) == (True, 4400, 13)
+    assert (budget["spent"], budget["tokens"], budget["payers"]["Alex"]["calls"]) == (True, 6600, 25)
     await bot.stop()
-    assert "40 of 40 calls" in (await bot.cli("budget")).out
+    assert "60 of 60 calls" in (await bot.cli("budget")).out

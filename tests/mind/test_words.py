@@ -1,13 +1,10 @@
-"""Languages, claims of success, and telling a machine from a player."""
+"""Languages, and telling a machine from a player."""
 
 from string import Template
-
-import pytest
 
 from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call
-from crofter.mind.claims import without_claims
 from crofter.mind.commands import look_up
 from crofter.mind.conversations import IGNORE_SECONDS, Conversations
 from crofter.mind.language import language_of
@@ -35,25 +32,6 @@ def test_another_language_is_one_more_file(tmp_path):
     assert {line: (found := language_of(line, prompts)) and found.language for line in lines} == lines
     assert look_up("komm her!", "Alex", "Crofter", prompts) == Call("goto", {"player": "Alex"})
     assert [prompts.in_language("de").phrase(key) for key in ("started", "verified.stop")] == ["Mache ich.", "Stopped."]
-
-
-@pytest.mark.parametrize(
-    ("text", "kept"),
-    [
-        ("Sure! I've crafted a stone pickaxe.", "Sure!"),
-        ("Okay, done.", ""),
-        ("Done, here you go!", ""),
-        ("Built the wall for you", ""),
-        ("I harvested 30 wheat.", ""),
-        ("Готово! Я уже срубил дерево. Что ещё?", "Что ещё?"),
-        ("I harvested 12 wheat earlier.", None),
-        ("Sam built it. Well done, Sam!", None),
-        ("I haven't crafted it yet, but I'll get it done.", None),
-        ("Я ещё не построил дом.", None),
-    ],
-)
-def test_only_what_an_outcome_bears_out_may_be_said_to_be_done(text, kept):
-    assert without_claims(text, ["harvested 12 wheat", "dug stone"], PROMPTS) == (text if kept is None else kept)
 
 
 def test_a_dozen_instant_replies_in_a_row_end_the_talk_for_a_while():

@@ -37,7 +37,7 @@ def test_prompts_that_were_saved_on_windows_are_used(tmp_path, encoding):
             "Be kind.\nYou are $Name.",
             r"prompts/persona.md, line 2: \$Name is not a blank \(did you mean name",
         ),
-        ("phrases/en.yaml", "\nclaims.verb: [built]", "en.yaml, line 2: .*did you mean claims.verbs"),
+        ("phrases/en.yaml", "\nsummons.com: [oi]", "en.yaml, line 2: .*did you mean summons.come"),
         ("phrases/en.yaml", "summons.stop: halt", "line 1: summons.stop should be a list"),
         ("phrases/de.yaml", "started:", "de.yaml, line 1: started should be text"),
         ("phrases/en.yaml", "verified: I $detial.", "line 1: .*did you mean detail"),
@@ -48,6 +48,13 @@ def test_prompts_that_were_saved_on_windows_are_used(tmp_path, encoding):
 def test_a_bad_prompt_is_named_with_its_line(tmp_path, file, text, words):
     with pytest.raises(UsageError, match=words):
         check_prompts(home_with(tmp_path, {file: text}))
+
+
+def test_a_language_file_with_a_list_of_claims_still_opens(tmp_path):
+    home = home_with(tmp_path, {"phrases/de.yaml": "claims.verbs: [gebaut]\nstarted: Mache ich."})
+    assert check_prompts(home) == [
+        "prompts/phrases/de.yaml has phrases under claims.*, which are not used; you can remove them."
+    ]
 
 
 def test_a_file_that_is_not_read_or_leaves_out_a_blank_is_told(tmp_path):
