@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -37,7 +38,7 @@ from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
 from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
-from crofter.store import releases
+from crofter.store import modes, releases
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -63,6 +64,8 @@ async def run(
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
+        # Aside, since years of state are many files, and the folder itself is closed already.
+        threading.Thread(target=modes.tighten, args=[home.state], daemon=True).start()
         signalled = asyncio.create_task(until_signalled())
         async with serve_api(operator, MOUNTS), open_doors(operator, DOORS):
             moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
@@ -159,9 +162,9 @@ def _last_joined(remembered: str, in_use: str) -> str:
 
 @contextlib.contextmanager
 def _only_instance(home: Home) -> Iterator[None]:
-    lock = FileLock(home.state / "running.lock", timeout=0)
+    lock = FileLock(home.state / "running.lock", timeout=0, mode=modes.FILE)
     try:
-        home.state.mkdir(exist_ok=True)
+        modes.close_off(home.state)
         lock.acquire()
     except Timeout:
         raise CrofterError(f"Crofter is already running in {home.root}; stop that one, or use another home.") from None

@@ -24,6 +24,7 @@ from crofter.core.node import cache_folder
 from crofter.core.settings import Settings
 from crofter.core.tasks import first_of
 from crofter.core.values import Event, Outcome, Status
+from crofter.store import modes
 from crofter.store.journal import Journal
 
 # A ping that nobody receives troubles nobody, so these are not reconnects.
@@ -196,7 +197,7 @@ class Presence:
     def _token_folder(self) -> Path | None:
         if self._settings.mc_auth_mode != "microsoft":
             return None
-        self._home.accounts.mkdir(parents=True, exist_ok=True)
+        modes.make_folder(self._home.accounts)
         self._home.accounts.chmod(0o700)
         return self._home.accounts
 

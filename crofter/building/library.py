@@ -68,6 +68,6 @@ def read_file(path: Path) -> "Schematic":
 def write_file(path: Path, content: bytes) -> None:
     """Whole or not at all."""
     try:
-        disk.replace(path, content)
+        disk.replace(path, content, private=False)
     except OSError as error:
         raise Unbuildable(f"cannot write {path}: {error.strerror}") from None

@@ -56,7 +56,15 @@ class Child:
         pipe = asyncio.subprocess.PIPE
         # Its own process group: Ctrl-C reaches only us, and one signal ends the child with its children.
         process = await asyncio.create_subprocess_exec(
-            *command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, limit=_LONGEST_LINE, start_new_session=True
+            *command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            env=environment,
+            limit=_LONGEST_LINE,
+            start_new_session=True,
+            # What it writes, such as a world or an account's tokens, is the owner's alone.
+            umask=0o077,
         )
         return cls(name, process, on_event)
 

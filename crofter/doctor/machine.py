@@ -17,6 +17,7 @@ from crofter.core.secrets import SHORTEST_SECRET
 from crofter.core.settings import Settings
 from crofter.doctor.finding import Finding
 from crofter.sight.renderer import find_chromium
+from crofter.store import modes
 
 PROGRAM_WALL_SECONDS = 90
 _LOAD_MINEFLAYER = "require('mineflayer'); require('mineflayer/package.json').version"
@@ -66,7 +67,7 @@ def check_renderer() -> Finding:
 
 def check_home(home: Home, *, has_git: bool) -> Finding:
     try:
-        home.state.mkdir(exist_ok=True)
+        modes.close_off(home.state)
         tempfile.TemporaryFile(dir=home.state).close()
     except OSError as error:
         remedy = "free some space, or mend its permissions"

@@ -13,6 +13,7 @@ from crofter.core.home import Home
 from crofter.core.secrets import Secrets
 from crofter.core.settings import Settings
 from crofter.doctor.finding import Finding
+from crofter.store import modes
 
 LOG_LINES = 60
 _SHOWN_SETTINGS = ("mc_version", "mc_auth_mode", "model", "max_travel_blocks", "chat_rate_limit_per_min")
@@ -31,6 +32,7 @@ def write_report(home: Home, settings: Settings | None, findings: Sequence[Findi
     for host in filter(None, hosts):
         text = re.sub(rf"(?<![\w.-]){re.escape(host)}(?![\w-])", "[address]", text)
     path = home.state / "doctor-report.md"
+    path.touch(modes.FILE)
     path.write_text(_ADDRESS.sub("[address]", text), encoding="utf-8", errors="replace")
     return path
 

@@ -14,7 +14,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from crofter.core.home import Home
-from crofter.store import disk, slate
+from crofter.store import disk, modes, slate
 
 # Git outlives a bot that alone was killed, and gets so long to finish.
 GRACE_SECONDS = 2.0
@@ -57,8 +57,9 @@ def clear_leftovers(home: Home, repo: git.Repo) -> None:
 @contextlib.contextmanager
 def _turn(home: Home) -> Iterator[None]:
     """A command and the running bot take turns, so a note that is found is never of a live change."""
-    lock = FileLock(home.skill_state / "git.lock")
+    lock = FileLock(home.skill_state / "git.lock", mode=modes.FILE)
     try:
+        modes.make_folder(home.skill_state)
         lock.acquire()
     except OSError as error:
         raise disk.cannot_write(Path(lock.lock_file), error) from None

@@ -20,10 +20,12 @@ from crofter.core.home import Home
 from crofter.core.shipped import BOT_EMAIL
 from crofter.learning import git_guard
 from crofter.learning.skill import DEFINING_FILES, GUIDE, Skill, check_name
+from crofter.store import modes
 
 BRANCH_PREFIX = "skill/"
 FORGE_MAIN = "refs/crofter/reviewed"
 """In the home: the forge's main branch, as last fetched."""
+CLONE, MIRROR = "clone.git", "remote.git"
 BOT_IDENTITY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -36,6 +38,12 @@ _DURABLY = "core.fsync=all"
 class _Git(git.Git):
     def __init__(self, folder: str | Path) -> None:
         super().__init__(Path(folder))
+
+    def execute(self, command: Any, *arguments: Any, **options: Any) -> Any:
+        """The bot's own repositories are state. A push from one writes in the home's, which keeps its usual modes."""
+        if Path(self.working_dir or "").name in (CLONE, MIRROR) and "push" not in command:
+            options["umask"] = modes.UMASK
+        return super().execute(command, *arguments, **options)
 
 
 class Repo(git.Repo):
@@ -178,7 +186,8 @@ def own_repository(path: Path) -> Path:
         Repo(path).close()
     except (git.InvalidGitRepositoryError, git.NoSuchPathError):
         shutil.rmtree(path, ignore_errors=True)
-        Repo.init(path, bare=True, mkdir=True).close()
+        modes.make_folder(path)
+        Repo.init(path, bare=True).close()
     return path
 
 
@@ -189,7 +198,7 @@ def _fast_forward(home: Home, repo: git.Repo, commit: str) -> None:
 
 
 def _fetched_clone(home: Home) -> Path:
-    path = home.skill_state / "clone.git"
+    path = home.skill_state / CLONE
 
     def fetch() -> Path:
         with opened(own_repository(path), "read the home") as clone:

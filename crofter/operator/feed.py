@@ -2,7 +2,9 @@
 
 import contextlib
 import logging
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 
 from rich.console import Console
 
@@ -10,6 +12,7 @@ from crofter.core.values import Json
 from crofter.operator.bot import Bot
 from crofter.operator.commentary import Tone
 from crofter.operator.views.live import print_line
+from crofter.store import modes
 
 
 class Feed(logging.Handler):
@@ -20,7 +23,7 @@ class Feed(logging.Handler):
 
     def start(self) -> None:
         """Tracebacks go to `state/crofter.log` only."""
-        log = RotatingFileHandler(self._bot.home.state / "crofter.log", "a", 1_000_000, 2, "utf-8", delay=True)
+        log = _Log(self._bot.home.state / "crofter.log", "a", 1_000_000, 2, "utf-8", delay=True)
         log.setFormatter(_Hiding(self._bot))
         logging.basicConfig(handlers=[self, log], force=True)
         logging.raiseExceptions = False
@@ -38,6 +41,12 @@ class Feed(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.tell(record.getMessage() + ("; state/crofter.log has the details." if record.exc_info else ""), "bad")
+
+
+class _Log(RotatingFileHandler):
+    def _open(self) -> TextIOWrapper:
+        Path(self.baseFilename).touch(modes.FILE)
+        return super()._open()
 
 
 class _Hiding(logging.Formatter):

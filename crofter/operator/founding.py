@@ -10,6 +10,7 @@ from crofter.core.home import Home
 from crofter.core.shipped import STARTING_RULES, shipped, skill_files
 from crofter.learning.repository import Repo, identity, opened
 from crofter.operator.program import PI_FILES, leave_word
+from crofter.store import modes
 
 _COPIED = (
     ".env.example",
@@ -33,6 +34,8 @@ def found_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = T
         for name in made:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(files[name])
+        modes.close_off(Home(root).state)
+        modes.tighten(Home(root).state)
         made += _ignore_secrets(root / ".gitignore")
         wrote_env = _write_env(root / ".env", settings)
     except OSError as error:

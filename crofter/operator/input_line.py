@@ -94,7 +94,7 @@ class PrivateHistory(History):
     def store_string(self, string: str) -> None:
         lines = [*self._read(), " ".join(self._secrets.hide(string).splitlines())][-LINES_REMEMBERED:]
         with contextlib.suppress(OSError):
-            disk.replace(self._path, "\n".join([*lines, ""]).encode(errors="replace"), sync=False, private=True)
+            disk.replace(self._path, "\n".join([*lines, ""]).encode(errors="replace"), sync=False)
 
     def _read(self) -> list[str]:
         try:

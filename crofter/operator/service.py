@@ -16,6 +16,7 @@ from crofter.operator.client import NotRunning
 from crofter.operator.errand import VERBS, Errand
 from crofter.operator.limits import UPLOAD, check_nesting
 from crofter.operator.moves import Moves
+from crofter.store import modes
 
 import_all("crofter.operator.verbs")
 
@@ -29,6 +30,8 @@ class Operator:
         self._moves = moves
         self._running = running
         self._secrets: list[str] = []
+        if not running and bot.home.state.is_dir():
+            modes.close_off(bot.home.state)
         bot.journal.listeners.add(self.listeners.tell)
 
     def move_to(self, bot: Bot) -> None:

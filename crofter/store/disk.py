@@ -8,6 +8,7 @@ from pathlib import Path
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
+from crofter.store import modes
 
 FORMAT = 1
 
@@ -29,15 +30,18 @@ def check_version(path: Path, record: Json) -> None:
         )
 
 
-def replace(path: Path, content: bytes, *, sync: bool = True, private: bool = False) -> None:
+def replace(path: Path, content: bytes, *, sync: bool = True, private: bool = True) -> None:
     """The file is the old one or the new one, never a mix. Raises `OSError`. A cache needs no `sync`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if private:
+        modes.make_folder(path.parent)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
     # One name for all writers, who take turns, so that crashes do not pile up leftovers.
     staged = path.with_name(f".{path.name}.part")
     with _held(path.parent):
         try:
             staged.unlink(missing_ok=True)
-            staged.touch(0o600 if private else 0o666, exist_ok=False)
+            staged.touch(modes.FILE if private else 0o666, exist_ok=False)
             with staged.open("wb") as file:
                 file.write(content)
                 file.flush()

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from crofter.core.values import Json
-from crofter.store import disk
+from crofter.store import disk, modes
 from crofter.store.disk import FORMAT
 from crofter.store.disk import CannotWrite as CannotWrite
 
@@ -25,8 +25,8 @@ def append(path: Path, record: Json, *, sync: bool = True) -> None:
 
 def append_text(path: Path, line: str, *, sync: bool = True) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b", buffering=0) as file:
+        modes.make_folder(path.parent)
+        with open(path, "a+b", buffering=0, opener=modes.opener) as file:
             disk.lock(file.fileno())
             is_new = not file.seek(0, os.SEEK_END)
             if not is_new:
@@ -116,7 +116,7 @@ def _mend_ending(path: Path, file: BinaryIO) -> None:
         _write_whole(file, b"\n", sync=False)
         return
     aside = _torn(path)
-    with aside.open("ab", buffering=0) as kept:
+    with open(aside, "ab", buffering=0, opener=modes.opener) as kept:
         _write_whole(kept, rest + b"\n", sync=True)
     file.truncate(start)
     logging.getLogger(__name__).warning("The last line of %s was cut short; it is kept in %s.", path, aside.name)

@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from crofter.core.terms import terms
-from crofter.store import disk
+from crofter.store import disk, modes
 from crofter.store.table import Table
 
 Kind = Literal["fact", "promise", "concern"]
@@ -103,10 +103,14 @@ class Notes:
         cache = self._path.with_suffix(".index")
         try:
             if not self._database:
-                self._database = sqlite3.connect(cache if self._path.exists() else ":memory:")
+                is_kept = self._path.exists()
+                if is_kept:
+                    # SQLite would make it for all to read. Its journal gets the same mode.
+                    cache.touch(modes.FILE)
+                self._database = sqlite3.connect(cache if is_kept else ":memory:")
                 self._database.execute("pragma synchronous = off")
             self._catch_up(self._database)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             logging.getLogger(__name__).warning("Cannot use %s (%s), so it is kept in memory.", cache, error)
             with contextlib.suppress(OSError):
                 cache.unlink()

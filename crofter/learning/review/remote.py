@@ -22,6 +22,7 @@ from crofter.learning.repository import BRANCH_PREFIX, FORGE_MAIN, opened
 from crofter.learning.review.address import RemoteAddress
 from crofter.learning.skill import Skill
 from crofter.learning.versions import read_folders
+from crofter.store import modes
 
 NETWORK_WALL_SECONDS = 120
 
@@ -31,7 +32,7 @@ class Remote:
         self.main = ""
         self._home = home
         self._address = address
-        self._mirror = home.skill_state / "remote.git"
+        self._mirror = home.skill_state / repository.MIRROR
         self._heads: dict[str, str] = {}
 
     def head(self, name: str) -> str | None:
@@ -127,6 +128,7 @@ class Remote:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.PIPE,
             start_new_session=True,
+            umask=modes.UMASK if verb == "fetch" else -1,
         )
         try:
             async with Clock.wall_timeout(NETWORK_WALL_SECONDS):

@@ -65,7 +65,7 @@ def bring_settings(haul: Haul, home: Home) -> list[str]:
             _check_beside(home, brought, name, haul.settings[name])
             brought[name] = haul.settings[name]
     if brought:
-        disk.replace(home.env_file.resolve(), with_values(text, brought).encode(), sync=True, private=True)
+        disk.replace(home.env_file.resolve(), with_values(text, brought).encode(), sync=True)
     return [*brought]
 
 
