@@ -34,6 +34,7 @@ BENCHMARKS = (
     Benchmark("sight", 1, "the time of a look and a map"),
     Benchmark("rehearsal", 1, "the time to rehearse a chore"),
     Benchmark("skill_library", 1, "the start and a search with 1,000 skills"),
+    Benchmark("ageing", 1, "what five years of state add to `undo` and to the escalations"),
     Benchmark("doors", 2, "the time to Telegram, and to stop"),
     Benchmark("footprint", 3, "idle memory and CPU; the start and `status` after ten years"),
     Benchmark("practice_world", 3, "the practice world's start, speed and memory"),

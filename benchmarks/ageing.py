@@ -1,14 +1,29 @@
-"""The state of a bot that has lived for years, written without living them."""
+"""The state of a bot that has lived for years, written without living them; and what that adds to `undo`.
 
+.venv/bin/python -m benchmarks.ageing [--years N]
+"""
+
+import argparse
 import json
 import random
-from collections.abc import Iterable, Iterator
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from datetime import date, timedelta
 from pathlib import Path
 
+from benchmarks.figures import Figure, report
+from crofter.actions.building.undo import last_work
+from crofter.building.history import History
+from crofter.core.clock import Clock
+from crofter.core.secrets import Secrets
 from crofter.core.values import Json
 from crofter.learning.runs import Run
+from crofter.store.builds import Builds
+from crofter.store.escalations import Escalations
+from crofter.store.journal import Journal
+from crofter.store.ledger import Ledger
 
 PLAYERS = ["Alex", *(f"Player{number}" for number in range(19))]
 THINGS = ["wheat", "sheep", "iron", "bridge", "tower", "birthday", "boat", "village", "portal", "horse"]
@@ -149,3 +164,41 @@ def _calls() -> Iterator[Json]:
         call |= {"ts": _noon("DAY"), "args": {"block": "stone", "count": 3}}
         yield {**call, "kind": "call", "origin": origin, "approved": False}
         yield {**call, "kind": "outcome", "status": "verified", "reason": "mined", "detail": "mined 3", "evidence": {}}
+
+
+def measure(years: float) -> list[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        age(state := Path(folder, "server"), years)
+        clock, secrets = Clock(), Secrets()
+        ledger, builds = Ledger(state / "ledger.jsonl", clock), Builds(state, clock)
+        journal = Journal(state / "journal", clock, secrets)
+        escalations = Escalations(state / "escalations.jsonl", journal, clock, secrets, 24)
+        oldest = builds.all()[0]["key"]
+
+        def history(key: str) -> None:
+            assert History.of(key, ledger.index.about(key)).traces
+
+        work: dict[str, Callable[[], object]] = {
+            "Making the ledger's index, once": lambda: ledger.index.about(""),
+            "`undo` finds the last job": lambda: history(last_work("Alex", builds.all(), builds, ledger)[-1]),
+            "`undo` finds the first build": lambda: history(oldest),
+            "Reading the escalations, once": escalations.pending,
+            "Listing those that are pending": escalations.pending,
+        }
+        return [Figure(f"{name}, after {years:g} years", _processor_time(step)) for name, step in work.items()]
+
+
+def _processor_time(work: Callable[[], object]) -> str:
+    began = time.process_time()
+    work()
+    return f"{1000 * (time.process_time() - began):,.1f} ms"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="What years of state add to `undo` and to the escalations.")
+    parser.add_argument("--years", type=float, default=5)
+    report(measure(**vars(parser.parse_args())))
+
+
+if __name__ == "__main__":
+    main()

@@ -147,6 +147,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         chart.keep_up,
         Recovery(gate, journal).run,
         tidier.run,
+        partial(means.ledger.index.keep_fresh, clock),
         partial(digest.keep_fresh, [means.ledger.digest, means.chests.digest, means.placements.digest], clock),
     )
     return Bot(

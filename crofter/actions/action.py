@@ -123,6 +123,10 @@ class Action(Strict):
     is_summons: ClassVar[bool] = False
     """Whether it must cost no more than one request to the model, so that no words beside it can be checked."""
     in_skills: ClassVar[bool] = True
+    is_heavy: ClassVar[bool] = False
+    """Whether judging it or running it without the body can take much memory, so that such calls go one at a time."""
+    is_urgent: ClassVar[bool] = False
+    """Whether it is heeded however much else has been asked for."""
     answers_with: ClassVar[tuple[str, str] | None] = None
     """For a question: the key of the evidence that holds the answer, and its type in the skill API."""
 

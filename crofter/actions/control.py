@@ -11,6 +11,7 @@ class Stop(Action):
     """Stop the present job and stand still."""
 
     verb = "stop"
+    is_urgent = True
     intents = Action.touches_nothing
     needs_world = False
     is_tool = True

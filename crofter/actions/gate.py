@@ -6,12 +6,14 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import asdict
 from functools import partial
 
+from crofter.actions import sizes
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.anchoring import anchor
 from crofter.actions.burrowing import Burrow, leave_burrow
 from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
+from crofter.actions.workload import Workload
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Position, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
@@ -26,6 +28,7 @@ class Gate:
         self.before_moving: list[Callable[[Context], Awaitable[None]]] = []
         """Run when a job that moves has taken the body."""
         self._journal = journal
+        self._workload = Workload()
 
     async def submit(
         self,
@@ -42,9 +45,9 @@ class Gate:
         doubt and no other, never a refusal, and nothing in a nested call. `start` is where the distance bound counts
         from, when an earlier job of the same request has fixed that, and `reach` can only tighten the bound.
         """
-        job = Job(call, origin, self.means.clock.stamp(), start=start, reach=reach)
+        job = Job(sizes.recordable(call), origin, self.means.clock.stamp(), start=start, reach=reach)
         self.means.jobs.add(job)
-        job.task = asyncio.create_task(self._run_root(job, approved))
+        job.task = asyncio.create_task(self._run_root(job, call, approved))
         # A task that is cancelled before its first step never runs its own handlers.
         job.task.add_done_callback(lambda _: None if job.outcome else self.means.jobs.end(job, _stopped(job)))
         await job.decided.wait()
@@ -55,18 +58,23 @@ class Gate:
             return Outcome(Status.FAILED, "not_connected", "I am not on the server")
         return action.hindrance(self.means)
 
-    async def _run_root(self, job: Job, approved: str | None) -> None:
+    async def _run_root(self, job: Job, call: Call, approved: str | None) -> None:
         try:
-            outcome = await self._pass(job, job.call, None, approved)
+            outcome = await self._pass(job, call, None, approved)
         except asyncio.CancelledError:
             outcome = _stopped(job)
+        self._workload.leave(job)
         self.means.jobs.end(job, outcome)
 
     async def _run_nested(self, job: Job, call: Call, allowed: frozenset[Effect]) -> Outcome:
         if len(job.steps) >= job.most_calls:
             return Outcome(Status.REFUSED, "action_budget", f"one job may make at most {job.most_calls} calls")
+        if job.size > sizes.LARGEST_JOB:
+            detail = f"the calls of one job may have {sizes.LARGEST_JOB:,} characters in all"
+            return Outcome(Status.REFUSED, "action_budget", detail)
+        job.size += sizes.size_of(recorded := sizes.recordable(call))
         outcome = await self._pass(job, call, allowed, approved=None)
-        job.steps.append((call, outcome))
+        job.steps.append((recorded, sizes.abridged(outcome, sizes.EVIDENCE_IN_MEMORY)))
         if outcome.verified:
             job.account_for(*(outcome.evidence.get(key, {}) for key in ("picked_up", "spent", "burnt")))
         return outcome
@@ -74,9 +82,12 @@ class Gate:
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
-        record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(call)}
+        record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(sizes.recordable(call))}
         outcome, started = None, False
         try:
+            sizes.check_size(call)
+            if is_root:
+                await self._make_room(job)
             call = await anchor(call, self.means.body)
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
@@ -86,6 +97,7 @@ class Gate:
             self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():
                 await self.means.jobs.take_body(job)
+                self._workload.leave(job)
             started = action.needs_body()
             job.admitted = True
             job.decided.set()
@@ -109,10 +121,16 @@ class Gate:
         finally:
             outcome = outcome or _stopped(job)
             rank = job.origin.rank.name.lower()
-            self._journal.note("outcome", **record, **outcome.to_json(), notable=is_root and started, rank=rank)
+            kept = sizes.abridged(outcome, sizes.EVIDENCE_OF_A_JOB if is_root else sizes.EVIDENCE_OF_A_STEP)
+            self._journal.note("outcome", **record, **kept.to_json(), notable=is_root and started, rank=rank)
             if is_root:
                 self._journal.sync()
         return outcome
+
+    async def _make_room(self, job: Job) -> None:
+        action = self.registry.get(job.call.action) or Action
+        if not action.is_urgent:
+            await self._workload.enter(job, heavy=action.is_heavy)
 
     async def _admit(
         self, context: Context, call: Call, allowed: frozenset[Effect] | None

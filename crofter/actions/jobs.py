@@ -5,7 +5,7 @@ import contextlib
 import secrets
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crofter.actions.focus import Heading
 from crofter.actions.pauses import Pauses
@@ -32,6 +32,8 @@ class Job:
     reach: int | None = None
     """A distance bound that is tighter than the usual one."""
     most_calls: int = MOST_CALLS
+    size: int = 0
+    """Of its nested calls together, in characters."""
     steps: list[tuple[Call, Outcome]] = field(default_factory=list)
     """The nested calls that have ended."""
     gathered: Counter[str] = field(default_factory=Counter)
@@ -76,6 +78,7 @@ class Job:
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome
+        self.steps = [(call, replace(step, evidence={})) for call, step in self.steps]
         self.decided.set()
         self._ended.set()
 

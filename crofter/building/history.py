@@ -1,12 +1,13 @@
 """What a build or a job has changed, as the ledger tells it."""
 
+import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from crofter.building.states import State
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Json
-from crofter.store.ledger import UNDO
+from crofter.store.ledger import UNDO, Ledger
 
 
 @dataclass
@@ -27,6 +28,10 @@ class History:
     traces: dict[Cell, Trace] = field(default_factory=dict)
     unanswered: dict[Cell, Json] = field(default_factory=dict)
     """Edits that were intended, and of which nothing more is known."""
+
+    @classmethod
+    async def read(cls, key: str, ledger: Ledger) -> "History":
+        return await asyncio.to_thread(lambda: cls.of(key, ledger.index.about(key)))
 
     @classmethod
     def of(cls, key: str, records: Iterable[Json]) -> "History":
@@ -57,14 +62,3 @@ class History:
     @property
     def scaffold(self) -> list[Cell]:
         return [cell for cell, trace in self.traces.items() if trace.scaffold and not trace.overwritten]
-
-
-def authors(records: Iterable[Json]) -> dict[str, Json]:
-    """Every job and plan that changed a block, with its last edit; the latest comes last."""
-    latest: dict[str, Json] = {}
-    for record in records:
-        if record.get("stage") == "done" and not record.get("plan", "").startswith(UNDO):
-            for key in filter(None, (record.get("job"), record.get("plan"))):
-                latest.pop(key, None)
-                latest[key] = record
-    return latest

@@ -4,12 +4,13 @@ import asyncio
 import logging
 import threading
 from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _LOADING = threading.Lock()
+_HEAVY = ThreadPoolExecutor(max_workers=1)
 
 
 class Tasks:
@@ -53,6 +54,11 @@ async def load_aside(load: Callable[..., T], *arguments: Any) -> T:
             return load(*arguments)
 
     return await asyncio.to_thread(alone)
+
+
+async def in_heavy_thread(work: Callable[..., T], /, *arguments: Any, **named: Any) -> T:
+    """For what takes much memory. A thread cannot be cancelled, so with several, stopped jobs would pile up in them."""
+    return await asyncio.wrap_future(_HEAVY.submit(work, *arguments, **named))
 
 
 async def in_own_thread(work: Callable[..., T], *arguments: Any) -> T:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from crofter.actions.sizes import TOO_LARGE
 from crofter.core.values import MISCALLS, Call, Outcome
 
 NOTHING_TO_DO = "RuntimeError: nothing_to_do:"
 """How a chore says that it was called at the wrong time. Such a run earns nothing, and costs nothing."""
 # The skill broke its contract or its limits, whatever the world was like.
-_EXCESSES = ("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep")
+_EXCESSES = ("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep", TOO_LARGE)
 # A call that no state of the world would have made right, or one aimed at the wrong block.
 _BLUNDERS = frozenset(
     {

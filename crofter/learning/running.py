@@ -1,5 +1,6 @@
 """Skills as actions: which version a caller gets, whether it may run, and the record of the run."""
 
+import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -38,6 +39,7 @@ class SkillActions:
         self._library = library
         self._registry = registry
         self._trials: deque[float] = deque(maxlen=TRIALS_AN_HOUR)
+        self._checking = asyncio.Lock()
 
     def names(self) -> list[str]:
         return self._library.names()
@@ -50,7 +52,9 @@ class SkillActions:
         if call.action not in self.names():
             return None
         entry = self._version(call.action, origin)
-        action = await as_action(entry.skill, call.args, self._registry, self._record)
+        # A check of types starts a process, and anyone may ask for many at once.
+        async with self._checking:
+            action = await as_action(entry.skill, call.args, self._registry, self._record)
         if not entry.reviewed and not origin.is_off_game_operator:
             self._count_trial(call.action)
         return action

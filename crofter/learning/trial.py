@@ -9,6 +9,7 @@ from crofter.actions.action import Action, Context
 from crofter.actions.goals.account import Account
 from crofter.actions.goals.goal import shortfalls
 from crofter.actions.registry import Registry
+from crofter.actions.sizes import TOO_LARGE
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Call, Ended, Json, Outcome, Status
 from crofter.learning import api, sandbox
@@ -22,10 +23,10 @@ CALLERS: ContextVar[tuple[str, ...]] = ContextVar("callers", default=())
 ALREADY_MET = "goal_already_met"
 WAIT = "wait"
 LOOK_EVERY_SECONDS = 2
-STEPS_SHOWN, FAILURES_SHOWN, PRINTED_SHOWN = 20, 8, 1000
+STEPS_SHOWN, FAILURES_SHOWN, PRINTED_SHOWN, CALL_SHOWN = 20, 8, 1000, 300
 # A skill cannot catch these and go on.
 _FINAL_REASONS = (
-    *("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep"),
+    *("effect_not_allowed", "action_budget", "skill_cycle", "skills_too_deep", TOO_LARGE),
     *("disconnected", "not_connected", "died", "world_changed"),
 )
 
@@ -70,8 +71,10 @@ class Trial:
             "skill": name,
             "digest": self.skill.digest,
             "goal": [{goal.word: goal.shown()} for goal in self._goals],
-            "steps": [f"{call}: {step.status}, {step.detail}" for call, step in account.steps[-STEPS_SHOWN:]],
-            "failed_steps": [f"{call}: {step.reason}, {step.detail}" for call, step in failures[:FAILURES_SHOWN]],
+            "steps": [f"{_shown(call)}: {step.status}, {step.detail}" for call, step in account.steps[-STEPS_SHOWN:]],
+            "failed_steps": [
+                f"{_shown(call)}: {step.reason}, {step.detail}" for call, step in failures[:FAILURES_SHOWN]
+            ],
             "printed": self._printed.output[-PRINTED_SHOWN:],
             "setbacks": sorted({step.reason for _, step in failures}),
             "seconds": round(account.seconds),
@@ -149,3 +152,7 @@ class Trial:
             if (outcome.status is Status.ESCALATED or outcome.reason in _FINAL_REASONS) and not self._final.done():
                 self._final.set_result(outcome)
             return outcome
+
+
+def _shown(call: Call) -> str:
+    return str(call)[:CALL_SHOWN]

@@ -4,7 +4,7 @@ An edit is `intended` before the block is touched, and `done` once the server ha
 intended makes nothing the bot's own. A block is `lost` when something else changes it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +13,16 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.values import Event, Json
-from crofter.store import backlog, lines
+from crofter.store import backlog
 from crofter.store.cells import Cells
 from crofter.store.digest import Digest
+from crofter.store.ledger_index import UNDO as UNDO
+from crofter.store.ledger_index import LedgerIndex
 
 # A change that comes later than this after the bot's last touch is not taken for the answer to it.
 ANSWER_SECONDS = 15
 UNFINISHED = "unfinished build"
 """The part that a block belongs to until its build has a name, so that gathering for a build does not take it down."""
-UNDO = "undo-"
-"""With the id of a plan or a job, the plan under which that is undone."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class Ledger:
         self.listeners = Listeners()
         """Hear each record, with its stage as the kind."""
         self.digest = Digest(path, _held)
+        self.index = LedgerIndex(path)
         self._path = path
         self._clock = clock
         self._intended: Edit | None = None
@@ -96,10 +97,6 @@ class Ledger:
         """Makes the blocks a named part, which each stays until it is changed."""
         if cells:
             self._note("kept", dimension, min(cells), part=name, cells=cells)
-
-    def records(self, since: str = "") -> Iterator[Json]:
-        """From the first that mentions `since`."""
-        return lines.read(self._path, since=since)
 
     def lose(self, dimension: str, at: Cell, after: str) -> None:
         if before := self.holdings.own.get(dimension, at) or self.holdings.felling.get(dimension, at):

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -62,14 +62,14 @@ def drop_torn(path: Path) -> None:
         raise disk.cannot_write(_torn(path), error) from None
 
 
-def read(path: Path, *, since: str = "", start: int = 0, end: int | None = None) -> Iterator[Json]:
-    """The lines between two offsets, from the first that has `since` in it."""
+def read(path: Path, *, start: int = 0, end: int | None = None) -> Iterator[Json]:
+    """The lines between two offsets."""
     if not path.exists():
         return
     with path.open("rb") as file:
         file.seek(start)
         within = file if end is None else takewhile(lambda _: file.tell() <= end, file)
-        yield from _parse(path, dropwhile(lambda line: since.encode() not in line, within))
+        yield from _parse(path, within)
 
 
 def find(path: Path, text: str) -> Iterator[Json]:
@@ -82,6 +82,26 @@ def find(path: Path, text: str) -> Iterator[Json]:
             while (at := content.find(text.encode(), end)) >= 0:
                 end = content.find(b"\n", at) + 1 or len(content)
                 yield from _parse(path, [content[content.rfind(b"\n", 0, at) + 1 : end]])
+
+
+def located(path: Path, start: int) -> Iterator[tuple[int, int, Json | None]]:
+    """Each whole line from that offset on, with where it begins and ends. A damaged one is None."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        file.seek(start)
+        for line in takewhile(lambda line: line.endswith(b"\n"), file):
+            yield start, (start := start + len(line)), _record(path, line)
+
+
+def read_at(path: Path, offsets: Iterable[int]) -> Iterator[Json]:
+    """The lines that begin there."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        for offset in offsets:
+            file.seek(offset)
+            yield from _parse(path, [file.readline()])
 
 
 def end_of_last(path: Path) -> int:

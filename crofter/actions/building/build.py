@@ -1,6 +1,5 @@
 """`build`, and `plan_build`, which does all that comes before the work."""
 
-import asyncio
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -17,6 +16,7 @@ from crofter.actions.building.undertaking import Undertaking
 from crofter.building.shapes import bounds, shifted
 from crofter.building.states import Blocks
 from crofter.core.boxes import Box, moved, spoken
+from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Effect, Ended, Json, Outcome, Rank, Status
 from crofter.game import traits
 from crofter.game.almanac import spoken_counts
@@ -35,6 +35,8 @@ Names = Annotated[str, BeforeValidator(_as_text)]
 
 
 class _Request(Action):
+    is_heavy = True
+
     shape: str = Field(min_length=1, max_length=8000, description="Such as `wall 4x2`, or a description in words")
     item: GameName | None = Field(None, description="The material of shapes that name none")
     x: Coordinate
@@ -167,7 +169,7 @@ class PlanBuild(_Request):
         objection = await context.objection([*trips_to(box), *await undertaking.intents()])
         plan, bill, carried = undertaking.plan, undertaking.work.bill, (await context.body.observe()).plain
         missing = +(Counter(bill) - Counter(carried))
-        png = await asyncio.to_thread(picture_of, plan, undertaking.ground.catalogue, bill)
+        png = await in_heavy_thread(picture_of, plan, undertaking.ground.catalogue, bill)
         picture = context.means.builds.keep_picture(plan.id, png)
         report = undertaking.findings()
         evidence = {key: report[key] for key in ("plan", "name", "from", "to", "blocks", "right")} | {

@@ -1,6 +1,5 @@
 """From what was asked for to the blocks that should stand, counted from the corner."""
 
-import asyncio
 import hashlib
 import json
 import re
@@ -19,6 +18,7 @@ from crofter.building.states import AIR, Blocks, State
 from crofter.building.syntax import is_description, parse
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.errors import did_you_mean
+from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Ended, Status
 
 _TREES_WITHIN = 32
@@ -38,7 +38,7 @@ async def draw(context: Context, shape: str, item: str | None, at: Cell) -> tupl
         words = {*words_in(statements), *([item] if item else [])} - catalogue.properties.keys()
         meanings = means.builds.get(key).get("meanings") or await _meanings(context, sorted(words), catalogue)
         language = Language(catalogue, item, meanings, partial(_from_library, library, catalogue))
-        blocks = await asyncio.to_thread(language.expand, statements)
+        blocks = await in_heavy_thread(language.expand, statements)
     except (Unbuildable, Ended) as error:
         cause = error.outcome.detail if isinstance(error, Ended) else str(error)
         if source is not shape:

@@ -1,6 +1,5 @@
 """The ground of a building site as the server shows it, and what the rails must be asked about it."""
 
-import asyncio
 import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
@@ -14,6 +13,7 @@ from crofter.building.limits import MOST_SURVEYED
 from crofter.building.shapes import size_of
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.boxes import Box, Cell, cell_of, moved
+from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Ended, Json, Position, Status
 from crofter.game import nature, traits
 from crofter.rails.handiwork import Handiwork
@@ -29,7 +29,7 @@ _UNSEEN = State(UNSEEN.name)
 async def blocks_in(means: Means, box: Box) -> Blocks:
     """All but air. What the server has not sent is `unseen`."""
     seen = await means.body.ask("survey", at=box.low, boxes=[box.to_json()])
-    return await asyncio.to_thread(_decoded, seen, box)
+    return await in_heavy_thread(_decoded, seen, box)
 
 
 def _decoded(seen: Json, box: Box) -> Blocks:
@@ -56,7 +56,7 @@ async def ground_for(means: Means, box: Box) -> Ground:
         detail = f"with the land around it that spans {cells:,} cells, and I survey {MOST_SURVEYED:,}; do it in parts"
         raise Ended(Status.FAILED, "too_large", detail)
     blocks, catalogue = await blocks_in(means, whole), await means.blueprints.catalogue(means.body)
-    return await asyncio.to_thread(Ground, whole, blocks, catalogue)
+    return await in_heavy_thread(Ground, whole, blocks, catalogue)
 
 
 def trips_to(box: Box) -> list[Intent]:

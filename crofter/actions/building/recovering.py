@@ -1,7 +1,5 @@
 """After a crash in a build or an undo: reads the site, tells the operator, and goes on where that is safe."""
 
-import asyncio
-
 from crofter.actions.building.plot import ground_for, is_in_sight
 from crofter.actions.building.sitework import MOST_OVERLOOKED, note_scaffolding
 from crofter.actions.building.undertaking import conflicts_in, history_of
@@ -76,7 +74,7 @@ class Recovery:
         if ground:
             history = await history_of(means, key, ground)
         else:
-            history = await asyncio.to_thread(History.of, key, means.ledger.records(key))
+            history = await History.read(key, means.ledger)
         note_scaffolding(means, plan, dimension, box, history.scaffold)
         # Whoever has asked for something in the meantime reads the site for themselves.
         if means.jobs.owner and means.jobs.owner.call.action in ("build", "undo"):

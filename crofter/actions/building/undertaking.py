@@ -1,6 +1,5 @@
 """A build from request to verdict: the plan is drawn or taken up again, judged, carried out and compared."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
@@ -15,6 +14,7 @@ from crofter.building.shapes import bounds
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.boxes import Box, Cell, cell_of, spoken
 from crofter.core.plural import counted
+from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Effect, Json, Outcome, Rank, Status
 from crofter.game import nature, traits
 from crofter.rails.intents import Intent
@@ -46,14 +46,14 @@ class Undertaking:
         means, now = context.means, context.means.clock.now()
         ground = await ground_for(means, bounds(wanted))
         seen = await context.body.ask("survey", at=min(wanted), boxes=[])
-        plan = await asyncio.to_thread(Plan.draw, name, seen["dimension"], wanted, ground.blocks, now)
+        plan = await in_heavy_thread(Plan.draw, name, seen["dimension"], wanted, ground.blocks, now)
         history, resumed = History(), False
         if means.builds.get(plan.id):
             history = await history_of(means, plan.id, ground)
         if (stored := means.builds.plan(plan.id)) and (older := Plan.from_json(stored)).expires > now:
             plan, resumed = older, True
-        undertaking = await asyncio.to_thread(cls, context, plan, ground, history, resumed=resumed)
-        undertaking.others = await asyncio.to_thread(work_of_others, means, ground, plan.dimension, seen["biome"])
+        undertaking = await in_heavy_thread(cls, context, plan, ground, history, resumed=resumed)
+        undertaking.others = await in_heavy_thread(work_of_others, means, ground, plan.dimension, seen["biome"])
         undertaking._spare(replace)
         return undertaking
 
@@ -218,7 +218,7 @@ def holds_things(ground: Ground, cell: Cell, full: Iterable[Cell]) -> bool:
 
 async def history_of(means: Means, key: str, ground: Ground) -> History:
     """First settles what a crash left open: an edit counts as done if the very block that was meant is there."""
-    history = await asyncio.to_thread(History.of, key, means.ledger.records(key))
+    history = await History.read(key, means.ledger)
     settled = False
     for cell, record in history.unanswered.items():
         there, item = ground[cell], record.get("item")
@@ -231,7 +231,7 @@ async def history_of(means: Means, key: str, ground: Ground) -> History:
                 means.ledger.done(edit, cell_of(at), edit.before if at == cell else AIR.name, there.name)
                 means.placements.note(edit.dimension, at, None)
             settled = True
-    return await asyncio.to_thread(History.of, key, means.ledger.records(key)) if settled else history
+    return await History.read(key, means.ledger) if settled else history
 
 
 def shortcomings(report: Json) -> str:

@@ -12,18 +12,21 @@ from crofter.actions.building.plot import ground_for, intents_for, is_in_sight, 
 from crofter.actions.building.sitework import CONFLICT, Sitework
 from crofter.actions.building.undertaking import MOST_LISTED, history_of, holds_things, root_of
 from crofter.building.ground import Ground, Kind
-from crofter.building.history import History, Trace, authors
+from crofter.building.history import History, Trace
 from crofter.building.shapes import bounds, size_of
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.boxes import Cell, spoken
 from crofter.core.errors import did_you_mean
 from crofter.core.plural import counted
+from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Call, Effect, Ended, Json, Outcome, Rank, Status
 from crofter.game import nature, traits
 from crofter.rails.intents import Intent
-from crofter.store.ledger import UNDO, UNFINISHED
+from crofter.store.builds import Builds
+from crofter.store.ledger import UNDO, UNFINISHED, Ledger
 
 _WIDEST_SITE = 48
+_MOST_TRIED = 20
 _RUBBLE = ("cobblestone", "cobbled_deepslate", "dirt")
 
 
@@ -34,6 +37,7 @@ class Undo(Action):
     verb = "undo"
     effects = frozenset({Effect.MOVE, Effect.DIG, Effect.PLACE})
     deadline = None
+    is_heavy = True
 
     name: str | None = Field(None, max_length=80, description="Of a build")
     job: str | None = Field(None, max_length=80, description="The id of a job")
@@ -94,36 +98,18 @@ class Undo(Action):
     async def _choose(self, context: Context) -> tuple[str, History]:
         """A player takes back only what was done for them. Unasked, the operator's undo passes over idle work."""
         means, origin = context.means, context.job.origin
-        edits = await asyncio.to_thread(authors, means.ledger.records())
-        is_operator = origin.rank is Rank.OPERATOR
-        theirs = {
-            key for key, edit in edits.items() if means.builds.get(key).get("who", edit.get("who")) == origin.label
-        }
-        if self.job or self.name:
-            keys = self._named(context, edits)
-            if not (keys := [key for key in keys if is_operator or key in theirs]):
+        who = None if origin.rank is Rank.OPERATOR else origin.label
+        if wanted := self.job or self.name:
+            edits = await asyncio.to_thread(_named, wanted, means.builds.all(), means.ledger)
+            if not (keys := [key for key, edit in edits.items() if who in (None, _asker(key, edit, means.builds))]):
                 raise Ended(Status.REFUSED, "not_yours", "that was not done for you; my operator can undo it")
         else:
-            keys = [
-                key
-                for key, edit in edits.items()
-                if key == edit.get("plan", edit["job"])
-                and (not edit.get("idle") if is_operator else key in theirs)
-                and means.builds.get(key).get("state") != "undone"
-            ]
-        for key in reversed(keys[-20:]):
-            history = await asyncio.to_thread(History.of, key, means.ledger.records(key))
+            keys = await asyncio.to_thread(last_work, who, means.builds.all(), means.builds, means.ledger)
+        for key in reversed(keys[-_MOST_TRIED:]):
+            history = await History.read(key, means.ledger)
             if history.unanswered or any(map(_is_outstanding, history.traces.values())):
                 return key, history
         raise Ended(Status.FAILED, "nothing_to_undo", "there is nothing left to take back")
-
-    def _named(self, context: Context, edits: Mapping[str, Json]) -> list[str]:
-        names = {build["key"]: build["name"] for build in context.means.builds.all() if build["key"] in edits}
-        wanted = self.job or self.name or ""
-        if keys := [wanted] if wanted in edits else [key for key in names if names[key].lower() == wanted.lower()]:
-            return keys
-        hint = did_you_mean(wanted, names.values())
-        raise Ended(Status.FAILED, "nothing_to_undo", f"I know no build or job {wanted} that changed a block{hint}")
 
     async def _set_out(self, context: Context, cells: list[Cell]) -> tuple[Sitework, list[Intent]]:
         means = context.means
@@ -155,11 +141,36 @@ class Undo(Action):
             elif ground.kind(cell) is Kind.WATER and trace.after == there.name != trace.before.name:
                 tasks.leave(cell, "I do not take water back")
         # Terracotta is taken for natural here; the rails know the biome when each block is touched.
-        others = await asyncio.to_thread(work_of_others, means, ground, seen.dimension, "badlands")
+        others = await in_heavy_thread(work_of_others, means, ground, seen.dimension, "badlands")
         for holder in tasks.digs & {tasks.holder_of(cell) for cell in others}:
             tasks.leave(holder, CONFLICT)
         puts = {cell: wanted[cell] for layer in tasks.puts.values() for cell in layer}
         return work, await intents_for(context, UNDO + self._key, puts, others, work.overlooked())
+
+
+def last_work(who: str | None, built: list[Json], builds: Builds, ledger: Ledger) -> list[str]:
+    """What is not yet undone of the work for that player, or else for anyone; the latest comes last."""
+
+    def is_open(key: str) -> bool:
+        noted = builds.get(key)
+        return noted.get("state") != "undone" and who in (None, noted.get("who", who))
+
+    # A build stays theirs when someone else has had it repaired.
+    theirs = [each["key"] for each in built if who and each.get("who") == who and is_open(each["key"])]
+    edits = ledger.index.last_edits({*ledger.index.latest(_MOST_TRIED, is_open, who), *theirs[-_MOST_TRIED:]})
+    return [key for key, edit in edits.items() if who in (None, _asker(key, edit, builds))]
+
+
+def _named(wanted: str, built: list[Json], ledger: Ledger) -> dict[str, Json]:
+    namesakes = [each["key"] for each in built if each["name"].lower() == wanted.lower()]
+    if edits := ledger.index.last_edits([wanted]) or ledger.index.last_edits(namesakes):
+        return edits
+    hint = did_you_mean(wanted, {each["name"] for each in built if each["key"] not in namesakes})
+    raise Ended(Status.FAILED, "nothing_to_undo", f"I know no build or job {wanted} that changed a block{hint}")
+
+
+def _asker(key: str, edit: Json, builds: Builds) -> object:
+    return builds.get(key).get("who", edit.get("who"))
 
 
 async def _look_into_chests(context: Context, cells: list[Cell]) -> set[Cell]:
