@@ -115,6 +115,8 @@ class Context:
 class Action(Strict):
     verb: ClassVar[str]
     effects: ClassVar[frozenset[Effect]] = frozenset()
+    intents: ClassVar[Callable[[Any, Context], Awaitable[list[Intent]]]]
+    """What the rails must judge first. It only looks, and raises `Ended` when the call makes no sense."""
     needs_world: ClassVar[bool] = True
     deadline: ClassVar[float | None] = 120
     """Game seconds until it is given up; pauses do not count."""
@@ -149,15 +151,12 @@ class Action(Strict):
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
         """An action that forgot to declare would pass every rail, so it cannot even be defined."""
         super().__pydantic_init_subclass__(**kwargs)
-        if hasattr(cls, "verb") and cls.intents is Action.intents:
+        intents = getattr(cls, "intents", None)
+        if hasattr(cls, "verb") and not intents:
             choices = "write intents(), or set it to Action.touches_nothing or Action.step_by_step"
             raise TypeError(f"{cls.__name__} does not declare what it intends: {choices}")
-        if cls.intents is Action.touches_nothing and cls.effects - {Effect.CHAT}:
+        if intents is Action.touches_nothing and cls.effects - {Effect.CHAT}:
             raise TypeError(f"{cls.__name__} has effects on the world, so it cannot declare that it touches nothing")
-
-    async def intents(self, context: Context) -> list[Intent]:
-        """What the rails must judge first. It only looks, and raises `Ended` when the call makes no sense."""
-        raise AssertionError(f"{self.verb} declares no intents()")
 
     async def touches_nothing(self, context: Context) -> list[Intent]:
         """The `intents` of an action that only looks, speaks or keeps records."""
