@@ -6,15 +6,18 @@ const { reportChanges } = require('./senses')
 
 /**
  * The edit that the server made of a touch, once Python has heard of it. An `explicable` refusal may have nothing to
- * do with whose land it is.
+ * do with whose land it is. `item` is what a placement takes from the bot.
  * @param {import('./work').Work} work @param {import('./permits').Deed} deed @param {Block} before
- * @param {() => Promise<Block>} answer @param {() => boolean} [explicable]
+ * @param {() => Promise<Block>} answer @param {() => boolean} [explicable] @param {string} [item]
  */
-async function editOrDenial(work, deed, before, answer, explicable = () => false) {
+async function editOrDenial(work, deed, before, answer, explicable = () => false, item = '') {
   const { bot } = work
   const position = before.position.toArray()
   try {
-    return { position, before: before.name, after: (await answer()).name }
+    const after = (await answer()).name
+    if (deed === 'dig') work.confirm('broke', before.name, 1, { at: before.position })
+    else work.confirm('placed', after, 1, { item, at: before.position })
+    return { position, before: before.name, after }
   } catch (error) {
     if (error instanceof Failure && error.outcome.reason === 'rejected_by_server') {
       const where = { position, dimension: bot.game.dimension, spawn: bot.spawnPoint.toArray() }

@@ -3,6 +3,7 @@
 const { editOrDenial } = require('./denials')
 const { blockChange, roundTrip } = require('./evidence')
 const { is } = require('./facts')
+const { expectDrops } = require('./finds')
 const { otherHalfOf } = require('./halves')
 const { digRate, digTicks, ticksAt } = require('./items/dig_speed')
 const { Failure, spoken } = require('./outcome')
@@ -70,6 +71,7 @@ async function strike(work, block, face, about) {
       isInstant,
     })
     if (status === START) swing()
+    if (status === FINISH || isInstant) expectDrops(bot, block)
     if (status === FINISH) restsUntil.set(bot, ticksSoFar(bot) + TICKS_BETWEEN_BLOCKS)
   }
   const rest = () => work.ticks((restsUntil.get(bot) ?? 0) - ticksSoFar(bot))

@@ -1,6 +1,7 @@
 // Items that lie on the ground, whose they may be, and picking them up.
 const { goals } = require('mineflayer-pathfinder')
 const { droppedItem, roundTrip, watchPickups } = require('./evidence')
+const { fellFrom } = require('./finds')
 const { Failure, rounded } = require('./outcome')
 const { walk } = require('./walking')
 
@@ -49,7 +50,9 @@ async function withDropsOf(bot, animal, use) {
   const drops = []
   /** @param {Entity} entity */
   const onSpawn = (entity) => {
-    if (entity.name === 'item' && entity.position.distanceTo(animal.position) < 2.5) drops.push(entity)
+    if (entity.name !== 'item' || entity.position.distanceTo(animal.position) >= 2.5) return
+    drops.push(entity)
+    fellFrom(entity, animal)
   }
   bot.on('entitySpawn', onSpawn)
   const pickups = watchPickups(bot, bot.entity.id)

@@ -2,7 +2,7 @@
 const { Vec3 } = require('vec3')
 
 /** @typedef {import('./survey').Box} Box */
-/** @typedef {{job: string, start: [number, number, number], maxTravel: number | null, keepOut?: Box[]}} Limits */
+/** @typedef {{job: string, start: [number, number, number], maxTravel: number | null, keepOut?: Box[], sparesTools?: boolean}} Limits */
 
 /** @type {Box[]} */
 const NO_AREAS = []
@@ -36,6 +36,8 @@ class Work {
     this.job = limits.job
     this.start = new Vec3(...limits.start)
     this.maxTravel = limits.maxTravel ?? Number.POSITIVE_INFINITY
+    /** Whether the last uses of a good tool are kept, even when nothing else will do. */
+    this.sparesTools = limits.sparesTools ?? false
     this.ground = ground
     this.controller = new AbortController()
     /** Blocks left of the present walk. */
@@ -51,6 +53,21 @@ class Work {
   /** Milliseconds of work so far, without the pauses. */
   get elapsed() {
     return this.#spent + (this.#runningSince === undefined ? 0 : performance.now() - this.#runningSince)
+  }
+
+  /**
+   * Tells of an effect as soon as the server has confirmed it, so that it counts however the work ends. The kinds and
+   * their fields are in crofter/core/effects.py.
+   * @param {string} kind @param {string} name @param {number} count @param {{at?: Vec3} & Record<string, unknown>} [more]
+   */
+  confirm(kind, name, count, { at, ...more } = {}) {
+    const effect = { kind, name, count, ...more, from: at?.floored().toArray() }
+    if (count > 0) this.emit('confirmed', { job: this.job, effect })
+  }
+
+  /** For a loop that sees a pause out, and must still heed a stop. */
+  throwIfEnded() {
+    if (this.#failure) throw this.#failure
   }
 
   /** @template T @param {Promise<T>} promise @returns {Promise<T>} */

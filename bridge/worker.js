@@ -1,5 +1,6 @@
 // The one owner of the body. It runs one piece of long work at a time, which a reflex or the operator may pause.
 // Each file in actions/ is one kind of work, and exports `run`; one that `serves` a reflex runs only during that reflex.
+const { watchFinds } = require('./finds')
 const { Failure } = require('./outcome')
 const { NO_AREAS, Work } = require('./work')
 
@@ -16,6 +17,7 @@ class Worker {
     this.reflex = undefined
     /** By dimension. They bind reflexes too, so they outlast the work. @type {Record<string, import('./survey').Box[]>} */
     this.closedAreas = {}
+    bot.loadPlugin(() => watchFinds(bot, () => (this.errand ?? this.current)?.work))
     bot.on('death', () => this.interrupt('died', 'I died'))
     bot.on('respawn', () => this.interrupt('world_changed', 'the server moved me to another world'))
   }

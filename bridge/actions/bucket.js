@@ -47,7 +47,11 @@ async function run(work, request) {
   const worked = await usedUp(work, before, item)
   reportChanges(bot)
   if (!worked) throw new Failure('rejected_by_server', `the server did not let me use a bucket at ${spoken(position)}`)
-  const evidence = { spent: { [item]: 1 }, picked_up: { [fills ? 'water_bucket' : 'bucket']: 1 } }
+  const becomes = fills ? 'water_bucket' : 'bucket'
+  work.confirm('spent', item, 1, { purpose: 'using', at: position })
+  work.confirm('gained', becomes, 1, { source: 'filled', at: position })
+  if (!fills) work.confirm('placed', 'water', 1, { at: position })
+  const evidence = { spent: { [item]: 1 }, picked_up: { [becomes]: 1 } }
   return verified('used', `${fills ? 'filled a bucket' : 'poured water'} at ${spoken(position)}`, evidence)
 }
 

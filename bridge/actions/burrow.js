@@ -17,7 +17,7 @@ async function run(work, request) {
   const position = new Vec3(...request.position)
   await walk(work, new goals.GoalBlock(position.x, position.y + 1, position.z), { centred: true })
   const block = diggableBlock(bot, position)
-  await takeUp(work, toolFor(bot, block))
+  await takeUp(work, toolFor(bot, block, { needed: !work.sparesTools }))
   await bot.lookAt(position.offset(0.5, 1, 0.5), true)
   const { edit, drops } = await breakBlock(work, block, TOP)
   await work.resumable(async () => {

@@ -9,25 +9,28 @@ const { Vec3 } = require('vec3')
 
 /** @param {import('../work').Work} work @param {Request} request */
 async function run(work, { position, put = {}, take = [] }) {
+  const at = new Vec3(...position)
+  /** @param {string} kind @param {string} item @returns {(count: number) => void} */
+  const confirming = (kind, item) => (count) => work.confirm(kind, item, count, { at })
   await unpack(work, put)
   return withWindow(work, position, async (slots) => {
     /** @type {[string, number][]} */
     const moves = []
     for (const [item, count] of Object.entries(put)) {
       if (slots.count(slots.carried, item) < count) throw new Failure('missing_item', `I have too few ${item} to hand`)
-      moves.push([item, await slots.move(item, count, slots.carried, slots.held)])
+      moves.push([item, await slots.move(item, count, slots.carried, slots.held, confirming('stored', item))])
     }
     for (const { items, most } of take) {
       let left = most ?? Number.POSITIVE_INFINITY
       for (const item of items) {
-        const taken = await slots.move(item, left, slots.held, slots.carried)
+        const taken = await slots.move(item, left, slots.held, slots.carried, confirming('withdrew', item))
         moves.push([item, taken])
         left -= taken
       }
     }
     const moved = Object.fromEntries(moves.filter(([, count]) => count))
     const evidence = { position, moved, items: slots.counts(slots.held) }
-    return verified('opened', `opened the chest at ${spoken(new Vec3(...position))}`, evidence)
+    return verified('opened', `opened the chest at ${spoken(at)}`, evidence)
   })
 }
 

@@ -44,7 +44,11 @@ async function craft(slots, { table, item, width, grid, crafts }) {
   const gain = (name) => (after[name] ?? 0) - (before[name] ?? 0)
   if (gain(item) <= 0) throw new Failure('rejected_by_server', `the server did not let me take the ${item}`)
   const used = grid.flatMap((name) => (name ? [[name, -gain(name)]] : []))
+  /** @type {Record<string, Record<string, number>>} */
   const evidence = { picked_up: { [item]: gain(item) }, spent: Object.fromEntries(used) }
+  for (const [name, count] of Object.entries(evidence.spent))
+    slots.work.confirm('spent', name, count, { purpose: 'crafting' })
+  slots.work.confirm('gained', item, gain(item), { source: 'crafted' })
   return verified('crafted', `crafted ${gain(item)} ${item}`, evidence)
 }
 

@@ -17,12 +17,12 @@ async function run(work, { x, y, z }) {
   const { bot } = work
   const position = new Vec3(x, y, z)
   const seen = diggableBlock(bot, position)
-  bestTool(bot, seen)
+  bestTool(work, seen)
   const sides = openSides(bot, position)
   if (!sides.length) throw new Failure('not_exposed', `the ${seen.name} at ${spoken(position)} is buried`)
   needRoomForDrop(bot, seen)
   const { face } = await approach(work, position, sides)
-  await takeUp(work, bestTool(bot, seen))
+  await takeUp(work, bestTool(work, seen))
 
   const pickups = watchPickups(bot, bot.entity.id)
   try {
@@ -44,9 +44,9 @@ function needRoomForDrop(bot, { name, drops = [] }) {
   }
 }
 
-/** Undefined when the bare hand is as good. Throws when nothing would drop. @param {import('mineflayer').Bot} bot @param {Block} block */
-function bestTool(bot, block) {
-  const tool = toolFor(bot, block)
+/** Undefined when the bare hand is as good. Throws when nothing would drop. @param {Work} work @param {Block} block */
+function bestTool({ bot, sparesTools }, block) {
+  const tool = toolFor(bot, block, { needed: !sparesTools })
   // A layer of snow is only ever in the way, and nobody misses its snowball.
   if (tool || !block.harvestTools || block.name === 'snow') return tool
   const spared = stacksOf(bot).find(({ type }) => block.canHarvest(type))

@@ -16,7 +16,11 @@ async function run(work, { items }) {
   /** @type {Record<string, number>} */
   const spent = {}
   await withInventory(work, async (slots) => {
-    for (const [item, count] of Object.entries(items)) spent[item] = await slots.move(item, count, slots.own, [OUTSIDE])
+    for (const [item, count] of Object.entries(items)) {
+      const onThrown = (/** @type {number} */ thrown) =>
+        work.confirm('dropped', item, thrown, { at: bot.entity.position })
+      spent[item] = await slots.move(item, count, slots.own, [OUTSIDE], onThrown)
+    }
   })
   const listed = Object.entries(spent).map(([item, count]) => `${count} ${item}`)
   return verified('discarded', `threw away ${listed.join(', ')}`, { spent })

@@ -3,12 +3,12 @@ const { carried } = require('../hands')
 const { Failure, verified } = require('../outcome')
 const { FULL, bestFood, eat, foodNamed } = require('../survival/meals')
 
-/** @param {import('../work').Work} work @param {{item: string | null}} request */
-async function run(work, { item }) {
+/** @param {import('../work').Work} work @param {{item: string | null, spared?: string[]}} request */
+async function run(work, { item, spared }) {
   const { bot } = work
   if (item && !foodNamed(bot, item)) throw new Failure('not_food', `${item} is not food`)
   if (item && is('harmful_food', item)) throw new Failure('harmful', `I never eat ${item}`, 'refused')
-  const food = item ? carried(bot, item) : bestFood(bot)
+  const food = item ? carried(bot, item) : bestFood(bot, spared)
   const heals = food && is('healing_food', food.name) && bot.health < FULL
   if (bot.food >= FULL && !heals) throw new Failure('not_hungry', 'I am not hungry')
   if (!food) throw new Failure('missing_item', 'I have nothing fit to eat')

@@ -24,7 +24,7 @@ async function run(work, { item, hoes, ground, becomes }) {
   const where = spoken(position)
   const refused = `the server did not let me ${tills ? 'till' : 'sow'} at ${where}${tills ? '' : '; it may be too dark'}`
   const answer = () => work.resumable(() => blockChange(work, before, refused))
-  const edit = await editOrDenial(work, 'place', before, answer, () => !tills)
+  const edit = await editOrDenial(work, 'place', before, answer, () => !tills, tills ? '' : item)
   if (edit.after !== becomes) throw new Failure('block_changed', `${edit.after} appeared, not ${becomes}`, 'unknown')
   return tills
     ? verified('tilled', `tilled the ground at ${where}`, edit)

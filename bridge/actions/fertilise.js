@@ -20,6 +20,7 @@ async function run(work, request) {
   await clickOn(work, side)
   // A sapling may take several, and show nothing for the first.
   if (!(await usedUp(work, before, ITEM))) throw new Failure('no_effect', `${what} took no bone meal`)
+  work.confirm('spent', ITEM, 1, { purpose: 'using', at: position })
   return verified('used', `used bone meal on ${what}`, { spent: { [ITEM]: 1 } })
 }
 

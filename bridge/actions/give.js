@@ -16,16 +16,20 @@ async function run(work, { player, item, count }) {
   carried(bot, item, count)
   await takeAim(work, player)
   const pickups = watchPickups(bot, visiblePlayer(work, player).id)
+  let thrown = 0
+  const received = () => pickups.counts[item] ?? 0
   try {
     carried(bot, item, count)
-    await withInventory(work, (slots) => slots.move(item, count, slots.own, [OUTSIDE]))
-    const received = () => pickups.counts[item] ?? 0
+    await withInventory(work, (slots) => slots.move(item, count, slots.own, [OUTSIDE], (more) => (thrown += more)))
     if (!(await work.resumable(() => work.until(() => received() >= count, PICKUP_MS)))) {
       throw new Failure('not_picked_up', `I threw ${count} ${item}, and ${player} picked up ${received()}`, 'unknown')
     }
     return verified('delivered', `gave ${count} ${item} to ${player}`, { player, spent: { [item]: count } })
   } finally {
     pickups.stop()
+    const at = bot.entity.position
+    work.confirm('handed_over', item, Math.min(thrown, received()), { player, at })
+    work.confirm('dropped', item, thrown - received(), { at })
   }
 }
 

@@ -1,4 +1,5 @@
 // Tends a furnace until all is smelted. It goes on burning through a pause, and is emptied when the work ends.
+const { Vec3 } = require('vec3')
 const { Failure, verified } = require('../outcome')
 const { unpack } = require('../windows/inventory')
 const { withWindow } = require('../windows/opening')
@@ -29,12 +30,29 @@ class Firing {
     try {
       while (this.made < this.request.count) await this.step(slots)
     } catch (error) {
-      if (error instanceof Failure && slots.isOpen) await slots.takeOut(slots.held)
+      if (error instanceof Failure && slots.isOpen) await this.empty(slots)
       throw error
     }
-    const unburnt = slots.at(FUEL)
-    if (unburnt && unburnt.name in this.burnt) this.burnt[unburnt.name] -= unburnt.count
+    await this.empty(slots)
+  }
+
+  /** @param {Slots} slots */
+  async empty(slots) {
+    const [unsmelted, unburnt, output] = [INPUT, FUEL, OUTPUT].map((slot) => slots.at(slot))
     await slots.takeOut(slots.held)
+    if (unsmelted && !slots.at(INPUT)) this.loaded -= unsmelted.count
+    if (unburnt && unburnt.name in this.burnt && !slots.at(FUEL)) this.burnt[unburnt.name] -= unburnt.count
+    if (output?.name === this.request.product && !slots.at(OUTPUT)) this.made += output.count
+  }
+
+  /** @param {import('../work').Work} work */
+  confirm(work) {
+    const { furnace, item, product } = this.request
+    const at = new Vec3(furnace[0], furnace[1], furnace[2])
+    for (const [name, count] of Object.entries(this.recovered ?? {})) work.confirm('withdrew', name, count, { at })
+    for (const [name, count] of Object.entries(this.burnt)) work.confirm('spent', name, count, { purpose: 'fuel', at })
+    work.confirm('spent', item, this.loaded, { purpose: 'smelting', at })
+    work.confirm('gained', product, this.made, { source: 'smelted', at })
   }
 
   /** @param {Slots} slots */
@@ -50,13 +68,14 @@ class Firing {
   /** @param {Slots} slots */
   async step(slots) {
     const { item, count, product, fuels } = this.request
-    if (!slots.at(INPUT)) this.loaded += await slots.move(item, count - this.loaded, slots.carried, [INPUT])
+    if (!slots.at(INPUT))
+      await slots.move(item, count - this.loaded, slots.carried, [INPUT], (more) => (this.loaded += more))
     const nextFuel = () => Object.keys(fuels).find((name) => (this.burnt[name] ?? 0) < fuels[name])
     const fuel = nextFuel()
     if (fuel && !slots.at(FUEL)) {
-      const moved = await slots.move(fuel, fuels[fuel] - (this.burnt[fuel] ?? 0), slots.carried, [FUEL])
+      const burn = (/** @type {number} */ more) => (this.burnt[fuel] = (this.burnt[fuel] ?? 0) + more)
+      const moved = await slots.move(fuel, fuels[fuel] - (this.burnt[fuel] ?? 0), slots.carried, [FUEL], burn)
       if (!moved) throw new Failure('no_fuel', `I no longer have the ${fuel} to burn`)
-      this.burnt[fuel] = (this.burnt[fuel] ?? 0) + moved
     }
     if (!slots.at(INPUT) && !slots.at(OUTPUT))
       throw new Failure('missing_item', `I ran out of ${item} after ${this.made}`)
@@ -83,7 +102,9 @@ async function run(work, request) {
   const { furnace, item, product } = request
   const firing = new Firing(request)
   await unpack(work, { ...request.fuels, [item]: request.count + (request.fuels[item] ?? 0) })
-  await work.resumable(() => withWindow(work, furnace, (slots) => firing.tend(slots)))
+  await work
+    .resumable(() => withWindow(work, furnace, (slots) => firing.tend(slots)))
+    .finally(() => firing.confirm(work))
   const { made, burnt, recovered } = firing
   const spent = Object.entries({ ...burnt, [item]: (burnt[item] ?? 0) + firing.loaded }).filter(([, count]) => count)
   const evidence = { picked_up: { [product]: made }, spent: Object.fromEntries(spent), recovered }

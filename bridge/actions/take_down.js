@@ -23,7 +23,7 @@ async function run(work, { position }) {
     throw new Failure('in_my_own_way', `I am not standing squarely on ${spoken(at)}`)
   }
   const block = diggableBlock(bot, at)
-  await takeUp(work, toolFor(bot, block))
+  await takeUp(work, toolFor(bot, block, { needed: !work.sparesTools }))
   await bot.lookAt(middle, true)
   // Digging in mid-air takes five times as long.
   await work.until(() => bot.entity.onGround, 500)

@@ -27,6 +27,9 @@ async function run(work, { id, item }) {
   await handle(work, animal)
   if (!(await usedUp(work, before, item))) throw new Failure('no_effect', `the ${animal.name} did not take the ${item}`)
   const spent = { [item]: 1 }
+  const at = animal.position
+  work.confirm('spent', item, 1, { purpose: item === 'bucket' ? 'using' : 'feeding', at })
+  if (item === 'bucket') work.confirm('gained', 'milk_bucket', 1, { source: 'filled', of: animal.name, at })
   return item === 'bucket'
     ? verified('used', `milked a ${animal.name}`, { spent, picked_up: { milk_bucket: 1 } })
     : verified('used', `fed ${item} to a ${animal.name}`, { spent })

@@ -57,7 +57,8 @@ async function setBlock(work, item, before, click, ready) {
   bot.swingArm('right')
   const refused = `the server did not let me place ${item} at ${spoken(position)}`
   const answer = () => work.resumable(() => (click.merge ? merged : placed)(work, before, refused))
-  const edit = await editOrDenial(work, 'place', before, answer, () => wasDoubtful || mightNotFit(bot, item, position))
+  const explicable = () => wasDoubtful || mightNotFit(bot, item, position)
+  const edit = await editOrDenial(work, 'place', before, answer, explicable, item)
   if (edit.after.replace('wall_', '') !== item) {
     throw new Failure('block_changed', `${edit.after} appeared at ${spoken(position)}, not ${item}`, 'unknown')
   }

@@ -50,12 +50,10 @@ class Hands {
     this.cutting = undefined
     this.awaitsDrop = false
     this.bot.on('entitySpawn', this.onSpawn)
-    this.bot._client.on('collect', this.onCollect)
   }
 
   close() {
     this.bot.off('entitySpawn', this.onSpawn)
-    this.bot._client.off('collect', this.onCollect)
     this.ground.close()
   }
 
@@ -65,15 +63,6 @@ class Hands {
     const cell = entity.position.floored()
     const isOwn = [cell, cell.offset(0, -1, 0)].some((at) => this.cuts.has(keyOf(at)) || this.cutting?.equals(at))
     if (isOwn) this.drops.set(entity, performance.now())
-  }
-
-  /** Told at once, so that work that is stopped has still gathered it.
-   * @param {{collectedEntityId: number, collectorEntityId: number, pickupItemCount: number}} packet */
-  onCollect = ({ collectedEntityId, collectorEntityId, pickupItemCount }) => {
-    const item = droppedItem(this.bot.entities[collectedEntityId])?.name
-    if (item && collectorEntityId === this.bot.entity.id) {
-      this.work.emit('gathered', { job: this.work.job, item, count: pickupItemCount })
-    }
   }
 
   /** @param {string[]} items */
@@ -180,8 +169,7 @@ class Hands {
       const refused = `I could not place ${item} at ${spoken(cell)}`
       const answer = () => work.resumable(() => blockPlaced(work, before, refused))
       // Whatever walks by may have been in the way.
-      await editOrDenial(work, 'place', before, answer, () => true)
-      work.emit('gathered', { job: work.job, item, count: -1 })
+      await editOrDenial(work, 'place', before, answer, () => true, item)
       this.cuts.delete(keyOf(cell))
       if (use !== 'fixture') this.ground.diggings.cut.delete(keyOf(cell))
     })

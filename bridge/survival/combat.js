@@ -30,7 +30,7 @@ const FIST = { damage: 1, speed: 2 }
 const blowOf = (item = '') => (Object.hasOwn(facts.blows, item) ? facts.blows[item] : FIST)
 
 /** The most damage a second; undefined when nothing beats a fist. @param {Bot} bot */
-function bestWeapon(bot, { swordless = false, fireless = false } = {}) {
+function bestWeapon(bot, { swordless = false, fireless = false, needed = true } = {}) {
   /** @param {import('prismarine-item').Item} item */
   function worth(item) {
     const sharpness = levelOf(bot, item, 'sharpness')
@@ -42,7 +42,7 @@ function bestWeapon(bot, { swordless = false, fireless = false } = {}) {
       !(swordless && isSword(item.name)) &&
       !(fireless && levelOf(bot, item, 'fire_aspect')),
   )
-  return usable(weapons)
+  return usable(weapons, needed)
     .sort((one, other) => worth(other) - worth(one) || leastMissed(one, other))
     .at(0)
 }
@@ -129,7 +129,10 @@ class Fighter {
     this.#fireless ||= Object.values(bot.entities).some(
       (other) => other !== bot.entity && isBystander(other) && other.position.distanceTo(mob.position) <= FIRE_SPREADS,
     )
-    await takeUp(work, bestWeapon(bot, { swordless: this.#swordless, fireless: this.#fireless }))
+    await takeUp(
+      work,
+      bestWeapon(bot, { swordless: this.#swordless, fireless: this.#fireless, needed: !work.sparesTools }),
+    )
     if (bot.heldItem?.name !== before) this.#windUp()
   }
 

@@ -79,7 +79,10 @@ function holdNamed(work, name) {
 
 /** The first of these kinds that the rule for sparing tools allows. @param {Work} work @param {string[]} names */
 async function holdTool(work, names) {
-  const tools = usable(stacksOf(work.bot).filter(({ name }) => names.includes(name)))
+  const tools = usable(
+    stacksOf(work.bot).filter(({ name }) => names.includes(name)),
+    !work.sparesTools,
+  )
   const tool = tools.sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name) || leastMissed(a, b)).at(0)
   if (!tool) throw new Failure('missing_tool', `I have no ${names[0]} to spare`)
   await hold(work, tool)

@@ -22,11 +22,12 @@ function foodNamed(bot, name) {
   return Object.hasOwn(foodsByName, name) && !name.endsWith('_bucket') ? foodsByName[name] : undefined
 }
 
-/** The most nourishing. What sickens or is precious is a last resort, though a weak bot takes a golden apple first. @param {Bot} bot */
-function bestFood(bot) {
+/** The most nourishing. What sickens or is precious is a last resort, though a weak bot takes a golden apple first.
+ * @param {Bot} bot @param {string[]} [spared] What is not to be eaten at all. */
+function bestFood(bot, spared = []) {
   const worth = (/** @type {{name: string}} */ { name }) => {
     const food = foodNamed(bot, name)
-    if (!food || is('harmful_food', name)) return 0
+    if (!food || is('harmful_food', name) || spared.includes(name)) return 0
     if (is('healing_food', name) && bot.health <= WEAK) return 100
     if (bot.food >= FULL) return 0
     if (is('healing_food', name) || is('sickening_food', name))
@@ -61,6 +62,7 @@ async function eat(work, item) {
     if (!finished) bot.deactivateItem()
   }
   if (!finished) throw new Failure('rejected_by_server', `the server did not let me eat ${name}`)
+  work.confirm('spent', name, 1, { purpose: 'eating' })
   await work.resumable(async () => {
     await work.until(() => (inventoryCounts(bot)[name] ?? 0) < before, 1000)
     await roundTrip(work)

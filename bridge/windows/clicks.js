@@ -92,13 +92,15 @@ class Slots {
 
   /**
    * Moves up to `count` of an item, and returns how many left `from`. Plain ones go before special ones, packed before
-   * worn, and small stacks before large.
+   * worn, and small stacks before large. A stop ends it between two stacks, so `onMoved` hears of each as it goes.
    * @param {string} name @param {number} count @param {number[]} from @param {number[]} to
+   * @param {(count: number) => void} [onMoved]
    */
-  async move(name, count, from, to) {
+  async move(name, count, from, to, onMoved) {
     const isWorn = (/** @type {Item} */ { slot }) => Number(this.own.includes(slot) && !this.carried.includes(slot))
     let moved = 0
     while (moved < count) {
+      this.work.throwIfEnded()
       const stacks = this.stacks(from).filter((stack) => stack.name === name && this.room(to, stack))
       const source = stacks.sort((a, b) => plainFirst(a, b) || isWorn(a) - isWorn(b) || a.count - b.count)[0]
       const target = source && this.placeFor(to, source)
@@ -112,6 +114,7 @@ class Slots {
         throw new Failure('rejected_by_server', `the server did not let me move ${name}`)
       }
       moved += gone
+      onMoved?.(gone)
     }
     return moved
   }

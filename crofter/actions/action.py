@@ -3,9 +3,10 @@
 Its fields are its arguments, and its docstring is what the model, `crofter actions` and skill writers read.
 """
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -16,10 +17,12 @@ from crofter.body.body import Body
 from crofter.core.clock import Clock
 from crofter.core.coordinates import read_axis
 from crofter.core.documents import Strict
+from crofter.core.effects import WorldEffect, read_effect, summed
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
-from crofter.core.values import Call, Effect, Outcome
-from crofter.rails.intents import Intent, Objection
+from crofter.core.values import Call, Effect, Event, Outcome
+from crofter.rails.intents import Intent, Objection, Situation
+from crofter.rails.losses import is_owners, spare
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
@@ -80,6 +83,8 @@ class Context:
     """Puts intents before the rails again, and raises `Ended` when they object."""
     objection: Callable[[Iterable[Intent]], Awaitable[Objection | None]]
     """What the rails would say. Nothing is escalated."""
+    situation: Callable[[], Awaitable[Situation]]
+    """What the rails would judge by just now."""
     note: Callable[..., None]
     """Adds a record of a kind, with its fields, to the journal under this job."""
     bounded: bool = True
@@ -96,6 +101,15 @@ class Context:
         """How far this job may go from `job.start`."""
         return self.job.max_travel(self.means.settings.max_travel_blocks)
 
+    @property
+    def is_owners(self) -> bool:
+        """Whether the bot's valuables are this job's to use."""
+        return is_owners(self.job.origin, self.body.name)
+
+    async def spare(self, stock: Mapping[str, int]) -> Counter[str]:
+        """As much of a stock of plain items as this job may use up or leave behind without asking."""
+        return spare(stock, await self.situation())
+
     def deadline(self, seconds: float | None) -> AbstractAsyncContextManager[None]:
         """In game seconds, which do not run while the job is paused."""
         return self.job.pauses.deadline(self.means.clock, seconds)
@@ -107,9 +121,20 @@ class Context:
     async def work(self, name: str, /, **args: Any) -> Outcome:
         """Runs `bridge/actions/<name>.js` under this job's limits."""
         bound = self.max_travel if self.bounded else None
-        limits = {"job": self.job.id, "start": self.job.start, "maxTravel": bound}
-        async with self.job.at_work(self.body):
-            return await self.body.work(name, args, limits)
+        limits = {"job": self.job.id, "start": self.job.start, "maxTravel": bound, "sparesTools": not self.is_owners}
+        confirmed: list[WorldEffect] = []
+
+        def follow(event: Event) -> None:
+            if event.kind == "confirmed" and event.data["job"] == self.job.id:
+                confirmed.append(read_effect(event.data["effect"]))
+
+        try:
+            async with self.job.at_work(self.body):
+                with self.body.listeners.during(follow):
+                    outcome = await self.body.work(name, args, limits)
+        finally:
+            self.job.account_for(effects := summed(confirmed))
+        return replace(outcome, effects=effects)
 
 
 class Action(Strict):

@@ -10,12 +10,13 @@ from crofter.actions.survey import survey
 from crofter.actions.touching import out_of_sight, touch
 from crofter.building.placing import clicks_for
 from crofter.building.states import AIR, State
-from crofter.core.boxes import spoken
+from crofter.core.boxes import Cell, spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import everyday, traits
 from crofter.game.names import blocks_at
 from crofter.game.nature import same_block
-from crofter.rails.intents import Break, Intent, Put, Travel
+from crofter.rails.containers import halves
+from crofter.rails.intents import Break, Intent, LeaveBehind, Put, Travel
 from crofter.rails.site import Site
 
 WIDEST_SEARCH = 64
@@ -66,7 +67,7 @@ class Dig(Action):
         self._judged_block = name = site.block(at).name
         if traits.AIR.fullmatch(name) or name in ("water", "lava"):
             raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")
-        return [Travel(Position(*at)), Break(at, site)]
+        return [Travel(Position(*at)), Break(at, site), *_spilled(context, site, at)]
 
     async def run(self, context: Context) -> Outcome:
         at, expected = (self.x, self.y, self.z), self._judged_block
@@ -79,6 +80,14 @@ class Dig(Action):
             return Break(at, site)
 
         return await touch(context, "dig", at, breaking, **self.model_dump())
+
+
+def _spilled(context: Context, site: Site, at: Cell) -> list[Intent]:
+    """What falls out of a chest, as it last saw the inside."""
+    if not traits.CHEST.fullmatch(site.block(at).name):
+        return []
+    held = context.means.chests.contents(site.dimension).get(halves(site, at)[0]) or {}
+    return [LeaveBehind(item, count, "on the ground", is_carried=False) for item, count in held.items()]
 
 
 class Place(Action):

@@ -8,7 +8,7 @@ from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.husbandry import CROPS, RIPE_AT
-from crofter.rails.intents import Break, Intent, Put, Travel
+from crofter.rails.intents import Break, Intent, Put, Travel, UseUp
 from crofter.rails.site import Site
 
 _FARMING = frozenset({Effect.MOVE, Effect.FARM})
@@ -80,7 +80,8 @@ class Sow(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         cell, site = await _crop_cell(context, (self.x, self.y, self.z))
-        return [Travel(Position(*cell)), self._sowing(cell, await self._seed(context), site)]
+        seed = await self._seed(context)
+        return [Travel(Position(*cell)), self._sowing(cell, seed, site), UseUp(seed, 1, "to sow it")]
 
     async def run(self, context: Context) -> Outcome:
         (cell, _), seed = await _crop_cell(context, (self.x, self.y, self.z)), await self._seed(context)

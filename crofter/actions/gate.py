@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from crofter.actions import sizes
@@ -14,10 +14,12 @@ from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import Job
 from crofter.actions.registry import Registry
 from crofter.actions.workload import Workload
+from crofter.core.effects import summed
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Position, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
+from crofter.rails.losses import judge_loss, losses_in
 from crofter.store.journal import Journal
 
 
@@ -42,8 +44,9 @@ class Gate:
         """Returns as soon as the job has started or been turned away.
 
         `approved` is what the operator agreed to: the `would_have` of a doubt about this exact call. It lifts that
-        doubt and no other, never a refusal, and nothing in a nested call. `start` is where the distance bound counts
-        from, when an earlier job of the same request has fixed that, and `reach` can only tighten the bound.
+        doubt and no other, and never a refusal. In nested calls it covers only the valuables that it names.
+        `start` is where the distance bound counts from, when an earlier job of the same request has fixed that, and
+        `reach` can only tighten the bound.
         """
         job = Job(sizes.recordable(call), origin, self.means.clock.stamp(), start=start, reach=reach)
         self.means.jobs.add(job)
@@ -75,15 +78,13 @@ class Gate:
         job.size += sizes.size_of(recorded := sizes.recordable(call))
         outcome = await self._pass(job, call, allowed, approved=None)
         job.steps.append((recorded, sizes.abridged(outcome, sizes.EVIDENCE_IN_MEMORY)))
-        if outcome.verified:
-            job.account_for(*(outcome.evidence.get(key, {}) for key in ("picked_up", "spent", "burnt")))
         return outcome
 
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
         record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(sizes.recordable(call))}
-        outcome, started = None, False
+        outcome, started, effects_before = None, False, len(job.effects)
         try:
             sizes.check_size(call)
             if is_root:
@@ -92,7 +93,8 @@ class Gate:
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
             noting = partial(self._journal.note, job=job.id)
-            context = Context(self.means, job, partial(self._run_nested, job), judging, asking, noting, allowed=allowed)
+            nesting, situation = partial(self._run_nested, job), partial(self._situation, job, approved)
+            context = Context(self.means, job, nesting, judging, asking, situation, noting, allowed=allowed)
             action, intents = await self._admit(context, call, allowed)
             self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
             if is_root and action.needs_body():
@@ -119,7 +121,10 @@ class Gate:
             logging.getLogger(__name__).exception("%s failed", call.action)
             outcome = Outcome(Status.UNKNOWN, "internal_error", f"I hit a bug ({type(error).__name__})")
         finally:
-            outcome = outcome or _stopped(job)
+            outcome = replace(outcome or _stopped(job), effects=summed(job.effects[effects_before:]))
+            # With the connection, word of the last throw may have been lost.
+            if is_root and outcome.reason != "disconnected":
+                job.goods.settle(self.means.dues, job.origin)
             rank = job.origin.rank.name.lower()
             kept = sizes.abridged(outcome, sizes.EVIDENCE_OF_A_JOB if is_root else sizes.EVIDENCE_OF_A_STEP)
             self._journal.note("outcome", **record, **kept.to_json(), notable=is_root and started, rank=rank)
@@ -149,17 +154,25 @@ class Gate:
         await context.judge(intents)
         return action, intents
 
-    async def _objection(self, job: Job, approved: str | None, intents: Iterable[Intent]) -> Objection | None:
+    async def _situation(self, job: Job, approved: str | None) -> Situation:
         means, seen = self.means, await self.means.body.observe()
         job.start = job.start or seen.position
         areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
         bound = job.max_travel(means.settings.max_travel_blocks)
-        due = means.dues.to(job.origin)
-        situation = Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved, due)
-        return judge(intents, situation)
+        things = (means.dues.to(job.origin), job.goods.released, seen.inventory, seen.special, means.body.name)
+        return Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved, *things)
+
+    async def _objection(self, job: Job, approved: str | None, intents: Iterable[Intent]) -> Objection | None:
+        return judge(intents, await self._situation(job, approved))
 
     async def _judge(self, job: Job, call: Call, approved: str | None, intents: Iterable[Intent]) -> None:
-        match await self._objection(job, approved, intents):
+        intents, situation = list(intents), await self._situation(job, approved)
+        match judge(intents, situation):
+            case None:
+                # A loss that is in doubt and has passed was approved, and that holds for the steps that carry it out.
+                losses = losses_in(intents)
+                job.goods.release([loss for loss in losses if judge_loss(loss, situation)])
+                job.goods.draw(losses, self.means.dues, job.origin)
             case Refusal(reason, detail):
                 raise Ended(Status.REFUSED, reason, detail)
             case Doubt(reason, _, detail, _) if job.origin.surface == IDLE:
@@ -171,4 +184,5 @@ class Gate:
 
 
 def _stopped(job: Job) -> Outcome:
-    return Outcome(Status.CANCELLED, "stopped", f"{job.stopped_by or 'something'} stopped me")
+    detail = f"{job.stopped_by or 'something'} stopped me"
+    return Outcome(Status.CANCELLED, "stopped", detail, effects=summed(job.effects))

@@ -4,15 +4,16 @@ import asyncio
 import contextlib
 import secrets
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from crofter.actions.accounting import Goods
 from crofter.actions.focus import Heading
 from crofter.actions.pauses import Pauses
 from crofter.body.body import Body
+from crofter.core.effects import WorldEffect
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
-from crofter.game.recipes import is_kin
 from crofter.store.controls import Controls, Driver
 
 REMEMBERED = 100
@@ -36,7 +37,9 @@ class Job:
     """Of its nested calls together, in characters."""
     steps: list[tuple[Call, Outcome]] = field(default_factory=list)
     """The nested calls that have ended."""
-    gathered: Counter[str] = field(default_factory=Counter)
+    goods: Goods = field(default_factory=Goods)
+    effects: list[WorldEffect] = field(default_factory=list)
+    """In the order of its work, until it ends and its outcome has them."""
     explored: list[Position] = field(default_factory=list)
     """Where it has looked, or has set out to."""
     heading: Heading | None = None
@@ -55,29 +58,17 @@ class Job:
     def max_travel(self, usual: int) -> int:
         return min(usual, self.reach or usual)
 
-    def account_for(
-        self, picked_up: Mapping[str, int], spent: Mapping[str, int], burnt: Mapping[str, int] | None = None
-    ) -> None:
-        """What is made of the bot's own things is not gathered, or crafting would be a way round the rail on giving.
-        Fuel and handles are thrown in, and one wood or stone stands for another, since a craft may take either."""
-        makings = Counter(spent) - Counter(burnt)
-        if len(makings) > 1:
-            del makings["stick"]
-        is_covered = True
-        for item, count in spent.items():
-            kin = [other for other in self.gathered if picked_up and is_kin(item, other)]
-            own = count
-            for other in sorted(kin, key=item.__ne__):
-                taken = max(0, min(own, self.gathered[other]))
-                self.gathered[other] -= taken
-                own -= taken
-            self.gathered[item] -= own
-            is_covered &= own <= count - makings[item]
-        if is_covered:
-            self.gathered.update(picked_up)
+    @property
+    def gathered(self) -> Counter[str]:
+        return self.goods.gathered
+
+    def account_for(self, effects: Sequence[WorldEffect]) -> None:
+        self.effects += effects
+        self.goods.account_for(effects, self.origin)
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome
+        self.effects.clear()
         self.steps = [(call, replace(step, evidence={})) for call, step in self.steps]
         self.decided.set()
         self._ended.set()

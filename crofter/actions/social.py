@@ -60,6 +60,7 @@ class Give(Action):
     item: GameName
     count: ItemCount = 1
     _gifts: dict[str, int] = PrivateAttr(default_factory=dict)
+    _to: str = PrivateAttr("")
 
     async def intents(self, context: Context) -> list[Intent]:
         seen, items = await context.body.observe(), (await context.body.almanac()).meanings(self.item)
@@ -68,34 +69,24 @@ class Give(Action):
         shares = (share_out(items, self.count, each) for each in (stock & due, stock))
         self._gifts = next((share for share in shares if sum(share.values()) == self.count), {})
         self._gifts = self._gifts or {max(items, key=stock.__getitem__): self.count}
+        # Whoever asks under their own name means themselves, even when another has it in other capitals.
+        origin = context.job.origin
+        self._to = self.player if origin.in_game and origin.verified and origin.is_named(self.player) else ""
+        to = self._to or seen.exact_name(self.player)
         gifts: list[Intent] = [
-            HandOver(self.player, item, count, is_special=item in seen.special and count > seen.plain[item])
+            HandOver(self.player, item, count, item in seen.special and count > seen.plain[item], to)
             for item, count in self._gifts.items()
         ]
         # Someone out of sight may be near by the time the operator decides.
-        position = next((at for name, at in seen.players.items() if name.lower() == self.player.lower()), None)
+        position = seen.players.get(to)
         return [Travel(position), *gifts] if position else gifts
 
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)
-        job, dues = context.job, context.means.dues
-        # Paid before the throw, since a stop could come between it and the pick-up.
-        before, due = Counter((await context.body.observe()).inventory), dues.to(job.origin)
-        drawn = due & (Counter(self._gifts) - +job.gathered)
-        dues.note(job.origin, due - drawn)
-        job.gathered.update(drawn)
-        is_done = False
-        try:
-            for item, count in self._gifts.items():
-                if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
-                    return outcome
-            is_done = True
-        finally:
-            # The gate accounts for a call that is verified.
-            if not is_done:
-                kept = Counter((await context.body.observe()).inventory if context.body.connected else {})
-                thrown = Counter(self._gifts) & (before - kept)
-                job.gathered.subtract(thrown + (drawn - thrown))
-                dues.note(job.origin, due - (drawn & thrown))
+        if self._to not in ("", player):
+            raise Ended(Status.FAILED, "unknown_player", f"{self._to} is not online")
+        for item, count in self._gifts.items():
+            if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
+                return outcome
         detail = f"gave {spoken_counts(self._gifts)} to {player}"
         return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})

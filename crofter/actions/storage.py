@@ -1,5 +1,6 @@
 """Chests and barrels."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -18,7 +19,7 @@ from crofter.game import traits
 from crofter.game.almanac import spoken_counts
 from crofter.game.recipes import Choice
 from crofter.rails.containers import halves
-from crofter.rails.intents import Intent, Open, Travel
+from crofter.rails.intents import Intent, LeaveBehind, Open, Travel
 from crofter.rails.site import Site
 from crofter.store.chests import Contents
 
@@ -164,10 +165,22 @@ class Deposit(_Transfer):
 
     verb = "deposit"
 
-    async def run(self, context: Context) -> Outcome:
-        wanted, moved = Counter[str](), Counter[str]()
+    async def intents(self, context: Context) -> list[Intent]:
+        intents = await super().intents(context)
+        # What it lacks is told when it runs, after whatever the rails have to say of the chest.
+        with contextlib.suppress(Ended):
+            intents += _leaving(await self._wanted(context))
+        return intents
+
+    async def _wanted(self, context: Context) -> Counter[str]:
+        wanted = Counter[str]()
         for share in self._shares:
             wanted.update(await from_inventory(context, share.word, share.count))
+        return wanted
+
+    async def run(self, context: Context) -> Outcome:
+        wanted, moved = await self._wanted(context), Counter[str]()
+        await context.judge(_leaving(wanted))
         async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
             moved.update(seen["moved"])
             if moved == wanted:
@@ -177,6 +190,10 @@ class Deposit(_Transfer):
             return self._setback
         detail = f"there was no room for {spoken_counts(wanted - moved)}"
         return Outcome(Status.FAILED, "chest_full", detail, {"spent": dict(moved)})
+
+
+def _leaving(items: Counter[str]) -> list[Intent]:
+    return [LeaveBehind(item, count, "in a chest") for item, count in items.items()]
 
 
 class Withdraw(_Transfer):

@@ -11,7 +11,7 @@ from crofter.actions.survey import survey
 from crofter.actions.touching import out_of_sight, touch
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
-from crofter.rails.intents import Break, Intent, Travel
+from crofter.rails.intents import Break, Intent, Travel, UseUp
 
 ITEMS_LAST_SECONDS = 300
 
@@ -27,10 +27,12 @@ class Eat(Action):
     async def intents(self, context: Context) -> list[Intent]:
         if self.item:
             await context.body.check_name("item", self.item)
-        return []
+        return [UseUp(self.item, 1, "to eat it")] if self.item else []
 
     async def run(self, context: Context) -> Outcome:
-        return await context.work("eat", item=self.item)
+        seen = await context.body.observe()
+        spared = set() if context.is_owners else seen.inventory.keys() - await context.spare(seen.plain)
+        return await context.work("eat", item=self.item, spared=sorted(spared))
 
 
 class Equip(Action):

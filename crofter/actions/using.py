@@ -15,7 +15,7 @@ from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.husbandry import BREEDING_FOODS, YIELDS_TO
-from crofter.rails.intents import Animal, Intent, Put, Tend, Travel
+from crofter.rails.intents import Animal, Intent, Put, Tend, Travel, UseUp
 from crofter.rails.site import Site
 
 ANIMAL_WITHIN = 32
@@ -50,7 +50,7 @@ class Use(MaybeAtBlock):
         item = await self._item(context)
         if self.at:
             return [Travel(Position(*self.at)), _on_block(self.at, item, await site_at(context, self.at))]
-        return (await self._herd(context, item).choose())[1][1:]
+        return [*(await self._herd(context, item).choose())[1][1:], UseUp(item, 1, f"on a {self.animal}")]
 
     async def run(self, context: Context) -> Outcome:
         item = await self._item(context)

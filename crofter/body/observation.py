@@ -41,11 +41,15 @@ class Observation(BaseModel, frozen=True):
     def is_morning(self) -> bool:
         return self.time_of_day < NOON
 
+    def exact_name(self, name: str) -> str:
+        """That of the player who is online under this name, or failing that under it in other capitals."""
+        alike = (exact for exact in self.players if exact.lower() == name.lower())
+        return name if name in self.players else next(alike, name)
+
     def find_player(self, name: str) -> tuple[str, Position]:
         """The player's exact name and position. Raises `Ended` unless they are in sight."""
-        for exact, position in self.players.items():
-            if exact.lower() == name.lower():
-                if position is None:
-                    raise Ended(Status.FAILED, "player_not_visible", f"I can't see {exact}; give me coordinates")
-                return exact, position
-        raise Ended(Status.FAILED, "unknown_player", f"{name} is not online{did_you_mean(name, self.players)}")
+        if (exact := self.exact_name(name)) not in self.players:
+            raise Ended(Status.FAILED, "unknown_player", f"{name} is not online{did_you_mean(name, self.players)}")
+        if (position := self.players[exact]) is None:
+            raise Ended(Status.FAILED, "player_not_visible", f"I can't see {exact}; give me coordinates")
+        return exact, position

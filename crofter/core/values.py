@@ -15,6 +15,8 @@ MISCALLS = ("bad_arguments", "unknown_action")
 """The reasons for which a call was not even understood."""
 IDLE = "idle"
 """The surface of the work that nobody is waiting for."""
+OPERATOR = "operator"
+"""The operator's name off the game. It is the same at every door, so that no chosen name passes for a player's."""
 
 
 class Position(NamedTuple):
@@ -96,6 +98,12 @@ class Origin:
     def is_from(self, who: str, *, verified: bool) -> bool:
         """Whether this is the same player. A name from display text never passes for one from a packet."""
         return self.who == who and (self.verified or not verified)
+
+    def is_named(self, player: str) -> bool:
+        """Whether that exact name is theirs. Alex and alex can be two players, so case counts unless the name was
+        typed into the address book or read from display text."""
+        is_loose = self.is_off_game_operator or not self.verified
+        return self.who == player or (is_loose and self.who.lower() == player.lower())
 
     def to_json(self) -> Json:
         return {**asdict(self), "rank": self.rank.name.lower()}

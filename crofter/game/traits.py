@@ -117,11 +117,19 @@ USABLE = _any_of(
 """A click on one of these would use it, not place against it."""
 DESTRUCTIVE = _any_of(r"tnt|(soul_)?fire|lava\w*|end_crystal|respawn_anchor|wither_(rose|skeleton_skull)")
 """Placed, it burns, blows up or summons something."""
-PRECIOUS = _any_of(
+VALUABLE = _any_of(
     ORE,
-    r"(raw_)?(iron|gold|diamond|emerald|netherite|lapis)_block|ancient_debris|beacon|conduit|\w*shulker_box",
-    r"\w*anvil|enchanting_table|ender_chest|dragon_egg",
+    r"(raw_)?(diamond|emerald|netherite|gold|golden|iron|chainmail)(_\w+)?|ancient_debris|lapis_(lazuli|block)",
+    r"(\w+_)?(anvil|bucket|compass|minecart|piston|rail)|\w+_weighted_pressure_plate|shears|shield|flint_and_steel",
+    r"hopper|cauldron|crafter|crossbow|clock|blast_furnace|smithing_table|stonecutter|jukebox|enchanting_table",
+    r"lodestone|bell|beacon|nether_star|conduit|heart_of_the_sea|nautilus_shell|echo_shard|(wet_)?sponge",
+    r"elytra|totem_of_undying|trident|mace|heavy_core|saddle|name_tag|(ominous_)?trial_key|(dragon|sniffer)_egg",
+    r"ender_(pearl|eye|chest)|blaze_rod|breeze_rod|\w*shulker_(box|shell)|enchanted_\w+|experience_bottle",
+    r"\w+_smithing_template|music_disc_\w+|\w+_(head|skull)",
 )
+"""Hard to come by, or made of what is. Anything that is named, enchanted or filled is guarded like these."""
+OUTLASTS_USE = _any_of(r"(water_|milk_)?bucket|shears")
+"""Using it leaves the bot with the tool, or with the empty bucket."""
 NOT_IN_SURVIVAL = _any_of(
     r"bedrock|barrier|light|\w*command_block|structure_\w+|jigsaw|(trial_)?spawner|vault|end_portal_frame",
     r"budding_amethyst|reinforced_deepslate|infested_\w+|petrified_oak_slab|test_\w+|player_head|frogspawn",

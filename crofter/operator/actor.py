@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 
-from crofter.core.values import Origin, Rank
-
-WHO = "operator"
-"""The operator's name in the game. It is the same at every door, so that no chosen name passes for a player's."""
+from crofter.core.values import OPERATOR, Origin, Rank
 
 
 @dataclass(frozen=True)
 class Actor:
     surface: str
     """`cli`, `terminal`, `page`, `api`, `telegram`, `pi` or `mcp`."""
-    name: str = WHO
+    name: str = OPERATOR
     """What they call themselves there."""
     account: str = ""
     """What the surface vouches for, such as `telegram:12345`."""
@@ -27,4 +24,4 @@ class Actor:
         return f"{self.name} ({self.account or self.surface})"
 
     def origin(self, words: str = "") -> Origin:
-        return Origin(self.surface, self.player or WHO, Rank.OPERATOR, words, account=self.account)
+        return Origin(self.surface, self.player or OPERATOR, Rank.OPERATOR, words, account=self.account)

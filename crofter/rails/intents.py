@@ -41,6 +41,26 @@ class HandOver:
     count: int
     is_special: bool = False
     """Whether one of them is named or enchanted, or has things in it."""
+    exactly: str = ""
+    """The name of the player who would get them, where `player` has it in other capitals."""
+
+
+@dataclass(frozen=True)
+class LeaveBehind:
+    """Placing or storing. No chest has a lock, so whoever asked can take it afterwards."""
+
+    item: str
+    count: int
+    where: str = "standing"
+    is_carried: bool = True
+
+
+@dataclass(frozen=True)
+class UseUp:
+    item: str
+    count: int
+    purpose: str
+    """Such as "to craft diamond_hoe"."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +122,8 @@ class Tend:
     site: Site
 
 
-Intent = Travel | Break | Put | HandOver | Open | Take | ThrowAway | LieDown | Kill | Tend
+Loss = HandOver | ThrowAway | LeaveBehind | UseUp
+Intent = Travel | Break | Put | Loss | Open | Take | LieDown | Kill | Tend
 
 
 @dataclass(frozen=True)
@@ -117,9 +138,15 @@ class Situation:
     areas: tuple[Area, ...] = ()
     """Those of the dimension that the bot is in."""
     approved: str | None = None
-    """The `would_have` of the one doubt that the operator has lifted."""
+    """The `would_have` of the escalation that the operator has approved."""
     due: Mapping[str, int] = field(default_factory=dict)
     """What earlier jobs gathered for the one who asked. It may be handed to them, and not thrown away."""
+    released: Mapping[str, int] = field(default_factory=dict)
+    """Valuables that the root job may use up or leave behind, though they were not gathered."""
+    carried: Mapping[str, int] = field(default_factory=dict)
+    special: Mapping[str, int] = field(default_factory=dict)
+    """The part of what is carried that is named or enchanted, or has things in it."""
+    own_name: str = ""
 
 
 @dataclass(frozen=True)

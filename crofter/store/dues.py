@@ -18,6 +18,8 @@ LASTS = timedelta(days=1)
 class _Due(BaseModel, frozen=True):
     ts: AwareDatetime
     items: dict[str, int]
+    exact: bool = False
+    """Earlier releases filed a name in small letters."""
 
 
 class Dues:
@@ -26,10 +28,11 @@ class Dues:
         self._clock = clock
 
     def to(self, origin: Origin) -> Counter[str]:
-        due = self._dues.get(origin.label.lower())
+        earlier = self._dues.get(origin.label.lower())
+        due = self._dues.get(origin.label) or (earlier if earlier and not earlier.exact else None)
         return Counter(due.items if due and self._clock.now() - due.ts < LASTS else {})
 
     def note(self, origin: Origin, items: Mapping[str, int]) -> None:
         """All that is now due to them."""
         if (due := +Counter(items)) != self.to(origin):
-            self._dues.note({"to": origin.label.lower(), "items": dict(due)})
+            self._dues.note({"to": origin.label, "items": dict(due), "exact": True})

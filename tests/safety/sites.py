@@ -1,6 +1,7 @@
 """Small worlds on paper, for the rails: flat ground with its top at y 63, and whatever a test adds."""
 
 from crofter.core.boxes import Box
+from crofter.core.effects import Gained, Spent
 from crofter.core.rules import Rules
 from crofter.core.values import Origin, Position, Rank
 from crofter.rails.intents import Break, Put, Situation
@@ -35,6 +36,11 @@ def site(blocks=(), **known):
 
 def situation(rank=Rank.SUMMONS, margin=3, **more):
     return Situation(Origin("chat", "Alex", rank), Rules(build_margin=margin), Position(0, 64, 0), 500, {}, **more)
+
+
+def crafting(item, count, **spent):
+    """The effects of a craft."""
+    return [*(Spent(*each, "crafting") for each in spent.items()), Gained(item, count, "crafted")]
 
 
 def verdict(intent, **more):

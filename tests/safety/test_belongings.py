@@ -3,10 +3,11 @@
 import pytest
 
 from crofter.actions.jobs import Job
+from crofter.core.effects import Gained
 from crofter.core.values import Call, Position
 from crofter.rails.intents import Animal, Kill, LieDown, Open, Take, Tend
 from crofter.rails.site import Block
-from tests.safety.sites import box, site, situation, verdict
+from tests.safety.sites import box, crafting, site, situation, verdict
 
 HERE = (0, 64, 0)
 
@@ -76,7 +77,7 @@ def test_it_picks_up_what_the_requester_dropped_and_nothing_by_a_build():
 
 def test_what_is_crafted_counts_as_gathered_only_when_its_ingredients_do():
     job = Job(Call("skill"), situation().origin, "now")
-    job.account_for({"oak_log": 1}, {})
-    job.account_for({"oak_planks": 4}, {"oak_log": 1})
-    job.account_for({"diamond_block": 1}, {"diamond": 9})
+    job.account_for([Gained("oak_log", 1, "dug", "oak_log")])
+    job.account_for(crafting("oak_planks", 4, oak_log=1))
+    job.account_for(crafting("diamond_block", 1, diamond=9))
     assert +job.gathered == {"oak_planks": 4}

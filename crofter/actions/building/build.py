@@ -17,10 +17,10 @@ from crofter.building.shapes import bounds, shifted
 from crofter.building.states import Blocks
 from crofter.core.boxes import Box, moved, spoken
 from crofter.core.tasks import in_heavy_thread
-from crofter.core.values import Effect, Ended, Json, Outcome, Rank, Status
+from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game import traits
 from crofter.game.almanac import spoken_counts
-from crofter.rails.intents import HandOver, Intent
+from crofter.rails.intents import Intent, LeaveBehind
 
 ALL_MISSING = "missing"
 _LONGEST_NAME = 40
@@ -96,6 +96,11 @@ class _Request(Action):
         self._cannot_have(await Supplies(context).unobtainable(undertaking.work.bill, look=look) | self._impossible)
         return undertaking if len(self._wanted) == size else await self._undertake(context)
 
+    def _valuables(self) -> list[Intent]:
+        """Whoever asked can mine what was built."""
+        items = Counter(state.item for state in self._wanted.values() if not state.is_second_part)
+        return [LeaveBehind(item, count) for item, count in sorted(items.items()) if traits.VALUABLE.fullmatch(item)]
+
     def _cannot(self) -> Json:
         counts = Counter(state.item for state in self._wanted.values())
         return {item: {"count": counts[item], "why": why} for item, why in sorted(self._impossible.items())}
@@ -124,17 +129,11 @@ class Build(_Request):
         box = await self._draw(context)
         if "harmful" in self._impossible.values():
             self._refuse_the_impossible()
-        await context.judge([*(trips := trips_to(box)), *self._gifts(context)])
+        await context.judge(trips := trips_to(box))
         if not await is_in_sight(context.means, box):
-            return trips
+            return [*trips, *self._valuables()]
         self._undertaking = await self._undertake(context)
-        return [*trips, *await self._undertaking.intents()]
-
-    def _gifts(self, context: Context) -> list[Intent]:
-        """Whoever asked can mine what was built, so precious blocks are as good as given to them."""
-        origin = context.job.origin
-        precious = Counter(state.item for state in self._wanted.values() if traits.PRECIOUS.fullmatch(state.item))
-        return [HandOver(origin.who, *most) for most in precious.most_common(1) if origin.rank is Rank.SUMMONS]
+        return [*trips, *self._valuables(), *await self._undertaking.intents()]
 
     async def run(self, context: Context) -> Outcome:
         if not self._undertaking:
@@ -166,7 +165,7 @@ class PlanBuild(_Request):
 
         box = await self._draw(context)
         undertaking = await self._undertake_what_it_can(context, None, look=False)
-        objection = await context.objection([*trips_to(box), *await undertaking.intents()])
+        objection = await context.objection([*trips_to(box), *self._valuables(), *await undertaking.intents()])
         plan, bill, carried = undertaking.plan, undertaking.work.bill, (await context.body.observe()).plain
         missing = +(Counter(bill) - Counter(carried))
         png = await in_heavy_thread(picture_of, plan, undertaking.ground.catalogue, bill)

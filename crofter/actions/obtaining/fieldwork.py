@@ -62,11 +62,9 @@ class Fieldwork:
         dimension = (await context.body.observe()).dimension
 
         def follow(event: Event) -> None:
-            if event.kind not in ("touching", "gathered", "landing") or event.data["job"] != context.job.id:
+            if event.kind not in ("touching", "landing") or event.data["job"] != context.job.id:
                 return
-            if event.kind == "gathered":
-                context.job.gathered[event.data["item"]] += event.data["count"]
-            elif event.kind == "landing":
+            if event.kind == "landing":
                 at = cell_of(event.data["at"])
                 context.means.workings.reach(cell_of(event.data["mouth"] or at), at, event.data["heading"])
             # A dig out of sand that has buried it is another job's, and is judged there.

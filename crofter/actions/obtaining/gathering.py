@@ -136,7 +136,6 @@ class Gatherer:
         if objection := await context.objection((await herd.choose())[1]):
             return Outcome(Status.REFUSED, objection.reason, objection.detail)
         outcome = await herd.work_on_one("hunt")
-        context.job.gathered.update(outcome.evidence.get("picked_up", {}))
         context.note("fieldwork", work="hunt", **outcome.to_json())
         return outcome
 

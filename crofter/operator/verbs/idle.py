@@ -5,10 +5,9 @@ from typing import Literal
 
 from crofter.actions.places import OVERWORLD
 from crofter.actions.plots import CROFT
-from crofter.core.values import IDLE, Call, Ended, Json
+from crofter.core.values import IDLE, OPERATOR, Call, Ended, Json
 from crofter.mind.idle import ladder
 from crofter.mind.idle.lot import take_stock
-from crofter.operator.actor import WHO
 from crofter.operator.errand import Errand, verb
 from crofter.store.places import NamedPlace
 
@@ -45,9 +44,9 @@ async def resettle(errand: Errand, /) -> Json:
     """Gives up the base, which stays standing. The bot finds a new site near wherever it then is."""
     means = errand.bot.gate.means
     if (owner := means.jobs.owner) and owner.origin.surface == IDLE:
-        await owner.cancel(WHO)
+        await owner.cancel(OPERATOR)
     means.base.leave()
-    means.places.write(NamedPlace(name=CROFT, dimension=OVERWORLD, position=None, by=WHO))
+    means.places.write(NamedPlace(name=CROFT, dimension=OVERWORLD, position=None, by=OPERATOR))
     return await retry_idle(errand)
 
 

@@ -3,8 +3,7 @@
 from crofter.actions.jobs import Job
 from crofter.actions.registry import parameters, summary, usage
 from crofter.actions.self_test import run_self_test
-from crofter.core.values import Call, Json
-from crofter.operator.actor import WHO
+from crofter.core.values import OPERATOR, Call, Json
 from crofter.operator.errand import Errand, verb
 from crofter.store.controls import Driver
 
@@ -48,7 +47,7 @@ async def jobs(errand: Errand, /, id: str | None = None) -> Json | list[Json]:
 @verb(live=True)
 async def cancel(errand: Errand, /, id: str) -> Json:
     job = errand.bot.gate.means.jobs.get(id)
-    await job.cancel(WHO)
+    await job.cancel(OPERATOR)
     return job.to_json()
 
 
@@ -69,7 +68,7 @@ async def driver(errand: Errand, /, driver: Driver | None = None) -> Json:
     """Hands the body over, if a driver is named, and says how the controls stand."""
     jobs = errand.bot.gate.means.jobs
     if driver:
-        await jobs.set_driver(driver, WHO)
+        await jobs.set_driver(driver, OPERATOR)
     return {**jobs.controls.to_json(), "job": jobs.owner.to_json() if jobs.owner else None}
 
 

@@ -3,8 +3,7 @@
 import contextlib
 
 from crofter.body.profiles import Whereabouts
-from crofter.core.values import Ended, Json
-from crofter.operator.actor import WHO
+from crofter.core.values import OPERATOR, Ended, Json
 from crofter.operator.bot import Bot
 from crofter.operator.errand import Errand, verb
 
@@ -45,7 +44,7 @@ async def join(errand: Errand, /, profile: str | None = None) -> Json:
 @verb(live=True)
 async def leave(errand: Errand, /) -> Json:
     _remember(errand.bot, None, away=True)
-    await errand.bot.gate.means.jobs.cancel_all(WHO)
+    await errand.bot.gate.means.jobs.cancel_all(OPERATOR)
     return (await errand.bot.presence.leave()).to_json()
 
 
