@@ -64,4 +64,4 @@ function isDecoy(bot, { x, y, z }, state) {
 /** What a false block is taken for. @param {number} y */
 const rockAt = (y) => (y < 0 ? 'deepslate' : 'stone')
 
-module.exports = { isDecoy, rockAt }
+module.exports = { isDecoy, rockAt, traitsOf }

@@ -2,6 +2,7 @@
 const { Vec3 } = require('vec3')
 const { isDecoy } = require('./decoys')
 const { is } = require('./facts')
+const { showUnseen } = require('./ground_watch')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {{x: number, z: number, radius: number}} Square */
@@ -59,6 +60,7 @@ function groundOf(bot, x, z) {
  * @param {Bot} bot @param {Square & {names: string[], lowest: number}} request
  */
 async function findAny(bot, { x, z, radius, names, lowest }) {
+  showUnseen(bot, [{ from: [x - radius, lowest, z - radius], to: [x + radius, lowest, z + radius] }])
   const ids = new Set(names.map((name) => bot.registry.blocksByName[name].id))
   /** @param {number} state */
   const matches = (state) => ids.has(bot.registry.blocksByStateId[state]?.id)

@@ -6,6 +6,7 @@ const { chart } = require('./charting')
 const { catalogue } = require('./building/catalogue')
 const { listDrops } = require('./drops')
 const { findBlocks, hiddenAmong } = require('./finding')
+const { showGround } = require('./ground_watch')
 const { inventoryCounts, specialCounts } = require('./hands')
 const { face } = require('./hearing')
 const { kit } = require('./items/tools')
@@ -74,6 +75,7 @@ const queries = {
   kit,
   whereabouts,
   survey,
+  show_ground: showGround,
   permit: grantPermit,
 }
 

@@ -76,7 +76,7 @@ function reportChanges(bot) {
 
 /** @param {Bot} bot @param {Emit} emit */
 function senseBlockChanges(bot, emit) {
-  /** @type {{dimension: string, changes: Change[], missed: number} | undefined} */
+  /** @type {{dimension: string, changes: Change[]} | undefined} */
   let batch
   function flush() {
     if (batch) emit('blocks_changed', batch)
@@ -86,19 +86,19 @@ function senseBlockChanges(bot, emit) {
   bot.on('respawn', flush)
   bot.on('blockUpdate', (before, after) => {
     if (!before || !after || before.type === after.type) return
+    if (batch?.changes.length === LARGEST_BATCH) flush()
     if (!batch) setTimeout(flush, BATCH_MS)
-    batch ??= { dimension: bot.game.dimension, changes: [], missed: 0 }
-    if (batch.changes.length >= LARGEST_BATCH) {
-      batch.missed++
-      return
-    }
+    batch ??= { dimension: bot.game.dimension, changes: [] }
     const near = Object.values(bot.players)
       .filter(({ entity }) => entity && entity !== bot.entity && entity.position.distanceTo(after.position) <= REACH)
       .map(({ username }) => username)
     const unwatched =
       after.position.distanceTo(bot.entity.position) > SURELY_SHOWN - REACH &&
       Object.values(bot.players).some(({ username, entity }) => !entity && PLAYER_NAME.test(username))
-    const [below, above] = [-1, 1].map((dy) => bot.blockAt(after.position.offset(0, dy, 0), false)?.name)
+    // Only a block that may have been placed is judged by its neighbours.
+    const [below, above] = (near.length || unwatched ? [-1, 1] : []).map(
+      (dy) => bot.blockAt(after.position.offset(0, dy, 0), false)?.name,
+    )
     const position = after.position.toArray()
     batch.changes.push({ position, before: before.name, after: after.name, below, above, near, unwatched })
   })

@@ -3,6 +3,7 @@ const { Vec3 } = require('vec3')
 const { isBystander } = require('./creatures')
 const { isDecoy, rockAt } = require('./decoys')
 const { is } = require('./facts')
+const { showUnseen } = require('./ground_watch')
 const { rounded } = require('./outcome')
 const { reportChanges } = require('./senses')
 
@@ -22,6 +23,7 @@ const ENTITIES_WITHIN = 48
 function survey(bot, { at, boxes }) {
   // What Python remembers must be as new as what it is about to see.
   reportChanges(bot)
+  showUnseen(bot, boxes)
   /** @type {({name: string, solid: boolean, properties: object, hidden?: boolean} | null)[]} */
   const palette = [null]
   /** By state, or by the name of hidden rock. @type {Map<number | string, number>} */

@@ -6,6 +6,7 @@ from crofter.actions.action import Means
 from crofter.actions.building.blueprints import Blueprints
 from crofter.actions.building.descending import climb_down
 from crofter.actions.building.recovering import Recovery
+from crofter.actions.catching_up import CatchingUp
 from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Jobs
@@ -69,6 +70,7 @@ from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.projects import Projects
+from crofter.store.seen_ground import SeenGround
 from crofter.store.turns import Turns
 from crofter.store.workings import Workings
 
@@ -120,6 +122,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         means.chests.follow,
         partial(_record, journal),
         Witness(means.ledger, means.placements, clock).follow,
+        CatchingUp(body, means.ledger, means.placements, SeenGround(state / "ground.sqlite"), journal).follow,
         Denials(means.areas, clock, means.ledger).follow,
         mind.listen,
         Reflexes(gate, journal).follow,

@@ -38,7 +38,7 @@ class Witness:
             if nature.same_block(change.before, change.after):
                 continue
             edit = self._ledger.awaited
-            if edit and edit.dimension == dimension and _answers(change, edit):
+            if edit and edit.dimension == dimension and answers(change, edit):
                 self._ledger.done(edit, change.at, change.before, change.after)
                 self._placements.note(dimension, change.at, None)
                 continue
@@ -56,7 +56,7 @@ class Witness:
         return bool(was_false) and change.after in known
 
 
-def _answers(change: Change, edit: Edit) -> bool:
+def answers(change: Change, edit: Edit) -> bool:
     if edit.item is None:
         return (change.at, change.before) == (edit.at, edit.before)
     reach = 1 if traits.TWO_HIGH.fullmatch(edit.item) or traits.BED.fullmatch(edit.item) else 0

@@ -5,7 +5,7 @@ A listener takes the kind that it wants: `if hurt := Hurt.of(event): ...`.
 
 from typing import ClassVar, Self
 
-from pydantic import BaseModel
+from pydantic import Base64Bytes, BaseModel
 
 from crofter.core.boxes import Cell
 from crofter.core.values import Event
@@ -80,13 +80,31 @@ class BlockChange(BaseModel, frozen=True):
 
 
 class BlocksChanged(Sensed, frozen=True):
-    """A quarter of a second's changes of one block into another, the bot's own included."""
+    """Up to a quarter of a second's changes of one block into another, the bot's own included. None is left out."""
 
     kind = "blocks_changed"
     dimension: str
     changes: tuple[BlockChange, ...]
-    missed: int
-    """How many more there were than fit in one batch."""
+
+
+class ChunkSeen(BaseModel, frozen=True):
+    """`store/seen_ground.py` says what the fields mean."""
+
+    x: int
+    z: int
+    watched: bool
+    """Whether every change since it was last shown has been told as it happened."""
+    bottom: int
+    names: tuple[str, ...]
+    cells: Base64Bytes
+
+
+class GroundSeen(Sensed, frozen=True):
+    """Chunks that have arrived or changed. They come only after `show_ground`; `bridge/ground_watch.js` makes them."""
+
+    kind = "ground_seen"
+    dimension: str
+    chunks: tuple[ChunkSeen, ...]
 
 
 SENSES = {each.kind: each for each in (Died, PlayerDied, PlayerJoined, PlayerLeft, Hurt, PickedUp, BlocksChanged)}

@@ -1,19 +1,22 @@
 """Records of what has already happened wait in memory while the disk is full, and are written once it is not."""
 
+import contextlib
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import lines, modes
 from crofter.store.disk import CannotWrite
 
 MOST_WAITING = 20_000
 """For each file. Beyond it the oldest goes."""
 
 _waiting: dict[Path, deque[Callable[[], None]]] = {}
+_dropped = Counter[Path]()
+_signs: set[Path] = set()
 
 
 def note(path: Path, record: Json, *, sync: bool = True) -> None:
@@ -34,6 +37,36 @@ def waits_in(folder: Path) -> bool:
     return any(path.is_relative_to(folder) for path in _waiting)
 
 
+def is_whole(path: Path) -> bool:
+    """Whether the file has all that was noted for it."""
+    return path not in _waiting and not _dropped[path]
+
+
+def count_waiting() -> int:
+    return sum(map(len, _waiting.values()))
+
+
+def count_dropped() -> int:
+    return _dropped.total()
+
+
+def signal_with(sign: Path) -> bool:
+    """From now on that empty file, for which even a full disk has room, exists while records wait.
+
+    Says whether an earlier run left it, and so ended with records that were never written.
+    """
+    was_left = sign not in _signs and sign.exists()
+    _signs.add(sign)
+    _signal()
+    return was_left
+
+
+def _signal() -> None:
+    for sign in _signs:
+        with contextlib.suppress(OSError):
+            sign.touch(modes.FILE) if _waiting else sign.unlink(missing_ok=True)
+
+
 def retry() -> None:
     for path in list(_waiting):
         try:
@@ -43,13 +76,19 @@ def retry() -> None:
 
 
 def _write_or_wait(path: Path, write: Callable[[], None]) -> None:
-    is_news = not _waiting
-    _waiting.setdefault(path, deque(maxlen=MOST_WAITING)).append(write)
+    if path in _waiting:
+        _dropped[path] += len(_waiting[path]) == _waiting[path].maxlen
+        _waiting[path].append(write)
+        with contextlib.suppress(CannotWrite):
+            _flush(path)
+        return
     try:
-        _flush(path)
+        write()
     except CannotWrite as error:
-        if is_news:
+        _waiting[path] = deque([write], maxlen=MOST_WAITING)
+        if len(_waiting) == 1:
             logging.getLogger(__name__).warning("%s", error)
+            _signal()
 
 
 def _flush(path: Path) -> None:
@@ -57,4 +96,5 @@ def _flush(path: Path) -> None:
     while writes:
         writes[0]()
         writes.popleft()
-    _waiting.pop(path, None)
+    if _waiting.pop(path, None) is not None and not _waiting:
+        _signal()

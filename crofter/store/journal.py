@@ -17,6 +17,10 @@ from crofter.store import backlog, disk, lines
 RETRY_SECONDS = 10
 _DISK_FULL = "I cannot write to state/, so I take no work until you free some space or mend its permissions."
 _DISK_CLEAR = "I can write to state/ again, and am back at work."
+_LOST = (
+    "{} could not be written to state/, and are lost. I compare the ground with my last record of it, "
+    "so a block that someone placed meanwhile is still safe."
+)
 _DAY = re.compile(r"\d{4}-[01]\d-[0-3]\d\.jsonl")
 
 
@@ -50,8 +54,10 @@ class Journal:
         return backlog.waits_in(self._folder)
 
     async def keep_up(self) -> None:
-        """Until it is cancelled. Writes what waits, and tells the operator when the disk fills and when it clears."""
-        was_behind = False
+        """Until it is cancelled. Writes what waits, and tells the operator of a full disk and what it has cost."""
+        was_behind, dropped = False, backlog.count_dropped()
+        if backlog.signal_with(self._folder.with_name("behind")):
+            self._tell_of_loss("The last records before I stopped")
         try:
             while True:
                 await self._clock.sleep(RETRY_SECONDS)
@@ -59,8 +65,16 @@ class Journal:
                 if self.is_behind != was_behind:
                     was_behind = self.is_behind
                     self.note("tell_operator", topic="disk", text=_DISK_FULL if was_behind else _DISK_CLEAR)
+                if not was_behind and backlog.count_dropped() > dropped:
+                    self._tell_of_loss(f"{backlog.count_dropped() - dropped} records")
+                    dropped = backlog.count_dropped()
         finally:
             backlog.retry()
+            if waiting := backlog.count_waiting():
+                self._tell_of_loss(f"The last {waiting} records")
+
+    def _tell_of_loss(self, which: str) -> None:
+        self.note("tell_operator", topic="disk", text=_LOST.format(which))
 
     def recent(self, days: int = 2, **having: object) -> Iterator[Json]:
         """The records of the last days that have any, oldest first. Naming one field's value is much quicker."""

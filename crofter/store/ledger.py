@@ -13,9 +13,9 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.values import Event, Json
-from crofter.store import backlog
+from crofter.store import backlog, lines
 from crofter.store.cells import Cells
-from crofter.store.digest import Digest
+from crofter.store.digest import LONGEST_TAIL, Digest
 from crofter.store.ledger_index import UNDO as UNDO
 from crofter.store.ledger_index import LedgerIndex
 
@@ -77,6 +77,20 @@ class Ledger:
     def awaited(self) -> Edit | None:
         """The edit that the server may be about to show."""
         return self._intended if self._clock.monotonic() - self._touched < ANSWER_SECONDS else None
+
+    @property
+    def unanswered(self) -> Edit | None:
+        """The last edit, if a crash or a lost connection may have kept its answer from the bot."""
+        return self._intended or self._left_open
+
+    @cached_property
+    def _left_open(self) -> Edit | None:
+        tail = lines.read(self._path, start=max(0, lines.end_of_last(self._path) - LONGEST_TAIL))
+        edits = [record for record in tail if record.get("stage") in ("intended", "done")]
+        return Edit.from_record(edits[-1]) if edits and edits[-1]["stage"] == "intended" else None
+
+    def is_saved(self) -> bool:
+        return backlog.is_whole(self._path)
 
     def intend(self, edit: Edit) -> None:
         """Raises `CannotWrite` rather than let the edit happen unrecorded."""

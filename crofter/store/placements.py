@@ -1,11 +1,11 @@
-"""Blocks that look natural, but that the bot saw someone place."""
+"""Blocks that look natural, but that the bot saw someone place, or found where it had seen none."""
 
 from functools import cached_property
 from pathlib import Path
 
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
-from crofter.store import backlog
+from crofter.store import backlog, disk
 from crofter.store.cells import Cells
 from crofter.store.digest import Digest, last_by
 
@@ -15,6 +15,7 @@ class Placements:
         self.digest = Digest(path, last_by("dimension", "position", unless_none="block"))
         self._path = path
         self._clock = clock
+        self._is_flushed = True
 
     @cached_property
     def standing(self) -> Cells:
@@ -30,3 +31,11 @@ class Placements:
             self.standing.put(dimension, at, block)
             record = {"ts": self._clock.stamp(), "dimension": dimension, "position": at, "block": block}
             backlog.note(self._path, record, sync=False)
+            self._is_flushed = False
+
+    def is_saved(self) -> bool:
+        """Whether all that was noted would outlast a power cut. It does what it can to that end."""
+        if not self._is_flushed and backlog.is_whole(self._path):
+            disk.flush(self._path)
+            self._is_flushed = True
+        return self._is_flushed

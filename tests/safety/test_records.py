@@ -66,7 +66,7 @@ def test_a_block_is_its_own_only_after_an_intent_that_the_server_answered(tmp_pa
 
     def owner_after(witness, before, after):
         change = {"position": HERE, "before": before, "after": after, "near": ["Alex"]}
-        witness.follow(Event("blocks_changed", {"dimension": "overworld", "changes": [change], "missed": 0}))
+        witness.follow(Event("blocks_changed", {"dimension": "overworld", "changes": [change]}))
         return started()[0].holdings.own.get("overworld", HERE)
 
     edit = Edit("job", "overworld", HERE, "air", "dirt")
