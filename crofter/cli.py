@@ -222,12 +222,17 @@ def evaluate(surface: Surface, model: str | None, kind: str | None, limit: int |
     """Score the model on stock chat situations, at one call each. Nothing happens in the game."""
     import asyncio
 
+    from crofter.core.presets import known_prices
     from crofter.core.settings import load_settings
     from crofter.doctor import evaluating
     from crofter.operator.views import evaluation
 
     home, progress = Home.find(), Console(stderr=True, highlight=False) if surface.as_json else surface.console
-    settings, _ = load_settings(home.env_file, {**os.environ, **({"MODEL": model} if model else {})})
+    named = {"MODEL": model} if model else {}
+    # The prices in `.env` are another model's.
+    if model and (prices := known_prices(model)):
+        named["MODEL_PRICES"] = "{}/{}".format(*prices)
+    settings, _ = load_settings(home.env_file, {**os.environ, **named})
     work = evaluating.evaluate(
         home, settings, kind, limit, lambda each: progress.print(evaluation.result(each), soft_wrap=True)
     )

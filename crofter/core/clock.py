@@ -1,8 +1,20 @@
 """The one clock. In a fast practice world it runs `speed` times as fast as the wall clock."""
 
 import asyncio
+import functools
+import sys
 import time
+import uuid
 from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+
+class RealTime(NamedTuple):
+    wall: datetime
+    boot: str
+    uptime: float
+    """Seconds that nobody can set, sleep included. Two readings compare only if they are of one `boot`."""
 
 
 class Clock:
@@ -19,6 +31,17 @@ class Clock:
         gained = (time.monotonic() - self._began) * (self.speed - 1)
         return datetime.fromtimestamp(time.time() + gained).astimezone()
 
+    def real(self) -> RealTime:
+        """For what a fast world must not make faster, such as the bill."""
+        if sys.platform == "linux":
+            uptime = time.clock_gettime(time.CLOCK_BOOTTIME)
+        elif sys.platform == "darwin":
+            # There `time.monotonic` stands still while the machine sleeps.
+            uptime = time.clock_gettime(time.CLOCK_MONOTONIC)
+        else:
+            uptime = time.monotonic()
+        return RealTime(datetime.now().astimezone(), _boot(), uptime)
+
     def stamp(self) -> str:
         return self.now().isoformat(timespec="milliseconds")
 
@@ -33,3 +56,12 @@ class Clock:
     def wall_timeout(seconds: float) -> asyncio.Timeout:
         """A deadline on work that a fast world does not make faster, such as starting a process."""
         return asyncio.timeout(seconds)
+
+
+@functools.cache
+def _boot() -> str:
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text("ascii").strip()
+    except OSError:
+        # Each process then counts as a start of the machine.
+        return uuid.uuid4().hex

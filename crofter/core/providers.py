@@ -1,33 +1,20 @@
-"""Where models are served: the presets of `init`, and which model the settings name for which work."""
+"""Where models are served, and which model the settings name for which work."""
 
 import re
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from crofter.core.errors import UsageError
+from crofter.core.presets import OPENAI_URL, PRESETS, known_prices, preset_at, usual_model
 from crofter.core.settings import Effort, Prices, Settings
 
-OPENAI_URL = "https://api.openai.com/v1"
+USUAL_DAILY_COST = 1.0
 CHAT_EFFORT: Effort = "low"
 DRAFT_EFFORT: Effort = "medium"
 # Earlier releases wrote the first into `.env`. Once a model is gone, the provider no longer says what became of it.
 _SHUT_DOWN = re.compile(r"(openai/)?gpt-5-(mini|nano)(-2025-08-07)?")
 
 Role = Literal["main", "draft", "fallback"]
-
-
-class Preset(NamedTuple):
-    url: str
-    model: str
-
-
-PRESETS = {
-    "openai": Preset(OPENAI_URL, "gpt-6-luna"),
-    "openrouter": Preset("https://openrouter.ai/api/v1", "openai/gpt-6-luna"),
-    "ollama": Preset("http://127.0.0.1:11434/v1", "qwen3:8b"),
-    # Its server answers with the one model that it has loaded, whatever the name.
-    "llama.cpp": Preset("http://127.0.0.1:8080/v1", "local"),
-}
 
 
 def preset_settings(name: str) -> dict[str, str]:
@@ -67,7 +54,7 @@ class Provider:
     @property
     def another_model(self) -> str:
         """The remedy for a model that is gone."""
-        preset = _preset_at(self.url)
+        preset = preset_at(self.url)
         if preset is PRESETS["ollama"]:
             return f"run `ollama pull {self.model}`, or set {self.names.model} to one that `ollama list` shows"
         example = f", such as {preset.model}" if preset and preset.model != self.model else ""
@@ -93,11 +80,11 @@ def efforts(settings: Settings) -> tuple[Effort | None, Effort | None]:
 def providers(settings: Settings) -> dict[Role, Provider]:
     """Those that are set."""
     main_url = settings.openai_base_url or OPENAI_URL
-    preset = _preset_at(main_url) or PRESETS["openai"]
+    model = settings.model or usual_model(main_url)
     main_key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else None
     output, timeout = settings.model_output, settings.model_timeout_seconds
     names = Names("OPENAI_BASE_URL", "OPENAI_API_KEY", "MODEL")
-    main = Provider(settings.model or preset.model, main_url, main_key, settings.model_prices, output, timeout, names)
+    main = Provider(model, main_url, main_key, settings.model_prices or known_prices(model), output, timeout, names)
     found: dict[Role, Provider] = {"main": main}
     for role in ("draft", "fallback"):
         model, url, key, prices = (
@@ -108,9 +95,13 @@ def providers(settings: Settings) -> dict[Role, Provider]:
         key = key.get_secret_value() if key else None if elsewhere else main_key
         names = Names(*(f"{role.upper()}_{name}" for name in ("BASE_URL", "API_KEY", "MODEL")))
         if model:
+            prices = prices or known_prices(model)
             found[role] = Provider(model, url or main_url, key, prices, "auto" if elsewhere else output, timeout, names)
     return found
 
 
-def _preset_at(url: str) -> Preset | None:
-    return next((each for each in PRESETS.values() if each.url == url.rstrip("/")), None)
+def cost_limit(settings: Settings) -> float | None:
+    """The most money for a day. With no price known, there is none to count."""
+    if (limit := settings.daily_model_cost) is None:
+        return USUAL_DAILY_COST if any(each.prices for each in providers(settings).values()) else None
+    return None if limit == "none" else limit

@@ -22,6 +22,7 @@ from crofter.core.address import DEFAULT_PORT, Address, check_host, split_port
 from crofter.core.documents import explain, read_text, refuse_misnamed
 from crofter.core.env_file import assignments, fault_in, is_near_miss, swallowed
 from crofter.core.errors import UsageError, did_you_mean
+from crofter.core.presets import known_prices, usual_model
 
 PRACTICE = "practice"
 DEFAULT_PROFILE = "default"
@@ -60,6 +61,12 @@ def _refuse_separators(number: object) -> object:
 def _read_hour(hour: object) -> object:
     if not re.fullmatch(r"off|[01]?[0-9]|2[0-3]", text := str(hour).lower()):
         raise ValueError("write an hour from 0 to 23, or off")
+    return text
+
+
+def _read_cost(cost: object) -> object:
+    if not re.fullmatch(r"none|\d*\.?\d+", text := str(_refuse_separators(cost)).lower()):
+        raise ValueError("write an amount, such as 0.50, or none for no limit")
     return text
 
 
@@ -106,7 +113,7 @@ class Settings(BaseModel):
     fallback_model_prices: Prices | None = None
     daily_model_calls: Whole = Field(1000, ge=0)
     daily_model_tokens: Whole = Field(2_500_000, ge=0)
-    daily_model_cost: Amount | None = Field(None, ge=0)
+    daily_model_cost: Annotated[float | Literal["none"] | None, BeforeValidator(_read_cost)] = None
     player_share_percent: float = Field(25, gt=0, le=100)
     chat_language: Annotated[str, BeforeValidator(str.lower)] = Field("en", pattern=r"^[a-z_-]{2,12}$")
     operator_usernames: Annotated[Names, AfterValidator(_check_players)] = ()
@@ -149,9 +156,14 @@ class Settings(BaseModel):
 
     @field_validator("daily_model_cost")
     @classmethod
-    def _check_prices(cls, cost: float, info: ValidationInfo) -> float:
-        in_use = ["model", *(name for name in ("draft_model", "fallback_model") if info.data.get(name))]
-        if unpriced := [f"{name.upper()}_PRICES" for name in in_use if not info.data.get(f"{name}_prices")]:
+    def _check_prices(cls, cost: float | str, info: ValidationInfo) -> float | str:
+        given = {**info.data, "model": info.data.get("model") or usual_model(info.data.get("openai_base_url"))}
+        unpriced = [
+            f"{name.upper()}_PRICES"
+            for name in ("model", "draft_model", "fallback_model")
+            if given.get(name) and not (given.get(f"{name}_prices") or known_prices(given[name]))
+        ]
+        if unpriced and cost != "none":
             raise ValueError(f"money can be counted only with prices; set {' and '.join(unpriced)}, such as 0.10/0.50")
         return cost
 

@@ -1,4 +1,4 @@
-"""Sets an evaluation up: the home's own prompts and skills, with none of its memory, budget or fallback."""
+"""Sets an evaluation up: the home's own prompts and skills, and its budget, with none of its memory and no fallback."""
 
 import tempfile
 import time
@@ -11,18 +11,9 @@ from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Json
-from crofter.mind.budget import Budget
 from crofter.mind.evaluation import Evaluation, Situations, score
 from crofter.mind.model import Model
 from crofter.store.journal import Journal
-
-# The number of situations is what bounds an evaluation.
-_UNBOUNDED = {
-    "daily_model_calls": 10**6,
-    "daily_model_tokens": 10**12,
-    "daily_model_cost": None,
-    "fallback_model": None,
-}
 
 
 async def evaluate(
@@ -39,17 +30,19 @@ async def evaluate(
     chosen = [pair for pair in chain(*zip_longest(*kinds)) if pair][:limit]
     await bot.library.refresh()
     with tempfile.TemporaryDirectory() as folder:
-        settings = settings.model_copy(update=_UNBOUNDED)
-        budget, journal = (
-            Budget(Path(folder, "budget.json"), settings, clock),
-            Journal(Path(folder), clock, bot.secrets),
-        )
-        model = Model(settings, journal, bot.secrets, bot.prompts, budget, clock)
+        settings = settings.model_copy(update={"fallback_model": None})
+        journal = Journal(Path(folder), clock, bot.secrets)
+        model = Model(settings, journal, bot.secrets, bot.prompts, bot.mind.budget, clock)
         await model.warm_up()
         results, began = [], time.monotonic()
         async for result in Evaluation(model, bot.mind.briefing, bot.gate, bot.prompts).run(stock.facts, chosen):
             tell(result)
             results.append(result)
-        used = {key: budget.to_json()[key] for key in ("calls", "tokens", "cost")}
+        calls = list(journal.recent(kind="model_usage"))
+    used = {
+        "calls": len(calls),
+        "tokens": sum(each["input_tokens"] + each["output_tokens"] for each in calls),
+        "cost": sum(each["cost"] or 0 for each in calls),
+    }
     asked = {"model": model.name, "how": str(model.main.answered or "not asked")}
     return {**asked, "seconds": round(time.monotonic() - began, 1), **used, **score(results)}

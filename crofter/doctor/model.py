@@ -11,11 +11,13 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.providers import Provider
 from crofter.core.settings import Settings
+from crofter.core.values import Json
 from crofter.doctor.finding import Finding
 from crofter.learning import api
 from crofter.mind.catalog import list_models
 from crofter.mind.endpoint import Endpoint
-from crofter.mind.model import Model, ModelUnavailable
+from crofter.mind.model import Model, ModelUnavailable, OverBudget
+from crofter.operator.views.why import spending
 
 MODEL_WALL_SECONDS = 90
 _READY = {
@@ -36,8 +38,9 @@ async def check_model(home: Home, settings: Settings) -> AsyncIterator[Finding]:
         yield Finding("model", "warning", "None is set up, so the bot knows only summons and !commands", remedy)
         return
     model = bot.mind.thinking.model
+    yield _check_budget(model, bot.mind.budget.to_json(), settings)
     yield (acting := await _check_acting(model, bot.prompts))
-    answering = [model.main] if acting.passed else []
+    answering = [model.main] if acting.passed and model.main.answered else []
     for role, endpoint in model.endpoints.items():
         if endpoint is model.main:
             continue
@@ -57,12 +60,24 @@ async def check_model(home: Home, settings: Settings) -> AsyncIterator[Finding]:
         )
 
 
+def _check_budget(model: Model, budget: Json, settings: Settings) -> Finding:
+    today = f"Today: {spending(budget)}"
+    hosted = [each.provider for each in model.endpoints.values() if not each.provider.is_local]
+    if (unpriced := [each for each in hosted if not each.prices]) and settings.daily_model_cost != "none":
+        detail = f"{today}. No money is counted for {' and '.join(each.model for each in unpriced)}"
+        names = " and ".join(f"{each.names.model}_PRICES" for each in unpriced)
+        return Finding("budget", "warning", detail, f"set {names}, such as 0.10/0.50")
+    return Finding("budget", "ok", today)
+
+
 async def _check_acting(model: Model, prompts: Prompts) -> Finding:
     try:
         async with Clock.wall_timeout(MODEL_WALL_SECONDS):
             reply = await model.reply("doctor", [("user", prompts.phrase("doctor.model"))], [_READY])
     except TimeoutError:
         return Finding("model", "failed", f"{model.name} did not answer within {MODEL_WALL_SECONDS} s", _SETTINGS)
+    except OverBudget as error:
+        return Finding.of("model", f"It was not asked. {error}", "raise that limit, or try again tomorrow", "warning")
     except CrofterError as error:
         return Finding.of("model", error, _SETTINGS)
     if model.problem:

@@ -1,13 +1,16 @@
-"""Puts each request to a model, retries included, to the budget and into the journal."""
+"""Puts each HTTP request to a model, retries and redirects included, to the budget and into the journal."""
 
-from contextlib import AbstractContextManager
+import time
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from crofter.core.errors import CrofterError
 from crofter.core.providers import Provider
-from crofter.mind.budget import Budget, Spending
-from crofter.mind.question import Question, Usage
+from crofter.mind.budget import Budget, Charge, Refused, Spending
+from crofter.mind.question import Usage
 from crofter.store.journal import Journal
+
+NOTHING = Usage(0, 0)
 
 
 class ModelUnavailable(CrofterError):
@@ -29,25 +32,59 @@ class Account:
     purpose: str
     payer: str | None
 
-    def held(self, question: Question) -> AbstractContextManager[None]:
-        """For the time of one request. Raises `OverBudget`."""
-        wanted = self._spending(question.tokens, 0)
-        if limit := self.budget.exceeded(None, wanted):
-            message = f"Today's model budget is spent ({limit})."
-            if self.budget.stop(limit):
-                text = f"{message} Until midnight the bot lives on reflexes, chores, !commands and plain summons."
-                self.journal.note("tell_operator", topic="budget", text=text)
-            raise OverBudget(message)
-        if self.payer and (limit := self.budget.exceeded(self.payer, wanted)):
-            raise OverBudget(f"Today's share of {limit} is spent for {self.payer}.", self.payer)
-        return self.budget.held(self.payer, wanted)
 
-    def charge(self, usage: Usage) -> None:
-        spent = self._spending(usage.input_tokens, usage.output_tokens)
-        self.budget.charge(self.payer, spent)
-        used = {**vars(usage), "seconds": round(usage.seconds, 3), "cost": spent.cost if self.provider.prices else None}
-        self.journal.note("model_usage", purpose=self.purpose, model=self.provider.model, who=self.payer, **used)
+class Meter:
+    """Counts the HTTP requests that the client library makes of one call. Each stays at `most` unless it is settled."""
 
-    def _spending(self, sent: int, received: int) -> Spending:
-        price_in, price_out = self.provider.prices or (0, 0)
+    def __init__(self, account: Account, most: Usage) -> None:
+        self.refusal: OverBudget | None = None
+        """Kept here, since the library wraps whatever its transport raises."""
+        self._account = account
+        self._most = most
+        self._open: Charge | None = None
+        self._began = 0.0
+
+    def charge(self) -> None:
+        """Before each request. Raises `OverBudget`."""
+        self.settle(self._most)
+        account = self._account
+        try:
+            self._open = account.budget.charge(account.payer, self._spending(self._most))
+        except Refused as refused:
+            if refused.is_news:
+                text = f"{refused} Meanwhile the bot lives on reflexes, chores, !commands and plain summons."
+                account.journal.note("tell_operator", topic="budget", text=text)
+            self.refusal = OverBudget(str(refused), refused.payer)
+            raise self.refusal from None
+        self._began = time.monotonic()
+
+    def refund(self) -> None:
+        """Only for a request that never left."""
+        if self._open:
+            self._account.budget.settle(self._open, Spending())
+            self._open = None
+
+    def settle(self, usage: Usage | None) -> None:
+        """None when nothing says what it used: the provider may have done the whole of the work, and may bill it."""
+        if not self._open:
+            return
+        account, usage = self._account, usage or self._most
+        spent, charge, self._open = self._spending(usage), self._open, None
+        account.budget.settle(charge, spent)
+        used = {
+            **vars(usage),
+            "seconds": round(time.monotonic() - self._began, 3),
+            "cost": spent.cost if account.provider.prices else None,
+        }
+        account.journal.note(
+            "model_usage", purpose=account.purpose, model=account.provider.model, who=account.payer, **used
+        )
+
+    def _spending(self, usage: Usage) -> Spending:
+        price_in, price_out = self._account.provider.prices or (0, 0)
+        sent, received = usage.input_tokens, usage.output_tokens
         return Spending(calls=1, tokens=sent + received, cost=(sent * price_in + received * price_out) / 1e6)
+
+
+METER: ContextVar[Meter] = ContextVar("meter")
+"""That of the call under way. Without one, the transport sends nothing."""

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
-from urllib.parse import urlsplit
 
 from crofter.core.errors import CrofterError
+from crofter.core.proxies import by_way_of, http_proxy
 
 WALL_SECONDS = 10
 # No list says what a model is for, so its name must.
@@ -36,7 +36,7 @@ async def list_models(url: str, key: str | None) -> list[Listed]:
         async with (
             aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=WALL_SECONDS)) as session,
             # aiohttp would show the session's own headers to the proxy, key and all.
-            session.get(f"{url.rstrip('/')}/models", headers=headers, proxy=_proxy_for(url)) as response,
+            session.get(f"{url.rstrip('/')}/models", headers=headers, proxy=http_proxy(url)) as response,
         ):
             if not response.ok:
                 raise CrofterError("it refuses the key" if response.status == 401 else f"it sent {response.status}")
@@ -44,23 +44,13 @@ async def list_models(url: str, key: str | None) -> list[Listed]:
         # Together sends a bare list, and Ollama null when nothing is pulled.
         found = [_read(each) for each in (body if isinstance(body, list) else body["data"] or ())]
     except (aiohttp.ClientError, TimeoutError):
-        raise CrofterError("it does not answer") from None
+        raise CrofterError(f"it does not answer{by_way_of(url)}") from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CrofterError("its answer is no list of models") from None
     # A name goes to the terminal and into `.env`.
     return sorted(
         (each for each in found if re.fullmatch(r"[\w./:@+~-]{1,200}", each.name)), key=lambda each: -each.created
     )
-
-
-def _proxy_for(url: str) -> str | None:
-    """The one that chat goes through. aiohttp's `trust_env` also reads `.netrc`, and then refuses to send the key."""
-    from urllib.request import getproxies, proxy_bypass
-
-    address, proxies = urlsplit(url), getproxies()
-    if not (proxy := proxies.get(address.scheme) or proxies.get("all")) or proxy_bypass(address.netloc):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _read(model: dict[str, Any]) -> Listed:

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import httpx2
 from langchain_core.language_models import LanguageModelInput
 from langchain_core.outputs import ChatResult
 from langchain_openai import ChatOpenAI
@@ -10,6 +11,7 @@ from pydantic import BaseModel, SecretStr
 
 from crofter.core.providers import Provider
 from crofter.core.values import Json
+from crofter.mind.transport import MeteredTransport
 
 
 class _Lenient(ChatOpenAI):
@@ -52,6 +54,12 @@ def connect(provider: Provider, responses_api: bool) -> ChatOpenAI:
         api_key=SecretStr(provider.key or "none"),
         # The endpoint keeps the deadline and decides what is tried again.
         max_retries=0,
+        http_async_client=httpx2.AsyncClient(
+            transport=MeteredTransport(), timeout=None, follow_redirects=True, max_redirects=3
+        ),
+        # Never used, but the library's own would read the proxy settings, and raise at some.
+        http_client=httpx2.Client(transport=httpx2.BaseTransport()),
+        openai_proxy=None,
         # Left unset, the model's name would decide, though few addresses serve that API.
         use_responses_api=responses_api,
         # That API keeps each request unless told not to. Chat completions keep none, and Gemini refuses the field.

@@ -1,8 +1,9 @@
 """The form in which one endpoint takes requests. It begins as the provider's usual one, and gives way to refusals."""
 
 import base64
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from crofter.core.prompts import Prompts
@@ -11,8 +12,11 @@ from crofter.core.settings import Effort
 from crofter.core.values import Json
 from crofter.mind import json_mode
 from crofter.mind.effort import Efforts
-from crofter.mind.question import Question
+from crofter.mind.question import Question, Usage
 from crofter.mind.troubles import Kind, Trouble
+
+# Generous allowances for what no text shows: a provider's own framing of a request, and a picture.
+_FRAMING_TOKENS, _PICTURE_TOKENS = 256, 20_000
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,12 @@ class Dialect:
             self._as_json = True
         elif sent.schema and (trouble.kind is Kind.SCHEMA or "schema" in str(trouble).lower()):
             self._schema = "strict" if sent.schema == "exact" and "strict" in str(trouble) else None
+
+    def most_usage(self, question: Question, form: Form) -> Usage:
+        """No token is shorter than a byte."""
+        text = json.dumps(self.body(replace(question, images=()), form), ensure_ascii=False)
+        sent = len(text.encode(errors="replace")) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(question.images)
+        return Usage(sent, question.most_tokens, estimated=True)
 
     def body(self, question: Question, form: Form) -> Body:
         options: Json = {form.length_key: question.most_tokens}

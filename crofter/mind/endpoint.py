@@ -10,14 +10,15 @@ from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.providers import Provider
 from crofter.core.tasks import load_aside
-from crofter.mind.account import Account
+from crofter.mind.account import METER, NOTHING, Account, Meter
 from crofter.mind.dialect import Dialect, Form
 from crofter.mind.notices import Notices
-from crofter.mind.question import Question, Usage, guess_tokens
+from crofter.mind.question import Question, Usage
 from crofter.mind.replies import Reply, read_reply
 from crofter.mind.troubles import Kind, Trouble, diagnose
 
 if TYPE_CHECKING:
+    from langchain_core.messages import AIMessage
     from langchain_openai import ChatOpenAI
 
 # These are wall seconds: a fast practice world does not make a provider faster.
@@ -69,19 +70,15 @@ class Endpoint:
         """Goes on while refusals show a way, and once after a passing fault. Also returns what was asked in the end."""
         waited, wanted, refused = False, question.effort, list[tuple[Question, Form, Trouble]]()
         while True:
-            form, began = self._dialect.form(question), time.monotonic()
+            form = self._dialect.form(question)
             try:
-                with account.held(question):
-                    reply = await self._post(question, form, account)
+                reply = await self._post(question, form, account)
                 break
             except Trouble as trouble:
                 refused.insert(0, (question, form, trouble))
                 question = self._mended(question, form, trouble)
             form = self._dialect.form(question)
             if not (known := next((why for *request, why in refused if request == [question, form]), None)):
-                # A prompt that was cut has been answered, and so charged.
-                if refused[0][2].kind is not Kind.PROMPT_CUT:
-                    account.charge(Usage(0, 0, estimated=False, seconds=time.monotonic() - began))
                 continue
             if known.kind not in (Kind.PASSING, Kind.RATE_LIMIT):
                 raise known
@@ -122,19 +119,32 @@ class Endpoint:
         return self._clients[responses_api]
 
     async def _post(self, question: Question, form: Form, account: Account) -> Reply:
+        meter, usage = Meter(account, self._dialect.most_usage(question, form)), None
+        metering = METER.set(meter)
+        try:
+            answer = await self._invoke(question, form)
+            usage = _reported(answer)
+        except Trouble as trouble:
+            usage = NOTHING if trouble.is_unbilled else None
+            raise meter.refusal or trouble from None
+        finally:
+            METER.reset(metering)
+            meter.settle(usage)
+        self.is_own_server |= answer.response_metadata.get("system_fingerprint") == "fp_ollama"
+        if usage and self.is_own_server and _was_cut(question, usage.input_tokens):
+            raise Trouble(Kind.PROMPT_CUT, f"its server cut it to {usage.input_tokens:,} tokens")
+        return read_reply(answer, may_call=bool(question.tools), as_json=form.as_json)
+
+    async def _invoke(self, question: Question, form: Form) -> "AIMessage":
         client, body = await self._client(responses_api=form.responses_api), self._dialect.body(question, form)
-        model, began = client.bind_tools(body.tools) if body.tools else client, time.monotonic()
+        model = client.bind_tools(body.tools) if body.tools else client
         self._slow_under_way += question.slow
         behind_slow = self._slow_under_way > 0
         try:
             async with Clock.wall_timeout(self.provider.timeout):
                 # As `extra_body`, the options go out as they are and the client does not parse the reply for us.
-                answer = await model.ainvoke(body.messages, extra_body=body.options)
-        except (TimeoutError, asyncio.CancelledError) as ended:
-            # The provider may well finish it, and bill it.
-            account.charge(Usage(question.tokens, 0, estimated=True, seconds=time.monotonic() - began))
-            if not isinstance(ended, TimeoutError):
-                raise
+                return await model.ainvoke(body.messages, extra_body=body.options)
+        except TimeoutError:
             trouble = Trouble(Kind.TIMEOUT, f"no answer in {self.provider.timeout:g} s", wait=REST_SECONDS)
             # A local server may take one request at a time, so chat that waited behind a draft proves nothing either.
             self._rest(trouble, spare_chat=behind_slow or self._slow_under_way > 0)
@@ -144,14 +154,13 @@ class Endpoint:
             raise diagnose(error, has_images=bool(question.images)) from None
         finally:
             self._slow_under_way -= question.slow
-        usage, seconds = answer.usage_metadata, time.monotonic() - began
-        guessed = question.tokens, guess_tokens(f"{answer.text}{answer.tool_calls}{answer.invalid_tool_calls}")
-        sent, received = (usage["input_tokens"], usage["output_tokens"]) if usage else guessed
-        account.charge(Usage(sent, received, estimated=not usage, seconds=seconds))
-        self.is_own_server |= answer.response_metadata.get("system_fingerprint") == "fp_ollama"
-        if usage and self.is_own_server and _was_cut(question, sent):
-            raise Trouble(Kind.PROMPT_CUT, f"its server cut it to {sent:,} tokens")
-        return read_reply(answer, may_call=bool(question.tools), as_json=form.as_json)
+
+
+def _reported(answer: "AIMessage") -> Usage | None:
+    if not (usage := answer.usage_metadata) or (sent := usage["input_tokens"]) <= 0:
+        return None
+    # Some providers count thoughts only in the total, in either API.
+    return Usage(sent, max(usage["output_tokens"], usage["total_tokens"] - sent, 0))
 
 
 def _was_cut(question: Question, read: int) -> bool:

@@ -32,8 +32,8 @@ class Question:
 class Usage:
     input_tokens: int
     output_tokens: int
-    estimated: bool
-    seconds: float
+    estimated: bool = False
+    """Whether it is the most that the request could use, for want of the provider's count."""
 
 
 def guess_tokens(text: str) -> int:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import Any
 
 from crofter.core.providers import Provider
+from crofter.core.proxies import UnusableProxy, by_way_of
 
 DAILY_LIMIT_REST_SECONDS = 900
 
@@ -27,6 +28,7 @@ class Kind(Enum):
     SCHEMA = auto()
     TIMEOUT = auto()
     PROMPT_CUT = auto()
+    PROXY = auto()
     PASSING = auto()
     OTHER = auto()
 
@@ -78,9 +80,19 @@ class Trouble(Exception):
         """Whether the endpoint is up, and it was this request that it would not take."""
         return self.status in (400, 413, 415, 422)
 
+    @property
+    def is_unbilled(self) -> bool:
+        """Whether the request was plainly turned away. Behind any other error, the model may have done the work."""
+        if self.status == 500:
+            # llama.cpp refuses tools and pictures so.
+            return self.kind is not Kind.PASSING
+        return self.status in (501, 503, 529) or (self.status in range(400, 499) and self.status != 408)
+
 
 def diagnose(error: Exception, *, has_images: bool) -> Trouble:
     """`error` is whatever the client library raised. An error that came with status 200 is its first argument."""
+    if unusable := next((each for each in (error, error.__cause__) if isinstance(each, UnusableProxy)), None):
+        return Trouble(Kind.PROXY, str(unusable))
     body = _unwrapped(getattr(error, "body", None) or next(iter(error.args), None))
     cause = _words(body) or str(error) or type(error).__name__
     # Codes and details tell more than the message: Gemini's rate limit has the words of OpenAI's empty account.
@@ -105,6 +117,10 @@ def explain(trouble: Trouble, provider: Provider, cause: str) -> str:
     names, slow = provider.names, "lower MODEL_REASONING or DRAFT_REASONING"
     if trouble.kind is Kind.NO_MODEL and (notice := provider.shutdown_notice):
         return notice
+    if trouble.kind is Kind.PROXY:
+        return f"The model {provider.model} cannot be reached: {cause}."
+    if trouble.kind in (Kind.PASSING, Kind.TIMEOUT, Kind.OTHER):
+        cause += by_way_of(provider.url)
     fault, remedy = {
         Kind.KEY: ("does not take the key", f"check {names.url} and {names.key}"),
         Kind.NO_CREDIT: ("is out of credit", "add credit at the provider, or raise the account's spending limit there"),

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from crofter.core.errors import CrofterError, UsageError
-from crofter.core.providers import PRESETS, Provider, preset_settings, providers
+from crofter.core.presets import PRESETS
+from crofter.core.providers import Provider, preset_settings, providers
 from crofter.core.settings import load_settings
 from crofter.mind.catalog import list_models
 from crofter.operator.telegram.interview import ask_about_telegram

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from crofter.core.clock import Clock
+from crofter.core.clock import Clock, RealTime
 from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
@@ -19,12 +19,18 @@ class SteppedClock(Clock):
     """Moves only when a test moves it."""
 
     seconds = 0
+    wrong_by = 0
+    """How far the calendar has jumped."""
+    boot = "first"
 
     def monotonic(self):
         return self.seconds
 
     def now(self):
-        return datetime(2030, 5, 1, 12).astimezone() + timedelta(seconds=self.seconds)
+        return datetime(2030, 5, 1, 12).astimezone() + timedelta(seconds=self.seconds + self.wrong_by)
+
+    def real(self):
+        return RealTime(self.now(), self.boot, self.seconds)
 
 
 def model_at(folder, endpoint, clock=None, **settings):

@@ -111,7 +111,7 @@ async def test_a_provider_that_throttles_or_hangs_is_left_alone(tmp_path, endpoi
         with pytest.raises(ModelUnavailable, match="no answer in" if trouble == "hang" else "slow down"):
             await model.reply("turn", HELLO, TOOLS)
     assert len(endpoint.requests) <= 1
-    assert len(noted(journal, "model_usage")) == (trouble == "hang")
+    assert len(noted(journal, "model_usage")) == 1
 
 
 async def test_the_request_gives_way_to_what_the_endpoint_cannot_take(tmp_path, endpoint):
@@ -141,7 +141,7 @@ async def test_drafts_go_to_the_stronger_model_and_the_fallback_stands_in(tmp_pa
         endpoint.on("hello", 500)
         spare.on("hello", calls("goto", x=1))
         assert await model.reply("turn", HELLO, TOOLS) == GOES
-    assert [each["model"] for each in noted(journal, "model_usage")] == ["strong", "spare"]
+    assert [each["model"] for each in noted(journal, "model_usage")] == ["strong", "main", "main", "spare"]
     assert "main did not answer" in model.problem
     keys = providers(load_settings(tmp_path / ".env", {**named, "OPENAI_API_KEY": "the-real-key"})[0])
     assert (keys["draft"].key, keys["fallback"].key) == ("the-real-key", None)
@@ -149,7 +149,8 @@ async def test_drafts_go_to_the_stronger_model_and_the_fallback_stands_in(tmp_pa
 
 @pytest.mark.parametrize(
     "limit",
-    [{"DAILY_MODEL_CALLS": 3}, {"DAILY_MODEL_TOKENS": 330}, {"DAILY_MODEL_COST": 0.36, "MODEL_PRICES": "1000/2000"}],
+    # A request uses 110 tokens, and might use about 2,440.
+    [{"DAILY_MODEL_CALLS": 3}, {"DAILY_MODEL_TOKENS": 2720}, {"DAILY_MODEL_COST": 4.79, "MODEL_PRICES": "1000/2000"}],
 )
 async def test_each_limit_holds_across_restarts_until_the_next_day(tmp_path, endpoint, limit):
     clock, answered = SteppedClock(), 0

@@ -43,11 +43,13 @@ async def test_a_model_scores_for_exactly_the_situations_that_it_gets_right(home
     for line, reply in wrong.items():
         model.on(f"> {line}\n", reply)
     model.on_check("house is ready", "HOLD")
-    score = (await home.cli("evaluate", "--json", DAILY_MODEL_CALLS="1")).json
+    score = (await home.cli("evaluate", "--json")).json
     assert {result["line"] for result in score["results"] if not result["passed"]} == wrong.keys()
     assert 100 <= score["of"] == len(model.turns) < score["calls"] == len(model.requests)
     assert (len(score["kinds"]), set(score["languages"])) == (6, {"en", "ru"})
     assert not home.journal()
+    stopped = await home.cli("evaluate", DAILY_MODEL_CALLS=str(score["calls"] + 2))
+    assert (stopped.status, "budget is spent" in stopped.err, len(model.requests)) == (1, True, score["calls"] + 2)
 
 
 @pytest.mark.world(speed=8)

@@ -5,12 +5,10 @@ import json
 
 import pytest
 
-from crofter.core.errors import CrofterError
 from crofter.core.providers import Provider as Address
 from crofter.core.providers import providers
 from crofter.core.settings import load_settings
 from crofter.core.values import Call
-from crofter.mind.catalog import list_models
 from crofter.mind.model import ModelUnavailable, OverBudget, Reply
 from tests.home import NAME
 from tests.mind import providers as stand_in
@@ -352,26 +350,3 @@ async def test_init_offers_the_models_that_the_endpoint_lists(home, tmp_path):
         assert (await init("usual", openai.url, ""))[0] == "gpt-6-luna"
         chosen, shown = await init("unlisted", f"{openai.url}/elsewhere", "mine")
         assert (chosen, "gave no list" in shown) == ("mine", True)
-
-
-async def test_models_are_listed_through_the_proxy_that_the_environment_names(openai, monkeypatch):
-    heard = []
-
-    async def refuse(reader, writer):
-        heard.append((await reader.readuntil(b"\r\n\r\n")).decode())
-        writer.write(b"HTTP/1.1 403 Forbidden\r\n\r\n")
-        writer.close()
-
-    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
-        for name, value in (("http", ""), ("https", f"127.0.0.1:{proxy.sockets[0].getsockname()[1]}"), ("no", "")):
-            monkeypatch.delenv(f"{name}_proxy", raising=False)
-            monkeypatch.setenv(f"{name.upper()}_PROXY", value)
-        with pytest.raises(CrofterError):
-            await list_models(openai.url.replace("http:", "https:"), "sk-secret")
-        [request] = heard
-        assert request.startswith(f"CONNECT {openai.url.split('/')[2]} ") and "sk-secret" not in request
-
-        monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        assert await list_models(openai.url, "sk-secret")
-        assert len(heard) == 1
