@@ -66,6 +66,7 @@ from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
 from crofter.store.memory import Memory
 from crofter.store.notes import Notes
+from crofter.store.operators import Operators
 from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
@@ -95,7 +96,12 @@ def assemble(home: Home, settings: Settings) -> Bot:
     briefing, budget = Briefing(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
     model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
     thinking = Thinking(model, briefing, gate, prompts) if model else None
-    mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets))
+    operators = Operators(
+        settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
+    )
+    mind = Mind(
+        gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets), operators
+    )
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
     desk = Desk(library, gate.registry, settings)
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)

@@ -1,13 +1,17 @@
-"""Anyone can close an area to the bot. It holds at once, until the operator says no."""
+"""Anyone can close the land that they stand on to the bot. It holds at once, until the operator says no."""
 
 import contextlib
 
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Coordinate
+from crofter.actions.places import HOME, known_places
 from crofter.body.body import Body
+from crofter.body.observation import Observation
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended, Event, Outcome, Status
+from crofter.rails.intents import Refusal
+from crofter.rails.keepouts import judge_keepout
 from crofter.store.areas import Area, Areas
 
 WIDEST = 64
@@ -31,9 +35,12 @@ class Keepout(Action):
         if self.x is not None and self.z is not None:
             box = Box.column(self.x, self.z, self.radius)
         elif origin.in_game and self.x is None and self.z is None:
-            box = Box.column(*cell_of(seen.find_player(origin.who)[1])[::2], self.radius)
+            # One who is out of sight is refused below.
+            box = Box.column(*cell_of(seen.players.get(origin.who) or seen.position)[::2], self.radius)
         else:
             raise Ended(Status.REFUSED, "bad_arguments", "give x and z")
+        if not origin.is_off_game_operator:
+            box = _as_allowed(context, box, seen)
         why, asked = f"{origin.who} asked me to keep out", None
         if origin.in_game:
             asked = means.escalations.raise_one(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
@@ -43,6 +50,18 @@ class Keepout(Action):
         if asked:
             return Outcome(Status.ESCALATED, "kept_out", str(box), {"area": area.id, "escalation": asked})
         return Outcome(Status.VERIFIED, "kept_out", f"will keep out of {box}", {"area": area.id})
+
+
+def _as_allowed(context: Context, box: Box, seen: Observation) -> Box:
+    """Raises `Ended` when a player may close none of it."""
+    means, speaker = context.means, seen.players.get(context.job.origin.who)
+    home, grounds = known_places(means, seen).get(HOME), means.base.grounds(seen.dimension)
+    homes = [*([Box.between(home, home)] if home else []), *([grounds] if grounds else [])]
+    closed = [area.box for area in means.areas.all() if area.forbid == "entry" and area.dimension == seen.dimension]
+    allowed = judge_keepout(box, cell_of(speaker) if speaker else None, homes, closed, cell_of(seen.position))
+    if isinstance(allowed, Refusal):
+        raise Ended(Status.REFUSED, allowed.reason, allowed.detail)
+    return allowed
 
 
 def keep_body_out(body: Body, areas: Areas) -> None:

@@ -11,7 +11,7 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.listeners import Listeners
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
-from crofter.core.values import Call, Ended, Event, Origin, Rank
+from crofter.core.values import OPERATOR, Call, Ended, Event, Origin, Rank
 from crofter.learning.library import Library
 from crofter.mind import commands
 from crofter.mind.backlog import Backlog
@@ -23,6 +23,7 @@ from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
 from crofter.mind.thinking import Thinking
 from crofter.store.journal import Journal
+from crofter.store.operators import Operators
 from crofter.store.turns import Turns
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Mind:
         journal: Journal,
         budget: Budget,
         turns: Turns,
+        operators: Operators,
     ) -> None:
         self.thinking = thinking
         self.briefing = briefing
@@ -51,6 +53,7 @@ class Mind:
         self._gate = gate
         self._body = gate.means.body
         self._library = library
+        self._operators = operators
         self._prompts = prompts
         self._journal = journal
         self._backlog = Backlog(gate.means.clock)
@@ -80,11 +83,12 @@ class Mind:
         if event.kind != "heard":
             return
         heard = Heard(**event.data)
-        operators = {name.lower() for name in self._gate.means.settings.operator_usernames}
-        rank = Rank.OPERATOR if heard.verified and heard.speaker.lower() in operators else Rank.SUMMONS
+        rank = Rank.OPERATOR if heard.verified and self._operators.include(heard.speaker, heard.uuid) else Rank.SUMMONS
+        # Records have the operator under this name, and a player who takes it must not pass for them.
+        verified = heard.verified and heard.speaker != OPERATOR
         words = f"* {heard.speaker} {heard.text}" if heard.emote else heard.text
         surface = "whisper" if heard.private else PUBLIC
-        origin = Origin(surface, heard.speaker, rank, words, heard.verified, uuid=heard.uuid)
+        origin = Origin(surface, heard.speaker, rank, words, verified, uuid=heard.uuid)
         if not self._gate.means.jobs.owner:
             self._body.face(heard.speaker)
         self.hear(origin, lambda text: self._body.outbox.say(text, origin.audience))

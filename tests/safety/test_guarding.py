@@ -175,13 +175,18 @@ async def test_listed_areas_and_a_keepout_hold_until_the_operator_lifts_them(wor
         assert not (-6 <= x < 7 and 6 <= z < 13)
     assert await trip == ("verified", "arrived")
 
-    under_way = await bot.do("goto", wait=False, x=200, y=64, z=16)
-    await alex.say("!keepout x=200 z=16")
-    await alex.hears("I'll keep out of x 184 to 216, z 0 to 32", sender=NAME)
+    await alex.teleport((30, 64, 16))
+    await eventually(lambda: bot.verb("status"), lambda status: (status["players"]["Alex"] or [0])[0] > 29)
+    under_way = await bot.do("goto", wait=False, x=150, y=64, z=70)
+    await alex.say("!keepout x=90 z=16 radius=64")
+    await alex.hears("I'll keep out of x 26 to 154, z -48 to 80", sender=NAME)
     await eventually(lambda: bot.verb("jobs", id=under_way["job"]), lambda job: job["reason"] == "keep_out")
 
+    await eventually(lambda: bot.verb("jobs"), lambda jobs: all(job["status"] != "running" for job in jobs))
+    await alex.teleport((10, 64, 0))
     await world.teleport(NAME, (12, 64, 0))
-    await eventually(lambda: bot.verb("status"), lambda status: status["position"][2] < 1 and status["players"]["Alex"])
+    await eventually(lambda: bot.verb("status"), lambda status: status["position"][2] < 1)
+    await eventually(lambda: bot.verb("status"), lambda status: (status["players"]["Alex"] or [99])[0] < 11)
     await alex.say("!keepout radius=5")
     await alex.hears("I'll keep out of x 5 to 15, z -5 to 5", sender=NAME)
     x, _, z = await world.position(NAME)
@@ -198,5 +203,5 @@ async def test_listed_areas_and_a_keepout_hold_until_the_operator_lifts_them(wor
 
     assert [area["id"] for area in json.loads((await bot.cli("areas", "--json")).out)] == ["hut", "garden", "1"]
     assert "rules.yaml" in (await bot.cli("areas", "remove", "hut")).err
-    assert "x 184 to 216" in (await bot.cli("areas", "remove", "1")).out
+    assert "x 26 to 154" in (await bot.cli("areas", "remove", "1")).out
     assert [line.get("lifted") for line in bot.records("areas.jsonl") if line["id"] == "1"] == [None, True]
