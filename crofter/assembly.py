@@ -16,6 +16,7 @@ from crofter.actions.obtaining.tidying import clear_the_way
 from crofter.actions.projects import Steer
 from crofter.actions.reflexes import Reflexes
 from crofter.actions.registry import Registry
+from crofter.actions.trail import Trail
 from crofter.actions.witness import Witness
 from crofter.body.body import Body
 from crofter.body.hearing import Hearing
@@ -23,6 +24,7 @@ from crofter.body.outbox import Outbox
 from crofter.body.presence import Presence
 from crofter.body.senses import is_worth_recording
 from crofter.building.library import Schematics
+from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.prompts import Prompts
@@ -87,7 +89,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     # Acting: everything reaches the body through the gate.
     means = _means(home, settings, journal, clock, secrets)
     body, gate = means.body, Gate(Registry(), means, journal)
-    gate.before_moving += [climb_down, clear_the_way]
+    gate.before_moving += [lambda context: means.trail.set_out(context.job), climb_down, clear_the_way]
     keep_body_out(body, means.areas)
     presence, tidier = Presence(home, body, settings, journal, clock), Tidier(gate)
 
@@ -185,9 +187,11 @@ def _means(home: Home, settings: Settings, journal: Journal, clock: Clock, secre
     body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
     places, chests = Places(state / "places.jsonl", clock), Chests(state / "chests.jsonl", clock)
     notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
+    jobs = Jobs(body, Controls(state / "controls.jsonl", journal))
     return Means(
         body=body,
-        jobs=Jobs(body, Controls(state / "controls.jsonl", journal)),
+        jobs=jobs,
+        trail=Trail(state / "trail.json", body, jobs),
         escalations=Escalations(state / "escalations.jsonl", journal, clock, secrets, rules.approval_hours),
         ledger=Ledger(state / "ledger.jsonl", clock),
         placements=Placements(state / "placed.jsonl", clock),
@@ -208,5 +212,9 @@ def _means(home: Home, settings: Settings, journal: Journal, clock: Clock, secre
 
 
 def _record(journal: Journal, event: Event) -> None:
-    if is_worth_recording(event):
+    if event.kind == "heard":
+        data = event.data
+        audience = Audience.of("whisper" if data["private"] else "chat", data["speaker"], verified=data["verified"])
+        journal.note("heard", **data, audience=audience)
+    elif is_worth_recording(event):
         journal.note(event.kind, **event.data)

@@ -64,7 +64,7 @@ class _Cast:
 async def play(cue: Cue) -> Any:
     async with _set_up(cue) as (world, bot, left_out):
         if cue.ask == "situation":
-            return await sizing_up.situation(bot.gate.means)
+            return await sizing_up.situation(bot.gate.means, cue.origin.shown_to)
         if cue.contract:
             return await sizing_up.objection(bot.gate.means, cue.contract, cue.arguments, cue.origin)
         return (await _run(cue, world, bot, left_out)).to_json()

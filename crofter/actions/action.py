@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from crofter.actions.building.blueprints import Blueprints
 from crofter.actions.jobs import Job, Jobs
+from crofter.actions.trail import Trail
 from crofter.body.body import Body
 from crofter.core.clock import Clock
 from crofter.core.coordinates import read_axis
@@ -70,6 +71,7 @@ class Means:
     blueprints: Blueprints
     workings: Workings
     dues: Dues
+    trail: Trail
 
 
 @dataclass(frozen=True)

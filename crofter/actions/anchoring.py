@@ -1,12 +1,12 @@
 """Pins a call's coordinates to the world before it is judged, so that an approval is for one fixed place."""
 
-from crofter.body.body import Body
+from crofter.actions.action import Means
 from crofter.core.coordinates import AXES, absolute, is_relative, looks_like_point, parse_point
 from crofter.core.errors import UsageError
-from crofter.core.values import Call, Ended, Status
+from crofter.core.values import Call, Ended, Origin, Status
 
 
-async def anchor(call: Call, body: Body) -> Call:
+async def anchor(call: Call, means: Means, origin: Origin) -> Call:
     """Raises `Ended` for coordinates that make no sense, or that were copied in another dimension."""
     args = dict(call.args)
     try:
@@ -15,8 +15,10 @@ async def anchor(call: Call, body: Body) -> Call:
             del args["place"]
             args.update(parse_point(typed))
         dimension = args.pop("dimension", None) if "x" in args else None
-        if dimension or any(is_relative(args.get(axis)) for axis in AXES):
-            seen = await body.observe()
+        if is_from_here := any(is_relative(args.get(axis)) for axis in AXES):
+            await means.trail.refuse_unless_known_to(origin.audience)
+        if dimension or is_from_here:
+            seen = await means.body.observe()
             if dimension and dimension != seen.dimension:
                 detail = f"that is in {str(dimension)[:40]}, and I am in {seen.dimension}"
                 raise Ended(Status.FAILED, "other_dimension", detail)

@@ -22,7 +22,9 @@ class Stop(Action):
         stopped = await context.means.jobs.stop(context.job.origin)
         if not stopped:
             return Outcome(Status.VERIFIED, "idle", "was not doing anything")
-        return Outcome(Status.VERIFIED, "stopped", f"stopped `{stopped.call.action}`", {"job": stopped.id})
+        is_known = stopped.origin.audience.admits(context.job.origin.audience)
+        what = f"`{stopped.call.action}`" if is_known else "a private errand"
+        return Outcome(Status.VERIFIED, "stopped", f"stopped {what}", {"job": stopped.id})
 
 
 class Escalate(Action):

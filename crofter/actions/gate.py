@@ -64,6 +64,8 @@ class Gate:
     async def _run_root(self, job: Job, call: Call, approved: str | None) -> None:
         try:
             outcome = await self._pass(job, call, None, approved)
+            question = (self.registry.get(call.action) or Action).answers_with
+            outcome = self.means.trail.told(job, outcome, question[0] if question else None)
         except asyncio.CancelledError:
             outcome = _stopped(job)
         self._workload.leave(job)
@@ -83,16 +85,18 @@ class Gate:
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
-        record = {"job": job.id, "root": is_root, "who": job.origin.who, **asdict(sizes.recordable(call))}
+        record = {"job": job.id, "root": is_root, "who": job.origin.who, "audience": job.origin.audience}
+        record.update(asdict(sizes.recordable(call)))
         outcome, started, effects_before = None, False, len(job.effects)
         try:
             sizes.check_size(call)
             if is_root:
                 await self._make_room(job)
-            call = await anchor(call, self.means.body)
+                await self.means.trail.look()
+            call = await anchor(call, self.means, job.origin)
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
-            noting = partial(self._journal.note, job=job.id)
+            noting = partial(self._journal.note, job=job.id, audience=job.origin.audience)
             nesting, situation = partial(self._run_nested, job), partial(self._situation, job, approved)
             context = Context(self.means, job, nesting, judging, asking, situation, noting, allowed=allowed)
             action, intents = await self._admit(context, call, allowed)

@@ -11,6 +11,7 @@ from crofter.actions.accounting import Goods
 from crofter.actions.focus import Heading
 from crofter.actions.pauses import Pauses
 from crofter.body.body import Body
+from crofter.core.audience import Audience
 from crofter.core.effects import WorldEffect
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
@@ -159,7 +160,7 @@ class Jobs:
         """Cancels the owner and waits for it to settle. Raises `Ended` when the body is not to be had."""
         await self.check_turn(job)
         while owner := self.owner:
-            await owner.cancel(job.origin.who)
+            await owner.cancel("someone" if job.origin.audience.player else job.origin.who)
             await self.check_turn(job)
         self.owner = job
 
@@ -176,13 +177,14 @@ class Jobs:
         if owner and not owner.yields_to(origin):
             reason = "still_busy" if origin.label in owner.told else "busy"
             owner.told.add(origin.label)
-            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner)}", job=owner.id)
+            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner, origin.audience)}", job=owner.id)
 
     async def stop(self, origin: Origin) -> Job | None:
         """Cancels what yields to `origin`, and returns the chief of it. Raises `Ended` when the owner does not."""
         owner = self.owner
         if owner and not owner.yields_to(origin):
-            who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{owner.origin.who} or my operator"
+            asker = owner.origin.who if owner.origin.audience.admits(origin.audience) else "whoever asked"
+            who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{asker} or my operator"
             raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
         # A job that is still being judged, or is drafting a skill, would take the body a moment later.
         others = (job for job in self._running if job is not owner and job.call.action not in _OUTLIVE_A_STOP)
@@ -190,17 +192,16 @@ class Jobs:
         await asyncio.gather(*(job.cancel(origin.who) for job in stopped))
         return next(iter(stopped), None)
 
-    async def describe(self, job: Job) -> str:
+    async def describe(self, job: Job, listeners: Audience) -> str:
         """What the owner is doing, to follow "I'm"."""
+        if not job.origin.audience.admits(listeners):
+            return "busy with a private errand"
         asker = "my operator" if job.origin.is_off_game_operator else job.origin.who
         for_whom = "" if job.origin.rank is Rank.IDLE else f" for {asker}"
         if not job.heading:
             return f"busy with `{job.call.action}`{for_whom}"
         left = job.heading.seconds_left(await self._body.observe())
-        # Anyone may ask this, and where the operator sent it in private is not theirs to hear.
-        private = job.origin.rank is Rank.OPERATOR and job.origin.surface != "chat"
-        heading = "" if private else f": {job.heading.words}"
-        return f"busy{for_whom}{heading}, with about {left} second{'' if left == 1 else 's'} left"
+        return f"busy{for_whom}: {job.heading.words}, with about {left} second{'' if left == 1 else 's'} left"
 
     async def set_paused(self, paused: bool) -> None:
         """Holds the owner where it is, or lets it go on. Pausing returns once the body has let go."""

@@ -8,6 +8,7 @@ from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.places import HOME, known_places
 from crofter.body.body import Body
 from crofter.body.observation import Observation
+from crofter.core.audience import EVERYONE
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended, Event, Outcome, Status
 from crofter.rails.intents import Refusal
@@ -41,7 +42,7 @@ class Keepout(Action):
             raise Ended(Status.REFUSED, "bad_arguments", "give x and z")
         if not origin.is_off_game_operator:
             box = _as_allowed(context, box, seen)
-        why, asked = f"{origin.who} asked me to keep out", None
+        why, asked = f"{'a player' if origin.audience.player else origin.who} asked me to keep out", None
         if origin.in_game:
             asked = means.escalations.raise_one(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
         area = means.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked))
@@ -55,7 +56,7 @@ class Keepout(Action):
 def _as_allowed(context: Context, box: Box, seen: Observation) -> Box:
     """Raises `Ended` when a player may close none of it."""
     means, speaker = context.means, seen.players.get(context.job.origin.who)
-    home, grounds = known_places(means, seen).get(HOME), means.base.grounds(seen.dimension)
+    home, grounds = known_places(means, seen, EVERYONE).get(HOME), means.base.grounds(seen.dimension)
     homes = [*([Box.between(home, home)] if home else []), *([grounds] if grounds else [])]
     closed = [area.box for area in means.areas.all() if area.forbid == "entry" and area.dimension == seen.dimension]
     allowed = judge_keepout(box, cell_of(speaker) if speaker else None, homes, closed, cell_of(seen.position))

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from crofter.actions.action import Action, Context, Coordinate, Means
 from crofter.body.observation import Observation
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.coordinates import looks_like_point
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Origin, Outcome, Position, Rank, Status
@@ -32,19 +33,19 @@ def _fit_name(name: str) -> str:
 PlaceName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(place_name)]
 
 
-def known_places(means: Means, seen: Observation) -> dict[str, Position]:
+def known_places(means: Means, seen: Observation, listeners: Audience) -> dict[str, Position]:
     """Those of the dimension that the bot is in."""
     if seen.dimension != OVERWORLD:
-        return means.places.positions(seen.dimension)
-    return {HOME: seen.spawn, **means.places.positions(OVERWORLD), SPAWN: seen.spawn}
+        return means.places.positions(seen.dimension, listeners)
+    return {HOME: seen.spawn, **means.places.positions(OVERWORLD, listeners), SPAWN: seen.spawn}
 
 
-def find_place(name: str, means: Means, seen: Observation) -> Position:
+def find_place(name: str, means: Means, seen: Observation, listeners: Audience) -> Position:
     """Raises `Ended` unless there is such a place in this dimension."""
-    known = known_places(means, seen)
+    known = known_places(means, seen, listeners)
     if name in known:
         return known[name]
-    elsewhere = [place.dimension for place in means.places.all() if place.name == name]
+    elsewhere = [place.dimension for place in means.places.all(listeners) if place.name == name]
     if elsewhere or name in (HOME, SPAWN):
         detail = f"{name} is in {[*elsewhere, OVERWORLD][0]}, and I am in {seen.dimension}"
         raise Ended(Status.FAILED, "other_dimension", detail)
@@ -71,13 +72,15 @@ class NamePlace(Action):
 
     async def run(self, context: Context) -> Outcome:
         seen, origin, places = await context.body.observe(), context.job.origin, context.means.places
+        if None in (self.x, self.y, self.z):
+            await context.means.trail.refuse_unless_known_to(origin.audience)
         given = zip((self.x, self.y, self.z), seen.position, strict=True)
         at = Position(*(own // 1 if axis is None else axis for axis, own in given))
         exact = {"name": self.name, **{axis: int(value) for axis, value in at._asdict().items()}}
         held = Call(self.verb, {**exact, "dimension": seen.dimension})
         _check_right(context, self.name, seen.dimension, held, f"moved home to {at}")
         if origin.rank is not Rank.OPERATOR and not places.get(seen.dimension, self.name):
-            namers = [place.by for place in places.all()]
+            namers = [place.by for place in places.all(OPERATOR)]
             if namers.count(origin.who) >= MOST_EACH or len(namers) >= MOST_BY_PLAYERS:
                 raise Ended(Status.REFUSED, "too_many_places", "I remember too many places; have me forget one first")
         places.write(_entry(self.name, seen.dimension, at, origin))
@@ -94,7 +97,7 @@ class ForgetPlace(Action):
 
     async def run(self, context: Context) -> Outcome:
         seen = await context.body.observe()
-        at = find_place(self.name, context.means, seen)
+        at = find_place(self.name, context.means, seen, context.job.origin.audience)
         _check_right(context, self.name, seen.dimension, Call(self.verb, self.model_dump()), "moved home to spawn")
         context.means.places.write(_entry(self.name, seen.dimension, None, context.job.origin))
         return Outcome(Status.VERIFIED, "forgotten", f"forgot {self.name}, which was at {at}", {"name": self.name})
@@ -108,13 +111,16 @@ class ListPlaces(Action):
     answers_with = ("places", "list[dict[str, Any]]")
 
     async def run(self, context: Context) -> Outcome:
-        known = known_places(context.means, await context.body.observe())
+        known = known_places(context.means, await context.body.observe(), context.job.origin.audience)
         places = [{"name": name, "x": int(x), "y": int(y), "z": int(z)} for name, (x, y, z) in known.items()]
         return Outcome(Status.VERIFIED, "listed", f"know {', '.join(known) or 'no place here'}", {"places": places})
 
 
 def _entry(name: str, dimension: str, at: Position | None, origin: Origin) -> NamedPlace:
-    return NamedPlace(name=name, dimension=dimension, position=at, by=origin.who, verified=origin.verified)
+    audience = EVERYONE if name == HOME else origin.shown_to
+    return NamedPlace(
+        name=name, dimension=dimension, position=at, by=origin.who, verified=origin.verified, audience=audience
+    )
 
 
 def _check_right(context: Context, name: str, dimension: str, held: Call, for_home: str) -> None:
@@ -131,4 +137,5 @@ def _check_right(context: Context, name: str, dimension: str, held: Call, for_ho
     # A skill that the operator tries may be an unreviewed draft, so it does not get their right.
     is_operator = origin.rank is Rank.OPERATOR and context.allowed is None
     if place and not is_operator and not origin.is_from(place.by, verified=place.verified):
-        raise Ended(Status.REFUSED, "not_yours", f"{place.by} named {name}, and only they or my operator can change it")
+        namer = place.by if place.audience.admits(origin.audience) else "someone else"
+        raise Ended(Status.REFUSED, "not_yours", f"{namer} named {name}, and only they or my operator can change it")

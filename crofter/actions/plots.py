@@ -14,6 +14,7 @@ from crofter.actions.obtaining.obtain import OBTAINING
 from crofter.actions.places import HOME, OVERWORLD, known_places
 from crofter.actions.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
 from crofter.actions.survey import look_at
+from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.boxes import DOWN, HIGHEST, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import IDLE, Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -94,12 +95,16 @@ async def _settle(context: Context, width: int, depth: int) -> None:
     for _ in range(MOST_WALKS):
         seen = await context.body.observe()
         here, start = cell_of(seen.position), cell_of(context.job.start or seen.position)
-        landmarks = [to for name, to in known_places(means, seen).items() if _is_anothers(context, name)]
+        landmarks = [to for name, to in known_places(means, seen, OPERATOR).items() if _is_anothers(context, name)]
         landmarks += filter(None, seen.players.values())
         others |= {*await others_land(means, here), *(Box.between(point, point) for point in landmarks)}
         if chosen and all(apart(chosen.box, box) >= clearance for box in others):
             means.base.claim(HOUSE, chosen)
-            means.places.write(NamedPlace(name=CROFT, dimension=OVERWORLD, position=chosen.middle, by=means.body.name))
+            means.places.write(
+                NamedPlace(
+                    name=CROFT, dimension=OVERWORLD, position=chosen.middle, by=means.body.name, audience=EVERYONE
+                )
+            )
             return
         land = await _land(context, here, SITE_WITHIN)
         shunned = [*unreached, *((box, float(clearance)) for box in others)]

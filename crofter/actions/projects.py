@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from crofter.actions.action import Action, Context
 from crofter.actions.anchoring import anchor
 from crofter.actions.jobs import MOST_CALLS
+from crofter.core.audience import Audience
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
@@ -41,14 +42,6 @@ def read_steps(text: str) -> list[Call]:
     if not 0 < len(steps) <= MOST_STEPS:
         raise UsageError(f"give 1 to {MOST_STEPS} steps, as in `obtain item=log count=8; deposit item=log`.")
     return steps
-
-
-def may_see(project: Project, origin: Origin) -> bool:
-    if not origin.in_game:
-        return origin.is_off_game_operator or not project.private
-    return not project.private or (
-        origin.surface == "whisper" and origin.is_from(project.by, verified=project.verified)
-    )
 
 
 class Steer(Action):
@@ -103,10 +96,14 @@ class Steer(Action):
     def _own_project(self, context: Context) -> Project:
         projects, origin = context.means.projects, context.job.origin
         project = projects.get(self.name)
-        if not project:
-            hint = did_you_mean(self.name, [each.name for each in projects.open() if may_see(each, origin)])
+        is_theirs = project and (origin.rank is Rank.OPERATOR or origin.is_from(project.by, verified=project.verified))
+        # Whoever may steer it can do so anywhere, but a step tells what it does.
+        if not project or not (project.audience.admits(origin.audience) or (is_theirs and self.do != "step")):
+            hint = did_you_mean(
+                self.name, [each.name for each in projects.open() if each.audience.admits(origin.audience)]
+            )
             raise Ended(Status.FAILED, "unknown_project", f"I have no project called {self.name}{hint}")
-        if origin.rank is not Rank.OPERATOR and not origin.is_from(project.by, verified=project.verified):
+        if not is_theirs:
             raise Ended(Status.REFUSED, "not_yours", f"only {project.by} or my operator can steer {self.name}")
         if not project.is_open:
             raise Ended(Status.FAILED, "project_closed", f"{self.name} is {project.state}")
@@ -122,18 +119,20 @@ class Steer(Action):
         if origin.rank is not Rank.OPERATOR and (starters.count(origin.who) >= MOST_EACH or len(starters) >= MOST_OPEN):
             raise Ended(Status.REFUSED, "too_many_projects", "I have too many projects; have me abort one first")
         try:
-            steps = [await anchor(step, context.body) for step in read_steps(self.steps or "")]
+            steps = [await anchor(step, context.means, origin) for step in read_steps(self.steps or "")]
         except UsageError as error:
             raise Ended(Status.REFUSED, "bad_arguments", str(error).rstrip(".")) from None
         for step in steps:
-            if not (await self.registry.resolve(step, unattended(origin.who, origin.verified))).in_skills:
+            if not (
+                await self.registry.resolve(step, unattended(origin.who, origin.verified, origin.audience))
+            ).in_skills:
                 raise Ended(Status.REFUSED, "bad_arguments", f"{step.action} cannot be a step of a project")
         project = Project(
             name=self.name,
             steps=tuple(steps),
             by=origin.who,
             verified=origin.verified,
-            private=origin.surface != "chat",
+            audience=origin.audience,
             start=context.job.start or seen.position,
             dimension=seen.dimension,
             budget=self.budget or USUAL_BUDGET,
@@ -141,8 +140,8 @@ class Steer(Action):
         return projects.write(project, "started")
 
 
-def unattended(who: str, verified: bool = True) -> Origin:
-    return Origin(IDLE, who, Rank.IDLE, verified=verified)
+def unattended(who: str, verified: bool = True, audience: Audience | None = None) -> Origin:
+    return Origin(IDLE, who, Rank.IDLE, verified=verified, inherited=audience)
 
 
 def next_step(project: Project) -> Call:
@@ -214,6 +213,7 @@ class ListProjects(Action):
     answers_with = ("projects", "list[dict[str, Any]]")
 
     async def run(self, context: Context) -> Outcome:
-        shown = [project for project in context.means.projects.open() if may_see(project, context.job.origin)]
+        listeners = context.job.origin.audience
+        shown = [project for project in context.means.projects.open() if project.audience.admits(listeners)]
         detail = f"have {', '.join(project.progress for project in shown) or 'no open project'}"
         return Outcome(Status.VERIFIED, "listed", detail, {"projects": [project.to_json() for project in shown]})

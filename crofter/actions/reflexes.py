@@ -1,5 +1,7 @@
 """Python's part in the body's reflexes. What they cannot do by themselves goes through the gate, at idle rank."""
 
+from dataclasses import replace
+
 from crofter.actions.gate import Gate
 from crofter.core.tasks import Tasks
 from crofter.core.values import Call, Event, Origin, Rank
@@ -25,11 +27,13 @@ class Reflexes:
             self._tasks.start(self._fetch_things())
 
     async def _fetch_things(self) -> None:
-        job = await self._gate.submit(Call("fetch_things"), self._origin())
+        # Where it died on a private errand is as private as the errand.
+        origin = replace(self._origin(), inherited=self._gate.means.trail.audience)
+        job = await self._gate.submit(Call("fetch_things"), origin)
         # A summons may have come first, and the drops last for minutes.
         while job.outcome and job.outcome.reason in ("busy", "still_busy") and (owner := self._gate.means.jobs.owner):
             await owner.finished()
-            job = await self._gate.submit(Call("fetch_things"), self._origin())
+            job = await self._gate.submit(Call("fetch_things"), origin)
         # Once it has set out, the diary has the job's own outcome.
         if job.outcome and job.outcome.reason != "nothing_lost":
             self._journal.note("things_left", reason=job.outcome.reason, detail=job.outcome.detail)

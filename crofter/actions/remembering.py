@@ -4,7 +4,7 @@ from pydantic import Field
 
 from crofter.actions.action import Action, Context
 from crofter.core.values import Ended, Outcome, Status
-from crofter.store.memory import LONGEST_NOTE, may_hear
+from crofter.store.memory import LONGEST_NOTE
 from crofter.store.notes import Kind
 
 MOST_RECALLED_LETTERS = 1200
@@ -57,7 +57,7 @@ class Settle(Action):
     async def run(self, context: Context) -> Outcome:
         memory, origin = context.means.memory, context.job.origin
         note = memory.notes.get(self.id)
-        if not note or not may_hear(origin, note):
+        if not note or not note.audience.admits(origin.audience):
             raise Ended(Status.FAILED, "unknown_note", f"I have no note number {self.id}")
         if note.by != origin.label and not origin.is_off_game_operator:
             raise Ended(Status.REFUSED, "not_yours", f"only {note.by} or my operator can close that note")

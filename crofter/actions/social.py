@@ -9,7 +9,7 @@ from crofter.actions.action import Action, Context, GameName, ItemCount, PlayerN
 from crofter.actions.belongings import share_out
 from crofter.body.outbox import ECHO_SECONDS
 from crofter.core.audience import EVERYONE
-from crofter.core.values import Effect, Ended, Event, Outcome, Status
+from crofter.core.values import Effect, Ended, Event, Outcome, Rank, Status
 from crofter.game.almanac import spoken_counts
 from crofter.rails.intents import HandOver, Intent, Travel
 
@@ -28,6 +28,9 @@ class Say(Action):
 
     async def run(self, context: Context) -> Outcome:
         echoes: asyncio.Queue[str] = asyncio.Queue()
+        origin = context.job.origin
+        # An operator may whisper words for everyone. For anyone else, a whisper gets a whisper.
+        audience = EVERYONE if origin.rank is Rank.OPERATOR and not origin.inherited else origin.shown_to
 
         def keep_echo(event: Event) -> None:
             # In a chat format that is not known, its own line comes as a notice.
@@ -35,7 +38,7 @@ class Say(Action):
                 echoes.put_nowait(event.data["text"])
 
         with context.body.listeners.during(keep_echo):
-            letters = context.body.outbox.say(self.text, EVERYONE)
+            letters = context.body.outbox.say(self.text, audience)
             if not letters:
                 raise Ended(Status.FAILED, "nothing_to_say", "that text has nothing that chat can show")
             if not all(await asyncio.gather(*(letter.sent for letter in letters))):

@@ -51,14 +51,14 @@ class Goto(Action):
         return self
 
     async def intents(self, context: Context) -> list[Intent]:
-        seen, player = await context.body.observe(), self.player
-        if self.place and self.place not in (HOME, *known_places(context.means, seen)):
+        seen, player, listeners = await context.body.observe(), self.player, context.job.origin.audience
+        if self.place and self.place not in (HOME, *known_places(context.means, seen, listeners)):
             player = next((name for name in seen.players if place_name(name) == self.place), None)
         if player:
             words, to = await _locate(context, player)
             self._target = {"player": words}
         elif self.place:
-            to = find_place(self.place, context.means, seen)
+            to = find_place(self.place, context.means, seen, listeners)
             words, self._target = self.place, {axis: math.floor(value) for axis, value in to._asdict().items()}
         else:
             assert self.x is not None

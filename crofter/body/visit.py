@@ -21,6 +21,7 @@ from crofter.body.setback import Setback
 from crofter.body.watchdog import watch
 from crofter.body.wording import clean
 from crofter.core.address import Address
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.settings import Settings
 from crofter.core.tasks import Tasks, first_of
@@ -227,4 +228,5 @@ class Visit:
 
     def _send(self, letter: Letter) -> None:
         self._connection.send("chat", line=letter.line)
-        self._journal.note("said", text=letter.text, private=letter.to is not None)
+        audience = Audience.of("whisper", letter.to) if letter.to else EVERYONE
+        self._journal.note("said", text=letter.text, private=letter.to is not None, audience=audience)

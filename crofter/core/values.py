@@ -83,6 +83,14 @@ class Origin:
         return EVERYONE if self.rank is Rank.IDLE else Audience.of(self.surface, self.who, verified=self.verified)
 
     @property
+    def shown_to(self) -> Audience:
+        """Who may see what it makes for use in the game: a line of chat, a place's name, a skill.
+
+        The operator makes those for everyone. Only what they spelled out or approved gets here: see `discretion`.
+        """
+        return self.audience if self.audience.player else EVERYONE
+
+    @property
     def label(self) -> str:
         """The name wherever it might be trusted: before the model and the operator."""
         return self.who if self.verified else f"{self.who} (unverified)"

@@ -3,6 +3,7 @@
 import asyncio
 import difflib
 
+from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError
 from crofter.learning import repository
 from crofter.learning.entry import Entry
@@ -18,7 +19,10 @@ def check_unchanged(entry: Entry, seen: str | None) -> None:
 
 
 async def merge(library: Library, entry: Entry) -> None:
-    if not entry.reviewed:
+    if not entry.reviewed and entry.audience != EVERYONE:
+        check_unchanged(library.newest(entry.skill.name), entry.skill.revision)
+        library.approve_in_private(entry)
+    elif not entry.reviewed:
         async with library.git:
             # A new draft may have been committed while this one was checked.
             versions = (await asyncio.to_thread(library.reader.read_all)).get(entry.skill.name)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.values import Json
 from crofter.learning.repository import BRANCH_PREFIX
 from crofter.learning.runs import RUNS_TO_PROVE, Tally
@@ -16,6 +17,7 @@ class Entry:
     tally: Tally
     proven: bool
     retired: bool
+    audience: Audience
 
     @property
     def verified_runs(self) -> int:
@@ -69,7 +71,8 @@ class Entry:
             "usage": self.skill.usage,
             "digest": self.skill.digest,
             "revision": self.skill.revision,
-            "branch": None if self.reviewed else BRANCH_PREFIX + self.skill.name,
+            "branch": None if self.reviewed or self.audience != EVERYONE else BRANCH_PREFIX + self.skill.name,
+            "audience": self.audience,
             "problem": self.skill.problem,
             "evidence": self.evidence,
             "own_faults": self.tally.faults,

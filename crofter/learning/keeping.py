@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Effect, Json
 from crofter.game import traits
@@ -26,7 +27,8 @@ class _Draft:
     run: str
 
 
-def keep(name: str, journal_records: Iterable[Json]) -> Skill:
+def keep(name: str, journal_records: Iterable[Json]) -> tuple[Skill, Audience]:
+    """With who may see it. The operator keeps their own work for everyone, but not what a player whispered."""
     work = _last_work(journal_records)
     if not work:
         raise CrofterError("There is no verified work to keep; have the bot dig, place, give or go somewhere first.")
@@ -37,7 +39,8 @@ def keep(name: str, journal_records: Iterable[Json]) -> Skill:
         CODE: f"import bot\n\n\n{draft.run}",
         CONTRACT: Contract(goal=(draft.goal,), effects=frozenset(draft.effects)).to_yaml(),
     }
-    return Skill.read(name, files)
+    audience = work[0].get("audience")
+    return Skill.read(name, files), EVERYONE if audience == OPERATOR else Audience(audience)
 
 
 def _last_work(records: Iterable[Json]) -> list[Json]:
@@ -52,7 +55,7 @@ def _last_work(records: Iterable[Json]) -> list[Json]:
 def _continues(earlier: Json, later: Json) -> bool:
     def kind(record: Json) -> tuple[object, ...]:
         material = record["evidence"]["before"] if record["action"] == "dig" else record["args"].get("item")
-        return record["action"], record["who"], material
+        return record["action"], record["who"], record.get("audience"), material
 
     pause = datetime.fromisoformat(later["ts"]) - datetime.fromisoformat(earlier["ts"])
     return kind(earlier) == kind(later) and later["action"] in ("dig", "place") and pause <= LONGEST_PAUSE

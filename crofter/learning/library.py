@@ -4,9 +4,11 @@ import asyncio
 import json
 import logging
 import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, did_you_mean
 from crofter.core.home import Home
@@ -15,6 +17,7 @@ from crofter.core.secrets import Secrets
 from crofter.core.values import Ended, Event, Json, Origin, Rank, Status
 from crofter.learning import repository
 from crofter.learning.entry import Entry
+from crofter.learning.private_skills import PrivateSkills
 from crofter.learning.runs import FAULTS_TO_DEMOTE, Run, Runs
 from crofter.learning.search import Index
 from crofter.learning.skill import CODE, EVIDENCE, Skill
@@ -44,6 +47,9 @@ class Library:
         self.standing = Standing(home.skill_state / "standing.jsonl", self._clock)
         self.secrets = secrets
         self._unsent = Unsent(home.skill_state / "unsent")
+        self._private = PrivateSkills(home.skill_state / "private")
+        self._audiences: dict[str, Audience] = {}
+        """Of the skills that are not in git."""
         self._sending = asyncio.Lock()
         self._versions: dict[str, Versions] = {}
         self._earlier: dict[Folder, Skill] = {}
@@ -54,11 +60,11 @@ class Library:
         """Rereads git, if a branch has moved."""
         async with self.git:
             self.runs.catch_up()
-            fingerprint = await asyncio.to_thread(self.reader.fingerprint)
+            fingerprint = await asyncio.to_thread(lambda: self.reader.fingerprint() + self._private.fingerprint())
             if fingerprint == self._fingerprint and not anew:
                 return
             before = self._versions
-            versions, self._earlier, index = await asyncio.to_thread(self._read)
+            versions, self._audiences, self._earlier, index = await asyncio.to_thread(self._read)
             self._index.close()
             self._versions, self._index, self._fingerprint = versions, index, fingerprint
         for name in versions:
@@ -66,16 +72,20 @@ class Library:
                 self._note_changes(name)
         self.listeners.tell(Event("changed"))
 
-    def names(self) -> list[str]:
-        return list(self._versions)
+    def names(self, listeners: Audience = EVERYONE) -> list[str]:
+        """Those that the listeners may know of."""
+        return [name for name in self._versions if self.audience(name).admits(listeners)]
 
-    def entries(self) -> list[Entry]:
+    def audience(self, name: str) -> Audience:
+        return self._audiences.get(name, EVERYONE)
+
+    def entries(self, listeners: Audience = EVERYONE) -> list[Entry]:
         """The newest version of each skill."""
-        return [self.newest(name) for name in self._versions]
+        return [self.newest(name) for name in self.names(listeners)]
 
     def versions(self, name: str) -> Versions:
         if name not in self._versions:
-            hint = did_you_mean(name, self._versions)
+            hint = did_you_mean(name, self.names())
             raise CrofterError(f"No committed skill is called {name[:70]}{hint}; `crofter skills` lists them.")
         return self._versions[name]
 
@@ -130,9 +140,9 @@ class Library:
             raise Ended(Status.REFUSED, "demoted", f"the skill {name} kept failing, and waits for a repair")
         return entry
 
-    def search(self, text: str, count: int) -> list[Entry]:
+    def search(self, text: str, count: int, listeners: Audience = EVERYONE) -> list[Entry]:
         """The serving versions that fit the text best, leaving out the retired and the broken."""
-        found = (self.serving(name) for name in self._index.matches(text))
+        found = (self.serving(name) for name in self._index.matches(text) if self.audience(name).admits(listeners))
         return list(islice((entry for entry in found if not entry.retired and not entry.skill.problem), count))
 
     def callers(self, name: str) -> list[str]:
@@ -154,9 +164,16 @@ class Library:
             ],
         }
 
-    async def propose(self, skill: Skill, subject: str) -> str:
-        """Commits a checked draft on its branch, and returns the commit."""
+    async def propose(self, skill: Skill, subject: str, audience: Audience = EVERYONE) -> str | None:
+        """Commits a checked draft on its branch, and returns the commit. A private one stays out of git."""
         hidden = Skill.read(skill.name, self.secrets.hide_within(dict(skill.files)))
+        if audience != EVERYONE:
+            if skill.name in self._versions and self.audience(skill.name) != audience:
+                raise CrofterError(f"The name {skill.name} is taken, and a private skill needs one of its own.")
+            self._private.propose(hidden, audience)
+            await self.refresh()
+            self.journal.note("drafted_in_private", skill=skill.name, digest=skill.digest, audience=audience)
+            return None
         subject = self.secrets.hide(subject)
         self._unsent.keep(hidden, subject)
         async with self._sending:
@@ -164,6 +181,9 @@ class Library:
                 return await self._send(hidden, subject)
             except CrofterError as error:
                 raise CrofterError(f"{error} The draft is kept, and is committed as soon as git allows.") from None
+
+    def approve_in_private(self, entry: Entry) -> None:
+        self._private.approve(entry.skill, entry.audience)
 
     async def send_unsent(self) -> None:
         """Commits the drafts that a crash or a refusal held up. Raises the last refusal."""
@@ -193,7 +213,7 @@ class Library:
             if skill.name not in self._versions:
                 return
             self._note_changes(skill.name, skill)
-            proposed = self.proposed(skill.name)
+            proposed = self.proposed(skill.name) if self.audience(skill.name) == EVERYONE else None
             # A candidate may be run for months before anyone reviews it, and its branch must not grow with that.
             is_early = len(self.runs.tally(skill).recent) <= MOST_EVIDENCE_COMMITS
             if proposed and proposed.skill.digest == skill.digest and (is_early or proposed.proven != was_proven):
@@ -204,16 +224,24 @@ class Library:
             # The branch holds only a copy for reviewers.
             logging.getLogger(__name__).warning("%s", error)
 
+    def runs_for(self, listeners: Audience, skill: Skill) -> list[Run]:
+        """Its last runs. Of one that is not theirs to hear of, only how it ended."""
+        return [
+            run if Audience(run.audience).admits(listeners) else replace(run, arguments={}, detail="(in private)")
+            for run in self.runs.of(skill)
+        ]
+
     def evidence(self, skill: Skill) -> str:
         """The last runs, as reviewers get them."""
         shown = ("ts", "digest", "where", "arguments", "status", "reason", "detail")
-        records = ({key: getattr(run, key) for key in shown} for run in self.runs.of(skill))
+        records = ({key: getattr(run, key) for key in shown} for run in self.runs_for(EVERYONE, skill))
         return "".join(json.dumps({**record, "v": disk.FORMAT}) + "\n" for record in records)
 
     async def _send(self, skill: Skill, subject: str) -> str:
         async with self.git:
             commit = await self._commit(skill, {**skill.files, EVIDENCE: self.evidence(skill)}, subject)
             self._unsent.drop(skill)
+            self._private.drop(skill.name)
         await self.refresh()
         self.journal.note("drafted", skill=skill.name, digest=skill.digest, commit=commit)
         return commit
@@ -221,7 +249,7 @@ class Library:
     async def _commit(self, skill: Skill, files: dict[str, str], subject: str) -> str:
         return await asyncio.to_thread(repository.commit, self.home, skill.name, files, subject)
 
-    def _read(self) -> tuple[dict[str, Versions], dict[Folder, Skill], Index]:
+    def _read(self) -> tuple[dict[str, Versions], dict[str, Audience], dict[Folder, Skill], Index]:
         versions = self.reader.read_all()
         wanted = {
             (name, mark["tree"])
@@ -231,15 +259,20 @@ class Library:
         }
         earlier = {folder: self._earlier[folder] for folder in wanted & self._earlier.keys()}
         earlier |= self.reader.read(wanted - earlier.keys())
+        private = {name: kept for name, kept in self._private.read_all().items() if name not in versions}
+        versions |= {name: each for name, (_, each) in private.items()}
         return (
             versions,
+            {name: audience for name, (audience, _) in private.items()},
             earlier,
             Index(skill for each in versions.values() if (skill := each.reviewed or each.proposed)),
         )
 
     def _entry(self, skill: Skill, *, reviewed: bool) -> Entry:
         retired = self.standing.get("retired", skill) if reviewed else self.standing.get("rejected", skill)
-        return Entry(skill, reviewed, self.runs.tally(skill), self.runs.prove(skill), bool(retired))
+        return Entry(
+            skill, reviewed, self.runs.tally(skill), self.runs.prove(skill), bool(retired), self.audience(skill.name)
+        )
 
     def _has_rested(self, entry: Entry) -> bool:
         """With no model and no operator at hand, a spell of bad luck must not end a chore for good."""

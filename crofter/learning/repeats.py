@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import groupby
 
+from crofter.core.audience import Audience
 from crofter.core.values import Json
 
 LONGEST_PAUSE = timedelta(minutes=2)
@@ -28,7 +29,7 @@ def _errands(records: Iterable[Json]) -> list[list[Json]]:
     errands: list[list[Json]] = []
     for record in records:
         is_done = record.get("kind") == "outcome" and record["root"] and record["status"] == "verified"
-        if not is_done or record["action"] not in _WORK:
+        if not is_done or record["action"] not in _WORK or Audience(record.get("audience")).player:
             continue
         last = errands[-1][-1] if errands else None
         if last and last["who"] == record["who"] and _time(record) - _time(last) <= LONGEST_PAUSE:

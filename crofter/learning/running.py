@@ -9,6 +9,7 @@ from pydantic import PrivateAttr
 
 from crofter.actions.action import Action, Context
 from crofter.actions.registry import Registry
+from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.settings import PRACTICE
@@ -49,7 +50,7 @@ class SkillActions:
             await self._library.refresh()
         except CrofterError:
             return None
-        if call.action not in self.names():
+        if call.action not in self._library.names(origin.audience):
             return None
         entry = self._version(call.action, origin)
         # A check of types starts a process, and anyone may ask for many at once.
@@ -80,11 +81,19 @@ class SkillActions:
     async def _record(self, context: Context, trial: Trial, outcome: Outcome) -> Outcome:
         skill, ts, server = trial.skill, context.means.clock.stamp(), self._library.runs.server
         verdict = (outcome.status.value, outcome.reason, outcome.detail)
-        run = Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict)
+        audience = _audience_of_run(context)
+        run = Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict, audience=audience)
         await self._library.record(skill, replace(run, own_fault=is_own_fault(outcome, trial.steps, trial.chosen)))
         return replace(
             outcome, evidence={**outcome.evidence, "verified_runs": self._library.runs.tally(skill).verified}
         )
+
+
+def _audience_of_run(context: Context) -> Audience:
+    """Reviewers see the operator's own trials. What a model chose from a private talk, they do not."""
+    origin = context.job.origin
+    is_trial = origin.is_off_game_operator and not (origin.words or origin.inherited)
+    return (origin.shown_to if is_trial else origin.audience) & context.means.trail.spots_audience
 
 
 def must_wait(entry: Entry) -> bool:
@@ -104,10 +113,12 @@ def callees(skill: Skill, library: Library) -> dict[str, Skill]:
     return found
 
 
-async def record_rehearsal(library: Library, clock: Clock, skill: Skill, arguments: Json, take: Outcome) -> None:
+async def record_rehearsal(
+    library: Library, clock: Clock, skill: Skill, arguments: Json, take: Outcome, audience: Audience
+) -> None:
     verdict = (take.status.value, take.reason, take.detail)
     run = Run(clock.stamp(), skill.name, skill.digest, PRACTICE, "", arguments, *verdict, rehearsal=True)
-    await library.record(skill, run)
+    await library.record(skill, replace(run, audience=audience))
 
 
 async def as_action(skill: Skill, given: Json, registry: Registry, record: Recorder | None = None) -> Action:

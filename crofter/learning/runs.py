@@ -9,6 +9,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from crofter.core.audience import OPERATOR
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Json
 from crofter.learning.skill import Skill
@@ -34,6 +35,8 @@ class Run:
     detail: str
     rehearsal: bool = False
     own_fault: bool = False
+    audience: str = OPERATOR
+    """Of its arguments and its detail."""
 
     @property
     def where(self) -> str:
@@ -90,6 +93,11 @@ class Runs:
 
     def add(self, run: Run) -> None:
         backlog.note(self._path, {**asdict(run), "detail": run.detail[:500]})
+        self.catch_up()
+
+    def recount(self) -> None:
+        """After the file was written anew."""
+        self._tallies, self._read_to, self._saved_at = {}, 0, 0
         self.catch_up()
 
     def catch_up(self) -> None:

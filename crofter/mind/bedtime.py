@@ -89,7 +89,7 @@ class Bedtime:
             await owner.cancel("bedtime")
             return True
         if owner.origin.rank is not Rank.IDLE and owner.call.action != "sleep":
-            self._say_once("bedtime.busy", left, doing=await jobs.describe(owner))
+            self._say_once("bedtime.busy", left, doing=await jobs.describe(owner, EVERYONE))
         return False
 
     async def _excuse(self, why: str, left: float) -> None:

@@ -9,6 +9,7 @@ from typing import Self
 from pydantic import Field, PrivateAttr
 
 from crofter.actions.goals.goal import AnyOf, Goal
+from crofter.core.audience import OPERATOR, Audience
 from crofter.core.documents import Strict, parse_yaml
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.values import Ended, Json, Origin, Outcome, Status
@@ -87,18 +88,27 @@ class Commission:
     def payer(self) -> str | None:
         return self.origin.label if self.origin.in_game else None
 
+    @property
+    def audience(self) -> Audience:
+        """Of the draft, and so of all that its prompts may hold."""
+        return self.origin.shown_to
+
     @cached_property
     def nearest(self) -> list[Entry]:
-        return self.library.search(self.request, NEAREST)
+        return self.library.search(self.request, NEAREST, self.audience)
 
     @cached_property
     def taken(self) -> frozenset[str]:
-        """Only the operator may swap the code that the operator is reading."""
-        entries = () if self.origin.is_off_game_operator else self.library.entries()
-        return frozenset(entry.skill.name for entry in entries if not entry.reviewed and not entry.retired)
+        """Only the operator may swap the code that the operator is reading, and a skill keeps its audience."""
+        return frozenset(
+            entry.skill.name
+            for entry in self.library.entries(OPERATOR)
+            if entry.audience != self.audience
+            or not (entry.reviewed or entry.retired or self.origin.is_off_game_operator)
+        )
 
     def earlier(self, name: str) -> Skill | None:
-        return self.library.newest(name).skill if name in self.library.names() else None
+        return self.library.newest(name).skill if name in self.library.names(self.audience) else None
 
     def known(self, name: str) -> str:
         if not ((skill := self.earlier(name)) and skill.program):

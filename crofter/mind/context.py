@@ -136,11 +136,12 @@ class Briefing:
         """More about the skills and actions that the line seems to concern."""
         said = " ".join(line.text for line in sight.lines)
         words, hints, guidance = set(terms(said)), [], []
-        for entry in self._library.search(said, 3):
+        for entry in self._library.search(said, 3, sight.origin.audience):
             name = entry.skill.name
             if not entry.reviewed:
-                # Its name may tell what someone asked for in private.
-                known = sight.origin.is_off_game_operator or any(name in line.text for line in sight.earlier)
+                # Its name is a player's choice, so it is not offered to those who have not heard of it.
+                is_theirs = sight.origin.is_off_game_operator or entry.audience.player is not None
+                known = is_theirs or any(name in line.text for line in sight.earlier)
                 hints += [f"- {name} (unreviewed)"] * known
             elif not entry.skill.program:
                 guidance.append(entry.skill.files[GUIDE].split("---", 2)[2].strip()[:LONGEST_GUIDANCE])

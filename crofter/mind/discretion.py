@@ -1,19 +1,24 @@
-"""A model that has read the operator's private words must not be able to publish them through a call."""
+"""The one place where an audience widens: the operator may make things for everyone from a private talk.
+
+A model that has read their private words must not be able to publish them that way, so they dictate it or approve it.
+"""
 
 import re
 
 from crofter.actions.action import Action
+from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Effect, Origin, Rank
-from crofter.mind.request import PUBLIC
+
+_PUBLISHED_ARGUMENT = {"name_place": "name", "learn": "request"}
 
 
 def would_publish(call: Call, action: Action, origin: Origin, prompts: Prompts) -> bool:
     """Whether the call could show players text that the operator did not dictate for them."""
-    if origin.rank is not Rank.OPERATOR or origin.surface == PUBLIC:
+    if origin.rank is not Rank.OPERATOR or origin.audience == EVERYONE:
         return False
-    if call.action == "name_place":
-        return _plain(call.args.get("name")) not in _plain(origin.words)
+    if argument := _PUBLISHED_ARGUMENT.get(call.action):
+        return origin.shown_to == EVERYONE and _plain(call.args.get(argument)) not in _plain(origin.words)
     if call.action == "project":
         return bool(re.search(r"\b(say|name_place)\b", str(call.args.get("steps")), re.IGNORECASE))
     if Effect.CHAT not in action.own_effects():

@@ -98,7 +98,9 @@ class Drafter:
             kept = earlier.program.parameters if earlier.program else ()
             if dropped := [each.name for each in kept if each.name not in arguments]:
                 raise UsageError(f"{proposal.name} exists, so keep its argument {dropped[0]}, or choose another name.")
-        elif twin := vetting.twin_of(contract, arguments, (entry.skill for entry in commission.nearest)):
+        elif twin := vetting.twin_of(
+            contract, arguments, (entry.skill for entry in commission.nearest if entry.audience == commission.audience)
+        ):
             raise UsageError(f"{twin.name} has that goal already; `use` it, or improve it under its own name.")
         if objection := await commission.venue.objection(contract, arguments):
             raise UsageError(objection)

@@ -7,9 +7,9 @@ from typing import TypeVar
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.places import known_places
+from crofter.actions.trail import ELSEWHERE
 from crofter.core.terms import terms
 from crofter.core.values import Effect, Ended, Json, Origin
-from crofter.mind.request import PUBLIC, conversation_of
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
 RECENT_OUTCOMES = 8
@@ -22,6 +22,7 @@ async def gather(gate: Gate, origin: Origin) -> Json:
     try:
         seen = await means.body.observe()
         job = await _job(gate, origin)
+        is_known = (await means.trail.look()).admits(origin.audience)
     except Ended:
         return {"connected": False}
     words = set(terms(origin.words)) | set(terms(origin.who))
@@ -29,7 +30,8 @@ async def gather(gate: Gate, origin: Origin) -> Json:
     def named_first(name: str) -> bool:
         return words.isdisjoint(terms(name))
 
-    players = {name: str(at) if at else "out of sight" for name, at in seen.players.items()}
+    # Who is in sight of a private spot would tell where it is, and whose.
+    players = {name: str(at or "out of sight") if is_known else "online" for name, at in seen.players.items()}
     last = next((each for each in ended_jobs(gate, origin) if each.call.action != "say"), None)
     hindered = {action.verb: why.reason for action in gate.registry if (why := gate.hindrance(action))}
     optional = {
@@ -42,14 +44,13 @@ async def gather(gate: Gate, origin: Origin) -> Json:
     }
     return {
         "server": means.settings.profile,
-        "position": str(seen.position),
-        "dimension": seen.dimension,
+        **({"position": str(seen.position), "dimension": seen.dimension} if is_known else {"position": ELSEWHERE}),
         "health": round(seen.health),
         "food": round(seen.food),
         "time": "day" if seen.is_day else "night",
         "inventory": _some(sorted(seen.inventory.items(), key=lambda each: named_first(each[0])), INVENTORY_LETTERS),
         "players": _some(sorted(players.items(), key=lambda each: named_first(each[0])), PLAYER_LETTERS),
-        "places": within(sorted(known_places(means, seen), key=named_first), PLACE_LETTERS),
+        "places": within(sorted(known_places(means, seen, origin.audience), key=named_first), PLACE_LETTERS),
         "job": job,
         **{key: value for key, value in optional.items() if value},
     }
@@ -57,7 +58,8 @@ async def gather(gate: Gate, origin: Origin) -> Json:
 
 def ended_jobs(gate: Gate, origin: Origin) -> Iterator[Job]:
     """Newest first."""
-    return (job for job in reversed(gate.means.jobs.all()) if job.outcome and _may_know(origin, job))
+    jobs = reversed(gate.means.jobs.all())
+    return (job for job in jobs if job.outcome and job.origin.audience.admits(origin.audience))
 
 
 def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
@@ -97,10 +99,5 @@ def _some(pairs: list[tuple[str, T]], letters: int) -> Json:
 async def _job(gate: Gate, origin: Origin) -> str | None:
     if not (owner := gate.means.jobs.owner):
         return None
-    if origin.is_off_game_operator:
-        return f"{await gate.means.jobs.describe(owner)} ({str(owner.call)[:OUTCOME_LETTERS]})"
-    return await gate.means.jobs.describe(owner) if _may_know(origin, owner) else "busy with a private errand"
-
-
-def _may_know(origin: Origin, job: Job) -> bool:
-    return origin.is_off_game_operator or conversation_of(job.origin) in (PUBLIC, conversation_of(origin))
+    doing = await gate.means.jobs.describe(owner, origin.audience)
+    return f"{doing} ({str(owner.call)[:OUTCOME_LETTERS]})" if origin.is_off_game_operator else doing

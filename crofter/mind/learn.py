@@ -11,7 +11,7 @@ from pydantic import Field
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
-from crofter.core.audience import Audience
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.values import IDLE, Call, Ended, Json, Origin, Outcome, Rank, Status
@@ -93,18 +93,19 @@ class Learner:
         """New code under the same contract, after failures or a reviewer's comments. It is not run on the server."""
         if hindrance := self.hindrance():
             return hindrance
-        origin = Origin("review", "The operator", Rank.OPERATOR)
+        audience = self._library.audience(name)
+        origin = Origin("review", "The operator", Rank.OPERATOR, inherited=audience)
         try:
             async with self._one_draft():
                 skill = self._library.newest(name).skill
                 if not skill.program:
                     raise Ended(Status.FAILED, "cannot_learn", f"{name} has no contract to write code for")
-                runs = self._library.runs.of(skill)
+                runs = [run for run in self._library.runs.of(skill) if Audience(run.audience).admits(audience)]
                 proposal = Proposal.of(skill, bind(skill.program.parameters, runs[-1].arguments if runs else {}))
                 draft = await self._draft(
                     f"Revise {name} ({skill.description}) because: {why[:4000]}", origin, proposal
                 )
-                evidence = await self._commit(draft, f"Revise the skill {name}")
+                evidence = await self._commit(draft, f"Revise the skill {name}", audience)
         except UsageError as error:
             return Outcome(Status.FAILED, "cannot_learn", f"I have no arguments to rehearse {name} with: {error}")
         except Ended as ended:
@@ -141,8 +142,10 @@ class Learner:
     async def _learn(self, request: str, job: Job) -> Outcome:
         async with self._one_draft():
             draft = await self._draft(request, job.origin)
-            name = draft.skill.name
-            evidence = await self._commit(draft, f"Draft the skill {name}") if draft.is_new else {"skill": name}
+            name, audience = draft.skill.name, job.origin.shown_to
+            evidence = (
+                await self._commit(draft, f"Draft the skill {name}", audience) if draft.is_new else {"skill": name}
+            )
         if not draft.is_new:
             reason, detail = "known", f"already had the skill {name}"
         elif self._library.serving(name).skill.digest == draft.skill.digest or job.origin.is_off_game_operator:
@@ -190,14 +193,14 @@ class Learner:
             held = self._means.escalations.raise_one(asker, "ambiguous", detail, "learned a skill for it")
             raise Ended(Status.ESCALATED, UNCHECKABLE, detail, escalation=held.id) from None
 
-    async def _commit(self, draft: Draft, subject: str) -> Json:
+    async def _commit(self, draft: Draft, subject: str, audience: Audience) -> Json:
         for take in draft.takes:
-            await record_rehearsal(self._library, self._means.clock, draft.skill, draft.arguments, take)
-        commit, name = await self._library.propose(draft.skill, subject), draft.skill.name
+            await record_rehearsal(self._library, self._means.clock, draft.skill, draft.arguments, take, audience)
+        commit, name = await self._library.propose(draft.skill, subject, audience), draft.skill.name
         takes = [f"{take.status}: {take.detail}" for take in draft.takes]
         return {
             "skill": name,
-            "branch": f"skill/{name}",
+            "branch": f"skill/{name}" if audience == EVERYONE else None,
             "commit": commit,
             "attempts": draft.attempts,
             "rehearsals": takes,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from crofter.actions.gate import Gate
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
+from crofter.core.audience import Audience
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.listeners import Listeners
 from crofter.core.prompts import Prompts
@@ -171,7 +172,7 @@ class Mind:
         origin = request.origin
         request.note, request.typed = self.turns.begin(), bool(command)
         said = [str(line) for each in (*request.others, request) for line in each.lines]
-        request.note("heard", who=origin.label, surface=origin.surface, lines=said)
+        request.note("heard", who=origin.label, surface=origin.surface, audience=origin.audience, lines=said)
         work = self._obey(request, command) if command else self._consider(request)
         self._tasks.start(work).add_done_callback(lambda _: request.under_way.set())
 
@@ -202,7 +203,8 @@ class Mind:
             request.answer(request.phrases.phrase(lack if request.origin.in_game else f"{lack}.operator"))
 
     def _look_up(self, request: Request) -> Call | None:
-        origin, places = request.origin, [SPAWN, HOME, *(place.name for place in self._gate.means.places.all())]
+        origin = request.origin
+        places = [SPAWN, HOME, *(place.name for place in self._gate.means.places.all(origin.audience))]
         words, addressed = request.lines[-1].text, self._is_addressed(origin)
         return commands.look_up(words, origin.who, self._body.name, self._prompts, places, addressed=addressed)
 
@@ -210,7 +212,7 @@ class Mind:
         if call == commands.HELP:
             request.answer(self._help(request))
         elif call == commands.WHERE:
-            request.answer(await self._where(request.phrases))
+            request.answer(await self._where(request.phrases, request.origin.audience))
         else:
             job = await self._gate.submit(call, request.origin)
             note_decision(request, job)
@@ -224,15 +226,18 @@ class Mind:
     def _help(self, request: Request) -> str:
         if request.origin.in_game and not self.conversations.may_help_in_full(request.origin.label):
             return request.phrases.phrase("help.again")
-        verbs = [*(action.verb for action in self._gate.registry), *self._library.names()[:10]]
+        verbs = [*(action.verb for action in self._gate.registry), *self._library.names(request.origin.audience)[:10]]
         return request.phrases.phrase("help", actions=", ".join(verbs))
 
-    async def _where(self, phrases: Prompts) -> str:
+    async def _where(self, phrases: Prompts, listeners: Audience) -> str:
         try:
             seen, jobs = await self._body.observe(), self._gate.means.jobs
+            if not (await self._gate.means.trail.look()).admits(listeners):
+                is_busy = jobs.owner and not jobs.owner.origin.audience.admits(listeners)
+                return phrases.phrase("where.private.busy" if is_busy else "where.private")
             position = str(seen.position) if seen.dimension == OVERWORLD else f"{seen.position} in {seen.dimension}"
             if jobs.owner:
-                return phrases.phrase("where.busy", position=position, doing=await jobs.describe(jobs.owner))
+                return phrases.phrase("where.busy", position=position, doing=await jobs.describe(jobs.owner, listeners))
             return phrases.phrase("where", position=position)
         except Ended as ended:
             return f"{ended.outcome.detail}."

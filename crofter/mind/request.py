@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crofter.actions.jobs import Job
+from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
-from crofter.core.values import IDLE, Origin, Rank
+from crofter.core.values import Origin, Rank
 
 PUBLIC = "chat"
 
@@ -65,7 +66,7 @@ class Request:
 
 
 def conversation_of(origin: Origin) -> str:
-    """Lines and outcomes are kept apart by this, so that what is private stays out of public answers."""
-    if origin.surface in (PUBLIC, IDLE) or origin.rank is Rank.IDLE:
+    """Lines are kept apart by this: by their audience, and the operator's also by where they were said."""
+    if origin.audience == EVERYONE:
         return PUBLIC
     return f"{origin.surface}:{origin.account or origin.label}"

@@ -33,6 +33,7 @@ _LINES: dict[str, tuple[Tone, str]] = {
     "denied": ("quiet", "Escalation {id} was denied by {by}."),
     "area_marked": ("warn", "Area {id} ({extent}) is closed to {forbid}: {why}."),
     "drafted": ("info", "Committed the candidate {skill} on skill/{skill}."),
+    "drafted_in_private": ("info", "The candidate {skill} was asked for in private, so it stays out of git."),
     "pull_request": ("info", "The pull request for {skill} is at {url}"),
     "promoted": ("good", "The skill {skill} is now active."),
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from crofter.body.body import Body
+from crofter.core.audience import OPERATOR
 from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -74,7 +75,7 @@ class Chart:
             if (seen := await self._body.observe()).dimension == dimension:
                 bot = seen.position[::2]
                 players = {name: at[::2] for name, at in seen.players.items() if at}
-        places = self._places.positions(dimension)
+        places = self._places.positions(dimension, OPERATOR)
         plots = self._base.plots if self._base.grounds(dimension) else {}
         areas = (area for area in self._areas.all() if area.dimension == dimension)
         return {

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
@@ -92,7 +93,8 @@ class Journal:
         return lines.read(self._folder / f"{day}.jsonl")
 
     def _event(self, kind: str, fields: Json) -> Event:
-        return Event(kind, {"ts": self._clock.stamp(), **self._secrets.hide_within(fields)})
+        """A record that names no audience is the operator's alone."""
+        return Event(kind, {"ts": self._clock.stamp(), "audience": OPERATOR, **self._secrets.hide_within(fields)})
 
     def _line(self, event: Event) -> tuple[Path, Json]:
         stamp = event.data["ts"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import lines
+from crofter.store import lines, modes
 
 UNDO = "undo-"
 """With the id of a plan or a job, the plan under which that is undone."""
@@ -71,6 +71,7 @@ class LedgerIndex:
     def _refresh(self) -> bool:
         with self._lock, suppress(sqlite3.Error, OSError):
             if lines.end_of_last(self._ledger) >= SMALLEST_KEPT:
+                self._file.touch(modes.FILE)
                 with closing(sqlite3.connect(self._file)) as index:
                     return self._take_in_more(index)
         return False
@@ -84,8 +85,9 @@ class LedgerIndex:
         if lines.end_of_last(self._ledger) < SMALLEST_KEPT:
             return None
         try:
+            self._file.touch(modes.FILE)
             return self._caught_up(self._file)
-        except sqlite3.Error:
+        except (sqlite3.Error, OSError):
             # It is damaged, or the disk is full.
             with suppress(OSError):
                 self._file.unlink()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from crofter.core.audience import Audience
 from crofter.core.boxes import spoken
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
@@ -12,7 +13,7 @@ from crofter.core.terms import terms
 from crofter.core.values import Ended, Origin, Position, Status
 from crofter.store.chests import Chests
 from crofter.store.journal import Journal
-from crofter.store.notes import EVERYONE, OPERATOR, Kind, Note, Notes
+from crofter.store.notes import Kind, Note, Notes
 from crofter.store.people import People
 from crofter.store.places import Places
 
@@ -35,16 +36,16 @@ class Memory:
 
     def keep(self, kind: Kind, text: str, origin: Origin) -> Note:
         """Saying the same again adds nothing. Raises `Ended` for a player who has told it too much today."""
-        text, audience, now = self._tidy(text), _audience_of(origin), self.clock.stamp()
+        text, audience, now = self._tidy(text), origin.audience, self.clock.stamp()
         today = self.notes.told_since(origin.label, now[:10])
-        for note in self.notes.search(terms(text), [audience], 5):
-            if (note.text, note.kind, note.by) == (text, kind, origin.label):
+        for note in self.notes.search(terms(text), audience, 5):
+            if (note.text, note.kind, note.by, note.audience) == (text, kind, origin.label, audience):
                 return note
         if origin.in_game and len(today) >= MOST_A_DAY:
             raise Ended(Status.REFUSED, "too_many_notes", f"I keep at most {MOST_A_DAY} notes a day from each player")
         note = Note(id=self.notes.next_id(), ts=now, kind=kind, text=text, by=origin.label, audience=audience)
         self.notes.write(note)
-        self.journal.note("remembered", id=note.id, what=kind, by=note.by)
+        self.journal.note("remembered", id=note.id, what=kind, by=note.by, audience=audience)
         return note
 
     def correct(self, note: Note, text: str) -> Note:
@@ -59,13 +60,13 @@ class Memory:
 
     def recall(self, origin: Origin, most_letters: int = 500, about: str | None = None) -> list[str]:
         """What bears on the origin's words, or on `about`: only what may be heard where the answer goes."""
-        words, audiences = terms(about or origin.words), audiences_for(origin)
-        found = self.notes.search(words, audiences, 8)
-        promised = (note for note in self.notes.unsettled("promise", origin.label) if may_hear(origin, note))
+        words, listeners = terms(about or origin.words), origin.audience
+        found = self.notes.search(words, listeners, 8)
+        promised = (note for note in self.notes.unsettled("promise", origin.label) if note.audience.admits(listeners))
         candidates = chain(
             map(_told, found[:MOST_OF_A_SORT]),
             map(_told, islice(promised, MOST_OF_A_SORT)),
-            islice(self._places(set(words)), MOST_OF_A_SORT),
+            islice(self._places(set(words), listeners), MOST_OF_A_SORT),
             islice(self._chests(set(words)), MOST_OF_A_SORT),
             islice(self._people(origin, about or origin.words), MOST_OF_A_SORT),
             map(_told, found[MOST_OF_A_SORT:]),
@@ -81,8 +82,8 @@ class Memory:
         promises = (f"My promise to {note.by}: {note.text}" for note in self.notes.unsettled("promise"))
         return [*promises, *(f"A concern: {note.text}" for note in self.notes.unsettled("concern"))]
 
-    def _places(self, words: set[str]) -> Iterator[str]:
-        for place in self.places.all():
+    def _places(self, words: set[str], listeners: Audience) -> Iterator[str]:
+        for place in self.places.all(listeners):
             if place.position and words.intersection(terms(place.name)):
                 where = "" if place.dimension == OVERWORLD else f" in {place.dimension}"
                 yield f"place {_quoted(place.name)}: {Position(*place.position)}{where}"
@@ -99,21 +100,6 @@ class Memory:
 
     def _tidy(self, text: str) -> str:
         return " ".join(self.secrets.hide(text).split())[:LONGEST_NOTE]
-
-
-def audiences_for(origin: Origin) -> list[str] | None:
-    """Whose notes may enter a prompt for this origin; None is everyone's."""
-    return None if origin.is_off_game_operator else [EVERYONE, _audience_of(origin)]
-
-
-def may_hear(origin: Origin, note: Note) -> bool:
-    return (audiences := audiences_for(origin)) is None or note.audience in audiences
-
-
-def _audience_of(origin: Origin) -> str:
-    if origin.is_off_game_operator:
-        return OPERATOR
-    return f"player:{origin.label}" if origin.surface == "whisper" else EVERYONE
 
 
 def _told(note: Note) -> str:

@@ -10,12 +10,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.terms import terms
 from crofter.store import disk, modes
 from crofter.store.table import Table
 
 Kind = Literal["fact", "promise", "concern"]
-EVERYONE, OPERATOR = "everyone", "operator"
 MOST_TERMS = 24
 
 _TABLES = """
@@ -35,8 +35,7 @@ class Note(BaseModel, frozen=True):
     text: str
     by: str
     """Who told it, or to whom it was promised."""
-    audience: str = OPERATOR
-    """`everyone`, `operator`, or `player:NAME` for a whisper."""
+    audience: Audience = OPERATOR
     state: Literal["open", "settled", "forgotten"] = "open"
     corrected: bool = False
 
@@ -82,14 +81,15 @@ class Notes:
     def told_since(self, by: str, ts: str) -> list[Note]:
         return [*self._select("notes where teller = ? and ts >= ?", [by, ts])]
 
-    def search(self, words: Sequence[str], audiences: Sequence[str] | None, count: int) -> list[Note]:
-        """The best match first, and of equals the newest. `audiences` of None is every audience."""
+    def search(self, words: Sequence[str], listeners: Audience, count: int) -> list[Note]:
+        """The best match first, and of equals the newest. Only what the listeners may hear."""
         if not words:
             return []
-        heard = f"and audience in ({', '.join('?' * len(audiences))})" if audiences else ""
+        audiences = [] if listeners == OPERATOR else [EVERYONE, listeners]
+        heard = "and audience in (?, ?)" if audiences else ""
         query = " OR ".join(f'"{word}"' for word in words[:MOST_TERMS])
         matches = f"stems join notes on id = stems.rowid where stems match ? {heard} order by rank, id desc limit ?"
-        return [*self._select(matches, [query, *(audiences or ()), count])]
+        return [*self._select(matches, [query, *audiences, count])]
 
     def _select(self, rest: str, values: Sequence[object]) -> Iterator[Note]:
         rows = self._index().execute(f"select record from {rest}", values).fetchall()

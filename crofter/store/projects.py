@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Call, Json, Position
@@ -23,8 +24,7 @@ class Project(BaseModel, frozen=True):
     by: str
     verified: bool = True
     """Whether the starter's name came from a packet."""
-    private: bool = False
-    """Begun in a whisper or off the game, so other players are not told of it."""
+    audience: Audience = OPERATOR
     start: Position
     dimension: str
     """Every step counts its distance bound from where the project began."""
@@ -52,9 +52,16 @@ class Project(BaseModel, frozen=True):
         return {**shown, "steps": [str(step) for step in self.steps]}
 
 
+def _read(line: Json) -> Project:
+    """The first format said only whether it was private, which off the game it also was."""
+    surface = "chat" if not line.get("private") else "cli" if line["by"] == "operator" else "whisper"
+    derived = Audience.of(surface, line["by"], verified=line.get("verified", True))
+    return Project.model_validate({"audience": derived, **line})
+
+
 class Projects:
     def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets) -> None:
-        self.table = Table(path, Project, itemgetter("name"), clock=clock)
+        self.table = Table(path, _read, itemgetter("name"), clock=clock)
         self._journal = journal
         self._secrets = secrets
 
@@ -68,7 +75,7 @@ class Projects:
 
     def open_matters(self) -> list[str]:
         """For the diary and the mind, which anyone may hear of."""
-        return [f"The project {project.progress}" for project in self.open() if not project.private]
+        return [f"The project {project.progress}" for project in self.open() if project.audience == EVERYONE]
 
     def get(self, name: str) -> Project | None:
         return self.table.get(name)
@@ -82,7 +89,9 @@ class Projects:
         self.table.put(self._secrets.hide_within(project.model_dump(mode="json")))
         if change:
             text = f"I {change} the project {project.name}" + (f": {project.why}." if project.why else ".")
-            self._journal.note("project", name=project.name, state=change, text=text, private=project.private)
+            self._journal.note(
+                "project", name=project.name, state=change, text=text, by=project.by, audience=project.audience
+            )
         return project
 
     def close_unfinished(self) -> None:

@@ -42,6 +42,8 @@ cancelled: ""
 
 where: I'm at $position.
 where.busy: I'm at $position, and $doing.
+where.private: A private errand brought me here, so I keep the spot to myself. Say !come if you need me.
+where.private.busy: I'm busy with a private errand.
 help: "Try !come, !follow, !guard, !home, !stop, !where, !keepout, or !ACTION key=value with: $actions."
 help.again: Try !come, !follow, !guard, !home, !stop, !where or !keepout; I listed the rest for you just now.
 no_model: I only know a few phrases, such as "come here", "follow me" and "stop". Say !help for more.
@@ -125,6 +127,7 @@ diary.approved: Escalation $id was approved.
 diary.denied: Escalation $id was denied.
 diary.area_marked: "I now leave $extent alone: $why."
 diary.drafted: I drafted the skill $skill and committed it for review.
+diary.drafted_in_private: I drafted the skill $skill, which stays out of git.
 diary.skill_approved: My skill $skill was approved.
 diary.skill_rejected: My draft of $skill was turned down.
 diary.skill_retired: My skill $skill was retired.

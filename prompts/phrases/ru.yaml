@@ -38,6 +38,8 @@ escalated.keepout.kept_out: Не буду заходить в $detail, если 
 
 where: Я на $position.
 where.busy: Я на $position, сейчас занят.
+where.private: Меня привело сюда личное поручение, так что место не назову. Напиши !come, если я нужен.
+where.private.busy: Я занят личным поручением.
 help: "Попробуй !come, !follow, !guard, !home, !stop, !where, !keepout или !ДЕЙСТВИЕ ключ=значение: $actions."
 help.again: Попробуй !come, !follow, !guard, !home, !stop, !where или !keepout; остальное я тебе только что перечислил.
 no_model: Я знаю лишь несколько фраз, например «иди сюда», «за мной» и «стой». Остальное покажет !help.

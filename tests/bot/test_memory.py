@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crofter.assembly import assemble
+from crofter.core.audience import EVERYONE
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Rank
@@ -46,7 +47,7 @@ async def test_what_matches_is_recalled_after_a_restart_within_a_fixed_size(home
     for number in range(300):
         memory.keep("fact", f"the river had {number} fish", Origin("chat", f"Angler{number}", Rank.SUMMONS))
     memory.keep("promise", "bring a cake", alex())
-    memory.places.write(NamedPlace(name="old mill", dimension="overworld", position=(4, 64, 9)))
+    memory.places.write(NamedPlace(name="old mill", dimension="overworld", position=(4, 64, 9), audience=EVERYONE))
     memory.chests.note("overworld", [(1, 64, 1)], {"iron_ingot": 7, "dirt": 3})
 
     memory = memory_of(home)

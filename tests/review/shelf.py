@@ -1,6 +1,7 @@
 """A home's library, desk and verbs in this process, with no world: runs are recorded as the sandbox would."""
 
 from crofter.assembly import assemble
+from crofter.core.audience import EVERYONE
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
 from crofter.core.values import Origin, Rank
@@ -47,7 +48,7 @@ class Shelf:
         for ending in endings:
             status = "verified" if ending in ("verified", "rehearsed") else "failed"
             facts = (ts or self.bot.gate.means.clock.stamp(), skill.name, skill.digest, "play.example.org", "job", {})
-            run = Run(*facts, status, ending, f"it was {ending}", ending == "rehearsed", ending == "fault")
+            run = Run(*facts, status, ending, f"it was {ending}", ending == "rehearsed", ending == "fault", EVERYONE)
             await self.library.record(skill, run)
 
     async def activate(self, skill):

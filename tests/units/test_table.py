@@ -4,6 +4,7 @@ from operator import itemgetter
 
 import pytest
 
+from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.store import digest, lines
 from crofter.store.base import Base, Plot
@@ -70,7 +71,7 @@ def test_erased_words_are_in_no_file(tmp_path):
     with table.path.open("a") as file:
         file.write('zebra\n{"words": "zebra')
     table.put(Row("a", "zebra"))
-    assert len(table) == 3 and Notes(tmp_path / "notes.jsonl").search(["zebra"], None, 1)
+    assert len(table) == 3 and Notes(tmp_path / "notes.jsonl").search(["zebra"], OPERATOR, 1)
 
     def holding():
         return {path.suffix for path in tmp_path.iterdir() if b"zebra" in path.read_bytes()}

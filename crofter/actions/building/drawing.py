@@ -49,7 +49,8 @@ async def draw(context: Context, shape: str, item: str | None, at: Cell) -> tupl
     if not blocks:
         raise Ended(Status.REFUSED, "bad_arguments", "that shape has no blocks")
     if source is not shape and not means.builds.get(designed := _key("design", shape, item)):
-        means.builds.note(designed, description=shape, source=source)
+        origin = context.job.origin
+        means.builds.note(designed, description=shape, source=source, who=origin.label, audience=origin.audience)
     if meanings and not means.builds.get(key):
         means.builds.note(key, meanings=meanings)
     return blocks, source

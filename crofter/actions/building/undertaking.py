@@ -12,6 +12,7 @@ from crofter.building.history import History
 from crofter.building.plan import Plan
 from crofter.building.shapes import bounds
 from crofter.building.states import AIR, Blocks, State
+from crofter.core.audience import EVERYONE
 from crofter.core.boxes import Box, Cell, cell_of, spoken
 from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
@@ -96,7 +97,7 @@ class Undertaking:
         # Asking for a repair does not make it one's own to undo.
         earlier = builds.get(plan.id)
         who = job.origin.label if earlier.get("state", "undone") == "undone" else earlier["who"]
-        builds.note(plan.id, **about, state="unfinished", job=job.id, who=who)
+        builds.note(plan.id, **about, state="unfinished", job=job.id, who=who, audience=job.origin.shown_to)
         with builds.holding({"plan": plan.id, "corner": corner, **root_of(context)}):
             await self.work.run()
 
@@ -124,7 +125,9 @@ class Undertaking:
         own = means.ledger.holdings.own.within(plan.dimension, plan.box)
         parts = self._finished_parts()
         cells = [cell for cell, state in plan.wanted.items() if state != AIR and cell in own and cell not in parts]
-        means.ledger.keep(plan.name, plan.dimension, cells)
+        # Anyone who asks for a change there is told what the blocks are part of.
+        name = plan.name if self.context.job.origin.shown_to == EVERYONE else f"build {plan.id}"
+        means.ledger.keep(name, plan.dimension, cells)
         means.builds.note(plan.id, state="finished", right=report["right"])
         if not report["conflicts"]:
             means.builds.drop_plan(plan.id)

@@ -15,11 +15,12 @@ from crofter.building.ground import Ground, Kind
 from crofter.building.history import History, Trace
 from crofter.building.shapes import bounds, size_of
 from crofter.building.states import AIR, Blocks, State
+from crofter.core.audience import Audience
 from crofter.core.boxes import Cell, spoken
 from crofter.core.errors import did_you_mean
 from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
-from crofter.core.values import Call, Effect, Ended, Json, Outcome, Rank, Status
+from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.game import nature, traits
 from crofter.rails.intents import Intent
 from crofter.store.builds import Builds
@@ -100,7 +101,8 @@ class Undo(Action):
         means, origin = context.means, context.job.origin
         who = None if origin.rank is Rank.OPERATOR else origin.label
         if wanted := self.job or self.name:
-            edits = await asyncio.to_thread(_named, wanted, means.builds.all(), means.ledger)
+            known = [each for each in means.builds.all() if _is_known(each, origin)]
+            edits = await asyncio.to_thread(_named, wanted, known, means.ledger)
             if not (keys := [key for key, edit in edits.items() if who in (None, _asker(key, edit, means.builds))]):
                 raise Ended(Status.REFUSED, "not_yours", "that was not done for you; my operator can undo it")
         else:
@@ -108,6 +110,8 @@ class Undo(Action):
         for key in reversed(keys[-_MOST_TRIED:]):
             history = await History.read(key, means.ledger)
             if history.unanswered or any(map(_is_outstanding, history.traces.values())):
+                if not _is_known(means.builds.get(key), origin):
+                    raise Ended(Status.REFUSED, "private_work", "that was asked for in private, so undo it in private")
                 return key, history
         raise Ended(Status.FAILED, "nothing_to_undo", "there is nothing left to take back")
 
@@ -126,7 +130,12 @@ class Undo(Action):
         parts = means.ledger.holdings.parts.within(seen.dimension, ground.box)
         its_parts = {
             UNFINISHED,
-            *(each["name"] for each in means.builds.all() if self._key in (each["key"], each["job"])),
+            *(
+                name
+                for each in means.builds.all()
+                if self._key in (each["key"], each["job"])
+                for name in (each["name"], f"build {each['key']}")
+            ),
         }
         for cell, trace in traces.items():
             there = ground[cell]
@@ -159,6 +168,13 @@ def last_work(who: str | None, built: list[Json], builds: Builds, ledger: Ledger
     theirs = [each["key"] for each in built if who and each.get("who") == who and is_open(each["key"])]
     edits = ledger.index.last_edits({*ledger.index.latest(_MOST_TRIED, is_open, who), *theirs[-_MOST_TRIED:]})
     return [key for key, edit in edits.items() if who in (None, _asker(key, edit, builds))]
+
+
+def _is_known(build: Json, origin: Origin) -> bool:
+    """A build of the first format has no audience, so only its asker and the operator hear of it."""
+    if "audience" in build:
+        return Audience(build["audience"]).admits(origin.audience)
+    return origin.rank is Rank.OPERATOR or build.get("who", origin.label) == origin.label
 
 
 def _named(wanted: str, built: list[Json], ledger: Ledger) -> dict[str, Json]:

@@ -34,7 +34,7 @@ class Account:
         """An observation every few seconds."""
         self.edits: dict[Cell, NetEdit] = {}
         self.deaths = 0
-        self._job = job
+        self.job = job
         self._first_step = len(job.steps)
         self._began = means.clock.monotonic()
         self._names: dict[tuple[str, str], frozenset[str]] = {}
@@ -42,7 +42,7 @@ class Account:
     @property
     def steps(self) -> list[tuple[Call, Outcome]]:
         """The calls of this run, at any depth, and none that its caller made earlier."""
-        return self._job.steps[self._first_step :]
+        return self.job.steps[self._first_step :]
 
     @property
     def seconds(self) -> float:
@@ -88,7 +88,7 @@ class Account:
     def _follow_ledger(self, event: Event) -> None:
         edit, at = event.data, cell_of(event.data["position"])
         earlier = self.edits.get(at)
-        if event.kind == "done" and edit["job"] == self._job.id:
+        if event.kind == "done" and edit["job"] == self.job.id:
             self.edits[at] = NetEdit(earlier.before if earlier else edit["before"], edit["after"], bool(edit["item"]))
         elif event.kind == "lost" and earlier and not _grew(earlier.after, edit["after"]):
             self.edits[at] = replace(earlier, after=edit["after"], placed=False)

@@ -64,7 +64,7 @@ class Located(Goal):
     def point(self, account: Account) -> Position | None:
         """None for a place that has no name yet, as the run may be about to name it."""
         if self.place:
-            return known_places(account.means, account.now).get(self.place)
+            return known_places(account.means, account.now, account.job.origin.audience).get(self.place)
         if self.x is None or self.z is None:
             return account.before.position
         return Position(self.x, account.now.position.y if self.y is None else self.y, self.z)

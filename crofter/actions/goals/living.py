@@ -59,7 +59,8 @@ class Named(Goal):
     place: PlaceName
 
     async def shortfall(self, account: Account) -> str | None:
-        return None if self.place in known_places(account.means, account.now) else f"know no place called {self.place}"
+        known = known_places(account.means, account.now, account.job.origin.audience)
+        return None if self.place in known else f"know no place called {self.place}"
 
 
 class Sheltered(Goal):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from crofter.actions.action import Means
 from crofter.actions.places import OVERWORLD
+from crofter.core.audience import EVERYONE
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, moved
 from crofter.core.errors import CrofterError
 from crofter.game import traits
@@ -72,7 +73,7 @@ def set_memory(means: Means, scene: Scene) -> None:
         if fill.own and fill.holds:
             means.chests.note(OVERWORLD, [fill.at], fill.holds)
     for name, at in scene.places.items():
-        means.places.write(NamedPlace(name=name, dimension=OVERWORLD, position=at))
+        means.places.write(NamedPlace(name=name, dimension=OVERWORLD, position=at, audience=EVERYONE))
 
 
 async def _spots_near(world: PracticeWorld, start: Cell) -> list[Cell]:

@@ -5,6 +5,7 @@ from crofter.actions.goals.account import Account
 from crofter.actions.goals.goal import shortfalls
 from crofter.actions.jobs import Job
 from crofter.actions.places import known_places
+from crofter.core.audience import Audience
 from crofter.core.boxes import cell_of
 from crofter.core.values import Call, Ended, Json, Origin
 from crofter.learning.contract import Contract
@@ -12,7 +13,7 @@ from crofter.learning.contract import Contract
 MOST_KINDS = 24
 
 
-async def situation(means: Means) -> Json:
+async def situation(means: Means, listeners: Audience) -> Json:
     seen, around = await means.body.observe(), await means.body.ask("surroundings", radius=16)
     return {
         "feet_at": cell_of(seen.position),
@@ -21,7 +22,7 @@ async def situation(means: Means) -> Json:
         "food": seen.food,
         "carries": seen.inventory,
         "players_in_sight": {name: cell_of(at) for name, at in seen.players.items() if at},
-        "places": {name: cell_of(at) for name, at in known_places(means, seen).items()},
+        "places": {name: cell_of(at) for name, at in known_places(means, seen, listeners).items()},
         "exposed_blocks_within_16": dict(list(around["blocks"].items())[:MOST_KINDS]),
         "entities": [f"{each['name']} at {each['x']} {each['y']} {each['z']}" for each in around["entities"]],
     }

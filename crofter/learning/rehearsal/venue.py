@@ -59,8 +59,10 @@ class Venue:
 
     @classmethod
     async def around_the_bot(cls, home: Home, means: Means, origin: Origin) -> "Venue":
-        """A copy of its surroundings; off the server, the stock scene."""
+        """A copy of its surroundings; off the server, or where someone else sent it in private, the stock scene."""
         try:
+            if (await means.trail.look()) != origin.audience:
+                await means.trail.refuse_unless_known_to(origin.shown_to)
             return cls(home, means, origin, *await copy_surroundings(means, home.state / means.settings.server_key))
         except Ended:
             return cls(home, means, origin, stock_scene(), is_stock=True)
@@ -70,7 +72,9 @@ class Venue:
         return "a copy of the surroundings" if self.copy else "the stock scene" if self.is_stock else "its scene"
 
     async def situation(self) -> Json:
-        return await sizing_up.situation(self.means) if self.copy else dict(await self.on_stage("situation"))
+        if self.copy:
+            return await sizing_up.situation(self.means, self.origin.shown_to)
+        return dict(await self.on_stage("situation"))
 
     async def objection(self, contract: Contract, arguments: Json) -> str | None:
         if self.copy:

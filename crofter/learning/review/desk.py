@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 
 from crofter.actions.registry import Registry
+from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.settings import Settings
@@ -73,7 +74,7 @@ class Desk:
         await self.library.refresh()
         await self.sync()
         refusal = None
-        for name in self.library.names():
+        for name in self.library.names(OPERATOR):
             if draft := self.library.waiting(name):
                 self._announce(draft)
                 try:
@@ -102,6 +103,7 @@ class Desk:
         self.library.journal.note(
             "candidate",
             **dict.fromkeys(("name", "skill"), skill.name),
+            audience=draft.audience,
             digest=skill.digest,
             revision=skill.revision,
             description=skill.description,

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from functools import partial
 
+from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError
 from crofter.learning import decisions
 from crofter.learning.entry import Entry
@@ -131,7 +132,7 @@ class Pulls:
         await self._remote.publish(name, {**skill.files, EVIDENCE: library.evidence(skill)}, subject)
         self.tracking.change(name, revision=skill.revision)
         if self.forge:
-            branch, body = BRANCH_PREFIX + name, wording.body(draft, library.runs.of(skill))
+            branch, body = BRANCH_PREFIX + name, wording.body(draft, library.runs_for(EVERYONE, skill))
             # One may be open that a crash kept from being recorded.
             pull = next((each for each in pulls.values() if each.branch == branch and each.state == "open"), None)
             if pull:

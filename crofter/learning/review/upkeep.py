@@ -5,6 +5,7 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 
+from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Outcome, Status
@@ -65,8 +66,8 @@ class Upkeep:
                 await Clock().sleep(0.03)
 
     async def _redraft(self) -> None:
-        for name in self._library.names():
-            if self._library.standing.all("demoted", name) and name in self._library.names():
+        for name in self._library.names(OPERATOR):
+            if self._library.standing.all("demoted", name) and name in self._library.names(OPERATOR):
                 await self._repair(name)
         for tracked in self._desk.pulls.tracking.open() if self._desk.pulls else ():
             if tracked.asked and self._library.waiting(tracked.skill):
@@ -77,7 +78,8 @@ class Upkeep:
         library, entry = self._library, self._library.newest(name)
         if entry.status != "demoted" or library.standing.get("repaired", entry.skill):
             return
-        faults = [f"- with {run.arguments}: {run.detail}" for run in library.runs.of(entry.skill) if run.own_fault]
+        runs = library.runs_for(entry.audience, entry.skill)
+        faults = [f"- with {run.arguments}: {run.detail}" for run in runs if run.own_fault]
         if outcome := await self._attempt(name, "It keeps failing on the server:\n" + "\n".join(faults[-3:])):
             library.standing.set("repaired", entry.skill, outcome=outcome.reason)
             if not outcome.verified:

@@ -129,7 +129,7 @@ class Chooser:
             name = f"{PROJECT} {project.name}"
             rested = not project.failures or self._course.since(PROJECT) > PROJECT_AGAIN_SECONDS * project.failures
             if project.state == "active" and project.dimension == seen.dimension and rested:
-                return Choice(name, next_step(project), unattended(project.by, project.verified))
+                return Choice(name, next_step(project), unattended(project.by, project.verified, project.audience))
         return None
 
     def own_work(self, seen: Observation, lot: Lot) -> Choice | None:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.documents import read_text
 from crofter.core.env_file import assignments, fault_in, with_values
@@ -18,7 +19,7 @@ from crofter.operator.importing.haul import Haul, ServerHaul
 from crofter.store import disk, lines
 from crofter.store.escalations import highest_id
 from crofter.store.memory import LONGEST_NOTE
-from crofter.store.notes import EVERYONE, Note, Notes
+from crofter.store.notes import Note, Notes
 from crofter.store.places import Places
 
 # Half of a group would send one server's password, or one provider's key, to another.
@@ -113,7 +114,7 @@ def _bring_server(haul: Haul, server: ServerHaul, folder: Path, secrets: Secrets
     places, notes = Places(folder / "places.jsonl", clock := Clock()), Notes(folder / "notes.jsonl")
     for place in server.places:
         if not (known := places.get(place.dimension, place.name)):
-            places.write(place)
+            places.write(place.model_copy(update={"audience": EVERYONE}))
             counts["places"] += 1
         elif known != place:
             haul.skip(f"the place {place.name}", "the home has a place of that name")

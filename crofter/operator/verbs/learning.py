@@ -2,13 +2,14 @@
 
 import asyncio
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from crofter.core.errors import CrofterError
-from crofter.core.values import Json, Status
+from crofter.core.values import Call, Json, Status
 from crofter.learning import repository
 from crofter.learning.check import find_problem
 from crofter.learning.code import bind
@@ -34,7 +35,11 @@ async def sanction(errand: Errand, /, id: str, text: str | None = None) -> Json:
     if escalation.for_area:
         raise CrofterError(f"Escalation {escalation.id} asks the bot to keep out, which no skill can do; approve it.")
     asked = f"{escalation.requester} asked, and the operator allows it: {escalation.request}"[:1000]
-    learned = await learn_skill(errand, text or asked)
+    # In the operator's own words it is for everyone; a whisper's words stay the whisperer's.
+    origin = replace(errand.actor.origin(), inherited=None if text else escalation.audience)
+    job = await errand.bot.gate.submit(Call("learn", {"request": text or asked}), origin)
+    await job.finished()
+    learned = job.to_json()
     if learned["status"] == Status.VERIFIED and any(each.id == escalation.id for each in means.escalations.pending()):
         means.escalations.decide(escalation, "approved", errand.actor.label)
         told = errand.bot.prompts.phrase("sanctioned", who=escalation.requester, skill=learned["evidence"]["skill"])
@@ -74,7 +79,7 @@ async def rehearse_skill(
     played = []
     for _ in range(takes):
         played.append(take := await venue.rehearse(skill, arguments, called, seed=1 + secrets.randbelow(1000)))
-        await record_rehearsal(bot.library, means.clock, skill, arguments, take)
+        await record_rehearsal(bot.library, means.clock, skill, arguments, take, origin.shown_to)
         if not take.verified:
             break
     status = take.status if take.status in (Status.VERIFIED, Status.UNKNOWN) else Status.FAILED

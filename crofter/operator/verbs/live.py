@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from crofter.actions.jobs import Job
 from crofter.body.observation import Observation
+from crofter.core.audience import OPERATOR
 from crofter.core.values import Json, Rank
 from crofter.operator.errand import Errand, verb
 from crofter.operator.verbs.presence import status
@@ -21,7 +22,7 @@ async def glance(errand: Errand, /, after: int | None = None) -> Json:
     state, now, jobs = await status(errand), means.clock.now(), means.jobs.all()
     seen = Observation.model_validate(state) if state["position"] else None
     running = sorted((job for job in jobs if not job.outcome), key=lambda job: job is not means.jobs.owner)
-    drafts = [draft for name in bot.library.names() if (draft := bot.library.waiting(name))]
+    drafts = [draft for name in bot.library.names(OPERATOR) if (draft := bot.library.waiting(name))]
     return {
         **state,
         "now": now.isoformat(timespec="seconds"),

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from crofter.core.audience import OPERATOR
 from crofter.core.errors import CrofterError, did_you_mean
 from crofter.core.terms import terms
 from crofter.core.values import Json
@@ -18,7 +19,7 @@ MOST_LISTED = 50
 async def memory(errand: Errand, /, about: str | None = None) -> Json:
     """The newest notes and everyone that it has met, or those that bear on `about`."""
     kept = errand.bot.gate.means.memory
-    notes = kept.notes.search(terms(about), None, MOST_LISTED) if about else kept.notes.newest(MOST_LISTED)
+    notes = kept.notes.search(terms(about), OPERATOR, MOST_LISTED) if about else kept.notes.newest(MOST_LISTED)
     people = [person for person in kept.people.all() if not about or person.name.lower() in about.lower().split()]
     return {"notes": [note.model_dump() for note in notes], "people": [person.model_dump() for person in people]}
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from dataclasses import asdict
 
+from crofter.core.audience import OPERATOR
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
 from crofter.learning.check import find_problem
@@ -18,7 +19,7 @@ async def skills(errand: Errand, /, fetch: bool = False) -> list[Json]:
     """The newest version of each skill, with its status. `fetch` asks the forge first."""
     await (errand.bot.desk.catch_up() if fetch else errand.bot.library.refresh())
     described = []
-    for name in errand.bot.library.names():
+    for name in errand.bot.library.names(OPERATOR):
         # The first listing of a large library parses it all, which must not stall play.
         await asyncio.sleep(0)
         with contextlib.suppress(CrofterError):
@@ -46,9 +47,9 @@ async def try_skill(errand: Errand, /, name: str, args: Json | None = None) -> J
 @verb(live=False)
 async def keep_skill(errand: Errand, /, name: str) -> Json:
     await errand.bot.library.refresh()
-    skill = keep(check_name(name), errand.bot.journal.recent())
+    skill, audience = keep(check_name(name), errand.bot.journal.recent())
     if problem := await find_problem(skill, errand.bot.gate.registry):
         raise CrofterError(problem)
-    await errand.bot.library.propose(skill, f"Keep the last work as the skill {name}")
+    await errand.bot.library.propose(skill, f"Keep the last work as the skill {name}", audience)
     await errand.bot.desk.catch_up()
     return errand.bot.desk.describe(name)

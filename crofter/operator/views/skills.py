@@ -34,6 +34,8 @@ def standing(data: Json) -> RenderableType:
 
 def _remarks(data: Json) -> list[str]:
     remarks = [f"Warning: {warning.rstrip('.')}." for warning in data.get("warnings", ())]
+    if data.get("audience", "everyone") != "everyone":
+        remarks.append(f"It is private ({data['audience'].removeprefix('player:')}), so it stays out of git.")
     if data.get("serving") not in (None, data["digest"]):
         remarks.append("An earlier version serves meanwhile.")
     if data.get("callers") and data["status"] in ("demoted", "retired"):

@@ -1,0 +1,112 @@
+"""Who may know where the bot is. A private errand makes that private, while it lasts and where it ends."""
+
+import math
+import re
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from crofter.actions.jobs import Job, Jobs
+from crofter.body.body import Body
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
+from crofter.core.values import Ended, Outcome, Position, Status
+from crofter.store import slate
+
+NEAR = 48
+"""From farther away than this, where it stands no longer gives a spot away."""
+ELSEWHERE = "a private spot"
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_POINT = re.compile(rf"(?<![\w-]){_NUMBER},? {_NUMBER},? {_NUMBER}")
+
+
+class _Spot(BaseModel):
+    audience: Audience = OPERATOR
+    job: str = ""
+    at: Position | None = None
+    """None until the bot has looked where the errand left it."""
+
+
+class _Spots(BaseModel):
+    spots: list[_Spot] = []
+
+
+class Trail:
+    def __init__(self, path: Path, body: Body, jobs: Jobs) -> None:
+        self._path = path
+        self._body = body
+        self._jobs = jobs
+        self._spots = slate.read(path, _Spots).spots
+
+    @property
+    def audience(self) -> Audience:
+        """As of the last `look`, which errs to private."""
+        return (self._jobs.owner.origin.audience if self._jobs.owner else EVERYONE) & self.spots_audience
+
+    @property
+    def spots_audience(self) -> Audience:
+        """Apart from the job that has the body now."""
+        return reduce(Audience.__and__, (spot.audience for spot in self._spots), EVERYONE)
+
+    async def look(self) -> Audience:
+        """Marks where an errand has left it, and drops the spots that it is far from."""
+        if self._spots and (here := await self._position()):
+            owner = self._jobs.owner
+            marked = (
+                spot if spot.at or (owner and owner.id == spot.job) else spot.model_copy(update={"at": here})
+                for spot in self._spots
+            )
+            self._keep([spot for spot in marked if not spot.at or math.dist(spot.at[::2], here[::2]) <= NEAR])
+        return self.audience
+
+    async def refuse_unless_known_to(self, listeners: Audience) -> None:
+        """For a call that would show them where it stands, whatever it answered."""
+        if not (await self.look()).admits(listeners):
+            raise Ended(Status.REFUSED, "private_spot", "a private errand brought me here, so call me over first")
+
+    async def set_out(self, job: Job) -> None:
+        """The operator's chores are no secret once they are done, unlike a point that they sent it to."""
+        await self.look()
+        audience, call = job.origin.audience, job.call
+        if audience.player or (audience == OPERATOR and call.action == "goto" and "x" in call.args):
+            self._keep([*self._spots, _Spot(audience=audience, job=job.id)])
+
+    def told(self, job: Job, outcome: Outcome, answer: str | None) -> Outcome:
+        """The outcome as the job's audience may hear it. `answer` is the key of the evidence that a model reads."""
+        if job.call.action == "goto" and outcome.verified:
+            # Whoever chose the destination knows it, unless they only named the player whose secret it is.
+            named = {str(value).lower() for value in job.call.args.values()} - {job.origin.who.lower()}
+            self._keep(
+                [spot for spot in self._spots if spot.job == job.id or str(spot.audience.player).lower() in named]
+            )
+        if self.audience.admits(job.origin.audience):
+            return outcome
+        evidence = {key: veiled(value) if key == answer else value for key, value in outcome.evidence.items()}
+        return replace(outcome, detail=veiled(outcome.detail), evidence=evidence)
+
+    async def _position(self) -> Position | None:
+        try:
+            return (await self._body.observe()).position
+        except Ended:
+            return None
+
+    def _keep(self, spots: list[_Spot]) -> None:
+        # Each errand of a day in one place would else add a spot.
+        spots = list({(spot.audience, not spot.at): spot for spot in spots}.values())
+        if spots != self._spots:
+            self._spots = spots
+            slate.write(self._path, _Spots(spots=spots))
+
+
+def veiled(value: Any) -> Any:
+    """Text or JSON data without its coordinates."""
+    if isinstance(value, str):
+        return _POINT.sub(ELSEWHERE, value)
+    if isinstance(value, dict):
+        return {key: veiled(each) for key, each in value.items() if key not in ("x", "y", "z")}
+    if isinstance(value, list | tuple):
+        is_point = len(value) == 3 and all(isinstance(axis, int | float) for axis in value)
+        return ELSEWHERE if is_point else [veiled(each) for each in value]
+    return value

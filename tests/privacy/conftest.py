@@ -1,0 +1,1 @@
+from tests.review.conftest import gitea  # noqa: F401
