@@ -35,11 +35,40 @@ function carried(bot, name, count = 1) {
   return stacks.sort(plainFirst)[0]
 }
 
-/** @param {Bot} bot @param {number} type */
-function hasRoomFor({ inventory }, type) {
-  const hasGap = (/** @type {Item} */ stack) =>
-    stack.type === type && stack.count < stack.stackSize && !isSpecial(stack)
-  return inventory.emptySlotCount() > 0 || inventory.items().some(hasGap)
+/** How many more slots must be free for it to take all of these. @param {Bot} bot @param {Record<string, number>} counts */
+function slotsShort({ inventory, registry }, counts) {
+  let slots = 0
+  for (const [name, count] of Object.entries(counts)) {
+    const size = registry.itemsByName[name]?.stackSize ?? 1
+    const begun = inventory.items().filter((stack) => stack.name === name && !isSpecial(stack))
+    slots += Math.ceil(Math.max(0, count - begun.reduce((gaps, stack) => gaps + size - stack.count, 0)) / size)
+  }
+  return Math.max(0, slots - inventory.emptySlotCount())
 }
 
-module.exports = { carried, countsOf, hasRoomFor, inventoryCounts, specialCounts, stacksOf }
+/** @param {Bot} bot @param {string} name */
+const hasRoomFor = (bot, name) => !slotsShort(bot, { [name]: 1 })
+
+/** What the work in hand needs, as Python last said. @type {WeakMap<Bot, Record<string, number>>} */
+const reserves = new WeakMap()
+
+/** @param {Bot} bot @param {Record<string, number>} counts */
+const reserve = (bot, counts) => void reserves.set(bot, counts)
+
+/** Whether it has none of the item beyond what its work needs. @param {Bot} bot @param {string} name */
+function isReserved(bot, name) {
+  const needed = reserves.get(bot)?.[name]
+  return needed !== undefined && inventoryCounts(bot)[name] <= needed
+}
+
+module.exports = {
+  carried,
+  countsOf,
+  hasRoomFor,
+  inventoryCounts,
+  isReserved,
+  reserve,
+  slotsShort,
+  specialCounts,
+  stacksOf,
+}

@@ -12,6 +12,7 @@ require('./patches')
 const { submitDialog } = require('./dialogs')
 const { learnFacts } = require('./facts')
 const { Failure } = require('./outcome')
+const { reserve } = require('./hands')
 const { queries } = require('./queries')
 const { Session } = require('./session')
 const { reportSkipped } = require('./skipping')
@@ -56,6 +57,8 @@ function handle(request) {
       return session.worker.start(request.work, request.name, request.args, request.limits)
     case 'keep_out':
       return session.worker.keepOutOf(request.closed)
+    case 'reserve':
+      return reserve(session.bot, request.counts)
     case 'cancel':
       return session.worker.cancel(request.work)
     case 'wake':

@@ -16,6 +16,13 @@ class Failure extends Error {
   }
 }
 
+/** For work that has done nothing yet, and can begin again once so many more slots are free. @param {string} what @param {number} slots */
+function noRoomFor(what, slots) {
+  const failure = new Failure('inventory_full', `I have no room for ${what}`)
+  failure.outcome.evidence = { slots }
+  return failure
+}
+
 /** @param {string} reason @param {string} detail @param {Outcome['evidence']} evidence @returns {Outcome} */
 function verified(reason, detail, evidence) {
   return { status: 'verified', reason, detail, evidence }
@@ -31,4 +38,4 @@ function rounded(position) {
   return position.toArray().map((axis) => Math.round(axis * 100) / 100)
 }
 
-module.exports = { Failure, verified, spoken, rounded }
+module.exports = { Failure, noRoomFor, verified, spoken, rounded }

@@ -1,5 +1,5 @@
 // One grid, crafted several times over. Mineflayer's own craft() can return with nothing made, so it is not used.
-const { Failure, verified } = require('../outcome')
+const { Failure, noRoomFor, verified } = require('../outcome')
 const { unpack, withInventory } = require('../windows/inventory')
 const { withWindow } = require('../windows/opening')
 
@@ -29,9 +29,8 @@ async function craft(slots, { table, item, width, grid, crafts }) {
   }
   const result = slots.at(RESULT)
   if (result?.name !== item) throw new Failure('recipe_rejected', `this server does not make ${item} that way`)
-  if (slots.room(slots.carried, result) < result.count * crafts) {
-    throw new Failure('inventory_full', `I have no room for ${result.count * crafts} ${item}`)
-  }
+  const over = result.count * crafts - slots.room(slots.carried, result)
+  if (over > 0) throw noRoomFor(`${result.count * crafts} ${item}`, Math.ceil(over / result.stackSize))
   // The game repeats the craft by itself. A server that believes a client's prediction makes one for each click.
   for (let made = -1; slots.at(RESULT)?.name === item && made < slots.count(slots.own, item); ) {
     made = slots.count(slots.own, item)

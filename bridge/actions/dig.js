@@ -5,7 +5,7 @@ const { collect } = require('../drops')
 const { watchPickups } = require('../evidence')
 const { hasRoomFor, stacksOf } = require('../hands')
 const { toolFor } = require('../items/tools')
-const { Failure, spoken, verified } = require('../outcome')
+const { Failure, noRoomFor, spoken, verified } = require('../outcome')
 const { approach, openSides } = require('../reach')
 const { takeUp } = require('../survival/gear')
 
@@ -20,7 +20,7 @@ async function run(work, { x, y, z }) {
   bestTool(work, seen)
   const sides = openSides(bot, position)
   if (!sides.length) throw new Failure('not_exposed', `the ${seen.name} at ${spoken(position)} is buried`)
-  needRoomForDrop(bot, seen)
+  await needRoomForDrop(bot, seen)
   const { face } = await approach(work, position, sides)
   await takeUp(work, bestTool(work, seen))
 
@@ -38,10 +38,11 @@ async function run(work, { x, y, z }) {
 }
 
 /** @param {import('mineflayer').Bot} bot @param {Block} block */
-function needRoomForDrop(bot, { name, drops = [] }) {
-  if (drops.length && !drops.some((item) => hasRoomFor(bot, Number(item)))) {
-    throw new Failure('inventory_full', `I have no room for what ${name} drops`)
-  }
+async function needRoomForDrop(bot, { name, position, drops = [] }) {
+  if (!drops.length || drops.some((id) => hasRoomFor(bot, bot.registry.items[Number(id)]?.name))) return
+  // What it throws away lands behind it.
+  await bot.lookAt(position.offset(0.5, 0.5, 0.5), true)
+  throw noRoomFor(`what ${name} drops`, 1)
 }
 
 /** Undefined when the bare hand is as good. Throws when nothing would drop. @param {Work} work @param {Block} block */

@@ -5,6 +5,9 @@ const { aim } = require('../throwing')
 const { withInventory } = require('../windows/inventory')
 const { OUTSIDE } = require('../windows/predicting')
 
+/** How far off and how much higher. The last is two steps up its stairs. */
+const LANDINGS = [...[0, -1, -2, 1, -3].map((rise) => [3, rise]), [2.2, 2]]
+
 /** @param {import('../work').Work} work @param {{items: Record<string, number>}} request */
 async function run(work, { items }) {
   const { bot } = work
@@ -32,8 +35,8 @@ function clearThrow(bot) {
   const behind = Math.round(yaw / (Math.PI / 4)) + 4
   for (const turn of [0, 1, -1, 2, -2, 3, -3, 4]) {
     const angle = ((behind + turn) * Math.PI) / 4
-    for (const rise of [0, -1, -2, 1, -3]) {
-      const angles = aim(bot, position, position.plus(new Vec3(-3 * Math.sin(angle), rise, -3 * Math.cos(angle))))
+    for (const [far, rise] of LANDINGS) {
+      const angles = aim(bot, position, position.plus(new Vec3(-far * Math.sin(angle), rise, -far * Math.cos(angle))))
       if (angles) return angles
     }
   }

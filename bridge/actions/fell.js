@@ -151,6 +151,10 @@ class Feller {
 }
 
 /** @param {import('../work').Work} work @param {Tree & import('../mining/hands').Care} request */
-const run = (work, request) => withHands(work, request, (hands) => new Feller(hands, request).go)
+function run(work, request) {
+  // Logs that it stands on come back to it with the pillar.
+  const keep = { ...request.keep, ...(request.logs.length ? { [request.name]: 0 } : {}) }
+  return withHands(work, { ...request, keep }, (hands) => new Feller(hands, request).go)
+}
 
 module.exports = { run }

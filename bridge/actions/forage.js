@@ -1,4 +1,5 @@
 // Takes what grows or lies under the open sky: flowers, seeds, leaves' saplings, and the top layer of sand or clay.
+const { hasRoomFor } = require('../hands')
 const { keyOf } = require('../mining/ground')
 const { withHands } = require('../mining/hands')
 const { nearestAtHand } = require('../mining/sightings')
@@ -35,7 +36,7 @@ function forager(hands, { blocks, items, until, radius, skip }) {
 
   return async () => {
     while (hands.carried(items) < until && hands.cuts.size < MOST_CUTS) {
-      if (!bot.inventory.emptySlotCount()) throw new Failure('inventory_full', 'I have no room for more')
+      if (!hasRoomFor(bot, items[0])) throw new Failure('inventory_full', 'I have no room for more')
       const found = Object.values(await nearestAtHand(ground, blocks, hands.cuts.size ? radius / 2 : radius))
       const [nearest] = found.sort((a, b) => a.distance - b.distance)
       if (!nearest || misses >= MOST_MISSES) throw new Failure('not_found', `I see no more ${blocks[0]} that I can get`)

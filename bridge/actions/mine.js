@@ -1,5 +1,6 @@
 // Mines by lit stairs down to a depth and by tunnels from there, and takes what it sees on the way.
 const { goals } = require('mineflayer-pathfinder')
+const { listDrops } = require('../drops')
 const { droppedItem } = require('../evidence')
 const { is } = require('../facts')
 const { fill } = require('../mining/filling')
@@ -34,6 +35,7 @@ const HEADINGS = [
   [0, -1],
 ]
 const LEG = 6
+const LITTER_WITHIN = 5
 /** Before it crosses a cave it tries to the right and to the left. These are the quarter turns after each try. */
 const SEALED_TURNS = [1, 2, 1]
 /** A torch lights thirteen steps of a tunnel each way, and seven of a stair. */
@@ -60,6 +62,17 @@ class Miner {
     this.trail = []
     this.deadEnds = 0
     this.prospect.look(true)
+    if (!this.mouth) this.turnFromLitter()
+  }
+
+  /** It would pick up again what it has just thrown away for room. */
+  turnFromLitter() {
+    const { bot } = this.hands
+    const litter = listDrops(bot, { radius: LITTER_WITHIN }).map(({ position }) =>
+      vectorOf(position).minus(bot.entity.position),
+    )
+    const isAhead = (/** @type {Vec3} */ { x, z }) => x * HEADINGS[this.heading][0] + z * HEADINGS[this.heading][1] > 1
+    for (let turns = 0; turns < 4 && litter.some(isAhead); turns++) this.heading = (this.heading + 1) % 4
   }
 
   go = async () => {

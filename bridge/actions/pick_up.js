@@ -1,10 +1,19 @@
 const { collect } = require('../drops')
-const { watchPickups } = require('../evidence')
-const { Failure, verified } = require('../outcome')
+const { droppedItem, watchPickups } = require('../evidence')
+const { countsOf, slotsShort } = require('../hands')
+const { Failure, noRoomFor, verified } = require('../outcome')
 
-/** @param {import('../work').Work} work @param {{ids: number[]}} request */
-async function run(work, { ids }) {
+/** `roomFor` are those for which it must have room before it sets out.
+ * @param {import('../work').Work} work @param {{ids: number[], roomFor: number[]}} request */
+async function run(work, { ids, roomFor }) {
   const { bot } = work
+  const prized = roomFor.flatMap((id) => bot.entities[id] ?? [])
+  const short = slotsShort(bot, countsOf(prized.flatMap((drop) => droppedItem(drop) ?? [])))
+  if (short) {
+    // What it throws away lands behind it.
+    await bot.lookAt(prized[0].position, true)
+    throw noRoomFor('what lies there', short)
+  }
   const drops = ids.flatMap((id) => bot.entities[id] ?? [])
   const pickups = watchPickups(bot, bot.entity.id)
   try {

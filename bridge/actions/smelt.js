@@ -1,6 +1,7 @@
 // Tends a furnace until all is smelted. It goes on burning through a pause, and is emptied when the work ends.
 const { Vec3 } = require('vec3')
-const { Failure, verified } = require('../outcome')
+const { isSpecial } = require('../items/stacks')
+const { Failure, noRoomFor, verified } = require('../outcome')
 const { unpack } = require('../windows/inventory')
 const { withWindow } = require('../windows/opening')
 
@@ -59,10 +60,23 @@ class Firing {
   async clear(slots) {
     const left = slots.counts(slots.held)
     await slots.takeOut(slots.held)
-    if (slots.held.some((slot) => slots.at(slot))) {
-      throw new Failure('inventory_full', 'I have no room for what is still in the furnace')
-    }
+    const stuck = slots.stacks(slots.held).length
+    if (stuck) throw noRoomFor('what is still in the furnace', stuck)
     return left
+  }
+
+  /** Before any fuel is lit. Each later load frees the slot for its own product. @param {Slots} slots */
+  checkRoom(slots) {
+    const { product, fuels } = this.request
+    const { stackSize } = slots.work.bot.registry.itemsByName[product]
+    const [fuel] = Object.keys(fuels)
+    const roomIn = (/** @type {number} */ slot) => {
+      const stack = slots.at(slot)
+      if (!stack || (stack.name === fuel && stack.count <= fuels[fuel] && !isSpecial(stack))) return stackSize
+      return stack.name === product && !isSpecial(stack) ? stackSize - stack.count : 0
+    }
+    const over = this.loaded - slots.carried.reduce((room, slot) => room + roomIn(slot), 0)
+    if (over > 0) throw noRoomFor(`the ${product}`, Math.ceil(over / stackSize))
   }
 
   /** @param {Slots} slots */
@@ -70,6 +84,7 @@ class Firing {
     const { item, count, product, fuels } = this.request
     if (!slots.at(INPUT))
       await slots.move(item, count - this.loaded, slots.carried, [INPUT], (more) => (this.loaded += more))
+    if (!Object.keys(this.burnt).length) this.checkRoom(slots)
     const nextFuel = () => Object.keys(fuels).find((name) => (this.burnt[name] ?? 0) < fuels[name])
     const fuel = nextFuel()
     if (fuel && !slots.at(FUEL)) {

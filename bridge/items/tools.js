@@ -85,7 +85,12 @@ function kit(bot) {
     const spare = Math.max(0, usesLeft(item) - (isCheap(item) ? 0 : KEPT_USES))
     uses[item.name] = Math.min((uses[item.name] ?? 0) + spare, Number.MAX_SAFE_INTEGER)
   }
-  return { free_slots: bot.inventory.emptySlotCount(), uses }
+  const plain = bot.inventory.items().filter((item) => !isSpecial(item))
+  return {
+    free_slots: bot.inventory.emptySlotCount(),
+    plain_stacks: plain.map(({ name, count }) => [name, count]),
+    uses,
+  }
 }
 
 module.exports = { LAST_USES, gatheringTools, kit, leastMissed, takesCheapTool, toolFor, usable }

@@ -1,10 +1,8 @@
 // Eats when a meal would not be wasted, or when it must be well fed to heal.
-const { FULL, WEAK, bestFood, eat } = require('../survival/meals')
+const { FULL, HEALS_AT, WEAK, bestFood, eat } = require('../survival/meals')
 const { gap } = require('../survival/threats')
 
 const HUNGRY = 14
-/** Health comes back only at this much food or more. */
-const HEALS_AT = 18
 const ELBOW_ROOM = 8
 
 /** @param {import('mineflayer').Bot} bot */
@@ -25,7 +23,6 @@ module.exports = {
     bestFood(bot),
   async act(work) {
     const food = /** @type {import('prismarine-item').Item} */ (bestFood(work.bot))
-    await eat(work, food)
-    return `ate ${food.name}`
+    return (await eat(work, food, { unasked: true })) ? `ate ${food.name}` : `kept the ${food.name} for my work`
   },
 }

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, GameName
+from crofter.actions.room import KINDS_OF_DROP, leave_free
 from crofter.actions.survey import survey
 from crofter.actions.touching import site_at, with_permits
 from crofter.core.boxes import cell_of
@@ -120,6 +121,7 @@ class Hunt(Action):
     async def run(self, context: Context) -> Outcome:
         herd, gains, killed = self._herd(context), Counter[str](), 0
         while killed < self.count:
+            await leave_free(context, KINDS_OF_DROP)
             try:
                 outcome = await herd.work_on_one("hunt")
             except Ended as ended:

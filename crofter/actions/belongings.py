@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 
 from pydantic import Field, PrivateAttr
 
 from crofter.actions.action import Action, Context, GameName, ItemCount
+from crofter.actions.room import is_rubble, with_room
 from crofter.actions.survey import survey
+from crofter.body.reserves import ALL
 from crofter.core.boxes import cell_of
-from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game.recipes import Choice
 from crofter.rails.intents import Intent, Take, ThrowAway, Travel
 
@@ -42,6 +45,12 @@ async def from_inventory(
     return shares
 
 
+async def taking(context: Context, drop: Json) -> list[Intent]:
+    """Nothing for a drop whose surroundings it cannot see."""
+    site = await survey(context.means, at := cell_of(drop["position"]))
+    return [Travel(Position(*at)), Take(at, drop["item"], drop["dropper"], site)] if site else []
+
+
 class PickUp(Action):
     """Pick up the items that lie nearby, or those of one kind. What may be someone's is left."""
 
@@ -51,21 +60,28 @@ class PickUp(Action):
     item: GameName | None = None
     radius: int = Field(8, ge=1, le=32)
     _drops: list[int] = PrivateAttr(default_factory=list)
+    _items: dict[int, str] = PrivateAttr(default_factory=dict)
 
     async def intents(self, context: Context) -> list[Intent]:
         wanted = (await context.body.almanac()).meanings(self.item) if self.item else None
         drops = await context.body.ask("drops", radius=self.radius)
+        self._items = {drop["id"]: drop["item"] for drop in drops}
         takings: dict[int, list[Intent]] = {}
         for drop in [drop for drop in drops if not wanted or drop["item"] in wanted][:MOST_DROPS]:
-            if site := await survey(context.means, at := cell_of(drop["position"])):
-                takings[drop["id"]] = [Travel(Position(*at)), Take(at, drop["item"], drop["dropper"], site)]
+            if intents := await taking(context, drop):
+                takings[drop["id"]] = intents
         if not takings:
             raise Ended(Status.FAILED, "nothing_there", f"no {self.item or 'item'} lies within {self.radius} blocks")
         self._drops = await context.unopposed(takings)
         return [intent for drop in self._drops for intent in takings[drop]]
 
     async def run(self, context: Context) -> Outcome:
-        return await context.work("pick_up", ids=self._drops)
+        # It throws nothing away for rubble that nobody asked for, and gives the room that it made to the rest first.
+        prized = [drop for drop in self._drops if self.item or not await is_rubble(context, self._items[drop])]
+        pick_up = partial(context.work, "pick_up", ids=sorted(self._drops, key=lambda drop: drop not in prized))
+        with context.body.reserves.holding({self._items[drop]: ALL for drop in prized}):
+            outcome = await with_room(context, partial(pick_up, roomFor=prized), partly=True)
+        return await pick_up(roomFor=[]) if "slots" in outcome.evidence else outcome
 
 
 class Discard(Action):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, PrivateAttr
 
 from crofter.actions.action import Action, Context, Coordinate, GameName
+from crofter.actions.room import with_room
 from crofter.actions.survey import survey
 from crofter.actions.touching import out_of_sight, touch
 from crofter.building.placing import clicks_for
@@ -79,7 +80,7 @@ class Dig(Action):
                 raise Ended(Status.FAILED, "block_changed", f"the {expected} there has become {found}")
             return Break(at, site)
 
-        return await touch(context, "dig", at, breaking, **self.model_dump())
+        return await with_room(context, partial(touch, context, "dig", at, breaking, **self.model_dump()))
 
 
 def _spilled(context: Context, site: Site, at: Cell) -> list[Intent]:

@@ -129,7 +129,8 @@ async def _filling(context: Context, *, overhead: bool) -> str:
     seen = await context.body.observe()
     stock = seen.inventory
     planks = (item for item in stock if item.endswith("_planks"))
-    for item in sorted((*_FILLING, *planks), key=lambda item: not seen.plain[item]):
+    spare = seen.plain - context.body.reserves.counts
+    for item in sorted((*_FILLING, *planks), key=lambda item: (not seen.plain[item], not spare[item])):
         if item in stock and not (overhead and traits.FALLING.fullmatch(item)):
             return item
     # So that it is not asked again; `climb_out` needs no blocks.

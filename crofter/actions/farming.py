@@ -3,6 +3,7 @@
 from functools import partial
 
 from crofter.actions.action import Action, Context, Coordinate, GameName
+from crofter.actions.room import with_room
 from crofter.actions.touching import site_at, touch
 from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
@@ -86,7 +87,8 @@ class Sow(Action):
     async def run(self, context: Context) -> Outcome:
         (cell, _), seed = await _crop_cell(context, (self.x, self.y, self.z)), await self._seed(context)
         args = {"item": seed, "ground": moved(cell, DOWN), "becomes": CROPS[seed]}
-        return await touch(context, "farm", cell, partial(self._sowing, cell, seed), **args)
+        with context.body.reserves.holding({seed: 1}):
+            return await touch(context, "farm", cell, partial(self._sowing, cell, seed), **args)
 
 
 class Harvest(Action):
@@ -114,7 +116,8 @@ class Harvest(Action):
 
     async def run(self, context: Context) -> Outcome:
         cell, _ = await _crop_cell(context, (self.x, self.y, self.z))
-        dug = await touch(context, "dig", cell, partial(self._reaping, cell), x=cell[0], y=cell[1], z=cell[2])
+        reaping, (x, y, z) = partial(self._reaping, cell), cell
+        dug = await with_room(context, partial(touch, context, "dig", cell, reaping, x=x, y=y, z=z))
         if not dug.verified:
             return dug
         return Outcome(Status.VERIFIED, "harvested", dug.detail.replace("dug", "harvested", 1), dug.evidence)

@@ -49,4 +49,5 @@ class Lure(Action):
     async def run(self, context: Context) -> Outcome:
         chosen = await self._chosen(context)
         await context.judge(deed for each in chosen.values() for deed in each)
-        return await context.work("lure", ids=list(chosen), item=await self._food(context), to=(self.x, self.y, self.z))
+        with context.body.reserves.holding({(food := await self._food(context)): 1}):
+            return await context.work("lure", ids=list(chosen), item=food, to=(self.x, self.y, self.z))

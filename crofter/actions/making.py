@@ -1,5 +1,6 @@
 """Crafting and smelting."""
 
+import contextlib
 import math
 from collections import Counter
 from collections.abc import Mapping
@@ -12,7 +13,8 @@ from crofter.game.almanac import Almanac, spoken_choice, spoken_counts
 from crofter.game.recipes import Choice, Recipe
 from crofter.game.smelting import SECONDS_TO_SMELT
 
-SETTING_UP_SECONDS = 300
+# It may have to come up from a mine first.
+SETTING_UP_SECONDS = 1200
 
 
 class Craft(Action):
@@ -35,14 +37,16 @@ class Craft(Action):
         hint = f"; it is smelted from {spoken_choice(smelted)}" if smelted else ""
         if not recipes:
             raise Ended(Status.FAILED, "no_recipe", f"there is no crafting recipe for {self.item}{hint}")
-        plans = (plan_batches(almanac, recipes, self.count, stock) for stock in (seen.plain, seen.inventory))
+        stocks = (*context.body.reserves.spare_first(seen.plain), seen.inventory)
+        plans = (plan_batches(almanac, recipes, self.count, stock) for stock in stocks)
         if not (batches := next(filter(None, plans), None)):
             lacking = self._missing(recipes, seen.inventory)
             missing = {spoken_choice(choice): short for choice, short in lacking.items()}
             detail = f"for {self.count} {self.item} I lack {spoken_counts(missing)}{hint}"
             raise Ended(Status.FAILED, "missing_ingredients", detail, missing=missing)
-        workshop = Workshop(context, almanac, sum((batch.uses for batch in batches), Counter()))
-        await workshop.craft(batches)
+        workshop = Workshop(context, almanac, uses := sum((batch.uses for batch in batches), Counter()))
+        with context.body.reserves.holding(uses):
+            await workshop.craft(batches)
         evidence = workshop.evidence()
         made = {item: count for item, count in evidence["picked_up"].items() if item in items}
         if sum(made.values()) < self.count:
@@ -79,7 +83,9 @@ class Smelt(Action):
         almanac, seen = await context.body.almanac(), await context.body.observe()
         item = self._input(almanac, Counter(seen.inventory), seen.plain)
         load = Counter({item: self.count})
-        fuels = self._fuels(almanac, (Counter(seen.inventory) if self.fuel else seen.plain) - load, seen.plain)
+        fuels = self._spare_fuels(
+            context, almanac, (Counter(seen.inventory) if self.fuel else seen.plain) - load, seen.plain
+        )
         workshop, product = Workshop(context, almanac, load + fuels), almanac.smelts_to[item]
         recovered: Json = {}
 
@@ -88,7 +94,8 @@ class Smelt(Action):
             recovered.update((await workshop.work("smelt", furnace, furnace=furnace, **args)).evidence["recovered"])
 
         async with context.deadline(SETTING_UP_SECONDS + 2 * SECONDS_TO_SMELT * self.count):
-            await workshop.at_station("furnace", fire)
+            with context.body.reserves.holding(load + fuels):
+                await workshop.at_station("furnace", fire)
         detail = f"smelted {self.count} {item} into {product}"
         evidence = {**workshop.evidence(), "burnt": dict(fuels), "recovered": recovered}
         return Outcome(Status.VERIFIED, "smelted", detail, evidence)
@@ -108,6 +115,14 @@ class Smelt(Action):
             detail = f"I have only {stock[item]} {item}" if stock[item] else f"I have no {self.item} to smelt"
             raise Ended(Status.FAILED, "missing_item", detail)
         return item
+
+    def _spare_fuels(
+        self, context: Context, almanac: Almanac, stock: Counter[str], plain: Counter[str]
+    ) -> Counter[str]:
+        for spare in context.body.reserves.spare_first(plain):
+            with contextlib.suppress(Ended):
+                return self._fuels(almanac, spare & stock, plain)
+        return self._fuels(almanac, stock, plain)
 
     def _fuels(self, almanac: Almanac, stock: Counter[str], plain: Counter[str]) -> Counter[str]:
         """In the order in which they are burnt."""

@@ -88,8 +88,9 @@ class Give(Action):
         player, _ = (await context.body.observe()).find_player(self.player)
         if self._to not in ("", player):
             raise Ended(Status.FAILED, "unknown_player", f"{self._to} is not online")
-        for item, count in self._gifts.items():
-            if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
-                return outcome
+        with context.body.reserves.holding(self._gifts):
+            for item, count in self._gifts.items():
+                if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
+                    return outcome
         detail = f"gave {spoken_counts(self._gifts)} to {player}"
         return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})

@@ -1,6 +1,7 @@
 """Chests and barrels."""
 
 import contextlib
+import math
 import re
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -9,10 +10,12 @@ from dataclasses import dataclass
 from pydantic import Field, PrivateAttr
 
 from crofter.actions.action import Action, Context, Coordinate, ItemCount, game_name
-from crofter.actions.belongings import from_inventory
+from crofter.actions.belongings import from_inventory, share_out
+from crofter.actions.room import throw_rubble
 from crofter.actions.spots import Axis, MaybeAtBlock, is_for_itself, own_nearby
 from crofter.actions.survey import survey
 from crofter.actions.touching import site_at, touch
+from crofter.body.reserves import ALL
 from crofter.core.boxes import Cell, cell_of, spoken
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
@@ -181,11 +184,12 @@ class Deposit(_Transfer):
     async def run(self, context: Context) -> Outcome:
         wanted, moved = await self._wanted(context), Counter[str]()
         await context.judge(_leaving(wanted))
-        async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
-            moved.update(seen["moved"])
-            if moved == wanted:
-                detail = f"put {spoken_counts(moved)} in the chest at {spoken(seen['position'])}"
-                return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
+        with context.body.reserves.holding(wanted):
+            async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
+                moved.update(seen["moved"])
+                if moved == wanted:
+                    detail = f"put {spoken_counts(moved)} in the chest at {spoken(seen['position'])}"
+                    return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
         if self._setback and not moved:
             return self._setback
         detail = f"there was no room for {spoken_counts(wanted - moved)}"
@@ -211,10 +215,21 @@ class Withdraw(_Transfer):
         def moves() -> Json:
             return {"take": [{"items": share.items, "most": share.lacking(moved)} for share in unmet()]}
 
-        async for seen in self._rounds(context, moves):
-            moved.update(seen["moved"])
-            if not unmet() or (is_full := any(item in seen["items"] for share in unmet() for item in share.items)):
-                break
+        def left_in(chest: Json) -> dict[str, int]:
+            shares = (share_out(share.items, share.lacking(moved), chest["items"]) for share in unmet())
+            return {item: count for share in shares for item, count in share.items()}
+
+        sizes = (await context.body.almanac()).stack_sizes
+        with context.body.reserves.holding(dict.fromkeys(self._items, ALL)):
+            async for seen in self._rounds(context, moves):
+                moved.update(seen["moved"])
+                slots = sum(math.ceil(count / sizes[item]) for item, count in left_in(seen).items())
+                if await throw_rubble(context, slots):
+                    again = await self._visit(context, cell_of(seen["position"])).make(**moves())
+                    moved.update(again.evidence.get("moved", {}))
+                    seen = again.evidence if again.verified else seen
+                if (is_full := bool(left_in(seen))) or not unmet():
+                    break
         # Not `picked_up`: what comes from its chests was not gathered for whoever asked.
         evidence = {"withdrawn": dict(moved)}
         if is_full:

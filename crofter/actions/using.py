@@ -56,7 +56,8 @@ class Use(MaybeAtBlock):
         item = await self._item(context)
         await from_inventory(context, item, 1)
         if not self.at:
-            return await self._herd(context, item).work_on_one("tend", item=item)
+            with context.body.reserves.holding({item: 1}):
+                return await self._herd(context, item).work_on_one("tend", item=item)
         work = "fertilise" if item == "bone_meal" else "bucket"
         return await touch(context, work, self.at, partial(_on_block, self.at, item), item=item, position=self.at)
 

@@ -1,5 +1,6 @@
 """The body as the rest of Crofter sees it, whichever connection is beneath it just now."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from crofter.body.connection import Connection
 from crofter.body.hearing import Heard, Hearing, Line
 from crofter.body.observation import Observation
 from crofter.body.outbox import Outbox
+from crofter.body.reserves import Reserves
 from crofter.body.senses import SENSES
 from crofter.body.wording import safe
 from crofter.core.errors import did_you_mean
@@ -25,6 +27,7 @@ class Body:
         self.connection: Connection | None = None
         """Set while the bot is in the world and free to act."""
         self.inventory_in_doubt = False
+        self.reserves = Reserves(self._reserve)
         self._almanacs: dict[str, Almanac] = {}
         self._hearing = hearing
         self._secrets = secrets
@@ -58,6 +61,10 @@ class Body:
         """Turns the head to them, if they are in sight. It would spoil a job's aim, so only between jobs."""
         if self.connection:
             self.connection.send("face", player=player)
+
+    def _reserve(self, counts: Mapping[str, int]) -> None:
+        if self.connection:
+            self.connection.send("reserve", counts=counts)
 
     def sense(self, event: Event) -> None:
         """Takes an event from the bridge."""

@@ -36,6 +36,21 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Plan:
+    steps: list[Step] = field(default_factory=list)
+    uses: Counter[str] = field(default_factory=Counter)
+    """All that goes into it, whether carried already or still to be got, and what is wanted."""
+
+    @property
+    def sources(self) -> list[Source]:
+        return [step.source for step in self.steps if step.source]
+
+    @property
+    def gathers(self) -> int:
+        return sum(step.count for step in self.steps if step.source)
+
+
+@dataclass(frozen=True)
 class Holdings:
     stock: Mapping[str, int]
     """What may be used up."""
@@ -70,9 +85,11 @@ class _Draft:
     kit: set[str]
     steps: list[Step] = field(default_factory=list)
     seconds: float = 0
+    used: Counter[str] = field(default_factory=Counter)
 
     def copy(self) -> "_Draft":
-        return _Draft(self.stock.copy(), self.stored.copy(), set(self.kit), list(self.steps), self.seconds)
+        stock, stored, used = self.stock.copy(), self.stored.copy(), self.used.copy()
+        return _Draft(stock, stored, set(self.kit), list(self.steps), self.seconds, used)
 
     def add(self, step: Step, gives: str, seconds: float) -> None:
         self.steps.append(step)
@@ -84,16 +101,18 @@ class _Draft:
         for item in sorted(choice, key=lambda item: -self.stock[item]):
             taken = min(count, self.stock[item])
             self.stock[item] -= taken
+            self.used[item] += taken
             count -= taken
         return count
 
 
-def plan(almanac: Almanac, wanted: Choice, count: int, holdings: Holdings) -> list[Step]:
+def plan(almanac: Almanac, wanted: Choice, count: int, holdings: Holdings) -> Plan:
     """No steps when the stock covers it. Raises `Impossible`."""
     draft = _Draft(Counter(holdings.stock), Counter(holdings.stored), {*holdings.kit, *+Counter(holdings.stock)})
     if not draft.copy().take(wanted, count):
-        return []
-    return _Planner(almanac, holdings, wanted).need(draft, wanted, count, frozenset()).steps
+        return Plan()
+    draft = _Planner(almanac, holdings, wanted).need(draft, wanted, count, frozenset())
+    return Plan(draft.steps, +draft.used)
 
 
 def lacking(almanac: Almanac, wanted: Choice, stock: Mapping[str, int]) -> str | None:
@@ -205,6 +224,7 @@ class _Planner:
                 if set(grid) & set(choice):
                     break
                 draft.stock.subtract(filter(None, grid))
+                draft.used.update(filter(None, grid))
                 draft.add(Step("craft", recipe.result, recipe.count), recipe.result, CRAFT_SECONDS)
                 count = draft.take(choice, count)
         return count

@@ -46,9 +46,9 @@ async def test_it_crafts_from_any_wood_though_slot_updates_come_late(world, bot)
     assert await world.inventory(NAME) == {"cake": 1, "bucket": 3}
     assert await world.block((9, 64, 0)) == "crafting_table"
 
-    await supply(world, bot, dirt=35 * 64, oak_log=5)
+    await supply(world, bot, bricks=35 * 64, oak_log=5)
     assert ended(await bot.do("craft", item="oak_planks")) == ("failed", "inventory_full")
-    assert await world.inventory(NAME) == {"dirt": 35 * 64, "oak_log": 5}
+    assert await world.inventory(NAME) == {"bricks": 35 * 64, "oak_log": 5}
     assert not await world.dropped_items()
     assert not world.refusals
 

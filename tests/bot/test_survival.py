@@ -63,8 +63,8 @@ async def test_it_eats_and_dresses_by_itself_and_when_told(world, bot):
     assert {item: left[item] for item in carried} == {**carried, "cooked_beef": 0, "carrot": 3}
 
     await world.clear_inventory(NAME)
-    await world.give(NAME, "cobblestone", 36 * 64)
-    await bot.carries("cobblestone", 36 * 64)
+    await world.give(NAME, "bricks", 36 * 64)
+    await bot.carries("bricks", 36 * 64)
     assert ended(await bot.do("dig", x=2, y=63, z=0)) == ("failed", "inventory_full")
     assert await world.changes(NAME) == []
 

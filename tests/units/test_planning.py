@@ -27,7 +27,7 @@ def almanac(data):  # noqa: F811
 def play(almanac, word, count=1, stock=(), stored=()):
     """Plans anew after each step, as the bot does, and fails on a step that the game would not allow."""
     wanted, stock, stored, taken = almanac.meanings(word), Counter(stock), Counter(stored), []
-    while steps := plan(almanac, wanted, count, Holdings(+stock, stored=+stored)):
+    while steps := plan(almanac, wanted, count, Holdings(+stock, stored=+stored)).steps:
         taken.append(step := next_step(steps))
         assert len(taken) < 60, f"{word} never ends: {taken[-4:]}"
         if step.verb == "craft":

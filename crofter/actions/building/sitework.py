@@ -91,7 +91,7 @@ class Sitework:
         is_rocky = any(self._ground[cell].name in self._ground.catalogue.needs_pickaxe for cell in self.tasks.digs)
         steps = len(self._context.job.steps)
         if is_rocky and not any(item.endswith("_pickaxe") for item in carried):
-            await self._supplies.obtain("wooden_pickaxe", 1)
+            await self._supplies.obtain("wooden_pickaxe", 1, self.bill)
         if self.gathers:
             self.shortages |= await self._supplies.fetch(self.tasks.still_needed())
         if len(self._context.job.steps) > steps:

@@ -66,21 +66,23 @@ class Supplies:
         for _ in range(_ROUNDS):
             # Doors and stairs are made of planks, which are needed in greater numbers.
             for item, count in sorted(load.items(), key=lambda need: (need[0].endswith(("_planks", "_log")), need[1])):
-                if item not in failures and not (outcome := await self.obtain(item, count)).verified:
+                if item not in failures and not (outcome := await self.obtain(item, count, load)).verified:
                     failures[item] = outcome
         return failures
 
     async def fetch_scaffolding(self, count: int, bill: Mapping[str, int]) -> bool:
-        return (await self.obtain("dirt", bill.get("dirt", 0) + count + _SCAFFOLDING_AT_A_TIME)).verified
+        return (await self.obtain("dirt", bill.get("dirt", 0) + count + _SCAFFOLDING_AT_A_TIME, bill)).verified
 
-    async def obtain(self, item: str, count: int) -> Outcome:
+    async def obtain(self, item: str, count: int, bill: Mapping[str, int]) -> Outcome:
+        """What it carries of the `bill` is reserved meanwhile."""
         context, seen = self._context, await self._context.body.observe()
         if (carried := seen.plain[item]) >= count:
             return Outcome(Status.VERIFIED, "carried")
         allowed = frozenset(Effect) - {Effect.CHAT, Effect.GIVE} if context.allowed is None else context.allowed
         # What is named or enchanted is not built with, though `obtain` counts it.
         count += seen.special.get(item, 0)
-        outcome = await context.call(Call("obtain", {"item": item, "count": min(count, _SLOTS * 64)}), allowed)
+        with context.body.reserves.holding(Counter(bill) & seen.plain):
+            outcome = await context.call(Call("obtain", {"item": item, "count": min(count, _SLOTS * 64)}), allowed)
         if outcome.reason in ENDS_THE_WORK:
             raise Ended(outcome.status, outcome.reason, outcome.detail)
         if math.dist((await context.body.observe()).position, seen.position) > _STRAYED:

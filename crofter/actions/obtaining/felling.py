@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.obtaining.fieldwork import EARTHWORK, OVERWORLD, Fieldwork, raise_unless_verified
+from crofter.actions.room import KINDS_OF_SPOIL, leave_free
 from crofter.actions.touching import site_at
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
@@ -41,6 +42,7 @@ class Fell(Action):
         at, before = (self.x, self.y, self.z), Counter((await context.body.observe()).inventory)
         name = (await site_at(context, at)).block(at).name
         field = Fieldwork(context, spares_own=False)
+        await leave_free(context, KINDS_OF_SPOIL)
         raise_unless_verified(outcome := await fell(field, at))
         stumps = context.means.workings.chores(OVERWORLD, Box.column(self.x, self.z, 2))
         replanted = 0 if outcome.evidence["left"] else await replant(field, stumps)

@@ -3,6 +3,7 @@ doubt is not escalated but vetoed, and the body chooses another."""
 
 import asyncio
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,7 +32,7 @@ _SCAFFOLDING = ("scaffold", "fill")
 class Fieldwork:
     context: Context
     keep: Mapping[str, int] = field(default_factory=dict)
-    """What must not be used up as filler."""
+    """What must not be used up as filler, beside the body's reserves."""
     spares_own: bool = True
     """Whether it keeps clear of its base and of whatever else it has built."""
     vetoed: dict[Cell, Objection] = field(default_factory=dict)
@@ -76,7 +77,8 @@ class Fieldwork:
                 await self._answer(await touches.get())
 
         with context.body.listeners.during(follow):
-            working = context.work(name, avoid=self.avoided(dimension), keep=dict(self.keep), **args)
+            keep = Counter(self.keep) | context.body.reserves.counts
+            working = context.work(name, avoid=self.avoided(dimension), keep=keep, **args)
             outcome = await first_of(working, answer_all())
         if outcome.status in (Status.VERIFIED, Status.FAILED):
             context.means.ledger.await_nothing()

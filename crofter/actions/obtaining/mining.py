@@ -9,6 +9,7 @@ from pydantic import Field
 from crofter.actions.action import Action, Context, GameName, ItemCount
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, check_overworld
 from crofter.actions.obtaining.tidying import come_up
+from crofter.actions.room import KINDS_OF_SPOIL, free_slots, leave_free
 from crofter.core.boxes import Cell
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.game.almanac import Almanac, spoken_counts
@@ -64,7 +65,7 @@ class Mine(Action):
         field = Fieldwork(context, {source.item: until})
         async with context.deadline(2 * self.seconds + 900):
             for sites_left in reversed(range(MOST_SITES)):
-                outcome = await mine(field, source, until, lit=source.is_deep, seconds=self.seconds)
+                outcome = await self._mine_making_room(field, source, until)
                 if not sites_left or not await try_elsewhere(field, outcome):
                     break
             if outcome.reason not in ("died", "disconnected", "world_changed"):
@@ -74,6 +75,19 @@ class Mine(Action):
         if not outcome.verified:
             return Outcome(outcome.status, outcome.reason, f"{outcome.detail}, after {got}", evidence)
         return Outcome(Status.VERIFIED, "mined", f"mined {got}", evidence)
+
+    async def _mine_making_room(self, field: Fieldwork, source: Source, until: int) -> Outcome:
+        context, clock = field.context, field.context.means.clock
+        ends = clock.monotonic() + self.seconds
+        with context.body.reserves.holding({source.item: until}):
+            await leave_free(context, KINDS_OF_SPOIL)
+            while True:
+                outcome = await mine(field, source, until, lit=source.is_deep, seconds=ends - clock.monotonic())
+                if outcome.reason != "inventory_full":
+                    return outcome
+                await leave_free(context, KINDS_OF_SPOIL)
+                if not await free_slots(context) or clock.monotonic() > ends:
+                    return outcome
 
 
 async def gathering_tools(context: Context) -> frozenset[str]:

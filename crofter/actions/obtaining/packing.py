@@ -2,55 +2,50 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
 
 from crofter.actions.action import Context
 from crofter.actions.obtaining.fieldwork import Fieldwork
 from crofter.actions.obtaining.tidying import named
+from crofter.actions.room import GEAR, WORTH_KEEPING, free_slots, is_rubble, leave_free
 from crofter.actions.storage import chests_nearby
 from crofter.actions.survey import survey
 from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.rails.containers import halves
-from crofter.rails.intents import Open, ThrowAway, Travel
+from crofter.rails.intents import Open, Travel
 
 FREE_SLOTS = 3
-# Enough for tools, a furnace, scaffolding and holes.
-_WORTH_KEEPING = {"cobblestone": 64, "cobbled_deepslate": 32, "dirt": 16, "wheat_seeds": 64, "sand": 64}
-_GEAR = ("_pickaxe", "_axe", "_shovel", "_sword", "_hoe", "shield", "torch", "coal", "crafting_table", "furnace")
 _WORN_OR_EATEN = ("_helmet", "_chestplate", "_leggings", "_boots", "bread", "beef", "porkchop", "mutton", "chicken")
 _ANY = frozenset(Effect)
 
 
-async def make_room(field: Fieldwork, needed: Mapping[str, int]) -> None:
-    """Throws away rubble, and failing that stores what it does not need. Raises `Ended` when no slot is free."""
+async def make_room(field: Fieldwork, slots: int) -> None:
+    """Before gathering: throws away rubble, and failing that stores things. Raises `Ended` when no slot is free."""
     context = field.context
+    thrown = await leave_free(context, slots)
+    if await free_slots(context) < slots:
+        await store_spare(field, 2 * slots - await free_slots(context))
+    if not await free_slots(context):
+        cannot = thrown and not thrown.verified and f"could throw nothing away: {thrown.detail}"
+        why = cannot or "nothing that I may throw away or store"
+        raise Ended(Status.FAILED, "inventory_full", f"I have no room, and {why}", final=True)
 
-    async def free() -> int:
-        return int((await context.body.ask("kit"))["free_slots"])
 
-    if await free() >= FREE_SLOTS:
-        return
-    seen = await context.body.observe()
-    stock = Counter(seen.inventory)
-    rubble = {
-        item for item in stock if not item.endswith(_GEAR) and not await context.objection([ThrowAway(item, 2**31)])
-    }
-    spare = stock - (Counter(needed) | Counter(_WORTH_KEEPING))
-    for item, count in (spare & seen.plain).most_common():
-        if item not in rubble or await free() >= 3 * FREE_SLOTS:
-            continue
-        if (await field.call("discard", _ANY, item=item, count=count)).reason == "no_room_to_throw":
-            break
-    for chest in await chests_nearby(context) if await free() < FREE_SLOTS else ():
-        for item, count in (spare & Counter((await context.body.observe()).inventory)).most_common():
-            if item not in rubble and not item.endswith(_GEAR + _WORN_OR_EATEN) and await free() < 2 * FREE_SLOTS:
-                if not (await field.call("deposit", _ANY, item=item, count=count, **named(chest))).verified:
-                    break
-                del spare[item]
-    if not await free():
-        raise Ended(Status.FAILED, "inventory_full", "I have no room, and nothing that I may throw away or store")
+async def store_spare(field: Fieldwork, slots: int) -> bool:
+    """Puts what it does not need in its chests until that many more slots are free. Says whether it freed any."""
+    context = field.context
+    before = await free_slots(context)
+    for chest in await chests_nearby(context) if slots > 0 else ():
+        spare = Counter((await context.body.observe()).inventory) - (context.body.reserves.counts | WORTH_KEEPING)
+        for item, count in spare.most_common():
+            if item.endswith(GEAR + _WORN_OR_EATEN) or await is_rubble(context, item):
+                continue
+            if await free_slots(context) >= before + slots:
+                return True
+            if not (await field.call("deposit", _ANY, item=item, count=count, **named(chest))).verified:
+                break
+    return await free_slots(context) > before
 
 
 async def in_store(field: Fieldwork, *, look: bool) -> Counter[str]:
@@ -70,7 +65,7 @@ async def in_store(field: Fieldwork, *, look: bool) -> Counter[str]:
 async def withdraw(field: Fieldwork, wanted: Counter[str]) -> Outcome:
     """One visit to the nearest chest that held the first item, for as much of all that is wanted as it has room for."""
     context, first = field.context, next(iter(wanted))
-    sizes, free = (await context.body.almanac()).stack_sizes, int((await context.body.ask("kit"))["free_slots"])
+    sizes, free = (await context.body.almanac()).stack_sizes, await free_slots(context)
     for at, held in (await _contents(context)).items():
         if held[first]:
             load = []

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from crofter.actions.action import Context
+from crofter.actions.workshop import STATION_WITHIN, standing
 from crofter.game.almanac import Almanac
 from crofter.game.planning import Step
 from crofter.game.recipes import Choice
@@ -19,7 +20,7 @@ HUNGRY = 12
 PICKAXE_USES = 40
 # The raw iron and the logs that it must have for each; two logs stay for pickaxes.
 _ARMOUR = {"shield": (1, 4), "iron_chestplate": (8, 4)}
-_MEAT = ("beef", "porkchop", "mutton", "chicken")
+MEAT = ("beef", "porkchop", "mutton", "chicken")
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,17 @@ class Provisions:
         deep = [each.source for each in steps if each.source and each.source.is_deep]
         is_long = any(source.depth is not None and source.depth < 0 for source in deep)
         logs, food = self._almanac.meanings("logs"), self._almanac.meanings("food")
-        is_starving = seen.food <= HUNGRY and not _count(stock, (*food, *_MEAT))
+        is_starving = seen.food <= HUNGRY and not _count(stock, (*food, *MEAT))
         # A walk to a chest is no reason to go off hunting.
-        if is_starving and await self._get_once("meal", _MEAT, 2, legs=2 * any(bool(each.source) for each in steps)):
+        if is_starving and await self._get_once("meal", MEAT, 2, legs=2 * any(bool(each.source) for each in steps)):
             return True
         # Without one it could not take its furnace along.
         lacks_pickaxe = step.verb == "smelt" and not any(item.endswith("_pickaxe") for item in stock)
+        lacks_pickaxe = (
+            lacks_pickaxe
+            and "furnace" in stock
+            and not await standing(self._context, "furnace", STATION_WITHIN["furnace"])
+        )
         if lacks_pickaxe and await self._get_once("pickaxe", ("stone_pickaxe", "wooden_pickaxe"), 1, legs=0):
             return True
         if not deep:

@@ -1,20 +1,21 @@
 """Carrying a plan out: look, plan, take one step, and look again. So after any interruption it goes on."""
 
-import contextlib
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
+from crofter.actions.obtaining.at_hand import AtHand
 from crofter.actions.obtaining.fieldwork import Fieldwork, check_overworld, raise_unless_verified
 from crofter.actions.obtaining.gathering import Gatherer
 from crofter.actions.obtaining.mining import gathering_tools, mine, try_elsewhere
 from crofter.actions.obtaining.nights import sit_out_night
-from crofter.actions.obtaining.packing import in_store, make_room, withdraw
-from crofter.actions.obtaining.provisions import SPARE_STONE, Provisions, Want
+from crofter.actions.obtaining.packing import in_store, make_room, store_spare, withdraw
+from crofter.actions.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want
 from crofter.actions.obtaining.tidying import come_up, named, tidy
-from crofter.core.values import Effect, Ended, Outcome, Status
+from crofter.actions.room import KINDS_OF_DROP, KINDS_OF_SPOIL
+from crofter.core.values import Effect, Ended, Outcome, Rank, Status
 from crofter.game.almanac import Almanac, spoken_choice
-from crofter.game.planning import Holdings, Impossible, Step, makings, next_step, plan
-from crofter.game.recipes import Choice
+from crofter.game.planning import Holdings, Impossible, Plan, Step, makings, next_step, plan
 from crofter.game.sources import Source, why_beyond_reach
 
 MOST_SETBACKS = 10
@@ -26,13 +27,32 @@ LEG = 64
 _ANY = frozenset(Effect)
 _FINAL = ("disconnected", "not_connected", "action_budget", "world_changed", "internal_error", "parent_silent")
 
+# A tree that is not for felling, a spell of mining that is over, or things that wear out: the next plan sees to these.
+_IN_THE_COURSE_OF_WORK = ("passed_over", "not_found", "missing_tool", "no_torches", "inventory_full", "mine_lost")
+# `craft` and `smelt` have tried all that there is to try before they say so.
+_HOPELESS = ("no_room", "inventory_full", "recipe_rejected")
+
 
 @dataclass
 class _Pursuit:
     want: Want
+    reserve: Callable[[Mapping[str, int]], None]
     legs: int = 0
     setbacks: int = 0
     ruled_out: frozenset[Source] = frozenset()
+    first_cause: Outcome | None = None
+    """The first thing that went wrong since it last gained anything. What failed later was only a way round that."""
+    failed: set[tuple[Step, str]] = field(default_factory=set)
+    """The crafts and firings that have failed since then, each with its reason."""
+
+    def forget_failures(self) -> None:
+        self.setbacks, self.first_cause, self.failed = 0, None, set()
+
+    def with_first_cause(self, last: Outcome) -> Ended:
+        first = self.first_cause
+        if not first or first.detail == last.detail:
+            return Ended(last.status, last.reason, last.detail, **last.evidence)
+        return Ended(first.status, first.reason, f"{first.detail}; after that, {last.detail}", **last.evidence)
 
 
 class Quest:
@@ -41,6 +61,7 @@ class Quest:
         self._context = field.context
         self._almanac = almanac
         self._gatherer = Gatherer(field)
+        self._at_hand = AtHand(field.context)
         self._provisions = Provisions(field.context, almanac, self._try)
         self._not_in_store: set[str] = set()
         self._has_looked_in_chests = False
@@ -54,15 +75,18 @@ class Quest:
 
     async def pursue(self, want: Want) -> None:
         """Returns once it carries what is wanted. Raises `Ended` with why it cannot."""
-        pursuit = _Pursuit(want)
-        while True:
-            before = await self.stock()
-            try:
-                if not await self._advance(pursuit):
-                    return
-                pursuit.setbacks *= await self.stock() == before
-            except Ended as ended:
-                await self._bear(pursuit, ended, before)
+        with self._context.body.reserves.holding({}) as reserve:
+            pursuit = _Pursuit(want, reserve)
+            while True:
+                before = await self.stock()
+                try:
+                    if not await self._advance(pursuit):
+                        return
+                    pursuit.setbacks *= (after := await self.stock()) == before
+                    if after - before:
+                        pursuit.forget_failures()
+                except Ended as ended:
+                    await self._bear(pursuit, ended, before)
 
     async def stock(self) -> Counter[str]:
         return Counter((await self._context.body.observe()).inventory)
@@ -83,24 +107,34 @@ class Quest:
             await self._context.means.clock.sleep(3)
             await self._field.call("fetch_things", _ANY)
             return
-        if outcome.evidence.get("final") or outcome.reason in (*_FINAL, "died") or outcome.status is Status.ESCALATED:
+        if outcome.reason in (*_FINAL, "died") or outcome.status is Status.ESCALATED:
             raise ended
-        pursuit.setbacks = 0 if await self.stock() - before else pursuit.setbacks + (outcome.reason != "passed_over")
+        if outcome.evidence.get("final"):
+            raise pursuit.with_first_cause(outcome)
+        if await self.stock() - before:
+            pursuit.forget_failures()
+        else:
+            pursuit.setbacks += outcome.reason != "passed_over"
+        if outcome.reason not in _IN_THE_COURSE_OF_WORK:
+            pursuit.first_cause = pursuit.first_cause or outcome
         if pursuit.setbacks >= (2 if pursuit.want.is_provision else MOST_SETBACKS):
-            raise ended
+            raise pursuit.with_first_cause(outcome)
 
     async def _advance(self, pursuit: _Pursuit) -> bool:
         """False when nothing is left to do."""
-        steps, in_sight = await self._plan(pursuit)
-        if not steps:
+        planned, in_sight = await self._plan(pursuit)
+        if not (steps := planned.steps):
             return False
+        pursuit.reserve(self._needed(pursuit.want, planned))
         self._steps += 1
         if self._steps > MOST_STEPS:
             raise _final("no_progress", "I keep working and get no nearer")
         step = next_step(steps)
+        if step.verb == "withdraw" and self._at_hand.lying[step.item]:
+            raise_unless_verified(await self._at_hand.pick_up(step.item))
+            return True
         if step.source:
             await check_overworld(self._context)
-        await make_room(self._field, self._needed(pursuit.want, steps))
         if step.source and step.source.is_deep and self._field.felled:
             # Fallen saplings would be gone by the time it is back.
             await come_up(self._field)
@@ -108,49 +142,80 @@ class Quest:
         if not pursuit.want.is_provision and await self._provisions.see_to(step, steps):
             return True
         if step.source and step.source.way == "mine":
+            await make_room(self._field, KINDS_OF_SPOIL)
             await self._mine(step.source, step.count, steps)
         elif step.source or step.verb == "withdraw":
             has_waited = await sit_out_night(self._field, has_died=self._deaths > 0)
             if not await come_up(self._field) and not has_waited:
                 await self._fetch(pursuit, step, steps, in_sight)
         else:
-            fuel = {"fuel": step.fuel} if step.fuel else {}
-            raise_unless_verified(await self._field.call(step.verb, _ANY, item=step.item, count=step.count, **fuel))
+            await self._make(pursuit, step)
         return True
 
-    async def _plan(self, pursuit: _Pursuit) -> tuple[list[Step], dict[Source, float]]:
+    async def _make(self, pursuit: _Pursuit, step: Step) -> None:
+        fuel = {"fuel": step.fuel} if step.fuel else {}
+        outcome = await self._field.call(step.verb, _ANY, item=step.item, count=step.count, **fuel)
+        if outcome.verified or await store_spare(self._field, outcome.evidence.get("slots", 0)):
+            return
+        self._at_hand.heed(outcome)
+        is_hopeless = outcome.reason in _HOPELESS or (step, outcome.reason) in pursuit.failed
+        pursuit.failed.add((step, outcome.reason))
+        raise Ended(outcome.status, outcome.reason, outcome.detail, **outcome.evidence, final=is_hopeless)
+
+    async def _plan(self, pursuit: _Pursuit) -> tuple[Plan, dict[Source, float]]:
         want, almanac, seen = pursuit.want, self._almanac, await self._context.body.observe()
         # What is named or enchanted counts towards what is wanted, and goes into nothing else.
         carried = seen.plain + Counter({item: seen.special.get(item, 0) for item in want.items})
         stock = (carried & self._context.job.gathered if want.afresh else carried) - Counter(want.set_aside)
         if sum(stock[item] for item in want.items) >= want.count:
-            return [], {}
-        sources = [source for item in makings(almanac, want.items) for source in almanac.sources.get(item, ())]
+            return Plan(), {}
+        useful = makings(almanac, want.items)
+        sources = [source for item in useful for source in almanac.sources.get(item, ())]
         kit = frozenset(seen.plain) | await gathering_tools(self._context)
+        kit |= await self._at_hand.stations(kit)
 
-        def planned(stored: Counter[str], in_sight: dict[Source, float]) -> list[Step]:
+        def holdings(stored: Counter[str], in_sight: dict[Source, float]) -> Holdings:
             barred = {each for each in sources if _is_barred(each, want, in_sight)} | pursuit.ruled_out
-            return plan(almanac, want.items, want.count, Holdings(stock, kit, stored, in_sight, frozenset(barred)))
+            return Holdings(stock, kit, stored, in_sight, frozenset(barred))
 
-        is_below = self.has_mined and (await self._context.body.ask("whereabouts"))["underground"]
-        with contextlib.suppress(Impossible):
-            steps = planned(Counter(), {})
-            # Only looking into its chests or at the land could change this plan, and neither is worth a climb.
-            if is_below and all(not step.source or step.source.way == "mine" for step in steps):
-                return steps, {}
-            if not any(step.source for step in steps) and not await self._stored(want, look=False):
-                return steps, {}
-        stored = await self._stored(want, look=not is_below)
-        with contextlib.suppress(Impossible):
-            # Looking over the land takes a while, and its chests come first in any case.
-            steps = planned(stored, {})
-            if not any(step.source for step in steps):
-                return steps, {}
+        # Looking over the land takes a while, and what is at hand comes first in any case.
+        unseeing = holdings(Counter(), {})
+        if nearby := await self._plan_nearby(want, unseeing, useful):
+            return nearby, {}
         in_sight = await self._gatherer.look(sources)
+        seeing = holdings(await self._stored(want, look=False), in_sight)
+        if planned := self._planned(want, seeing):
+            return planned, in_sight
+        raise await self._explain(pursuit, seeing)
+
+    async def _plan_nearby(self, want: Want, own: Holdings, useful: list[str]) -> Plan | None:
+        """A plan whose next step takes no search of the land."""
+        at_hand, bare = self._at_hand, self._planned(want, own)
+        at_hand.lying.clear()
+        is_below = self.has_mined and (await self._context.body.ask("whereabouts"))["underground"]
+        # Only looking into its chests or at the land could change this plan, and neither is worth a climb.
+        if bare and is_below and all(source.way == "mine" for source in bare.sources):
+            return bare
+        lying = Counter[str]() if is_below or (bare and not bare.sources) else await at_hand.look_down(useful)
+        if lying and (found := self._planned(want, replace(own, stored=lying))) and not found.sources:
+            return found
+        if bare and not bare.sources and not await self._stored(want, look=False):
+            return bare
+        own = replace(own, stored=(stored := await self._stored(want, look=not is_below)))
+        best = self._planned(want, own) if stored else bare
+        found = self._planned(want, replace(own, stored=stored + lying)) if lying else None
+        if found and (not best or found.gathers < best.gathers):
+            return found
+        at_hand.lying.clear()
+        if (not best or best.sources) and (far := await at_hand.stations(own.kit, far=True)):
+            best = self._planned(want, replace(own, kit=own.kit | far))
+        return best if best and not best.sources else None
+
+    def _planned(self, want: Want, holdings: Holdings) -> Plan | None:
         try:
-            return planned(stored, in_sight), in_sight
-        except Impossible as impossible:
-            raise await self._explain(pursuit, impossible.item) from None
+            return plan(self._almanac, want.items, want.count, holdings)
+        except Impossible:
+            return None
 
     async def _stored(self, want: Want, *, look: bool) -> Counter[str]:
         if want.afresh:
@@ -159,10 +224,18 @@ class Quest:
         stored = await in_store(self._field, look=look)
         return Counter({item: count for item, count in stored.items() if item not in self._not_in_store})
 
-    async def _explain(self, pursuit: _Pursuit, item: str) -> Ended:
+    async def _explain(self, pursuit: _Pursuit, holdings: Holdings) -> Ended:
+        """By the first thing that it sought in vain of the plan that it would follow if it had found everything."""
         wanted = pursuit.want.items
+        try:
+            ideal = plan(
+                self._almanac, wanted, pursuit.want.count, replace(holdings, barred=holdings.barred - pursuit.ruled_out)
+            )
+            sought = [source for source in ideal.sources if source in pursuit.ruled_out] or ideal.sources
+            item = sought[0].item if sought else wanted[0]
+        except Impossible as impossible:
+            item, sought = impossible.item, []
         takes = "" if item in wanted else f"{spoken_choice(wanted)} takes {item}, and "
-        sought = [source for source in pursuit.ruled_out if source.item == item]
         if not sought:
             why = why_beyond_reach(item) or "is nothing that I know how to find or make"
             return _final("unobtainable", f"{takes}{item} {why}", lacking=item)
@@ -179,9 +252,14 @@ class Quest:
         if not step.source:
             stored = (Counter({each.item: each.count}) for each in steps if each.verb == "withdraw")
             outcome = await withdraw(self._field, sum(stored, Counter()))
+            if outcome.reason == "inventory_full" and await store_spare(self._field, KINDS_OF_SPOIL):
+                return
+            if outcome.reason == "inventory_full" and step.item not in outcome.evidence["withdrawn"]:
+                raise _final(outcome.reason, f"I have no room for the {step.item} from my chest")
             if not outcome.verified and step.item not in outcome.evidence.get("withdrawn", ()):
                 self._not_in_store.add(step.item)
         elif step.source in in_sight:
+            await make_room(self._field, KINDS_OF_SPOIL if step.source.way == "fell" else KINDS_OF_DROP)
             outcome = await self._gatherer.gather(step.source, step.count, (await self.stock())[step.item])
         else:
             outcome = await self._explore(pursuit, step.source)
@@ -195,6 +273,8 @@ class Quest:
             outcome = await self._field.call("explore", _ANY, distance=distance)
             if outcome.verified or outcome.reason in (*_FINAL, "died"):
                 return outcome
+            is_shut_in = pursuit.legs == 1 and outcome.reason == "path_blocked"
+            pursuit.first_cause = pursuit.first_cause or (outcome if is_shut_in else None)
         pursuit.ruled_out |= {source}
         return Outcome(Status.VERIFIED, "ruled_out")
 
@@ -221,12 +301,12 @@ class Quest:
         good = (item for item in seen.inventory if item in seen.special or not item.startswith(("wooden", "stone")))
         return any(item.endswith("_pickaxe") for item in good)
 
-    def _needed(self, want: Want, steps: list[Step]) -> dict[str, int]:
-        """All of whatever it is gathering, and of what goes straight into a step."""
-        recipes = [recipe for step in steps if step.verb == "craft" for recipe in self._almanac.recipes(step.item)]
-        inputs: list[Choice] = [want.items, *((step.item,) for step in steps)]
-        kept = dict.fromkeys((item for recipe in recipes for cell in recipe.cells for item in cell), 64)
-        return {**kept, **dict.fromkeys((item for choice in inputs for item in choice), 2**16), **self._field.keep}
+    def _needed(self, want: Want, planned: Plan) -> Counter[str]:
+        """Food that it gets for itself is there to be eaten."""
+        is_for_itself = want.is_provision or self._context.job.origin.rank is Rank.IDLE
+        meals = set(want.items) & {*self._almanac.meanings("food"), *MEAT} if is_for_itself else set()
+        needed = planned.uses | Counter(self._field.keep)
+        return Counter({item: count for item, count in needed.items() if item not in meals})
 
 
 def _is_barred(source: Source, want: Want, in_sight: dict[Source, float]) -> bool:
