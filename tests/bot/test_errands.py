@@ -33,13 +33,17 @@ async def test_it_uses_what_is_at_hand_and_names_what_kept_it_from_that(world, b
     assert (await bot.do("place", item="furnace", x=-3, y=64, z=2))["status"] == "verified"
     await world.drop_item((-9, 64, 0), "coal")
     await world.wait_ticks(10)
-    assert ended(await bot.do("obtain", item="iron_shovel")) == ("verified", "obtained")
+    outcome = await bot.do("obtain", item="iron_shovel")
+    assert ended(outcome) == ("verified", "obtained")
+    assert not calls(bot, outcome, "explore")
     assert await world.inventory(NAME) == {"iron_shovel": 1}
     assert [change.after for change in await world.changes(NAME)] == ["furnace"]
 
     await go(world, bot, (-24, 64, 0))
     await supply(world, bot, diamond=3, stick=2)
-    assert ended(await bot.do("obtain", item="diamond_pickaxe")) == ("verified", "obtained")
+    outcome = await bot.do("obtain", item="diamond_pickaxe")
+    assert ended(outcome) == ("verified", "obtained")
+    assert not calls(bot, outcome, "explore")
 
     await world.fill((1, 64, -1), (3, 66, 1), "glass")
     await world.set_blocks({(2, 64, 0): "crafting_table", (2, 65, 0): "air"})

@@ -41,7 +41,7 @@ class AtHand:
         sizes, drops = (await context.body.almanac()).stack_sizes, await context.body.ask("drops", radius=LIES_WITHIN)
         gear = [drop for drop in drops if sizes.get(drop["item"]) == 1 and not drop["dropper"]]
         piled = {drop["item"] for drop in drops for at in gear if math.dist(drop["position"], at["position"]) <= _PILE}
-        wanted = set(useful) - piled - self._out_of_reach
+        wanted = {*useful, "coal", "charcoal"} - piled - self._out_of_reach
         self.lying = Counter()
         for drop in [drop for drop in drops if drop["item"] in wanted][:MOST_DROPS]:
             if (intents := await taking(context, drop)) and not await context.objection(intents):
