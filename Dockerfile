@@ -16,6 +16,6 @@ ENV CROFTER_HOME=/bot CROFTER_CACHE=/bot/state/_cache HOME=/tmp PYTHONUNBUFFERED
 WORKDIR /bot
 USER 1000:1000
 
-HEALTHCHECK --interval=60s --start-period=300s CMD ["python", "-c", "import json, urllib.request as web; web.urlopen('http://127.0.0.1:%d/health' % json.load(open('state/control.json'))['port'], timeout=10)"]
+HEALTHCHECK --interval=60s --start-period=300s CMD ["python", "-c", "import json, urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:%d/health' % json.load(open('state/control.json'))['port'], timeout=10)"]
 ENTRYPOINT ["crofter"]
 CMD ["run", "--headless"]

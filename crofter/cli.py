@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import click
 from rich.console import Console
 
+from crofter.core.environment import shield
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
 from crofter.operator import views
@@ -90,6 +91,7 @@ def run(headless: bool, speed: str | None) -> None:
 
     home = Home.find()
     settings, warnings = load_settings(home.env_file, {**os.environ, **({"PRACTICE_SPEED": speed} if speed else {})})
+    os.environ.update(settings.tracing)
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
 
     async def start() -> None:
@@ -251,6 +253,8 @@ def _accept_home_everywhere(command: click.Command) -> None:
 def main() -> NoReturn:
     # At the default of 700, a quarter of the time of the large imports goes to looking for garbage.
     gc.set_threshold(20_000)
+    for warning in shield():
+        click.echo(warning, err=True)
     arguments = [argument for argument in sys.argv[1:] if argument != "--json"]
     as_json = len(arguments) < len(sys.argv[1:])
     _accept_home_everywhere(crofter)

@@ -175,7 +175,7 @@ class BotHome:
 
     @property
     def output(self):
-        return self._log.read_text() if self._log.exists() else ""
+        return self._log.read_text(errors="replace") if self._log.exists() else ""
 
     def records(self, pattern, kind=None):
         found = [record for path in sorted(self.root.glob(f"state/*/{pattern}")) for record in lines.read(path)]

@@ -71,3 +71,5 @@ def write_file(path: Path, content: bytes) -> None:
         disk.replace(path, content, private=False)
     except OSError as error:
         raise Unbuildable(f"cannot write {path}: {error.strerror}") from None
+    except UnicodeEncodeError:
+        raise Unbuildable(f"this machine's locale cannot spell {path.name}; choose another name") from None

@@ -18,6 +18,7 @@ from typing import Any
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
+from crofter.core.text import well_formed
 
 _LONGEST_LINE = 64 * 1024 * 1024
 
@@ -125,8 +126,8 @@ class Child:
 
     def _dispatch(self, line: bytes) -> None:
         try:
-            message = json.loads(line)
-        except ValueError:
+            message = well_formed(json.loads(line)) if b"\\ud" in line else json.loads(line)
+        except (ValueError, RecursionError):
             message = None
         if not isinstance(message, dict):
             # Libraries print to standard output now and then.

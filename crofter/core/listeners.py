@@ -12,6 +12,7 @@ Listener = Callable[[Event], None]
 class Listeners:
     def __init__(self) -> None:
         self._listeners: list[Listener] = []
+        self._is_reporting = False
 
     def add(self, listener: Listener) -> None:
         self._listeners.append(listener)
@@ -30,4 +31,14 @@ class Listeners:
                 listener(event)
             except Exception:
                 # One broken listener must not deafen the rest.
-                logging.getLogger(__name__).exception("A listener failed on a %s event", event.kind)
+                self._report(event)
+
+    def _report(self, event: Event) -> None:
+        """The log may be told to these same listeners, so a failure at that is not reported in turn."""
+        if self._is_reporting:
+            return
+        self._is_reporting = True
+        try:
+            logging.getLogger(__name__).exception("A listener failed on a %s event", event.kind)
+        finally:
+            self._is_reporting = False

@@ -28,21 +28,22 @@ class Proxy:
 
 def find_proxy(url: str) -> Proxy | None:
     """None for a direct connection, which this machine always gets."""
-    from urllib.request import getproxies, getproxies_environment, proxy_bypass
+    from urllib.request import getproxies
 
-    address, proxies = urlsplit(url), getproxies()
-    host = (address.hostname or "").rstrip(".")
-    scheme = next((each for each in (address.scheme, "all") if proxies.get(each, "").strip()), None)
-    if not scheme or _is_this_machine(host):
+    proxies = getproxies()
+    scheme = next((each for each in (urlsplit(url).scheme, "all") if proxies.get(each, "").strip()), None)
+    if not scheme or _is_exempt(url):
         return None
-    if not getproxies_environment():
-        # macOS and Windows keep these, and the exceptions to them, in their own settings.
-        source, is_exempt = "the system's network set-up", bool(proxy_bypass(host))
-    else:
-        source = name if os.environ.get(name := f"{scheme}_proxy") else name.upper()
-        is_exempt = any(_covers(entry, host, address) for entry in re.findall(r"[^\s,;]+", proxies.get("no", "")))
+    names = (name for name in (f"{scheme}_proxy", f"{scheme}_proxy".upper()) if os.environ.get(name))
     named = proxies[scheme].strip()
-    return None if is_exempt else Proxy(named if "://" in named else f"http://{named}", source)
+    return Proxy(named if "://" in named else f"http://{named}", next(names, "the system's network set-up"))
+
+
+def for_git(url: str) -> dict[str, str]:
+    """Variables with which git takes the same way. It speaks SOCKS too, and may have a proxy in its own settings."""
+    if _is_exempt(url):
+        return {"no_proxy": "*", "NO_PROXY": "*"}
+    return {f"{urlsplit(url).scheme}_proxy": proxy.url} if (proxy := find_proxy(url)) else {}
 
 
 def http_proxy(url: str) -> str | None:
@@ -62,6 +63,18 @@ def http_proxy(url: str) -> str | None:
 def by_way_of(url: str) -> str:
     """To follow the cause of a failure, which may be the proxy's."""
     return f", by way of {proxy}" if (proxy := find_proxy(url)) else ""
+
+
+def _is_exempt(url: str) -> bool:
+    from urllib.request import getproxies_environment, proxy_bypass
+
+    address = urlsplit(url)
+    if _is_this_machine(host := (address.hostname or "").rstrip(".")):
+        return True
+    if not (proxies := getproxies_environment()):
+        # macOS and Windows keep the exceptions in their own settings.
+        return bool(proxy_bypass(host))
+    return any(_covers(entry, host, address) for entry in re.findall(r"[^\s,;]+", proxies.get("no", "")))
 
 
 def _ip(host: str) -> IPv4Address | IPv6Address | None:

@@ -21,7 +21,7 @@ _PLACEHOLDERS = ("ollama", "EMPTY", "lm-studio")
 # Anything shorter is too like a word to be hidden in another case, or under a name that is not one of ours.
 _DISTINCTIVE = 8
 
-_OUR_NAME = re.compile(r"(MC|OPENAI|DRAFT|FALLBACK|SKILLS|TELEGRAM)_", re.IGNORECASE)
+_OUR_NAME = re.compile(r"(MC|OPENAI|DRAFT|FALLBACK|SKILLS|TELEGRAM|LANGSMITH|LANGCHAIN|OTEL)_", re.IGNORECASE)
 _SECRET_NAME = re.compile(r"PASSWORD|SECRET|(TOKEN|KEY)$", re.IGNORECASE)
 _URL_USER = r"(?<=://)[^\s/?#]{1,512}(?=@)"
 _URL_QUERY = re.compile(r"[?&][\w-]{0,32}(?:key|token|secret|password|sig)=([^\s&#]+)", re.IGNORECASE)

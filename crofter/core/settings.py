@@ -21,6 +21,7 @@ from pydantic import (
 from crofter.core.address import DEFAULT_PORT, Address, check_host, split_port
 from crofter.core.documents import explain, read_text, refuse_misnamed
 from crofter.core.env_file import assignments, fault_in, is_near_miss, swallowed
+from crofter.core.environment import TRACING
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.presets import known_prices, usual_model
 
@@ -146,6 +147,8 @@ class Settings(BaseModel):
     profile: str = Field(DEFAULT_PROFILE, exclude=True)
     profile_passwords: dict[str, SecretStr] = Field({}, exclude=True)
     may_transfer_to: tuple[Address, ...] = Field((), exclude=True)
+    tracing: dict[str, str] = Field({}, exclude=True, repr=False)
+    """LangSmith's own variables, as `.env` has them. The environment's never count."""
 
     @field_validator("openai_base_url", "draft_base_url", "fallback_base_url", "skills_remote_api")
     @classmethod
@@ -208,8 +211,14 @@ def _is_setting(name: str) -> bool:
 def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -> tuple[Settings, list[str]]:
     """The settings, and a warning for each line that looks like a mistake but stops nothing."""
     values, sources, warnings = _read_env_file(env_file)
+    tracing = {name: values.pop(name) for name in filter(TRACING.fullmatch, list(values))}
+    if any(re.search("_TRACING(_V2)?$", name) and value == "true" for name, value in tracing.items()):
+        warnings.append(f"{env_file.name} turns tracing on, so each turn is uploaded, whispers included.")
     for name, value in environment.items():
         if _is_setting(name) and value.strip():
+            # Other projects export these two as well.
+            if name.startswith("OPENAI_") and values.get(name, value.strip()) != value.strip():
+                warnings.append(f"The environment's {name} wins over {sources[name]}; unset it if it is not meant.")
             values[name], sources[name] = value.strip(), _FROM_THE_ENVIRONMENT
         elif name not in NAMES and is_near_miss(name.upper(), _RAILS, 0.9):
             raise _mistyped(_FROM_THE_ENVIRONMENT, name)
@@ -218,7 +227,7 @@ def load_settings(env_file: Path, environment: Mapping[str, str] = os.environ) -
         name.removeprefix(_PROFILE_PASSWORD): value for name, value in values.items() if name not in NAMES
     }
     try:
-        settings = Settings.model_validate(values)
+        settings = Settings.model_validate({**values, "TRACING": tracing})
     except ValidationError as error:
         raise UsageError(f"{sources[str(error.errors()[0]['loc'][0])]}: {explain(error)}.") from None
     if settings.model and not (settings.openai_api_key or settings.openai_base_url):
@@ -257,7 +266,7 @@ def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str
             raise UsageError(f"{source}: this is not a setting; write NAME=value, and close any quote.")
         if lost := swallowed(value, NAMES):
             raise UsageError(f"{source}: this value runs on into {lost}; close its quote, or break the line.")
-        if not _is_setting(name):
+        if not (_is_setting(name) or TRACING.fullmatch(name)):
             unknown.setdefault(name, source)
         elif value:
             if fault := fault_in(value):

@@ -51,7 +51,9 @@ async def check_telegram(settings: Settings) -> Finding:
                 except (BadRequest, Forbidden) as error:
                     return Finding.of("telegram", explain_unreachable_chat(chat, error), "")
     except TelegramError as error:
-        return Finding.of("telegram", explain(error), "")
+        return Finding.of("telegram", explain(error, access), "")
+    except CrofterError as error:
+        return Finding.of("telegram", error, "")
     if not access.listed:
         remedy = "send the running bot /start, and put the id that it tells you in TELEGRAM_OPERATOR_CHAT_ID"
         return Finding("telegram", "warning", f"@{name} answers, but no chat is listed", remedy)

@@ -227,7 +227,11 @@ def _own_index(repo: git.Repo, author: Mapping[str, str]) -> Iterator[Path]:
 def _commit_index(repo: git.Repo, parents: Sequence[str], message: str) -> str:
     options = (word for parent in parents for word in ("-p", parent))
     tree = repo.git(c=_DURABLY).write_tree()
-    return str(repo.git(c=_DURABLY).commit_tree(tree, "--no-gpg-sign", *options, "-m", message))
+    # As an argument, the message would have to fit the locale's encoding. Git takes no NUL in one.
+    with tempfile.TemporaryFile() as said:
+        said.write(message.replace("\0", "").rstrip("\n").encode(errors="replace") + b"\n")
+        said.seek(0)
+        return str(repo.git(c=_DURABLY).commit_tree(tree, "--no-gpg-sign", *options, istream=said))
 
 
 def _checked_out_main(repo: git.Repo) -> str:

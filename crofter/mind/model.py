@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.providers import efforts, providers
 from crofter.core.secrets import Secrets
 from crofter.core.settings import Settings
+from crofter.core.text import well_formed
 from crofter.core.values import Call, Json
 from crofter.mind.account import Account, ModelUnavailable, OverBudget
 from crofter.mind.budget import CHATTER, IDLE, Budget
@@ -73,7 +75,7 @@ class Model:
         `who` is the player whose share pays. `images` are PNG files, shown with the last message. `shorter` is sent
         instead when `messages` overflow the model's context.
         """
-        hide, drafting = self._secrets.hide_within, purpose.endswith(DRAFTING)
+        hide, drafting = self._fit_to_pass_on, purpose.endswith(DRAFTING)
         most_tokens, effort = (MOST_DRAFT_TOKENS, self._draft_effort) if drafting else (MOST_TOKENS, self._chat_effort)
         slow = drafting or purpose == "design" or bool(images)
         question = Question(hide(messages), tools, images, most_tokens, effort, hide(shorter), slow)
@@ -99,6 +101,9 @@ class Model:
             await endpoint.send(question, self._account(endpoint, "doctor", None))
         except Trouble as trouble:
             raise ModelUnavailable(endpoint.notices.explain(trouble)) from None
+
+    def _fit_to_pass_on(self, data: Any) -> Any:
+        return well_formed(self._secrets.hide_within(data))
 
     def _account(self, endpoint: Endpoint, purpose: str, payer: str | None) -> Account:
         return Account(self._budget, self._journal, endpoint.provider, purpose, payer)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from crofter.operator.commands import Surface, on_surface
 from crofter.operator.views import plain
 
 door_commands = click.Group()
+_NETWORK = re.compile(r"(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)")
 
 
 @door_commands.command()
@@ -44,7 +46,7 @@ def mcp(surface: Surface, client_confirms: bool) -> None:
 def call(surface: Surface, verb: str, params: str, name: str) -> None:
     """Use a verb of the HTTP API, from the home's files when the bot is not running."""
     surface.name = name
-    click.echo(json.dumps(surface.perform(verb, parse_params(params.encode()))))
+    click.echo(json.dumps(surface.perform(verb, parse_params(params.encode(errors="surrogateescape")))))
 
 
 @door_commands.command()
@@ -62,6 +64,9 @@ def service(surface: Surface, system: bool, output: Path | None, only_print: boo
     name, text = unit.unit_name(home), unit.unit_text(home, system=system)
     if stranded := [each for each in NAMES if os.environ.get(each)]:
         click.echo(f"The service will not see {', '.join(stranded)} of your environment; put them in .env.", err=True)
+    if network := list(filter(_NETWORK.fullmatch, os.environ)):
+        remedy = "if it needs them, add an Environment= line for each with `systemctl edit`"
+        click.echo(f"The service will not see {', '.join(network)}; {remedy}.", err=True)
     if only_print:
         click.echo(json.dumps({"name": name, "unit": text}) if surface.as_json else text.rstrip())
         return

@@ -9,6 +9,7 @@ from crofter.core.documents import explain
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.listeners import Listeners
 from crofter.core.modules import import_all
+from crofter.core.text import well_formed
 from crofter.core.values import Event, Json
 from crofter.operator.actor import Actor
 from crofter.operator.bot import Bot
@@ -55,7 +56,7 @@ class Operator:
             raise NotRunning(bot.home)
         check_nesting(params)
         # Hidden on the way in too, so that a pasted secret reaches no job, no file and no shortened message.
-        params = bot.secrets.hide_within(params)
+        params = bot.secrets.hide_within(well_formed(params))
         if not verb.reads:
             noted = {**params, "content": "(a file)"} if name == UPLOAD else params
             bot.journal.note("operator", verb=name, params=noted, by=actor.label, surface=actor.surface)

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
+from crofter.core.proxies import UnusableProxy, by_way_of, http_proxy
 from crofter.core.values import Json
 from crofter.learning.review.address import RemoteAddress
 
@@ -118,8 +119,11 @@ class Forge:
         timeout, url = aiohttp.ClientTimeout(total=REQUEST_WALL_SECONDS), f"{self._address.api}/{path}"
         try:
             async with (
-                aiohttp.ClientSession(headers=headers, timeout=timeout) as session,
-                session.request(method, url, json=body, params=query) as response,
+                aiohttp.ClientSession(timeout=timeout) as session,
+                # aiohttp would show the session's own headers to the proxy, token and all.
+                session.request(
+                    method, url, json=body, params=query, headers=headers, proxy=http_proxy(url)
+                ) as response,
             ):
                 if not response.ok:
                     said = " ".join((await response.text(errors="replace")).split())[:200]
@@ -128,8 +132,11 @@ class Forge:
                     raise kind(f"The forge answered {response.status} to {method} {path} ({said}){remedy}.")
                 with _understanding():
                     return await response.json(content_type=None), "next" in response.links
+        except UnusableProxy as error:
+            raise CrofterError(f"The forge cannot be reached: {error}.") from None
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise CrofterError(f"The forge cannot be reached ({error or 'it does not answer'}).") from None
+            cause = f"{str(error) or 'it does not answer'}{by_way_of(url)}"
+            raise CrofterError(f"The forge cannot be reached ({cause}).") from None
 
 
 async def patiently(ask: Callable[[], Awaitable[T]]) -> T:

@@ -16,6 +16,7 @@ from collections.abc import Mapping
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
+from crofter.core.proxies import by_way_of, for_git
 from crofter.core.secrets import without_secrets
 from crofter.learning import repository
 from crofter.learning.repository import BRANCH_PREFIX, FORGE_MAIN, opened
@@ -32,6 +33,8 @@ class Remote:
         self.main = ""
         self._home = home
         self._address = address
+        self._is_http = address.url.startswith(("http://", "https://"))
+        self._way = by_way_of(address.url) if self._is_http else ""
         self._mirror = home.skill_state / repository.MIRROR
         self._heads: dict[str, str] = {}
 
@@ -134,7 +137,8 @@ class Remote:
             async with Clock.wall_timeout(NETWORK_WALL_SECONDS):
                 out, err = await process.communicate()
         except TimeoutError:
-            raise CrofterError(f"SKILLS_REMOTE did not finish a {verb} within {NETWORK_WALL_SECONDS} s.") from None
+            late = f"SKILLS_REMOTE did not finish a {verb} within {NETWORK_WALL_SECONDS} s{self._way}."
+            raise CrofterError(late) from None
         finally:
             if process.returncode is None:
                 with contextlib.suppress(ProcessLookupError):
@@ -144,13 +148,15 @@ class Remote:
             said = " ".join(err.decode(errors="replace").split())[:400]
             remedy = "; check SKILLS_REMOTE_TOKEN" if re.search("Username|Authentication|error: 40[13]", said) else ""
             raise CrofterError(
-                f"Git could not {'push to' if verb == 'push' else 'read'} SKILLS_REMOTE ({said}){remedy}."
+                f"Git could not {'push to' if verb == 'push' else 'read'} SKILLS_REMOTE ({said}{self._way}){remedy}."
             )
         return out.decode(errors="replace")
 
     def _environment(self) -> dict[str, str]:
-        environment = {**without_secrets(os.environ), "GIT_TERMINAL_PROMPT": "0"}
-        if self._address.token and self._address.url.startswith("http"):
+        # Its complaints are read in English.
+        environment = {**without_secrets(os.environ), "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "C", "LC_ALL": "C"}
+        environment |= for_git(self._address.url) if self._is_http else {}
+        if self._address.token and self._is_http:
             # So the token is on no command line and in no file, and goes to no other address.
             login = base64.b64encode(f"x-access-token:{self._address.token}".encode()).decode()
             count = int(environment.get("GIT_CONFIG_COUNT") or 0)

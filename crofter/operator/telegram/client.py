@@ -6,10 +6,13 @@ import logging
 import warnings
 from collections.abc import AsyncIterator
 
+import httpx
 import telegram
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 
+from crofter.core.errors import CrofterError
+from crofter.core.proxies import UnusableProxy, by_way_of, http_proxy
 from crofter.operator.telegram.access import Access
 
 
@@ -20,16 +23,22 @@ async def connect(access: Access) -> AsyncIterator[telegram.Bot]:
     logging.getLogger("httpx").setLevel(logging.WARNING)
     # The library logs a traceback for each page of a gateway that is down, and raises the error as well.
     logging.getLogger("telegram").setLevel(logging.CRITICAL)
-    async with HTTPXRequest(read_timeout=15, write_timeout=15, connect_timeout=10) as request:
+    try:
+        # Given a transport, httpx reads no proxy settings of its own.
+        way = {"transport": httpx.AsyncHTTPTransport(proxy=http_proxy(access.api_url))}
+    except UnusableProxy as error:
+        raise CrofterError(f"Telegram cannot be reached: {error}.") from None
+    async with HTTPXRequest(read_timeout=15, write_timeout=15, connect_timeout=10, httpx_kwargs=way) as request:
         yield telegram.Bot(access.token, f"{access.api_url}/bot", request=request, get_updates_request=request)
 
 
-def explain(error: TelegramError) -> str:
+def explain(error: TelegramError, access: Access) -> str:
     if isinstance(error, InvalidToken):
         return "Telegram refuses the token; check TELEGRAM_BOT_TOKEN against @BotFather, and start again."
     if isinstance(error, Conflict):
         return "Another program is taking this Telegram bot's messages; stop it, or give each home its own bot."
-    return f"Telegram cannot be reached ({error.message[:200]}); check the network and TELEGRAM_API_URL."
+    cause = f"{error.message[:200]}{by_way_of(access.api_url)}"
+    return f"Telegram cannot be reached ({cause}); check the network and TELEGRAM_API_URL."
 
 
 def explain_unreachable_chat(chat: int, error: TelegramError) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 
+from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks, load_aside
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
@@ -18,8 +19,11 @@ async def serve_telegram(operator: Operator) -> None:
     if not access.listed:
         office.complain("chats", "Telegram obeys nobody yet; send the bot /start, and it tells you what to set.")
     with operator.listeners.during(pushes.follow):
-        await _correspond(office, pushes)
-        # The token was refused. Pushes still go into the bag, for when it is mended.
+        try:
+            await _correspond(office, pushes)
+        except CrofterError as error:
+            office.complain("proxy", str(error))
+        # The token or the proxy is of no use. Pushes still go into the bag, for when it is mended.
         await asyncio.Event().wait()
 
 

@@ -31,6 +31,6 @@ async def find_chat(access: Access, tell: Callable[[str], object]) -> dict[str, 
                         )
                         return {"TELEGRAM_OPERATOR_CHAT_ID": str(message.chat_id), **in_group}
     except TelegramError as error:
-        raise CrofterError(explain(error)) from None
+        raise CrofterError(explain(error, access)) from None
     except TimeoutError:
         raise CrofterError("The code did not arrive; the running bot answers /start with the id.") from None

@@ -50,7 +50,7 @@ class Reception:
                 except RetryAfter as error:
                     await self._clock.sleep(seconds_asked(error))
                 except InvalidToken as error:
-                    self._office.complain("token", explain(error))
+                    self._office.complain("token", explain(error, self._office.access))
                     return
                 except TelegramError as error:
                     failures += 1
@@ -64,12 +64,13 @@ class Reception:
             await self._tasks.cancel_all()
 
     async def _bear(self, error: TelegramError, failures: int) -> None:
+        sentence = explain(error, self._office.access)
         if isinstance(error, Conflict):
             # Sending still works, and commands that go astray are worth hearing of on the phone.
-            if self._office.complain("conflict", explain(error)):
-                self._office.push(Letter(explain(error)))
+            if self._office.complain("conflict", sentence):
+                self._office.push(Letter(sentence))
         elif failures >= FAILURES_TO_TELL:
-            self._office.complain("network", explain(error))
+            self._office.complain("network", sentence)
         await self._clock.sleep(min(2 ** min(failures - 1, 10), LONGEST_RETRY_SECONDS))
 
     async def _poll(self, seconds: int) -> None:
