@@ -8,7 +8,7 @@ const { remains } = require('./survival/remains')
 /** @typedef {{source: 'dug' | 'animal' | 'player' | 'own' | 'ground', of?: string}} Origin */
 
 const DROP_WITHIN = 1.2
-const DROP_MS = 5000
+const DROP_MS = 30_000
 // A thrown item appears below the eyes. What is seen of another player may be a step behind.
 const [HAND_HEIGHT, OWN_HAND, OTHERS_HAND] = [1.32, 0.3, 1.5]
 const DEATH_SCATTER = 10
@@ -36,7 +36,6 @@ function originAtSpawn(bot, { position }) {
   /** @param {Entity} player */
   const fromHand = (player) => player.position.offset(0, HAND_HEIGHT, 0).distanceTo(position)
   const [block] = latelyStruck(bot).sort((a, b) => a.middle.distanceTo(position) - b.middle.distanceTo(position))
-  if (block?.middle.floored().equals(position.floored())) return { source: 'dug', of: block.name }
   if (fromHand(bot.entity) < OWN_HAND) return { source: 'own' }
   if (block && block.middle.distanceTo(position) < DROP_WITHIN) return { source: 'dug', of: block.name }
   const others = Object.values(bot.players).flatMap(({ entity }) => (entity && entity !== bot.entity ? entity : []))
@@ -54,6 +53,7 @@ function originOf(bot, drop, item) {
 
 /** Tells the work in hand of each pick-up, and of each tool that breaks. @param {Bot} bot @param {() => import('./work').Work | undefined} inHand */
 function watchFinds(bot, inHand) {
+  bot.on('death', () => struck.delete(bot))
   bot.on('entitySpawn', (drop) => {
     if (drop.name === 'item') origins.set(drop, originAtSpawn(bot, drop))
   })

@@ -88,7 +88,7 @@ def _spilled(context: Context, site: Site, at: Cell) -> list[Intent]:
     if not traits.CHEST.fullmatch(site.block(at).name):
         return []
     held = context.means.chests.contents(site.dimension).get(halves(site, at)[0]) or {}
-    return [LeaveBehind(item, count, "on the ground", is_carried=False) for item, count in held.items()]
+    return [LeaveBehind(item, count, "on the ground", is_carried=False) for item, count in sorted(held.items())]
 
 
 class Place(Action):

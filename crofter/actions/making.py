@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Mapping
 
 from crofter.actions.action import Action, Context, GameName, ItemCount
-from crofter.actions.workshop import Workshop, plan_batches
+from crofter.actions.workshop import Batch, Workshop, plan_batches
 from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game.almanac import Almanac, spoken_choice, spoken_counts
 from crofter.game.recipes import Choice, Recipe
 from crofter.game.smelting import SECONDS_TO_SMELT
+from crofter.rails.intents import Intent, UseUp
 
 # It may have to come up from a mine first.
 SETTING_UP_SECONDS = 1200
@@ -23,13 +24,22 @@ class Craft(Action):
 
     verb = "craft"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
-    intents = Action.step_by_step
     deadline = SETTING_UP_SECONDS
 
     item: GameName
     count: ItemCount = 1
 
-    async def run(self, context: Context) -> Outcome:
+    async def intents(self, context: Context) -> list[Intent]:
+        # What it lacks is told when it runs.
+        with contextlib.suppress(Ended):
+            return self._using((await self._batches(context))[1])
+        return []
+
+    def _using(self, uses: Counter[str]) -> list[Intent]:
+        return [UseUp(item, count, f"to craft {self.item}") for item, count in uses.items()]
+
+    async def _batches(self, context: Context) -> tuple[list[Batch], Counter[str]]:
+        """With all that they use."""
         almanac, seen = await context.body.almanac(), await context.body.observe()
         items = almanac.meanings(self.item)
         recipes = [recipe for item in items for recipe in almanac.recipes(item)]
@@ -37,14 +47,20 @@ class Craft(Action):
         hint = f"; it is smelted from {spoken_choice(smelted)}" if smelted else ""
         if not recipes:
             raise Ended(Status.FAILED, "no_recipe", f"there is no crafting recipe for {self.item}{hint}")
-        stocks = (*context.body.reserves.spare_first(seen.plain), seen.inventory)
+        stocks = (*context.body.reserves.spare_first(await context.spare(seen.plain)), seen.plain, seen.inventory)
         plans = (plan_batches(almanac, recipes, self.count, stock) for stock in stocks)
         if not (batches := next(filter(None, plans), None)):
             lacking = self._missing(recipes, seen.inventory)
             missing = {spoken_choice(choice): short for choice, short in lacking.items()}
             detail = f"for {self.count} {self.item} I lack {spoken_counts(missing)}{hint}"
             raise Ended(Status.FAILED, "missing_ingredients", detail, missing=missing)
-        workshop = Workshop(context, almanac, uses := sum((batch.uses for batch in batches), Counter()))
+        return batches, sum((batch.uses for batch in batches), Counter())
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, (batches, uses) = await context.body.almanac(), await self._batches(context)
+        # The job that had the body may have changed what it carries.
+        await context.judge(self._using(uses))
+        workshop, items = Workshop(context, almanac, uses), almanac.meanings(self.item)
         with context.body.reserves.holding(uses):
             await workshop.craft(batches)
         evidence = workshop.evidence()
@@ -72,20 +88,31 @@ class Smelt(Action):
 
     verb = "smelt"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
-    intents = Action.step_by_step
     deadline = None
 
     item: GameName
     count: ItemCount = 1
     fuel: GameName | None = None
 
-    async def run(self, context: Context) -> Outcome:
+    async def intents(self, context: Context) -> list[Intent]:
+        with contextlib.suppress(Ended):
+            return self._using(*await self._firing(context))
+        return []
+
+    def _using(self, item: str, fuels: Counter[str]) -> list[Intent]:
+        return [UseUp(*each, "in a furnace") for each in (Counter({item: self.count}) + fuels).items()]
+
+    async def _firing(self, context: Context) -> tuple[str, Counter[str]]:
+        """What goes in, and what is burnt."""
         almanac, seen = await context.body.almanac(), await context.body.observe()
-        item = self._input(almanac, Counter(seen.inventory), seen.plain)
+        item = self._input(almanac, Counter(seen.inventory), seen.plain, await context.spare(seen.plain))
+        stock = (Counter(seen.inventory) if self.fuel else seen.plain) - Counter({item: self.count})
+        return item, self._spare_fuels(context, almanac, stock, seen.plain)
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, (item, fuels) = await context.body.almanac(), await self._firing(context)
+        await context.judge(self._using(item, fuels))
         load = Counter({item: self.count})
-        fuels = self._spare_fuels(
-            context, almanac, (Counter(seen.inventory) if self.fuel else seen.plain) - load, seen.plain
-        )
         workshop, product = Workshop(context, almanac, load + fuels), almanac.smelts_to[item]
         recovered: Json = {}
 
@@ -100,7 +127,7 @@ class Smelt(Action):
         evidence = {**workshop.evidence(), "burnt": dict(fuels), "recovered": recovered}
         return Outcome(Status.VERIFIED, "smelted", detail, evidence)
 
-    def _input(self, almanac: Almanac, stock: Counter[str], plain: Counter[str]) -> str:
+    def _input(self, almanac: Almanac, stock: Counter[str], plain: Counter[str], spare: Counter[str]) -> str:
         items = almanac.meanings(self.item)
         inputs = [item for item in items if item in almanac.smelts_to]
         sources = almanac.smelted_from(items[0])
@@ -110,7 +137,7 @@ class Smelt(Action):
         if not inputs:
             hint = f"; to get it, smelt {spoken_choice(sources)}" if sources else ""
             raise Ended(Status.FAILED, "not_smeltable", f"{self.item} cannot be smelted{hint}")
-        item = max(inputs, key=lambda item: (plain[item] >= self.count, stock[item]))
+        item = max(inputs, key=lambda item: (spare[item] >= self.count, plain[item] >= self.count, stock[item]))
         if stock[item] < self.count:
             detail = f"I have only {stock[item]} {item}" if stock[item] else f"I have no {self.item} to smelt"
             raise Ended(Status.FAILED, "missing_item", detail)

@@ -4,7 +4,7 @@
 version: 1
 
 # Items that it hands to anyone who asks; * matches any part of a name. Anything else is escalated,
-# except what it has just gathered for the one who asked.
+# except what it has just gathered for the one who asked. Players can also have a valuable that is listed here used up.
 may_give:
   # - bread
   # - "*_sapling"

@@ -10,10 +10,11 @@ from crofter.actions.obtaining.nights import sit_out_night
 from crofter.actions.obtaining.provisions import Want
 from crofter.actions.obtaining.quest import Quest
 from crofter.actions.obtaining.tidying import come_up, tidy
+from crofter.actions.obtaining.valuables import needed
 from crofter.core.values import IDLE, Effect, Ended, Json, Outcome, Position, Rank, Status
 from crofter.game.almanac import spoken_counts
 from crofter.game.recipes import Choice
-from crofter.rails.intents import HandOver, Intent
+from crofter.rails.intents import HandOver, Intent, UseUp
 
 OBTAINING = frozenset(Effect) - {Effect.CHAT, Effect.GIVE, Effect.SLEEP, Effect.USE}
 LONGEST_SECONDS = 2 * 3600
@@ -37,14 +38,22 @@ class Obtain(Action):
         return self.effects | ({Effect.GIVE} if self.player else set())
 
     async def intents(self, context: Context) -> list[Intent]:
-        (await context.body.almanac()).meanings(self.item)
+        items = (await context.body.almanac()).meanings(self.item)
         if self.player:
             try:
                 (await context.body.observe()).find_player(self.player)
             except Ended as ended:
                 if ended.outcome.reason == "unknown_player":
                     raise
-        return []
+        # As a step of other work it does without its own valuables, unless what they would make was approved.
+        is_approved = sum(context.job.goods.released[item] for item in items) >= self.count
+        if context.is_owners or not (context.allowed is None or is_approved):
+            return await self.step_by_step(context)
+        want = await self._want(context, items, Counter((await context.body.observe()).inventory))
+        uses = [UseUp(*each, f"to make {self.item}") for each in sorted((await needed(context, want)).items())]
+        if is_approved:
+            context.job.goods.release(uses)
+        return [*uses]
 
     async def run(self, context: Context) -> Outcome:
         job, dues = context.job, context.means.dues
@@ -52,9 +61,13 @@ class Obtain(Action):
         if job.call.action != self.verb or job.origin.surface == IDLE:
             return await self._obtain(context, items)
         # What is due to them from before may go into this, and what this leaves is due to them, however it ends.
+        seen = await context.body.observe()
         earlier = dues.to(job.origin)
         dues.note(job.origin, {})
-        job.gathered.update(earlier)
+        # Where the plain one that was due is gone, a named or enchanted one does not take its place.
+        job.gathered.update(
+            {item: min(n, seen.plain[item]) if item in seen.special else n for item, n in earlier.items()}
+        )
         try:
             return await self._obtain(context, items)
         finally:
@@ -90,8 +103,8 @@ class Obtain(Action):
 
     async def _want(self, context: Context, items: Choice, stock: Counter[str]) -> Want:
         """Its own things are not its to give, so for a player it gathers what it will hand over."""
-        origin = context.job.origin
-        if self.player and self.player.lower() == origin.who.lower():
+        origin, seen = context.job.origin, await context.body.observe()
+        if self.player and origin.is_named(seen.exact_name(self.player)):
             return Want(items, self.count, afresh=bool(await context.objection([HandOver("", items[0], self.count)])))
         own = Counter(share_out(items, None, stock - +context.job.gathered))
         is_short = sum(stock[item] for item in items) < self.count

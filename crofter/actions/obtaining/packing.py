@@ -13,7 +13,7 @@ from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.rails.containers import halves
-from crofter.rails.intents import Open, Travel
+from crofter.rails.intents import LeaveBehind, Open, Travel
 
 FREE_SLOTS = 3
 _WORN_OR_EATEN = ("_helmet", "_chestplate", "_leggings", "_boots", "bread", "beef", "porkchop", "mutton", "chicken")
@@ -40,6 +40,8 @@ async def store_spare(field: Fieldwork, slots: int) -> bool:
         spare = Counter((await context.body.observe()).inventory) - (context.body.reserves.counts | WORTH_KEEPING)
         for item, count in spare.most_common():
             if item.endswith(GEAR + _WORN_OR_EATEN) or await is_rubble(context, item):
+                continue
+            if await context.objection([LeaveBehind(item, count)]):
                 continue
             if await free_slots(context) >= before + slots:
                 return True

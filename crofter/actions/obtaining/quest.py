@@ -12,6 +12,7 @@ from crofter.actions.obtaining.nights import sit_out_night
 from crofter.actions.obtaining.packing import in_store, make_room, store_spare, withdraw
 from crofter.actions.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want
 from crofter.actions.obtaining.tidying import come_up, named, tidy
+from crofter.actions.obtaining.valuables import usable
 from crofter.actions.room import KINDS_OF_DROP, KINDS_OF_SPOIL
 from crofter.core.values import Effect, Ended, Outcome, Rank, Status
 from crofter.game.almanac import Almanac, spoken_choice
@@ -165,7 +166,8 @@ class Quest:
     async def _plan(self, pursuit: _Pursuit) -> tuple[Plan, dict[Source, float]]:
         want, almanac, seen = pursuit.want, self._almanac, await self._context.body.observe()
         # What is named or enchanted counts towards what is wanted, and goes into nothing else.
-        carried = seen.plain + Counter({item: seen.special.get(item, 0) for item in want.items})
+        plain = await usable(self._context, want, seen.plain)
+        carried = plain + Counter({item: seen.special.get(item, 0) for item in want.items})
         stock = (carried & self._context.job.gathered if want.afresh else carried) - Counter(want.set_aside)
         if sum(stock[item] for item in want.items) >= want.count:
             return Plan(), {}
@@ -221,7 +223,8 @@ class Quest:
         if want.afresh:
             return Counter()
         look, self._has_looked_in_chests = look and not self._has_looked_in_chests, look or self._has_looked_in_chests
-        stored = await in_store(self._field, look=look)
+        stored, plain = await in_store(self._field, look=look), (await self._context.body.observe()).plain
+        stored &= await usable(self._context, want, stored + plain) - plain
         return Counter({item: count for item, count in stored.items() if item not in self._not_in_store})
 
     async def _explain(self, pursuit: _Pursuit, holdings: Holdings) -> Ended:
