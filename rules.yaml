@@ -32,7 +32,7 @@ areas:
   # - {name: the old dirt hut, from: [100, -40], to: [112, -28]}
   # - {name: the vault, from: [0, 20, 0], to: [15, 40, 15], forbid: entry, dimension: the_nether}
 
-# A call that waits for your approval can no longer be approved after this many hours.
+# A request that waits for your approval expires after this many hours. You and its requester are told.
 approval_hours: 24
 
 # How your server's chat looks, if the bot mistakes it. Vanilla and the common plugins need nothing here.

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from rich.console import Console
 
+from crofter.actions.jobs import SHUTDOWN
 from crofter.actions.recovery import close_unfinished
 from crofter.assembly import assemble
 from crofter.body.connection import Connection
@@ -90,7 +91,7 @@ async def _live(
         stack.callback(bot.presence.release)
         feed = Feed(bot, console)
         feed.start()
-        close_unfinished(bot.journal)
+        _take_over(bot)
         _greet(bot, feed, warnings)
 
         world, address = None, settings.address
@@ -120,11 +121,20 @@ async def _live(
         return await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address, bridge))))
 
 
+def _take_over(bot: Bot) -> None:
+    """What the last run left: jobs that it began, approved jobs that it did not, and answers that it owed."""
+    means = bot.gate.means
+    bot.mind.teller.mailbox.open()
+    close_unfinished(bot.journal, means.jobs, means.clock.now().date())
+    bot.learner.hand_over_untold(bot.mind.teller)
+    bot.gate.queue.restore()
+
+
 async def _end_jobs(bot: Bot) -> None:
     """A body that does not answer must not hold up a stop. Its job then ends with the connection."""
     with contextlib.suppress(TimeoutError):
         async with Clock.wall_timeout(SECONDS_TO_END_JOBS):
-            await bot.gate.means.jobs.cancel_all("shutting down")
+            await bot.gate.means.jobs.cancel_all(SHUTDOWN)
 
 
 async def import_bot(home: Home, folder: Path) -> Json:

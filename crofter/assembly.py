@@ -66,8 +66,10 @@ from crofter.store.dues import Dues
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
+from crofter.store.mailbox import Mailbox
 from crofter.store.memory import Memory
 from crofter.store.notes import Notes
+from crofter.store.open_jobs import OpenJobs
 from crofter.store.operators import Operators
 from crofter.store.people import People
 from crofter.store.placements import Placements
@@ -101,10 +103,9 @@ def assemble(home: Home, settings: Settings) -> Bot:
     operators = Operators(
         settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
     )
-    mind = Mind(
-        gate, thinking, briefing, library, prompts, journal, budget, Turns(state / "turns", clock, secrets), operators
-    )
-    learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets), prompts)
+    turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
+    mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, turns, mailbox, operators)
+    learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets))
     desk = Desk(library, gate.registry, settings)
     eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
     gate.registry.skills = SkillActions(library, gate.registry, clock)
@@ -151,7 +152,8 @@ def assemble(home: Home, settings: Settings) -> Bot:
         life.run,
         journal.keep_up,
         Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds).run,
-        learner.keep_telling,
+        gate.queue.run,
+        mind.teller.run,
         diary.run,
         bedtime.run,
         narrator.run,
@@ -187,7 +189,7 @@ def _means(home: Home, settings: Settings, journal: Journal, clock: Clock, secre
     body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
     places, chests = Places(state / "places.jsonl", clock), Chests(state / "chests.jsonl", clock)
     notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
-    jobs = Jobs(body, Controls(state / "controls.jsonl", journal))
+    jobs = Jobs(body, Controls(state / "controls.jsonl", journal), OpenJobs(state, clock))
     return Means(
         body=body,
         jobs=jobs,

@@ -24,8 +24,9 @@ function duration(seconds) {
 }
 
 /** @param {import('./shapes').Work} work */
-function progress({ call, for: asker, doing, seconds, seconds_left, done }) {
-  const time = seconds_left === null ? duration(seconds) : `about ${duration(seconds_left)} left`
+function progress({ call, for: asker, doing, queued, seconds, seconds_left, done }) {
+  const spent = seconds_left === null ? duration(seconds) : `about ${duration(seconds_left)} left`
+  const time = queued ? `queued for ${duration(seconds)}` : spent
   return make(
     'div.running',
     make('div.row', make('code', call), make('span.tag.info', asker === 'idle' ? 'its own' : `for ${asker}`)),

@@ -16,6 +16,7 @@ export type Bearings = {
 export type Outcome = { job: string; call: string; status: string; reason: string; detail: string; evidence: object; began?: string }
 export type Work = {
   job: string
+  queued: boolean
   call: string
   for: string
   doing: string
@@ -26,6 +27,7 @@ export type Work = {
 }
 export type Line = { n: number; ts: string; speaker: string; remark: string; text: string; tone: string }
 export type Escalation = {
+  on_approval: string
   id: string
   ts: string
   requester: string

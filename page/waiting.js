@@ -26,11 +26,11 @@ export function showWaiting({ name, server, now, escalations, candidates }) {
 }
 
 /** @param {import('./shapes').Escalation} escalation @param {string} now */
-function escalation({ id, ts, requester, verified, request, classification, would_have, for_area }, now) {
+function escalation({ id, ts, requester, verified, request, classification, would_have, for_area, on_approval }, now) {
   /** @param {string} decision */
   const decide = (decision) => async () => {
     const result = await perform('decide', { id, decision })
-    return result.status ? result : `Escalation ${id} ${decision}.`
+    return result.status ? result : `Escalation ${id} ${decision}. ${result.note ?? ''}`.trim()
   }
   const when = ts.slice(0, 10) === now.slice(0, 10) ? timeOf(ts) : make('time', ts.slice(0, 10))
   const kind = make(`span.tag.${classification === 'destructive' ? 'bad' : 'warn'}`, classification.replace('_', ' '))
@@ -43,6 +43,7 @@ function escalation({ id, ts, requester, verified, request, classification, woul
     ),
     make('blockquote', request),
     make('p', make('span.quiet', 'Would have: '), would_have),
+    make('p.quiet', on_approval),
     make(
       'div.buttons',
       button('Approve', decide('approved'), 'primary'),

@@ -171,6 +171,10 @@ class Action(Strict):
         """The words in its arguments that players would hear as the bot's own."""
         return ""
 
+    def proposal(self) -> Call | None:
+        """A call that it puts to the operator. Raises `Ended` when that cannot be read."""
+        return None
+
     def needs_body(self) -> bool:
         return bool(self.own_effects() - {Effect.CHAT})
 

@@ -11,12 +11,13 @@ from crofter.actions.action import Action, Context, Means
 from crofter.actions.anchoring import anchor
 from crofter.actions.burrowing import Burrow, leave_burrow
 from crofter.actions.denials import heed_areas
-from crofter.actions.jobs import Job
+from crofter.actions.jobs import SHUTDOWN, Job
+from crofter.actions.queue import JobQueue
 from crofter.actions.registry import Registry
 from crofter.actions.workload import Workload
 from crofter.core.effects import summed
 from crofter.core.errors import CrofterError
-from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Position, Status
+from crofter.core.values import IDLE, MISCALLS, Call, Effect, Ended, Json, Origin, Outcome, Position, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.rails.losses import judge_loss, losses_in
@@ -31,30 +32,41 @@ class Gate:
         """Run when a job that moves has taken the body."""
         self._journal = journal
         self._workload = Workload()
+        self.queue = JobQueue(means, registry, lambda job: self._start(job, job.call), self._withdraw)
 
     async def submit(
         self,
         call: Call,
         origin: Origin,
         *,
-        approved: str | None = None,
         start: Position | None = None,
         reach: int | None = None,
+        asker: Origin | None = None,
     ) -> Job:
-        """Returns as soon as the job has started or been turned away.
+        """Returns as soon as the job has started or been turned away. One that must wait goes to `queue` instead.
 
-        `approved` is what the operator agreed to: the `would_have` of a doubt about this exact call. It lifts that
-        doubt and no other, and never a refusal. In nested calls it covers only the valuables that it names.
         `start` is where the distance bound counts from, when an earlier job of the same request has fixed that, and
-        `reach` can only tighten the bound.
+        `reach` can only tighten the bound. `asker` is told how it ends, if the caller will not stay for that.
         """
-        job = Job(sizes.recordable(call), origin, self.means.clock.stamp(), start=start, reach=reach)
+        job = Job(sizes.recordable(call), origin, self.means.clock.stamp(), start=start, reach=reach, asker=asker)
         self.means.jobs.add(job)
-        job.task = asyncio.create_task(self._run_root(job, call, approved))
-        # A task that is cancelled before its first step never runs its own handlers.
-        job.task.add_done_callback(lambda _: None if job.outcome else self.means.jobs.end(job, _stopped(job)))
+        self._start(job, call)
         await job.decided.wait()
         return job
+
+    def _start(self, job: Job, call: Call) -> asyncio.Task[None]:
+        def end_unless_ended(task: asyncio.Task[None]) -> None:
+            if job.task is task and not job.outcome:
+                self.means.jobs.end(job, _stopped(job))
+
+        job.task = asyncio.create_task(self._run_root(job, call, job.approved))
+        # A task that is cancelled before its first step never runs its own handlers.
+        job.task.add_done_callback(end_unless_ended)
+        return job.task
+
+    def _withdraw(self, job: Job) -> None:
+        self._journal.note("outcome", **_record(job, job.call, is_root=True), **_stopped(job).to_json(), notable=False)
+        self.means.jobs.end(job, _stopped(job))
 
     def hindrance(self, action: type[Action]) -> Outcome | None:
         if action.needs_world and not self.means.body.connected:
@@ -69,7 +81,10 @@ class Gate:
         except asyncio.CancelledError:
             outcome = _stopped(job)
         self._workload.leave(job)
-        self.means.jobs.end(job, outcome)
+        if job.is_put_off_by(outcome):
+            job.wait(outcome)
+        else:
+            self.means.jobs.end(job, outcome)
 
     async def _run_nested(self, job: Job, call: Call, allowed: frozenset[Effect]) -> Outcome:
         if len(job.steps) >= job.most_calls:
@@ -85,13 +100,12 @@ class Gate:
     async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
-        record = {"job": job.id, "root": is_root, "who": job.origin.who, "audience": job.origin.audience}
-        record.update(asdict(sizes.recordable(call)))
+        record = _record(job, call, is_root=is_root)
         outcome, started, effects_before = None, False, len(job.effects)
         try:
             sizes.check_size(call)
             if is_root:
-                await self._make_room(job)
+                await self._make_room(job, call)
                 await self.means.trail.look()
             call = await anchor(call, self.means, job.origin)
             record.update(asdict(call))
@@ -100,7 +114,10 @@ class Gate:
             nesting, situation = partial(self._run_nested, job), partial(self._situation, job, approved)
             context = Context(self.means, job, nesting, judging, asking, situation, noting, allowed=allowed)
             action, intents = await self._admit(context, call, allowed)
-            self._journal.commit("call", **record, origin=job.origin.to_json(), approved=bool(approved))
+            if is_root and job.ticket and action.needs_body():
+                # It may yet be sent back to the queue, and then nothing must say that it began.
+                await self.means.jobs.take_body(job)
+            self._commit(job, record, is_approved=bool(approved))
             if is_root and action.needs_body():
                 await self.means.jobs.take_body(job)
                 self._workload.leave(job)
@@ -126,18 +143,35 @@ class Gate:
             outcome = Outcome(Status.UNKNOWN, "internal_error", f"I hit a bug ({type(error).__name__})")
         finally:
             outcome = replace(outcome or _stopped(job), effects=summed(job.effects[effects_before:]))
-            # With the connection, word of the last throw may have been lost.
-            if is_root and outcome.reason != "disconnected":
-                job.goods.settle(self.means.dues, job.origin)
-            rank = job.origin.rank.name.lower()
-            kept = sizes.abridged(outcome, sizes.EVIDENCE_OF_A_JOB if is_root else sizes.EVIDENCE_OF_A_STEP)
-            self._journal.note("outcome", **record, **kept.to_json(), notable=is_root and started, rank=rank)
-            if is_root:
-                self._journal.sync()
+            if not (is_root and job.is_put_off_by(outcome)):
+                self._close(job, record, outcome, notable=is_root and started)
         return outcome
 
-    async def _make_room(self, job: Job) -> None:
-        action = self.registry.get(job.call.action) or Action
+    def _close(self, job: Job, record: Json, outcome: Outcome, *, notable: bool) -> None:
+        is_root = record["root"]
+        # With the connection, word of the last throw may have been lost.
+        if is_root and outcome.reason != "disconnected":
+            job.goods.settle(self.means.dues, job.origin)
+        kept = sizes.abridged(outcome, sizes.EVIDENCE_OF_A_JOB if is_root else sizes.EVIDENCE_OF_A_STEP)
+        self._journal.note("outcome", **record, **kept.to_json(), notable=notable, rank=job.origin.rank.name.lower())
+        if is_root:
+            self._journal.sync()
+
+    def _commit(self, job: Job, record: Json, *, is_approved: bool) -> None:
+        on_disk, more = self.means.jobs.on_disk, {"origin": job.origin.to_json(), "approved": is_approved}
+        if record["root"]:
+            on_disk.begin(job.id)
+            more |= {"asker": job.asker.to_json(), "escalation": job.escalation} if job.asker else {}
+        self._journal.commit("call", **record, **more)
+        on_disk.spend(job.id)
+
+    async def _try_rails(self, context: Context, call: Call) -> None:
+        await self._make_room(context.job, call)
+        call = await anchor(call, self.means, context.job.origin)
+        await self._admit(replace(context, judge=partial(self._judge, context.job, call, None)), call, context.allowed)
+
+    async def _make_room(self, job: Job, call: Call) -> None:
+        action = self.registry.get(call.action) or Action
         if not action.is_urgent:
             await self._workload.enter(job, heavy=action.is_heavy)
 
@@ -152,6 +186,13 @@ class Gate:
             raise Ended(Status.REFUSED, "effect_not_allowed", detail)
         if hindrance := self.hindrance(type(action)):
             raise Ended(hindrance.status, hindrance.reason, hindrance.detail)
+        if proposal := action.proposal():
+            # If the rails doubt it, theirs is the escalation, since it says exactly what approving allows.
+            try:
+                await self._try_rails(context, proposal)
+            except Ended as ended:
+                if ended.outcome.status is Status.ESCALATED or ended.outcome.reason in MISCALLS:
+                    raise
         if not action.needs_world:
             return action, []
         intents = await action.intents(context)
@@ -183,10 +224,17 @@ class Gate:
                 # Nobody asked for it, so it is not worth the operator's time.
                 raise Ended(Status.REFUSED, reason, detail)
             case Doubt(reason, classification, detail, would_have):
-                held = self.means.escalations.raise_one(job.origin, classification, detail, would_have, call)
+                held = self.means.escalations.raise_one(
+                    job.asker or job.origin, classification, detail, would_have, call
+                )
                 raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
 
 
+def _record(job: Job, call: Call, *, is_root: bool) -> Json:
+    about = {"job": job.id, "root": is_root, "who": job.origin.who, "audience": job.origin.audience}
+    return {**about, **asdict(sizes.recordable(call))}
+
+
 def _stopped(job: Job) -> Outcome:
-    detail = f"{job.stopped_by or 'something'} stopped me"
+    detail = "I was shut down" if job.stopped_by == SHUTDOWN else f"{job.stopped_by or 'something'} stopped me"
     return Outcome(Status.CANCELLED, "stopped", detail, effects=summed(job.effects))

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import secrets
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from crofter.actions.accounting import Goods
@@ -14,12 +14,31 @@ from crofter.body.body import Body
 from crofter.core.audience import Audience
 from crofter.core.effects import WorldEffect
 from crofter.core.errors import CrofterError
+from crofter.core.listeners import Listeners
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
 from crofter.store.controls import Controls, Driver
+from crofter.store.open_jobs import OpenJobs
 
 REMEMBERED = 100
 MOST_CALLS = 2000
 _OUTLIVE_A_STOP = ("stop", "say", "escalate", "keepout")
+SHUTDOWN = "shutting down"
+INTERRUPTED = Outcome(Status.UNKNOWN, "interrupted", "I was shut down in the middle of it")
+PLAYER_AWAY = "player_away"
+_NOT_NOW = ("busy", "still_busy", "paused", "operator_driving", "not_connected", "disconnected", "too_much_work")
+_NOT_HERE = ("unknown_player", "player_not_visible", "too_far", "keep_out")
+
+
+@dataclass
+class Ticket:
+    """A job's place in the queue."""
+
+    withdraw: Callable[[], None]
+    """Ends the job while it has no task."""
+    start: Position | None = None
+    reason: str = "busy"
+    detail: str = "it waits for its turn"
+    has_waited: bool = False
 
 
 @dataclass(eq=False)
@@ -47,10 +66,21 @@ class Job:
     told: set[str] = field(default_factory=set)
     """Those whose competing summons it has answered."""
     pauses: Pauses = field(default_factory=Pauses)
+    approved: str | None = None
+    """What the operator agreed to: the `would_have` of a doubt about this exact call. It lifts that doubt and no
+    other, and never a refusal. In nested calls it covers only the valuables that it names."""
+    escalation: str | None = None
+    """The one whose approval it carries out."""
+    asker: Origin | None = None
+    """Who is to hear how it ended, when no turn or command waits to tell them."""
+    is_told: bool = False
+    """Whether telling of its end has been seen to."""
+    ticket: Ticket | None = None
     admitted: bool = False
     """Whether the gate let it start."""
     outcome: Outcome | None = None
     stopped_by: str | None = None
+    replaced_by: Origin | None = None
     task: asyncio.Task[None] | None = None
     decided: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once the gate has let it start, or it has ended."""
@@ -103,10 +133,42 @@ class Job:
 
     async def cancel(self, by: str) -> None:
         """Returns when it has settled."""
-        if self.task and not self.outcome and not self.stopped_by:
+        if not self.outcome and not self.stopped_by:
             self.stopped_by = by
-            self.task.cancel()
+            if self.task:
+                self.task.cancel()
+            elif self.ticket:
+                self.ticket.withdraw()
         await self.finished()
+
+    @property
+    def is_queued(self) -> bool:
+        return bool(self.ticket) and not self.admitted and not self.outcome
+
+    @property
+    def player(self) -> str | None:
+        """Whom an approved job must meet."""
+        return str(self.call.args["player"]) if self.escalation and self.call.args.get("player") else None
+
+    def is_put_off_by(self, outcome: Outcome) -> bool:
+        """Whether that only sends it back to the queue."""
+        reasons = (*_NOT_NOW, *_NOT_HERE) if self.player else _NOT_NOW
+        return self.is_queued and not self.stopped_by and outcome.reason in reasons
+
+    def wait(self, obstacle: Outcome) -> None:
+        assert self.ticket
+        is_away = obstacle.reason in _NOT_HERE
+        self.ticket.reason = PLAYER_AWAY if is_away else obstacle.reason
+        self.ticket.detail = f"it waits until I meet {self.player}" if is_away else f"it waits, since {obstacle.detail}"
+        self.ticket.has_waited, self.task, self.start = True, None, self.ticket.start
+        self.decided.clear()
+
+    def displaces(self, owner: "Job") -> bool:
+        """A queued job takes the body only from idle life. An approval outranks players at the moment it is given."""
+        if not self.ticket:
+            return owner.yields_to(self.origin)
+        is_fresh = bool(self.escalation) and not self.ticket.has_waited and not owner.ticket
+        return owner.origin.surface == IDLE or (is_fresh and self.origin.rank > owner.origin.rank)
 
     def yields_to(self, origin: Origin) -> bool:
         if origin.rank != self.origin.rank:
@@ -118,19 +180,26 @@ class Job:
 
     def to_json(self) -> Json:
         running = {"status": "running", "reason": "started", "detail": "", "evidence": {}, "effects": []}
+        if self.ticket and self.is_queued:
+            running |= {"status": "queued", "reason": self.ticket.reason, "detail": self.ticket.detail}
         return {
             **(self.outcome.to_json() if self.outcome else running),
             "job": self.id,
             "call": str(self.call),
-            "for": self.origin.who,
+            "for": (self.asker or self.origin).who,
             "began": self.began,
             "paused_by": [] if self.outcome else sorted(self.pauses.by),
         }
 
 
 class Jobs:
-    def __init__(self, body: Body, controls: Controls) -> None:
+    def __init__(self, body: Body, controls: Controls, on_disk: OpenJobs) -> None:
         self.controls = controls
+        self.on_disk = on_disk
+        self.listeners = Listeners()
+        """They hear `ended` and `paused`, each with its `job`."""
+        self._is_leaving = False
+        body.listeners.add(self._follow)
         self._body = body
         self._running: list[Job] = []
         self._ended: deque[Job] = deque(maxlen=REMEMBERED)
@@ -139,6 +208,15 @@ class Jobs:
 
     def all(self) -> list[Job]:
         return [*self._ended, *self._running]
+
+    def queued(self) -> list[Job]:
+        return [job for job in self._running if job.is_queued]
+
+    def announce(self, kind: str, job: Job) -> None:
+        self.listeners.tell(Event(kind, {"job": job}))
+
+    def _follow(self, event: Event) -> None:
+        self._is_leaving &= event.kind != "spawned"
 
     def get(self, job_id: str) -> Job:
         for job in self.all():
@@ -155,11 +233,14 @@ class Jobs:
         if self.owner is job:
             self.owner = None
         job.end(outcome)
+        self.announce("ended", job)
+        self.on_disk.close(job.id)
 
     async def take_body(self, job: Job) -> None:
         """Cancels the owner and waits for it to settle. Raises `Ended` when the body is not to be had."""
         await self.check_turn(job)
-        while owner := self.owner:
+        while (owner := self.owner) and owner is not job:
+            owner.replaced_by = None if owner.stopped_by else job.origin
             await owner.cancel("someone" if job.origin.audience.player else job.origin.who)
             await self.check_turn(job)
         self.owner = job
@@ -169,15 +250,26 @@ class Jobs:
         owner, origin = self.owner, job.origin
         if owner is job:
             return
+        self.check_controls(job)
+        if owner and not job.displaces(owner):
+            reason = "still_busy" if origin.label in owner.told and not job.ticket else "busy"
+            if not job.ticket:
+                owner.told.add(origin.label)
+            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner, origin.audience)}", job=owner.id)
+        # Or a player who kept replacing their own job would hold up an approved one for ever.
+        is_next = (each.escalation and each.ticket and each.ticket.reason == "busy" for each in self.queued())
+        if owner and origin.rank is Rank.SUMMONS and not job.ticket and any(is_next):
+            raise Ended(Status.REFUSED, "busy", "I'm busy, and other work is waiting its turn", job=owner.id)
+
+    def check_controls(self, job: Job) -> None:
+        origin = job.origin
+        if self._is_leaving and job.ticket:
+            raise Ended(Status.FAILED, "not_connected", "I am leaving the server")
         if self.controls.paused:
             remedy = "; `crofter resume` ends that" if origin.is_off_game_operator else ""
             raise Ended(Status.REFUSED, "paused", f"my operator has paused me{remedy}")
         if self.controls.driver == "operator" and not origin.is_off_game_operator:
             raise Ended(Status.REFUSED, "operator_driving", "my operator is driving me just now")
-        if owner and not owner.yields_to(origin):
-            reason = "still_busy" if origin.label in owner.told else "busy"
-            owner.told.add(origin.label)
-            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner, origin.audience)}", job=owner.id)
 
     async def stop(self, origin: Origin) -> Job | None:
         """Cancels what yields to `origin`, and returns the chief of it. Raises `Ended` when the owner does not."""
@@ -187,7 +279,7 @@ class Jobs:
             who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{asker} or my operator"
             raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
         # A job that is still being judged, or is drafting a skill, would take the body a moment later.
-        others = (job for job in self._running if job is not owner and job.call.action not in _OUTLIVE_A_STOP)
+        others = (job for job in self._begun() if job is not owner and job.call.action not in _OUTLIVE_A_STOP)
         stopped = [job for job in (owner, *others) if job and job.yields_to(origin)]
         await asyncio.gather(*(job.cancel(origin.who) for job in stopped))
         return next(iter(stopped), None)
@@ -205,9 +297,12 @@ class Jobs:
 
     async def set_paused(self, paused: bool) -> None:
         """Holds the owner where it is, or lets it go on. Pausing returns once the body has let go."""
+        was_paused = self.controls.paused
         self.controls.set(paused=paused)
         if owner := self.owner:
             (owner.pauses.hold if paused else owner.pauses.release)("operator")
+            if paused and not was_paused:
+                self.announce("paused", owner)
             # With the connection gone, there is nothing to hold.
             with contextlib.suppress(Ended):
                 await self._body.ask("pause", paused=paused)
@@ -218,4 +313,9 @@ class Jobs:
             await self.owner.cancel(by)
 
     async def cancel_all(self, by: str) -> None:
-        await asyncio.gather(*(job.cancel(by) for job in self._running))
+        """Before leaving the server. Approved jobs that have not begun wait for the next join."""
+        self._is_leaving = True
+        await asyncio.gather(*(job.cancel(by) for job in self._begun()))
+
+    def _begun(self) -> list[Job]:
+        return [job for job in self._running if not (job.escalation and job.is_queued)]

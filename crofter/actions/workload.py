@@ -29,6 +29,9 @@ class Workload:
             self._counted[job] = heavy
         if heavy:
             lane = self._players if is_player else self._others
+            if lane.locked():
+                # Whoever submitted it, such as the mind, must not stand in line too.
+                job.decided.set()
             await lane.acquire()
             self._holding[job] = lane
 

@@ -101,7 +101,7 @@ class Rules(Versioned):
     """How far from builds, areas and named places it puts its base."""
     areas: tuple[ListedArea, ...] = ()
     approval_hours: float = Field(24, gt=0, le=24 * 365)
-    """How long a call that the gate held can still be approved."""
+    """How long a request can still be approved."""
     chat: ChatRules = ChatRules()
     servers: dict[ProfileName, Server] = Field(default_factory=dict)
     may_transfer_to: tuple[Listed, ...] = ()

@@ -116,6 +116,10 @@ class Origin:
     def to_json(self) -> Json:
         return {**asdict(self), "rank": self.rank.name.lower()}
 
+    @classmethod
+    def from_json(cls, record: Json) -> "Origin":
+        return cls(**{**record, "rank": Rank[record["rank"].upper()]})
+
 
 @dataclass(frozen=True)
 class Call:

@@ -1,4 +1,4 @@
-"""Each request to learn, kept until its requester has heard how it ended. The last line with an id counts."""
+"""What the bot has set out to learn by itself, so that it tries nothing twice. The last line with an id counts."""
 
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -21,7 +21,7 @@ class Lesson:
     request: str
     ending: str | None = None
     """How it went, or how far it got, to follow "I"."""
-    told: bool = False
+    told: bool = True
 
 
 class Lessons:
@@ -36,6 +36,8 @@ class Lessons:
     def begin(self, lesson_id: str, request: str, origin: Origin) -> None:
         self.table.put(Lesson(lesson_id, self._clock.stamp(), origin.who, origin.surface, self._secrets.hide(request)))
 
-    def note(self, lesson_id: str, ending: str | None = None, *, told: bool = False) -> None:
-        lesson = self.table[lesson_id]
-        self.table.put(replace(lesson, ending=self._secrets.hide(ending) if ending else lesson.ending, told=told))
+    def untold(self) -> list[Lesson]:
+        return [lesson for lesson in self.all() if not lesson.told]
+
+    def note_told(self, lesson: Lesson) -> None:
+        self.table.note(replace(lesson, told=True))

@@ -12,35 +12,31 @@ from crofter.actions.action import Action, Context, Means
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.core.audience import EVERYONE, Audience
-from crofter.core.errors import CrofterError, UsageError
-from crofter.core.prompts import Prompts
+from crofter.core.errors import UsageError
 from crofter.core.values import IDLE, Call, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.learning.code import bind
-from crofter.learning.lessons import Lesson, Lessons
+from crofter.learning.lessons import Lessons
 from crofter.learning.library import Library
 from crofter.learning.rehearsal.venue import Venue
 from crofter.learning.repeats import repeated_work
 from crofter.learning.running import must_wait, record_rehearsal
 from crofter.mind.commission import UNCHECKABLE, Commission, Draft, Proposal
 from crofter.mind.model import ModelUnavailable
+from crofter.mind.telling import Teller
 from crofter.mind.thinking import Thinking
 
-TELL_EVERY_SECONDS = 5
+TRIAL_WAITS_SECONDS = 1800
 LONGEST_REQUEST = 1000
 
 
 class Learner:
-    def __init__(
-        self, thinking: Thinking | None, library: Library, gate: Gate, lessons: Lessons, prompts: Prompts
-    ) -> None:
+    def __init__(self, thinking: Thinking | None, library: Library, gate: Gate, lessons: Lessons) -> None:
         self._thinking = thinking
         self._library = library
         self._gate = gate
         self._means = gate.means
         self._lessons = lessons
-        self._prompts = prompts
         self._drafting = asyncio.Lock()
-        self._under_way: set[str] = set()
 
     def action(self) -> type[Action]:
         class LearnHere(Learn):
@@ -57,25 +53,9 @@ class Learner:
 
     async def learn(self, request: str, job: Job) -> Outcome:
         """Verified once the draft is committed; the detail and the evidence say how its first run went."""
-        self._lessons.begin(job.id, request, job.origin)
-        self._under_way.add(job.id)
-        try:
-            try:
-                outcome = await self._learn(request, job)
-            except Ended as ended:
-                outcome = ended.outcome
-            ending = outcome.detail if outcome.verified else f"could not learn it: {outcome.detail}"
-            # Whoever is still there hears it as the end of the job.
-            self._lessons.note(job.id, ending, told=not job.origin.in_game or await self._is_online(job.origin.who))
-            return outcome
-        except Exception:
-            self._lessons.note(job.id, told=True)
-            raise
-        except asyncio.CancelledError:
-            self._lessons.note(job.id, told=job.stopped_by != "shutting down")
-            raise
-        finally:
-            self._under_way.discard(job.id)
+        if job.origin.surface == IDLE:
+            self._lessons.begin(job.id, request, job.origin)
+        return await self._learn(request, job)
 
     async def study(self, goal: str | None = None) -> Job | None:
         """In idle time: starts a draft for the goal, or else for work that keeps coming up, if it may."""
@@ -112,32 +92,13 @@ class Learner:
             return ended.outcome
         return Outcome(Status.VERIFIED, "drafted", f"drafted a new version of {name}, which waits for review", evidence)
 
-    async def keep_telling(self) -> None:
-        """Tells how learning ended to those who had left, or whom a restart kept from hearing. Runs until cancelled."""
-        while True:
-            for lesson in self._lessons.all():
-                if not lesson.told and lesson.id not in self._under_way and await self._tell(lesson):
-                    with contextlib.suppress(CrofterError):
-                        self._lessons.note(lesson.id, told=True)
-            await self._means.clock.sleep(TELL_EVERY_SECONDS)
-
-    async def _tell(self, lesson: Lesson) -> bool:
-        key = "learning.ended" if lesson.ending else "learning.cut_short"
-        text = self._prompts.phrase(key, who=lesson.who, request=lesson.request[:80], ending=lesson.ending)
-        if lesson.surface not in ("chat", "whisper"):
-            if lesson.surface != IDLE:
-                self._library.journal.note("tell_operator", topic="skills", text=text)
-            return True
-        if not await self._is_online(lesson.who):
-            return False
-        letters = self._means.body.outbox.say(text, Audience.of(lesson.surface, lesson.who))
-        return all(await asyncio.gather(*(letter.sent for letter in letters)))
-
-    async def _is_online(self, player: str) -> bool:
-        try:
-            return player in (await self._means.body.observe()).players
-        except Ended:
-            return False
+    def hand_over_untold(self, teller: Teller) -> None:
+        """An earlier release kept here what a requester had yet to hear."""
+        for lesson in self._lessons.untold():
+            asker = Origin(lesson.surface, lesson.who, Rank.IDLE if lesson.surface == IDLE else Rank.OPERATOR)
+            key = "learning.ended" if lesson.ending else "learning.cut_short"
+            teller.say(asker, key, request=lesson.request[:80], ending=lesson.ending)
+            self._lessons.note_told(lesson)
 
     async def _learn(self, request: str, job: Job) -> Outcome:
         async with self._one_draft():
@@ -154,15 +115,21 @@ class Learner:
             return Outcome(
                 Status.VERIFIED, "drafted", f"drafted a new version of {name}, which waits for review", evidence
             )
-        self._lessons.note(job.id, detail)
         # The operator's call would reach the newest draft, and here it was the model that chose it.
         called = self._library.newest(name) if job.origin.is_off_game_operator else self._library.serving(name)
         if job.origin.rank is Rank.IDLE or must_wait(called):
             return Outcome(
                 Status.VERIFIED, reason, detail + ", which waits for review" * (not called.reviewed), evidence
             )
-        trial = await self._gate.submit(Call(name, draft.arguments), job.origin)
+        trial = self._gate.queue.add(Call(name, draft.arguments), job.origin)
+        # Its end is told as a part of this job's.
+        trial.is_told = True
         try:
+            with contextlib.suppress(TimeoutError):
+                async with self._means.clock.timeout(TRIAL_WAITS_SECONDS):
+                    await trial.finished()
+            if trial.is_queued:
+                return Outcome(Status.VERIFIED, reason, f"{detail}, but have had no chance to try it", evidence)
             tried = await trial.finished()
         finally:
             await trial.cancel(job.origin.who)

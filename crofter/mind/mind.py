@@ -2,11 +2,13 @@
 
 import contextlib
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from crofter.actions.gate import Gate
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
+from crofter.body.outbox import Letter
 from crofter.core.audience import Audience
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.listeners import Listeners
@@ -22,8 +24,11 @@ from crofter.mind.conversations import IGNORE_SECONDS, LONGEST_HEARD, MOST_LINES
 from crofter.mind.model import ModelUnavailable, OverBudget
 from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
+from crofter.mind.telling import Teller
 from crofter.mind.thinking import Thinking
+from crofter.store.escalations import Escalation
 from crofter.store.journal import Journal
+from crofter.store.mailbox import Mailbox
 from crofter.store.operators import Operators
 from crofter.store.turns import Turns
 
@@ -42,6 +47,7 @@ class Mind:
         journal: Journal,
         budget: Budget,
         turns: Turns,
+        mailbox: Mailbox,
         operators: Operators,
     ) -> None:
         self.thinking = thinking
@@ -51,6 +57,7 @@ class Mind:
         self.conversations = Conversations(gate.means.clock, prompts)
         self.engaged = Listeners()
         """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers one."""
+        self.teller = Teller(gate.means, mailbox, self.conversations, journal)
         self._gate = gate
         self._body = gate.means.body
         self._library = library
@@ -121,6 +128,8 @@ class Mind:
         request.addressed = self._is_addressed(origin)
         if request.addressed:
             self._engage(origin)
+        if origin.in_game and (request.addressed or command):
+            self._tasks.start(self._owe_an_answer(request))
         if command:
             self._start(request, command)
             return request, request.under_way
@@ -128,9 +137,42 @@ class Mind:
         request.overheard = bool(self.thinking) and not (
             request.addressed or talk.is_talking_with(who) or self._look_up(request)
         )
-        if crowded_out := self._backlog.add(request):
-            self._journal.note("overwhelmed", speaker=crowded_out.origin.who)
+        self._await_turn(request)
         return request, request.under_way
+
+    async def take_up(self, escalation: Escalation) -> Request:
+        """A new turn for what the model escalated, with the operator's yes. Returns once it is under way or over."""
+        origin, teller = escalation.origin, self.teller
+        line = Line(origin.label, origin.words)
+        request = Request(origin, partial(teller.tell, origin), teller.phrases(origin), [line], approval=escalation)
+        if origin.in_game:
+            self._tasks.start(self._owe_an_answer(request))
+        self._await_turn(request)
+        await request.under_way.wait()
+        return request
+
+    def _await_turn(self, request: Request) -> None:
+        if lost := self._backlog.add(request):
+            self._journal.note("overwhelmed", speaker=lost.origin.who)
+            if not lost.origin.in_game:
+                lost.speak(lost.phrases.phrase("lost.line", who=lost.origin.who))
+            elif not lost.overheard and self.conversations.may_tell_limit(lost.origin.label):
+                self.teller.say(lost.origin, "lost.line")
+
+    async def _owe_an_answer(self, request: Request) -> None:
+        with self.teller.owing(request.origin):
+            await request.under_way.wait()
+
+    async def _see_delivered(self, request: Request, text: str, letters: list[Letter]) -> None:
+        """A job's last word is said late. A stale "on my way" is no loss, and any other line is for asking again."""
+        job = request.jobs[-1] if request.jobs else None
+        is_start, is_last_word = job and not job.outcome, job and job.outcome and text == report(job, request.phrases)
+        if await self.teller.arrives(request.origin, letters) or is_start:
+            return
+        if job and is_last_word:
+            self.teller.say(request.origin, "late", action=job.call.action, text=text)
+        else:
+            self.teller.say(request.origin, "lost.answer")
 
     def _is_beyond_limits(self, request: Request) -> bool:
         """If so, the speaker is told which, unless they were talking to someone else."""
@@ -167,6 +209,8 @@ class Mind:
         # A line may wait in the outbox, and a reply is timed from when it left.
         if isinstance(letters, list) and letters:
             letters[0].sent.add_done_callback(count)
+            if not request.overheard:
+                self._tasks.start(self._see_delivered(request, text, letters))
 
     def _start(self, request: Request, command: Call | None = None) -> None:
         origin = request.origin
@@ -184,7 +228,7 @@ class Mind:
                 return
             except WhoAsked:
                 for each in (*request.others, request):
-                    self._backlog.add(
+                    self._await_turn(
                         Request(each.origin, each.speak, each.phrases, each.lines, on_answer=each.on_answer)
                     )
                 return
@@ -199,7 +243,7 @@ class Mind:
             request.answer(report(request.jobs[-1], request.phrases))
         elif call := self._look_up(request):
             await self._obey(request, call)
-        elif self._is_addressed(request.origin):
+        elif request.approval or self._is_addressed(request.origin):
             request.answer(request.phrases.phrase(lack if request.origin.in_game else f"{lack}.operator"))
 
     def _look_up(self, request: Request) -> Call | None:

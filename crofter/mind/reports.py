@@ -1,12 +1,16 @@
 """What the bot says about its jobs. These lines come from outcomes, never from the model."""
 
-from crofter.actions.jobs import Job
+from crofter.actions.jobs import PLAYER_AWAY, Job
 from crofter.core.prompts import Prompts
 from crofter.mind.request import Request
 
 
 def report(job: Job, prompts: Prompts) -> str:
     """The most specific stock phrase for how the job stands; it may be empty."""
+    if job.is_told:
+        return ""
+    if job.ticket and job.is_queued and job.ticket.has_waited:
+        return prompts.phrase("queued.player" if job.ticket.reason == PLAYER_AWAY else "queued", player=job.player)
     stage = job.outcome.status.value if job.outcome else "started"
     action = job.call.action
     keys = [f"{stage}.{which}.{job.outcome.reason}" for which in (action, "*")] if job.outcome else []

@@ -11,7 +11,7 @@ from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.registry import summary
 from crofter.core.prompts import Prompts
-from crofter.core.values import MISCALLS, Call, Ended, Rank, Status
+from crofter.core.values import MISCALLS, Call, Ended, Position, Rank, Status
 from crofter.mind.budget import CHATTER
 from crofter.mind.context import Briefing, Sight, unwrap
 from crofter.mind.discretion import would_publish
@@ -63,7 +63,8 @@ class Turn:
     async def run(self, request: Request, earlier: Sequence[Line]) -> None:
         """Raises `ModelUnavailable`, or `WhoAsked` before anything is said or done."""
         steps = MOST_ATTEMPTS * (2 + 2 * MOST_CALLS) + 1
-        await self._graph.ainvoke(TurnState(request, earlier), {"recursion_limit": steps})
+        results = [self._prompts.phrase("model.approved")] if request.approval else []
+        await self._graph.ainvoke(TurnState(request, earlier, results=results), {"recursion_limit": steps})
 
     async def _observe(self, state: TurnState) -> dict[str, Any]:
         return {"sight": await self._briefing.look(state.request, state.earlier, state.results)}
@@ -80,6 +81,9 @@ class Turn:
         if reply.calls and request.others:
             raise WhoAsked
         words, calls = reply.text.strip(), tuple(_without_thoughts(unwrap(call)) for call in reply.calls[:MOST_CALLS])
+        if request.approval and any(call.action == "escalate" for call in calls):
+            # The operator is not asked the same thing twice.
+            words, calls = "", tuple(call for call in calls if call.action != "escalate")
         # Words beside a call are checked once it has started, so that the body does not wait for that.
         speech = " ".join(filter(None, map(self._gate.registry.speech_of, calls))) if calls else words
         slip = "garbled" if reply.garbled else await self._fault_in(speech, state, calls)
@@ -110,7 +114,7 @@ class Turn:
             return {"job": None, "calls": (), "words": "", "again": False}
         # One request has one distance bound, however many calls the model makes of it.
         start = next((earlier.start for earlier in request.jobs if earlier.start), None)
-        job = await self._gate.submit(call, request.origin, start=start)
+        job = await self._submit(call, request, start)
         note_decision(request, job)
         words = state.words if await self._may_say_beside(job, state) else ""
         request.answer(words)
@@ -118,11 +122,21 @@ class Turn:
             request.answer(report(job, request.phrases))
         return {"job": job, "calls": state.calls[1:], "words": ""}
 
+    async def _submit(self, call: Call, request: Request, start: Position | None) -> Job:
+        if not request.approval:
+            return await self._gate.submit(call, request.origin, start=start)
+        queue = self._gate.queue
+        job = queue.take_up(queue.keep(call, request.origin, request.approval), start)
+        # This turn stays to tell of it.
+        job.asker = None
+        await queue.advance()
+        return job
+
     async def _verify(self, state: TurnState) -> dict[str, Any]:
         if not (job := state.job):
             return {}
         request, answer_key = state.request, self._answer_key(job)
-        if not job.outcome and not answer_key:
+        if job.is_queued or not (job.outcome or answer_key):
             # The next speaker need not wait for the body too.
             request.under_way.set()
         outcome = await job.finished()

@@ -17,11 +17,7 @@ def about_escalation(data: Json) -> str:
         *([f"Held because: {one_line(data['reason'])}"] if data["reason"] else []),
         f"It would have: {one_line(data['would_have'])}",
     ]
-    if data["for_area"]:
-        rows.append("The area stays closed unless you deny this.")
-    elif not data["call"]:
-        rows.append("No job is held, so approving only tells them yes.")
-    return "\n".join(rows)
+    return "\n".join([*rows, data["on_approval"]])
 
 
 def waits_for_review(skill: Json) -> bool:

@@ -10,10 +10,10 @@ from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
-from crofter.core.values import IDLE, Call, Ended, Json, Origin, Status
+from crofter.core.values import IDLE, Call, Ended, Json, Origin, Rank, Status
 from crofter.store import lines
-from crofter.store.digest import Digest
 from crofter.store.journal import Journal
+from crofter.store.table import Table
 
 Classification = Literal["destructive", "ambiguous", "off_policy"]
 
@@ -36,9 +36,19 @@ class Escalation:
     verified: bool = True
     """Whether the requester's name came from a packet, and not from display text."""
     expires: str | None = None
-    """When the held call can no longer be approved."""
+    """When it can no longer be approved."""
     for_area: bool = False
     """Whether an area holds until this is denied."""
+    as_requester: bool = False
+    """Whether no rail held it, so that approving runs its call, or else a new turn, in the requester's name."""
+    rank: int = Rank.SUMMONS
+    uuid: str = ""
+    account: str = ""
+
+    @property
+    def origin(self) -> Origin:
+        rank = Rank(self.rank)
+        return Origin(self.surface, self.requester, rank, self.request, self.verified, self.account, uuid=self.uuid)
 
     @property
     def audience(self) -> Audience:
@@ -47,15 +57,15 @@ class Escalation:
 
 class Escalations:
     def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets, approval_hours: float) -> None:
-        self._path = path
-        self._digest = Digest(path, _without_the_decided)
+        self.table = Table(path, _escalation, lambda line: str(line["id"]), gone=lambda line: "decision" in line)
+        self._last_id: int | None = None
         self._journal = journal
         self._clock = clock
         self._secrets = secrets
         self._lifetime = timedelta(hours=approval_hours)
 
     def pending(self) -> list[Escalation]:
-        return [escalation for escalation in self._undecided() if not self._has_expired(escalation)]
+        return [escalation for escalation in self.undecided() if not self._has_expired(escalation)]
 
     def open_matters(self) -> list[str]:
         return [f"Escalation {each.id}, from {each.requester}: {each.request}" for each in self.pending()]
@@ -66,15 +76,15 @@ class Escalations:
         except (TypeError, ValueError):
             return True
 
-    def _undecided(self) -> list[Escalation]:
-        waiting: dict[str, Escalation] = {}
-        for record in self._digest.read():
-            if "decision" in record:
-                waiting.pop(str(record.get("id")), None)
-            elif record.keys() >= {"id", "ts", "requester", "request", "classification", "would_have"}:
-                known = {key: record[key] for key in Escalation.__dataclass_fields__ if key in record}
-                waiting[str(record["id"])] = Escalation(**{**known, "id": str(record["id"])})
-        return list(waiting.values())
+    def undecided(self) -> list[Escalation]:
+        return list(self.table.values())
+
+    def expire(self) -> list[Escalation]:
+        """Closes those whose time is up, and returns them, oldest first."""
+        expired = list(filter(self._has_expired, self.table.values()))
+        for each in expired:
+            self.table.note({"id": each.id, "ts": self._clock.stamp(), "decision": "expired"}, sync=False)
+        return expired
 
     def raise_one(
         self,
@@ -85,6 +95,7 @@ class Escalations:
         held: Call | None = None,
         *,
         for_area: bool = False,
+        as_requester: bool = False,
     ) -> Escalation:
         """Asking again for what already waits adds nothing. Raises `Ended` for a player who has too much waiting."""
         fields = self._secrets.hide_within(
@@ -98,6 +109,7 @@ class Escalations:
                 "verified": origin.verified,
                 "call": asdict(held) if held else None,
                 "for_area": for_area,
+                "as_requester": as_requester,
             }
         )
         theirs = [each for each in self.pending() if _agree(each, fields, "requester", "verified", "for_area")]
@@ -108,24 +120,23 @@ class Escalations:
         if (origin.in_game or origin.surface == IDLE) and len(theirs) >= MOST_PENDING:
             detail = f"{len(theirs)} of your requests already wait for my operator"
             raise Ended(Status.REFUSED, "too_many_escalations", detail)
-        if held:
+        if not for_area:
             fields["expires"] = (self._clock.now() + self._lifetime).isoformat(timespec="seconds")
-        escalation = Escalation(id=str(highest_id(self._digest.read()) + 1), ts=self._clock.stamp(), **fields)
-        lines.append(self._path, asdict(escalation))
+        self._last_id = (self._last_id or highest_id(lines.read(self.table.path))) + 1
+        who: Json = {"rank": int(origin.rank), "uuid": origin.uuid, "account": origin.account}
+        self.table.put(escalation := Escalation(id=str(self._last_id), ts=self._clock.stamp(), **fields, **who))
         self._journal.note("escalated", id=escalation.id, **fields)
         return escalation
 
     def get(self, escalation_id: str) -> Escalation:
-        for escalation in self._undecided():
-            if escalation.id != escalation_id.lstrip("#"):
-                continue
-            if self._has_expired(escalation):
-                raise CrofterError(f"Escalation {escalation.id} has expired; if it is still wanted, ask for it again.")
-            return escalation
-        raise CrofterError(f"No escalation {escalation_id} is pending; `crofter escalations` lists those that are.")
+        if not (escalation := self.table.get(escalation_id.lstrip("#"))):
+            raise CrofterError(f"No escalation {escalation_id} is pending; `crofter escalations` lists those that are.")
+        if self._has_expired(escalation):
+            raise CrofterError(f"Escalation {escalation.id} has expired; if it is still wanted, ask for it again.")
+        return escalation
 
     def decide(self, escalation: Escalation, decision: Literal["approved", "denied"], by: str) -> None:
-        lines.append(self._path, {"id": escalation.id, "ts": self._clock.stamp(), "decision": decision, "by": by})
+        self.table.put({"id": escalation.id, "ts": self._clock.stamp(), "decision": decision, "by": by})
         self._journal.note(decision, id=escalation.id, by=by, requester=escalation.requester)
 
 
@@ -137,8 +148,6 @@ def highest_id(records: Iterable[Json]) -> int:
     return max((int(key) for record in records if (key := str(record.get("id"))).isdecimal()), default=0)
 
 
-def _without_the_decided(records: Iterable[Json]) -> list[Json]:
-    """The highest id stays, so that it is not given out again."""
-    last = {str(record.get("id")): record for record in records}
-    highest = str(highest_id(last.values()))
-    return [record for key, record in last.items() if "decision" not in record or key == highest]
+def _escalation(line: Json) -> Escalation:
+    known = {key: line[key] for key in Escalation.__dataclass_fields__ if key in line}
+    return Escalation(**{**known, "id": str(line["id"])})

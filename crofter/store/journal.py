@@ -80,9 +80,12 @@ class Journal:
     def recent(self, days: int = 2, **having: object) -> Iterator[Json]:
         """The records of the last days that have any, oldest first. Naming one field's value is much quicker."""
         for day in self.days()[-days:]:
-            path = self._folder / f"{day}.jsonl"
-            found = lines.find(path, json.dumps(having)[1:-1]) if len(having) == 1 else lines.read(path)
-            yield from (record for record in found if having.items() <= record.items())
+            yield from self.having(day, **having)
+
+    def having(self, day: datetime.date, **having: object) -> Iterator[Json]:
+        path = self._folder / f"{day}.jsonl"
+        found = lines.find(path, json.dumps(having)[1:-1]) if len(having) == 1 else lines.read(path)
+        return (record for record in found if having.items() <= record.items())
 
     def days(self) -> list[datetime.date]:
         """Those that have records, oldest first."""

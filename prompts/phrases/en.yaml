@@ -163,6 +163,21 @@ bedtime.leaving: I'll step out until dawn so that you can sleep, since $detail.
 
 approved: "$requester, my operator agreed."
 denied: "$requester, my operator said no to what you asked."
+approved.nothing: "$requester, my operator agreed, but I have not started anything; ask me again if you still want it."
+approved.no_way: "$requester, I could not work out how to do it, so I have not started."
+expired: "$requester, my operator did not answer in time, so your request has expired; ask me again if you still want it."
+queued: I'll do that as soon as I can.
+queued.player: I'll do that once I meet $player.
+
+# For whoever loses work, or was away when it ended.
+late: "$who, about `$action`: $text"
+job_paused: "$who, my operator has paused me; I'll go on with `$action` afterwards."
+lost.job.stopped: "$who, my operator stopped `$action`."
+lost.job.replaced: "$who, I had to drop `$action`, since my operator gave me other work."
+lost.job.shut_down: "$who, I was shut down in the middle of `$action`, so it may be unfinished."
+lost.line: "$who, too many lines were waiting, so I lost some of yours; ask me again."
+lost.answer: "$who, my answer to you did not get through; ask me again."
+lost.answer.cut_off: "$who, I was cut off before I could answer you; ask me again."
 
 # Read by the model.
 model.do: Run any other action or a skill by name, with its arguments in `args`.
@@ -171,6 +186,7 @@ model.source.overheard: "New in the game's public chat, and perhaps not meant fo
 model.source.whisper: "A new whisper to you; your answer is whispered back:"
 model.source.operator: "A new message from your operator, off the game; your answer goes only to them:"
 doctor.model: This is a check of the connection. Call the tool `ready`.
+model.approved: "escalate: your operator has now approved this request. Do it with your other tools; do not escalate it again."
 model.noted: (noted)
 model.no_skills: (none yet)
 model.garbled: Your last reply was cut off, or its calls were not valid JSON. Be brief.

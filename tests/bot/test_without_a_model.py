@@ -80,11 +80,6 @@ async def test_approving_runs_the_held_call_once_and_denying_runs_nothing(world,
     gift, breaking = (await bot.cli("escalations", "--json")).json
     assert breaking["classification"] == "destructive"
 
-    await alex.leave()
-    await eventually(lambda: bot.verb("status"), lambda status: not status["players"])
-    assert "stays pending" in (await bot.cli("escalations", "approve", gift["id"])).err
-    alex = await world.add_player("Alex", at=(10, 64, 0))
-    await bot.sees("Alex")
     approved = await bot.cli("escalations", "approve", gift["id"], "--json")
     assert (approved.status, approved.json["status"]) == (0, "verified")
     again = await bot.cli("escalations", "approve", gift["id"])

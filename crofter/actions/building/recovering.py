@@ -4,6 +4,7 @@ from crofter.actions.building.plot import ground_for, is_in_sight
 from crofter.actions.building.sitework import MOST_OVERLOOKED, note_scaffolding
 from crofter.actions.building.undertaking import conflicts_in, history_of
 from crofter.actions.gate import Gate
+from crofter.actions.jobs import Job
 from crofter.building.ground import Ground
 from crofter.building.history import History
 from crofter.building.plan import Plan
@@ -49,7 +50,7 @@ class Recovery:
             self._tell(plan.id, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50])
             return
         self._tell(plan.id, f"{found}. I go on, and leave what others changed.", right=right, conflicts=conflicts)
-        await self._gate.submit(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), _asker(work))
+        await self._go_on(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), work)
 
     async def _recover_undo(self, work: Json) -> None:
         means, key = self._gate.means, work["plan"].removeprefix(UNDO)
@@ -62,10 +63,14 @@ class Recovery:
             return
         self._tell(key, f"{what}. I go on.")
         # By its id, since a bare `undo` might now mean the build before.
-        job = await self._gate.submit(Call("undo", {"job": key}), _asker(work))
+        job = await self._go_on(Call("undo", {"job": key}), work)
         if job.outcome and job.outcome.reason == "nothing_to_undo":
             means.builds.drop_plan(key)
             means.builds.note(key, state="undone")
+
+    async def _go_on(self, call: Call, work: Json) -> Job:
+        origin = Origin.from_json(work["origin"])
+        return await self._gate.submit(call, origin, asker=origin if origin.in_game else None)
 
     async def _read_site(self, plan: str, dimension: str, box: Box, what: str) -> tuple[Ground, History] | None:
         """Notes the scaffolding there, so that it comes down in any case. Raises `Ended` while off the server."""
@@ -106,7 +111,3 @@ class Recovery:
 
     def _tell(self, plan: str, text: str, **found: object) -> None:
         self._journal.note("tell_operator", topic="build", text=text, plan=plan, **found)
-
-
-def _asker(work: Json) -> Origin:
-    return Origin(**{**work["origin"], "rank": Rank[work["origin"]["rank"].upper()]})

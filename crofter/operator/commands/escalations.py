@@ -18,7 +18,7 @@ def escalations(surface: Surface) -> None:
 @click.argument("id")
 @on_surface
 def approve_escalation(surface: Surface, id: str) -> None:
-    """Agree, and run the held call if there is one."""
+    """Agree, and start the work, or queue it until it can start."""
     surface.act("decide", views.decision, id=id, decision="approved")
 
 

@@ -57,7 +57,7 @@ def driver(surface: Surface, who: str | None) -> None:
 @click.argument("words", nargs=-1, metavar="[ID | cancel ID]")
 @on_surface
 def jobs(surface: Surface, words: tuple[str, ...]) -> None:
-    """List running and recent jobs, show one, or cancel one."""
+    """List queued, running and recent jobs, show one, or cancel one."""
     match words:
         case ():
             surface.run("jobs", views.jobs)

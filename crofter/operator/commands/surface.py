@@ -42,7 +42,7 @@ class Surface:
     def act(self, verb: str, view: Callable[[Any], RenderableType] = outcome, **params: Any) -> None:
         """For a verb that ends in an outcome, which decides the exit status."""
         data = self.perform(verb, params)
-        done = data.get("status", "verified") in ("verified", "running")
+        done = data.get("status", "verified") in ("verified", "running", "queued")
         self.show(data, view, exit_status=0 if done else 2 if data["reason"] in MISCALLS else 1)
 
 

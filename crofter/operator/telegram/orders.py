@@ -94,7 +94,7 @@ class Orders:
             self.reply(wording.outcome(result))
             return
         result = await self._perform("decide", id=escalation, decision="approved" if button == "approve" else "denied")
-        carried_out = f"\n{wording.outcome(result)}" if "status" in result else ""
+        carried_out = f"\n{wording.outcome(result)}" if "status" in result else f" {result.get('note', '')}".rstrip()
         self.reply(f"Escalation {escalation} {result['decision']} by {self._actor.name}.{carried_out}")
 
     def _with_buttons(self, waiting: list[Json], letter: Callable[[Json], Letter]) -> None:

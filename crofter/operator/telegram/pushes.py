@@ -2,7 +2,6 @@
 
 import datetime
 import logging
-from dataclasses import asdict
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -12,6 +11,7 @@ from crofter.operator.seals import seal
 from crofter.operator.telegram import wording
 from crofter.operator.telegram.office import NAME, Office
 from crofter.operator.telegram.postbag import Letter
+from crofter.operator.verbs.escalations import card
 from crofter.operator.wording import one_line
 
 QUIET_SECONDS = 3600
@@ -39,7 +39,8 @@ class Pushes:
         data, office = event.data, self._office
         match event.kind:
             case "escalated":
-                office.push(wording.escalation(asdict(self._operator.bot.gate.means.escalations.get(data["id"]))))
+                bot = self._operator.bot
+                office.push(wording.escalation(card(bot, bot.gate.means.escalations.get(data["id"]))))
             case "candidate":
                 office.push(wording.candidate(data))
                 self._lacks_link[data["name"]] = not data["url"]

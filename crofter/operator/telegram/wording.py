@@ -50,6 +50,7 @@ def status(data: Json) -> Letter:
         ]
     else:
         rows.append(data["problem"] or "It is joining.")
+    rows += [f"Queued: {one_line(job['call'])}, for {job['for']}" for job in data.get("queued", ())]
     if data["paused"]:
         rows.append("Paused; /resume lets it go on.")
     if data["driver"] == "operator":
@@ -87,6 +88,8 @@ def skills(data: list[Json]) -> str:
 
 
 def outcome(data: Json) -> str:
+    if data["status"] == "queued":
+        return f"It is queued as job {data['job']}: {one_line(data['detail'])}."
     if data["status"] == "running":
         return f"It is under way, as job {data['job']}."
     return f"{data['status'].capitalize()} ({data['reason']}): {one_line(told(data))}"

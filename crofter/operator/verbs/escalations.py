@@ -1,54 +1,88 @@
 """Verbs for the requests that wait, and the areas that the bot leaves alone."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Literal
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Call, Ended, Json
 from crofter.mind.reports import report
+from crofter.operator.bot import Bot
 from crofter.operator.errand import Errand, verb
+from crofter.store.escalations import Escalation
+
+_ON_APPROVAL = {
+    "call": "Approving runs the held call, once.",
+    "turn": "Approving has the model take the request up again. What the rails doubt still comes to you.",
+    "area": "The area stays closed unless you deny this.",
+    "nothing": "No job is held, so approving runs nothing and only tells them yes.",
+}
 
 
 @verb(live=False, reads=True)
 async def escalations(errand: Errand, /) -> list[Json]:
-    return [asdict(escalation) for escalation in errand.bot.gate.means.escalations.pending()]
+    return [card(errand.bot, escalation) for escalation in errand.bot.gate.means.escalations.pending()]
+
+
+def card(bot: Bot, escalation: Escalation) -> Json:
+    """With `on_approval`, a sentence that says what a yes would do."""
+    return {**asdict(escalation), "on_approval": _ON_APPROVAL[_sequel(bot, escalation)]}
+
+
+def _sequel(bot: Bot, escalation: Escalation) -> str:
+    if escalation.call or escalation.for_area:
+        return "call" if escalation.call else "area"
+    return "turn" if escalation.as_requester and bot.mind.thinking else "nothing"
 
 
 @verb(live=False)
 async def decide(errand: Errand, /, id: str, decision: Literal["approved", "denied"]) -> Json:
-    """Approving carries out the call that the gate held, once. Denying a `!keepout` lifts its area."""
-    means = errand.bot.gate.means
+    """Approving queues the call that is held, or gives the request a new turn. Denying a `!keepout` lifts its area."""
+    bot, means, queue = errand.bot, errand.bot.gate.means, errand.bot.gate.queue
     escalation = means.escalations.get(id)
-    held = Call(**escalation.call) if escalation.call and decision == "approved" else None
-    if held and not means.body.connected:
-        raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so start the bot first.")
-    if held and means.jobs.controls.paused:
-        raise CrofterError(f"Escalation {id} stays pending: approving runs `{held}`, so `crofter resume` first.")
-    if held and "player" in held.args:
-        try:
-            (await means.body.observe()).find_player(str(held.args["player"]))
-        except Ended as absent:
-            raise CrofterError(f"Escalation {id} stays pending until they meet: {absent.outcome.detail}.") from None
-    # Another door may have decided it during that look.
-    escalation = means.escalations.get(id)
-    # The area goes first: after a crash between the two, the escalation can still be denied.
+    sequel, kept = _sequel(bot, escalation) if decision == "approved" else None, None
+    if sequel == "turn" and not means.body.connected:
+        raise CrofterError(f"Escalation {id} stays pending: the model must see the world, so the bot must be in it.")
+    # The area and the job go first: after a crash between them and the decision, it can still be decided.
+    means.jobs.on_disk.drop_approval(escalation.id)
     for area in means.areas.all():
         if area.escalation == escalation.id and decision == "denied":
             means.areas.lift(area.id)
+    if sequel == "call" and escalation.call:
+        call, operator = Call(**escalation.call), replace(errand.actor.origin(), inherited=escalation.audience)
+        # What no rail wrote lifts no rail's doubt.
+        origin, lifted = (escalation.origin, None) if escalation.as_requester else (operator, escalation.would_have)
+        kept = queue.keep(call, origin, escalation, lifted)
     means.escalations.decide(escalation, decision, errand.actor.label)
 
-    def tell_requester(text: str) -> None:
-        means.body.outbox.say(text, escalation.audience)
+    decided, teller, asker = {"id": escalation.id, "decision": decision}, bot.mind.teller, escalation.origin
+    if asker.in_game:
+        teller.say(asker, "approved.nothing" if sequel == "nothing" else decision)
+    if kept:
+        job = queue.take_up(kept)
+        await queue.see_through(job)
+        # That it waits would be no news to someone who hears it only on coming back.
+        if job.ticket and job.is_queued and asker.in_game and await _is_online(bot, asker.who):
+            teller.tell(asker, report(job, teller.phrases(asker)))
+        return {**decided, **job.to_json()}
+    if sequel == "turn":
+        return {**decided, **await _new_turn(bot, escalation)}
+    return {**decided, "note": "Nothing was run: no job was held."} if sequel == "nothing" else decided
 
-    phrases = errand.bot.mind.conversations.phrases_for(escalation.requester, escalation.request)
-    tell_requester(phrases.phrase(decision, requester=escalation.requester))
-    decided = {"id": escalation.id, "decision": decision}
-    if not held:
-        return decided
-    job = await errand.bot.gate.submit(held, errand.actor.origin(), approved=escalation.would_have)
-    await job.finished()
-    tell_requester(report(job, phrases))
-    return {**decided, **job.to_json()}
+
+async def _new_turn(bot: Bot, escalation: Escalation) -> Json:
+    if not (jobs := (await bot.mind.take_up(escalation)).jobs):
+        if escalation.origin.in_game:
+            bot.mind.teller.say(escalation.origin, "approved.no_way")
+        return {"note": "Nothing was run: the model chose no action; `crofter why` shows its turn."}
+    await bot.gate.queue.see_through(jobs[-1])
+    return jobs[-1].to_json()
+
+
+async def _is_online(bot: Bot, player: str) -> bool:
+    try:
+        return player in (await bot.gate.means.body.observe()).players
+    except Ended:
+        return False
 
 
 @verb(live=False, reads=True)

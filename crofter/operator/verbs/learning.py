@@ -42,8 +42,8 @@ async def sanction(errand: Errand, /, id: str, text: str | None = None) -> Json:
     learned = job.to_json()
     if learned["status"] == Status.VERIFIED and any(each.id == escalation.id for each in means.escalations.pending()):
         means.escalations.decide(escalation, "approved", errand.actor.label)
-        told = errand.bot.prompts.phrase("sanctioned", who=escalation.requester, skill=learned["evidence"]["skill"])
-        means.body.outbox.say(told, escalation.audience)
+        if escalation.origin.in_game:
+            errand.bot.mind.teller.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
     return {**learned, "id": escalation.id}
 
 

@@ -1,13 +1,13 @@
 """The verb behind the live views: the terminal's panel, and the page."""
 
 import datetime
-from dataclasses import asdict
 
 from crofter.actions.jobs import Job
 from crofter.body.observation import Observation
 from crofter.core.audience import OPERATOR
 from crofter.core.values import Json, Rank
 from crofter.operator.errand import Errand, verb
+from crofter.operator.verbs.escalations import card
 from crofter.operator.verbs.presence import status
 
 ENDED_JOBS = 8
@@ -28,7 +28,7 @@ async def glance(errand: Errand, /, after: int | None = None) -> Json:
         "now": now.isoformat(timespec="seconds"),
         "work": [_progress(job, seen, now) for job in running],
         "ended": [job.to_json() for job in [job for job in jobs if job.outcome][: -ENDED_JOBS - 1 : -1]],
-        "escalations": [asdict(escalation) for escalation in means.escalations.pending()],
+        "escalations": [card(bot, escalation) for escalation in means.escalations.pending()],
         "candidates": [entry.to_json() for entry in drafts[:MOST_CANDIDATES]],
         "budget": bot.mind.budget.to_json(),
         "lines": [] if after is None else bot.commentary.after(after),
@@ -44,10 +44,13 @@ def _progress(job: Job, seen: Observation | None, now: datetime.datetime) -> Jso
         for number, (call, outcome) in list(enumerate(job.steps, 1))[: -STEPS - 1 : -1]
     ]
     doing = job.heading.words if job.heading else f"step {len(job.steps)}: {steps[0]['detail']}" if steps else ""
+    if job.is_queued:
+        doing = job.to_json()["detail"]
     return {
         "job": job.id,
+        "queued": job.is_queued,
         "call": str(job.call),
-        "for": "idle" if job.origin.rank is Rank.IDLE else job.origin.label,
+        "for": "idle" if job.origin.rank is Rank.IDLE else (job.asker or job.origin).label,
         "doing": f"held by {' and '.join(sorted(job.pauses.by))}" if job.pauses.by else doing,
         "seconds": seconds,
         "seconds_left": left,

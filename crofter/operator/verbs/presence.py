@@ -28,6 +28,7 @@ async def status(errand: Errand, /) -> Json:
         "model_problem": thinking.model.problem if thinking else None,
         "budget": errand.bot.mind.budget.to_json(),
         "job": means.jobs.owner.to_json() if means.jobs.owner else None,
+        "queued": [job.to_json() for job in means.jobs.queued()],
         **means.jobs.controls.to_json(),
         "pending_escalations": len(means.escalations.pending()),
     }

@@ -17,6 +17,7 @@ COLOURS = {
     "warning": "yellow",
     "skipped": "dim",
     "running": "cyan",
+    "queued": "cyan",
     "candidate": "yellow",
     "demoted": "red",
     "retired": "dim",

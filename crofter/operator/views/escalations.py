@@ -12,11 +12,13 @@ def escalations(data: list[Json]) -> RenderableType:
     keys = ("id", "requester", "request", "classification", "would_have")
     data = [each if each["verified"] else {**each, "requester": f"{each['requester']} (unverified)"} for each in data]
     listed = table(("ID", "From", "Request", "Kind", "Would have"), ([each[key] for key in keys] for each in data))
-    return Group(pending_count(len(data)), *([listed] if data else []))
+    notes = (plain(f"{each['id']}: {each['on_approval']}", "dim") for each in data if not each["call"])
+    return Group(pending_count(len(data)), *([listed] if data else []), *notes)
 
 
 def decision(data: Json) -> RenderableType:
-    return Group(plain(f"Escalation {data['id']} {data['decision']}."), *([outcome(data)] if "status" in data else []))
+    decided = f"Escalation {data['id']} {data['decision']}. {data.get('note', '')}".rstrip()
+    return Group(plain(decided), *([outcome(data)] if "status" in data else []))
 
 
 def _why_and_until(area: Json) -> str:

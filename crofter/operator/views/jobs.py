@@ -34,6 +34,7 @@ def told(data: Json) -> str:
 def outcome(data: Json) -> RenderableType:
     """Each action shapes its own evidence, so nothing here relies on the shape of a value."""
     detail = f"job {data['job']}" if data["status"] == "running" else told(data)
+    detail += f" (job {data['job']})" if data["status"] == "queued" else ""
     first = Text.assemble(status_word(data["status"]), plain(f" ({data['reason']}) ", "dim"), plain(detail))
     evidence = data["evidence"]
     lines = [f"  {line}" for line in _answer_lines(evidence.get(data.get("answer")), detail)]

@@ -30,6 +30,8 @@ def status(data: Json) -> RenderableType:
     rows["Model"] = data["model_problem"] or data["model"] or "none; see .env.example to add one"
     if data["model"]:
         rows["Today"] = spending(data["budget"])
+    if queued := data.get("queued"):
+        rows["Queued"] = "; ".join(f"{job['call']} (for {job['for']})" for job in queued)
     rows["Waiting"] = pending_count(data["pending_escalations"])
     grid = Table.grid(padding=(0, 2))
     for label, value in rows.items():

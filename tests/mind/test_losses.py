@@ -1,0 +1,110 @@
+"""Losses that need no world: a crowded backlog, a stale line, a crash while the clock is wrong, old escalations."""
+
+import asyncio
+from datetime import timedelta
+
+import pytest
+
+from crofter.actions.jobs import Job
+from crofter.actions.recovery import close_unfinished
+from crofter.assembly import assemble
+from crofter.body import outbox
+from crofter.core.clock import Clock
+from crofter.core.home import Home
+from crofter.core.settings import load_settings
+from crofter.core.values import Call, Origin, Rank
+from crofter.mind.backlog import LONGEST_BACKLOG
+from crofter.store import lines
+from crofter.store.escalations import Escalations
+from tests.scene import eventually
+
+ALEX = Origin("whisper", "Alex", Rank.SUMMONS)
+
+
+def started(home):
+    return assemble(Home(home.root), load_settings(home.root / ".env", {})[0])
+
+
+def waiting(bot):
+    return [(each.audience, each.text) for each in bot.mind.teller.mailbox.due()]
+
+
+def whispers(bot, words):
+    origin = Origin("whisper", "Alex", Rank.SUMMONS, words)
+    bot.mind.hear(origin, lambda text: bot.gate.means.body.outbox.say(text, origin.audience))
+
+
+async def test_a_player_whose_lines_are_crowded_out_is_told_once(home):
+    bot = started(home)
+    for number in range(LONGEST_BACKLOG + 5):
+        whispers(bot, f"question {number}")
+    assert waiting(bot) == [
+        ("player:Alex", "Alex, too many lines were waiting, so I lost some of yours; ask me again.")
+    ]
+
+
+async def test_a_stale_answer_is_owned_up_to_and_a_stale_outcome_is_said_late(home, monkeypatch):
+    monkeypatch.setattr(outbox, "STALE_AFTER_SECONDS", -1)
+    bot, sent = started(home), []
+    delivering = asyncio.create_task(bot.gate.means.body.outbox.deliver(sent.append))
+    whispers(bot, "!help")
+    whispers(bot, "!stop")
+    await eventually(lambda: len(waiting(bot)), 2)
+    delivering.cancel()
+    assert (sent, sorted(text for _, text in waiting(started(home)))) == (
+        [],
+        ["Alex, about `stop`: I'm not doing anything.", "Alex, my answer to you did not get through; ask me again."],
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "began", "after", "restart"),
+    [((3, 4, 5), 0, (), 0), ((), 0, (3, 4, 5), 5), ((), 9, (20, 21), 0), ((), -9, (-2, -1, 0), 0)],
+    ids=["ahead and back", "ahead meanwhile", "ahead twice and back", "behind and right again"],
+)
+async def test_a_killed_job_gets_one_outcome_however_the_clock_jumps(home, before, began, after, restart):
+    def on_day(day):
+        bot = started(home)
+        bot.gate.means.clock.now = lambda: Clock().now() + timedelta(days=day)
+        return bot
+
+    def begin(bot, job):
+        record = {"job": job.id, "root": True, "who": "Alex", "action": job.call.action, "args": {}}
+        bot.gate._commit(job, record, is_approved=False)
+        return record
+
+    # This one ends on an earlier day than it began.
+    done = begin(on_day(30), Job(Call("eat"), ALEX, ""))
+    on_day(-30).journal.note("outcome", **done, status="verified", reason="ate", detail="ate")
+    on_day(-30).gate.means.jobs.on_disk.close(done["job"])
+    for day in before:
+        on_day(day).journal.note("joined")
+    killed = begin(on_day(began), Job(Call("goto"), ALEX, ""))
+    for day in after:
+        on_day(day).journal.note("joined")
+    for _ in range(2):
+        bot = on_day(restart)
+        close_unfinished(bot.journal, bot.gate.means.jobs, bot.gate.means.clock.now().date())
+    outcomes = [(each["job"], each["status"]) for each in home.journal("outcome")]
+    assert outcomes == [(done["job"], "verified"), (killed["job"], "unknown")]
+    assert waiting(bot) == [("player:Alex", "Alex, I was shut down in the middle of `goto`, so it may be unfinished.")]
+
+
+async def test_expired_escalations_are_told_in_brief_and_then_cost_nothing(home, monkeypatch):
+    path, stale = started(home).gate.means.escalations.table.path, "2020-01-01T00:00:00+00:00"
+    old = {"ts": stale, "requester": "Alex", "request": "it", "classification": "ambiguous", "would_have": "done it"}
+    lines.rewrite(path, ({"id": str(n), **old, "surface": "chat", "expires": stale} for n in range(1, 2001)))
+    bot = started(home)
+    telling = asyncio.create_task(bot.mind.teller.run())
+    await eventually(lambda: waiting(bot))
+    telling.cancel()
+    told = [each["text"] for each in home.journal("tell_operator")]
+    assert (len(told), told[-1], len(waiting(bot))) == (21, "1,980 older escalations have expired too.", 1)
+    assert bot.gate.means.escalations.raise_one(ALEX, "ambiguous", "why", "it").id == "2001"
+
+    started(home).gate.means.escalations.pending()
+    work, parse, check = [], lines._record, Escalations._has_expired
+    monkeypatch.setattr(lines, "_record", lambda *line: work.append(line) or parse(*line))
+    monkeypatch.setattr(Escalations, "_has_expired", lambda *each: work.append(each) or check(*each))
+    assert [each.id for each in started(home).gate.means.escalations.pending()] == ["2001"]
+    assert len(work) < 10
