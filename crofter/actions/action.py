@@ -106,7 +106,7 @@ class Context:
     @property
     def is_owners(self) -> bool:
         """Whether the bot's valuables are this job's to use."""
-        return is_owners(self.job.origin, self.body.name)
+        return is_owners(self.job.requester, self.body.name)
 
     async def spare(self, stock: Mapping[str, int]) -> Counter[str]:
         """As much of a stock of plain items as this job may use up or leave behind without asking."""

@@ -151,7 +151,7 @@ class Gate:
         is_root = record["root"]
         # With the connection, word of the last throw may have been lost.
         if is_root and outcome.reason != "disconnected":
-            job.goods.settle(self.means.dues, job.origin)
+            job.goods.settle(self.means.dues, job.requester)
         kept = sizes.abridged(outcome, sizes.EVIDENCE_OF_A_JOB if is_root else sizes.EVIDENCE_OF_A_STEP)
         self._journal.note("outcome", **record, **kept.to_json(), notable=notable, rank=job.origin.rank.name.lower())
         if is_root:
@@ -204,8 +204,8 @@ class Gate:
         job.start = job.start or seen.position
         areas = tuple(area for area in means.areas.all() if area.dimension == seen.dimension)
         bound = job.max_travel(means.settings.max_travel_blocks)
-        things = (means.dues.to(job.origin), job.goods.released, seen.inventory, seen.special, means.body.name)
-        return Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved, *things)
+        things = (means.dues.to(job.requester), job.goods.released, seen.inventory, seen.special, means.body.name)
+        return Situation(job.origin, means.rules, job.start, bound, job.gathered, areas, approved, *things, job.asker)
 
     async def _objection(self, job: Job, approved: str | None, intents: Iterable[Intent]) -> Objection | None:
         return judge(intents, await self._situation(job, approved))
@@ -217,16 +217,14 @@ class Gate:
                 # A loss that is in doubt and has passed was approved, and that holds for the steps that carry it out.
                 losses = losses_in(intents)
                 job.goods.release([loss for loss in losses if judge_loss(loss, situation)])
-                job.goods.draw(losses, self.means.dues, job.origin)
+                job.goods.draw(losses, self.means.dues, job.requester)
             case Refusal(reason, detail):
                 raise Ended(Status.REFUSED, reason, detail)
             case Doubt(reason, _, detail, _) if job.origin.surface == IDLE:
                 # Nobody asked for it, so it is not worth the operator's time.
                 raise Ended(Status.REFUSED, reason, detail)
             case Doubt(reason, classification, detail, would_have):
-                held = self.means.escalations.raise_one(
-                    job.asker or job.origin, classification, detail, would_have, call
-                )
+                held = self.means.escalations.raise_one(job.requester, classification, detail, would_have, call)
                 raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
 
 

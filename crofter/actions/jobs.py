@@ -90,12 +90,17 @@ class Job:
         return min(usual, self.reach or usual)
 
     @property
+    def requester(self) -> Origin:
+        """Who first asked. An approved job has the operator's rank, and only this one's right to the bot's things."""
+        return self.asker or self.origin
+
+    @property
     def gathered(self) -> Counter[str]:
         return self.goods.gathered
 
     def account_for(self, effects: Sequence[WorldEffect]) -> None:
         self.effects += effects
-        self.goods.account_for(effects, self.origin)
+        self.goods.account_for(effects, self.requester)
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -67,13 +67,13 @@ class Give(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         seen, items = await context.body.observe(), (await context.body.almanac()).meanings(self.item)
-        stock, due = Counter(seen.inventory), context.job.gathered + context.means.dues.to(context.job.origin)
+        stock, due = Counter(seen.inventory), context.job.gathered + context.means.dues.to(context.job.requester)
         # Of "logs" it hands over the kinds that it gathered for them.
         shares = (share_out(items, self.count, each) for each in (stock & due, stock))
         self._gifts = next((share for share in shares if sum(share.values()) == self.count), {})
         self._gifts = self._gifts or {max(items, key=stock.__getitem__): self.count}
         # Whoever asks under their own name means themselves, even when another has it in other capitals.
-        origin = context.job.origin
+        origin = context.job.requester
         self._to = self.player if origin.in_game and origin.verified and origin.is_named(self.player) else ""
         to = self._to or seen.exact_name(self.player)
         gifts: list[Intent] = [

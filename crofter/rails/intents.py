@@ -147,6 +147,12 @@ class Situation:
     special: Mapping[str, int] = field(default_factory=dict)
     """The part of what is carried that is named or enchanted, or has things in it."""
     own_name: str = ""
+    asker: Origin | None = None
+    """Whose request an approved job carries out."""
+
+    @property
+    def requester(self) -> Origin:
+        return self.asker or self.origin
 
 
 @dataclass(frozen=True)

@@ -64,13 +64,13 @@ def _may_give(gift: HandOver, situation: Situation) -> bool:
     is_special, item = _is_special(gift, situation), gift.item
     # The one that is due to them may be gone by now, and a better one of its kind is not theirs.
     theirs = situation.gathered.get(item, 0) + (0 if is_special else situation.due.get(item, 0))
-    if situation.origin.is_named(gift.exactly or gift.player) and gift.count <= theirs:
+    if situation.requester.is_named(gift.exactly or gift.player) and gift.count <= theirs:
         return True
     return not is_special and _lists(situation.rules.may_give, item)
 
 
 def _may_lose(loss: LeaveBehind | UseUp, situation: Situation) -> bool:
-    if is_owners(situation.origin, situation.own_name):
+    if is_owners(situation.requester, situation.own_name):
         return True
     if isinstance(loss, LeaveBehind) and not loss.is_carried:
         return not _is_guarded(loss.item, situation)
@@ -78,7 +78,7 @@ def _may_lose(loss: LeaveBehind | UseUp, situation: Situation) -> bool:
 
 
 def _most(item: str, wanted: int, situation: Situation) -> int:
-    if is_owners(situation.origin, situation.own_name) or not _is_guarded(item, situation):
+    if is_owners(situation.requester, situation.own_name) or not _is_guarded(item, situation):
         return wanted
     theirs = situation.gathered.get(item, 0) + situation.due.get(item, 0)
     return max(0, theirs) + situation.released.get(item, 0)

@@ -280,6 +280,11 @@ async def test_each_way_to_lose_a_valuable_is_escalated_and_one_approval_carries
     ]
     assert not await losses(world)
 
+    await world.give(NAME, "diamond_sword")
+    await bot.carries("diamond_sword", 2)
+    assert (await approve(bot, stored))["status"] == "escalated"
+    assert not await world.container((3, 64, 3))
+
     crafted = await approve(bot, crafted)
     assert effects(crafted, "spent", "gained", "placed", "broke") == {
         ("spent", "diamond"): 9,

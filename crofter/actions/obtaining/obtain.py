@@ -62,8 +62,8 @@ class Obtain(Action):
             return await self._obtain(context, items)
         # What is due to them from before may go into this, and what this leaves is due to them, however it ends.
         seen = await context.body.observe()
-        earlier = dues.to(job.origin)
-        dues.note(job.origin, {})
+        earlier = dues.to(job.requester)
+        dues.note(job.requester, {})
         # Where the plain one that was due is gone, a named or enchanted one does not take its place.
         job.gathered.update(
             {item: min(n, seen.plain[item]) if item in seen.special else n for item, n in earlier.items()}
@@ -71,7 +71,7 @@ class Obtain(Action):
         try:
             return await self._obtain(context, items)
         finally:
-            dues.note(job.origin, {item: job.gathered[item] for item in (*items, *earlier)})
+            dues.note(job.requester, {item: job.gathered[item] for item in (*items, *earlier)})
 
     async def _obtain(self, context: Context, items: Choice) -> Outcome:
         seen = await context.body.observe()
@@ -103,7 +103,7 @@ class Obtain(Action):
 
     async def _want(self, context: Context, items: Choice, stock: Counter[str]) -> Want:
         """Its own things are not its to give, so for a player it gathers what it will hand over."""
-        origin, seen = context.job.origin, await context.body.observe()
+        origin, seen = context.job.requester, await context.body.observe()
         if self.player and origin.is_named(seen.exact_name(self.player)):
             return Want(items, self.count, afresh=bool(await context.objection([HandOver("", items[0], self.count)])))
         own = Counter(share_out(items, None, stock - +context.job.gathered))
