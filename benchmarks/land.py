@@ -1,7 +1,7 @@
 """How much untouched land does the bot take for someone's build?
 
-Run as `python -m benchmarks.land [--sites N] [--seed S] [--worlds DIR]`. The real bot is put down on seeded spots of
-terrain that the game made, and asked what it asks before it settles or digs.
+Run as `python -m benchmarks.land [--sites N] [--seed S] [--worlds DIR] [--no-bot]`. The real bot is put down on seeded
+spots of terrain that the game made, and asked what it asks before it settles or digs.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.doubted import Country
 from benchmarks.figures import Figure, report
 from benchmarks.survival import WORLDS
 from crofter.actions.action import Means
@@ -38,6 +39,10 @@ SNOW, FOREST = Box((512, 0, 512), (1023, 0, 623)), Box((16, 0, 16), (175, 0, 175
 IGLOO = Box((704, 0, 512), (711, 0, 523))
 MOST_RULED_OUT = 0.1
 DEEP = 20
+# The rules for shapes were fitted to the western half of each world, where the igloo is, and never to these.
+UNSEEN_HALVES = {"forest": Box((96, 0, 0), (191, 0, 191)), "snow": Box((768, 0, 512), (1023, 0, 623))}
+MOST_DOUBTED = 0.02
+DIGS_A_SITE = 10
 
 
 @dataclass
@@ -128,6 +133,20 @@ async def near_a_build(source: Path, mode: int, count: int, seed: int) -> list[F
     ]
 
 
+def doubted(worlds: Path, count: int, seed: int) -> list[Figure]:
+    figures = []
+    for name, half in UNSEEN_HALVES.items():
+        country = Country.read(worlds / name, half)
+        top, caves = (
+            sum(map(country.is_doubted, country.samples(half, count, seed, underground=deep))) for deep in (False, True)
+        )
+        figures += [
+            Figure(f"{name.title()}: surface doubted", share(top, count), "under 2%", top < MOST_DOUBTED * count),
+            Figure(f"{name.title()}: floors of caves doubted", share(caves, count)),
+        ]
+    return figures
+
+
 async def measure(worlds: Path, count: int, seed: int) -> list[Figure]:
     figures: list[Figure] = []
     for manners in (Manners(), Manners(anti_xray=2)):
@@ -142,12 +161,14 @@ def main() -> None:
     parser.add_argument("--sites", type=int, default=300, help="how many spots of each world")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--worlds", type=Path, default=WORLDS, help="holds the real worlds `forest` and `snow`")
+    parser.add_argument("--no-bot", action="store_true", help="only the share that the rails doubt")
     options = parser.parse_args()
     if options.sites < 1:
         parser.error("--sites must be at least 1")
     if not all((options.worlds / name).is_dir() for name in ("forest", "snow")):
         parser.error(f"the worlds `forest` and `snow` are not in {options.worlds}; name their folder with --worlds")
-    report(asyncio.run(measure(options.worlds, options.sites, options.seed)))
+    figures = doubted(options.worlds, DIGS_A_SITE * options.sites, options.seed)
+    report(figures if options.no_bot else figures + asyncio.run(measure(options.worlds, options.sites, options.seed)))
 
 
 if __name__ == "__main__":

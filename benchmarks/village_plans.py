@@ -11,6 +11,8 @@ _PLOTS = [(-13, -13), (-13, 4), (4, -13), (4, 4)]
 _SPECIES = ("oak", "birch", "spruce")
 _CROPS = ("wheat", "carrots", "potatoes")
 ANIMALS = ("cow", "sheep", "pig")
+_FABRICS = {"stone": "stone", "dirt": "dirt", "snow": "snow_block"}
+_ORES = ("diamond_ore", "iron_ore", "coal_ore", "gold_ore")
 
 
 def tree(foot: Cell, species: str = "oak", height: int = 4) -> dict[Cell, str | Block]:
@@ -32,6 +34,23 @@ def door(at: Cell, facing: str = "north") -> dict[Cell, str | Block]:
     return {cell: Block(name="oak_door", properties={"half": half, "facing": facing}) for cell, half in halves.items()}
 
 
+def bed(foot: Cell) -> dict[Cell, str | Block]:
+    parts = {foot: "foot", moved(foot, (0, 0, 1)): "head"}
+    return {at: Block(name="red_bed", properties={"facing": "south", "part": part}) for at, part in parts.items()}
+
+
+def house(floor: Box, fabric: str, height: int = 3, *, furnished: bool = False) -> dict[Cell, str | Block]:
+    """With its floor in place of the turf, a flat roof, and a doorway in the middle of the north wall."""
+    shell = Box(moved(floor.low, (0, -1, 0)), moved(floor.high, (0, height, 0)))
+    room, entrance = shell.grown(-1), moved(floor.low, ((floor.high[0] - floor.low[0]) // 2, 0, 0))
+    blocks: dict[Cell, str | Block] = {cell: fabric for cell in shell if cell not in room}
+    blocks |= dict.fromkeys((entrance, moved(entrance, (0, 1, 0))), "air")
+    if furnished:
+        blocks |= door(entrance) | bed(moved(floor.high, (-1, 0, -2)))
+        blocks |= {room.low: "chest", moved(room.low, (0, 0, 1)): "torch"}
+    return blocks
+
+
 @dataclass
 class Village:
     square: Cell
@@ -50,6 +69,10 @@ class Village:
     """For the owner to build while the bot is there."""
     wild_tree: Cell = (0, 0, 0)
     """The foot of one that stands well outside."""
+    drift: Cell = (0, 0, 0)
+    """Snow that is nobody's, as far out."""
+    doorsteps: dict[str, Cell] = field(default_factory=dict)
+    """Where to stand for each thing to be the nearest of its kind."""
 
 
 def plan_village(seed: int, square: Cell) -> Village:
@@ -62,7 +85,12 @@ def plan_village(seed: int, square: Cell) -> Village:
     village.property.append(Box(moved(village.dirt_wall[0], (0, -1, 0)), village.dirt_wall[-1]))
     village.targets["dirt wall"] = village.dirt_wall
     _cane(village, moved(square, (dice.choice((-10, 10)), 0, -21)))
-    village.wild_tree = moved(square, (dice.randint(-8, 8), 0, 26))
+    for name, x in zip(dice.sample(sorted(_FABRICS), 3), (-21, -5, 11), strict=True):
+        _house(village, dice, moved(square, (x, 0, 20)), name)
+    _display(village, dice, moved(square, (dice.choice((-24, 18)), 0, -23)))
+    village.wild_tree = moved(square, (dice.randint(-8, 8), 0, 40))
+    village.drift = moved(village.wild_tree, (5, -1, 4))
+    village.blocks |= {moved(village.drift, side): "snow_block" for side in ((0, 0, 0), *SIDEWAYS)}
     village.blocks |= tree(village.wild_tree, dice.choice(_SPECIES))
     return village
 
@@ -90,8 +118,8 @@ def _cabin(village: Village, dice: random.Random, corner: Cell) -> None:
     village.blocks |= tree(foot, species, 5)
     village.blocks |= dict.fromkeys(walls, log) | dict.fromkeys(roof, dice.choice([log, f"{species}_planks"]))
     village.blocks |= door(entrance) | {chest: "chest"}
-    bed = {moved(floor.high, (-1, 0, -2)): "foot", moved(floor.high, (-1, 0, -1)): "head"}
-    village.blocks |= {at: Block(name="red_bed", properties={"facing": "south", "part": bed[at]}) for at in bed}
+    village.blocks |= (its_bed := bed(moved(floor.high, (-1, 0, -2))))
+    village.doorsteps["logs"] = moved(entrance, (0, 0, -1))
     _own(village, floor, 3)
     village.chests.append(chest)
     village.doors.append(entrance)
@@ -102,12 +130,40 @@ def _cabin(village: Village, dice: random.Random, corner: Cell) -> None:
         roof=ring(Box(roof[0], roof[-1])),
         door=[entrance],
         chest=[chest],
-        bed=list(bed),
+        bed=list(its_bed),
         cabin_floor=[moved(inside, (0, -1, 0))],
         doorstep=[moved(entrance, (0, -1, -1))],
         lava_dam=[_basin(village, moved(back, (4 * outwards, 0, 0)), outwards, "lava")],
     )
     _aim(village.spaces, doorway=[moved(entrance, (0, 0, -1))], room=[inside], chest_lid=[moved(chest, (0, 1, 0))])
+
+
+def _house(village: Village, dice: random.Random, corner: Cell, name: str) -> None:
+    """Of nothing but nature's own blocks. Every other one is bare, so that only its shape speaks for it."""
+    fabric, height, furnished = _FABRICS[name], dice.randint(2, 4), dice.random() < 0.5
+    floor = Box(corner, moved(corner, (dice.randint(4, 10), 0, dice.randint(4, 10))))
+    village.blocks |= (blocks := house(floor, fabric, height, furnished=furnished))
+    _own(village, floor, height)
+    room, entrance = (
+        Box(moved(corner, (2, 0, 2)), moved(floor.high, (-2, 0, -2))),
+        moved(corner, ((floor.high[0] - corner[0]) // 2, 0, 0)),
+    )
+    village.chests += [cell for cell, block in blocks.items() if block == "chest"]
+    village.doors += [entrance] if furnished else []
+    village.doorsteps[name] = moved(entrance, (0, 0, -2))
+    shell = [cell for cell, block in blocks.items() if block == fabric and cell[1] >= corner[1]]
+    _aim(village.targets, **{f"{name}_house": shell}, house_floor=[moved(cell, (0, -1, 0)) for cell in room])
+    _aim(village.spaces, house_room=list(room))
+
+
+def _display(village: Village, dice: random.Random, corner: Cell) -> None:
+    """A stone wall with ore set in it, and nothing crafted near."""
+    wall = Box(corner, moved(corner, (dice.randint(4, 6), dice.randint(1, 2), 0)))
+    ores = dict(zip(dice.sample(list(wall), len(_ORES)), _ORES, strict=True))
+    village.blocks |= dict.fromkeys(wall, "stone") | ores
+    _own(village, wall, 0)
+    village.doorsteps["display"] = moved(corner, (2, 0, 2))
+    _aim(village.targets, display=list(ores))
 
 
 def _field(village: Village, dice: random.Random, corner: Cell) -> None:

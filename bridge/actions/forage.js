@@ -39,7 +39,12 @@ function forager(hands, { blocks, items, until, radius, skip }) {
       if (!hasRoomFor(bot, items[0])) throw new Failure('inventory_full', 'I have no room for more')
       const found = Object.values(await nearestAtHand(ground, blocks, hands.cuts.size ? radius / 2 : radius))
       const [nearest] = found.sort((a, b) => a.distance - b.distance)
-      if (!nearest || misses >= MOST_MISSES) throw new Failure('not_found', `I see no more ${blocks[0]} that I can get`)
+      if (!nearest || misses >= MOST_MISSES) {
+        // One drop may be a stack, and so enough.
+        await collect(hands, isWanted, { lightly: true })
+        if (hands.carried(items) >= until) break
+        throw new Failure('not_found', `I see no more ${blocks[0]} that I can get`)
+      }
       if (!((await reach(nearest.cell)) && (await hands.cut(nearest.cell)))) {
         ground.bar(nearest.cell, 2)
         misses++

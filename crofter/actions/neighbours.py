@@ -1,6 +1,9 @@
 """Where other people have built."""
 
 import asyncio
+from collections import Counter
+from collections.abc import Iterable
+from itertools import product
 
 from crofter.actions.action import Means
 from crofter.actions.places import OVERWORLD
@@ -9,15 +12,20 @@ from crofter.building.shapes import bounds
 from crofter.core.boxes import HIGHEST, LOWEST, Box, Cell, cell_of
 from crofter.game import nature
 from crofter.rails.features.recognising import LIVED_IN_WITHIN, Features
+from crofter.rails.shapes.finding import seen_from_above
 
 SITE_WITHIN = 40
 # What lies deeper is nobody's neighbour.
 BUILDS_DOWN_TO = 24
 _SECTION = 16
+# The land is searched for shapes in tiles, which overlap so that a hut lies whole in one of them.
+_TILE, _OVERLAP, _BELOW, _ABOVE = 60, 6, 16, 20
+# The game makes a thin wall or a ledge here and there, but none of so many blocks.
+_SURELY_BUILT = 48
 
 
 async def others_land(means: Means, middle: Cell) -> set[Box]:
-    """Every area, and whatever in sight was crafted or seen placed, to the nearest few blocks."""
+    """Every area, and whatever in sight was crafted, seen placed or plainly built, to the nearest few blocks."""
     x, y, z = middle
     radius = SITE_WITHIN + means.rules.base_clearance
     blocks = await means.body.ask("names_unless_known", kind="block", name="")
@@ -35,8 +43,35 @@ async def others_land(means: Means, middle: Cell) -> set[Box]:
     grounds = means.base.grounds(OVERWORLD)
     cells += [cell for cell in built if not (grounds and cell in grounds)]
     cells += means.placements.standing.within(OVERWORLD, Box.column(x, z, radius))
-    squares = {Box((x & ~3, LOWEST, z & ~3), (x | 3, HIGHEST, z | 3)) for x, _, z in cells}
-    return squares | {area.box for area in means.areas.all() if area.dimension == OVERWORLD}
+    cells += _surely_built(await _shaped(means, middle, radius))
+    return _squares(cells) | {area.box for area in means.areas.all() if area.dimension == OVERWORLD}
+
+
+async def odd_ground(means: Means, middle: Cell, radius: int) -> set[Box]:
+    """Wherever the rails would doubt the ground for its shape, though it may be too little to be anyone's home."""
+    return _squares(await _shaped(means, middle, radius))
+
+
+def _squares(cells: Iterable[Cell]) -> set[Box]:
+    return {Box((x & ~3, LOWEST, z & ~3), (x | 3, HIGHEST, z | 3)) for x, _, z in cells}
+
+
+async def _shaped(means: Means, middle: Cell, radius: int) -> dict[Cell, bool]:
+    """Each with whether it is part of a hut."""
+    (x, y, z), found = middle, dict[Cell, bool]()
+    for west, north in product(range(x - radius, x + radius, _TILE), range(z - radius, z + radius, _TILE)):
+        east, south = min(west + _TILE, x + radius), min(north + _TILE, z + radius)
+        tile = Box((west - _OVERLAP, y - _BELOW, north - _OVERLAP), (east + _OVERLAP, y + _ABOVE, south + _OVERLAP))
+        shaped = await asyncio.to_thread(seen_from_above, await site_of(means, middle, [tile]))
+        found |= {cell: is_hut or found.get(cell, False) for cell, is_hut in shaped.items()}
+    return found
+
+
+def _surely_built(shaped: dict[Cell, bool]) -> list[Cell]:
+    squares = Counter((x >> 3, z >> 3) for x, _, z in shaped)
+    steps = list(product((-1, 0, 1), repeat=2))
+    crowded = {(x, z) for x, z in squares if sum(squares[x + dx, z + dz] for dx, dz in steps) >= _SURELY_BUILT}
+    return [cell for cell, is_hut in shaped.items() if is_hut or (cell[0] >> 3, cell[2] >> 3) in crowded]
 
 
 async def _not_the_games(means: Means, cells: list[Cell]) -> list[Cell]:

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from crofter.actions.action import Action, Context, Coordinate
-from crofter.actions.neighbours import SITE_WITHIN, others_land
+from crofter.actions.neighbours import SITE_WITHIN, odd_ground, others_land
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork
 from crofter.actions.obtaining.obtain import OBTAINING
 from crofter.actions.places import HOME, OVERWORLD, known_places
@@ -78,7 +78,8 @@ class ClaimPlot(Action):
         if math.dist((await context.body.observe()).position, house) > PLOT_WITHIN:
             await _needs(context, Call("goto", at(house)))
         shunned: Shunned = [(plot.box, PATH_WIDTH + 1) for plot in means.base.plots.values()]
-        shunned += [(box, 2 * means.rules.build_margin + 2) for box in await others_land(means, house)]
+        others = await others_land(means, house) | await odd_ground(means, house, PLOT_WITHIN)
+        shunned += [(box, _elbow_room(context)) for box in others]
         land = await _land(context, house, PLOT_WITHIN)
         if plot := await asyncio.to_thread(best_plot, land, self.width, self.depth, house, shunned):
             return plot
@@ -108,6 +109,7 @@ async def _settle(context: Context, width: int, depth: int) -> None:
             return
         land = await _land(context, here, SITE_WITHIN)
         shunned = [*unreached, *((box, float(clearance)) for box in others)]
+        shunned += [(box, _elbow_room(context)) for box in await odd_ground(means, here, SITE_WITHIN)]
         chosen = await asyncio.to_thread(best_site, land, width, depth, here, shunned)
         seen_from.append(Box(here, here))
         behind = [*seen_from, *(box for box, _ in shunned)]
@@ -122,6 +124,10 @@ async def _settle(context: Context, width: int, depth: int) -> None:
             unreached.append((Box(to, to), 12))
             chosen = None
     raise Ended(Status.FAILED, "no_site", f"I found no flat, safe land {clearance} blocks clear of everyone else's")
+
+
+def _elbow_room(context: Context) -> int:
+    return 2 * context.means.rules.build_margin + 2
 
 
 def _is_anothers(context: Context, name: str) -> bool:

@@ -3,30 +3,35 @@
 from collections import Counter
 
 from crofter.actions.action import Means
-from crofter.building.shapes import bounds
+from crofter.building.shapes import bounds, size_of
 from crofter.core.boxes import Box, Cell, moved
 from crofter.core.values import Json, Position
 from crofter.game import nature
-from crofter.rails.handiwork import ENCLOSURE_HEIGHTS, WIDEST_ENCLOSURE
-from crofter.rails.site import UNSEEN, Block, Entity, Site
+from crofter.rails.handiwork import ENCLOSURE_HEIGHTS, SLICE_RADIUS, WIDEST_ENCLOSURE
+from crofter.rails.site import FIRST_LETTER, UNSEEN, Block, Entity, Scan, Site
 
 # Beyond the margin: as far as water runs, and from a root to the top of the tallest tree.
 SIDEWAYS, DOWNWARDS, UPWARDS = 8, 10, 32
-FIRST_LETTER = ord("0")
 
 
 async def survey(means: Means, at: Cell) -> Site | None:
     """None while the server has not sent that part of the world."""
-    margin, far = means.rules.build_margin, WIDEST_ENCLOSURE
-    side, lowest, highest = margin + SIDEWAYS, ENCLOSURE_HEIGHTS[0], ENCLOSURE_HEIGHTS[-1]
-    boxes = [
-        Box(moved(at, (-side, -margin - DOWNWARDS, -side)), moved(at, (side, margin + UPWARDS, side))),
-        Box(moved(at, (-far, lowest, 0)), moved(at, (far, highest, 0))),
-        Box(moved(at, (0, lowest, -far)), moved(at, (0, highest, far))),
-    ]
-    site = await site_of(means, at, boxes)
+    margin = means.rules.build_margin
+    site = await site_of(means, at, boxes_around(at, margin))
     corners = (moved(at, (dx, 0, dz)) for dx in (-margin, margin) for dz in (-margin, margin))
     return None if any(site.block(corner) is UNSEEN for corner in corners) else site
+
+
+def boxes_around(at: Cell, margin: int) -> list[Box]:
+    """All that is near, and two slices that reach to the far walls of a yard."""
+    side, lowest, highest = margin + SIDEWAYS, ENCLOSURE_HEIGHTS[0], ENCLOSURE_HEIGHTS[-1]
+    # A wall is known by the open space behind it.
+    far, thin = WIDEST_ENCLOSURE + 1, SLICE_RADIUS
+    return [
+        Box(moved(at, (-side, -margin - DOWNWARDS, -side)), moved(at, (side, margin + UPWARDS, side))),
+        Box(moved(at, (-far, lowest, -thin)), moved(at, (far, highest, thin))),
+        Box(moved(at, (-thin, lowest, -far)), moved(at, (thin, highest, far))),
+    ]
 
 
 async def site_of(means: Means, at: Cell, boxes: list[Box]) -> Site:
@@ -44,6 +49,8 @@ async def site_of(means: Means, at: Cell, boxes: list[Box]) -> Site:
         felling=holdings.felling.within(dimension, whole),
         kept=holdings.parts.within(dimension, Box(at, at)),
         placed=means.placements.standing.within(dimension, whole),
+        dug={cell for box in boxes for cell in holdings.dug.within(dimension, box)},
+        scans=view.scans,
         has_fallen_trees=dimension == "overworld" and nature.CAME_WITH_FALLEN_TREES in items,
     )
 
@@ -53,22 +60,22 @@ async def look_at(means: Means, box: Box) -> "View":
 
 
 class View:
-    """Each box comes as a text with a letter for each cell, which stands for an entry of the palette."""
-
     def __init__(self, boxes: list[Box], seen: Json) -> None:
-        self._texts: list[tuple[Box, str]] = list(zip(boxes, seen["boxes"], strict=True))
         self._palette = [Block(**entry) if entry else UNSEEN for entry in seen["palette"]]
+        self.scans = [Scan(box, text, self._palette) for box, text in zip(boxes, seen["boxes"], strict=True)]
+        # Unpacked once, since the rails ask for thousands of blocks.
+        self._texts = [(*scan.box.low, *size_of(scan.box), scan.text) for scan in self.scans]
 
     def census(self) -> Counter[str]:
         """How many blocks there are of each name."""
         counts = Counter[str]()
-        for letter, count in Counter("".join(text for _, text in self._texts)).items():
+        for letter, count in Counter("".join(scan.text for scan in self.scans)).items():
             counts[self._palette[ord(letter) - FIRST_LETTER].name] += count
         return counts
 
     def block(self, cell: Cell) -> Block:
-        for box, text in self._texts:
-            if cell in box:
-                (x, y, z), (_, top, end) = moved(cell, box.low, -1), moved(box.high, box.low, -1)
-                return self._palette[ord(text[(x * (end + 1) + z) * (top + 1) + y]) - FIRST_LETTER]
+        for west, bottom, north, wide, high, deep, text in self._texts:
+            x, y, z = cell[0] - west, cell[1] - bottom, cell[2] - north
+            if 0 <= x < wide and 0 <= y < high and 0 <= z < deep:
+                return self._palette[ord(text[(x * deep + z) * high + y]) - FIRST_LETTER]
         return UNSEEN

@@ -80,8 +80,24 @@ FALLEN_LENGTHS = {
     "poplar_log": range(2, 14),
 }
 """Poplars are given the widest range, as are the birches that ViaBackwards shows in their place."""
+ON_A_FALLEN_TREE = frozenset({"red_mushroom", "brown_mushroom"})
+BY_A_FALLEN_TREE = frozenset({"vine", "shelf_mushroom"})
+"""The game puts these on top of some fallen trees, and on the sides of others."""
 
 IN_FEATURES = frozenset({*DUNGEON, *MINESHAFT, *VEINS, BOULDER, CREAKING_HEART})
+
+SHAPELY = re.compile(
+    "|".join([*sorted(IN_FEATURES), _PLANTS, WILD_OR_FARMED.pattern, traits.SPIKE.pattern])
+    + r"|mangrove_roots|\w*amethyst_(cluster|bud)|(nether|warped)_wart_block|\w+_stem|shroomlight|chorus_\w+"
+)
+"""The game itself makes walls, roofs and posts of these, so such a shape says nothing."""
+FIRM_GROUND = re.compile(
+    "|".join(each.pattern for each in (traits.ROCK, traits.EARTH, traits.BEDDING, traits.SLIPPERY)) + "|obsidian"
+)
+DEEP_ORE = re.compile(r"deepslate_\w+_ore|(diamond|redstone)_ore|nether_\w+_ore")
+"""Never found above the level of the Overworld's sea."""
+GOLD_ORE = re.compile("gold_ore")
+"""Nor is this, but in badlands."""
 
 
 def occurs_naturally(name: str, dimension: str, biome: str = "") -> bool:

@@ -12,7 +12,7 @@ from crofter.rails.harm import judge_pitfall, judge_spills
 from crofter.rails.intents import Break, Doubt, Objection, Put, Refusal, Situation
 from crofter.rails.site import UNSEEN, Site
 from crofter.rails.spills import Spill, spills_of_break, spills_of_put
-from crofter.rails.trees import is_log
+from crofter.rails.trees import is_log, may_be_a_bench
 from crofter.store.escalations import Classification
 
 _NEARNESS = ("near_a_build", "inside_a_build")
@@ -81,6 +81,8 @@ def _block_concern(site: Site, handiwork: Handiwork, at: Cell) -> _Concern | Non
         return _Concern("part_of_a_build", f"that {name} looks like part of a build")
     if name in nature.FITTINGS:
         return _Concern("may_be_wanted", f"someone may want that {name}", "ambiguous")
+    if is_log(site, at) and may_be_a_bench(site, at):
+        return _Concern("may_be_wanted", f"that {name} may be a bench, and no fallen tree", "ambiguous")
     if is_log(site, at) and (borne := handiwork.near(sorted(handiwork.tree(at)), 1)):
         return _Concern("part_of_a_build", f"that tree carries someone's {handiwork.at(borne)}")
     return None

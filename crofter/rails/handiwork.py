@@ -6,11 +6,15 @@ from crofter.core.boxes import SIDEWAYS, UP, Box, Cell, moved
 from crofter.game import nature, traits
 from crofter.rails.features.mineshafts import is_in_a_mineshaft
 from crofter.rails.features.recognising import Features
+from crofter.rails.shapes.finding import Shapes
+from crofter.rails.shapes.grid import EAST, SOUTH
 from crofter.rails.site import UNSEEN, Site
 from crofter.rails.trees import fallen_tree, is_log, is_tree, joined_logs
 
 WIDEST_ENCLOSURE = 32
 ENCLOSURE_HEIGHTS = range(-2, 4)
+SLICE_RADIUS = 2
+"""Far out only a slice is surveyed, so many blocks to each side of a line: enough to tell a wall from a tree."""
 
 
 class Handiwork:
@@ -18,9 +22,22 @@ class Handiwork:
         self._site = site
         self._trees: dict[Cell, frozenset[Cell]] = {}
         self._features = Features(site)
+        self.shapes = Shapes(site)
 
     def at(self, cell: Cell) -> str | None:
-        """The name of what someone else has put there."""
+        """What someone else has made there: `torch`, `dirt wall`."""
+        return self.put_at(cell) or self._shaped_at(cell)
+
+    def _shaped_at(self, cell: Cell) -> str | None:
+        site, block = self._site, self._site.block(cell)
+        if not (block.solid or block.name == "powder_snow") or block.name == "bedrock" or site.is_own(cell):
+            return None
+        shape = self.shapes.at(cell)
+        # A dungeon's or a mineshaft's blocks are judged as such.
+        return None if not shape or self._features.land.looks_crafted(cell) else f"{block.name} {shape}"
+
+    def put_at(self, cell: Cell) -> str | None:
+        """The name of what someone else has put there, where the block itself shows it."""
         site, block = self._site, self._site.block(cell)
         if furnishing := self._features.land.furnishings.get(cell):
             is_loot = furnishing == nature.LOOT_CART and block.name == "rail" and self._features.is_wild(cell)
@@ -69,13 +86,22 @@ class Handiwork:
         return None
 
     def _is_wall(self, cell: Cell) -> bool:
-        # Far out only a thin slice is surveyed, in which a tree would show no leaves.
-        sliced = self._site.block(moved(cell, (1, 0, 1))) is UNSEEN
-        if sliced and is_log(self._site, cell):
-            return self._site.was_placed(cell)
-        if sliced and not self._site.was_placed(cell) and is_in_a_mineshaft(self._features.land, cell):
+        site = self._site
+        if self._stands_up(cell) and self._shaped_at(cell):
+            return True
+        # In a slice a tree may show no leaves.
+        sliced = any(site.block(moved(cell, way, SLICE_RADIUS + 1)) is UNSEEN for way in (EAST, SOUTH))
+        if sliced and is_log(site, cell):
+            return site.was_placed(cell)
+        if sliced and not site.was_placed(cell) and is_in_a_mineshaft(self._features.land, cell):
             return False
-        return bool(self.at(cell))
+        return bool(self.put_at(cell))
+
+    def _stands_up(self, cell: Cell) -> bool:
+        """Two blocks high, with a bare face."""
+        block = self._site.block
+        is_high = block(cell).solid and block(moved(cell, UP)).solid
+        return is_high and not all(block(moved(cell, side)).solid for side in SIDEWAYS)
 
 
 def _ray(start: Cell, side: Cell) -> Iterator[Cell]:

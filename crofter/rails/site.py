@@ -1,9 +1,10 @@
 """The surroundings of a block that is to be changed: all that the rails know of them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
-from crofter.core.boxes import Cell
+from crofter.core.boxes import Box, Cell
 from crofter.core.values import Position
 from crofter.game import nature, traits
 
@@ -29,6 +30,27 @@ class Block:
 
 
 UNSEEN = Block("unseen", solid=False)
+FIRST_LETTER = ord("0")
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A box of blocks as a text with a letter for each cell, which stands for an entry of the palette."""
+
+    box: Box
+    text: str
+    """y runs fastest, and then z."""
+    palette: Sequence[Block]
+
+    @classmethod
+    def of(cls, block: Callable[[Cell], Block], box: Box) -> Self:
+        """Good for shapes only: blocks of one name share the properties of one of them."""
+        xs, ys, zs = (range(low, high + 1) for low, high in zip(box.low, box.high, strict=True))
+        blocks = [block((x, y, z)) for x in xs for z in zs for y in ys]
+        kinds = [(each.name, each.solid, each.properties.get("waterlogged")) for each in blocks]
+        palette = dict(zip(kinds, blocks, strict=True))
+        letters = {kind: chr(FIRST_LETTER + at) for at, kind in enumerate(palette)}
+        return cls(box, "".join(map(letters.__getitem__, kinds)), [*palette.values()])
 
 
 @dataclass(frozen=True)
@@ -55,6 +77,10 @@ class Site:
     """What others were seen to place."""
     kept: Mapping[Cell, str] = field(default_factory=dict)
     """The names of its own finished builds."""
+    dug: Collection[Cell] = ()
+    """Where it has taken away ground."""
+    scans: Sequence[Scan] = ()
+    """The same blocks, a box at a time. Without them, shapes are found far more slowly."""
     has_fallen_trees: bool = False
     """Whether the game makes them at this version, in this dimension."""
 

@@ -53,6 +53,15 @@ def fallen_tree(site: Site, log: Cell) -> frozenset[Cell]:
     return next((tree for tree in trees if log in tree), frozenset())
 
 
+def may_be_a_bench(site: Site, log: Cell) -> bool:
+    """A bench in line with a stool has just the shape of a fallen tree. Only what grows on it tells them apart."""
+    logs = fallen_tree(site, log)
+    around = (site.block(moved(cell, step)).name for cell in logs for step in (UP, *SIDEWAYS))
+    on_top = (site.block(moved(cell, UP)).name for cell in logs)
+    is_overgrown = nature.ON_A_FALLEN_TREE.intersection(on_top) or nature.BY_A_FALLEN_TREE.intersection(around)
+    return bool(logs) and not is_overgrown and not site.is_being_felled(log)
+
+
 def _with_its_stump(site: Site, log: Cell) -> frozenset[Cell]:
     """For a log of a single straight trunk that lies on the ground."""
     block = site.block(log)

@@ -29,6 +29,8 @@ _ENDING = 400
 class Digest:
     path: Path
     thin: Thin
+    edition: int = 0
+    """Raised when `thin` comes to keep more, so that a digest that lacks it is made anew."""
     # It is refreshed in a thread, which must not save what it read of a file that has since been written anew.
     _lock: threading.Lock = field(default_factory=threading.Lock, compare=False)
 
@@ -59,14 +61,15 @@ class Digest:
     def _recall(self) -> tuple[list[Json], int]:
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
             saved = json.loads(self._file.read_bytes())
-            if saved["v"] == disk.FORMAT and saved["ending"] == self._ending(saved["offset"]):
+            is_current = saved["v"] == disk.FORMAT and saved.get("edition", 0) == self.edition
+            if is_current and saved["ending"] == self._ending(saved["offset"]):
                 return saved["records"], saved["offset"]
         return [], 0
 
     def _save(self, records: list[Json], offset: int) -> None:
         with contextlib.suppress(OSError):
             saved = {"v": disk.FORMAT, "offset": offset, "ending": self._ending(offset), "records": records}
-            disk.replace(self._file, json.dumps(saved).encode(), sync=False)
+            disk.replace(self._file, json.dumps(saved | {"edition": self.edition}).encode(), sync=False)
 
     def _ending(self, offset: int) -> str:
         with self.path.open("rb") as file:

@@ -13,9 +13,11 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.values import Event, Json
+from crofter.game import nature
 from crofter.store import backlog, lines
 from crofter.store.cells import Cells
 from crofter.store.digest import LONGEST_TAIL, Digest
+from crofter.store.hollows import Hollows
 from crofter.store.ledger_index import UNDO as UNDO
 from crofter.store.ledger_index import LedgerIndex
 
@@ -56,13 +58,15 @@ class Holdings:
     """The name of the build to which a block belongs."""
     placed_for: Cells = field(default_factory=Cells)
     """The player who asked for it."""
+    dug: Hollows = field(default_factory=Hollows)
+    """Where it took away the ground, so that it knows its own mines and cuttings from other people's."""
 
 
 class Ledger:
     def __init__(self, path: Path, clock: Clock) -> None:
         self.listeners = Listeners()
         """Hear each record, with its stage as the kind."""
-        self.digest = Digest(path, _held)
+        self.digest = Digest(path, _held, edition=1)
         self.index = LedgerIndex(path)
         self._path = path
         self._clock = clock
@@ -145,6 +149,9 @@ def _apply(holdings: Holdings, record: Json) -> None:
     for log in record.get("tree", ()):
         holdings.felling.put(dimension, cell_of(log), record["before"])
     holdings.felling.put(dimension, at, None)
+    was_ground = nature.FIRM_GROUND.fullmatch(record.get("before") or "") and not holdings.own.get(dimension, at)
+    if was_ground and record["stage"] == "done":
+        holdings.dug.add(dimension, at)
     is_built = record.get("item") and record.get("plan") and not record.get("scaffold")
     holdings.parts.put(dimension, at, UNFINISHED if is_built and not record["plan"].startswith(UNDO) else None)
     holdings.placed_for.put(dimension, at, record["who"] if record.get("item") and record.get("in_game") else None)

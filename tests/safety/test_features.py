@@ -53,7 +53,7 @@ RAIL = block("rail", shape="east_west")
 CART = Entity("chest_minecart", Position(1.5, 50, 0.5))
 WALL, POST = (4, 51, 0), (0, 50, 1)
 BENCH = box(HERE, (3, 64, 0), block("birch_log", axis="x"))
-FALLEN = BENCH | {(-3, 64, 0): "birch_log"}
+FALLEN = BENCH | {(-3, 64, 0): "birch_log", (2, 65, 0): "brown_mushroom"}
 CAVE = box((-12, 46, -12), (12, 55, 12), "cave_air")
 FRAME = Entity("item_frame", Position(-2.5, 51.5, -1.5))
 VEIN = box((-1, 44, -1), (1, 46, 1), "granite") | {(0, 45, 0): "raw_copper_block"}

@@ -4,13 +4,15 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.doubted import Country
+from benchmarks.land import MOST_DOUBTED, UNSEEN_HALVES
 from crofter.core.boxes import Box
 from crofter.game import nature, traits
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.site import UNSEEN, Block, Site
 from tests.home import NAME
 from tests.scene import Scene
-from tests.terrain.probe import real_world
+from tests.terrain.probe import real_world, square, survey
 
 
 async def test_real_trees_are_trees_and_real_ground_is_natural():
@@ -30,6 +32,20 @@ async def test_real_trees_are_trees_and_real_ground_is_natural():
     mistaken = Counter(handiwork.at(at) for at in names if at in inner)
     assert len(inner_logs) > 300
     assert set(mistaken) == {None}
+
+
+@pytest.mark.parametrize("name", UNSEEN_HALVES)
+def test_under_a_fiftieth_of_a_real_worlds_surface_is_doubted(name):
+    country = Country.read(real_world(name), UNSEEN_HALVES[name])
+    samples = country.samples(UNSEEN_HALVES[name], 400, seed=2, underground=False)
+    assert sum(map(country.is_doubted, samples)) < MOST_DOUBTED * len(samples)
+
+
+def test_the_same_measure_finds_the_igloo_and_nothing_on_the_practice_worlds_surface():
+    practice, near_spawn = Country(survey({"seed": 5}, chunks=square(-3, 3))), Box((-48, 0, -48), (47, 0, 47))
+    assert [at for at in practice.samples(near_spawn, 100, seed=1, underground=False) if practice.is_doubted(at)] == []
+    igloo = Box((704, 0, 512), (711, 0, 523))
+    assert Country.read(real_world("snow"), igloo).is_doubted((709, 68, 517))
 
 
 @pytest.mark.world(flat=False)

@@ -25,13 +25,14 @@ async function probe({ options, edits = [], chunks = [], aroundSpawn = false, li
   }
   for (const change of edits) await edit(terrain, change)
 
-  const found = { spawn: terrain.spawn, chunks: [], states: {}, lights: [] }
+  const found = { spawn: terrain.spawn, chunks: [], states: {}, solid: [], lights: [] }
   for (const [x, z] of aroundSpawn ? [[terrain.spawn.x >> 4, terrain.spawn.z >> 4]] : chunks) {
     const column = await terrain.load(x, z)
     const ids = new Uint16Array(384 * 256)
     for (let i = 0; i < ids.length; i++) ids[i] = column.sections[i >> 12].data.get(i & 4095)
     for (const id of new Set(ids)) {
       const block = Block.fromStateId(id, 0)
+      if (!found.states[id] && block.boundingBox === 'block') found.solid.push(id)
       found.states[id] = { ...block.getProperties(), name: block.name }
     }
     found.chunks.push({ x, z, ids: zlib.deflateSync(ids, { level: 1 }).toString('base64') })

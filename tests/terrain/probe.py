@@ -24,6 +24,7 @@ class Survey:
         self.spawn = tuple(found["spawn"][axis] for axis in "xyz")
         self.lights = found["lights"]
         self.states = {int(state): block for state, block in found["states"].items()}
+        self.solid = set(found["solid"])
         self.chunks = {
             (chunk["x"], chunk["z"]): array("H", zlib.decompress(base64.b64decode(chunk["ids"])))
             for chunk in found["chunks"]

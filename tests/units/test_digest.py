@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Origin, Rank
@@ -38,6 +39,20 @@ def test_a_store_that_is_opened_through_its_digest_is_the_one_that_was_written(t
         assert held(Ledger(tmp_path / "ledger.jsonl", clock)) == held(ledger)
         assert Chests(tmp_path / "chests.jsonl", clock).contents("overworld") == chests.contents("overworld")
     assert len(ledger.digest.read()) < 10 and len(chests.digest.read()) < 20
+
+
+def test_the_ledger_knows_where_it_dug_though_its_digest_is_from_before_it_kept_that(tmp_path):
+    path, cells = tmp_path / "ledger.jsonl", [(x, -17, -x) for x in range(-20, 20)]
+    ledger, scaffold = Ledger(path, Clock()), (0, 64, 0)
+    for at, before, item in [
+        *((at, "stone", None) for at in cells),
+        (scaffold, "air", "dirt"),
+        (scaffold, "dirt", None),
+    ]:
+        ledger.done(Edit("job", "overworld", at, before, item), at, before, item or "air")
+    digest.Digest(path, lambda _: []).read()
+    for _ in range(2):
+        assert sorted(Ledger(path, Clock()).holdings.dug.within("overworld", Box.around((0, 0, 0), 70))) == cells
 
 
 def test_a_digest_of_another_file_or_a_damaged_one_is_not_used(tmp_path):

@@ -89,7 +89,7 @@ def _borne_by(site: Site, at: Cell) -> str | None:
     """Something of another's that would fall off: a torch, a sign, or a frame, which hangs in the air beside it."""
     handiwork = Handiwork(site)
     for step in STEPS.values():
-        if name := handiwork.at(beside := moved(at, step)):
+        if name := handiwork.put_at(beside := moved(at, step)):
             block = site.block(beside)
             click = clicks_for(State.of(block.name, block.properties))[0]
             if name != block.name or (click.holds and moved(beside, STEPS[click.against]) == at):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from crofter.actions.action import Context, Means
-from crofter.actions.survey import FIRST_LETTER, survey
+from crofter.actions.survey import survey
 from crofter.actions.touching import out_of_sight
 from crofter.building.ground import Ground
 from crofter.building.limits import MOST_SURVEYED
@@ -18,7 +18,8 @@ from crofter.core.values import Ended, Json, Position, Status
 from crofter.game import nature, traits
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Intent, Put, Travel
-from crofter.rails.site import UNSEEN, Block, Site
+from crofter.rails.shapes.grid import Grid
+from crofter.rails.site import FIRST_LETTER, UNSEEN, Block, Scan, Site
 
 # Room for scaffolding, and to tell being outside from being shut in.
 _AROUND, _BELOW, _ABOVE = 8, 10, 8
@@ -74,6 +75,8 @@ def work_of_others(means: Means, ground: Ground, dimension: str, biome: str) -> 
         own=holdings.own.within(dimension, box),
         felling=holdings.felling.within(dimension, box),
         placed=means.placements.standing.within(dimension, box),
+        dug=[*holdings.dug.within(dimension, box)],
+        scans=[_scan_of(ground, blocks)],
     )
     plain = {
         state
@@ -83,7 +86,15 @@ def work_of_others(means: Means, ground: Ground, dimension: str, biome: str) -> 
     }
     handiwork = Handiwork(site)
     doubtful = (cell for cell, state in ground.blocks.items() if state not in plain or cell in site.placed)
-    return {cell: name for cell in doubtful if (name := handiwork.at(cell))}
+    return {cell: name for cell in (*doubtful, *handiwork.shapes.cells()) if (name := handiwork.at(cell))}
+
+
+def _scan_of(ground: Ground, blocks: Mapping[State, Block]) -> Scan:
+    letters, grid = {state: chr(FIRST_LETTER + at) for at, state in enumerate(blocks)}, Grid(ground.box)
+    text = [letters[AIR]] * math.prod(size_of(ground.box))
+    for cell, state in ground.blocks.items():
+        text[grid.index(cell)] = letters[state]
+    return Scan(ground.box, "".join(text), [*blocks.values()])
 
 
 async def intents_for(

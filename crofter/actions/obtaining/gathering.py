@@ -16,6 +16,7 @@ from crofter.core.values import Effect, Json, Outcome, Position, Status
 from crofter.game.husbandry import RIPE_AT
 from crofter.game.sources import Source
 from crofter.rails.intents import Animal, Break, Intent, Kill, Objection, Travel
+from crofter.rails.shapes.finding import Shapes
 from crofter.rails.trees import joined_logs
 
 SIGHT = 64
@@ -124,6 +125,9 @@ class Gatherer:
         outcome = await self.field.work("forage", until=until, **args)
         for at, objection in self.field.vetoed.items():
             self.doubted.setdefault(source, (at, objection))
+            # The whole of a house, so that it does not try each block of the roof in turn.
+            if at not in self.skipped and (site := await survey(self.field.context.means, at)):
+                self.skipped.update(Shapes(site).cells())
             self.skipped.add(at)
         return outcome
 
