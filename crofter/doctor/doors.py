@@ -41,10 +41,14 @@ async def check_telegram(settings: Settings) -> Finding:
 
     try:
         async with connect(access) as client:
-            name = (await client.get_me()).username
+            me, deaf_in = await client.get_me(), []
             for chat in access.listed:
                 try:
                     await client.get_chat(chat)
+                    # Under privacy mode Telegram passes a mention on only to a group's administrators.
+                    if chat < 0 and not me.can_read_all_group_messages:
+                        member = await client.get_chat_member(chat, me.id)
+                        deaf_in += [str(chat)] * (member.status != member.ADMINISTRATOR)
                 except ChatMigrated as error:
                     remedy = "put that in its place in TELEGRAM_OPERATOR_CHAT_ID"
                     return Finding("telegram", "warning", f"The group {chat} is now {error.new_chat_id}", remedy)
@@ -56,11 +60,15 @@ async def check_telegram(settings: Settings) -> Finding:
         return Finding.of("telegram", error, "")
     if not access.listed:
         remedy = "send the running bot /start, and put the id that it tells you in TELEGRAM_OPERATOR_CHAT_ID"
-        return Finding("telegram", "warning", f"@{name} answers, but no chat is listed", remedy)
+        return Finding("telegram", "warning", f"@{me.username} answers, but no chat is listed", remedy)
     if not access.users:
         remedy = "put your user id in TELEGRAM_OPERATOR_USER_ID"
         return Finding("telegram", "warning", "Only groups are listed, so nobody in them is obeyed", remedy)
-    return Finding("telegram", "ok", f"@{name} answers, and knows each listed chat")
+    if deaf_in:
+        detail = f"Privacy mode is on, so mentions in the group {' and '.join(deaf_in)} do not reach the bot"
+        remedy = "turn Group Privacy off with /setprivacy at @BotFather and add the bot again, or make it an admin"
+        return Finding("telegram", "warning", detail, remedy)
+    return Finding("telegram", "ok", f"@{me.username} answers, and knows each listed chat")
 
 
 def _check_api(home: Home, settings: Settings) -> Finding:

@@ -34,15 +34,17 @@ class Verb:
     """Whether it needs a running bot. The others work from the files alone."""
     reads: bool
     """Whether it only looks. Every other verb is journaled with who used it."""
+    confirm: bool
+    """Whether an agent needs a person's yes for it, by its tool or through a shell."""
 
 
 VERBS: dict[str, Verb] = {}
 
 
-def verb(*, live: bool, reads: bool = False) -> Callable[[Work], Work]:
+def verb(*, live: bool, reads: bool = False, confirm: bool = False) -> Callable[[Work], Work]:
     def register(work: Work) -> Work:
         checked = validate_call(work, config=ConfigDict(arbitrary_types_allowed=True, defer_build=True))  # type: ignore[call-overload]
-        VERBS[work.__name__] = Verb(checked, live, reads)
+        VERBS[work.__name__] = Verb(checked, live, reads, confirm)
         return work
 
     return register

@@ -46,8 +46,8 @@ class Diary:
         text = self._written(day)
         return text if not text or CLOSING in text else f"{text}{await self._closing(day)}\n"
 
-    async def summary(self, day: datetime.date) -> str:
-        """The account of the whole day, as a Markdown list."""
+    async def summary(self, day: datetime.date, *, with_open_matters: bool = True) -> str:
+        """The account of the whole day, as a Markdown list. Open matters may quote a whisper."""
         tally = await asyncio.to_thread(Day.of, self._journal.of(day))
         phrase = self._prompts.phrase
         lost = [
@@ -64,7 +64,7 @@ class Diary:
             "met": tally.met,
         }
         told = [phrase(f"diary.day.{key}", list=self._listed(items, ", ")) for key, items in parts.items() if items]
-        if still_open := [line for source in self.open_matters for line in source()]:
+        if with_open_matters and (still_open := [line for source in self.open_matters for line in source()]):
             told.append(phrase("diary.day.open", list="\n  - " + self._listed(still_open, "\n  - ")))
         return "\n".join(f"- {line}" for line in told or [phrase("diary.day.nothing")])
 

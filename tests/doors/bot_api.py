@@ -37,6 +37,7 @@ class Sent:
     entities: list
     buttons: dict
     photo: bytes | None = None
+    topic: int | None = None
 
     @property
     def links(self):
@@ -60,6 +61,10 @@ class BotApi:
     migrated: dict = field(default_factory=dict)
     flood_waits: dict = field(default_factory=dict)
     """For a chat, the time before which Telegram takes nothing."""
+    topics: set = field(default_factory=set)
+    """The open ones. A message with any other thread's id is refused."""
+    privacy: bool = True
+    admin_in: set = field(default_factory=set)
     polling: asyncio.Future | None = None
 
     async def __aenter__(self):
@@ -84,14 +89,19 @@ class BotApi:
     def write(self, user, text, *, chat=None, age=0, kind="message", **more):
         self.chats.add(chat := chat or user)
         message = {**self._message(next(self._numbers), chat, text), "from": _person(user), **more}
-        self._update({kind: {**message, "date": int(time.time() - age)}})
+        is_ours = text.startswith("/") or more.get("reply_to_message", {}).get("from") == ME
+        if chat > 0 or is_ours or not self.privacy or chat in self.admin_in:
+            self._update({kind: {**message, "date": int(time.time() - age)}})
 
     def tap(self, user, message, label, *, age=0):
         """Returns the id under which the bot's answer will stand in `answers`."""
         query = str(next(self._numbers))
         self._queries[query] = time.time() - age
         tapped = {"id": query, "from": _person(user), "chat_instance": "1", "data": message.buttons[label]}
-        self._update({"callback_query": {**tapped, "message": self._message(message.id, message.chat, message.text)}})
+        under = self._message(message.id, message.chat, message.text) | (
+            in_topic(message.topic) if message.topic else {}
+        )
+        self._update({"callback_query": {**tapped, "message": under}})
         return query
 
     async def reads(self, chat, text):
@@ -140,7 +150,19 @@ class BotApi:
             return web.json_response(refusal.body, status=refusal.body["error_code"])
 
     async def _getMe(self, _):
-        return ME
+        return {**ME, "can_read_all_group_messages": not self.privacy}
+
+    async def _getChatMember(self, form):
+        if self._chat(form) not in self.admin_in:
+            return {"status": "member", "user": ME}
+        rights = "be_edited manage_chat delete_messages manage_video_chats restrict_members promote_members change_info"
+        rights += " invite_users post_stories edit_stories delete_stories"
+        return {
+            "status": "administrator",
+            "user": ME,
+            "is_anonymous": False,
+            **{f"can_{e}": False for e in rights.split()},
+        }
 
     async def _deleteWebhook(self, _):
         return True
@@ -216,12 +238,18 @@ class BotApi:
             raise Refusal(403, "Forbidden: bot was blocked by the user")
         if any(entity["offset"] + entity["length"] > units(text) for entity in entities):
             raise Refusal(400, "Bad Request: entity ends after the end of the text")
+        if (topic := int(form.get("message_thread_id", 0)) or None) and topic not in self.topics:
+            raise Refusal(400, "Bad Request: message thread not found")
         times = [each.at for each in self.sent if each.chat == chat]
         limits = [*(at + 1 for at in times[-1:]), *(at + 60 for at in times[-20:-19] if chat < 0)]
         if (wait := max([self.flood_waits.get(chat, 0), *limits]) - now) > 0:
             raise Refusal(429, f"Too Many Requests: retry after {math.ceil(wait)}", retry_after=math.ceil(wait))
-        self.sent.append(Sent(next(self._numbers), chat, text, now, entities[:100], _buttons(form), photo))
+        self.sent.append(Sent(next(self._numbers), chat, text, now, entities[:100], _buttons(form), photo, topic))
         return self._message(self.sent[-1].id, chat, text)
+
+
+def in_topic(topic):
+    return {"message_thread_id": topic, "is_topic_message": True}
 
 
 def _buttons(form):

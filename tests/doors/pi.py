@@ -13,7 +13,8 @@ from tests.scene import eventually
 
 
 class Pi:
-    def __init__(self, home, model, folder):
+    def __init__(self, home, model, folder, *flags):
+        self._flags = flags
         self.events = []
         self.says_yes = False
         self._home, self._model, self._folder = home, model, folder
@@ -28,7 +29,7 @@ class Pi:
         (self._folder / "models.json").write_text(json.dumps(models))
         self._process = await asyncio.create_subprocess_exec(
             *(node_binary(), program, "--mode", "rpc", "--no-session", "--approve"),
-            *("--provider", "scripted", "--model", "scripted"),
+            *("--provider", "scripted", "--model", "scripted", *self._flags),
             cwd=self._home.root,
             env={**self._home.environment, "PI_OFFLINE": "1", "PI_CODING_AGENT_DIR": str(self._folder)},
             stdin=asyncio.subprocess.PIPE,

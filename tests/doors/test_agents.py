@@ -3,12 +3,14 @@
 import base64
 import json
 import re
+from types import SimpleNamespace
 
 from mcp import Client, StdioServerParameters, types
 
 from tests.doors.held import DIGGING, GAINS_DIRT, INJECTION, acts, ask_for_a_diamond
 from tests.doors.pi import Pi, StreamingModel
 from tests.home import CHECKOUT, BotHome
+from tests.listening import listening
 from tests.scene import eventually
 
 
@@ -75,6 +77,13 @@ async def test_pi_greets_acts_asks_and_writes_a_skill(world, bot, alex, tmp_path
             assert bot.git("status", "--porcelain") == ""
             pi.send(type="prompt", message="/diary")
             await pi.shows("diamond to Alex")
+            async with listening() as proxy:
+                behind_proxy = {**bot.environment, "HTTP_PROXY": proxy.url, "NODE_USE_ENV_PROXY": "1"}
+                async with Pi(
+                    SimpleNamespace(root=bot.root, environment=behind_proxy), model, tmp_path / "pi"
+                ) as other:
+                    await other.shows("health 20")
+                assert not proxy.heard
             await pi.calls("mc_disconnect")
             await world.sees_leave("Crofter")
             await bot.stop()
@@ -85,6 +94,37 @@ async def test_pi_greets_acts_asks_and_writes_a_skill(world, bot, alex, tmp_path
             assert "gather-sand" in await pi.shows("0 pending escalations since last session, and 1 from before")
             pi.send(type="prompt", message="/escalations deny 2")
             await pi.shows("Escalation 2 denied")
+
+
+ASKED = [
+    *("escalations approve 1", "escalations deny 1", "escalations sanction 1", "areas remove 1", "schematics remove x"),
+    *("skills approve x", "skills reject x", "skills retire x", "skills rollback x", "memory forget Alex"),
+    *("memory correct 1 x", "skills --home . 'retire' x", "skills \\\n  rollback x", "call retire_skill $(cat x)"),
+]
+
+
+async def test_pis_own_tools_ask_before_all_that_needs_a_yes_in_either_shell(home, tmp_path):
+    async with StreamingModel() as model:
+        tools = "bash,powershell,read,write,edit,grep"
+        async with Pi(home, model, tmp_path / "pi", "--tools", tools) as pi:
+
+            async def is_stopped(tool, **arguments):
+                return "did not allow" in await pi.calls(tool, **arguments)
+
+            for words in ASKED:
+                for shell in ("bash", "powershell"):
+                    assert await is_stopped(shell, command=f"crofter {words}"), (shell, words)
+            assert await is_stopped("powershell", command=r"Set-Content .\State\budget.json ''")
+            for path in (r"state\x\areas.jsonl", r"C:\bot\.pi\settings.json", "@state/x", "RULES.YAML", ".git/config"):
+                assert await is_stopped("write", path=path, content=""), path
+            assert await is_stopped("grep", pattern="KEY", glob=".env")
+            assert not await is_stopped("bash", command="echo crofter skills show retired-farmer")
+            assert not await is_stopped("write", path="skills/real-estate/skill.py", content="")
+
+        # With no list to go by, whatever reaches the bot may be a decision.
+        home.write("state/program.json", json.dumps({"command": [str(tmp_path / "missing")]}))
+        async with Pi(home, model, tmp_path / "pi") as pi:
+            assert "did not allow" in await pi.calls("bash", command="crofter skills retire x")
 
 
 def client_of(home, *flags, **options):

@@ -114,6 +114,14 @@ async def test_commands_that_come_at_once_are_all_answered_and_a_remedy_can_be_f
     assert "run `crofter look --install`" in told
 
 
+def test_a_chat_whose_bag_overflows_is_told_so_once(home):
+    office = office_of(home)
+    for number in range(2 * MOST_WAITING + 5):
+        office.send(1, Letter(str(number)))
+    first, *rest = emptied(office.bag, 1)
+    assert "the oldest went" in first.text and all(each.text.isdigit() for each in rest)
+
+
 def test_troubles_are_told_once_even_over_a_restart(home):
     for _restart in range(2):
         office = office_of(home)
@@ -127,7 +135,9 @@ def test_troubles_are_told_once_even_over_a_restart(home):
         journal.note("stopped", reason="banned", problem="The bot is banned.")
         journal.note("sign_in", page="https://example.com/link", code="ABCD1234")
         journal.note("tell_operator", topic="narration", text="I finished the house.")
+        journal.note("tell_operator", topic="jobs", text="Alex's goto 377 64 -291 was lost.")
     told = [letter.text for letter in emptied(bag, 1)]
-    wanted = ["ABCD1234", "was lost", "is back", "elsewhere.example", "banned", "the house"]
-    assert [words in text for words, text in zip(wanted, told, strict=True)] == [True] * 6
-    assert "ABCD1234" not in str(emptied(bag, -2))
+    wanted = ["ABCD1234", "was lost", "is back", "elsewhere.example", "banned", "the house", "377"]
+    assert [words in text for words, text in zip(wanted, told, strict=True)] == [True] * 7
+    in_the_group = str(emptied(bag, -2))
+    assert [words in in_the_group for words in ("ABCD1234", "goto 377", "the house")] == [False, False, True]

@@ -14,7 +14,7 @@ from dotenv import dotenv_values
 from crofter.core.settings import Settings
 from crofter.doctor.doors import check_telegram
 from crofter.store import lines
-from tests.doors.bot_api import TOKEN, BotApi
+from tests.doors.bot_api import TOKEN, BotApi, in_topic
 from tests.doors.held import DIGGING, GAINS_DIRT, INJECTION, acts, ask_for_a_diamond
 from tests.model import calls
 from tests.scene import eventually
@@ -142,7 +142,8 @@ async def test_pushes_outlast_an_outage_a_kill_and_telegrams_refusals(world, hom
     await api.reads(SECOND, "Held because: Asked during the outage")
     await api.reads(SECOND, "Line 199")
     assert "".join(each.text for each in api.sent if each.chat == SECOND).count("🌾") == 200
-    assert (await api.reads(OWNER, f"{yesterday:%A} {yesterday}")).photo
+    digests = [await api.reads(chat, f"{yesterday:%A} {yesterday}") for chat in (OWNER, SUPERGROUP)]
+    assert [(bool(each.photo), "the outage" in each.text) for each in digests] == [(True, True), (True, False)]
     assert sum("Too Many Requests: retry after 3" in each for each in api.refusals) == 1
 
     async with telegram.Bot(TOKEN, f"{api.url}/bot") as second_poller:
@@ -182,3 +183,41 @@ async def test_init_finds_the_owners_chat_and_doctor_checks_it(home, api, tmp_pa
     assert "failed: Telegram will not deliver to chat 99" in await verdict(TELEGRAM_OPERATOR_CHAT_ID="99")
     assert "failed: TELEGRAM_OPERATOR_CHAT_ID takes numbers" in await verdict(TELEGRAM_OPERATOR_CHAT_ID="@me")
     assert "warning: Only groups" in await verdict(TELEGRAM_OPERATOR_CHAT_ID=str(GROUP))
+
+    with_group = Settings.model_validate(api.settings(OWNER, GROUP))
+    finding = await check_telegram(with_group)
+    assert (finding.status, "Privacy mode" in finding.detail, "/setprivacy" in finding.remedy) == (
+        "warning",
+        True,
+        True,
+    )
+    for api.privacy, api.admin_in in ((True, {GROUP}), (False, set())):
+        assert (await check_telegram(with_group)).status == "ok"
+
+
+async def test_answers_stay_in_their_topic_and_a_whisper_is_pushed_to_no_group(world, home, model, api):
+    # A group takes a message every three seconds, so there are several.
+    forum, chained, closed, masked = groups = -1001, -1002, -1003, -1004
+    api.chats |= set(groups)
+    api.privacy, api.topics = False, {7, 8}
+    home.use_world(world)
+    await home.start(NARRATION="off", **api.settings(OWNER, *groups))
+    model.on("how is the croft", "Quiet.")
+    api.write(OWNER, "@crofter_test_bot how is the croft?", chat=forum, **in_topic(7))
+    api.write(OWNER, "/status", chat=chained, message_thread_id=41)
+    api.write(OWNER, "/status", chat=closed, **in_topic(9))
+    api.write(MEMBER, "/leave", chat=masked, sender_chat={"id": masked, "type": "supergroup"}, **in_topic(8))
+    assert (await api.reads(forum, "Quiet.")).topic == 7
+    assert [(await api.reads(chat, "Crofter on")).topic for chat in (chained, closed)] == [None, None]
+    assert (await api.reads(masked, "write as yourself")).topic == 8
+    assert sum("thread not found" in each for each in api.refusals) == 1
+
+    alex = await world.add_player("Alex", at=(4, 64, 0))
+    await home.sees("Alex")
+    await alex.whisper("Crofter", '!escalate reason="dig out my vault"')
+    await api.reads(OWNER, "my vault")
+    assert not (await api.reads(forum, "Escalation 1")).buttons
+    assert not [each for each in api.sent if each.chat < 0 and ("vault" in each.text or "Alex asked" in each.text)]
+    api.write(OWNER, "/escalations", chat=forum, **in_topic(8))
+    api.tap(OWNER, await api.reads(forum, "my vault"), "Deny")
+    assert (await api.reads(forum, "denied by")).topic == 8

@@ -1,7 +1,5 @@
 """The real program on a machine whose shell was set up for other work. Every proxy is a server of the test's own."""
 
-import asyncio
-import contextlib
 import logging
 import os
 import random
@@ -24,6 +22,7 @@ from crofter.mind.catalog import list_models
 from tests.doors.bot_api import TOKEN, BotApi
 from tests.doors.held import DIGGING, GAINS_DIRT
 from tests.home import NAME
+from tests.listening import listening
 from tests.mind.parts import model_at
 from tests.scene import eventually
 
@@ -31,22 +30,6 @@ SECRET = "377 64 -291"
 KEY = "key-that-no-proxy-may-see"
 # Harsher than Latin-1, which few machines have installed: file names and arguments must be ASCII too.
 OLD_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": "latin-1"}
-
-
-@contextlib.asynccontextmanager
-async def listening():
-    """Keeps whatever it is sent, passes nothing on, and refuses it."""
-    heard = bytearray()
-
-    async def refuse(reader, writer):
-        with contextlib.suppress(TimeoutError, ConnectionError):
-            while chunk := await asyncio.wait_for(reader.read(2**20), 0.3):
-                heard.extend(chunk)
-        writer.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
-        writer.close()
-
-    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as server:
-        yield SimpleNamespace(url=f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}", heard=heard)
 
 
 @pytest.fixture

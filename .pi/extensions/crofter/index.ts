@@ -31,7 +31,7 @@ export default async function crofter(pi: ExtensionAPI): Promise<void> {
     hasTools = true
   }
 
-  guardOwnTools(pi)
+  guardOwnTools(pi, bot)
   registerCommands(pi, bot)
   await offerTools().catch(() => {})
 

@@ -1,9 +1,11 @@
 """The list of tools: one for each action of the registry, and one for each verb that an agent may use."""
 
 import inspect
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import click
 from pydantic import create_model
 
 from crofter.actions.registry import Registry, parameters, summary
@@ -27,8 +29,8 @@ _OF_VERBS = (
     ("ask", "ask", "Talk to the bot's own mind, off the game."),
     ("heard", "heard", "The last lines of the game's chat."),
     ("escalations", "escalations", "The requests that wait for the operator."),
-    ("decide", "decide", "Approve or deny an escalation; approving carries out the held job." + _ASKS),
-    ("sanction", "sanction", "Have the bot make a skill of an escalation." + _ASKS),
+    ("decide", "decide", "Approve or deny an escalation; approving carries out the held job."),
+    ("sanction", "sanction", "Have the bot make a skill of an escalation."),
     ("areas", "areas", "The areas that the bot leaves alone."),
     ("diary", "diary", "The diary of today, or of a date."),
     ("budget", "budget", "What the bot's model has cost."),
@@ -43,8 +45,8 @@ _OF_VERBS = (
     ("rehearse_skill", "rehearse_skill", "Run a skill in a practice world, where mistakes cost nothing."),
     ("submit_skill", "submit_skill", "Move the uncommitted skills/NAME/ to the branch skill/NAME, for review."),
     ("try_skill", "try_skill", "Run a skill's newest version once, on the server."),
-    ("approve_skill", "approve_skill", "Merge a candidate skill." + _ASKS),
-    ("reject_skill", "reject_skill", "Turn a candidate skill down." + _ASKS),
+    ("approve_skill", "approve_skill", "Merge a candidate skill."),
+    ("reject_skill", "reject_skill", "Turn a candidate skill down."),
 )
 _ACTION_NAMES = {"say": "chat"}
 
@@ -60,7 +62,7 @@ class Tool:
 
     @property
     def needs_a_yes(self) -> bool:
-        return self.description.endswith(_ASKS)
+        return VERBS[self.verb].confirm
 
     def to_json(self) -> Json:
         return {"name": self.name, "description": self.description, "schema": self.schema, "read_only": self.read_only}
@@ -75,8 +77,18 @@ def all_tools(registry: Registry) -> dict[str, Tool]:
     # Where an action and a verb share a name, the verb's is the one that gives a picture.
     for name, verb, description in _OF_VERBS:
         if verb in VERBS:
+            description += _ASKS * VERBS[verb].confirm
             tools.append(Tool(PREFIX + name, description, _schema(verb), VERBS[verb].reads, verb))
     return {tool.name: tool for tool in tools}
+
+
+def commands_for(verbs: set[str], group: click.Group) -> Iterator[list[str]]:
+    """The words of each command whose code names one of the verbs, so that no second list can fall behind."""
+    for name, command in group.commands.items():
+        if command.callback and verbs.intersection(inspect.unwrap(command.callback).__code__.co_consts):
+            yield [name]
+        elif isinstance(command, click.Group):
+            yield from ([name, *words] for words in commands_for(verbs, command))
 
 
 def _schema(verb: str) -> Json:

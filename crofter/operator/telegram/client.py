@@ -48,6 +48,11 @@ def explain_unreachable_chat(chat: int, error: TelegramError) -> str:
     )
 
 
+def topic_of(message: telegram.MaybeInaccessibleMessage) -> int | None:
+    """A chain of replies has a thread's id too, but Telegram sends nothing to that."""
+    return message.message_thread_id if isinstance(message, telegram.Message) and message.is_topic_message else None
+
+
 def seconds_asked(error: RetryAfter) -> float:
     # The library warns that this number will become a timedelta; either will do.
     with warnings.catch_warnings(action="ignore"):

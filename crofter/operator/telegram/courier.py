@@ -4,6 +4,7 @@ import base64
 import contextlib
 import logging
 from dataclasses import replace
+from typing import Any
 
 import telegram
 from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
@@ -32,6 +33,7 @@ class Courier:
         while True:
             news.clear()
             if not (letter := bag.next_for(self._chat)):
+                self._office.mended(f"full {self._chat}")
                 await news.wait()
             elif (pause := await self._try(letter)) is not None:
                 failures = 0
@@ -53,11 +55,17 @@ class Courier:
             office.follow_group(chat, error.new_chat_id)
             return PAUSE_SECONDS
         except (Forbidden, BadRequest) as error:
-            if isinstance(error, Forbidden) or any(words in error.message.lower() for words in ("chat ", "rights")):
+            said = error.message.lower()
+            if letter.topic and ("thread" in said or "topic" in said):
+                # The topic was closed or deleted meanwhile.
+                office.bag.post(self._chat, replace(letter, topic=None))
+                office.bag.done(letter)
+                return PAUSE_SECONDS
+            if isinstance(error, Forbidden) or any(words in said for words in ("chat ", "chat_", "rights", "topic")):
                 office.complain(str(chat), explain_unreachable_chat(chat, error))
                 return None
             # No retry would mend this one, and it must not hold up the rest.
-            logging.getLogger(__name__).warning("Telegram refused a message (%s): %.200s", error.message, letter.text)
+            logging.getLogger(__name__).warning("Telegram refused a message (%s).", error.message)
             if letter.png and letter.text:
                 office.bag.post(self._chat, replace(letter, png=None))
         except TelegramError:
@@ -70,10 +78,9 @@ class Courier:
         code = [telegram.MessageEntity("code", *span) for span in inert_spans(letter.text, letter.tappable)]
         keys = [telegram.InlineKeyboardButton(label, callback_data=data) for label, data in letter.buttons]
         markup = telegram.InlineKeyboardMarkup([keys[:2], keys[2:]] if keys[2:] else [keys]) if keys else None
+        rest: dict[str, Any] = {"reply_markup": markup, "message_thread_id": letter.topic}
         if letter.png:
             png = base64.b64decode(letter.png)
-            await self._client.send_photo(chat, png, letter.text, caption_entities=code, reply_markup=markup)
+            await self._client.send_photo(chat, png, letter.text, caption_entities=code, **rest)
         else:
-            await self._client.send_message(
-                chat, letter.text, entities=code, reply_markup=markup, disable_web_page_preview=True
-            )
+            await self._client.send_message(chat, letter.text, entities=code, disable_web_page_preview=True, **rest)

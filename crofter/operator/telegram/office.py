@@ -44,15 +44,23 @@ class Office:
 
     def send(self, chat: int, letter: Letter) -> None:
         """`chat` is its present id. The bag knows it by the listed one."""
-        if listed := self._as_listed(chat):
-            self.bag.post(listed, replace(letter, text=self.operator.bot.secrets.hide(printable(letter.text))))
+        if not (listed := self._as_listed(chat)):
+            return
+        if self.bag.post(listed, replace(letter, text=self.operator.bot.secrets.hide(printable(letter.text)))):
+            lost = f"Too many messages waited for the Telegram chat {chat}, so the oldest went; the journal has them."
+            if self.complain(f"full {listed}", lost):
+                self.bag.post(listed, Letter(lost, urgent=True))
 
-    def reply(self, chat: int, letter: Letter | str) -> None:
-        self.send(chat, Letter(letter, urgent=True) if isinstance(letter, str) else replace(letter, urgent=True))
+    def reply(self, reply_to: str, letter: Letter | str) -> None:
+        """`reply_to` is the chat's id, and after a slash that of any topic."""
+        chat, _, topic = reply_to.partition("/")
+        letter = Letter(letter) if isinstance(letter, str) else letter
+        self.send(int(chat), replace(letter, urgent=True, topic=int(topic) if topic else None))
 
-    def push(self, letter: Letter) -> None:
+    def push(self, letter: Letter, in_groups: Letter | None = None) -> None:
+        """A group may have players in it, so what is not for them has a stand-in there."""
         for chat in self.access.chats:
-            self.send(chat, letter)
+            self.send(chat, in_groups if in_groups and chat < 0 else letter)
 
     def try_again(self) -> None:
         for chat in self.access.listed:

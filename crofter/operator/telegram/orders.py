@@ -25,7 +25,7 @@ class Orders:
         self._actor = actor
 
     def reply(self, letter: Letter | str) -> None:
-        self._office.reply(int(self._actor.reply_to), letter)
+        self._office.reply(self._actor.reply_to, letter)
 
     async def talk(self, text: str) -> None:
         # The mind's lines come by way of the journal, so that those which follow a long job come too.

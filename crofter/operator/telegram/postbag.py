@@ -13,7 +13,7 @@ from crofter.store.disk import CannotWrite
 from crofter.store.table import Table
 
 MOST_WAITING = 200
-"""For each chat. Beyond it the oldest goes, and one with buttons last of all."""
+"""For each chat. Beyond it the oldest push goes, then answers, and one with buttons last of all."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Letter:
     """In base64."""
     urgent: bool = False
     """Whether someone waits for it, so that it passes the rest."""
+    topic: int | None = None
+    """The forum topic in which it answers."""
     chat: int = 0
     id: str = ""
 
@@ -53,12 +55,15 @@ class Postbag:
         self.news: defaultdict[int, asyncio.Event] = defaultdict(asyncio.Event)
         """For each chat, set when there is reason to try it now."""
 
-    def post(self, chat: int, letter: Letter) -> None:
+    def post(self, chat: int, letter: Letter) -> bool:
+        """Returns whether an older one had to go."""
         for part in letter.parts():
             self.table.note(replace(part, chat=chat, id=secrets.token_hex(6)))
+        is_full = len(self._for(chat)) > MOST_WAITING
         while len(theirs := self._for(chat)) > MOST_WAITING:
-            self.done(min(theirs, key=lambda each: bool(each.buttons)))
+            self.done(min(theirs, key=lambda each: (bool(each.buttons), each.urgent)))
         self.news[chat].set()
+        return is_full
 
     def next_for(self, chat: int) -> Letter | None:
         return min(self._for(chat), key=lambda each: not each.urgent, default=None)

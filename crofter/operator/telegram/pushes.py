@@ -2,7 +2,9 @@
 
 import datetime
 import logging
+from dataclasses import replace
 
+from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Event, Json
@@ -19,6 +21,9 @@ QUIET_SECONDS = 3600
 DIGEST_CHECK_SECONDS = 60
 MAP_TRIES = 60
 
+# News on any other topic, such as a job or a build, may tell what a player whispered.
+_FOR_GROUPS_TOO = ("budget", "model", "disk", "files", "chat", "inventory", "idle", "skills", "narration")
+_NOT_HERE = "The bot has news that may be private; it is in its terminal, and in any listed private chat."
 _TROUBLES = {
     "stopped": "{problem} It does not try again by itself; /join tries once more.",
     "disconnected": "{problem} It is trying again.",
@@ -39,17 +44,17 @@ class Pushes:
         data, office = event.data, self._office
         match event.kind:
             case "escalated":
-                bot = self._operator.bot
-                office.push(wording.escalation(card(bot, bot.gate.means.escalations.get(data["id"]))))
+                self._tell_escalation(data["id"])
             case "candidate":
                 office.push(wording.candidate(data))
                 self._lacks_link[data["name"]] = not data["url"]
             case "pull_request" if self._lacks_link.pop(data["skill"], False):
                 office.push(Letter(f"The pull request for {data['skill']}: {data['url']}", tappable=[data["url"]]))
             case "answered" if data.get("surface") == "telegram":
-                office.reply(int(data["reply_to"]), data["text"])
+                office.reply(data["reply_to"], data["text"])
             case "tell_operator" if data.get("topic") != NAME.lower() and self._is_news(data["text"]):
-                office.push(Letter(data["text"]))
+                is_for_all = data.get("topic") in _FOR_GROUPS_TOO or data.get("audience") == EVERYONE
+                office.push(Letter(data["text"]), None if is_for_all else Letter(_NOT_HERE))
             case "sign_in" if self._is_news("sign_in", data["code"]):
                 self._pass_on_code(data)
             case "joined" | "rejoined" if self._told_of_absence:
@@ -57,6 +62,13 @@ class Pushes:
                 office.push(Letter("The bot is back on the server."))
             case kind if kind in _TROUBLES:
                 self._tell_trouble(kind, data)
+
+    def _tell_escalation(self, number: str) -> None:
+        bot = self._operator.bot
+        escalation = bot.gate.means.escalations.get(number)
+        withheld = wording.ours(f"Escalation {escalation.id} was whispered; /escalations shows it.")
+        in_groups = replace(withheld, urgent=True) if escalation.audience.player else None
+        self._office.push(wording.escalation(card(bot, escalation)), in_groups)
 
     def _tell_trouble(self, kind: str, data: Json) -> None:
         is_absence = kind in ("disconnected", "unreachable")
@@ -71,8 +83,7 @@ class Pushes:
         """Whoever reads the code can put an account of their own in the bot's place, so a group does not get it."""
         text = f"To sign the bot in, open {data['page']} and enter the code {data['code']}."
         elsewhere = "The bot needs a Microsoft sign-in; the code is in its terminal, and in any listed private chat."
-        for chat in self._office.access.chats:
-            self._office.send(chat, Letter(text if chat > 0 else elsewhere, tappable=[data["page"]], urgent=True))
+        self._office.push(Letter(text, tappable=[data["page"]], urgent=True), Letter(elsewhere, urgent=True))
 
     def _is_news(self, *what: object) -> bool:
         """Kept on disk, so that a service which restarts again and again does not flood either."""
@@ -107,5 +118,7 @@ class Pushes:
             except CrofterError:
                 # Just after a start there may be no map yet.
                 await Clock().sleep(1)
-        account = wording.unmarked(await bot.diary.summary(day))
-        self._office.push(Letter(f"{day:%A} {day}\n{account}", png=png))
+        whole, for_groups = [await bot.diary.summary(day, with_open_matters=each) for each in (True, False)]
+        self._office.push(
+            *(Letter(f"{day:%A} {day}\n{wording.unmarked(each)}", png=png) for each in (whole, for_groups))
+        )

@@ -12,7 +12,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks
 from crofter.operator.actor import Actor
-from crofter.operator.telegram.client import explain, seconds_asked
+from crofter.operator.telegram.client import explain, seconds_asked, topic_of
 from crofter.operator.telegram.office import Office
 from crofter.operator.telegram.orders import Orders
 from crofter.operator.telegram.postbag import Letter
@@ -100,8 +100,8 @@ class Reception:
             self._office.follow_group(message.chat_id, message.migrate_to_chat_id)
         if not message.from_user or (text := self._meant_for_us(message)) is None:
             return
-        if not (orders := self._orders_of(message.chat_id, message.from_user)):
-            await self._turn_away(message.chat_id, message.from_user)
+        if not (orders := self._orders_of(message, message.from_user)):
+            await self._turn_away(message, message.from_user)
         elif edited:
             orders.reply("An edited message does not run; send it anew.")
         elif message.forward_origin:
@@ -128,7 +128,7 @@ class Reception:
         if not query.message:
             return
         chat, (button, _, seal) = query.message.chat.id, (query.data or "").partition(":")
-        orders = self._orders_of(chat, query.from_user)
+        orders = self._orders_of(query.message, query.from_user)
         if not orders or seal in self._tapped:
             if not orders:
                 self._is_new_stranger(chat, query.from_user)
@@ -152,25 +152,31 @@ class Reception:
             with contextlib.suppress(TelegramError, TypeError):
                 await query.edit_message_reply_markup(None)
 
-    def _orders_of(self, chat: int, user: telegram.User) -> Orders | None:
+    def _orders_of(self, message: telegram.MaybeInaccessibleMessage, user: telegram.User) -> Orders | None:
+        chat, topic = message.chat.id, topic_of(message)
         if not self._office.access.trusts(chat, user.id):
             return None
         # Whoever has just written may have unblocked the bot.
         self._office.try_again()
         player = self._office.operator.bot.gate.means.rules.player_on_telegram(user.id)
-        actor = Actor("telegram", one_line(user.first_name), f"telegram:{user.id}", player, reply_to=str(chat))
+        reply_to = f"{chat}/{topic}" if topic else str(chat)
+        actor = Actor("telegram", one_line(user.first_name), f"telegram:{user.id}", player, reply_to)
         return Orders(self._office, actor)
 
-    async def _turn_away(self, chat: int, user: telegram.User) -> None:
+    async def _turn_away(self, message: telegram.Message, user: telegram.User) -> None:
         """With the ids, which is how an owner learns theirs."""
-        if not self._is_new_stranger(chat, user):
+        if not self._is_new_stranger(chat := message.chat_id, user):
             return
         if chat not in self._office.access.chats:
             remedy = f"add this chat's id, {chat}, to TELEGRAM_OPERATOR_CHAT_ID"
+        elif message.sender_chat:
+            # All who write as a channel, or as the group itself, share one stand-in's id, which must not be listed.
+            remedy = "write as yourself, and not anonymously or as a channel"
         else:
             remedy = f"add your id, {user.id}, to TELEGRAM_OPERATOR_USER_ID"
         with contextlib.suppress(TelegramError):
-            await self._client.send_message(chat, f"This bot obeys only its operators. If it is yours, {remedy}.")
+            text = f"This bot obeys only its operators. If it is yours, {remedy}."
+            await self._client.send_message(chat, text, message_thread_id=topic_of(message))
 
     def _is_new_stranger(self, chat: int, user: telegram.User) -> bool:
         """Each is journaled and answered once a day, and only so many, so that strangers cannot fill the disk."""

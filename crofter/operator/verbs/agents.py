@@ -10,8 +10,9 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Json
 from crofter.operator.agents.screening import content_of
-from crofter.operator.agents.tools import Tool, all_tools
-from crofter.operator.errand import Errand, verb
+from crofter.operator.agents.tools import Tool, all_tools, commands_for
+from crofter.operator.commands import commands
+from crofter.operator.errand import VERBS, Errand, verb
 from crofter.operator.seals import seal, seal_of_escalation
 from crofter.operator.views import pending_count
 from crofter.operator.wording import about_escalation, one_line, waits_for_review
@@ -27,6 +28,13 @@ _NOT_DONE = ("failed", "refused", "unknown", "cancelled")
 async def tools(errand: Errand, /) -> list[Json]:
     """Each with its name, description and JSON schema."""
     return [tool.to_json() for tool in all_tools(errand.bot.gate.registry).values()]
+
+
+@verb(live=False, reads=True)
+async def needs_a_yes(errand: Errand, /) -> Json:
+    """The verbs that an agent may not use unasked, and the words of each command that leads to one."""
+    verbs = {name for name, each in VERBS.items() if each.confirm}
+    return {"verbs": sorted(verbs), "commands": sorted(commands_for(verbs, commands))}
 
 
 @verb(live=False, reads=True)

@@ -109,7 +109,7 @@ async def export_schematic(errand: Errand, /, name: str, version: Literal[2, 3] 
     return {**_described(name_for(name), found), "format": f"Sponge v{version}", "content": content}
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def remove_schematic(errand: Errand, /, name: str) -> Json:
     """Deletes a file from the library. What was built from it stays."""
     with _as_sentences():

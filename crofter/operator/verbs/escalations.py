@@ -34,7 +34,7 @@ def _sequel(bot: Bot, escalation: Escalation) -> str:
     return "turn" if escalation.as_requester and bot.mind.thinking else "nothing"
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def decide(errand: Errand, /, id: str, decision: Literal["approved", "denied"]) -> Json:
     """Approving queues the call that is held, or gives the request a new turn. Denying a `!keepout` lifts its area."""
     bot, means, queue = errand.bot, errand.bot.gate.means, errand.bot.gate.queue
@@ -90,7 +90,7 @@ async def areas(errand: Errand, /) -> list[Json]:
     return [area.to_json() for area in errand.bot.gate.means.areas.all()]
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def remove_area(errand: Errand, /, id: str) -> Json:
     means = errand.bot.gate.means
     area = means.areas.lift(id)

@@ -27,7 +27,7 @@ async def learn_skill(errand: Errand, /, text: str) -> Json:
     return await do(errand, "learn", {"request": text})
 
 
-@verb(live=True)
+@verb(live=True, confirm=True)
 async def sanction(errand: Errand, /, id: str, text: str | None = None) -> Json:
     """Turns an escalation into a skill; `text` rewords the request. It stays pending if no draft comes of it."""
     means = errand.bot.gate.means

@@ -24,7 +24,7 @@ async def memory(errand: Errand, /, about: str | None = None) -> Json:
     return {"notes": [note.model_dump() for note in notes], "people": [person.model_dump() for person in people]}
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def correct(
     errand: Errand, /, id: str, text: Annotated[str, Field(max_length=LONGEST_NOTE, pattern=r"\S")]
 ) -> Json:
@@ -33,7 +33,7 @@ async def correct(
     return kept.correct(_note(kept, id), text).model_dump()
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def forget(errand: Errand, /, id: str) -> Json:
     """Forgets the note with that number, or the player of that name with all that they told it."""
     kept = errand.bot.gate.means.memory

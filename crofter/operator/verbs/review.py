@@ -13,7 +13,7 @@ async def skill_diff(errand: Errand, /, name: str) -> Json:
     return {**errand.bot.desk.describe(name), "diff": decisions.diff(errand.bot.library, name)}
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def approve_skill(errand: Errand, /, name: str, digest: str | None = None) -> Json:
     """Merges a candidate, or brings a retired skill back. With `digest`, only if that is still its version."""
     await errand.bot.desk.catch_up()
@@ -21,7 +21,7 @@ async def approve_skill(errand: Errand, /, name: str, digest: str | None = None)
     return await _settled(errand, name)
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def reject_skill(errand: Errand, /, name: str, digest: str | None = None) -> Json:
     """Turns a candidate down, and closes its pull request. With `digest`, only if that is still its version."""
     await errand.bot.desk.catch_up()
@@ -30,7 +30,7 @@ async def reject_skill(errand: Errand, /, name: str, digest: str | None = None) 
     return await _settled(errand, name)
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def retire_skill(errand: Errand, /, name: str) -> Json:
     """Takes a skill out of use. Its files and its runs stay."""
     await errand.bot.desk.catch_up()
@@ -38,7 +38,7 @@ async def retire_skill(errand: Errand, /, name: str) -> Json:
     return await _settled(errand, name)
 
 
-@verb(live=False)
+@verb(live=False, confirm=True)
 async def rollback_skill(errand: Errand, /, name: str) -> Json:
     """Goes back to the skill's last active version."""
     await errand.bot.desk.catch_up()
