@@ -1,4 +1,5 @@
 // Questions that are answered without moving, so they need no ownership of the body.
+const { Vec3 } = require('vec3')
 const { blockAround } = require('./actions/dig_out')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
@@ -16,6 +17,7 @@ const { sightings } = require('./mining/sightings')
 const { whereabouts } = require('./mining/whereabouts')
 const { night } = require('./night')
 const { rounded } = require('./outcome')
+const { exposedSides } = require('./reach')
 const { remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
 const { survey } = require('./survey')
@@ -71,6 +73,7 @@ const queries = {
   find_any: findAny,
   lie_of_land: lieOfLand,
   hidden: hiddenAmong,
+  check_exposed: (bot, { at: [x, y, z] }) => void exposedSides(bot, new Vec3(x, y, z)),
   sightings,
   kit,
   whereabouts,

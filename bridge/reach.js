@@ -2,7 +2,7 @@
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { EYE_HEIGHT, FACES } = require('./geometry')
-const { Failure } = require('./outcome')
+const { Failure, spoken } = require('./outcome')
 const { walk } = require('./walking')
 
 /** A side of the block at `position`; `face` is its index in the protocol. @typedef {{position: Vec3, face: number}} Side */
@@ -23,6 +23,14 @@ function openSides(bot, position) {
     const covered = !neighbour || neighbour.shapes.some((shape) => shape.join() === '0,0,0,1,1,1')
     return covered ? [] : [{ position, face }]
   })
+}
+
+/** Fails for a buried block, and does not say what it is. @param {import('mineflayer').Bot} bot @param {Vec3} position */
+function exposedSides(bot, position) {
+  loadedBlock(bot, position)
+  const sides = openSides(bot, position)
+  if (!sides.length) throw new Failure('not_exposed', `the block at ${spoken(position)} is buried`)
+  return sides
 }
 
 /** @param {import('mineflayer').Bot} bot @param {Vec3} feet @param {Side} side */
@@ -84,4 +92,4 @@ function loadedBlock(bot, position) {
   return block
 }
 
-module.exports = { approach, openSides, loadedBlock }
+module.exports = { approach, exposedSides, openSides, loadedBlock }

@@ -6,7 +6,7 @@ const { watchPickups } = require('../evidence')
 const { hasRoomFor, stacksOf } = require('../hands')
 const { toolFor } = require('../items/tools')
 const { Failure, noRoomFor, spoken, verified } = require('../outcome')
-const { approach, openSides } = require('../reach')
+const { approach, exposedSides } = require('../reach')
 const { takeUp } = require('../survival/gear')
 
 /** @typedef {import('../work').Work} Work */
@@ -16,10 +16,9 @@ const { takeUp } = require('../survival/gear')
 async function run(work, { x, y, z }) {
   const { bot } = work
   const position = new Vec3(x, y, z)
+  const sides = exposedSides(bot, position)
   const seen = diggableBlock(bot, position)
   bestTool(work, seen)
-  const sides = openSides(bot, position)
-  if (!sides.length) throw new Failure('not_exposed', `the ${seen.name} at ${spoken(position)} is buried`)
   await needRoomForDrop(bot, seen)
   const { face } = await approach(work, position, sides)
   await takeUp(work, bestTool(work, seen))

@@ -4,7 +4,7 @@ const { is } = require('../facts')
 const { EYE_HEIGHT, FACES } = require('../geometry')
 const { carried } = require('../hands')
 const { Failure, spoken, verified } = require('../outcome')
-const { approach, loadedBlock } = require('../reach')
+const { approach, loadedBlock, openSides } = require('../reach')
 
 /** @typedef {import('../building/setting').Click} Click */
 
@@ -47,9 +47,9 @@ function plainClick({ x, y, z }) {
 /** @param {import('mineflayer').Bot} bot @param {Vec3} position */
 function vacancy(bot, position) {
   const block = loadedBlock(bot, position)
-  if (!is('replaceable', block.name) || is('hurts', block.name))
-    throw new Failure('occupied', `there is ${block.name} at ${spoken(position)}`)
-  return block
+  if (is('replaceable', block.name) && !is('hurts', block.name)) return block
+  const what = openSides(bot, position).length ? block.name : 'a buried block'
+  throw new Failure('occupied', `there is ${what} at ${spoken(position)}`)
 }
 
 module.exports = { run }

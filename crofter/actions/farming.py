@@ -4,7 +4,7 @@ from functools import partial
 
 from crofter.actions.action import Action, Context, Coordinate, GameName
 from crofter.actions.room import with_room
-from crofter.actions.touching import site_at, touch
+from crofter.actions.touching import site_of_exposed, touch
 from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -17,7 +17,7 @@ _FARMING = frozenset({Effect.MOVE, Effect.FARM})
 
 async def _crop_cell(context: Context, at: Cell) -> tuple[Cell, Site]:
     """Farmland stands for what grows on it."""
-    site = await site_at(context, at)
+    site = await site_of_exposed(context, at)
     return moved(at, UP) if site.block(at).name == "farmland" else at, site
 
 
@@ -45,7 +45,7 @@ class Till(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         at = (self.x, self.y, self.z)
-        return [Travel(Position(*at)), self._tilling(await site_at(context, at))]
+        return [Travel(Position(*at)), self._tilling(await site_of_exposed(context, at))]
 
     async def run(self, context: Context) -> Outcome:
         at, stock = (self.x, self.y, self.z), (await context.body.observe()).inventory

@@ -6,7 +6,7 @@ from pydantic import Field, PrivateAttr
 
 from crofter.actions.action import Context
 from crofter.actions.spots import Axis, MaybeAtBlock, own_nearby
-from crofter.actions.touching import site_at, touch
+from crofter.actions.touching import site_at, site_of_exposed, touch
 from crofter.core.boxes import DOWN, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -38,7 +38,7 @@ class Sleep(MaybeAtBlock):
             await _carried_bed(context)
             return []
         self._bed = beds[0]
-        return [Travel(Position(*self._bed)), _lying_down(self._bed, await site_at(context, self._bed))]
+        return [Travel(Position(*self._bed)), _lying_down(self._bed, await site_of_exposed(context, self._bed))]
 
     async def run(self, context: Context) -> Outcome:
         if self._bed:

@@ -14,7 +14,7 @@ from crofter.actions.belongings import from_inventory, share_out
 from crofter.actions.room import throw_rubble
 from crofter.actions.spots import Axis, MaybeAtBlock, is_for_itself, own_nearby
 from crofter.actions.survey import survey
-from crofter.actions.touching import site_at, touch
+from crofter.actions.touching import site_of_exposed, touch
 from crofter.body.reserves import ALL
 from crofter.core.boxes import Cell, cell_of, spoken
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
@@ -51,7 +51,7 @@ class _Visit:
         self._kinds = kinds
 
     async def intents(self) -> list[Intent]:
-        return [Travel(Position(*self._at)), self._opening(await site_at(self._context, self._at))]
+        return [Travel(Position(*self._at)), self._opening(await site_of_exposed(self._context, self._at))]
 
     def _opening(self, site: Site) -> Open:
         if not self._kinds.fullmatch(name := site.block(self._at).name):

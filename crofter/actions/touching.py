@@ -34,6 +34,13 @@ async def site_at(context: Context, at: Cell) -> Site:
     raise out_of_sight()
 
 
+async def site_of_exposed(context: Context, at: Cell) -> Site:
+    """For a block that the caller named. No error may tell what a buried one is, which would be X-ray."""
+    site = await site_at(context, at)
+    await context.body.ask("check_exposed", at=at)
+    return site
+
+
 async def with_permits(context: Context, work: str, look: Callable[[], Awaitable[Intent]], /, **args: Any) -> Outcome:
     """`look` says what the next touch would be, as things stand."""
     means = context.means

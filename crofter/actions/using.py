@@ -9,7 +9,7 @@ from crofter.actions.action import Context, GameName
 from crofter.actions.animals import Herd, kind_of
 from crofter.actions.belongings import from_inventory
 from crofter.actions.spots import Axis, MaybeAtBlock
-from crofter.actions.touching import site_at, touch
+from crofter.actions.touching import site_of_exposed, touch
 from crofter.core.boxes import Cell, spoken
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
@@ -49,7 +49,7 @@ class Use(MaybeAtBlock):
     async def intents(self, context: Context) -> list[Intent]:
         item = await self._item(context)
         if self.at:
-            return [Travel(Position(*self.at)), _on_block(self.at, item, await site_at(context, self.at))]
+            return [Travel(Position(*self.at)), _on_block(self.at, item, await site_of_exposed(context, self.at))]
         return [*(await self._herd(context, item).choose())[1][1:], UseUp(item, 1, f"on a {self.animal}")]
 
     async def run(self, context: Context) -> Outcome:

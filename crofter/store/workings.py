@@ -54,12 +54,14 @@ class Workings:
         self._table = Table(path, _row, _key, gone=_is_gone, newest_last=True, clock=clock, most_stale=_MOST_STALE)
         self._misses: Counter[tuple[str, Cell]] = Counter()
 
-    def miss(self, dimension: str, cell: Cell) -> None:
-        """Gives a chore up after so many tries."""
+    def miss(self, dimension: str, cell: Cell) -> bool:
+        """Gives a chore up after so many tries, and says whether it has."""
         self._misses[dimension, cell] += 1
         if self._misses[dimension, cell] >= MOST_TRIES:
             del self._misses[dimension, cell]
             self.mark(dimension, cell, None)
+            return True
+        return False
 
     @property
     def mines(self) -> list[Mine]:

@@ -9,7 +9,8 @@ DOORWAY = "at 3,0,4 facing north"
 # The furnace keeps two chests from joining, and the middle row stays free to walk in.
 FITTINGS = "crafting_table at 2,0,1; chest at 3,0,1; furnace at 4,0,1; chest at 5,0,1; chest at 5,0,3"
 LIGHT = "torch at 2,1,1 facing south"
-BED = "{bed} at 1,0,2 facing north"
+# Its foot, its head and its facing. A friend may have put something where the first would go.
+BED_SPOTS = [((1, 2), (1, 1), "north"), ((1, 3), (2, 3), "east"), ((1, 3), (1, 2), "north"), ((2, 3), (2, 2), "north")]
 
 
 async def run(until: str = "bed") -> None:
@@ -57,7 +58,15 @@ async def run(until: str = "bed") -> None:
         await bot.obtain("bed")
         bed = min(item for item in await bot.inventory() if item.endswith("_bed"))
         await come_near(x + 3, y, z + 6)
-        await bot.build(BED.replace("{bed}", bed), None, x, y, z)
+        await bot.build(f"{bed} {await bed_spot(x, y, z)}", None, x, y, z)
+
+
+async def bed_spot(x: int, y: int, z: int) -> str:
+    taken = [(each["x"] - x, each["z"] - z) for each in await bot.blocks_in(x, y, z, 7, 1, 5)]
+    for foot, head, facing in BED_SPOTS:
+        if foot not in taken and head not in taken:
+            return f"at {foot[0]},0,{foot[1]} facing {facing}"
+    raise RuntimeError("what stands in my house leaves no room for my bed")
 
 
 async def light_the_door(x: int, y: int, z: int) -> None:

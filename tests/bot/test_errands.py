@@ -194,3 +194,21 @@ async def test_a_builds_own_material_fills_no_hole_and_is_not_burnt(world, bot):
     outcome = await bot.do("build", shape="wall 2x1; glass at 2,0,0", item="birch_planks", x=-8, y=64, z=8)
     assert outcome["status"] == "verified", outcome
     assert await world.inventory(NAME) == {"furnace": 1, "wooden_pickaxe": 1}
+
+
+async def test_a_plan_says_that_its_site_is_buried_and_no_error_names_a_buried_block(world, bot):
+    async def planned(y):
+        return (await bot.do("plan_build", shape="hollow box 3x3x3", item="oak_planks", x=6, y=y, z=6))["detail"]
+
+    assert "dig" not in await planned(64)
+    assert "sunk 2 deep in the ground, and I must dig out 18 blocks" in await planned(62)
+    assert "the site is buried, and I must dig out 27 blocks" in await planned(55)
+
+    await world.set_blocks({(-6, 55, 0): "diamond_ore", (-6, 55, 4): "chest"}, quiet=True)
+    await supply(world, bot, dirt=1, bone_meal=1)
+    assert "a buried block" in (await bot.do("place", item="dirt", x=-6, y=55, z=0))["detail"]
+    uses = {"use": {"item": "bone_meal"}}
+    for action in ("dig", "till", "harvest", "list_chest", "sleep", *uses):
+        for z in (0, 4, 12):
+            outcome = await bot.do(action, x=-6, y=55, z=z, **uses.get(action, {}))
+            assert outcome["detail"] == f"the block at -6 55 {z} is buried", (action, outcome)

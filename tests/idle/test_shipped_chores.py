@@ -36,6 +36,22 @@ async def chore(bot, name, **args):
     assert (await bot.skill(name))["verified_runs"] >= 1
 
 
+async def test_a_friends_blocks_in_its_house_keep_neither_the_bed_nor_a_repair_out(world, bot):
+    bot.add_shipped_skills()
+    await give(world, oak_planks=110, oak_log=1, oak_door=1, chest=3, furnace=1, crafting_table=1, torch=5, red_bed=1)
+    await bot.carries("red_bed")
+    await chore(bot, "starter-base", until="torch")
+    base = tuple((await bot.verb("idle"))["base"])
+    gifts, hole = {moved(base, (-2, 0, -1)): "bookshelf", moved(base, (-4, 0, 0)): "barrel"}, moved(base, (-3, 1, 1))
+    await world.set_blocks({**gifts, hole: "air"})
+
+    await chore(bot, "starter-base")
+
+    assert len(await world.find_blocks(moved(base, (-2, 0, -1)), moved(base, (2, 0, 1)), "red_bed")) == 2
+    assert {at: await world.block(at) for at in (*gifts, hole)} == {**gifts, hole: "oak_planks"}
+    assert not await bot.verb("escalations")
+
+
 async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
     bot.add_shipped_skills()
     await world.set_block((40, 64, 0), "oak_planks")

@@ -16,6 +16,7 @@ from crofter.actions.building.undertaking import Undertaking
 from crofter.building.shapes import bounds, shifted
 from crofter.building.states import Blocks
 from crofter.core.boxes import Box, moved, spoken
+from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game import traits
@@ -186,6 +187,7 @@ class PlanBuild(_Request):
         detail = f"planned {plan.name} at {spoken(box.low)}: it takes {_some(bill)}"
         detail += f"; I lack {_some(missing)}" if missing and missing != Counter(bill) else ""
         detail += f"; I cannot get or place {', '.join([*self._impossible][:8])}" if self._impossible else ""
+        detail += _how_deep(undertaking) if undertaking.tasks.digs else ""
         detail += f"; but {objection.detail}" if objection else ""
         return Outcome(Status.VERIFIED, "planned", detail, evidence)
 
@@ -198,6 +200,14 @@ async def come_near(context: Context, box: Box) -> None:
             return
         await context.means.clock.sleep(0.2)
     raise Ended(Status.FAILED, "out_of_range", "it is larger than the server lets me see at once; build it in parts")
+
+
+def _how_deep(undertaking: Undertaking) -> str:
+    depth, box = undertaking.depth_in_ground(), undertaking.plan.box
+    digs = f"I must dig out {counted(len(undertaking.tasks.digs), 'block')}"
+    if depth > box.high[1] - box.low[1] + 1:
+        return f"; the site is buried, and {digs} (y should be the first layer of air)"
+    return f"; it is sunk {depth} deep in the ground, and {digs}" if depth else f"; {digs}"
 
 
 def _some(counts: dict[str, int]) -> str:

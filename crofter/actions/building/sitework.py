@@ -52,6 +52,8 @@ class Sitework:
         self.gathers = True
         """Whether it fetches materials. It fetches scaffolding in any case."""
         self.site = bounds(wanted)
+        self.guests: set[Cell] = set()
+        """What others have put in or by its own house. It is never touched, and no margin is kept from it."""
         self._plan = plan
         self._raising: set[Cell] = set()
         """Scaffolding that may be there by now, if the work is stopped in mid-step."""
@@ -64,7 +66,7 @@ class Sitework:
 
     def overlooked(self) -> set[Cell]:
         conflicts = {cell for cell, why in self.tasks.left.items() if why == CONFLICT and self._is_inert(cell)}
-        return conflicts if len(conflicts) <= MOST_OVERLOOKED else set()
+        return self.guests | (conflicts if len(conflicts) <= MOST_OVERLOOKED else set())
 
     def _is_inert(self, cell: Cell) -> bool:
         """What could fall, flow or come loose is never hidden from the rails."""

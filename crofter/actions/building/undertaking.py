@@ -1,5 +1,6 @@
 """A build from request to verdict: the plan is drawn or taken up again, judged, carried out and compared."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
@@ -13,15 +14,18 @@ from crofter.building.plan import Plan
 from crofter.building.shapes import bounds
 from crofter.building.states import AIR, Blocks, State
 from crofter.core.audience import EVERYONE
-from crofter.core.boxes import Box, Cell, cell_of, spoken
+from crofter.core.boxes import UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Effect, Json, Outcome, Rank, Status
 from crofter.game import nature, traits
 from crofter.rails.intents import Intent
+from crofter.store.base import HOUSE
 from crofter.store.ledger import UNFINISHED, Edit, Ledger
 
 MOST_LISTED = 200
+_UPKEEP = re.compile(r"\w+_(bed|planks|door)|torch")
+_HOUSE_HEIGHT = 3
 
 
 class Undertaking:
@@ -56,6 +60,8 @@ class Undertaking:
         undertaking = await in_heavy_thread(cls, context, plan, ground, history, resumed=resumed)
         undertaking.others = await in_heavy_thread(work_of_others, means, ground, plan.dimension, seen["biome"])
         undertaking._spare(replace)
+        if undertaking._is_upkeep():
+            undertaking.work.guests = set(undertaking.others)
         return undertaking
 
     @property
@@ -65,6 +71,16 @@ class Undertaking:
 
     async def intents(self) -> list[Intent]:
         return await intents_for(self.context, self.plan.id, self.changes, self.others, self.work.overlooked())
+
+    def depth_in_ground(self) -> int:
+        """How many layers, from the lowest up to the one above the roof, are for the most part earth or rock now."""
+        low, high = self.plan.box.low, self.plan.box.high
+        for y in range(low[1], high[1] + 2):
+            names = [self.ground[cell].name for cell in Box((low[0], y, low[2]), (high[0], y, high[2]))]
+            earth = [name for name in names if traits.EARTH.fullmatch(name) or traits.ROCK.fullmatch(name)]
+            if 2 * len(earth) <= len(names):
+                return y - low[1]
+        return high[1] + 2 - low[1]
 
     def findings(self) -> Json:
         """How the world stands against the plan just now."""
@@ -151,6 +167,17 @@ class Undertaking:
                 self.tasks.leave(cell, f"my {self.ground[cell].name} there is not empty")
             elif cell in self.tasks.digs and allowed is not None and Effect.DIG not in allowed:
                 self.tasks.leave(cell, "I may not dig")
+
+    def _is_upkeep(self) -> bool:
+        """Whether it only sets a bed, a light or a part of the shell into empty cells of its own house."""
+        house = self.context.means.base.plots.get(HOUSE)
+        if not house or self.plan.dimension != "overworld" or self.context.job.origin.rank is Rank.SUMMONS:
+            return False
+        within = Box(house.box.low, moved(house.box.high, UP, _HOUSE_HEIGHT - 1))
+        return all(
+            cell in within and self.ground.kind(cell) is Kind.FREE and _UPKEEP.fullmatch(state.item)
+            for cell, state in self.changes.items()
+        )
 
     def _parts_to_spare(self, replace: bool) -> dict[Cell, str]:
         """A player may have it change only what was built for them, finished or not."""

@@ -4,7 +4,8 @@ from crofter.actions.action import Action, Context
 from crofter.actions.obtaining.felling import fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
 from crofter.actions.survey import survey
-from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved
+from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.plural import counted
 from crofter.core.values import Json, Outcome, Position, Status
 from crofter.game import nature, traits
 from crofter.rails.intents import Travel
@@ -78,8 +79,11 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
     await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
     field.felled.clear()
     left, dimension = await _chores(context, radius), (await context.body.observe()).dimension
-    for at in left:
-        context.means.workings.miss(dimension, at)
+    given_up = [at for at in left if context.means.workings.miss(dimension, at) and left[at].kind != "stump"]
+    if given_up:
+        listed = ", ".join(f"{left[at].item or left[at].kind} at {spoken(at)}" for at in given_up[:5])
+        text = f"I have given up putting right {counted(len(given_up), 'block')} that my work left: {listed}."
+        context.note("tell_operator", topic="tidying", text=text)
     return left
 
 

@@ -26,6 +26,7 @@ class Location(BaseModel):
     z: FiniteFloat
     dimension: str = "overworld"
     note: str | None = None
+    radius: object = None
 
 
 class Request(BaseModel):
@@ -118,6 +119,8 @@ def _add_place(server: ServerHaul, name: str, at: Location) -> None:
     server.places.append(NamedPlace(name=name, dimension=dimension, position=(at.x, at.y, at.z), by=BOT))
     if at.note:
         server.facts.append(f"{name}: {at.note}")
+    if isinstance(at.radius, int | float) and at.radius > 0:
+        server.facts.append(f"{name} reaches {at.radius} blocks from its middle")
 
 
 def _skill(path: Path) -> Skill:
