@@ -65,6 +65,9 @@ class Dig(Action):
         at = (self.x, self.y, self.z)
         if not (site := await survey(context.means, at)):
             return [Travel(Position(*at))]
+        if await context.body.ask("hidden", cells=[at]):
+            # Or the rails would name it.
+            await context.body.ask("check_exposed", at=at)
         self._judged_block = name = site.block(at).name
         if traits.AIR.fullmatch(name) or name in ("water", "lava"):
             raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")

@@ -49,6 +49,8 @@ class Sitework:
         self.hands = Hands(context, plan, ground, self.overlooked)
         self.placed = 0
         self.shortages: dict[str, Outcome] = {}
+        self.no_scaffolding = ""
+        """Why it could get none."""
         self.gathers = True
         """Whether it fetches materials. It fetches scaffolding in any case."""
         self.site = bounds(wanted)
@@ -208,14 +210,17 @@ class Sitework:
         await self._collect()
         self.order.forget_route()
         if fetch.scaffolding:
-            self.order.may_scaffold = await self._supplies.fetch_scaffolding(fetch.scaffolding, self.bill)
+            fetched = await self._supplies.fetch_scaffolding(fetch.scaffolding, self.bill)
+            self.order.may_scaffold = fetched.verified
+            self.no_scaffolding = "" if fetched.verified else fetched.detail
             await self._look_again(self._ground.box, after_errand=True)
             return
         is_futile, self._fetched_for = self._fetched_for == self.placed, self.placed
         await self.prepare()
         if is_futile or not self.gathers:
             carried = (await self._context.body.observe()).plain
-            self.give_up({item: f"I have no {item}" for item in self.bill if not carried.get(item)})
+            whys = {item: f" ({outcome.detail})" for item, outcome in self.shortages.items()}
+            self.give_up({item: f"I have no {item}{whys.get(item, '')}" for item in self.bill if not carried.get(item)})
 
     async def _collect(self) -> None:
         """Picks up what its own digging dropped."""

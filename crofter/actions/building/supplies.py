@@ -70,8 +70,8 @@ class Supplies:
                     failures[item] = outcome
         return failures
 
-    async def fetch_scaffolding(self, count: int, bill: Mapping[str, int]) -> bool:
-        return (await self.obtain("dirt", bill.get("dirt", 0) + count + _SCAFFOLDING_AT_A_TIME, bill)).verified
+    async def fetch_scaffolding(self, count: int, bill: Mapping[str, int]) -> Outcome:
+        return await self.obtain("dirt", bill.get("dirt", 0) + count + _SCAFFOLDING_AT_A_TIME, bill)
 
     async def obtain(self, item: str, count: int, bill: Mapping[str, int]) -> Outcome:
         """What it carries of the `bill` is reserved meanwhile."""

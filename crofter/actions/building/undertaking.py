@@ -213,7 +213,8 @@ class Undertaking:
         there, wanted = self.ground[cell], self.plan.wanted[cell]
         if self.tasks.is_pending(cell):
             has_nothing = cell not in self.tasks.digs and not self.tasks.put_at(cell)
-            return "nothing holds it up" if has_nothing else "I could not reach it"
+            why = "nothing holds it up" if has_nothing else "I could not reach it"
+            return f"{why} without scaffolding ({self.work.no_scaffolding})" if self.work.no_scaffolding else why
         if there.name == wanted.name:
             return "the game gave it another state"
         return "its other half is missing" if wanted.is_second_part else f"{there.name} is in the way"

@@ -69,7 +69,7 @@ class Mine(Action):
                 if not sites_left or not await try_elsewhere(field, outcome):
                     break
             if outcome.reason not in ("died", "disconnected", "world_changed"):
-                await come_up(field)
+                await _come_up_after(field, outcome)
         evidence = {"gained": dict(Counter((await context.body.observe()).inventory) - before)}
         got = spoken_counts({source.item: evidence["gained"].get(source.item, 0)})
         if not outcome.verified:
@@ -88,6 +88,15 @@ class Mine(Action):
                 await leave_free(context, KINDS_OF_SPOIL)
                 if not await free_slots(context) or clock.monotonic() > ends:
                     return outcome
+
+
+async def _come_up_after(field: Fieldwork, mined: Outcome) -> None:
+    try:
+        await come_up(field)
+    except Ended as ended:
+        if mined.verified or ended.outcome.reason != "path_blocked":
+            raise
+        raise Ended(mined.status, mined.reason, f"{mined.detail}; after that, {ended.outcome.detail}") from None
 
 
 async def gathering_tools(context: Context) -> frozenset[str]:

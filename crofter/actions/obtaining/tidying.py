@@ -3,6 +3,7 @@
 from crofter.actions.action import Action, Context
 from crofter.actions.obtaining.felling import fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
+from crofter.actions.room import may_throw
 from crofter.actions.survey import survey
 from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.plural import counted
@@ -142,7 +143,7 @@ async def _take_up(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
         await field.work("fell", logs=[], name=chores[pillar[0]].item, pillar=pillar)
     for at, mark in chores.items():
         if mark.kind == "station":
-            await field.call("dig", EARTHWORK, **named(at))
+            await field.call("dig", EARTHWORK | may_throw(field.context), **named(at))
 
 
 async def _fill(field: Fieldwork, chores: dict[Cell, Mark]) -> None:
