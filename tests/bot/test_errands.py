@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+from crofter.core.clock import Clock
+from crofter.store.workings import MOST_TRIES, Mark, Workings
 from tests.bot.test_actions import ended
 from tests.bot.test_making import supply
 from tests.home import NAME
@@ -212,3 +214,20 @@ async def test_a_plan_says_that_its_site_is_buried_and_no_error_names_a_buried_b
         for z in (0, 4, 12):
             outcome = await bot.do(action, x=-6, y=55, z=z, **uses.get(action, {}))
             assert outcome["detail"] == f"the block at -6 55 {z} is buried", (action, outcome)
+
+
+async def test_it_says_why_it_had_no_scaffolding_and_tells_of_a_hole_that_it_gives_up(world, home):
+    hole = (-4, 63, 0)
+    await world.set_block(hole, "air")
+    Workings(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock()).mark("overworld", hole, Mark("hole"))
+    home.use_world(world)
+    await home.start()
+    await supply(world, home, bricks=36 * 64)
+
+    outcome = await home.do("build", shape="pillar 9", item="bricks", x=8, y=64, z=8)
+    assert "I could not reach it without scaffolding (I have no room" in outcome["detail"]
+
+    for _ in range(MOST_TRIES):
+        await home.do("tidy_up")
+    (told,) = [each["text"] for each in home.journal("tell_operator") if each["topic"] == "tidying"]
+    assert "hole at -4 63 0" in told

@@ -50,7 +50,7 @@ def snapshot(root):
 async def test_a_pepa_folder_is_brought_once_and_left_untouched(home, tmp_path):
     state = "state/play.example.org_25565"
     asked = {"ts": "2026-05-01T10:00:00Z", "from": "Sam", "request": "tnt?", "why_unsure": "risky", "would_have": "no"}
-    places = {"Wheat_Farm": {"x": 1, "y": 64, "z": -2, "note": "by the river"}, "nowhere": {"x": "?"}}
+    places = {"Wheat_Farm": {"x": 1, "y": 64, "z": -2, "note": "by the river", "radius": 6}, "nowhere": {"x": "?"}}
     source = folder_of(
         tmp_path / "pepa",
         {
@@ -65,7 +65,8 @@ async def test_a_pepa_folder_is_brought_once_and_left_untouched(home, tmp_path):
     )
     before = snapshot(source)
     result = (await home.cli("import", source, "--json")).json
-    assert [result[kind] for kind in ("places", "diaries", "escalations", "notes")] == [1, 1, 1, 1]
+    assert [result[kind] for kind in ("places", "diaries", "escalations", "notes")] == [1, 1, 1, 2]
+    assert "wheat farm reaches 6 blocks from its middle" in [each["text"] for each in home.records("notes.jsonl")]
     assert {each["what"] for each in result["skipped"]} == {
         ".env: ANTHROPIC_API_KEY",
         "MAX_TRAVEL_BLOCKS",
