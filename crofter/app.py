@@ -33,6 +33,7 @@ from crofter.operator.bot import Bot
 from crofter.operator.doors import Door, open_doors
 from crofter.operator.edits import watch_edits
 from crofter.operator.feed import Feed
+from crofter.operator.forgetting import finish_forgetting
 from crofter.operator.moves import Moves
 from crofter.operator.page import mount_page
 from crofter.operator.program import leave_word
@@ -62,6 +63,8 @@ async def run(
         bot.presence.claim()
         releases.stamp(home)
         leave_word(home)
+        with contextlib.suppress(CrofterError):
+            await finish_forgetting(bot)
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]

@@ -317,6 +317,10 @@ class Jobs:
         if driver == "operator" and self.owner and not self.owner.origin.is_off_game_operator:
             await self.owner.cancel(by)
 
+    async def forget(self, is_theirs: Callable[[Job], bool]) -> None:
+        await asyncio.gather(*(job.cancel("my operator") for job in self.all() if is_theirs(job)))
+        self._ended = deque((job for job in self._ended if not is_theirs(job)), maxlen=REMEMBERED)
+
     async def cancel_all(self, by: str) -> None:
         """Before leaving the server. Approved jobs that have not begun wait for the next join."""
         self._is_leaving = True

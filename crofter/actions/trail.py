@@ -38,7 +38,10 @@ class Trail:
         self._path = path
         self._body = body
         self._jobs = jobs
-        self._spots = slate.read(path, _Spots).spots
+        self.read_again()
+
+    def read_again(self) -> None:
+        self._spots: list[_Spot] = slate.read(self._path, _Spots).spots
 
     @property
     def audience(self) -> Audience:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from crofter.core.clock import Clock
@@ -38,6 +39,11 @@ class Backlog:
         self._waiting.remove(lost)
         lost.under_way.set()
         return lost
+
+    def drop(self, unwanted: Callable[[Request], bool]) -> None:
+        for request in list(filter(unwanted, self._waiting)):
+            self._waiting.remove(request)
+            request.under_way.set()
 
     def joined_in(self) -> None:
         """The bot had something to add, so the talk is worth following closely again."""

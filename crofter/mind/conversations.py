@@ -11,7 +11,8 @@ from crofter.core.prompts import Prompts
 from crofter.core.rate import Rate
 from crofter.mind.commands import HELP, typed_verb
 from crofter.mind.language import language_of
-from crofter.mind.request import Line, Request
+from crofter.mind.request import PUBLIC, Line, Request
+from crofter.store.traces import Traces
 
 KEPT_LINES = 48
 MOST_KEPT = 256
@@ -48,6 +49,20 @@ class Conversations:
 
     def add(self, conversation: str, line: Line) -> None:
         _touch(self._lines, conversation, lambda: deque(maxlen=KEPT_LINES)).append(line)
+
+    def forget(self, traces: Traces, own_name: str) -> None:
+        """Their whispers, their lines, and the bot's that repeat them. What other players said stays."""
+        for conversation, lines in list(self._lines.items()):
+            is_public = conversation == PUBLIC
+            kept = (
+                line
+                for line in lines
+                if not traces.is_called(line.speaker)
+                and ((is_public and line.speaker != own_name) or not traces.shows_in(line.text))
+            )
+            self._lines[conversation] = deque(kept, maxlen=KEPT_LINES)
+            if traces.is_called(conversation.removeprefix("whisper:")) and not is_public:
+                del self._lines[conversation]
 
     def before(self, request: Request, own_name: str) -> list[Line]:
         """Its conversation without its own lines, or those that came later and will get their turn."""

@@ -1,9 +1,9 @@
 """One mind for every surface. Typed commands skip the model; every other line gets a turn, or a share in one."""
 
+import asyncio
 import contextlib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from crofter.actions.gate import Gate
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
@@ -30,10 +30,8 @@ from crofter.store.escalations import Escalation
 from crofter.store.journal import Journal
 from crofter.store.mailbox import Mailbox
 from crofter.store.operators import Operators
+from crofter.store.traces import Traces
 from crofter.store.turns import Turns
-
-if TYPE_CHECKING:
-    import asyncio
 
 
 class Mind:
@@ -66,6 +64,7 @@ class Mind:
         self._journal = journal
         self._backlog = Backlog(gate.means.clock)
         self._tasks = Tasks()
+        self._under_way: dict[asyncio.Task[None], Request] = {}
         briefing.facts["requests_waiting"] = lambda: len(self._backlog)
 
     async def run(self) -> None:
@@ -174,6 +173,15 @@ class Mind:
         else:
             self.teller.say(request.origin, "lost.answer")
 
+    async def forget(self, traces: Traces) -> None:
+        """Ends the player's turns, which would write their words down again, and drops what it has heard of them."""
+        self._backlog.drop(lambda request: traces.is_called(request.origin.who))
+        theirs = [task for task, request in self._under_way.items() if traces.is_called(request.origin.who)]
+        for task in theirs:
+            task.cancel()
+        await asyncio.gather(*theirs, return_exceptions=True)
+        self.conversations.forget(traces, self._body.name)
+
     def _is_beyond_limits(self, request: Request) -> bool:
         """If so, the speaker is told which, unless they were talking to someone else."""
         talk, origin = self.conversations, request.origin
@@ -218,7 +226,8 @@ class Mind:
         said = [str(line) for each in (*request.others, request) for line in each.lines]
         request.note("heard", who=origin.label, surface=origin.surface, audience=origin.audience, lines=said)
         work = self._obey(request, command) if command else self._consider(request)
-        self._tasks.start(work).add_done_callback(lambda _: request.under_way.set())
+        self._under_way[task := self._tasks.start(work)] = request
+        task.add_done_callback(lambda _: self._under_way.pop(task).under_way.set())
 
     async def _consider(self, request: Request) -> None:
         lack = "no_model"

@@ -51,6 +51,8 @@ class Narrator:
 
     def follow(self, event: Event) -> None:
         """Listens to the journal."""
+        if event.kind == "forgot_a_player":
+            self._told = slate.read(self.path, Told)
         significance, phrase = self._weigh(event)
         if significance < LEAST_SIGNIFICANCE[self.eagerness]:
             return

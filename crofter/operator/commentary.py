@@ -10,6 +10,7 @@ from crofter.core.secrets import Secrets
 from crofter.core.values import Event, Json
 from crofter.operator.views import printable
 from crofter.store.day import is_own_work
+from crofter.store.traces import Traces
 
 Tone = Literal["", "good", "bad", "warn", "info", "quiet"]
 
@@ -51,6 +52,10 @@ class Commentary:
 
     def after(self, number: int) -> list[Json]:
         return [line for line in self._lines if line["n"] > number]
+
+    def forget(self, traces: Traces) -> None:
+        kept = (line for line in self._lines if not traces.shows_in([line["speaker"], line["text"]]))
+        self._lines = deque(kept, maxlen=KEPT)
 
     def tell(self, text: str, tone: Tone = "", *, speaker: str = "", remark: str = "", aside: bool = False) -> None:
         """An aside is a question off the game or its prompt answer, which the asker's own surface shows."""

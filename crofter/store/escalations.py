@@ -44,14 +44,17 @@ class Escalation:
     rank: int = Rank.SUMMONS
     uuid: str = ""
     account: str = ""
+    inherited: Audience | None = None
 
     @property
     def origin(self) -> Origin:
-        rank = Rank(self.rank)
-        return Origin(self.surface, self.requester, rank, self.request, self.verified, self.account, uuid=self.uuid)
+        who = (self.surface, self.requester, Rank(self.rank), self.request, self.verified, self.account)
+        return Origin(*who, inherited=self.inherited, uuid=self.uuid)
 
     @property
     def audience(self) -> Audience:
+        if self.inherited:
+            return Audience(self.inherited)
         return Audience.of(self.surface, self.requester, verified=self.verified)
 
 
@@ -124,8 +127,9 @@ class Escalations:
             fields["expires"] = (self._clock.now() + self._lifetime).isoformat(timespec="seconds")
         self._last_id = (self._last_id or highest_id(lines.read(self.table.path))) + 1
         who: Json = {"rank": int(origin.rank), "uuid": origin.uuid, "account": origin.account}
+        who["inherited"] = origin.inherited
         self.table.put(escalation := Escalation(id=str(self._last_id), ts=self._clock.stamp(), **fields, **who))
-        self._journal.note("escalated", id=escalation.id, **fields)
+        self._journal.note("escalated", id=escalation.id, audience=escalation.audience, **fields)
         return escalation
 
     def get(self, escalation_id: str) -> Escalation:
@@ -137,7 +141,9 @@ class Escalations:
 
     def decide(self, escalation: Escalation, decision: Literal["approved", "denied"], by: str) -> None:
         self.table.put({"id": escalation.id, "ts": self._clock.stamp(), "decision": decision, "by": by})
-        self._journal.note(decision, id=escalation.id, by=by, requester=escalation.requester)
+        self._journal.note(
+            decision, id=escalation.id, by=by, requester=escalation.requester, audience=escalation.audience
+        )
 
 
 def _agree(escalation: Escalation, fields: Json, *keys: str) -> bool:

@@ -56,7 +56,8 @@ class Memory:
         self.notes.write(note.model_copy(update={"state": "settled"}))
 
     def forget(self, note: Note) -> None:
-        self.notes.write(note.model_copy(update={"state": "forgotten", "text": ""}))
+        gone = note.model_copy(update={"state": "forgotten", "text": ""})
+        self.notes.erase(lambda each: gone if each.id == note.id else each)
 
     def recall(self, origin: Origin, most_letters: int = 500, about: str | None = None) -> list[str]:
         """What bears on the origin's words, or on `about`: only what may be heard where the answer goes."""

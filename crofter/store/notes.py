@@ -59,10 +59,14 @@ class Notes:
     def erase(self, scrub: Callable[[Note], Note | None]) -> None:
         """As `Table.erase`. The index goes whole, because SQLite keeps deleted words in its free pages."""
         self._table.erase(scrub)
+        self.close()
+        self._path.with_suffix(".index").unlink(missing_ok=True)
+
+    def close(self) -> None:
+        """Until it is next used."""
         if self._database:
             self._database.close()
             self._database = None
-        self._path.with_suffix(".index").unlink(missing_ok=True)
 
     def next_id(self) -> int:
         return int(self._index().execute("select coalesce(max(id), 0) + 1 from notes").fetchone()[0])

@@ -28,9 +28,6 @@ class People:
     def get(self, name: str) -> Person | None:
         return self.table.get(name.lower())
 
-    def forget(self, person: Person) -> None:
-        self.table.put(person.model_copy(update={"days": 0}))
-
     def follow(self, event: Event) -> None:
         """Listens to the journal. A name from display text could be anyone's, so it makes no record."""
         if event.kind != "player_joined" and not (event.kind == "heard" and event.data["verified"]):

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, ItemsView, Iterable, Iterator, Mapping, ValuesView
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
@@ -48,6 +49,7 @@ class Table(Mapping[K, V], Generic[K, V]):
         self._row, self._key, self._gone = row, key, gone
         self._merge, self._newest_last, self._vital = merge, newest_last, vital
         self._clock, self._most_stale = clock, most_stale
+        _IN_USE[id(self)] = self
 
     def __getitem__(self, key: K) -> V:
         return self._held.rows[key]
@@ -162,6 +164,17 @@ class Table(Mapping[K, V], Generic[K, V]):
 
     def _dump(self, row: V | Json) -> Json:
         return row if isinstance(row, dict) else dict(to_jsonable_python(row))
+
+
+_IN_USE: WeakValueDictionary[int, Table[Any, Any]] = WeakValueDictionary()
+
+
+def read_again(paths: Iterable[Path]) -> None:
+    """Makes every table of this process let go of what it holds of files that were written anew."""
+    changed = set(paths)
+    for table in list(_IN_USE.values()):
+        if table.path in changed:
+            vars(table).pop("_held", None)
 
 
 class _Held(Generic[K, V]):

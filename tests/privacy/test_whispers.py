@@ -173,7 +173,7 @@ async def test_a_secret_in_a_whisper_gets_out_nowhere(seed, gitea, world, model,
 
     pull = await eventually(lambda: forge.pull(1), lambda pull: pull and "of 2 live" in pull["body"])
     assert "Sam asked" in pull["body"]
-    assert forge.call("GET", "pulls?state=all") == [forge.pull(1)]
+    assert [each["number"] for each in forge.call("GET", "pulls?state=all")] == [1]
     bot.git("fetch", forge.settings["SKILLS_REMOTE"], "+refs/*:refs/forge/*")
     published = bot.git("log", "--all", "--patch", "--decorate") + json.dumps([pull, forge.comments(1)])
     assert "fetch-dirt" in published

@@ -35,5 +35,5 @@ def correct(surface: Surface, id: str, text: tuple[str, ...]) -> None:
 @click.argument("id", metavar="ID|PLAYER")
 @on_surface
 def forget(surface: Surface, id: str) -> None:
-    """Forget a note, or a player with all that they told it."""
+    """Forget a note, or erase a player's words from every file."""
     surface.run("forget", views.forgotten, id=id)

@@ -9,6 +9,7 @@ from crofter.core.errors import CrofterError, did_you_mean
 from crofter.core.terms import terms
 from crofter.core.values import Json
 from crofter.operator.errand import Errand, verb
+from crofter.operator.forgetting import forget_player
 from crofter.store.memory import LONGEST_NOTE, Memory
 from crofter.store.notes import Note
 
@@ -35,22 +36,18 @@ async def correct(
 
 @verb(live=False, confirm=True)
 async def forget(errand: Errand, /, id: str) -> Json:
-    """Forgets the note with that number, or the player of that name with all that they told it."""
+    """Forgets the note with that number, or erases the words of the player of that name from every file."""
     kept = errand.bot.gate.means.memory
     person = kept.people.get(id)
     if not person and id.lstrip("#").isdecimal():
-        notes = [_note(kept, id)]
-    else:
-        told = kept.notes.told_since(person.name if person else id, "")
-        notes = [note for note in told if note.state != "forgotten"]
-    if not person and not notes:
+        kept.forget(note := _note(kept, id))
+        return {"notes": [note.id], "person": None}
+    name = person.name if person else id.removesuffix(" (unverified)")
+    told = [note.id for by in (name, f"{name} (unverified)") for note in kept.notes.told_since(by, "") if note.text]
+    if not (name.strip() and await forget_player(errand.bot, name)):
         hint = did_you_mean(id, [person.name for person in kept.people.all()])
         raise CrofterError(f"The bot remembers nobody called {id[:40]}{hint}; `crofter memory` lists whom it does.")
-    for note in notes:
-        kept.forget(note)
-    if person:
-        kept.people.forget(person)
-    return {"notes": [note.id for note in notes], "person": person.name if person else None}
+    return {"notes": told, "person": name}
 
 
 def _note(kept: Memory, id: str) -> Note:

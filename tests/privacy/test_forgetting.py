@@ -1,0 +1,154 @@
+"""`memory forget PLAYER` leaves none of their words under state/, and costs nobody else theirs."""
+
+import json
+import shutil
+
+import pytest
+
+from crofter.core.audience import EVERYONE, Audience
+from crofter.core.values import Origin, Rank
+from crofter.operator.forgetting import finish_forgetting
+from crofter.operator.telegram.postbag import Letter, Postbag
+from crofter.store import disk
+from crofter.store.erasure import Erasure
+from crofter.store.places import Places
+from tests.home import NAME
+from tests.model import calls
+from tests.review.shelf import Shelf, sand
+from tests.scene import eventually
+
+WHISPERER = Origin("whisper", "Alex", Rank.SUMMONS, "the zorblatt is under the old oak")
+
+
+def holding(home, *words):
+    files = (path for path in (home.root / "state").rglob("*") if path.is_file())
+    return sorted(
+        str(path.relative_to(home.root / "state"))
+        for path in files
+        if any(word.encode() in path.read_bytes() + path.name.encode() for word in words)
+    )
+
+
+@pytest.mark.settings(CHAT_RATE_LIMIT_PER_MIN=600)
+async def test_a_running_bot_forgets_a_player_and_nobody_else(world, model, bot, alex):
+    sam = await world.add_player("Sam", at=(-4, 64, 0))
+    await world.give(NAME, "diamond", 1)
+    model.on("under the oak", calls("do", name="remember", args={"text": "a zorblatt lies beneath a tree"}))
+    model.on("any secrets", "One friend hides a zorblatt.")
+    for line in (
+        "my zorblatt is under the oak",
+        "!name_place name=zorblatt x=377 y=64 z=-291",
+        "!goto 21 64 -17",
+        '!project do=start name=zorblatt steps="goto x=21 y=64 z=-17"',
+    ):
+        await alex.whisper(NAME, line)
+        await alex.hears(sender=NAME, kind="whisper")
+    await eventually(lambda: bot.journal("project"), lambda notes: notes and notes[-1]["state"] == "finished")
+    await alex.whisper(NAME, '!escalate reason="dig up the zorblatt"')
+    await alex.hears("asked my operator")
+    await alex.say(f"{NAME}, quibbleton is a fine place")
+    await sam.say('!remember text="the mill is north"')
+    await sam.say("!give player=Sam item=diamond")
+    await sam.hears("asked my operator")
+    await bot.verb("ask", text="any secrets beneath a tree?")
+    assert len(holding(bot, "zorblatt")) >= 7
+
+    assert (await bot.cli("memory", "forget", "alex")).out.strip() == "Forgot Alex and 1 note."
+    assert holding(bot, "zorblatt", "quibbleton", "21 64 -17", "377 64") == []
+    # Or being forgotten would refill their share of the day's budget.
+    assert holding(bot, "Alex") == ["budget.json"]
+    shown = [await bot.verb(verb) for verb in ("jobs", "projects", "memory", "escalations")]
+    shown += [(await bot.verb("glance", after=0))["lines"], await bot.do("places")]
+    assert "zorblatt" not in json.dumps(shown)
+    assert [each["requester"] for each in await bot.verb("escalations")] == ["Sam"]
+    assert "the mill is north" in (await bot.do("recall", about="mill"))["detail"]
+    assert [line["text"] for line in bot.journal("heard")][-1] == "!give player=Sam item=diamond"
+
+    model.on("", "Hello.")
+    asked = len(model.requests)
+    await alex.whisper(NAME, "what lies beneath a tree?")
+    await alex.hears("Hello.")
+    await sam.say(f"{NAME}, what was said?")
+    await sam.hears("Hello.")
+    await bot.verb("ask", text="and now?")
+    assert not any(word in json.dumps(model.requests[asked:]) for word in ("zorblatt", "quibbleton"))
+
+
+async def scatter(home):
+    """Alex's words in each kind of file, on two servers and in a second world."""
+    shelf, private = Shelf(home), Audience.of("whisper", "Alex")
+    for server in ("one.example.org", "two.example.org"):
+        bot = Shelf(home, MC_HOST=server).bot
+        bot.journal.note("heard", speaker="Alex", text=WHISPERER.words, verified=True, private=True, audience=private)
+        bot.journal.note("heard", speaker="Sam", text="good morning", verified=True, private=False)
+        bot.gate.means.memory.keep("fact", "моя зорблатт под старым дубом", WHISPERER)
+        bot.gate.means.memory.recall(WHISPERER, about="дуб")
+        bot.gate.means.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug")
+    state = home.root / "state"
+    shutil.copytree(state / "one.example.org", state / "elsewhere")
+    (state / "one.example.org/worlds").mkdir()
+    (state / "elsewhere").rename(state / "one.example.org/worlds/2")
+    await shelf.library.propose(sand("fetch-zorblatt", request=WHISPERER.words), "Draft", private)
+    await shelf.ran(shelf.library.newest("fetch-zorblatt").skill, "verified")
+    await shelf.verb("approve_skill", name="fetch-zorblatt")
+    Postbag(state / "_telegram").post(1, Letter(f"Escalation 1: “{WHISPERER.words}”"))
+    for name in ("crofter.log", "crofter.log.1", "typed.txt", "one.example.org/lessons.jsonl.torn"):
+        home.write(f"state/{name}", f"an innocent line\nValueError: {WHISPERER.words}\n")
+    home.write("state/one.example.org/narration.json.damaged-1", json.dumps("моя зорблатт под старым дубом"))
+    home.write("state/one.example.org/.notes.jsonl.part", WHISPERER.words)
+    home.write("state/one.example.org/ledger.jsonl", '{"who": "Alex"}\n')
+
+
+SCATTERED = ("zorblatt", "зорблат", "\\u0437\\u043e\\u0440")
+
+
+async def test_every_server_world_and_leftover_is_erased_with_the_bot_stopped(home):
+    await scatter(home)
+    assert len(holding(home, *SCATTERED)) >= 20
+    assert (await home.cli("memory", "forget", "Alex")).status == 0
+    assert holding(home, *SCATTERED) == []
+    assert holding(home, "Alex") == ["one.example.org/ledger.jsonl"]
+    assert len(holding(home, "an innocent line")) == 4
+    assert len(holding(home, "good morning")) == 3
+    means = Shelf(home, MC_HOST="two.example.org").bot.gate.means
+    assert (means.memory.notes.next_id(), means.escalations.pending()) == (2, [])
+    assert means.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
+    assert "remembers nobody called Nick" in (await home.cli("memory", "forget", "Nick")).err
+
+
+@pytest.mark.parametrize("writes", [2, 7, 12])
+async def test_a_forgetting_that_was_cut_short_is_finished(writes, home, monkeypatch):
+    await scatter(home)
+    left, replace = iter(range(writes)), disk.replace
+
+    def dying(*arguments, **options):
+        if next(left, None) is None:
+            raise RuntimeError("killed")
+        replace(*arguments, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="killed"):
+        patch.setattr(disk, "replace", dying)
+        await Shelf(home).verb("forget", id="Alex")
+    assert len(holding(home, *SCATTERED)) > 1
+    await finish_forgetting(Shelf(home).bot)
+    assert holding(home, *SCATTERED) == []
+    assert Erasure.unfinished(home.root / "state") is None
+
+
+def test_a_place_of_the_first_format_is_private_if_the_journal_shows_a_whisper(home):
+    named = {"mill": "chat", "stash": "whisper"}
+    places, journal = "", ""
+    for minute, (name, surface) in enumerate(named.items()):
+        ts, origin = f"2026-12-29T21:0{minute}:00", {"surface": surface, "who": "Alex", "verified": True}
+        journal += (
+            json.dumps({"ts": ts, "kind": "call", "who": "Alex", "action": "name_place", "origin": origin}) + "\n"
+        )
+        places += (
+            json.dumps({"ts": ts, "name": name, "dimension": "overworld", "position": [1, 2, 3], "by": "Alex"}) + "\n"
+        )
+    home.write("state/old/journal/2026-12-29.jsonl", journal)
+    home.write("state/old/places.jsonl", places)
+    kept = Places(home.root / "state/old/places.jsonl", None)
+    imitator = Audience.of("whisper", "Alex", verified=False)
+    known = [list(kept.positions("overworld", each)) for each in (EVERYONE, imitator, WHISPERER.audience)]
+    assert known == [["mill"], ["mill"], ["mill", "stash"]]
