@@ -10,6 +10,7 @@ from langgraph.graph import START, StateGraph
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.registry import summary
+from crofter.core.audience import OPERATOR
 from crofter.core.prompts import Prompts
 from crofter.core.values import MISCALLS, Call, Ended, Position, Rank, Status
 from crofter.mind.budget import CHATTER
@@ -208,7 +209,10 @@ class Turn:
     def _hold(self, call: Call, request: Request) -> None:
         request.note("gate", job=None, call=str(call), decision="escalated", reason="private_words")
         # The diary quotes an escalation's request, so the private words are left out of it.
-        origin, why = replace(request.origin, words=""), "it would show players something from a private talk"
+        origin, why = (
+            replace(request.origin, words="", inherited=OPERATOR),
+            "it would show players something from a private talk",
+        )
         try:
             held = self._gate.means.escalations.raise_one(origin, "ambiguous", why, f"run `{call}`", call)
             request.answer(request.phrases.phrase("held_back", call=call, id=held.id))

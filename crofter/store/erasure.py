@@ -179,7 +179,8 @@ class Erasure:
 
     def _row(self, path: Path, row: Json, *, is_theirs: bool) -> Json | None:
         """What stays of it."""
-        traces, stamp = self.traces, {key: row[key] for key in ("id", "ts", "v") if key in row}
+        traces = self.traces
+        stamp: Json = {key: row[key] for key in ("id", "ts", "v") if key in row}
         if path.parent.name == "plans" and row.get("id") in self._renamed:
             return {**row, "name": f"build {row['id']}"}
         if path.stem == "builds" and "who" not in row and traces.is_quoted_in(row.get("description")):

@@ -7,6 +7,10 @@ import string
 
 import pytest
 
+from crofter.core.home import Home
+from crofter.core.prompts import Prompts
+from crofter.core.values import Call, Origin, Rank
+from crofter.mind.discretion import would_publish
 from tests import drafts
 from tests.home import NAME
 from tests.model import calls, checked, is_check, is_turn, news
@@ -185,3 +189,15 @@ async def test_a_secret_in_a_whisper_gets_out_nowhere(seed, gitea, world, model,
     assert [body["messages"][1:] for body in model.requests if body not in private and secret.search(str(body))] == []
     assert any(word in line.text for line in alex.heard)
     assert [line.text for line in sam.heard if secret.search(line.text)] == []
+
+
+def test_the_operators_private_talk_reaches_git_only_in_their_own_words(home):
+    origin, prompts = (
+        Origin("telegram", "operator", Rank.OPERATOR, "learn to get sand; my vault is at 7 64 9"),
+        Prompts(Home(home.root)),
+    )
+    held = [
+        would_publish(Call("learn", {"request": request}), None, origin, prompts)
+        for request in ("get sand", "get sand for the vault at 7 64 9")
+    ]
+    assert held == [False, True]
