@@ -338,6 +338,20 @@ async def test_what_it_mined_for_a_player_is_theirs_once_and_its_worn_tool_is_no
     assert not (await world.inventory(NAME))["diamond_pickaxe"]
 
 
+@pytest.mark.world(speed=10)
+async def test_with_too_little_iron_of_its_own_it_mines_all_that_a_players_errand_takes(world, home):
+    await world.fill((-20, 54, -20), (20, 55, 20), "iron_ore")
+    home.use_world(world)
+    bot, alex = await home.start(CHAT_RATE_LIMIT_PER_MIN=60), await world.add_player("Alex", at=(10, 64, 0))
+    kit = {"stone_pickaxe": 1, "stone_sword": 1, "oak_log": 8, "torch": 8, "iron_ingot": 2}
+    for item, count in (ODDS_AND_ENDS | kit).items():
+        await world.give(NAME, item, count)
+    await bot.carries("iron_ingot", 2)
+    assert (await asks(bot, alex, "obtain item=bucket"))["status"] == "verified"
+    assert (await asks(bot, alex, "give player=Alex item=bucket"))["status"] == "verified"
+    assert (await world.inventory("Alex"), (await world.inventory(NAME))["iron_ingot"]) == ({"bucket": 1}, 2)
+
+
 @pytest.mark.world(speed=2)
 async def test_a_stop_ends_a_throw_between_two_stacks_and_the_outcome_says_what_went(world, bot):
     await world.give(NAME, "dirt", everything := 36 * 64)
