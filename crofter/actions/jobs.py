@@ -26,7 +26,11 @@ SHUTDOWN = "shutting down"
 INTERRUPTED = Outcome(Status.UNKNOWN, "interrupted", "I was shut down in the middle of it")
 PLAYER_AWAY = "player_away"
 _NOT_NOW = ("busy", "still_busy", "paused", "operator_driving", "not_connected", "disconnected", "too_much_work")
-_NOT_HERE = ("unknown_player", "player_not_visible", "too_far", "keep_out")
+NOT_HERE = ("unknown_player", "player_not_visible", "too_far", "keep_out")
+
+
+def new_id() -> str:
+    return secrets.token_hex(4)
 
 
 @dataclass
@@ -48,7 +52,7 @@ class Job:
     call: Call
     origin: Origin
     began: str
-    id: str = field(default_factory=lambda: secrets.token_hex(4))
+    id: str = field(default_factory=new_id)
     start: Position | None = None
     reach: int | None = None
     """A distance bound that is tighter than the usual one."""
@@ -76,6 +80,8 @@ class Job:
     is_told: bool = False
     """Whether telling of its end has been seen to."""
     ticket: Ticket | None = None
+    retry: "Job | None" = None
+    """The job that has taken its place in the queue."""
     admitted: bool = False
     """Whether the gate let it start."""
     outcome: Outcome | None = None
@@ -157,12 +163,12 @@ class Job:
 
     def is_put_off_by(self, outcome: Outcome) -> bool:
         """Whether that only sends it back to the queue."""
-        reasons = (*_NOT_NOW, *_NOT_HERE) if self.player else _NOT_NOW
+        reasons = (*_NOT_NOW, *NOT_HERE) if self.player else _NOT_NOW
         return self.is_queued and not self.stopped_by and outcome.reason in reasons
 
     def wait(self, obstacle: Outcome) -> None:
         assert self.ticket
-        is_away = obstacle.reason in _NOT_HERE
+        is_away = obstacle.reason in NOT_HERE
         self.ticket.reason = PLAYER_AWAY if is_away else obstacle.reason
         self.ticket.detail = f"it waits until I meet {self.player}" if is_away else f"it waits, since {obstacle.detail}"
         self.ticket.has_waited, self.task, self.start = True, None, self.ticket.start

@@ -1,7 +1,8 @@
 """The one queue of jobs that must wait: for the body, a pause, the connection, or the player whom they are for.
 
 Jobs start in the order in which they came, and one that cannot start holds up none behind it. Each passes the gate
-only when it starts. Approved jobs are on disk until then; a job that has begun is never run again.
+only when it starts. Approved jobs are on disk until then; a job that has begun is not run again, except for a gift
+whose friend went away before anything was thrown.
 """
 
 import asyncio
@@ -10,11 +11,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from crofter.actions.action import Means
-from crofter.actions.jobs import Job, Ticket
+from crofter.actions.jobs import NOT_HERE, Job, Ticket, new_id
 from crofter.actions.registry import Registry
 from crofter.actions.sizes import recordable
+from crofter.core.effects import Dropped, HandedOver
 from crofter.core.tasks import first_of
-from crofter.core.values import Call, Effect, Ended, Origin, Outcome, Position, Status
+from crofter.core.values import Call, Effect, Ended, Event, Origin, Outcome, Position, Status
 from crofter.store.escalations import Escalation
 from crofter.store.open_jobs import Approved
 
@@ -34,7 +36,7 @@ class JobQueue:
         self._start, self._withdraw = start, withdraw
         self._stirred = asyncio.Event()
         self._one_round = asyncio.Lock()
-        means.jobs.listeners.add(lambda _: self._stirred.set())
+        means.jobs.listeners.add(self._follow)
 
     def add(self, call: Call, origin: Origin) -> Job:
         """For a job that someone stays to wait for. It is not kept through a restart."""
@@ -42,11 +44,9 @@ class JobQueue:
 
     def keep(self, call: Call, origin: Origin, escalation: Escalation, would_have: str | None = None) -> Approved:
         """Writes an approved job down, for `take_up`. Raises `CannotWrite`."""
-        job = Job(call, replace(origin, words=""), self._means.clock.stamp())
-        asker = replace(escalation.origin, words="")
-        self._jobs.on_disk.approved.put(
-            kept := Approved(job.id, job.began, recordable(call), job.origin, asker, escalation.id, would_have)
-        )
+        origin, asker = replace(origin, words=""), replace(escalation.origin, words="")
+        kept = Approved(new_id(), self._means.clock.stamp(), recordable(call), origin, asker, escalation.id, would_have)
+        self._jobs.on_disk.approved.put(kept)
         return kept
 
     def take_up(self, kept: Approved, start: Position | None = None) -> Job:
@@ -84,8 +84,8 @@ class JobQueue:
                     continue
                 await first_of(job.decided.wait(), asyncio.wait([self._start(job)]))
 
-    async def see_through(self, job: Job) -> None:
-        """Until it has ended, or must wait for anything but the approved jobs ahead of it."""
+    async def see_through(self, job: Job) -> Job:
+        """Until it has ended, or must wait for anything but the approved jobs ahead of it. Returns it, or its retry."""
         await self.advance()
         while job.ticket and not job.outcome:
             owner = self._jobs.owner
@@ -95,7 +95,23 @@ class JobQueue:
                 await owner.finished()
                 await self.advance()
             else:
-                return
+                break
+        return job.retry or job
+
+    def _follow(self, event: Event) -> None:
+        self._stirred.set()
+        job: Job = event.data["job"]
+        if job.outcome and job.escalation and job.asker and self._missed_its_friend(job, job.outcome):
+            kept = Approved(new_id(), job.began, job.call, job.origin, job.asker, job.escalation, job.approved)
+            self._jobs.on_disk.approved.note(kept)
+            job.retry, job.is_told = self.take_up(kept), True
+            job.retry.wait(job.outcome)
+
+    def _missed_its_friend(self, job: Job, outcome: Outcome) -> bool:
+        action = self._registry.get(job.call.action)
+        is_gift = action and Effect.GIVE in action.effects and job.player
+        has_thrown = any(isinstance(each, HandedOver | Dropped) for each in outcome.effects)
+        return bool(is_gift) and outcome.reason in NOT_HERE and not has_thrown
 
     def _enter(self, job: Job) -> Job:
         job.ticket = Ticket(lambda: self._withdraw(job), job.start)

@@ -20,6 +20,7 @@ SMALLEST_KEPT = 256 * 1024
 REFRESH_SECONDS = 600
 _BATCH = 2 * 1024 * 1024
 _ENDING = 400
+_FARTHEST = 2**31
 
 # A key is the id of a job or of a plan, and `at` an offset in the ledger. A name is kept only as its checksum.
 _TABLES = """
@@ -112,13 +113,14 @@ class LedgerIndex:
                 for table in ("progress", "changes", "touched", "last_edits"):
                     index.execute(f"DELETE FROM {table}")
                 start = 0
-            end = start
+            end, batch = start, _Batch()
             for at, end, record in lines.located(self._ledger, start):
                 with suppress(KeyError, TypeError, ValueError, AttributeError, OverflowError):
-                    _add(index, at, record or {})
+                    batch.add(at, record or {})
                 if end - start > _BATCH:
                     break
             if end > start:
+                batch.write(index)
                 index.execute("DELETE FROM progress")
                 index.execute("INSERT INTO progress VALUES (?, ?)", [end, self._ending(end)])
         return end > start
@@ -132,16 +134,27 @@ class LedgerIndex:
             return zlib.crc32(file.read(min(offset, _ENDING)))
 
 
-def _add(index: sqlite3.Connection, at: int, record: Json) -> None:
-    if record["stage"] not in ("intended", "done", "lost"):
-        return
-    (x, y, z), plan = map(int, record["position"]), record.get("plan", "")
-    index.execute("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", [x, z, y, at])
-    for key in map(str, filter(None, (record.get("job"), plan.removeprefix(UNDO)))):
-        index.execute("INSERT OR IGNORE INTO touched VALUES (?, ?, ?, ?)", [key, x, z, y])
-        if record["stage"] == "done" and not plan.startswith(UNDO):
-            row = [key, at, _checksum(record.get("who", "")), bool(record.get("idle")), key == (plan or key)]
-            index.execute("INSERT OR REPLACE INTO last_edits VALUES (?, ?, ?, ?, ?)", row)
+class _Batch:
+    def __init__(self) -> None:
+        self._changes: list[tuple[int, int, int, int]] = []
+        self._touched: set[tuple[str, int, int, int]] = set()
+        self._last_edits: dict[str, tuple[str, int, int, bool, bool]] = {}
+
+    def add(self, at: int, record: Json) -> None:
+        (x, y, z), plan = map(int, record["position"]), record.get("plan", "")
+        if record["stage"] not in ("intended", "done", "lost") or max(x, y, z, -x, -y, -z) > _FARTHEST:
+            return
+        self._changes.append((x, z, y, at))
+        for key in map(str, filter(None, (record.get("job"), plan.removeprefix(UNDO)))):
+            self._touched.add((key, x, z, y))
+            if record["stage"] == "done" and not plan.startswith(UNDO):
+                who, is_whole = _checksum(record.get("who", "")), key == (plan or key)
+                self._last_edits[key] = (key, at, who, bool(record.get("idle")), is_whole)
+
+    def write(self, index: sqlite3.Connection) -> None:
+        index.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", self._changes)
+        index.executemany("INSERT OR IGNORE INTO touched VALUES (?, ?, ?, ?)", sorted(self._touched))
+        index.executemany("INSERT OR REPLACE INTO last_edits VALUES (?, ?, ?, ?, ?)", self._last_edits.values())
 
 
 def _checksum(name: str) -> int:

@@ -75,6 +75,11 @@ async def test_approved_jobs_all_run_in_order_though_a_friend_is_away_or_the_bot
     alex = await world.add_player("Alex", at=(120, 64, 0))
     await alex.hears("my operator stopped `give`", sender=NAME)
     assert [job["reason"] for job in (await bot.verb("status"))["queued"]] == ["player_away"]
+    # Gone again before the throw, which spends no approval.
+    await world.teleport("Alex", (20, 64, 20))
+    await eventually(lambda: bot.verb("status"), lambda status: status["job"])
+    await world.teleport("Alex", (200, 64, 0))
+    await eventually(lambda: bot.verb("status"), lambda status: status["queued"])
     await world.teleport("Alex", (-10, 64, 20))
     await alex.hears("gave 2 diamond", sender=NAME, kind="whisper")
     assert ((await world.inventory("Alex"))["diamond"], (await world.inventory(NAME))["diamond"]) == (2, 3)

@@ -58,8 +58,7 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
     if asker.in_game:
         teller.say(asker, "approved.nothing" if sequel == "nothing" else decision)
     if kept:
-        job = queue.take_up(kept)
-        await queue.see_through(job)
+        job = await queue.see_through(queue.take_up(kept))
         # That it waits would be no news to someone who hears it only on coming back.
         if job.ticket and job.is_queued and asker.in_game and await _is_online(bot, asker.who):
             teller.tell(asker, report(job, teller.phrases(asker)))
@@ -74,8 +73,7 @@ async def _new_turn(bot: Bot, escalation: Escalation) -> Json:
         if escalation.origin.in_game:
             bot.mind.teller.say(escalation.origin, "approved.no_way")
         return {"note": "Nothing was run: the model chose no action; `crofter why` shows its turn."}
-    await bot.gate.queue.see_through(jobs[-1])
-    return jobs[-1].to_json()
+    return (await bot.gate.queue.see_through(jobs[-1])).to_json()
 
 
 async def _is_online(bot: Bot, player: str) -> bool:
