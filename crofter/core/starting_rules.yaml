@@ -17,7 +17,7 @@ may_give:
 chests:
   # - {at: [104, 64, -35]}
 
-# It digs and places nothing within this many blocks (1 to 8) of anything crafted, or seen placed by someone else.
+# It digs and places nothing within this many blocks (1 to 8) of anything that someone else crafted, placed or built.
 build_margin: 3
 
 # Left alone, it settles at least base_clearance blocks (8 to 64) from any build, area or named place, and then keeps
@@ -25,11 +25,11 @@ build_margin: 3
 base_clearance: 48
 base_radius: 192
 
-# Places that it must leave alone. List whatever it cannot tell from nature, such as a dirt hut from before it joined.
+# Places that it must leave alone. List whatever it cannot tell from nature, such as a hill that someone landscaped.
 # Corners are [x, z] for every height, or [x, y, z]. `forbid` is `edits` (the default) or `entry`, which forbids both.
 # No approval lifts an area. `crofter areas` shows these, with those that it learned or that players asked for.
 areas:
-  # - {name: the old dirt hut, from: [100, -40], to: [112, -28]}
+  # - {name: the rock garden, from: [100, -40], to: [112, -28]}
   # - {name: the vault, from: [0, 20, 0], to: [15, 40, 15], forbid: entry, dimension: the_nether}
 
 # A request that waits for your approval expires after this many hours. You and its requester are told.

@@ -64,15 +64,12 @@ def pits(land: Terrain, animals: Iterable[Cell]) -> Bits:
     fences = land.named(traits.FENCE)
     ways_out = grid.all & ~(land.open | grid.starts(land.solid, UP, 2) | fences)
     ways_out |= land.open & grid.having(land.open, DOWN)
-    for side in (EAST, SOUTH):
-        ways_out |= grid.all & ~(grid.moved(grid.all, side) & grid.having(grid.all, side))
     for animal in animals:
-        floor = grid.of([animal]) & land.open & ~found
-        while floor and not (wider := floor | grid.beside(floor)) & ways_out:
-            if wider & land.open == floor:
-                found |= floor
-                break
-            floor = wider & land.open
+        floor = grid.spread(grid.of([animal]) & land.open & ~found, land.open, SIDEWAYS)
+        # The far end of a pit may be out of the box, but not both ends.
+        reaches = {side for side in SIDEWAYS if floor & ~grid.having(grid.all, side)}
+        if not (floor | grid.beside(floor)) & ways_out and reaches.isdisjoint(map(back, reaches)):
+            found |= floor
     return found
 
 
