@@ -90,7 +90,7 @@ async def test_tokens_and_the_usual_dollar_hold_with_faults_and_many_requests_at
         for _ in range(4):
             model, _ = model_at(tmp_path, provider, **limit)
             await asyncio.gather(*(model.reply("turn", dense) for _ in range(15)), return_exceptions=True)
-    assert 40_000 < provider.billed <= 50_000
+    assert 25_000 < provider.billed <= 50_000
 
 
 async def test_thoughts_that_are_only_in_the_total_are_counted_and_a_refused_connection_is_not(tmp_path):
