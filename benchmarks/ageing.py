@@ -42,6 +42,8 @@ def age(state: Path, years: float) -> None:
     days = [date.today() - timedelta(days=back) for back in range(round(365 * years), 0, -1)]
     dice = random.Random(1)
     files = {
+        # It has long known its world, whose age here could not account for those years.
+        "worlds.jsonl": iter([{"number": 1}]),
         "notes.jsonl": _notes(days, dice),
         "people.jsonl": _people(days),
         "places.jsonl": _places(round(60 * years)),

@@ -10,6 +10,7 @@ const CHUNKS_AT_ONCE = 12
 const TRAIL_STEP = 2
 const LONGEST_TRAIL = 512
 const DEEPEST = 15
+const AROUND = [-2, 0, 2]
 
 /** @param {string} name */
 const isTooSlightToChart = (name) => is('invisible', name) || is('gives_way', name) || name === 'tripwire'
@@ -35,18 +36,43 @@ function watchGround(bot) {
     last = position.clone()
     if (waiting.trail.push([Math.floor(last.x), Math.floor(last.z)]) > LONGEST_TRAIL) waiting.trail.shift()
   })
-  bot.on('respawn', () => void waiting.trail.splice(0))
+  const leave = () => void waiting.trail.splice(0)
+  bot.on('respawn', leave).on('login', leave)
 }
+
+/** What has changed; with `anew`, all that is loaded. @param {Bot} bot @param {{anew?: boolean}} request */
+function chart(bot, { anew }) {
+  const { changed, trail } = /** @type {Uncharted} */ (uncharted.get(bot))
+  for (const { chunkX, chunkZ } of anew ? bot.world.getColumns() : []) {
+    changed.set(`${chunkX},${chunkZ}`, [Number(chunkX), Number(chunkZ)])
+  }
+  function* taken() {
+    for (const [key, spot] of changed) {
+      changed.delete(key)
+      yield spot
+    }
+  }
+  return { ...read(bot, taken()), more: changed.size > 0, trail: trail.splice(0) }
+}
+
+/** A sample of the land, by which to know the world. Under a roof it depends on where the bot stands. @param {Bot} bot */
+function chartAround(bot) {
+  const { x, z } = bot.entity.position.floored()
+  const spots = AROUND.flatMap((east) => AROUND.map((south) => [(x >> 4) + east, (z >> 4) + south]))
+  return read(bot, isRoofed(bot) ? [] : spots)
+}
+
+/** @param {Bot} bot */
+const isRoofed = (bot) => bot.game.dimension.endsWith('nether')
 
 /**
  * Each chunk has three numbers a column, x running fastest: its top block's entry in `names`, that block's height, and
  * the depth of the water above it. Under a roof of bedrock, the top is the first floor below the bot's head.
- * @param {Bot} bot
+ * @param {Bot} bot @param {Iterable<number[]>} spots
  */
-function chart(bot) {
-  const waiting = /** @type {Uncharted} */ (uncharted.get(bot))
+function read(bot, spots) {
   const { dimension, minY = 0, height = 256 } = /** @type {Bot['game'] & {minY?: number, height?: number}} */ (bot.game)
-  const roofed = dimension.endsWith('nether')
+  const roofed = isRoofed(bot)
   const names = ['air']
   /** @type {Map<number, number>} */
   const entries = new Map()
@@ -61,9 +87,7 @@ function chart(bot) {
   }
 
   const chunks = []
-  for (const [key, [x, z]] of waiting.changed) {
-    if (chunks.length === CHUNKS_AT_ONCE) break
-    waiting.changed.delete(key)
+  for (const [x, z] of spots) {
     const column = /** @type {any} */ (bot.world.getColumn(x, z))
     if (!column) continue
     const filled = column.sections.findLastIndex((/** @type {any} */ each) => each && each.solidBlockCount !== 0)
@@ -80,9 +104,9 @@ function chart(bot) {
       }
       cells.push(Math.max(entry, 0), at.y + depth, depth)
     }
-    chunks.push({ x, z, cells })
+    if (chunks.push({ x, z, cells }) === CHUNKS_AT_ONCE) break
   }
-  return { dimension, names, chunks, more: waiting.changed.size > 0, trail: waiting.trail.splice(0) }
+  return { dimension, names, chunks }
 }
 
-module.exports = { chart, watchGround }
+module.exports = { chart, chartAround, watchGround }

@@ -48,13 +48,17 @@ class GroundWatch {
     bot.on('respawn', () => {
       for (const [key, each] of this.#waiting) if (!this.#isLoaded(each)) this.#waiting.delete(key)
     })
-    bot.on('login', () => {
+    bot._client.on(/** @type {any} */ ('entered_level'), () => {
       this.#isOn = false
       this.#waiting.clear()
     })
   }
 
   begin() {
+    // The memory may be another than the one that was shown these chunks.
+    for (const { chunkX, chunkZ } of this.#isOn ? this.bot.world.getColumns() : []) {
+      if (!this.#waiting.has(keyOf(chunkX, chunkZ))) this.#arrived(Number(chunkX), Number(chunkZ))
+    }
     this.#isOn = true
     this.#soon()
   }

@@ -1,5 +1,7 @@
 // Reports how far joining has come. Python keeps the deadlines.
 const { flushCompileCache } = require('node:module')
+const { watchLevel } = require('./level')
+const { reportChanges } = require('./senses')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 
@@ -7,6 +9,8 @@ const CHUNKS_AROUND = [-32, -16, 0, 16, 32]
 const LOOK_MS = 50
 // A lobby may send few chunks or none, so a pause in their coming also ends the loading.
 const PAUSE_WALL_MS = { onGround: 3000, inVoid: 6000 }
+// A server tells its age at once, or else each second.
+const AGE_WITHIN_MS = 1200
 
 /** @param {Bot} bot @param {import('./session').Options} options @param {import('./session').Emit} emit */
 function reportJoining(bot, { speed }, emit) {
@@ -15,10 +19,11 @@ function reportJoining(bot, { speed }, emit) {
   let looking
   let placed = false
   let looksSinceChunk = 0
+  let looks = 0
 
   // Mineflayer's own `spawn` waits for a health packet, which a login plugin may hold back.
   function look() {
-    if (!placed) return
+    if (!placed || (++looks * LOOK_MS < AGE_WITHIN_MS && bot.time.age === undefined)) return
     const pause = PAUSE_WALL_MS[hasChunk(bot, 0, 0) ? 'onGround' : 'inVoid'] * speed
     const surrounded = CHUNKS_AROUND.every((x) => CHUNKS_AROUND.every((z) => hasChunk(bot, x, z)))
     if (!surrounded && ++looksSinceChunk * LOOK_MS < pause) return
@@ -31,10 +36,14 @@ function reportJoining(bot, { speed }, emit) {
   client.on('state', (state) => {
     if (state !== 'configuration') return
     clearInterval(looking)
+    reportChanges(bot)
     emit('step', { step: 'configuring' })
   })
-  bot.on('login', () => {
+  watchLevel(bot, () => {
+    // What was seen in the last world belongs to its memory.
+    reportChanges(bot)
     placed = false
+    looks = 0
     looksSinceChunk = 0
     clearInterval(looking)
     looking = setInterval(look, LOOK_MS)

@@ -1,4 +1,5 @@
 // Signs that packets still flow each way. They are only counted here; the watchdog in Python times them.
+const { timeAndPlace } = require('./level')
 
 const BEATS_BETWEEN_PROBES = 3
 const REQUEST_STATISTICS = 1
@@ -32,7 +33,8 @@ class Pulse {
   take() {
     const client = this.bot._client
     if (client.state === 'play' && this.beats++ % BEATS_BETWEEN_PROBES === 0) this.probe()
-    return { received: client.socket?.bytesRead ?? 0, answers: this.answers, owed: this.awaited && this.answersProbes }
+    const owed = this.awaited && this.answersProbes
+    return { received: client.socket?.bytesRead ?? 0, answers: this.answers, owed, ...timeAndPlace(this.bot) }
   }
 
   probe() {

@@ -3,7 +3,7 @@ const { Vec3 } = require('vec3')
 const { blockAround } = require('./actions/dig_out')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
-const { chart } = require('./charting')
+const { chart, chartAround } = require('./charting')
 const { catalogue } = require('./building/catalogue')
 const { listDrops } = require('./drops')
 const { findBlocks, hiddenAmong } = require('./finding')
@@ -11,6 +11,7 @@ const { showGround } = require('./ground_watch')
 const { inventoryCounts, specialCounts } = require('./hands')
 const { face } = require('./hearing')
 const { kit } = require('./items/tools')
+const { level, namesAt } = require('./level')
 const { findAny, lieOfLand } = require('./lie_of_land')
 const { signs, surroundings } = require('./looking')
 const { sightings } = require('./mining/sightings')
@@ -59,6 +60,9 @@ const queries = {
     return [minY, minY + height - 1]
   },
   chart,
+  chart_around: chartAround,
+  level,
+  names_at: namesAt,
   view,
   scenery,
   drops: listDrops,

@@ -39,14 +39,14 @@ function guardReconfiguration(bot, worker, chat) {
     betweenWorlds = true
     interrupt()
   })
+  // Before 1.20.2, a second login or a respawn packet is all that a proxy sends.
+  client.on(/** @type {any} */ ('entered_level'), interrupt)
   client.on('finish_configuration', () => {
     for (const name of LEFT_BEHIND) client.removeAllListeners(name)
   })
   // Ahead of the listeners that answer the login, whose packets belong to the new world.
   client.prependListener('login', () => {
     betweenWorlds = false
-    // Before 1.20.2, a second login packet is all that a proxy sends.
-    interrupt()
     // After them, since one sends the chat key.
     queueMicrotask(() => unsaid.splice(0).forEach(say))
   })

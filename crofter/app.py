@@ -6,13 +6,14 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import NoReturn
 
 from filelock import FileLock, Timeout
 from rich.console import Console
 
 from crofter.actions.jobs import SHUTDOWN
 from crofter.actions.recovery import close_unfinished
-from crofter.assembly import assemble
+from crofter.assembly import assemble, for_present_world
 from crofter.body.connection import Connection
 from crofter.body.profiles import Whereabouts, current_settings, settings_for
 from crofter.core.address import Address
@@ -40,7 +41,7 @@ from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
 from crofter.operator.telegram.door import serve_telegram
 from crofter.operator.views.jobs import hold
-from crofter.store import modes, releases
+from crofter.store import backlog, modes, releases
 from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
@@ -107,7 +108,7 @@ async def _live(
             address = Address("127.0.0.1", world.port)
             feed.tell(f"The practice world is at {address}; you can join it with Minecraft 1.21.4.")
 
-        lifelines: list[Awaitable[Bot | None]] = [asyncio.shield(signalled), moves.next(), bot.mind.run()]
+        lifelines: list[Awaitable[Bot | None]] = [asyncio.shield(signalled), moves.next(), _inhabit(operator)]
         if world:
             lifelines.append(until_failed(world))
         if headless:
@@ -115,13 +116,32 @@ async def _live(
         else:
             player = await world.add_player(USER_AS_PLAYER) if world else None
             lifelines.append(_at_terminal(operator, console, player.say if player else None))
-        for habit in bot.habits:
-            tasks.start(habit())
-        stack.push_async_callback(bot.eyes.renderer.stop)
-        # Jobs are stopped before the body leaves, so that each ends with a known outcome.
+        # The lifelines end first, and with them the jobs, so that each has a known outcome before the body leaves.
         stack.push_async_callback(tasks.cancel_all)
-        stack.push_async_callback(_end_jobs, bot)
+        bot.presence.worlds = bot.server.recogniser
         return await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address, bridge))))
+
+
+async def _inhabit(operator: Operator) -> NoReturn:
+    """Runs the bot of the present world, and replaces it whole when the world is another. The connection stays."""
+    server = operator.bot.server
+    while True:
+        bot, habits, why = operator.bot, Tasks(), SHUTDOWN
+        server.recogniser.opened(bot.world, bot.gate.means.ledger)
+        for habit in bot.habits:
+            habits.start(habit())
+        try:
+            await first_of(bot.mind.run(), server.recogniser.until_outdated())
+            why = "a change of world"
+        finally:
+            await _end_jobs(bot, why)
+            await habits.cancel_all()
+            await bot.eyes.renderer.stop()
+        bot.wiring.close()
+        # The next bot reads the server's files anew, so what waited for room on the disk should be in them.
+        backlog.retry()
+        operator.bot = for_present_world(server)
+        _take_over(operator.bot)
 
 
 def _take_over(bot: Bot) -> None:
@@ -133,11 +153,11 @@ def _take_over(bot: Bot) -> None:
     bot.gate.queue.restore()
 
 
-async def _end_jobs(bot: Bot) -> None:
+async def _end_jobs(bot: Bot, why: str) -> None:
     """A body that does not answer must not hold up a stop. Its job then ends with the connection."""
     with contextlib.suppress(TimeoutError):
         async with Clock.wall_timeout(SECONDS_TO_END_JOBS):
-            await bot.gate.means.jobs.cancel_all(SHUTDOWN)
+            await bot.gate.means.jobs.cancel_all(why)
 
 
 async def import_bot(home: Home, folder: Path) -> Json:

@@ -1,5 +1,7 @@
-"""Wiring: builds one server's bot from its parts."""
+"""Wiring: builds a bot from its parts. Those of its server stay, and the rest are made anew for each world."""
 
+from collections import deque
+from contextlib import ExitStack
 from functools import partial
 
 from crofter.actions.action import Means
@@ -9,7 +11,7 @@ from crofter.actions.building.recovering import Recovery
 from crofter.actions.catching_up import CatchingUp
 from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Jobs
+from crofter.actions.jobs import REMEMBERED, Jobs
 from crofter.actions.keepout import keep_body_out
 from crofter.actions.obtaining.tidier import Tidier
 from crofter.actions.obtaining.tidying import clear_the_way
@@ -53,8 +55,10 @@ from crofter.mind.thinking import Thinking
 from crofter.mind.vision import look_action
 from crofter.operator.bot import Bot
 from crofter.operator.commentary import Commentary
+from crofter.operator.server import Server
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
+from crofter.sight.recognising import Recogniser
 from crofter.store import digest, releases
 from crofter.store.areas import Areas
 from crofter.store.base import Base
@@ -78,25 +82,59 @@ from crofter.store.projects import Projects
 from crofter.store.seen_ground import SeenGround
 from crofter.store.turns import Turns
 from crofter.store.workings import Workings
+from crofter.store.worlds import Worlds
 
 
 def assemble(home: Home, settings: Settings) -> Bot:
-    """Connects the parts to each other. Nothing runs yet."""
+    """The bot of the world that it was last in. Nothing runs yet."""
     releases.refuse_newer(home, settings.server_key)
     clock, prompts = Clock(settings.practice_speed), Prompts(home, settings.chat_language)
     secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
     state = home.state / settings.server_key
     journal = Journal(state / "journal", clock, secrets)
+    rules, worlds = load_rules(home.rules_file), Worlds(state)
+    outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
+    body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
+    server = Server(
+        home=home,
+        settings=settings,
+        rules=rules,
+        folder=state,
+        clock=clock,
+        prompts=prompts,
+        secrets=secrets,
+        journal=journal,
+        body=body,
+        presence=Presence(home, body, settings, journal, clock),
+        library=Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock),
+        commentary=Commentary(clock, secrets),
+        worlds=worlds,
+        recogniser=Recogniser(worlds, journal, clock),
+        ended_jobs=deque(maxlen=REMEMBERED),
+    )
+    journal.listeners.add(lambda event: server.commentary.follow(event, body.name))
+    return for_present_world(server)
+
+
+def for_present_world(server: Server) -> Bot:
+    wiring = ExitStack()
+    with server.body.listeners.until_closed(wiring), server.journal.listeners.until_closed(wiring):
+        return _wire(server, wiring)
+
+
+def _wire(server: Server, wiring: ExitStack) -> Bot:
+    home, settings, clock, prompts, secrets = server.home, server.settings, server.clock, server.prompts, server.secrets
+    journal, presence, library, commentary = server.journal, server.presence, server.library, server.commentary
+    state, world = server.folder, server.worlds.folder()
 
     # Acting: everything reaches the body through the gate.
-    means = _means(home, settings, journal, clock, secrets)
+    means = _means(server)
     body, gate = means.body, Gate(Registry(), means, journal)
     gate.before_moving += [lambda context: means.trail.set_out(context.job), climb_down, clear_the_way]
     keep_body_out(body, means.areas)
-    presence, tidier = Presence(home, body, settings, journal, clock), Tidier(gate)
+    tidier = Tidier(gate)
 
     # Thinking and learning.
-    library = Library(home, Runs(home.skill_state / "runs.jsonl", settings.server_key), journal, secrets, clock)
     briefing, budget = Briefing(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
     model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
     thinking = Thinking(model, briefing, gate, prompts) if model else None
@@ -107,7 +145,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
     mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, turns, mailbox, operators)
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets))
     desk = Desk(library, gate.registry, settings)
-    eyes = Eyes(state / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    eyes = Eyes(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
     gate.registry.skills = SkillActions(library, gate.registry, clock)
     for action in (learner.action(), Steer.over(gate.registry), look_action(eyes, model, prompts)):
         gate.registry.add(action)
@@ -115,15 +153,15 @@ def assemble(home: Home, settings: Settings) -> Bot:
     briefing.facts.update(look=eyes.allowance, projects=lambda: "; ".join(means.projects.open_matters()))
 
     # Living by itself.
-    course, bedtime = Course(state / "idle.json", clock), Bedtime(gate, presence, prompts)
+    course, bedtime = Course(world / "idle.json", clock), Bedtime(gate, presence, prompts)
     director = Director(model, body.name, course, prompts, journal) if model else None
     life = IdleLife(gate, library, course, director, learner.study, journal)
     mind.engaged.add(life.follow)
 
     # Telling of it.
-    diary, commentary = Diary(state / "diary", prompts, journal, clock), Commentary(clock, secrets)
-    chart = Chart(state, body, means.places, means.areas, means.base, clock)
-    narrator = Narrator(state / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
+    diary = Diary(state / "diary", prompts, journal, clock)
+    chart = Chart(world, body, means.places, means.areas, means.base, clock)
+    narrator = Narrator(world / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     diary.draw_map = chart.png
     diary.open_matters += [means.memory.open_matters, means.escalations.open_matters, means.projects.open_matters]
 
@@ -131,7 +169,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         means.chests.follow,
         partial(_record, journal),
         Witness(means.ledger, means.placements, clock).follow,
-        CatchingUp(body, means.ledger, means.placements, SeenGround(state / "ground.sqlite"), journal).follow,
+        CatchingUp(body, means.ledger, means.placements, SeenGround(world / "ground.sqlite"), journal).follow,
         Denials(means.areas, clock, means.ledger).follow,
         mind.listen,
         Reflexes(gate, journal).follow,
@@ -142,7 +180,6 @@ def assemble(home: Home, settings: Settings) -> Bot:
     for listener in (
         means.memory.people.follow,
         diary.follow,
-        lambda event: commentary.follow(event, body.name),
         narrator.follow,
         life.follow_journal,
         tidier.follow,
@@ -160,6 +197,7 @@ def assemble(home: Home, settings: Settings) -> Bot:
         chart.keep_up,
         Recovery(gate, journal).run,
         tidier.run,
+        server.recogniser.watch,
         partial(means.ledger.index.keep_fresh, clock),
         partial(digest.keep_fresh, [means.ledger.digest, means.chests.digest, means.placements.digest], clock),
     )
@@ -180,36 +218,40 @@ def assemble(home: Home, settings: Settings) -> Bot:
         life,
         learner,
         commentary,
+        server,
+        server.worlds.present.number,
+        wiring,
     )
 
 
-def _means(home: Home, settings: Settings, journal: Journal, clock: Clock, secrets: Secrets) -> Means:
-    state, rules = home.state / settings.server_key, load_rules(home.rules_file)
-    outbox = Outbox(clock, secrets, settings.chat_rate_limit_per_min)
-    body = Body(settings.mc_username, outbox, Hearing(rules.chat), secrets)
-    places, chests = Places(state / "places.jsonl", clock), Chests(state / "chests.jsonl", clock)
+def _means(server: Server) -> Means:
+    home, settings, rules, clock, secrets = server.home, server.settings, server.rules, server.clock, server.secrets
+    body, journal, worlds = server.body, server.journal, server.worlds
+    state, world = server.folder, worlds.folder()
+    elsewhere = [folder / "escalations.jsonl" for folder in worlds.folders()]
+    places, chests = Places(world / "places.jsonl", clock), Chests(world / "chests.jsonl", clock)
     notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
-    jobs = Jobs(body, Controls(state / "controls.jsonl", journal), OpenJobs(state, clock))
+    jobs = Jobs(body, Controls(state / "controls.jsonl", journal), OpenJobs(state, clock, world), server.ended_jobs)
     return Means(
         body=body,
         jobs=jobs,
-        trail=Trail(state / "trail.json", body, jobs),
-        escalations=Escalations(state / "escalations.jsonl", journal, clock, secrets, rules.approval_hours),
-        ledger=Ledger(state / "ledger.jsonl", clock),
-        placements=Placements(state / "placed.jsonl", clock),
-        areas=Areas(rules.areas, state / "areas.jsonl", journal, clock),
+        trail=Trail(world / "trail.json", body, jobs),
+        escalations=Escalations(world / "escalations.jsonl", journal, clock, secrets, rules.approval_hours, elsewhere),
+        ledger=Ledger(world / "ledger.jsonl", clock, lambda: worlds.age),
+        placements=Placements(world / "placed.jsonl", clock),
+        areas=Areas(rules.areas, world / "areas.jsonl", journal, clock),
         places=places,
         chests=chests,
         memory=Memory(notes, people, places, chests, journal, clock, secrets),
         rules=rules,
         settings=settings,
         clock=clock,
-        base=Base(state / "base.jsonl", clock),
-        projects=Projects(state / "projects.jsonl", journal, clock, secrets),
-        builds=Builds(state, clock),
+        base=Base(world / "base.jsonl", clock),
+        projects=Projects(world / "projects.jsonl", journal, clock, secrets),
+        builds=Builds(world, clock),
         blueprints=Blueprints(Schematics(home.root / "schematics")),
-        workings=Workings(state / "workings.jsonl", clock),
-        dues=Dues(state / "dues.jsonl", clock),
+        workings=Workings(world / "workings.jsonl", clock),
+        dues=Dues(world / "dues.jsonl", clock),
     )
 
 

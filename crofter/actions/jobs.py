@@ -204,7 +204,8 @@ class Job:
 
 
 class Jobs:
-    def __init__(self, body: Body, controls: Controls, on_disk: OpenJobs) -> None:
+    def __init__(self, body: Body, controls: Controls, on_disk: OpenJobs, ended: deque[Job] | None = None) -> None:
+        """`ended` is for a list of recent jobs that outlasts this one."""
         self.controls = controls
         self.on_disk = on_disk
         self.listeners = Listeners()
@@ -213,7 +214,7 @@ class Jobs:
         body.listeners.add(self._follow)
         self._body = body
         self._running: list[Job] = []
-        self._ended: deque[Job] = deque(maxlen=REMEMBERED)
+        self._ended = deque[Job](maxlen=REMEMBERED) if ended is None else ended
         self.owner: Job | None = None
         """The job that has the body."""
 

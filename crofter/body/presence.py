@@ -15,7 +15,7 @@ from crofter.body.connection import Connection
 from crofter.body.ping import UNREACHABLE, survey
 from crofter.body.profiles import worded_for
 from crofter.body.setback import Setback
-from crofter.body.visit import Transfer, Visit
+from crofter.body.visit import Transfer, Visit, WorldKeeper
 from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -41,6 +41,8 @@ class Presence:
         """Why the bot is not on the server, as a sentence with the remedy."""
         self.away = False
         """The operator has told it to leave."""
+        self.worlds: WorldKeeper | None = None
+        """Without one, as in a rehearsal, the world is taken for the one that it remembers."""
         self._home = home
         self._body = body
         self._settings = settings
@@ -182,7 +184,9 @@ class Presence:
         self._state = "pinging"
         found = await survey(transfer.address if transfer else address, self._settings.mc_version)
         listed = {each.canonical for each in (address, *self._settings.may_transfer_to)}
-        self._visit = Visit(bridge, self._body, self._settings, self._journal, lambda to: to.canonical in listed)
+        self._visit = Visit(
+            bridge, self._body, self._settings, self._journal, lambda to: to.canonical in listed, self.worlds
+        )
         try:
             return await self._visit.run(found, self._token_folder(), transfer)
         finally:

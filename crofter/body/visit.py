@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Protocol
 
 from crofter.body import versions
 from crofter.body.body import Body
@@ -37,6 +38,7 @@ class Step(StrEnum):
     CONFIGURING = "configuring"
     LOGGING_IN = "logging_in"
     LOADING = "loading"
+    RECOGNISING = "recognising"
     PRESENT = "present"
 
 
@@ -49,6 +51,7 @@ DEADLINES: dict[Step, tuple[float, str]] = {
     Step.CONFIGURING: (40, "The server did not finish its configuration"),
     Step.LOGGING_IN: (60, "The login plugin did not let the bot in"),
     Step.LOADING: (60, "The server did not send the world"),
+    Step.RECOGNISING: (60, "The bot did not find out which world it is in"),
 }
 
 _UNREAD_INVENTORY = (
@@ -65,6 +68,16 @@ class Transfer:
     cookies: dict[str, str]
 
 
+class WorldKeeper(Protocol):
+    """Finds out which world the bot is in. `crofter/sight/recognising.py` has the one."""
+
+    async def arrive(self, connection: Connection) -> None: ...
+    async def until_open(self) -> None: ...
+    async def until_outdated(self) -> None: ...
+    def feel(self, pulse: Json) -> None: ...
+    def leave(self) -> None: ...
+
+
 class Visit:
     def __init__(
         self,
@@ -73,12 +86,18 @@ class Visit:
         settings: Settings,
         journal: Journal,
         may_go: Callable[[Address], bool],
+        worlds: WorldKeeper | None,
     ) -> None:
         self._connection = connection
         self._body = body
         self._settings = settings
         self._journal = journal
         self._may_go = may_go
+        self._worlds = worlds
+        self._knows_world = worlds is None
+        self._recognising: asyncio.Task[None] | None = None
+        self._held: list[Event] = []
+        """What happened in a world that is not yet known, and so has no memory to go to."""
         password = settings.mc_authme_password
         self._login = Login(password.get_secret_value() if password else None, body.outbox.command, self._submit)
         self._reported = Step.STARTING
@@ -91,7 +110,9 @@ class Visit:
     @property
     def step(self) -> Step:
         in_world = self._reported in (Step.LOADING, Step.PRESENT)
-        return Step.LOGGING_IN if in_world and self._login.busy_for() else self._reported
+        if in_world and self._login.busy_for():
+            return Step.LOGGING_IN
+        return Step.RECOGNISING if self._reported is Step.PRESENT and not self._knows_world else self._reported
 
     async def run(self, survey: Survey, tokens: Path | None, transfer: Transfer | None) -> Setback | Transfer:
         """Returns why the visit is over. The caller closes the connection."""
@@ -105,6 +126,7 @@ class Visit:
             )
         finally:
             self._body.connection = None
+            self._leave_world()
             await self._tasks.cancel_all()
         if isinstance(ending, Transfer):
             return ending
@@ -129,7 +151,7 @@ class Visit:
             cookies=transfer.cookies if transfer else None,
             speed=self._settings.practice_speed,
         )
-        return await watch(self._connection, lambda: self.step is Step.PRESENT)
+        return await watch(self._connection, lambda: self.step is Step.PRESENT, self._feel)
 
     async def _end(self) -> Setback:
         return explain(await asyncio.shield(self._connection.ended))
@@ -156,6 +178,8 @@ class Visit:
 
     def _follow_step(self) -> None:
         """Only a bot that is present may act and chat."""
+        if self._worlds and self.step is Step.RECOGNISING and not self._recognising:
+            self._recognising = self._tasks.start(self._recognise(self._worlds))
         present = self.step is Step.PRESENT
         if present == self._body.connected:
             return
@@ -167,7 +191,52 @@ class Visit:
             self._journal.note("rejoined" if self._has_joined else "joined", **self._arrival)
             self._has_joined = True
 
+    async def _recognise(self, worlds: WorldKeeper) -> None:
+        try:
+            await worlds.arrive(self._connection)
+        except Ended as ended:
+            if ended.outcome.reason == "disconnected":
+                return
+            raise
+        while True:
+            await worlds.until_open()
+            self._know_world(True)
+            # What it sees later, or the operator's word, may show that this is another world after all.
+            await worlds.until_outdated()
+            self._know_world(False)
+
+    def _know_world(self, knows: bool) -> None:
+        self._knows_world = knows
+        self._changed.set()
+        self._follow_step()
+        while knows and self._held:
+            self._body.sense(self._held.pop(0))
+
+    def _leave_world(self) -> None:
+        if self._worlds:
+            self._worlds.leave()
+            self._knows_world = False
+        if self._recognising:
+            self._recognising.cancel()
+        held, self._held, self._recognising = self._held, [], None
+        for event in held:
+            if event.kind == "line":
+                self._body.sense(event)
+
+    def _feel(self, pulse: Json) -> None:
+        if self._worlds and self.step is Step.PRESENT:
+            self._worlds.feel(pulse)
+
+    def _pass_on(self, event: Event) -> None:
+        """A line waits only for the last step, so that a call in it finds the bot ready."""
+        if self._knows_world or (event.kind == "line" and self.step is not Step.RECOGNISING):
+            self._body.sense(event)
+        else:
+            self._held.append(event)
+
     def _reach(self, step: Step) -> None:
+        if step is not Step.PRESENT:
+            self._leave_world()
         self._reported = step
         self._was_admitted |= step in (Step.CONFIGURING, Step.LOADING)
         if step is Step.LOADING:
@@ -177,7 +246,7 @@ class Visit:
     def _hear(self, event: Event) -> None:
         if self._cut_short.done() or self._connection.ended.done():
             # A last edit must still reach the ledger.
-            self._body.sense(event)
+            self._pass_on(event)
             return
         try:
             self._take(event)
@@ -199,7 +268,7 @@ class Visit:
                 text = why_mute(data["key"], signed_in=self._settings.mc_auth_mode == "microsoft")
                 self._journal.note("tell_operator", topic="chat", text=text)
             case "line":
-                self._body.sense(event)
+                self._pass_on(event)
                 self._login.read(Line(**data), self._body.name)
                 self._changed.set()
             case "dialog":
@@ -215,7 +284,7 @@ class Visit:
                 if data["doubt"]:
                     self._journal.note("tell_operator", topic="inventory", text=_UNREAD_INVENTORY)
             case _:
-                self._body.sense(event)
+                self._pass_on(event)
 
     def _consider(self, transfer: Transfer) -> None:
         if self._may_go(transfer.address):

@@ -8,7 +8,7 @@ from crofter.body.connection import Connection
 from crofter.body.endings import explain
 from crofter.body.setback import Setback
 from crofter.core.clock import Clock
-from crofter.core.values import Ended
+from crofter.core.values import Ended, Json
 
 HEARTBEAT_WALL_SECONDS = 2
 FROZEN_WALL_SECONDS = 20
@@ -16,8 +16,8 @@ FROZEN_WALL_SECONDS = 20
 SILENT_WALL_SECONDS = 30
 
 
-async def watch(connection: Connection, expects_traffic: Callable[[], bool]) -> Setback:
-    """Returns when something is wrong."""
+async def watch(connection: Connection, expects_traffic: Callable[[], bool], feel: Callable[[Json], None]) -> Setback:
+    """Returns when something is wrong. `feel` gets each pulse."""
     heard_at = answered_at = time.monotonic()
     last = {"received": 0, "answers": 0}
     while True:
@@ -28,6 +28,7 @@ async def watch(connection: Connection, expects_traffic: Callable[[], bool]) -> 
             return Setback("bridge_frozen", f"The bridge froze for {FROZEN_WALL_SECONDS} s.")
         except Ended:
             return explain(await asyncio.shield(connection.ended))
+        feel(pulse)
         now = time.monotonic()
         if pulse["received"] != last["received"] or not expects_traffic():
             heard_at = now

@@ -25,6 +25,14 @@ class Listeners:
         finally:
             self._listeners.remove(listener)
 
+    @contextlib.contextmanager
+    def until_closed(self, stack: contextlib.ExitStack) -> Iterator[None]:
+        """Those that are added within this listen until the stack is closed."""
+        before = len(self._listeners)
+        yield
+        for listener in self._listeners[before:]:
+            stack.callback(self._listeners.remove, listener)
+
     def tell(self, event: Event) -> None:
         for listener in tuple(self._listeners):
             try:

@@ -1,6 +1,7 @@
-"""One bot on one server: the parts that the operator's verbs work on."""
+"""One bot in one world: the parts that the operator's verbs work on."""
 
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from crofter.mind.idle.life import IdleLife
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.operator.commentary import Commentary
+from crofter.operator.server import Server
 from crofter.sight.chart import Chart
 from crofter.sight.eyes import Eyes
 from crofter.store.diary import Diary
@@ -34,9 +36,13 @@ class Bot:
     desk: Desk
     mind: Mind
     habits: Sequence[Callable[[], Coroutine[Any, Any, None]]]
-    """What runs in the background for as long as the bot is this server's."""
+    """What runs in the background for as long as the bot is this world's."""
     chart: Chart
     eyes: Eyes
     life: IdleLife
     learner: Learner
     commentary: Commentary
+    server: Server
+    world: int
+    wiring: ExitStack
+    """Closing it makes this bot deaf to the body and the journal, which the next world's bot takes over."""

@@ -24,6 +24,7 @@ _LINES: dict[str, tuple[Tone, str]] = {
     "sign_in": ("warn", "To sign the bot in, open {page} and enter the code {code}."),
     "transferred": ("info", "The server passes the bot on to {address}."),
     "transfer_refused": ("warn", "Refused a transfer to {address}; to allow it, list it under may_transfer_to."),
+    "entered_world": ("info", "It now uses its memory of world {world}."),
     "died": ("bad", "The bot died."),
     "reflex": ("quiet", "Reflex {name}: {detail}."),
     "notice": ("quiet", "{text}"),

@@ -7,7 +7,20 @@ import click
 _TOPICS = {
     "Set up and run": ("init", "run", "doctor", "service", "world", "import", "evaluate", "mcp"),
     "Watch": ("status", "attach", "dashboard", "diary", "map", "look", "jobs", "memory", "budget", "why"),
-    "Steer": ("ask", "do", "actions", "projects", "idle", "stop", "pause", "resume", "driver", "join", "leave"),
+    "Steer": (
+        "ask",
+        "do",
+        "actions",
+        "projects",
+        "idle",
+        "stop",
+        "pause",
+        "resume",
+        "driver",
+        "join",
+        "leave",
+        "worlds",
+    ),
     "Build": ("plan", "builds", "schematics"),
     "Decide": ("escalations", "skills", "areas"),
 }

@@ -35,6 +35,13 @@ class Atlas:
             return None
         return cells if len(cells) == _TILE_BYTES else None
 
+    def chunk(self, dimension: str, spot: Spot) -> bytes:
+        """As `write` took it; empty where there is no tile."""
+        (tile_x, x), (tile_z, z) = (divmod(each, TILE // _CHUNK) for each in spot)
+        cells = self.read(dimension, (tile_x, tile_z)) or b""
+        starts = (((z * _CHUNK + row) * TILE + x * _CHUNK) * 4 for row in range(_CHUNK))
+        return b"".join(cells[start : start + _CHUNK * 4] for start in starts)
+
     def tiles(self, dimension: str) -> dict[Spot, int]:
         """Each tile that exists, with the millisecond of its last change."""
         found = {}

@@ -41,6 +41,7 @@ class Chart:
         self._trail: deque[Spot] = deque(maxlen=LONGEST_TRAIL)
         self._sweeping = asyncio.Lock()
         self._cannot_write = False
+        self._has_swept = False
 
     async def keep_up(self) -> NoReturn:
         while True:
@@ -53,13 +54,15 @@ class Chart:
             found: dict[str, dict[Spot, bytes]] = {}
             with contextlib.suppress(Ended):
                 for _ in range(_MOST_BATCHES):
-                    seen = await self._body.ask("chart")
+                    # What is in sight may have been charted for another world's memory.
+                    seen = await self._body.ask("chart", anew=not self._has_swept)
+                    self._has_swept = True
                     if seen["dimension"] != self._dimension:
                         self._dimension = seen["dimension"]
                         self._trail.clear()
                     self._trail.extend(map(tuple, seen["trail"]))
                     for chunk in seen["chunks"]:
-                        painted = _paint(chunk["cells"], seen["names"])
+                        painted = paint(chunk["cells"], seen["names"])
                         found.setdefault(self._dimension, {})[chunk["x"], chunk["z"]] = painted
                     if not seen["more"]:
                         break
@@ -128,7 +131,7 @@ def _outline(name: str, box: Box) -> Json:
     return {"name": name, "from": box.low[::2], "to": box.high[::2]}
 
 
-def _paint(cells: list[int], names: list[str]) -> bytes:
+def paint(cells: list[int], names: list[str]) -> bytes:
     painted = bytearray()
     for entry, height, depth in zip(cells[::3], cells[1::3], cells[2::3], strict=True):
         painted.extend((*colour_of(names[entry], depth), height % 255 + 1) if entry or depth else (0, 0, 0, 0))

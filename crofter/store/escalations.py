@@ -59,7 +59,17 @@ class Escalation:
 
 
 class Escalations:
-    def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets, approval_hours: float) -> None:
+    def __init__(
+        self,
+        path: Path,
+        journal: Journal,
+        clock: Clock,
+        secrets: Secrets,
+        approval_hours: float,
+        elsewhere: Iterable[Path] = (),
+    ) -> None:
+        """`elsewhere` are the other worlds' files. No id is used twice, so that an old card approves nothing new."""
+        self._files = {path, *elsewhere}
         self.table = Table(path, _escalation, lambda line: str(line["id"]), gone=lambda line: "decision" in line)
         self._last_id: int | None = None
         self._journal = journal
@@ -125,7 +135,7 @@ class Escalations:
             raise Ended(Status.REFUSED, "too_many_escalations", detail)
         if not for_area:
             fields["expires"] = (self._clock.now() + self._lifetime).isoformat(timespec="seconds")
-        self._last_id = (self._last_id or highest_id(lines.read(self.table.path))) + 1
+        self._last_id = (self._last_id or max(highest_id(lines.read(path)) for path in self._files)) + 1
         who: Json = {"rank": int(origin.rank), "uuid": origin.uuid, "account": origin.account}
         who["inherited"] = origin.inherited
         self.table.put(escalation := Escalation(id=str(self._last_id), ts=self._clock.stamp(), **fields, **who))

@@ -4,7 +4,7 @@ An edit is `intended` before the block is touched, and `done` once the server ha
 intended makes nothing the bot's own. A block is `lost` when something else changes it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -63,12 +63,14 @@ class Holdings:
 
 
 class Ledger:
-    def __init__(self, path: Path, clock: Clock) -> None:
+    def __init__(self, path: Path, clock: Clock, age: Callable[[], int | None] = lambda: None) -> None:
+        """`age` is the world's, by which the edits that a roll-back has undone are known."""
+        self._age = age
         self.listeners = Listeners()
         """Hear each record, with its stage as the kind."""
         self.digest = Digest(path, _held, edition=1)
         self.index = LedgerIndex(path)
-        self._path = path
+        self.path = path
         self._clock = clock
         self._intended: Edit | None = None
         self._touched = 0.0
@@ -89,12 +91,12 @@ class Ledger:
 
     @cached_property
     def _left_open(self) -> Edit | None:
-        tail = lines.read(self._path, start=max(0, lines.end_of_last(self._path) - LONGEST_TAIL))
+        tail = lines.read(self.path, start=max(0, lines.end_of_last(self.path) - LONGEST_TAIL))
         edits = [record for record in tail if record.get("stage") in ("intended", "done")]
         return Edit.from_record(edits[-1]) if edits and edits[-1]["stage"] == "intended" else None
 
     def is_saved(self) -> bool:
-        return backlog.is_whole(self._path)
+        return backlog.is_whole(self.path)
 
     def intend(self, edit: Edit) -> None:
         """Raises `CannotWrite` rather than let the edit happen unrecorded."""
@@ -109,6 +111,8 @@ class Ledger:
     def done(self, edit: Edit, at: Cell, before: str, after: str) -> None:
         """`at` is the edit's own cell, or the other half of a door or a bed."""
         more = edit.about | ({"tree": sorted(edit.tree)} if edit.tree else {})
+        if (age := self._age()) is not None:
+            more["age"] = age
         self._note("done", edit.dimension, at, job=edit.job, before=before, after=after, item=edit.item, **more)
 
     def keep(self, name: str, dimension: str, cells: list[Cell]) -> None:
@@ -123,7 +127,7 @@ class Ledger:
     def _note(self, stage: str, dimension: str, at: Cell, **fields: object) -> None:
         record = {"ts": self._clock.stamp(), "stage": stage, "dimension": dimension, "position": at, **fields}
         _apply(self.holdings, record)
-        (backlog.note if stage in ("done", "lost") else backlog.commit)(self._path, record)
+        (backlog.note if stage in ("done", "lost") else backlog.commit)(self.path, record)
         self.listeners.tell(Event(stage, record))
 
 

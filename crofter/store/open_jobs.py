@@ -30,9 +30,10 @@ class Approved:
 
 
 class OpenJobs:
-    def __init__(self, folder: Path, clock: Clock) -> None:
+    def __init__(self, folder: Path, clock: Clock, world: Path | None = None) -> None:
+        """An approval is for the `world` in which it was given."""
         self.begun = Table(folder / "begun.jsonl", Begun, itemgetter("job"), most_stale=500)
-        self.approved = Table(folder / "queue.jsonl", Approved, itemgetter("job"), most_stale=0)
+        self.approved = Table((world or folder) / "queue.jsonl", Approved, itemgetter("job"), most_stale=0)
         self._clock = clock
 
     def begin(self, job: str) -> None:

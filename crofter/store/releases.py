@@ -22,7 +22,8 @@ class _Stamp(BaseModel):
 
 def refuse_newer(home: Home, server: str) -> None:
     """Reads only the ends of files, so it takes no longer after years. Deeper files are checked as they are read."""
-    for folder in (home.state, home.state / server, home.skill_state, home.state / "_telegram"):
+    later_worlds = (home.state / server).glob("worlds/*")
+    for folder in (home.state, home.state / server, home.skill_state, home.state / "_telegram", *later_worlds):
         for path in folder.glob("*.json*"):
             with contextlib.suppress(OSError, ValueError, RecursionError):
                 _check(path)

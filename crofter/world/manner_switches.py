@@ -20,6 +20,7 @@ FORMS = {
     "delay": "delay[=MILLISECONDS]",
     "anti-xray": "anti-xray[=MODE]",
     "anti-cheat": "anti-cheat",
+    "hidden-seed": "hidden-seed[=random]",
 }
 
 
@@ -65,6 +66,8 @@ def _switched_on(manners: Manners, name: str, value: str) -> Manners:
             return replace(manners, anti_xray=int(value or 2))
         case "anti-cheat" if not value:
             return replace(manners, anti_cheat=True)
+        case "hidden-seed" if value in ("", "random"):
+            return replace(manners, hidden_seed="random" if value else "zero")
     raise ValueError(value)
 
 

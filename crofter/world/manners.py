@@ -93,6 +93,8 @@ class Manners:
     anti_xray: int = 0
     """Paper's engine mode: 1, 2 or 3, or 0 for none."""
     anti_cheat: bool = False
+    hidden_seed: Literal["zero", "random"] | None = None
+    """What is sent in place of the hashed seed, as by plugins against seed cracking."""
 
     def __post_init__(self) -> None:
         _check_range("The radius of spawn protection", self.spawn_protection, 0, 10_000)

@@ -1,7 +1,7 @@
 // From a new connection to a player in the world.
 /** @import { Connection, Packet, Plugin, Text } from './types' */
 /** @import { World } from './world' */
-const { createHash } = require('node:crypto')
+const { createHash, randomBytes } = require('node:crypto')
 const { configure, registryId } = require('./configuration')
 const { Player } = require('./player')
 const { VERSION, registry } = require('./registry')
@@ -59,12 +59,27 @@ function admit(world, client, configured) {
   world.hooks.connected.emit(client)
 }
 
+/** The game sends the first eight bytes of the seed's SHA-256, all little-endian. @param {World} world */
+function hashedSeed(world) {
+  const { hiddenSeed } = world.options.manners
+  if (hiddenSeed) return hiddenSeed === 'random' ? randomBytes(8).readBigInt64LE() : 0n
+  const seed = Buffer.alloc(8)
+  seed.writeBigInt64LE(seedNumber(world.chunks.terrain.seed))
+  return createHash('sha256').update(seed).digest().readBigInt64LE()
+}
+
+/** As in the game, a seed that is no number of 64 bits stands for its Java hash code. @param {string} seed */
+function seedNumber(seed) {
+  if (/^-?\d+$/.test(seed) && BigInt.asIntN(64, BigInt(seed)) === BigInt(seed)) return BigInt(seed)
+  return BigInt(seed.split('').reduce((hash, letter) => (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0, 0))
+}
+
 /** The part of the login and respawn packets that describes the dimension. @param {World} world */
 function worldState(world) {
   return {
     dimension: registryId('dimension_type', 'overworld'),
     name: 'minecraft:overworld',
-    hashedSeed: 0n,
+    hashedSeed: hashedSeed(world),
     gamemode: 'survival',
     previousGamemode: 255,
     isDebug: false,

@@ -54,6 +54,7 @@ export interface Column {
 }
 
 export interface Terrain {
+  seed: string
   spawn: { x: number; y: number; z: number }
   load(chunkX: number, chunkZ: number): Promise<Column>
   save(chunkX: number, chunkZ: number, column: Column): Promise<void>

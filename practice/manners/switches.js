@@ -33,6 +33,7 @@ const { Signal } = require('../engine/hooks')
  * @property {Record<string, string>} [bans] Reasons by name.
  * @property {number} [delayMs] There and back.
  * @property {boolean} [antiCheat]
+ * @property {'zero' | 'random' | null} [hiddenSeed]
  * @property {number} [antiXray] Paper's engine mode, or 0.
  */
 

@@ -22,6 +22,7 @@ const DEFAULT_SEED = '0'
  * @property {boolean} [flat]
  *
  * @typedef {object} Terrain
+ * @property {string} seed
  * @property {import('./draft').Point} spawn The block in which a new player's feet stand.
  * @property {(chunkX: number, chunkZ: number) => Promise<Column>} load
  * @property {(chunkX: number, chunkZ: number, column: Column) => Promise<void>} save Needed only after a change.
@@ -77,6 +78,7 @@ async function openTerrain({ registry, seed = null, source = null, copy = null, 
   const columns = createColumns(registry)
   const level = flat && land === made ? columns.mould(land.draft(0, 0)) : null
   return {
+    seed: usedSeed,
     spawn,
     async load(chunkX, chunkZ) {
       const saved = store.read(chunkX, chunkZ)

@@ -127,7 +127,7 @@ class Resident:
         return self.all(kind)[index]
 
     def state_files(self):
-        return "".join(path.read_text() for path in self.home.state.rglob("*") if path.is_file())
+        return "".join(path.read_text(errors="replace") for path in self.home.state.rglob("*") if path.is_file())
 
 
 def free_port():

@@ -6,9 +6,12 @@ const nbt = require('prismarine-nbt')
 const { report, serve } = require('./serve')
 
 const TRANSFER_INTENT = 3
+// Among the dimension types that minecraft-data lists.
+const NETHER = 3
 const SIDE = [-2, -1, 0, 1, 2]
 
-/** How it treats the next connection: `status`, `refusal`, `online`, `holds`, `quiet`, `bare`, `uuid`, `commands`. */
+/** How it treats the next connection: `status`, `refusal`, `online`, `holds`, `quiet`, `bare`, `uuid`, `commands`,
+ * and `level`, which has a `name`, a `seed` and an `age`. */
 const manner = {}
 let client
 let data
@@ -54,9 +57,25 @@ function flatGround(version) {
   return { heightmaps, chunkData: chunk.dump(), blockEntities: [], ...masks, skyLight: [], blockLight: [] }
 }
 
+/** The login packet's fields, of which a respawn packet has some. */
+function withLevel() {
+  const usual = data.loginPacket
+  if (!manner.level) return usual
+  const [name, hashedSeed] = [manner.level.name, BigInt(manner.level.seed)]
+  if (!usual.worldState) return { ...usual, worldName: name, hashedSeed }
+  const dimension = name.endsWith('nether') ? NETHER : usual.worldState.dimension
+  return { ...usual, worldState: { ...usual.worldState, name, hashedSeed, dimension } }
+}
+
 function sendWorld() {
-  client.write('login', { ...data.loginPacket, entityId: 1, enforcesSecureChat: false, onlineMode: !!manner.uuid })
+  client.write('login', { ...withLevel(), entityId: 1, enforcesSecureChat: false, onlineMode: !!manner.uuid })
   if (manner.commands) client.write('declare_commands', commandTree())
+  sendSurroundings()
+}
+
+function sendSurroundings() {
+  const age = BigInt(manner.level?.age ?? 0)
+  client.write('update_time', { age, time: 1000n, tickDayTime: false, clockUpdates: [] })
   client.write('position', { teleportId: 1, x: 0.5, y: 64, z: 0.5, dx: 0, dy: 0, dz: 0, yaw: 0, pitch: 0, flags: {} })
   client.write('update_health', { health: 20, food: 20, foodSaturation: 5 })
   if (manner.bare) return
@@ -147,6 +166,11 @@ const operations = {
   delete_line: ({ signature }) => client.write('hide_message', { id: 0, signature: Buffer.from(signature, 'hex') }),
   /** As a proxy does between two servers before 1.20.2. */
   log_in_again: () => sendWorld(),
+  /** As a portal does, or a plugin with several worlds. */
+  respawn() {
+    client.write('respawn', { ...withLevel(), copyMetadata: 0 })
+    sendSurroundings()
+  },
   store_cookie: ({ key, text }) => client.write('store_cookie', { key, value: Buffer.from(text) }),
   dialog({ dialog }) {
     client.write('show_dialog', { dialog: client.state === 'play' ? { data: toNbt(dialog) } : toNbt(dialog) })

@@ -63,7 +63,7 @@ class Venue:
         try:
             if (await means.trail.look()) != origin.audience:
                 await means.trail.refuse_unless_known_to(origin.shown_to)
-            return cls(home, means, origin, *await copy_surroundings(means, home.state / means.settings.server_key))
+            return cls(home, means, origin, *await copy_surroundings(means, means.ledger.path.parent))
         except Ended:
             return cls(home, means, origin, stock_scene(), is_stock=True)
 

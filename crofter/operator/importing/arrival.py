@@ -21,6 +21,7 @@ from crofter.store.escalations import highest_id
 from crofter.store.memory import LONGEST_NOTE
 from crofter.store.notes import Note, Notes
 from crofter.store.places import Places
+from crofter.store.worlds import Worlds
 
 # Half of a group would send one server's password, or one provider's key, to another.
 _GROUPS = (
@@ -111,7 +112,8 @@ def _key_of_its_server(haul: Haul) -> str | None:
 
 def _bring_server(haul: Haul, server: ServerHaul, folder: Path, secrets: Secrets) -> Counter[str]:
     counts: Counter[str] = Counter()
-    places, notes = Places(folder / "places.jsonl", clock := Clock()), Notes(folder / "notes.jsonl")
+    world = Worlds(folder).folder()
+    places, notes = Places(world / "places.jsonl", clock := Clock()), Notes(folder / "notes.jsonl")
     for place in server.places:
         if not (known := places.get(place.dimension, place.name)):
             places.write(place.model_copy(update={"audience": EVERYONE}))
@@ -129,7 +131,7 @@ def _bring_server(haul: Haul, server: ServerHaul, folder: Path, secrets: Secrets
         if fact not in known_facts:
             notes.write(Note(id=notes.next_id(), ts=clock.stamp(), text=fact, by=haul.bot, audience=EVERYONE))
             counts["notes"] += 1
-    counts["escalations"] = _bring_escalations(secrets.hide_within(server.escalations), folder / "escalations.jsonl")
+    counts["escalations"] = _bring_escalations(secrets.hide_within(server.escalations), world / "escalations.jsonl")
     return counts
 
 

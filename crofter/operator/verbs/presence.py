@@ -21,6 +21,7 @@ async def status(errand: Errand, /) -> Json:
         **errand.bot.life.to_json(),
         "name": means.body.name,
         "server": means.settings.server_key,
+        "world": {"number": errand.bot.world, "of": len(errand.bot.server.worlds.all())},
         "profile": means.settings.profile,
         "connection": errand.bot.presence.state,
         "problem": errand.bot.presence.problem,

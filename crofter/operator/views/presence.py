@@ -4,7 +4,7 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from crofter.core.values import Json
-from crofter.operator.views import block_position, pending_count, plain
+from crofter.operator.views import block_position, pending_count, plain, table
 from crofter.operator.views.idle import mode
 from crofter.operator.views.jobs import hold
 from crofter.operator.views.why import spending
@@ -12,6 +12,8 @@ from crofter.operator.views.why import spending
 
 def status(data: Json) -> RenderableType:
     rows: dict[str, object] = {"Server": f"{data['server']}, as {data['name']}"}
+    if (world := data.get("world")) and world["of"] > 1:
+        rows["World"] = f"number {world['number']}, of {world['of']} met here; `worlds` lists them"
     if data["position"]:
         rows["Position"] = block_position(data["position"])
         rows["Health"] = f"{data['health']:.0f}/20, food {data['food']:.0f}/20"
@@ -37,3 +39,16 @@ def status(data: Json) -> RenderableType:
     for label, value in rows.items():
         grid.add_row(plain(label, "bold"), plain(value))
     return grid
+
+
+def worlds(data: list[Json]) -> RenderableType:
+    rows = [
+        (
+            f"{each['number']}{' (present)' if each['present'] else ''}",
+            (each["last_seen"] or "")[:16].replace("T", " "),
+            each["new_because"] or "it was the first",
+            each["folder"],
+        )
+        for each in data
+    ]
+    return table(("World", "Last seen", "New because", "Memory"), rows)

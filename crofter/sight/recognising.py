@@ -1,0 +1,283 @@
+"""Finds out which world the bot has come into before it may act there, and keeps that world's record fresh."""
+
+import asyncio
+import contextlib
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from crofter.body.connection import Connection
+from crofter.core.boxes import Cell, cell_of
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
+from crofter.core.values import Ended, Event, Json
+from crofter.sight import likeness
+from crofter.sight.atlas import Atlas, Spot
+from crofter.sight.landmarks import Land, PastWork, Work, compare_land, look_at_land
+from crofter.sight.likeness import SLACK_SECONDS, TICKS_A_SECOND, Arrival, Fit, Look
+from crofter.store import lines
+from crofter.store.journal import Journal
+from crofter.store.ledger import Ledger
+from crofter.store.worlds import Level, Sign, World, Worlds
+
+RECORD_WALL_SECONDS = 60
+LOOK_AGAIN_BLOCKS = 16
+
+BECAUSE: dict[Sign, str] = {
+    "name": "it has another name",
+    "seed": "it has another seed",
+    "age": "it is of another age",
+    "land": "its land is not as it was mapped",
+    "work": "what was built and dug is not there",
+    "word": "you said so",
+}
+
+
+@dataclass(eq=False)
+class _Stay:
+    """In one level, on one connection."""
+
+    connection: Connection
+    dimension: str
+    position: Cell
+    """Around which it last looked for its work."""
+    level: Level
+    is_over: bool = False
+    land: dict[Spot, bytes] | None = None
+    traces: dict[int, PastWork] = field(default_factory=dict)
+
+
+class Recogniser:
+    def __init__(self, worlds: Worlds, journal: Journal, clock: Clock) -> None:
+        self._worlds = worlds
+        self._journal = journal
+        self._clock = clock
+        self._wall = Clock()
+        self._open: dict[int, Ledger] = {}
+        """The one world whose memory is in use."""
+        self._changed = asyncio.Event()
+        self._stay: _Stay | None = None
+        self._record_at = 0.0
+        self._moved = asyncio.Event()
+
+    def opened(self, number: int, ledger: Ledger) -> None:
+        """This world's memory is now the one in use."""
+        self._open = {number: ledger}
+        ledger.listeners.add(self._follow_ledger)
+        self._tell_change()
+
+    async def until_open(self) -> None:
+        await self._until(lambda: self._worlds.present.number in self._open)
+
+    async def until_outdated(self) -> None:
+        await self._until(lambda: self._worlds.present.number not in self._open)
+
+    async def arrive(self, connection: Connection) -> None:
+        """Makes the world that the bot has come into the present one."""
+        await self.until_open()
+        seen, before = await connection.ask("level"), self._stay
+        level = Level(name=seen["name"], seed=seen["seed"], age=seen["age"], seen=self._wall.now())
+        stay = _Stay(connection, seen["dimension"], cell_of(seen["position"]), level)
+        left = self._worlds.present.number if before and before.connection is connection else None
+        arrival = Arrival(stay.dimension, level, left, bool(left and seen["by_portal"]), self._clock.speed)
+        world, fit = await self._find(stay, arrival)
+        is_uncharted = not isinstance(fit, Fit) or stay.dimension not in world.levels
+        land = await self._land(stay) if is_uncharted else {}
+        if not isinstance(fit, Fit):
+            self._stay = stay
+            self._begin(fit)
+        else:
+            await self._take_up(world, stay, arrival)
+        self._worlds.age = level.age
+        # So that a world which is left again at once, as a lobby is, can be known by its land.
+        with contextlib.suppress(OSError):
+            Atlas(self._worlds.folder() / "map").write(stay.dimension, land)
+
+    def leave(self) -> None:
+        self._record()
+        if self._stay:
+            self._stay.is_over = True
+
+    def feel(self, pulse: Json) -> None:
+        """Every few seconds, while the bot is in a world that it knows."""
+        if not (stay := self._stay) or stay.is_over:
+            return
+        stay.level = stay.level.model_copy(update={"age": pulse["age"], "seen": self._wall.now()})
+        self._worlds.age = pulse["age"]
+        if self._wall.monotonic() >= self._record_at:
+            self._record()
+        if math.dist(stay.position, pulse["position"]) > LOOK_AGAIN_BLOCKS:
+            self._look_again(stay, pulse["position"])
+
+    async def watch(self) -> NoReturn:
+        """Where a reset could not be ruled out, it looks for its old work as it goes, long before it can reach any."""
+        while True:
+            await self._moved.wait()
+            self._moved.clear()
+            stay, world = self._stay, self._worlds.present
+            if not stay or world.unproven is None:
+                continue
+            with contextlib.suppress(Ended):
+                work = await self._work(stay, world)
+                if stay.is_over or self._worlds.present.number != world.number:
+                    continue
+                if work == "stands":
+                    self._worlds.enter(self._placed(self._worlds.present, unproven=None))
+                elif work == "gone":
+                    self._begin("work")
+
+    def begin_anew(self) -> None:
+        """The operator's word that this is a new world."""
+        present = self._worlds.present
+        self._worlds.enter(present.model_copy(update={"closed": True}))
+        self._begin("word")
+
+    def take_for(self, number: int | None) -> None:
+        """The operator's word that this is that world after all; without a number, the one before."""
+        self._record()
+        *others, present = self._worlds.all()
+        if number == present.number:
+            raise CrofterError(f"The bot already takes this for world {number}.")
+        if not (meant := next((each for each in reversed(others) if number in (None, each.number)), None)):
+            which = "other world" if number is None else f"world {number}"
+            raise CrofterError(f"The bot has met no {which} on this server; `crofter worlds` lists those that it has.")
+        self._worlds.enter(present.model_copy(update={"closed": True}))
+        meant = meant.model_copy(update={"levels": meant.levels | present.levels})
+        excused = (*meant.excused, *filter(None, [present.told_by]))
+        self._enter(self._placed(meant, closed=False, unproven=None, excused=excused))
+
+    async def _find(self, stay: _Stay, arrival: Arrival) -> tuple[World, Fit | Sign]:
+        """The world that fits best, or else the present one and how this differs from it."""
+
+        def gap(world: World) -> float:
+            known = world.levels.get(stay.dimension)
+            return abs(known.age - stay.level.age) if known and known.age and stay.level.age else math.inf
+
+        present, verdicts = self._worlds.present, []
+        latest_first = self._worlds.all()[::-1]
+        for world in sorted(latest_first, key=gap):
+            land, work = partial(self._same_land, stay, world), partial(self._work, stay, world)
+            look = Look(land, work, partial(self._least_age, stay, world))
+            verdicts.append((world, await likeness.compare(world, arrival, look, is_present=world == present)))
+        if fitting := [(world, fit) for world, fit in verdicts if isinstance(fit, Fit)]:
+            return min(fitting, key=lambda each: each[1])
+        return next(each for each in verdicts if each[0] == present)
+
+    async def _take_up(self, world: World, stay: _Stay, arrival: Arrival) -> None:
+        known, changes = world.levels.get(stay.dimension), dict[str, object]()
+        if known and known.seed and stay.level.seed and world.seed_is != "random":
+            changes["seed_is"] = "steady" if known.seed == stay.level.seed else "random"
+        unproven = world.unproven
+        if unproven is None and known and arrival.may_be_newer_than(known) and world.heeds("work"):
+            unproven = lines.end_of_last(self._worlds.ledger_of(world.number))
+        if unproven is not None and (
+            (await self._traces(stay, world)).are_few or await self._work(stay, world) == "stands"
+        ):
+            unproven = None
+        if known and arrival.went_back(known) and world.heeds("age"):
+            await self._roll_back(world, known, stay.level.age or 0)
+        self._stay = stay
+        # A memory with no record of its world gets one only by its work: the bot may be in that world's lobby.
+        if world.levels or unproven is None:
+            world = self._placed(world)
+        self._enter(world.model_copy(update={**changes, "unproven": unproven}))
+
+    async def _roll_back(self, world: World, known: Level, age: int) -> None:
+        """What it placed in the lost time may be gone, and what stands there now may be anyone's."""
+        ledger, since = self._ledger(world), age - SLACK_SECONDS * TICKS_A_SECOND * self._clock.speed
+        lost = await asyncio.to_thread(_done_since, self._worlds.ledger_of(world.number), since)
+        count = sum(bool(ledger.holdings.own.get(*each)) for each in lost)
+        for dimension, cell in lost:
+            ledger.lose(dimension, cell, "unknown")
+        minutes = math.ceil(((known.age or 0) - age) / TICKS_A_SECOND / 60)
+        self._journal.note("rolled_back_world", world=world.number, minutes=minutes, disowned=count)
+        if count:
+            text = (
+                f"The world has gone back by about {minutes} min, as after a crash or from a backup. "
+                f"I no longer count as mine the {count} blocks that I placed in that time."
+            )
+            self._journal.note("tell_operator", topic="world", text=text)
+
+    def _begin(self, sign: Sign) -> None:
+        old, world = self._worlds.present, World(number=self._worlds.next_number(), told_by=sign)
+        self._enter(self._placed(world))
+        if sign != "word":
+            text = (
+                f"This is not the world that I remember: {BECAUSE[sign]}. I start a new memory for it, as world "
+                f"{world.number}, and keep that of world {old.number} in case it returns. "
+                f"If it is the same world after all, say `crofter worlds same {old.number}`."
+            )
+            self._journal.note("tell_operator", topic="world", text=text)
+
+    def _enter(self, world: World) -> None:
+        is_other = world.number != self._worlds.present.number
+        self._worlds.enter(world, sync=is_other)
+        self._record_at = self._wall.monotonic() + RECORD_WALL_SECONDS
+        if is_other:
+            self._journal.note("entered_world", world=world.number)
+            self._tell_change()
+
+    def _placed(self, world: World, **changes: object) -> World:
+        """With the level that the bot is in, or was last in."""
+        here = {self._stay.dimension: self._stay.level} if self._stay else {}
+        return world.model_copy(update={"levels": world.levels | here, **changes})
+
+    def _record(self) -> None:
+        world = self._worlds.present
+        if self._stay and world.levels.get(self._stay.dimension) not in (None, self._stay.level):
+            self._enter(self._placed(world))
+
+    def _follow_ledger(self, event: Event) -> None:
+        if stay := self._stay:
+            for traces in stay.traces.values():
+                traces.follow(event.data)
+            if event.kind == "lost":
+                self._look_again(stay, event.data["position"])
+        # After a kill, the record must be no older than the last edit, or a roll-back over it would go unseen.
+        self._record_at = 0
+
+    def _look_again(self, stay: _Stay, around: Cell) -> None:
+        stay.position = cell_of(around)
+        self._moved.set()
+
+    async def _land(self, stay: _Stay) -> dict[Spot, bytes]:
+        if stay.land is None:
+            stay.land = await look_at_land(stay.connection)
+        return stay.land
+
+    async def _same_land(self, stay: _Stay, world: World) -> Land:
+        return compare_land(Atlas(self._worlds.folder(world.number) / "map"), stay.dimension, await self._land(stay))
+
+    async def _work(self, stay: _Stay, world: World) -> Work:
+        return await (await self._traces(stay, world)).compare(stay.connection, stay.dimension, stay.position)
+
+    async def _least_age(self, stay: _Stay, world: World) -> int | None:
+        return (await self._traces(stay, world)).least_age
+
+    async def _traces(self, stay: _Stay, world: World) -> PastWork:
+        if world.number not in stay.traces:
+            path = self._worlds.ledger_of(world.number)
+            length = lines.end_of_last(path) if world.unproven is None else world.unproven
+            stay.traces[world.number] = await asyncio.to_thread(PastWork.read, self._ledger(world), path, length)
+        return stay.traces[world.number]
+
+    def _ledger(self, world: World) -> Ledger:
+        return self._open.get(world.number) or Ledger(self._worlds.ledger_of(world.number), self._clock)
+
+    def _tell_change(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def _until(self, holds: Callable[[], bool]) -> None:
+        while not holds():
+            await self._changed.wait()
+
+
+def _done_since(ledger: Path, age: float) -> list[tuple[str, Cell]]:
+    """The cells that it last changed when the world was so old or older."""
+    done = (record for record in lines.find(ledger, '"age": ') if record.get("stage") == "done" and "age" in record)
+    ages = {(record["dimension"], cell_of(record["position"])): record["age"] for record in done}
+    return [place for place, then in ages.items() if then >= age]
