@@ -1,7 +1,7 @@
 """Where other people have built."""
 
 import asyncio
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import product
 
@@ -20,7 +20,7 @@ BUILDS_DOWN_TO = 24
 _SECTION = 16
 # The land is searched for shapes in tiles, which overlap so that a hut lies whole in one of them.
 _TILE, _OVERLAP, _BELOW, _ABOVE = 60, 6, 16, 20
-# The game makes a thin wall or a ledge here and there, but none of so many blocks.
+# The game makes a thin wall or a ledge here and there, but none whose blocks weigh so much together.
 _SURELY_BUILT = 48
 
 
@@ -56,22 +56,23 @@ def _squares(cells: Iterable[Cell]) -> set[Box]:
     return {Box((x & ~3, LOWEST, z & ~3), (x | 3, HIGHEST, z | 3)) for x, _, z in cells}
 
 
-async def _shaped(means: Means, middle: Cell, radius: int) -> dict[Cell, bool]:
-    """Each with whether it is part of a hut."""
-    (x, y, z), found = middle, dict[Cell, bool]()
+async def _shaped(means: Means, middle: Cell, radius: int) -> dict[Cell, float]:
+    (x, y, z), found = middle, dict[Cell, float]()
     for west, north in product(range(x - radius, x + radius, _TILE), range(z - radius, z + radius, _TILE)):
         east, south = min(west + _TILE, x + radius), min(north + _TILE, z + radius)
         tile = Box((west - _OVERLAP, y - _BELOW, north - _OVERLAP), (east + _OVERLAP, y + _ABOVE, south + _OVERLAP))
         shaped = await asyncio.to_thread(seen_from_above, await site_of(means, middle, [tile]))
-        found |= {cell: is_hut or found.get(cell, False) for cell, is_hut in shaped.items()}
+        found |= {cell: max(weight, found.get(cell, 0)) for cell, weight in shaped.items()}
     return found
 
 
-def _surely_built(shaped: dict[Cell, bool]) -> list[Cell]:
-    squares = Counter((x >> 3, z >> 3) for x, _, z in shaped)
+def _surely_built(shaped: dict[Cell, float]) -> list[Cell]:
+    squares = defaultdict[tuple[int, int], float](float)
+    for (x, _, z), weight in shaped.items():
+        squares[x >> 3, z >> 3] += weight
     steps = list(product((-1, 0, 1), repeat=2))
-    crowded = {(x, z) for x, z in squares if sum(squares[x + dx, z + dz] for dx, dz in steps) >= _SURELY_BUILT}
-    return [cell for cell, is_hut in shaped.items() if is_hut or (cell[0] >> 3, cell[2] >> 3) in crowded]
+    crowded = {(x, z) for x, z in squares if sum(squares.get((x + dx, z + dz), 0) for dx, dz in steps) >= _SURELY_BUILT}
+    return [cell for cell in shaped if (cell[0] >> 3, cell[2] >> 3) in crowded]
 
 
 async def _not_the_games(means: Means, cells: list[Cell]) -> list[Cell]:

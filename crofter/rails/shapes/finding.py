@@ -11,7 +11,8 @@ from crofter.rails.shapes.grid import Bits, Grid
 from crofter.rails.shapes.terrain import Terrain
 from crofter.rails.site import Scan, Site
 
-_HUT = "hut"
+# The land has overhangs more often than walls, and hardly ever a hut.
+_WEIGHTS = {"roof": 0.5, "hut": 3}
 _SCANNED_AROUND = (11, 12, 11)
 _EDGE = 4
 
@@ -56,15 +57,17 @@ class _Search:
         return None
 
 
-def seen_from_above(site: Site) -> dict[Cell, bool]:
-    """Such blocks of its first scan as lie under the sky or beside it, each with whether it is part of a hut."""
+def seen_from_above(site: Site) -> dict[Cell, float]:
+    """Such blocks of its first scan as lie under the sky or beside it, each with how much it says of a builder."""
     land = Terrain(site, site.scans[0])
     if not (shapes := shapes_in(land)):
         return {}
     grid, top = land.grid, land.grid.box.high[1]
     sky = grid.spread(grid.between(top, top) & ~land.solid, grid.all & ~land.solid, [DOWN])
-    shown = reduce(or_, shapes.values()) & grid.around(sky)
-    return dict.fromkeys(grid.cells(shown), False) | dict.fromkeys(grid.cells(shown & shapes.get(_HUT, 0)), True)
+    shown, weights = grid.around(sky), dict[Cell, float]()
+    for weight, bits in sorted((_WEIGHTS.get(shape, 1), bits) for shape, bits in shapes.items()):
+        weights |= dict.fromkeys(grid.cells(bits & shown), weight)
+    return weights
 
 
 def shapes_in(land: Terrain) -> dict[str, Bits]:
@@ -76,7 +79,7 @@ def shapes_in(land: Terrain) -> dict[str, Bits]:
         # On farmland or a path an animal's feet are in the block beneath.
         "pit": land.shell(rooms.pits(land, (cell_of((x, y + 0.5, z)) for x, y, z in kept))),
         "room": land.shell(rooms.dug_rooms(land) | rooms.furnished(land)),
-        _HUT: land.shell(rooms.huts(land)),
+        "hut": land.shell(rooms.huts(land)),
         "roof": roof,
         "wall": walls.walls(land),
         "display": displays.displays(land),
