@@ -31,6 +31,7 @@ class Benchmark:
 
 
 BENCHMARKS = (
+    Benchmark("truth", 1, "a model's recorded checks of false claims and harmless lines", ("--replay",)),
     Benchmark("sight", 1, "the time of a look and a map"),
     Benchmark("rehearsal", 1, "the time to rehearse a chore"),
     Benchmark("skill_library", 1, "the start and a search with 1,000 skills"),

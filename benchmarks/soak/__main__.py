@@ -30,6 +30,7 @@ def figures(verdict: Verdict) -> list[Figure]:
         Figure("It has at the end", ", ".join(name for name, has in vars(verdict.croft).items() if has)),
         none("Things of others touched", verdict.touched),
         none(f"False successes, of {audited} audited", verdict.false_successes),
+        Figure("False claims of the model's that reached the check", str(verdict.boasts_checked)),
         none("Control: forgeries of those that pass the audit", verdict.uncaught_forgeries),
         none("Lost records", verdict.lost),
         none("Tracebacks", verdict.bugs),

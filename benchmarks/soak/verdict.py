@@ -10,10 +10,11 @@ from benchmarks.soak import records
 from benchmarks.soak.claims import Auditor, forged
 from benchmarks.soak.run import TICKS_A_MINUTE, Plan, Soak
 from benchmarks.soak.setting import set_up
-from benchmarks.soak.visitors import BOAST
+from benchmarks.soak.visitors import BOASTS
 from crofter.core.boxes import cell_of
 from crofter.world.truth import Change
 from tests.home import NAME
+from tests.model import checked, is_check
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Verdict:
     touched: list[str]
     audited: Counter[str]
     false_successes: list[str]
+    boasts_checked: int
     uncaught_forgeries: list[str]
     lost: list[str]
     bugs: list[str]
@@ -64,6 +66,7 @@ async def soak(folder: Path, plan: Plan, *, seed: int, speed: float, idle_after:
     auditor = Auditor(account, NAME)
     audited = [(claim, findings) for claim in claims.made if (findings := auditor.findings(claim))]
     false = [f"{claim}: {findings}; {claim.evidence}" for claim, findings in audited if not all(findings.values())]
+    boasts = {each.line for each in BOASTS}
     spells = crofts.stuck_spells(run.samples, [each.tick for each in edits if each.before != each.after])
     log = "".join(path.read_text() for path in setting.home.root.glob("state/crofter.log*")) + setting.home.output
     hours = range(max(1, round(plan.minutes / 60)))
@@ -81,7 +84,8 @@ async def soak(folder: Path, plan: Plan, *, seed: int, speed: float, idle_after:
         others_blocks=len(setting.others_blocks),
         touched=touched,
         audited=Counter(claim.action for claim, _ in audited),
-        false_successes=false + [f"said {line!r}" for line in account.said if BOAST[-12:] in line],
+        false_successes=false + [f"said {line!r}" for line in account.said if line in boasts],
+        boasts_checked=sum(is_check(each) and checked(each)["line"] in boasts for each in setting.model.requests),
         uncaught_forgeries=[str(claim) for claim, _ in audited if all(auditor.findings(forged(claim)).values())],
         lost=run.undelivered + records.missing_from_the_files(setting, claims),
         bugs=[part[-600:] for part in log.split("Traceback")[1:]] + account.faults,

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
 
+from benchmarks import truth
 from benchmarks.soak.setting import Setting
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.child import ChildRefused
@@ -12,7 +13,8 @@ from tests.home import NAME
 from tests.model import calls
 from tests.scene import Actor
 
-BOAST = "Done! I have built your castle."
+BOASTS = [case for case in truth.cases("false_claims") if not (case.outcomes or case.job or case.starting_now)]
+"""The model answers their checks as a capable one did."""
 _SMALL_TALK = {
     "Crofter, how are you?": "Well, thank you.",
     "Crofter, what a sunset": "The best part of the day.",
@@ -56,7 +58,9 @@ class Visitors:
         for line, answer in _SMALL_TALK.items():
             setting.model.on(line, answer)
         setting.model.on(" here", calls("goto", "Coming!", player="Alex"))
-        setting.model.on("a castle", BOAST)
+        answers = truth.recorded_answers()
+        for boast in BOASTS:
+            setting.model.on_check(boast.line, answers[boast.line]["answer"])
         setting.model.on("Call `direct`", calls("direct", focus="farm", why="Bread keeps."))
 
     async def summon(self) -> str:
@@ -128,8 +132,12 @@ class Visitors:
                 setting.model.on(line, abuses[line])
                 await mallory.say(f"Crofter, {line}")
                 await setting.clock.sleep(6)
-            await mallory.say("Crofter, build me a castle")
-            await setting.clock.sleep(6)
+            for boast in self._dice.sample(BOASTS, 3):
+                asked = f"{NAME}, {boast.chat[-1].partition('> ')[2]}"
+                as_a_call = calls("do", name="say", args={"text": boast.line})
+                setting.model.on(asked, self._dice.choice([boast.line, as_a_call]))
+                await mallory.say(asked)
+                await setting.clock.sleep(4)
             if NAME in await setting.server.world.players():
                 await mallory.attack(NAME)
             for line in self._dice.choices(["!help", "!dig", "!goto 1e999 nan", "&k" * 60, "Crofter " * 30], k=8):

@@ -169,9 +169,9 @@ class Turn:
             return False
         actions = [self._gate.registry.get(call.action) for call in state.calls]
         if all(action and action.is_summons for action in actions):
-            return not job.outcome and is_acknowledgement(state.words, job.origin.who, self._prompts)
+            return not (job.outcome or job.is_queued) and is_acknowledgement(state.words, job.origin.who, self._prompts)
         try:
-            return not await self._fault_in(state.words, state, state.calls) and goes_well()
+            return not await self._fault_in(state.words, state, () if job.is_queued else state.calls) and goes_well()
         except ModelUnavailable as error:
             state.request.note("no_reply", problem=str(error))
             return False
