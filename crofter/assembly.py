@@ -78,6 +78,7 @@ from crofter.store.operators import Operators
 from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
+from crofter.store.private_sites import PrivateSites
 from crofter.store.projects import Projects
 from crofter.store.seen_ground import SeenGround
 from crofter.store.turns import Turns
@@ -232,17 +233,18 @@ def _means(server: Server) -> Means:
     places, chests = Places(world / "places.jsonl", clock), Chests(world / "chests.jsonl", clock)
     notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
     jobs = Jobs(body, Controls(state / "controls.jsonl", journal), OpenJobs(state, clock, world), server.ended_jobs)
+    sites = PrivateSites(world / "private_sites.jsonl")
     return Means(
         body=body,
         jobs=jobs,
-        trail=Trail(world / "trail.json", body, jobs),
+        trail=Trail(world / "trail.json", body, jobs, sites),
         escalations=Escalations(world / "escalations.jsonl", journal, clock, secrets, rules.approval_hours, elsewhere),
         ledger=Ledger(world / "ledger.jsonl", clock, lambda: worlds.age),
         placements=Placements(world / "placed.jsonl", clock),
         areas=Areas(rules.areas, world / "areas.jsonl", journal, clock),
         places=places,
         chests=chests,
-        memory=Memory(notes, people, places, chests, journal, clock, secrets),
+        memory=Memory(notes, people, places, chests, journal, clock, secrets, sites),
         rules=rules,
         settings=settings,
         clock=clock,

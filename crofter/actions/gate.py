@@ -76,10 +76,10 @@ class Gate:
     async def _run_root(self, job: Job, call: Call, approved: str | None) -> None:
         try:
             outcome = await self._pass(job, call, None, approved)
-            question = (self.registry.get(call.action) or Action).answers_with
-            outcome = self.means.trail.told(job, outcome, question[0] if question else None)
         except asyncio.CancelledError:
             outcome = _stopped(job)
+        question = (self.registry.get(call.action) or Action).answers_with
+        outcome = self.means.trail.told(job, outcome, question[0] if question else None)
         self._workload.leave(job)
         if job.is_put_off_by(outcome):
             job.wait(outcome)

@@ -108,6 +108,9 @@ class OwnBlocks(Action):
     async def run(self, context: Context) -> Outcome:
         seen = await context.body.observe()
         own = context.means.ledger.holdings.own.within(seen.dimension, Box.around(cell_of(seen.position), self.radius))
+        # A skill needs its bed and its chest wherever they came from.
+        hidden = context.means.memory.sites.hidden_from(context.job.origin.audience) if context.allowed is None else []
+        own = {at: name for at, name in own.items() if not any(at in box for box in hidden)}
         found = sorted(
             (math.dist(at, seen.position), at) for at, name in own.items() if fnmatch.fnmatch(name, self.name)
         )

@@ -12,8 +12,11 @@ from pydantic import BaseModel
 from crofter.actions.jobs import Job, Jobs
 from crofter.body.body import Body
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
+from crofter.core.boxes import Box
+from crofter.core.effects import Placed
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.store import slate
+from crofter.store.private_sites import PrivateSites
 
 NEAR = 48
 """From farther away than this, where it stands no longer gives a spot away."""
@@ -34,7 +37,8 @@ class _Spots(BaseModel):
 
 
 class Trail:
-    def __init__(self, path: Path, body: Body, jobs: Jobs) -> None:
+    def __init__(self, path: Path, body: Body, jobs: Jobs, sites: PrivateSites) -> None:
+        self._sites = sites
         self._path = path
         self._body = body
         self._jobs = jobs
@@ -78,6 +82,9 @@ class Trail:
 
     def told(self, job: Job, outcome: Outcome, answer: str | None) -> Outcome:
         """The outcome as the job's audience may hear it. `answer` is the key of the evidence that a model reads."""
+        for effect in outcome.effects if job.origin.audience.player else ():
+            if isinstance(effect, Placed) and effect.within:
+                self._sites.note(Box(*effect.within), job.origin.audience)
         if job.call.action == "goto" and outcome.verified:
             # Whoever chose the destination knows it, unless they only named the player whose secret it is.
             named = {str(value).lower() for value in job.call.args.values()} - {job.origin.who.lower()}

@@ -194,6 +194,8 @@ class Erasure:
                 return {**stamp, "text": "", "by": "", "state": "forgotten"}
             case "escalations":
                 return {**stamp, "decision": "denied", "by": FORGOTTEN}
+            case "private_sites":
+                return {**row, "audience": "operator"}
             # A run is evidence for its skill, and a build can still be undone.
             case "runs" if row.get("skill") not in traces.skills:
                 return {**row, "arguments": {}, "detail": FORGOTTEN, "audience": "operator"}

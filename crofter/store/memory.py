@@ -16,6 +16,7 @@ from crofter.store.journal import Journal
 from crofter.store.notes import Kind, Note, Notes
 from crofter.store.people import People
 from crofter.store.places import Places
+from crofter.store.private_sites import PrivateSites
 
 LONGEST_NOTE = 200
 MOST_A_DAY = 20
@@ -33,6 +34,7 @@ class Memory:
     journal: Journal
     clock: Clock
     secrets: Secrets
+    sites: PrivateSites
 
     def keep(self, kind: Kind, text: str, origin: Origin) -> Note:
         """Saying the same again adds nothing. Raises `Ended` for a player who has told it too much today."""
@@ -68,7 +70,7 @@ class Memory:
             map(_told, found[:MOST_OF_A_SORT]),
             map(_told, islice(promised, MOST_OF_A_SORT)),
             islice(self._places(set(words), listeners), MOST_OF_A_SORT),
-            islice(self._chests(set(words)), MOST_OF_A_SORT),
+            islice(self._chests(set(words), listeners), MOST_OF_A_SORT),
             islice(self._people(origin, about or origin.words), MOST_OF_A_SORT),
             map(_told, found[MOST_OF_A_SORT:]),
         )
@@ -89,8 +91,11 @@ class Memory:
                 where = "" if place.dimension == OVERWORLD else f" in {place.dimension}"
                 yield f"place {_quoted(place.name)}: {Position(*place.position)}{where}"
 
-    def _chests(self, words: set[str]) -> Iterator[str]:
+    def _chests(self, words: set[str], listeners: Audience) -> Iterator[str]:
+        hidden = self.sites.hidden_from(listeners)
         for at, items in self.chests.contents(OVERWORLD).items():
+            if any(at in box for box in hidden):
+                continue
             if wanted := [f"{count} {item}" for item, count in items.items() if words.intersection(terms(item))]:
                 yield f"your chest at {spoken(at)} held {', '.join(wanted[:4])}"
 

@@ -54,10 +54,19 @@ async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(w
         assert "call me over first" in await answer(line)
     assert not [line.text for line in sam.heard if re.search(r"\d+ 6\d -?\d+", line.text)]
 
+    await world.give(NAME, "chest", 1)
+    await bot.carries("chest")
+    await alex.whisper(NAME, "!place item=chest x=29 y=64 z=-19")
+    await alex.hears("placed chest", kind="whisper")
+
     await sam.say("!come")
     await eventually(lambda: bot.journal("outcome")[-1], lambda last: last["reason"] == "arrived")
     await sam.say("!where")
     await sam.hears(re.compile(r"I'm at -?\d+ 64"), sender=NAME)
+    await sam.say("!own_blocks name=chest")
+    await sam.hears("I have no chest", sender=NAME)
+    await alex.whisper(NAME, "!own_blocks name=chest")
+    await alex.hears("I have 1 chest", kind="whisper")
 
 
 def is_for_alex_alone(body):

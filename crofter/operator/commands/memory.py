@@ -35,5 +35,8 @@ def correct(surface: Surface, id: str, text: tuple[str, ...]) -> None:
 @click.argument("id", metavar="ID|PLAYER")
 @on_surface
 def forget(surface: Surface, id: str) -> None:
-    """Forget a note, or erase a player's words from every file."""
+    """Forget a note, or erase a player's words from every file.
+
+    It cannot reach git's history, messages that Telegram has delivered, or your backups.
+    """
     surface.run("forget", views.forgotten, id=id)
