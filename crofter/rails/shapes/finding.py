@@ -77,7 +77,7 @@ def shapes_in(land: Terrain) -> dict[str, Bits]:
     found = {
         "floor": floors.floors(land) | grid.moved(walls.beneath(land, roof), DOWN) & land.solid,
         # On farmland or a path an animal's feet are in the block beneath.
-        "pit": land.shell(rooms.pits(land, (cell_of((x, y + 0.5, z)) for x, y, z in kept))),
+        "pen": land.shell(rooms.pits(land, (cell_of((x, y + 0.5, z)) for x, y, z in kept))),
         "room": land.shell(rooms.dug_rooms(land) | rooms.furnished(land)),
         "hut": land.shell(rooms.huts(land)),
         "roof": roof,
