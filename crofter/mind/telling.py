@@ -147,7 +147,7 @@ class Teller:
             key = "lost.job.replaced" if job.replaced_by else "lost.job.stopped"
             return phrases.phrase(key, **about) if _is_lost(job, (asker.who,)) else ""
         is_heard = self._means.body.connected and outcome.reason != "disconnected" and asker.who not in self._gone
-        if is_heard and not job.asker:
+        if (is_heard or not job.admitted) and not job.asker:
             return ""
         if request and not is_heard:
             ending = outcome.detail if outcome.verified else f"could not learn it: {outcome.detail}"
