@@ -11,7 +11,7 @@ from typing import NoReturn
 from filelock import FileLock, Timeout
 from rich.console import Console
 
-from crofter.actions.jobs import SHUTDOWN
+from crofter.actions.jobs import CHANGE_OF_WORLD, SHUTDOWN
 from crofter.actions.recovery import close_unfinished
 from crofter.assembly import assemble, for_present_world
 from crofter.body.connection import Connection
@@ -132,7 +132,8 @@ async def _inhabit(operator: Operator) -> NoReturn:
             habits.start(habit())
         try:
             await first_of(bot.mind.run(), server.recogniser.until_outdated())
-            why = "a change of world"
+            why = CHANGE_OF_WORLD
+            bot.mind.teller.tell_what_stays_behind()
         finally:
             await _end_jobs(bot, why)
             await habits.cancel_all()

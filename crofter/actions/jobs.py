@@ -22,7 +22,7 @@ from crofter.store.open_jobs import OpenJobs
 REMEMBERED = 100
 MOST_CALLS = 2000
 _OUTLIVE_A_STOP = ("stop", "say", "escalate", "keepout")
-SHUTDOWN = "shutting down"
+SHUTDOWN, CHANGE_OF_WORLD = "shutting down", "a change of world"
 INTERRUPTED = Outcome(Status.UNKNOWN, "interrupted", "I was shut down in the middle of it")
 PLAYER_AWAY = "player_away"
 _NOT_NOW = ("busy", "still_busy", "paused", "operator_driving", "not_connected", "disconnected", "too_much_work")

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from crofter.actions.action import Means
-from crofter.actions.jobs import SHUTDOWN, Job
+from crofter.actions.jobs import CHANGE_OF_WORLD, SHUTDOWN, Job
 from crofter.body.outbox import Letter
+from crofter.core.plural import counted
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Event, Origin, Status
 from crofter.mind.conversations import Conversations
@@ -53,6 +54,17 @@ class Teller:
     def say(self, to: Origin, key: str, /, **values: object) -> None:
         """A stock phrase, in their language."""
         self.tell(to, self.phrases(to).phrase(key, who=to.who, requester=to.who, **values))
+
+    def tell_what_stays_behind(self) -> None:
+        """At a change of world. Approved jobs and escalations belong to the old one, which may never come back."""
+        jobs = [job for job in self._means.jobs.queued() if job.escalation]
+        escalations = [each for each in self._means.escalations.pending() if not each.for_area]
+        for asker in (*(job.requester for job in jobs), *(each.origin for each in escalations)):
+            if asker.in_game:
+                self.say(asker, "left_behind")
+        if jobs or escalations:
+            left = f"{counted(len(jobs), 'approved job')} and {counted(len(escalations), 'escalation')}"
+            self.tell_operator(f"{left} stay with the world that I have left, until I am in it again.")
 
     @contextlib.contextmanager
     def owing(self, to: Origin) -> Iterator[None]:
@@ -110,7 +122,7 @@ class Teller:
 
     def _follow_jobs(self, event: Event) -> None:
         job: Job = event.data["job"]
-        asker = job.asker or job.origin
+        asker = job.requester
         if job.is_told:
             return
         if event.kind == "paused" and asker.in_game:
@@ -145,6 +157,7 @@ class Teller:
             return phrases.phrase("learning.cut_short" if request else "lost.job.shut_down", **about)
         if outcome.status is Status.CANCELLED:
             key = "lost.job.replaced" if job.replaced_by else "lost.job.stopped"
+            key = "lost.job.other_world" if job.stopped_by == CHANGE_OF_WORLD else key
             return phrases.phrase(key, **about) if _is_lost(job, (asker.who,)) else ""
         is_heard = self._means.body.connected and outcome.reason != "disconnected" and asker.who not in self._gone
         if (is_heard or not job.admitted) and not job.asker:

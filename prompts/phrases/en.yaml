@@ -175,6 +175,8 @@ job_paused: "$who, my operator has paused me; I'll go on with `$action` afterwar
 lost.job.stopped: "$who, my operator stopped `$action`."
 lost.job.replaced: "$who, I had to drop `$action`, since my operator gave me other work."
 lost.job.shut_down: "$who, I was shut down in the middle of `$action`, so it may be unfinished."
+lost.job.other_world: "$who, I had to drop `$action`, since I am in another world now."
+left_behind: "$who, I am in another world now, and what you asked in the last one waits until I am back there."
 lost.line: "$who, too many lines were waiting, so I lost some of yours; ask me again."
 lost.answer: "$who, my answer to you did not get through; ask me again."
 lost.answer.cut_off: "$who, I was cut off before I could answer you; ask me again."

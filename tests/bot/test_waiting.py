@@ -214,3 +214,21 @@ async def test_a_trial_waits_its_turn_and_a_lost_draft_or_question_is_told(world
     await bot.start()
     await alex.hears('shut down while learning "something secret"', sender=NAME, kind="whisper")
     await alex.hears("cut off before I could answer you", sender=NAME, kind="chat")
+
+
+async def test_a_change_of_world_is_told_and_runs_no_job_of_the_old_one(world, bot, alex):
+    await world.give(NAME, "diamond")
+    sam = await world.add_player("Sam", at=(5, 64, 5))
+    gift = await held_for(bot, sam, "!give player=Sam item=diamond")
+    await leaves(bot, sam)
+    assert (await approve(bot, gift))["status"] == "queued"
+    await alex.say("!follow")
+    await alex.hears("Right behind you", sender=NAME)
+    await bot.cli("worlds", "new")
+    await alex.hears("another world", sender=NAME)
+    sam = await world.add_player("Sam", at=(5, 64, 5))
+    await sam.hears("what you asked in the last one waits", sender=NAME)
+    assert "1 approved job and 0 escalations stay with the world" in told_operator(bot)
+    assert ((await bot.verb("status"))["queued"], await world.inventory("Sam")) == ([], {})
+    await bot.cli("worlds", "same", "1")
+    await world.sees_carry("Sam", "diamond")
