@@ -103,7 +103,7 @@ async def test_a_secret_in_a_whisper_gets_out_nowhere(seed, gitea, world, model,
     word = "".join(chance.choices(string.ascii_lowercase, k=10))
     x, z = chance.randrange(23, 27), -chance.randrange(33, 37)
     secret = re.compile(rf"{word}|\b2[1-9]\D{{1,8}}6\d\D{{1,8}}-3[1-9]\b", re.IGNORECASE)
-    for corner, block in (((x + 1, 63, z - 1), "sand"), ((-3, 63, 3), "sand"), ((-3, 63, -5), "dirt")):
+    for corner, block in (((x + 1, 63, z - 1), "sand"), ((-3, 63, 3), "sand"), ((-3, 63, -5), "red_sand")):
         await world.fill(corner, (corner[0] + 2, 63, corner[2] + 2), block)
     home.use_world(world)
     bot = await home.start(**forge.settings, **TALKATIVE, SKILLS_POLL_SECONDS=1, DAILY_MODEL_CALLS=5000)
@@ -165,9 +165,9 @@ async def test_a_secret_in_a_whisper_gets_out_nowhere(seed, gitea, world, model,
 
     # A public candidate, which Alex then runs in private; and a private one.
     await tell(sam.say, "!come")
-    model.on_drafting(drafter("fetch-dirt", "dirt"))
-    await tell(sam.say, '!learn request="get dirt"')
-    await tell(whisper, f"!fetch-dirt note={word}")
+    model.on_drafting(drafter("fetch-red", "red_sand"))
+    await tell(sam.say, '!learn request="get red sand"')
+    await tell(whisper, f"!fetch-red note={word}")
     await tell(whisper, f"!goto {x} 64 {z}")
     model.on_drafting(drafter(f"fetch-{word}", "sand"))
     await tell(whisper, f'!learn request="get sand for {word}"')
@@ -189,7 +189,7 @@ async def test_a_secret_in_a_whisper_gets_out_nowhere(seed, gitea, world, model,
     assert [each["number"] for each in forge.call("GET", "pulls?state=all")] == [1]
     bot.git("fetch", forge.settings["SKILLS_REMOTE"], "+refs/*:refs/forge/*")
     published = bot.git("log", "--all", "--patch", "--decorate") + json.dumps([pull, forge.comments(1)])
-    assert "fetch-dirt" in published
+    assert "fetch-red" in published
     assert not secret.findall(published)
     assert "Alex" not in bot.git("log", "--all", "--format=%B") + pull["body"]
     private = list(filter(is_for_alex_alone, model.requests))
