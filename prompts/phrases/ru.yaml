@@ -132,6 +132,7 @@ diary.approved: Запрос $id одобрен.
 diary.denied: Запрос $id отклонён.
 diary.area_marked: "Теперь я не трогаю $extent: $why."
 diary.drafted: Я написал навык $skill и отдал его на проверку.
+diary.drafted_in_private: Я написал навык $skill; в git он не попадает.
 diary.skill_approved: Мой навык $skill одобрен.
 diary.promoted: Мой навык $skill стал активным.
 diary.skill_rejected: Мой черновик навыка $skill отклонён.
