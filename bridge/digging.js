@@ -1,7 +1,7 @@
 // Breaking one block from where the bot stands.
 // Mineflayer's own dig() writes air into the local world on a timer, whatever the server decides, so it is not used.
 const { editOrDenial } = require('./denials')
-const { blockChange, roundTrip } = require('./evidence')
+const { blockChange, isSameBlock, roundTrip } = require('./evidence')
 const { is } = require('./facts')
 const { expectDrops } = require('./finds')
 const { otherHalfOf } = require('./halves')
@@ -125,7 +125,7 @@ async function broken(work, block, drops) {
   const dropped = () => drops.length > 0
   const after = await gone(work, block)
   await roundTrip(work)
-  const isBack = () => work.bot.blockAt(block.position)?.type === block.type
+  const isBack = () => isSameBlock(work.bot.blockAt(block.position), block)
   await work.until(() => dropped() || isBack(), RESTORED_WITHIN_MS)
   // Sand that fell into the gap is not the same block, and the one that was dug has then dropped.
   if (isBack() && !dropped()) throw new Failure('rejected_by_server', refused)

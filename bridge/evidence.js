@@ -1,4 +1,5 @@
 // The server's word. Nothing here reads what the client only predicted.
+const { is } = require('./facts')
 const { inventoryCounts } = require('./hands')
 const { Failure } = require('./outcome')
 
@@ -50,6 +51,9 @@ async function blockPlaced(work, before, refused) {
   return after
 }
 
+/** @param {{name: string} | null} one @param {{name: string}} other */
+const isSameBlock = (one, other) => one?.name === other.name || (is('dirt', one?.name) && is('dirt', other.name))
+
 /**
  * The block at `position` once the server has changed it. The bridge never writes to its own copy of the world, so a
  * change there came in a packet.
@@ -59,7 +63,7 @@ async function blockPlaced(work, before, refused) {
 async function blockChange(work, before, refused, digMs = 0) {
   const changed = () => {
     const now = work.bot.blockAt(before.position)
-    return now && now.type !== before.type ? now : undefined
+    return now && !isSameBlock(now, before) ? now : undefined
   }
   if (!(await work.until(changed, 250))) {
     await roundTrip(work)
@@ -108,4 +112,4 @@ function droppedItem(entity) {
   }
 }
 
-module.exports = { droppedItem, roundTrip, blockChange, blockPlaced, usedUp, watchPickups }
+module.exports = { droppedItem, isSameBlock, roundTrip, blockChange, blockPlaced, usedUp, watchPickups }

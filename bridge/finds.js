@@ -53,7 +53,7 @@ function originOf(bot, drop, item) {
 
 /** Tells the work in hand of each pick-up, and of each tool that breaks. @param {Bot} bot @param {() => import('./work').Work | undefined} inHand */
 function watchFinds(bot, inHand) {
-  bot.on('death', () => struck.delete(bot))
+  bot.on('death', () => void struck.delete(bot))
   bot.on('entitySpawn', (drop) => {
     if (drop.name === 'item') origins.set(drop, originAtSpawn(bot, drop))
   })

@@ -1,6 +1,5 @@
 // Questions that are answered without moving, so they need no ownership of the body.
 const { Vec3 } = require('vec3')
-const { blockAround } = require('./actions/dig_out')
 const { almanac } = require('./almanac')
 const { listAnimals } = require('./animals')
 const { chart, chartAround } = require('./charting')
@@ -19,6 +18,7 @@ const { whereabouts } = require('./mining/whereabouts')
 const { night } = require('./night')
 const { rounded } = require('./outcome')
 const { exposedSides } = require('./reach')
+const { answerDigging, blockToDig } = require('./survival/digging_free')
 const { remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
 const { survey } = require('./survey')
@@ -66,7 +66,8 @@ const queries = {
   view,
   scenery,
   drops: listDrops,
-  stuck_in: (bot) => blockAround(bot)?.position.toArray(),
+  stuck_in: blockToDig,
+  dig_out_ended: answerDigging,
   remains,
   animals: listAnimals,
   surroundings,

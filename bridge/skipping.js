@@ -16,9 +16,11 @@ function reportSkipped(bot, emit) {
   }
 
   skipUnreadable(bot)
-  client.on('unreadable', (/** @type {import('./patches/unreadable').Unreadable} */ { kind, problem, windowId }) => {
-    if (!reported.has(kind)) emit('unreadable', { packet: kind, problem })
-    reported.add(kind)
+  client.on('unreadable', (/** @type {import('./patches/unreadable').Unreadable} */ unreadable) => {
+    const { kind, problem, windowId, fault } = unreadable
+    const event = fault ? 'listener_failed' : 'unreadable'
+    if (!reported.has(`${event} ${kind}`)) emit(event, { packet: kind, problem: fault ?? problem })
+    reported.add(`${event} ${kind}`)
     if (!SLOT_PACKETS.includes(kind)) return
     if (!windowId || windowId !== bot.currentWindow?.id) return setDoubt(true)
     // Not `bot.closeWindow`, which would copy the window's unfilled slots over the inventory.

@@ -1,5 +1,6 @@
 // What an action or a reflex works with. Every wait goes through it, so that cancelling and pausing are prompt.
 const { Vec3 } = require('vec3')
+const { withdrawDeeds } = require('./wire/ticks')
 
 /** @typedef {import('./survey').Box} Box */
 /** @typedef {{job: string, start: [number, number, number], maxTravel: number | null, keepOut?: Box[], sparesTools?: boolean}} Limits */
@@ -162,6 +163,8 @@ class Work {
 
   /** Ends it at its next wait, paused or not. @param {import('./outcome').Failure} failure */
   abort(failure) {
+    // While it is still, whatever waits for the next tick is another's.
+    if (!this.#still && !this.#failure) withdrawDeeds(this.bot)
     this.#failure ??= failure
     this.controller.abort(failure)
     this.#wake()

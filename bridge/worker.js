@@ -1,5 +1,5 @@
 // The one owner of the body. It runs one piece of long work at a time, which a reflex or the operator may pause.
-// Each file in actions/ is one kind of work, and exports `run`; one that `serves` a reflex runs only during that reflex.
+// Each file in actions/ is one kind of work, and exports `run`; one that `servesReflexes` runs beside a reflex.
 const { watchFinds } = require('./finds')
 const { Failure } = require('./outcome')
 const { NO_AREAS, Work } = require('./work')
@@ -24,9 +24,9 @@ class Worker {
 
   /** @param {number} id @param {string} name @param {object} args @param {import('./work').Limits} limits */
   start(id, name, args, limits) {
-    const { run, serves } = require(`./actions/${name}`)
+    const { run, servesReflexes: serves } = require(`./actions/${name}`)
     const slot = serves ? 'errand' : 'current'
-    if (this[slot] || (serves && serves !== this.reflex)) throw new Failure('busy', 'my body has not settled yet')
+    if (this[slot] || (serves && this.current && !this.reflex)) throw new Failure('busy', 'my body has not settled yet')
     const work = new Work(this.bot, limits, this.emit, this)
     this[slot] = { id, work }
     if (this.reflex && !serves) void this.takeOver(this.reflex)

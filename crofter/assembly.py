@@ -11,12 +11,13 @@ from crofter.actions.building.recovering import Recovery
 from crofter.actions.catching_up import CatchingUp
 from crofter.actions.denials import Denials
 from crofter.actions.gate import Gate
+from crofter.actions.getting_out import get_out
 from crofter.actions.jobs import REMEMBERED, Jobs
 from crofter.actions.keepout import keep_body_out
 from crofter.actions.obtaining.tidier import Tidier
 from crofter.actions.obtaining.tidying import clear_the_way
 from crofter.actions.projects import Steer
-from crofter.actions.reflexes import Reflexes
+from crofter.actions.reflexes import Reflexes, leave_closed_areas
 from crofter.actions.registry import Registry
 from crofter.actions.trail import Trail
 from crofter.actions.witness import Witness
@@ -132,6 +133,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     means = _means(server)
     body, gate = means.body, Gate(Registry(), means, journal)
     gate.before_moving += [lambda context: means.trail.set_out(context.job), climb_down, clear_the_way]
+    gate.get_out = get_out
     keep_body_out(body, means.areas)
     tidier = Tidier(gate)
 
@@ -199,6 +201,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         Recovery(gate, journal).run,
         tidier.run,
         server.recogniser.watch,
+        partial(leave_closed_areas, gate),
         partial(means.ledger.index.keep_fresh, clock),
         partial(digest.keep_fresh, [means.ledger.digest, means.chests.digest, means.placements.digest], clock),
     )

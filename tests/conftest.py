@@ -60,8 +60,8 @@ async def home(tmp_path):
     logged = log.read_text() if log.exists() else ""
     print(home.output)
     assert "Traceback" not in home.output + logged, home.output + logged
-    # A fault in one of the bridge's own listeners shows only as this.
     assert "Skipped a packet" not in logged, logged
+    assert "A bug in Crofter's bridge" not in logged, logged
 
 
 @pytest.fixture

@@ -2,8 +2,9 @@
 const { goals } = require('mineflayer-pathfinder')
 const { feetOf, keyOf, vectorOf } = require('../mining/ground')
 const { withHands } = require('../mining/hands')
-const { blocksBetween, burrow, tryWalk } = require('../mining/tunnelling')
+const { blocksBetween, burrow, tryWalk, walkTo } = require('../mining/tunnelling')
 const { confines } = require('../mining/whereabouts')
+const { SIDES, WATER } = require('../travel/traits')
 const { roundTrip } = require('../evidence')
 const { Failure, rounded, spoken, verified } = require('../outcome')
 
@@ -15,7 +16,7 @@ const WALKED_AT_ONCE = 32
 /** A cave that leads beyond the loaded chunks may lead nowhere. */
 const WANDERS_MS = 30_000
 const MOST_MENDINGS = 12
-const MOST_FLIGHTS = 80
+const MOST_FLIGHTS = 200
 
 class GoalSky extends goals.Goal {
   /** @param {import('../mining/ground').Ground} ground */
@@ -33,6 +34,18 @@ class GoalSky extends goals.Goal {
   isEnd({ x, y, z }) {
     const cell = vectorOf([x, y, z])
     return !this.ground.isCovered(cell) && !this.ground.diggings.cut.has(keyOf(cell))
+  }
+}
+
+/** Afloat, it digs five times as slowly. */
+class GoalAshore extends GoalSky {
+  heuristic() {
+    return 0
+  }
+
+  /** @param {{x: number, y: number, z: number}} node */
+  isEnd({ x, y, z }) {
+    return !(this.ground.at(vectorOf([x, y, z])).flags & WATER)
   }
 }
 
@@ -60,16 +73,17 @@ async function retrace(hands, stairs) {
   }
 }
 
-/** @param {Hands} hands @param {Vec3[]} stairs */
-async function climb(hands, stairs) {
+/** @param {Hands} hands @param {Vec3[]} stairs @param {number} [widest] Of a place that counts as a pit. */
+async function climb(hands, stairs, widest) {
   const { bot, work, ground } = hands
   const isBelow = () => ground.isCovered(feetOf(bot))
   hands.anyhow = true
   await retrace(hands, stairs)
+  if (ground.at(feetOf(bot)).flags & WATER) await tryWalk(work, new GoalAshore(ground))
   const giveUpAt = work.elapsed + WANDERS_MS
   if (isBelow()) await tryWalk(work, new GoalSky(ground), { done: () => work.elapsed > giveUpAt })
-  for (let flights = 0; isBelow() || confines(ground); flights++) {
-    if (flights === MOST_FLIGHTS || !(await cutFlight(hands))) {
+  for (let flights = 0; isBelow() || confines(ground, widest); flights++) {
+    if (flights === MOST_FLIGHTS || !((await cutFlight(hands, widest)) || (!isBelow() && (await stepDown(hands))))) {
       throw new Failure('path_blocked', `I found no safe way out from ${spoken(bot.entity.position)}`)
     }
   }
@@ -79,28 +93,52 @@ async function climb(hands, stairs) {
   })
 }
 
-/** @param {Hands} hands */
-function cutFlight(hands) {
+/** From the top of a pillar no stairs can be cut, so it digs away the block beneath it. @param {Hands} hands */
+async function stepDown(hands) {
+  const { bot, work, ground } = hands
+  const from = feetOf(bot)
+  const floor = from.offset(0, -1, 0)
+  const isPillar = SIDES.some(([east, south]) => ground.isOpen(floor.offset(east, 0, south)))
+  if (!isPillar || !ground.mayCut(floor) || !ground.isFirm(floor.offset(0, -1, 0))) return false
+  hands.marksHoles = false
+  try {
+    const isCut = (await walkTo(work, from)) && (await hands.cut(floor))
+    return isCut && (await work.until(() => bot.entity.onGround && feetOf(bot).y < from.y, 2000))
+  } finally {
+    hands.marksHoles = true
+  }
+}
+
+/** @param {Hands} hands @param {number} [widest] */
+async function cutFlight(hands, widest) {
   const { bot, ground } = hands
   const from = feetOf(bot)
-  const pit = confines(ground)
-  const isBelow = ground.isCovered(from)
+  const pit = confines(ground, widest)
+  /** The top of a pillar of its own making is no way out. @param {Vec3} cell */
+  const isOut = (cell) =>
+    ground.isOpen(cell) && ground.isFirm(cell.offset(0, -1, 0)) && !pit?.has(keyOf(cell)) && !ground.isCovered(cell)
   /** @param {Vec3} cell */
-  const isOut = (cell) => ground.isOpen(cell) && !pit?.has(keyOf(cell)) && !ground.isCovered(cell)
+  const isByAWall = (cell) => SIDES.some(([east, south]) => !ground.isOpen(cell.offset(east, 0, south)))
   // Its old treads are no use to it if they did not lead out.
   ground.diggings.treads.clear()
+  const manner = { mayStack: Boolean(hands.filler()), patience: 8000 + 4 * (pit?.size ?? 0) }
+  const isBelow = ground.isCovered(from)
+  if (!isBelow && (await burrow(hands, { isEnd: isOut, estimate: () => 0, ...manner }))) return true
+  // A deep pit, like a mine, is left a flight at a time.
   return burrow(hands, {
-    isEnd: (cell) => isOut(cell) || (isBelow && cell.y >= from.y + FLIGHT),
-    estimate: (cell) => (isBelow ? 3.3 * (from.y + FLIGHT - cell.y) : 0),
-    mayStack: Boolean(hands.filler()),
-    patience: 8000,
+    isEnd: (cell) => isOut(cell) || (cell.y >= from.y + FLIGHT && (isBelow || isByAWall(cell))),
+    estimate: (cell) => 3.3 * (from.y + FLIGHT - cell.y),
+    ...manner,
   })
 }
 
-/** @param {import('../work').Work} work @param {{way: number[][]} & import('../mining/hands').Care} request */
+/** @param {import('../work').Work} work @param {{way: number[][], own?: number[][], widest?: number} & import('../mining/hands').Care} request */
 function run(work, request) {
   const stairs = request.way.map(vectorOf)
-  return withHands(work, request, (hands) => () => climb(hands, stairs))
+  return withHands(work, request, (hands) => {
+    hands.ground.own = new Set(request.own?.map((cell) => keyOf(vectorOf(cell))))
+    return () => climb(hands, stairs, request.widest ?? undefined)
+  })
 }
 
 module.exports = { run }

@@ -1,6 +1,8 @@
 const { Vec3 } = require('vec3')
 const { shown } = require('../building/setting')
 const { breakBlock, diggableBlock } = require('../digging')
+const { droppedItem } = require('../evidence')
+const { is } = require('../facts')
 const { FACES, eyesOf } = require('../geometry')
 const { toolFor } = require('../items/tools')
 const { Failure, spoken, verified } = require('../outcome')
@@ -24,13 +26,17 @@ async function run(work, { position }) {
   }
   const block = diggableBlock(bot, at)
   await takeUp(work, toolFor(bot, block, { needed: !work.sparesTools }))
+  if (is('valuable', block.name) && !block.canHarvest(bot.heldItem?.type ?? null)) {
+    throw new Failure('would_destroy', `I have no tool that would get the ${block.name} back`, 'refused')
+  }
   await bot.lookAt(middle, true)
   // Digging in mid-air takes five times as long.
   await work.until(() => bot.entity.onGround, 500)
   const slants = FACES.map((step) => step.dot(toEye))
   const { drops } = await breakBlock(work, block, slants.indexOf(Math.max(...slants)))
   if (isUnderfoot) await work.resumable(() => work.until(() => bot.entity.position.y < at.y + 0.1, 2000))
-  const evidence = { blocks: shown(bot, at), drops: drops.map(({ id }) => id) }
+  const dropped = drops.map((drop) => droppedItem(drop)?.name ?? null)
+  const evidence = { blocks: shown(bot, at), drops: drops.map(({ id }) => id), dropped }
   return verified('dug', `dug ${block.name} at ${spoken(at)}`, evidence)
 }
 

@@ -5,7 +5,8 @@ const { setImmediate: breathe } = require('node:timers/promises')
 const Heap = require('mineflayer-pathfinder/lib/heap')
 const { is } = require('../facts')
 const { gatheringTools } = require('../items/tools')
-const { SIDES } = require('../travel/traits')
+const { HARM } = require('../travel/risks')
+const { HOLDS_DOWN, SIDES } = require('../travel/traits')
 const { feetOf, keyOf } = require('./ground')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
@@ -45,6 +46,7 @@ async function findRoute({ ground, work, bot }, aim) {
     if (!ground.mayCut(cell) || treads.has(keyOf(cell))) return Infinity
     if (is('leaves', name) || name === 'snow') return LEAF
     if (aim.lightly) return Infinity
+    if (is('powdery', name) || ground.own.has(keyOf(cell))) return CUT
     // Ore that none of its pickaxes could take is left for one that can.
     if (is('ore', name) && !pickaxes.some(({ type }) => bot.blockAt(cell, false)?.canHarvest(type))) return 30
     const breaksIn = aim.prospecting && ground.opensOn(cell, (beside) => ground.isCovered(beside))
@@ -83,11 +85,17 @@ async function findRoute({ ground, work, bot }, aim) {
       if (!cutCosts.has(keyOf(at))) cutCosts.set(keyOf(at), priceOf(at))
       cost += cutCosts.get(keyOf(at)) ?? 0
     }
-    if (cost === Infinity || risks.at(cell.x + 0.5, cell.y, cell.z + 0.5, 1)) return undefined
+    // Powder snow does no harm once it is cut.
+    const cutAway = passed.some((at) => ground.at(at).flags & HOLDS_DOWN) ? HARM : 0
+    if (cost === Infinity || risks.at(cell.x + 0.5, cell.y, cell.z + 0.5, 1) & ~cutAway) return undefined
     if (aim.prospecting && ground.isOpen(cell) && ground.isCovered(cell))
       cost += cut.has(keyOf(cell)) ? OLD_TUNNEL : cave
     return cost < Infinity ? { cell, cuts, stacks, cost, previous: from } : undefined
   }
+
+  /** A roof of powder snow does not stop a jump, which would end in it. @param {Vec3[]} cells */
+  const snowAbove = (...cells) =>
+    cells.map((cell) => cell.offset(0, 1, 0)).filter((cell) => ground.at(cell).flags & HOLDS_DOWN)
 
   /** @param {Step} from */
   function* stepsFrom(from) {
@@ -96,9 +104,9 @@ async function findRoute({ ground, work, bot }, aim) {
       const [low, feet, head, high] = [-1, 0, 1, 2].map((dy) => from.cell.offset(dx, dy, dz))
       yield stepTo(from, feet, [head, feet])
       yield stepTo(from, low, [head, feet, low])
-      yield stepTo(from, head, [overhead, high, head])
+      yield stepTo(from, head, [overhead, high, head, ...snowAbove(overhead, high)])
     }
-    if (aim.mayStack) yield stepTo(from, from.cell.offset(0, 1, 0), [overhead], true)
+    if (aim.mayStack) yield stepTo(from, from.cell.offset(0, 1, 0), [overhead, ...snowAbove(overhead)], true)
   }
 
   /** @type {{push(entry: {f: number, step: Step}): void, pop(): {step: Step}, isEmpty(): boolean}} */

@@ -58,6 +58,8 @@ class Ground {
     this.diggings = diggingsOf(bot)
     /** What the rails or the server would not have cut, and where it could not stand. @type {Set<number>} */
     this.barred = new Set()
+    /** Its own blocks that it may break to get out. Python puts them back. @type {Set<number>} */
+    this.own = new Set()
   }
 
   close() {
@@ -152,7 +154,8 @@ class Ground {
   /** Whether it is of a kind that may be cut to get by, and safe to cut. The rails still have their say. @param {Vec3} cell */
   mayCut(cell) {
     const name = this.name(cell)
-    const isInTheWay = this.isEarth(cell) || is('leaves', name) || FILLERS.includes(name) || name === 'snow'
+    const isLight = is('leaves', name) || is('powdery', name) || name === 'snow'
+    const isInTheWay = this.isEarth(cell) || isLight || FILLERS.includes(name) || this.own.has(keyOf(cell))
     return isInTheWay && !this.isOffLimits(cell) && !this.holdsBackLiquid(cell)
   }
 

@@ -12,6 +12,7 @@ const { jumpClearOf } = require('../jumping')
 const { Failure, spoken } = require('../outcome')
 const { Vetoed } = require('../permits')
 const { holdNamed, takeUp } = require('../survival/gear')
+const { WATER } = require('../travel/traits')
 const { FILLERS, Ground, feetOf, keyOf } = require('./ground')
 const { REACH, aimAt } = require('./sight')
 
@@ -110,7 +111,9 @@ class Hands {
   async strike(cell, aim) {
     const { bot, work, ground } = this
     const block = diggableBlock(bot, cell)
-    const hole = this.marksHoles && ground.isFirm(cell) && !/_(log|leaves)$/.test(block.name) && ground.isSkin(cell)
+    const isPutBack = ground.own.has(keyOf(cell))
+    const hole =
+      this.marksHoles && !isPutBack && ground.isFirm(cell) && !/_(log|leaves)$/.test(block.name) && ground.isSkin(cell)
     const tool = this.toolFor(block)
     await takeUp(work, tool)
     await bot.lookAt(aim.point, true)
@@ -119,7 +122,14 @@ class Hands {
     const refused = `the server did not let me dig at ${spoken(cell)}`
     const cuts = this.cuts.get(keyOf(cell)) ?? 0
     this.cutting = cell
-    await strike(work, block, aim.face, { at: cell.toArray(), hole })
+    // It would sink, and never finish between two breaths.
+    const isAfloat = !bot.entity.onGround && Boolean(ground.at(bot.entity.position.floored()).flags & WATER)
+    if (isAfloat || ground.at(eyesOf(bot).floored()).flags & WATER) bot.setControlState('jump', true)
+    try {
+      await strike(work, block, aim.face, { at: cell.toArray(), hole })
+    } finally {
+      bot.setControlState('jump', false)
+    }
     await editOrDenial(work, 'dig', block, () => {
       if (cuts >= MOST_CUTS && !ground.falls(cell)) throw new Failure('rejected_by_server', refused)
       return work.resumable(() => gone(work, block))

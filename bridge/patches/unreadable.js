@@ -1,9 +1,11 @@
 // The libraries end the connection at one packet that they cannot read, and drop another in silence. Here each becomes
 // the client's event `unreadable`, and the stream goes on.
 // Retired by a minecraft-protocol that reports such packets and reads on; there is no upstream report.
+const path = require('node:path')
 const { field } = require('./schema')
 
-/** @typedef {{kind: string, problem: string, windowId?: number}} Unreadable */
+/** @typedef {{kind: string, problem: string, windowId?: number, fault?: string}} Unreadable
+ * `fault` is the stack of an error that came up in the bridge's own code, and not in a library's reading. */
 
 const IN_A_WINDOW = ['window_items', 'set_slot']
 // With bytes left over, an item was misread, and so is every item after it.
@@ -78,11 +80,23 @@ function guardListeners(bot) {
     try {
       return emit(event, ...args)
     } catch (error) {
-      return emit('unreadable', { kind: event, problem: problemOf(error), windowId: packet?.windowId })
+      const [problem, fault] = [problemOf(error), ownStackOf(error)]
+      return emit('unreadable', { kind: event, problem, windowId: packet?.windowId, fault })
     } finally {
       reading = false
     }
   }
+}
+
+/** @param {unknown} error */
+function ownStackOf(error) {
+  const stack = error instanceof Error ? (error.stack ?? '') : ''
+  const isOwn = (/** @type {string} */ line) =>
+    line.includes(path.dirname(__dirname) + path.sep) && !line.includes(__dirname) && !line.includes('node_modules')
+  const frames = stack.split('\n').filter((line) => line.startsWith('    at '))
+  // The frames beneath this file's are those that delivered the packet.
+  const delivery = frames.findIndex((line) => line.includes(__filename))
+  return frames.slice(0, delivery < 0 ? undefined : delivery).some(isOwn) ? stack : undefined
 }
 
 /** @param {unknown} error */

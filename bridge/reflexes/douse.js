@@ -1,6 +1,7 @@
 // Puts itself out in water, when there is some near.
 const { Failure } = require('../outcome')
-const { canEscape, isWet, scramble } = require('../survival/escape')
+const { canEscape, scramble } = require('../survival/escape')
+const { isWet } = require('../survival/nooks')
 
 const SHARED_FLAGS = 0
 const ON_FIRE = 0x01

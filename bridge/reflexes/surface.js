@@ -1,14 +1,17 @@
 // Comes up for air, and when it has nothing else to do, swims ashore.
 const { eyesOf } = require('../geometry')
 const { Failure } = require('../outcome')
-const { canEscape, hasAir, isDry, scramble } = require('../survival/escape')
+const { whereabouts } = require('../mining/whereabouts')
+const { canEscape, scramble } = require('../survival/escape')
+const { hasAir, isDry } = require('../survival/nooks')
 const { WATER, traitsOf } = require('../travel/traits')
 
 // Mineflayer's `oxygenLevel` takes the air of any entity for the bot's.
 const AIR_SUPPLY = 1
 /** In ticks. A walk may plan a dive that uses 200. */
 const AIR = { full: 300, lowWhenIdle: 240, lowAtWork: 90 }
-const REACH = 40
+/** Further than this, digging through the roof may be quicker. */
+const REACH = 24
 const SHORE_REACH = 24
 
 /** @param {import('mineflayer').Bot} bot */
@@ -27,12 +30,15 @@ module.exports = {
   async act(work, { idleMs }) {
     const { bot } = work
     // Where no air is in reach, up is still the best guess.
-    if (canEscape(work, hasAir, REACH)) await scramble(work, hasAir, REACH)
+    if (canEscape(work, hasAir, REACH, { atAnyCost: true })) await scramble(work, hasAir, REACH, { atAnyCost: true })
     bot.setControlState('jump', true)
     await work.until(() => airOf(bot) >= AIR.full, 5000)
     if (isSubmerged(bot) && airOf(bot) < AIR.lowWhenIdle) throw new Failure('trapped', 'I found no air')
-    if (!idleMs || !canEscape(work, isDry, SHORE_REACH)) return 'came up for air'
-    await scramble(work, isDry, SHORE_REACH)
+    if (!idleMs) return 'came up for air'
+    // Out at sea it can tread water, but a pocket of air in the rock leads nowhere.
+    const manner = { atAnyCost: whereabouts(bot).underground, breathing: true }
+    if (!canEscape(work, isDry, SHORE_REACH, manner)) return 'came up for air'
+    await scramble(work, isDry, SHORE_REACH, manner)
     return 'came up for air and swam ashore'
   },
 }

@@ -1,10 +1,8 @@
-// Gets out of a block that has closed on it. If it cannot step out, it asks Python, whose gate decides on digging.
-const { blockAround } = require('../actions/dig_out')
+// Gets out of blocks that have closed on it: by a step if it can, and else by the least digging.
 const { Failure } = require('../outcome')
-const { canEscape, hasAir, scramble } = require('../survival/escape')
-
-// Stone takes seven and a half seconds by hand.
-const LONGEST_DIG_MS = 10_000
+const { askToDig, blockAround, mayAskFor } = require('../survival/digging_free')
+const { scramble } = require('../survival/escape')
+const { hasAir } = require('../survival/nooks')
 
 /** @type {Omit<import('../survival/instinct').Reflex, 'name'>} */
 module.exports = {
@@ -12,26 +10,13 @@ module.exports = {
   isDue: ({ bot }) => blockAround(bot),
   async act(work) {
     const { bot } = work
-    const block = blockAround(bot)
-    if (canEscape(work, hasAir, 1)) {
-      await scramble(work, hasAir, 1)
-      return `stepped out of ${block?.name}`
+    const name = blockAround(bot)?.name
+    await scramble(work, hasAir, 1, { atAnyCost: true })
+    // From a slab, its eyes are in a cell above the nook.
+    const left = blockAround(bot)?.position
+    if (left && !(mayAskFor(bot, left) && (await askToDig(work, left)))) {
+      throw new Failure('trapped', `I am stuck in ${name}`)
     }
-    let gone = false
-    // More sand may take its place within a tick.
-    /** @param {import('prismarine-block').Block | null} before @param {import('prismarine-block').Block} after */
-    const onChange = (before, after) => {
-      const near =
-        block && after.position.distanceTo(block.position) <= 1 && !after.position.xzDistanceTo(block.position)
-      gone ||= Boolean(near) && before?.boundingBox === 'block' && before.type !== after.type
-    }
-    bot.on('blockUpdate', onChange)
-    try {
-      work.emit('buried')
-      if (await work.until(() => gone || !blockAround(bot), LONGEST_DIG_MS)) return `got free of ${block?.name}`
-    } finally {
-      bot.off('blockUpdate', onChange)
-    }
-    throw new Failure('trapped', `I am stuck in ${block?.name}`)
+    return `got free of ${name}`
   },
 }

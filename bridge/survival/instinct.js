@@ -23,9 +23,19 @@ const { threatsTo } = require('./threats')
  */
 
 /** Most urgent first. One interrupts any that come after it. @type {Reflex[]} */
-const REFLEXES = ['harm', 'unstuck', 'surface', 'creeper', 'douse', 'flee', 'armour', 'shield', 'fight', 'eat'].map(
-  (name) => ({ name, ...require(`../reflexes/${name}`) }),
-)
+const REFLEXES = [
+  'harm',
+  'unstuck',
+  'surface',
+  'creeper',
+  'douse',
+  'flee',
+  'armour',
+  'shield',
+  'fight',
+  'eat',
+  'wade',
+].map((name) => ({ name, ...require(`../reflexes/${name}`) }))
 // A sprinting jump takes 12 ticks, so a look every 5 sometimes finds the bot on the ground.
 const TICKS_A_LOOK = 5
 const SHORTEST_REST_MS = 250

@@ -13,6 +13,7 @@ const LEAVES = 64
 const AWKWARD = 128
 const SLIPPERY = 256
 const UNLOADED = 512
+const HOLDS_DOWN = 1024
 
 /** The flag that each of the game's traits sets. @type {[number, string][]} */
 const FLAGS = [
@@ -26,6 +27,7 @@ const FLAGS = [
   [LEAVES, 'leaves'],
   [AWKWARD, 'awkward'],
   [SLIPPERY, 'slippery'],
+  [HOLDS_DOWN, 'holds_down'],
 ]
 
 /** The four ways out of a cell, in the order of their lanes; opposites differ in the last bit. */
@@ -96,6 +98,7 @@ module.exports = {
   AWKWARD,
   SLIPPERY,
   UNLOADED,
+  HOLDS_DOWN,
   SIDES,
   MIDDLE,
   WHOLE,

@@ -3,6 +3,8 @@
 const { intercept } = require('./outgoing')
 
 const DEEDS = new Set(['block_dig', 'block_place', 'use_item', 'use_entity', 'attack'])
+/** The statuses of `block_dig` that give up a dig, and lower a shield or a meal. */
+const LETTING_GO = [1, 5]
 const IN_THE_TICK = new Set([...DEEDS, 'arm_animation', 'held_item_slot', 'entity_action'])
 /** A screen takes the keyboard, so these leave only when no key is down. */
 const IN_A_SCREEN = new Set(['window_click', 'close_window'])
@@ -10,7 +12,7 @@ const IN_A_SCREEN = new Set(['window_click', 'close_window'])
 const IN_ORDER = new Set([...IN_THE_TICK, ...IN_A_SCREEN, 'client_command', 'update_sign', 'transaction'])
 
 class HandQueue {
-  /** @type {{name: string, send: () => void}[]} */
+  /** @type {{name: string, packet: any, send: () => void}[]} */
   #waiting = []
   /** While the tick itself writes. */
   isOpen = false
@@ -21,7 +23,7 @@ class HandQueue {
     intercept(client, 'tick', (name, packet, next) => {
       const mustWait = this.#waiting.length || IN_THE_TICK.has(name) || (IN_A_SCREEN.has(name) && !isStill())
       if (this.isOpen || !IN_ORDER.has(name) || !mustWait) next(name, packet)
-      else this.#waiting.push({ name, send: () => next(name, packet) })
+      else this.#waiting.push({ name, packet, send: () => next(name, packet) })
     })
     client.on('login', () => {
       this.#waiting = []
@@ -35,6 +37,13 @@ class HandQueue {
   /** What was judged for one body and place must not be done by the next. */
   dropDeeds() {
     this.#waiting = this.#waiting.filter(({ name }) => !DEEDS.has(name) && name !== 'window_click')
+  }
+
+  /** Work that has been stopped does nothing more. Its clicks still go, since the window's copy has taken them. */
+  withdrawDeeds() {
+    const letsGo = (/** @type {string} */ name, /** @type {any} */ packet) =>
+      name === 'block_dig' && LETTING_GO.includes(packet.status)
+    this.#waiting = this.#waiting.filter(({ name, packet }) => !DEEDS.has(name) || letsGo(name, packet))
   }
 
   /** Sends what fits in this tick, and says whether a screen needs the keys let go. */

@@ -141,6 +141,9 @@ const ticksSoFar = (bot) => tickers.get(bot)?.count ?? 0
 /** Whether something that the hands did has yet to leave. @param {Bot} bot */
 const isQueued = (bot) => tickers.get(bot)?.hands.isEmpty === false
 
+/** @param {Bot} bot */
+const withdrawDeeds = (bot) => tickers.get(bot)?.hands.withdrawDeeds()
+
 /** Why the server would not hear of a step just now. @param {Bot} bot */
 function whyHeld(bot) {
   const ticker = tickers.get(bot)
@@ -174,4 +177,4 @@ function tick(bot) {
   }
 }
 
-module.exports = { isQueued, tick, ticksSoFar, turnedTo, whyHeld }
+module.exports = { isQueued, tick, ticksSoFar, turnedTo, whyHeld, withdrawDeeds }

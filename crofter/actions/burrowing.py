@@ -22,7 +22,8 @@ _FILLING = (
     *("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff"),
     *("sandstone", "red_sandstone", "sand", "red_sand"),
 )
-_HINDERED = ("rejected_by_server", "in_my_own_way", "path_blocked")
+_HINDERED = ("rejected_by_server", "in_my_own_way", "path_blocked", "missing_item")
+_NO_FILLING = Outcome(Status.FAILED, "missing_item", "I have nothing to fill my burrow with")
 # A night lasts a little under ten minutes.
 LONGEST_WAIT = 720
 
@@ -43,7 +44,8 @@ class Burrow(Action):
             if cell[1] < (await _feet(context))[1]:
                 await _do(context, "burrow", cell, partial(Break, cell), position=cell)
         if not (await site_at(context, top)).block(top).solid:
-            item = await _filling(context, overhead=True)
+            if not (item := await _filling(context, overhead=True)):
+                return _NO_FILLING
             await _do(context, "place", top, partial(Put, top, item), item=item, **dict(zip("xyz", top, strict=True)))
         return Outcome(Status.VERIFIED, "burrowed", f"dug myself in at {spoken(top)}", {"position": base.burrow})
 
@@ -95,13 +97,16 @@ async def leave_burrow(context: Context) -> None:
         if (await site_at(context, top)).block(top).solid:
             await _do(context, "dig", top, partial(Break, top), **dict(zip("xyz", top, strict=True)))
         for cell in reversed(_shaft(top)):
-            if cell == await _feet(context):
-                item = await _filling(context, overhead=False)
-                risen = await touch(context, "rise", cell, partial(Put, cell, item), item=item, position=cell)
-                if not risen.verified:
-                    await _cut_its_way_out(context, top, risen)
-                    break
+            if cell == await _feet(context) and not (risen := await _rise(context, cell)).verified:
+                await _cut_its_way_out(context, top, risen)
+                break
     base.note_burrow(None)
+
+
+async def _rise(context: Context, cell: Cell) -> Outcome:
+    if not (item := await _filling(context, overhead=False)):
+        return _NO_FILLING
+    return await touch(context, "rise", cell, partial(Put, cell, item), item=item, position=cell)
 
 
 async def _cut_its_way_out(context: Context, top: Cell, risen: Outcome) -> None:
@@ -125,7 +130,7 @@ async def _feet(context: Context) -> Cell:
     return cell_of((await context.body.observe()).position)
 
 
-async def _filling(context: Context, *, overhead: bool) -> str:
+async def _filling(context: Context, *, overhead: bool) -> str | None:
     seen = await context.body.observe()
     stock = seen.inventory
     planks = (item for item in stock if item.endswith("_planks"))
@@ -133,10 +138,7 @@ async def _filling(context: Context, *, overhead: bool) -> str:
     for item in sorted((*_FILLING, *planks), key=lambda item: (not seen.plain[item], not spare[item])):
         if item in stock and not (overhead and traits.FALLING.fullmatch(item)):
             return item
-    # So that it is not asked again; `climb_out` needs no blocks.
-    if not overhead:
-        context.means.base.note_burrow(None)
-    raise Ended(Status.FAILED, "missing_item", "I have nothing to fill my burrow with")
+    return None
 
 
 async def _do(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: object) -> None:

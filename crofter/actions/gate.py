@@ -15,7 +15,7 @@ from crofter.actions.jobs import SHUTDOWN, Job
 from crofter.actions.queue import JobQueue
 from crofter.actions.registry import Registry
 from crofter.actions.workload import Workload
-from crofter.core.effects import summed
+from crofter.core.effects import Gained, WorldEffect, summed
 from crofter.core.errors import CrofterError
 from crofter.core.values import IDLE, MISCALLS, Call, Effect, Ended, Json, Origin, Outcome, Position, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
@@ -30,6 +30,8 @@ class Gate:
         self.means = means
         self.before_moving: list[Callable[[Context], Awaitable[None]]] = []
         """Run when a job that moves has taken the body."""
+        self.get_out: Callable[[Context, Call, Action, list[Intent]], Awaitable[bool]] | None = None
+        """Run when a call has found no way and done nothing. If it says that it has helped, the call runs again."""
         self._journal = journal
         self._workload = Workload()
         self.queue = JobQueue(means, registry, lambda job: self._start(job, job.call), self._withdraw)
@@ -86,18 +88,20 @@ class Gate:
         else:
             self.means.jobs.end(job, outcome)
 
-    async def _run_nested(self, job: Job, call: Call, allowed: frozenset[Effect]) -> Outcome:
+    async def _run_nested(self, job: Job, by_skill: bool, call: Call, allowed: frozenset[Effect]) -> Outcome:
         if len(job.steps) >= job.most_calls:
             return Outcome(Status.REFUSED, "action_budget", f"one job may make at most {job.most_calls} calls")
         if job.size > sizes.LARGEST_JOB:
             detail = f"the calls of one job may have {sizes.LARGEST_JOB:,} characters in all"
             return Outcome(Status.REFUSED, "action_budget", detail)
         job.size += sizes.size_of(recorded := sizes.recordable(call))
-        outcome = await self._pass(job, call, allowed, approved=None)
+        outcome = await self._pass(job, call, allowed, approved=None, by_skill=by_skill)
         job.steps.append((recorded, sizes.abridged(outcome, sizes.EVIDENCE_IN_MEMORY)))
         return outcome
 
-    async def _pass(self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None) -> Outcome:
+    async def _pass(
+        self, job: Job, call: Call, allowed: frozenset[Effect] | None, approved: str | None, *, by_skill: bool = False
+    ) -> Outcome:
         """`allowed` is None for the root call, and else the effects that its caller may have."""
         is_root = allowed is None
         record = _record(job, call, is_root=is_root)
@@ -111,7 +115,8 @@ class Gate:
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
             noting = partial(self._journal.note, job=job.id, audience=job.origin.audience)
-            nesting, situation = partial(self._run_nested, job), partial(self._situation, job, approved)
+            is_skill = not self.registry.get(call.action)
+            nesting, situation = partial(self._run_nested, job, is_skill), partial(self._situation, job, approved)
             context = Context(self.means, job, nesting, judging, asking, situation, noting, allowed=allowed)
             action, intents = await self._admit(context, call, allowed)
             if is_root and job.ticket and action.needs_body():
@@ -126,11 +131,13 @@ class Gate:
             job.decided.set()
             for prepare in self.before_moving if is_root and Effect.MOVE in action.own_effects() else ():
                 await prepare(context)
-            async with context.deadline(action.deadline):
-                if Effect.MOVE in action.effects and not isinstance(action, Burrow):
-                    await leave_burrow(context)
-                trips = [intent for intent in intents if isinstance(intent, Travel)]
-                outcome = await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
+            done_before = len(job.effects)
+            ran = await _perform(context, action, intents)
+            # A skill is never run twice, and the steps of an action are that action's to see to.
+            may_repeat = (is_root or by_skill) and not is_skill and _is_blocked(ran, job.effects[done_before:])
+            if may_repeat and self.get_out and await self.get_out(context, call, action, intents):
+                ran = await _perform(context, *await self._admit(context, call, allowed))
+            outcome = ran
         except Ended as ended:
             outcome = ended.outcome
         except TimeoutError:
@@ -231,6 +238,21 @@ class Gate:
 def _record(job: Job, call: Call, *, is_root: bool) -> Json:
     about = {"job": job.id, "root": is_root, "who": job.origin.who, "audience": job.origin.audience}
     return {**about, **asdict(sizes.recordable(call))}
+
+
+async def _perform(context: Context, action: Action, intents: list[Intent]) -> Outcome:
+    try:
+        async with context.deadline(action.deadline):
+            if Effect.MOVE in action.effects and not isinstance(action, Burrow):
+                await leave_burrow(context)
+            trips = [intent for intent in intents if isinstance(intent, Travel)]
+            return await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
+    except Ended as ended:
+        return ended.outcome
+
+
+def _is_blocked(outcome: Outcome, effects: list[WorldEffect]) -> bool:
+    return outcome.reason == "path_blocked" and all(isinstance(effect, Gained) for effect in effects)
 
 
 def _stopped(job: Job) -> Outcome:

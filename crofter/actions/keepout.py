@@ -76,12 +76,17 @@ def keep_body_out(body: Body, areas: Areas) -> None:
     areas.listeners.add(send)
 
 
+def ways_out(here: Cell, box: Box) -> list[tuple[int, int]]:
+    """The x and z just beyond each side, the nearest first."""
+    (x, _, z), (west, _, north), (east, _, south) = here, box.low, box.high
+    beyond = [(west - 2, z), (east + 2, z), (x, north - 2), (x, south + 2)]
+    return sorted(beyond, key=lambda way: abs(way[0] - x) + abs(way[1] - z))
+
+
 async def _leave(context: Context, here: Cell, box: Box) -> None:
     """By the nearest side that can be reached. A job that will not yield is held to the area as it goes."""
-    (x, _, z), (west, _, north), (east, _, south) = here, box.low, box.high
-    ways_out = [(west - 2, z), (east + 2, z), (x, north - 2), (x, south + 2)]
     with contextlib.suppress(Ended):
         await context.means.jobs.take_body(context.job)
-        for out_x, out_z in sorted(ways_out, key=lambda way: abs(way[0] - x) + abs(way[1] - z)):
+        for out_x, out_z in ways_out(here, box):
             if (await context.call(Call("goto", {"x": out_x, "z": out_z}), frozenset({Effect.MOVE}))).verified:
                 return

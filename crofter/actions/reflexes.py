@@ -1,11 +1,18 @@
 """Python's part in the body's reflexes. What they cannot do by themselves goes through the gate, at idle rank."""
 
+import contextlib
 from dataclasses import replace
 
 from crofter.actions.gate import Gate
+from crofter.actions.keepout import ways_out
+from crofter.building.shapes import bounds
+from crofter.core.boxes import cell_of
 from crofter.core.tasks import Tasks
-from crofter.core.values import Call, Event, Origin, Rank
+from crofter.core.values import Call, Ended, Event, Origin, Position, Rank, Status
 from crofter.store.journal import Journal
+
+LOOK_SECONDS = 10
+REST_SECONDS = 600
 
 
 class Reflexes:
@@ -22,9 +29,23 @@ class Reflexes:
         elif event.kind == "reflex":
             self._journal.note("reflex", **event.data)
         elif event.kind == "buried":
-            self._tasks.start(self._gate.submit(Call("dig_out"), self._origin()))
+            self._tasks.start(self._dig_out())
+        elif event.kind == "dug_free":
+            self._tasks.start(self._climb_out())
         elif event.kind == "respawned":
             self._tasks.start(self._fetch_things())
+
+    async def _dig_out(self) -> None:
+        await (await self._gate.submit(Call("dig_out"), self._origin())).finished()
+        if self._body.connection:
+            self._body.connection.send("dig_out_ended")
+
+    async def _climb_out(self) -> None:
+        """A job that is in hand gets out when it finds that it must."""
+        means = self._gate.means
+        with contextlib.suppress(Ended):
+            if not means.jobs.owner and not means.base.burrow and (await self._body.ask("whereabouts"))["trapped"]:
+                await self._gate.submit(Call("climb_out"), self._origin())
 
     async def _fetch_things(self) -> None:
         # Where it died on a private errand is as private as the errand.
@@ -39,4 +60,34 @@ class Reflexes:
             self._journal.note("things_left", reason=job.outcome.reason, detail=job.outcome.detail)
 
     def _origin(self) -> Origin:
-        return Origin("reflex", self._body.name, Rank.IDLE)
+        return _origin(self._gate)
+
+
+async def leave_closed_areas(gate: Gate) -> None:
+    """Until it is cancelled. The bot may join, respawn or be put down in one, or have been busy when it was closed."""
+    means = gate.means
+    while True:
+        await means.clock.sleep(LOOK_SECONDS)
+        with contextlib.suppress(Ended):
+            if means.areas.closed() and not means.jobs.owner and not await _is_out(gate):
+                await means.clock.sleep(REST_SECONDS)
+
+
+async def _is_out(gate: Gate) -> bool:
+    """Leaves if it is in one. False when it could not, or may not just now."""
+    seen = await gate.means.body.observe()
+    here, areas = cell_of(seen.position), gate.means.areas.all()
+    closed = [area.box for area in areas if area.forbid == "entry" and area.dimension == seen.dimension]
+    if not (around := [box for box in closed if here in box]):
+        return True
+    for x, z in ways_out(here, bounds(corner for box in around for corner in (box.low, box.high))):
+        # Counted from the way out, the distance bound holds it in no area, however wide.
+        job = await gate.submit(Call("goto", {"x": x, "z": z}), _origin(gate), start=Position(x, here[1], z))
+        await job.finished()
+        if job.outcome and job.outcome.reason not in ("path_blocked", "keep_out", "no_progress"):
+            return job.outcome.verified or job.outcome.status is Status.CANCELLED
+    return False
+
+
+def _origin(gate: Gate) -> Origin:
+    return Origin("reflex", gate.means.body.name, Rank.IDLE)

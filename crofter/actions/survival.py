@@ -53,11 +53,12 @@ class Equip(Action):
 
 
 class DigOut(Action):
-    """Dig the block that the bot is stuck in. A reflex calls this by itself."""
+    """Dig a block that holds the bot in. A reflex calls this by itself."""
 
     verb = "dig_out"
     effects = frozenset({Effect.DIG})
-    deadline = 30
+    deadline = 60
+    is_urgent = True
     in_skills = False
 
     _at: Cell = PrivateAttr()
@@ -69,10 +70,13 @@ class DigOut(Action):
     async def intents(self, context: Context) -> list[Intent]:
         if not (stuck_in := await context.body.ask("stuck_in")):
             raise Ended(Status.FAILED, "not_stuck", "I am not stuck")
-        self._at = cell_of(stuck_in)
+        self._at = cell_of(stuck_in["at"])
         if not (site := await survey(context.means, self._at)):
             raise out_of_sight()
-        return [Break(self._at, site)]
+        intent = Break(self._at, site)
+        if not stuck_in["is_first_choice"] and (objection := await context.objection([intent])):
+            raise Ended(Status.REFUSED, objection.reason, objection.detail)
+        return [intent]
 
     async def run(self, context: Context) -> Outcome:
         x, y, z = self._at

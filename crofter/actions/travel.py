@@ -1,4 +1,4 @@
-"""Going somewhere. Travel changes no block."""
+"""Going somewhere. Walking changes no block; where the bot is shut in, the gate has it get out first."""
 
 import math
 from dataclasses import replace
@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from crofter.actions.action import Action, Context, Coordinate, PlayerName
 from crofter.actions.focus import Heading
+from crofter.actions.getting_out import A_LEVEL
 from crofter.actions.places import HOME, PlaceName, find_place, known_places, place_name
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Json, Outcome, Position
@@ -15,8 +16,8 @@ from crofter.rails.intents import Intent, Travel
 
 LONGEST_FOLLOW_SECONDS = 1800
 SHORTEST_TRIP_DEADLINE = 900
-# In blocks. Digging for ore leaves landings a little above a tunnel, and those lead nowhere.
-_A_LEVEL, _A_FLIGHT, _WIDEST_MINE = 4, 24, 160
+# In blocks.
+_A_FLIGHT, _WIDEST_MINE = 24, 160
 
 
 async def _locate(context: Context, player: str) -> tuple[str, Position]:
@@ -26,7 +27,7 @@ async def _locate(context: Context, player: str) -> tuple[str, Position]:
 
 
 class Goto(Action):
-    """Walk to coordinates (y may be left out), to a player, or to a named place such as home or spawn. Never digs."""
+    """Walk to coordinates (y may be left out), to a player, or to a named place such as home or spawn."""
 
     verb = "goto"
     effects = frozenset({Effect.MOVE})
@@ -82,7 +83,7 @@ class Goto(Action):
                 if (leg := await context.work("goto", x=x, y=y, z=z)).reason not in ("arrived", "path_blocked"):
                     return leg
             if leg.reason == "path_blocked" and (await context.body.ask("whereabouts"))["underground"]:
-                return replace(leg, detail="I cannot get out of my mine without digging; !climb_out lets me dig")
+                return leg
             return await context.work("goto", **self._target)
 
     async def _way_out_of_its_mine(self, context: Context) -> list[Cell]:
@@ -91,11 +92,11 @@ class Goto(Action):
         assert to is not None
         has_height = "player" in self._target or self._target["y"] is not None
         mine = context.means.workings.mine_around(here, _WIDEST_MINE)
-        if not mine or min(mine.mouth[1], to.y if has_height else math.inf) <= here.y + _A_LEVEL:
+        if not mine or min(mine.mouth[1], to.y if has_height else math.inf) <= here.y + A_LEVEL:
             return []
         if not (await context.body.ask("whereabouts"))["underground"]:
             return []
-        *stairs, mouth = mine.way_up(here.y + _A_LEVEL)
+        *stairs, mouth = mine.way_up(here.y + A_LEVEL)
         # From the mouth, a player may be out of sight.
         return [*stairs[::_A_FLIGHT], mouth, *([cell_of(to)] if "player" in self._target else [])]
 

@@ -58,6 +58,6 @@ class Witness:
 
 def answers(change: Change, edit: Edit) -> bool:
     if edit.item is None:
-        return (change.at, change.before) == (edit.at, edit.before)
+        return change.at == edit.at and nature.same_block(edit.before, change.before)
     reach = 1 if traits.TWO_HIGH.fullmatch(edit.item) or traits.BED.fullmatch(edit.item) else 0
     return change.at in Box.around(edit.at, reach) and change.after.replace("wall_", "") == edit.item

@@ -279,6 +279,11 @@ class Visit:
             case "unreadable":
                 packet, problem = data["packet"], clean(data["problem"])[:200]
                 logging.getLogger(__name__).warning("Skipped a packet that cannot be read (%s): %s", packet, problem)
+            case "listener_failed":
+                stack = "\n".join(clean(line)[:300] for line in data["problem"].splitlines()[:20])
+                logging.getLogger(__name__).error(
+                    "A bug in Crofter's bridge, on the packet %s: %s", data["packet"], stack
+                )
             case "inventory_doubt":
                 self._body.inventory_in_doubt = data["doubt"]
                 if data["doubt"]:

@@ -111,5 +111,4 @@ def may_be_natural(name: str) -> bool:
 
 
 def same_block(name: str | None, other: str) -> bool:
-    """Turf comes and goes on dirt, and it is still the block that was put there."""
-    return name == other or {name, other} <= {"dirt", "grass_block", "mycelium", "podzol"}
+    return name == other or bool(name and traits.DIRT.fullmatch(name) and traits.DIRT.fullmatch(other))

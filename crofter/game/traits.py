@@ -37,6 +37,8 @@ TURF = _any_of(r"grass_block|(coarse_)?dirt|podzol")
 """Dry soil that gives dirt to a bare hand."""
 SOIL = _any_of(TURF, r"rooted_dirt|mycelium|mud|muddy_mangrove_roots|(pale_)?moss_block")
 """A sapling grows on these."""
+DIRT = _any_of(r"dirt|grass_block|mycelium|podzol")
+"""Turf comes and goes on dirt, and it is still the same block."""
 TILLABLE = _any_of(r"grass_block|dirt|(dirt|grass)_path")
 FARMLAND = _any_of("farmland")
 SAND = _any_of(r"(red_)?sand")
@@ -77,6 +79,12 @@ TAKES_BONE_MEAL = _any_of(SAPLING, FIELD_CROP, r"grass_block|cocoa")
 HURTS_WITHIN = _any_of(r"lava(_cauldron)?|(soul_)?fire|sweet_berry_bush|powder_snow|wither_rose|cactus")
 HURTS_UPON = _any_of(r"magma_block|(soul_)?campfire|cactus")
 HURTS = _any_of(HURTS_WITHIN, HURTS_UPON)
+HURTS_ONLY_IN_MOTION = _any_of("sweet_berry_bush")
+SPARES_A_SNEAKER = _any_of("magma_block")
+POWDERY = _any_of("powder_snow")
+"""One sinks through it, and a bare hand clears it in a moment."""
+HOLDS_DOWN = _any_of(POWDERY, "cobweb")
+"""No jump from inside one clears a block."""
 SPIKE = _any_of(r"pointed_dripstone|sulfur_spike")
 HURTS_TO_LAND_ON = _any_of(HURTS, SPIKE)
 ENSNARES = _any_of(r"cobweb|(nether|end)_portal|end_gateway")
@@ -130,6 +138,11 @@ VALUABLE = _any_of(
 """Hard to come by, or made of what is. Anything that is named, enchanted or filled is guarded like these."""
 OUTLASTS_USE = _any_of(r"(water_|milk_)?bucket|shears")
 """Using it leaves the bot with the tool, or with the empty bucket."""
+IRREPLACEABLE = _any_of(
+    r"bee_nest|beehive|ender_chest|turtle_egg|sculk_(sensor|shrieker|catalyst)|calibrated_sculk_sensor|\w*cake",
+    r"amethyst_cluster|\w+_amethyst_bud|\w+_coral(_\w+)?|blue_ice|creaking_heart|suspicious_\w+",
+)
+"""Breaking one destroys it, and another is hard to come by."""
 NOT_IN_SURVIVAL = _any_of(
     r"bedrock|barrier|light|\w*command_block|structure_\w+|jigsaw|(trial_)?spawner|vault|end_portal_frame",
     r"budding_amethyst|reinforced_deepslate|infested_\w+|petrified_oak_slab|test_\w+|player_head|frogspawn",

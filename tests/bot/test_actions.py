@@ -1,5 +1,7 @@
 """Each action, judged by the server's account."""
 
+import asyncio
+
 import pytest
 
 from tests.home import NAME
@@ -143,3 +145,14 @@ async def test_bad_arguments_are_named(bot):
         outcome = await bot.do(action, **args)
         assert outcome["status"] == "refused"
         assert words in outcome["detail"]
+
+
+@pytest.mark.world(speed=1)
+async def test_dirt_that_turns_to_grass_in_mid_dig_is_dug_all_the_same(world, bot):
+    await world.set_block(at := (2, 63, 0), "dirt")
+    digging = asyncio.create_task(bot.do("dig", x=2, y=63, z=0))
+    await eventually(lambda: bot.records("ledger.jsonl"), longest_pause=0.01)
+    await world.set_block(at, "grass_block")
+
+    assert (await digging)["evidence"]["after"] == await world.block(at) == "air"
+    assert bot.records("ledger.jsonl")[-1]["stage"] == "done"

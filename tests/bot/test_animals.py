@@ -47,7 +47,7 @@ async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex
     assert not world.refusals
 
     # From the top of a cliff, one on a crag is near, and yet out of reach. That is no reason to stand there for long.
-    await world.fill((30, 64, 0), (36, 69, 6), "stone")
+    await world.fill((30, 64, 0), (36, 69, 6), "bedrock")
     await world.fill((38, 64, 3), (38, 67, 3), "stone")
     await world.teleport(NAME, (36, 70, 3))
     await world.spawn_entity("chicken", (38, 68, 3), still=True)

@@ -143,8 +143,8 @@ async def test_it_draws_on_its_chest_and_puts_right_what_a_stopped_job_left(worl
     await world.fill((20, 60, 20), (20, 63, 20), "air")
     await world.teleport(NAME, (20, 60, 20))
     await eventually(lambda: bot.verb("status"), lambda status: status["position"][1] == 60)
-    assert (await bot.do("goto", x=0, z=0))["reason"] == "path_blocked"
-    await eventually(lambda: world.position(NAME), lambda at: at[1] >= GROUND + 1)
+    assert (await bot.do("goto", x=0, z=0))["reason"] == "arrived"
+    assert await world.distance(NAME, (0, 64, 0)) < 2
     assert not await world.hurts(NAME)
 
 
@@ -190,13 +190,16 @@ async def test_called_from_its_mine_it_walks_out_by_stairs_that_are_out_of_sight
 
     await alex.hears("I'm here")
     assert await world.distance(NAME, (0, 64, 4)) < 4
+    assert not await world.changes(by=NAME)
 
+    await world.give(NAME, "stone_pickaxe")
     await world.fill((10, 50, 0), (10, 51, 0), "stone")
     await world.teleport(NAME, (0, 50, 0))
     await eventually(lambda: home.verb("status"), lambda status: status["position"][1] == 50)
     await alex.say("come here")
-    await alex.hears("I cannot get out of my mine without digging; !climb_out")
-    assert not await world.changes(by=NAME)
+    await alex.hears("I'm here")
+    assert await world.distance(NAME, (0, 64, 4)) < 4
+    assert "stone" in {change.before for change in await world.changes(by=NAME)}
 
 
 async def test_it_crosses_water_to_close_a_hole_that_is_close_by(world, bot):

@@ -149,3 +149,16 @@ async def test_one_approval_covers_a_plan_beside_a_house_and_never_the_house(wor
     await eventually(lambda: world.position(NAME), lambda position: position[1] >= 68)
     assert (await bot.do("goto", x=0, y=64, z=-8))["status"] == "verified"
     assert not await world.find_blocks((-18, 64, -2), (-2, 80, 14), "dirt")
+
+
+async def test_undo_leaves_what_it_would_destroy_and_names_what_did_not_come_back(world, bot):
+    await stock(world, bot, {"bee_nest": 1, "glass": 1, "iron_block": 1, "wooden_pickaxe": 1, "oak_planks": 1})
+    shape = "bee_nest; glass at 2,0,0; iron_block at 4,0,0; oak_planks at 6,0,0"
+    assert (await build(bot, shape, (3, 64, 3)))["status"] == "verified"
+
+    undone = await bot.do("undo")
+
+    assert await world.find_blocks((3, 64, 3), (9, 64, 3)) == {(3, 64, 3): "bee_nest", (7, 64, 3): "iron_block"}
+    assert undone["evidence"]["lost"] == {"glass": 1}
+    assert "1 glass did not come back whole; 2 remain" in undone["detail"]
+    assert "breaking the bee_nest would destroy it" in undone["detail"]

@@ -3,6 +3,8 @@ const { once } = require('node:events')
 const { after, before, beforeEach, test } = require('node:test')
 // First, since it patches the libraries.
 const { BOT_ID, Line, sleep, until } = require('./line')
+const { Failure } = require('../../bridge/outcome')
+const { reportSkipped } = require('../../bridge/skipping')
 const { bodyOf } = require('../../bridge/physics/body')
 const { Fighter } = require('../../bridge/survival/combat')
 const { watchOf } = require('../../bridge/windows/contents')
@@ -123,6 +125,22 @@ test('a deed that was waiting for its tick is not done after a respawn', async (
   assert.equal(used.mock.callCount(), 0)
 })
 
+test('a deed that was waiting for its tick is not done once its work is stopped', async (t) => {
+  const used = t.mock.fn()
+  line.client.on('use_item', used)
+  t.after(() => line.client.off('use_item', used))
+  for (const isStopped of [true, false]) {
+    const work = new Work(line.bot, { job: 'use', start: [0, 64, 0], maxTravel: null }, () => {})
+    await work.resumable(async () => {
+      line.bot.activateItem()
+      if (isStopped) work.abort(new Failure('stopped', 'stopped', 'cancelled'))
+    })
+    await (isStopped ? sleep(200) : until(() => used.mock.callCount()))
+    assert.equal(used.mock.callCount(), isStopped ? 0 : 1)
+  }
+  line.bot.deactivateItem()
+})
+
 test('a run of clicks ends when it is moved to another world, and nothing is thrown there', async (t) => {
   const { Item } = watchOf(line.bot)
   const item = Item.toNotch(new Item(line.registry.itemsByName.dirt.id, 64))
@@ -174,4 +192,16 @@ test('a blast pushes it as far as the game says', async (t) => {
   line.client.writeRaw(Buffer.concat(parts.map((part) => Buffer.from(part))))
   await until(() => line.position.x > 0.5)
   assert.equal(line.heard.find(({ x }) => x > 0.5).x, 1)
+})
+
+test('a fault in one of its own listeners is told from a packet that a library cannot read', () => {
+  const told = []
+  reportSkipped(line.bot, (event, { problem }) => told.push([event, /physics.body\.js/.test(problem)]))
+  for (const listener of [() => line.bot.blockAt(undefined), () => bodyOf(undefined)]) {
+    line.bot._client.once('test', listener).emit('test', {}, { name: 'test', state: 'play' })
+  }
+  assert.deepEqual(told, [
+    ['unreadable', false],
+    ['listener_failed', true],
+  ])
 })

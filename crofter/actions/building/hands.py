@@ -29,6 +29,8 @@ class Hands:
         self._overlooked = overlooked
         self.spent = Counter[str]()
         self.dug = 0
+        self.destroyed: dict[Cell, str] = {}
+        """What it dug that did not drop as itself."""
         self.drops: list[int] = []
         """What its digging left lying, by entity."""
 
@@ -46,11 +48,17 @@ class Hands:
         def breaking(site: Site) -> Break:
             if borne := _borne_by(site, at):
                 raise Ended(Status.REFUSED, "part_of_a_build", f"it holds someone's {borne}")
+            if site.is_own(at) and traits.IRREPLACEABLE.fullmatch(name := site.block(at).name):
+                raise Ended(Status.REFUSED, "would_destroy", f"breaking the {name} would destroy it")
             # Whether a finished build may be changed was settled when the plan was drawn.
             return Break(at, replace(site, kept={}), self._plan)
 
+        name = self._ground[at].item
         outcome = await self._touch("take_down", at, breaking)
         self.dug += 1
+        # A drop has no name until the server has sent it.
+        if not any(drop is None or nature.same_block(drop, name) for drop in outcome.evidence["dropped"]):
+            self.destroyed[at] = name
         self.drops += outcome.evidence["drops"]
         return _shown(outcome)
 

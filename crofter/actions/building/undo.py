@@ -22,6 +22,7 @@ from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.game import nature, traits
+from crofter.game.almanac import spoken_counts
 from crofter.rails.intents import Intent
 from crofter.store.builds import Builds
 from crofter.store.ledger import UNDO, UNFINISHED, Ledger
@@ -58,6 +59,7 @@ class Undo(Action):
     async def run(self, context: Context) -> Outcome:
         builds, left, spent = context.means.builds, dict[Cell, str](), Counter[str]()
         removed = restored = 0
+        lost = Counter[str]()
         # The dirt that it digs for scaffolding is not the next thing to undo.
         if context.allowed is None:
             builds.note(context.job.id, state="undone")
@@ -79,17 +81,20 @@ class Undo(Action):
             left |= undone | dict.fromkeys(tasks.scaffold, "I could not reach my scaffolding") | tasks.left
             removed, restored = removed + len(digs - left.keys()), restored + work.placed
             spent += work.hands.spent
+            lost.update(name for cell, name in work.hands.destroyed.items() if cell in digs)
         spared = sorted(cell for cell, why in left.items() if why == CONFLICT)
         failed = {cell: why for cell, why in left.items() if why != CONFLICT}
         what = builds.get(self._key).get("name") or f"job {self._key}"
         builds.drop_plan(self._key)
         builds.note(self._key, state="partly undone" if failed else "undone")
         evidence = {"undone": self._key, "removed": removed, "restored": restored, "spent": dict(spent)} | {
+            "lost": dict(lost),
             "spared": spared[:MOST_LISTED],
             "left": [{"position": cell, "why": why} for cell, why in sorted(failed.items())[:MOST_LISTED]],
         }
         detail = f"took back {what}: removed {counted(removed, 'block')} and put back {restored}"
         detail += f", and spared {len(spared)} that had been changed since" if spared else ""
+        detail += f"; {spoken_counts(lost)} did not come back whole" if lost else ""
         if failed:
             cell, why = min(failed.items())
             detail = f"I {detail}; {len(failed)} remain, such as {spoken(cell)}, where {why}"

@@ -1,5 +1,7 @@
 """Coming back up, and putting right what its work has left: scaffolding, stations, holes, half-felled trees."""
 
+from collections.abc import Sequence
+
 from crofter.actions.action import Action, Context
 from crofter.actions.obtaining.felling import fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
@@ -52,17 +54,22 @@ class TidyUp(Action):
         return Outcome(Status.VERIFIED, "tidied", "tidied up after myself")
 
 
-async def come_up(field: Fieldwork, *, from_any_pit: bool = False) -> Outcome | None:
-    """None when it is in the open already. Raises `Ended` when it cannot get there."""
+async def come_up(
+    field: Fieldwork, *, from_any_pit: bool = False, widest: int | None = None, own: Sequence[Cell] = ()
+) -> Outcome | None:
+    """None when it is in the open already. Raises `Ended` when it cannot get there.
+
+    `widest` is how large a place counts as a pit, and `own` are blocks of its own that it may break on the way.
+    """
     context = field.context
-    where, seen = await context.body.ask("whereabouts"), await context.body.observe()
+    where, seen = await context.body.ask("whereabouts", widest=widest), await context.body.observe()
     if not where["underground"] and not where["trapped"]:
         return None
     await _take_up(field, await _chores(context, IN_A_MINE))
     mine = context.means.workings.mine_around(seen.position) if where["underground"] else None
     way = mine.way_up(seen.position.y) if mine else []
     climber = Fieldwork(context, field.keep, spares_own=not from_any_pit and not where["trapped"])
-    raise_unless_verified(outcome := await climber.work("climb_out", way=way))
+    raise_unless_verified(outcome := await climber.work("climb_out", way=way, widest=widest, own=own))
     await _fill(field, await _chores(context, IN_A_MINE))
     return outcome
 

@@ -1,0 +1,112 @@
+"""It gets out of whatever it is in by itself, by the server's account."""
+
+import pytest
+
+from crofter.core.boxes import Box
+from tests.bot.test_survival import at_rest, ended
+from tests.home import NAME
+from tests.scene import eventually
+
+
+async def put_down(world, bot, at):
+    await world.set_vitals(NAME, health=20)
+    await world.teleport(NAME, at)
+    await world.catches_up(NAME)
+
+
+async def stands(world, fits, what):
+    await eventually(lambda: world.position(NAME), lambda at: fits(*at), what=f"it to be {what}")
+
+
+async def is_free(bot):
+    await eventually(lambda: bot.verb("status"), lambda status: not status["reflex"] and not status["job"])
+
+
+async def is_alive(world):
+    return not any(hurt.fatal for hurt in await world.hurts(NAME))
+
+
+async def test_it_gets_out_of_deep_powder_snow_and_from_under_much_gravel(world, bot):
+    await world.fill((-4, 58, -4), (4, 63, 4), "powder_snow")
+    await stands(world, lambda x, y, z: y < 60, "sunk")
+    await stands(world, lambda x, y, z: y >= 64 and max(abs(x - 0.5), abs(z - 0.5)) > 4.5, "out of the snow")
+    await is_free(bot)
+
+    # Digging the whole column by hand would take longer than it can live.
+    await world.fill((19, 64, -1), (21, 66, 1), "dirt")
+    await world.fill((20, 64, 0), (20, 66, 0), "air")
+    await put_down(world, bot, (20, 64, 0))
+    await world.set_blocks(dict.fromkeys(Box((20, 64, 0), (20, 90, 0)), "gravel"), quiet=True)
+    await stands(world, lambda x, y, z: max(abs(x - 20.5), abs(z - 0.5)) > 0.75, "out of the gravel")
+    assert await is_alive(world)
+
+
+async def test_it_gets_out_of_wide_magma_cobwebs_and_bushes_and_from_under_ice(world, bot):
+    await bot.verb("driver", driver="operator")
+    await world.fill((-26, 63, -26), (26, 63, 26), "magma_block")
+    await stands(world, lambda x, y, z: max(abs(x - 0.5), abs(z - 0.5)) > 26.5, "off the magma")
+    await at_rest(bot)
+
+    await world.fill((-3, 64, 37), (3, 67, 43), "cobweb")
+    await put_down(world, bot, (0, 66, 40))
+    await stands(world, lambda x, y, z: max(abs(x - 0.5), abs(z - 40.5)) > 3.5, "out of the cobwebs")
+    await at_rest(bot)
+
+    await world.fill((35, 64, -5), (45, 64, 5), "sweet_berry_bush", age=3)
+    await world.set_vitals(NAME, health=7, food=20, saturation=20)
+    await world.teleport(NAME, (40, 64, 0))
+    await stands(world, lambda x, y, z: x > 30 and max(abs(x - 40.5), abs(z - 0.5)) > 5.5, "out of the bushes")
+    await at_rest(bot)
+
+    await world.give(NAME, "iron_pickaxe")
+    await world.fill((-16, 53, -16), (16, 62, 16), "water")
+    await world.fill((-26, 63, -26), (26, 63, 26), "ice")
+    await put_down(world, bot, (0, 55, 0))
+    await stands(world, lambda x, y, z: y >= 64, "on the ice")
+    assert len({change.position for change in await world.changes(by=NAME)}) == 1
+    assert await is_alive(world)
+
+
+async def test_any_job_first_gets_it_out_of_a_pit_off_a_pillar_or_through_its_own_wall(world, bot):
+    await world.fill((8, 61, 8), (36, 63, 36), "air")
+    await put_down(world, bot, (22, 61, 22))
+    assert ended(await bot.do("dig", x=0, y=63, z=22)) == ("verified", "dug")
+
+    # A well, with nothing to stand on.
+    await world.give(NAME, "diamond_pickaxe")
+    await world.give(NAME, "oak_planks", 32)
+    await world.fill((-24, 44, 24), (-24, 63, 24), "air")
+    await world.fill((-24, 44, 24), (-24, 47, 24), "water")
+    await put_down(world, bot, (-24, 47, 24))
+    assert ended(await bot.do("goto", x=-14, z=24)) == ("verified", "arrived")
+
+    await world.fill((-12, 64, 12), (-12, 70, 12), "dirt")
+    await put_down(world, bot, (-12, 71, 12))
+    assert ended(await bot.do("goto", x=-6, z=6)) == ("verified", "arrived")
+    assert len([each for each in await world.changes(by=NAME) if each.position[::2] == (-12, 12)]) == 4
+
+    await world.fill((-14, 63, -14), (-6, 63, -6), "bedrock")
+    built = await bot.do("build", shape="walls 3x2x3", item="oak_planks", x=-11, y=64, z=-11)
+    assert built["status"] == "verified", built
+    walls = await world.find_blocks((-14, 64, -14), (-6, 68, -6))
+    await put_down(world, bot, (-10, 64, -10))
+    assert ended(await bot.do("goto", x=0, z=-10)) == ("verified", "arrived")
+    assert await world.find_blocks((-14, 64, -14), (-6, 68, -6)) == walls
+    assert not await bot.verb("escalations")
+    assert not await world.hurts(NAME)
+
+    # Another's walls hold it.
+    await world.fill((19, 63, -21), (21, 66, -19), "oak_planks")
+    await world.fill((20, 64, -20), (20, 65, -20), "air")
+    await put_down(world, bot, (20, 64, -20))
+    before = await world.changes(by=NAME)
+    assert ended(await bot.do("goto", x=10, z=-20)) == ("failed", "path_blocked")
+    assert await world.changes(by=NAME) == before
+
+
+@pytest.mark.world(speed=8)
+async def test_it_leaves_a_closed_area_that_is_wider_than_it_may_travel(world, home):
+    home.write("rules.yaml", "areas:\n  - {name: park, from: [-40, -40], to: [30, 40], forbid: entry}\n")
+    home.use_world(world)
+    await home.start(MAX_TRAVEL_BLOCKS=16)
+    await stands(world, lambda x, y, z: x > 31.3, "outside")
