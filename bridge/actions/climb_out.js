@@ -112,6 +112,7 @@ async function stepDown(hands) {
 /** @param {Hands} hands @param {number} [widest] */
 async function cutFlight(hands, widest) {
   const { bot, ground } = hands
+  const isAfloat = await hands.treadWater()
   const from = feetOf(bot)
   const pit = confines(ground, widest)
   /** The top of a pillar of its own making is no way out. @param {Vec3} cell */
@@ -121,7 +122,7 @@ async function cutFlight(hands, widest) {
   const isByAWall = (cell) => SIDES.some(([east, south]) => !ground.isOpen(cell.offset(east, 0, south)))
   // Its old treads are no use to it if they did not lead out.
   ground.diggings.treads.clear()
-  const manner = { mayStack: Boolean(hands.filler()), patience: 8000 + 4 * (pit?.size ?? 0) }
+  const manner = { mayStack: !isAfloat && Boolean(hands.filler()), patience: 8000 + 4 * (pit?.size ?? 0) }
   const isBelow = ground.isCovered(from)
   if (!isBelow && (await burrow(hands, { isEnd: isOut, estimate: () => 0, ...manner }))) return true
   // A deep pit, like a mine, is left a flight at a time.

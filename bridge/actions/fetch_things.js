@@ -24,6 +24,8 @@ async function run(work) {
     const isOurs = (/** @type {import('prismarine-entity').Entity} */ entity) =>
       entity.name === 'item' &&
       entity.position.distanceTo(death.position) <= SCATTER &&
+      // A server may have moved it away before it showed the drops.
+      (!death.drops.size || death.drops.has(entity.uuid ?? '')) &&
       Object.hasOwn(missing(), droppedItem(entity)?.name ?? '')
     await collect(work, Object.values(bot.entities).filter(isOurs))
   })

@@ -6,7 +6,7 @@ const Heap = require('mineflayer-pathfinder/lib/heap')
 const { is } = require('../facts')
 const { gatheringTools } = require('../items/tools')
 const { HARM } = require('../travel/risks')
-const { HOLDS_DOWN, SIDES } = require('../travel/traits')
+const { HOLDS_DOWN, SIDES, WATER } = require('../travel/traits')
 const { feetOf, keyOf } = require('./ground')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
@@ -38,6 +38,10 @@ async function findRoute({ ground, work, bot }, aim) {
   const pickaxes = gatheringTools(bot).filter(({ name }) => name.endsWith('_pickaxe'))
   /** @type {Map<number, number>} */
   const cutCosts = new Map()
+  // A swimmer bobs above the water, and can climb out only on to a bank that is level with it.
+  const beneath = feetOf(bot).offset(0, -1, 0)
+  const start =
+    !bot.entity.onGround && ground.at(beneath).flags & WATER && ground.isOpen(feetOf(bot)) ? beneath : feetOf(bot)
   const cave = aim.sealed ? Infinity : CAVE
 
   /** @param {Vec3} cell */
@@ -111,7 +115,7 @@ async function findRoute({ ground, work, bot }, aim) {
 
   /** @type {{push(entry: {f: number, step: Step}): void, pop(): {step: Step}, isEmpty(): boolean}} */
   const open = new Heap()
-  open.push({ f: 0, step: { cell: feetOf(bot), cuts: [], stacks: false, cost: 0 } })
+  open.push({ f: 0, step: { cell: start, cuts: [], stacks: false, cost: 0 } })
   const closed = new Set()
   while (!open.isEmpty() && closed.size < (aim.patience ?? 2500)) {
     const { step } = open.pop()

@@ -26,6 +26,7 @@ const MOST_VETOES = 16
 /** A block that is back after so many cuts is being put back by a plugin. */
 const MOST_CUTS = 2
 const FALL_MS = 700
+const SURFACING_MS = 10_000
 
 class Hands {
   /** @param {Work} work @param {Care} care */
@@ -117,19 +118,13 @@ class Hands {
     const tool = this.toolFor(block)
     await takeUp(work, tool)
     await bot.lookAt(aim.point, true)
+    await this.treadWater()
     // In the air a dig takes five times as long.
     await work.until(() => bot.entity.onGround, 600)
     const refused = `the server did not let me dig at ${spoken(cell)}`
     const cuts = this.cuts.get(keyOf(cell)) ?? 0
     this.cutting = cell
-    // It would sink, and never finish between two breaths.
-    const isAfloat = !bot.entity.onGround && Boolean(ground.at(bot.entity.position.floored()).flags & WATER)
-    if (isAfloat || ground.at(eyesOf(bot).floored()).flags & WATER) bot.setControlState('jump', true)
-    try {
-      await strike(work, block, aim.face, { at: cell.toArray(), hole })
-    } finally {
-      bot.setControlState('jump', false)
-    }
+    await strike(work, block, aim.face, { at: cell.toArray(), hole })
     await editOrDenial(work, 'dig', block, () => {
       if (cuts >= MOST_CUTS && !ground.falls(cell)) throw new Failure('rejected_by_server', refused)
       return work.resumable(() => gone(work, block))
@@ -141,6 +136,17 @@ class Hands {
     this.onCut(cell)
     // Slots are sent at the end of the server's tick. A dig timed for a tool that has broken would look refused.
     if (tool && usesLeft(tool) <= LAST_USES) await roundTrip(work).then(() => work.sleep(150))
+  }
+
+  /** Out of its depth it comes up and stays up until its next walk, or it would finish no cut between two breaths. */
+  async treadWater() {
+    const { bot, work, ground } = this
+    const isWater = (/** @type {number} */ up) =>
+      ground.at(bot.entity.position.offset(0, up, 0).floored()).flags & WATER
+    if (!isWater(0) || !(isWater(1) || isWater(-1))) return false
+    bot.setControlState('jump', true)
+    await work.until(() => !isWater(1), SURFACING_MS)
+    return true
   }
 
   /** Worn good tools are not used on rubble. @param {import('prismarine-block').Block} block */

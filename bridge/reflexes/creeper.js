@@ -39,14 +39,14 @@ module.exports = {
     const stoodAt = creeper.position.clone()
     try {
       for (let blows = 0; fights && blows < MOST_BLOWS && threats.isAlive(creeper); blows++) {
-        await retreat(work, creepers, FUSE_GOES_OUT)
+        await retreat(work, creepers, FUSE_GOES_OUT, { fromBuilds: true })
         await fighter.arm(creeper)
         const comes = () => canReach(bot, creeper) || !threats.isAlive(creeper)
         if (!(await fighter.brace(creeper, comes, 6000))) break
         await fighter.strike(creeper)
       }
       if (threats.hasDied(creeper)) return 'killed a creeper'
-      await retreat(work, creepers, LOSES_TRACK)
+      await retreat(work, creepers, LOSES_TRACK, { fromBuilds: true })
     } catch (error) {
       // Cornered, it can only take the blast on its shield.
       if (isLit(bot, creeper)) await fighter.brace(creeper, () => !creeper.isValid || !isLit(bot, creeper), 2000)

@@ -35,6 +35,7 @@ const REFLEXES = [
   'fight',
   'eat',
   'wade',
+  'shut',
 ].map((name) => ({ name, ...require(`../reflexes/${name}`) }))
 // A sprinting jump takes 12 ticks, so a look every 5 sometimes finds the bot on the ground.
 const TICKS_A_LOOK = 5

@@ -183,8 +183,10 @@ function search(land, { bot, keepOut }, { wanted, reach, mayCut, breathing }) {
         if ((nook.feet | nook.head) & barred || (breathing && nook.head & LIQUID)) continue
         if (closed.some((area) => reachesInto(area, x + 0.5, y, z + 0.5))) continue
         const besideLava = land.flagsIn(x + 0.5, z + 0.5, 1, y - 1, y + 1) & LAVA
-        // A scramble jumps, which tramples a field.
-        const step = harms(nook) ? 8 : nook.floor & FARMLAND ? 5 : besideLava ? 3 : nook.head & LIQUID ? 2 : 1
+        // Landing on a field tramples it, which only getting out of harm is worth.
+        const tramples = nook.floor & FARMLAND && (y !== last.y || last.feet & LIQUID)
+        if (tramples && !harms(last)) continue
+        const step = harms(nook) ? 8 : tramples ? 5 : besideLava ? 3 : nook.head & LIQUID ? 2 : 1
         add({ ...nook, previous: last }, steps + 1, cost + step, priceOf(nook, last))
       }
     }

@@ -9,6 +9,7 @@ const { threatsTo } = require('./threats')
  * @property {string} dimension
  * @property {number} at
  * @property {Record<string, number>} carried
+ * @property {Set<string>} drops The UUIDs of the items that appeared there as it died.
  * @property {string} [killer] If it was a player.
  * @property {string} [peril] Why it must not go back, as a clause.
  */
@@ -18,6 +19,8 @@ const DESPAWN_MS = 5 * 60_000
 const SAME_PLACE = 16
 // The inventory follows the respawn packet.
 const SETTLE_MS = 1000
+/** What it drops appears this near to it, and this long before or after it hears of its death. */
+const DROPPED_WITHIN = { blocks: 3, ms: 1000 }
 
 /** @type {WeakMap<Bot, Death>} */
 const deaths = new WeakMap()
@@ -30,13 +33,29 @@ function watchDeaths(bot, emit) {
   bot.on('physicsTick', () => {
     if (++ticks % TICKS_A_COUNT === 0) counts = [inventoryCounts(bot), ...counts.slice(0, 1)]
   })
+  /** @type {{uuid: string, position: import('vec3').Vec3, at: number}[]} */
+  let appeared = []
+  function claimDrops() {
+    const death = deaths.get(bot)
+    appeared = appeared.filter(({ at }) => performance.now() - at < DROPPED_WITHIN.ms)
+    if (!death || performance.now() - death.at > DROPPED_WITHIN.ms) return
+    for (const { uuid, position } of appeared) {
+      if (position.distanceTo(death.position) <= DROPPED_WITHIN.blocks) death.drops.add(uuid)
+    }
+  }
+  bot.on('entitySpawn', ({ name, uuid, position }) => {
+    if (name !== 'item' || !uuid) return
+    appeared.push({ uuid, position: position.clone(), at: performance.now() })
+    claimDrops()
+  })
   let dead = false
   bot.on('death', () => {
     const carried = [inventoryCounts(bot), ...counts].find((each) => Object.keys(each).length) ?? {}
     const position = bot.entity.position.clone()
     const killer = threatsTo(bot).attacker?.username
     const death = { position, dimension: bot.game.dimension, at: performance.now(), carried, killer }
-    deaths.set(bot, { ...death, peril: perilOf(bot, deaths.get(bot)) })
+    deaths.set(bot, { ...death, drops: new Set(), peril: perilOf(bot, deaths.get(bot)) })
+    claimDrops()
     counts = []
     dead = true
   })

@@ -123,6 +123,13 @@ USABLE = _any_of(
     r"composter|jukebox|(flower|decorated)_pot|potted_\w+|daylight_detector|respawn_anchor|dragon_egg|vault",
 )
 """A click on one of these would use it, not place against it."""
+SIGN_OF_A_BUILD = _any_of(
+    CONTAINER,
+    BED,
+    FARMLAND,
+    r"\w+_(planks|door|fence|fence_gate|wool|stairs|slab|concrete)|\w*(glass|glass_pane|bricks)|cobblestone",
+)
+"""Enough for a reflex to go by, which has no time to ask the rails."""
 DESTRUCTIVE = _any_of(r"tnt|(soul_)?fire|lava\w*|end_crystal|respawn_anchor|wither_(rose|skeleton_skull)")
 """Placed, it burns, blows up or summons something."""
 VALUABLE = _any_of(

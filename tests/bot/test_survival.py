@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from benchmarks.village_plans import door
 from tests.home import NAME
 from tests.scene import eventually
 
@@ -192,6 +193,7 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
         await world.hurt(NAME, 100, of)
 
     await world.drop_item((22, 64, 3), "diamond")
+    await world.drop_item((31, 64, -4), "iron_ingot")
     await die_at((25, 64, -4))
     await eventually(bot.diary, lambda diary: "fetched all my things from where I died at 25 64 -4" in diary)
     assert "I died at 25 64 -4" in bot.diary()
@@ -210,3 +212,26 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
     passer_by = await world.add_player("Sam", at=(3, 64, 3))
     await passer_by.say("!stop")
     await eventually(bot.diary, lambda diary: "going back for my things when Sam stopped me" in diary)
+
+
+@pytest.mark.world(speed=2)
+async def test_it_leads_a_creeper_away_from_a_house_and_shuts_the_door_that_it_was_stopped_in(world, bot):
+    await world.fill((10, 64, -2), (14, 66, 2), "oak_planks")
+    await world.fill((11, 64, -1), (13, 65, 1), "air")
+    await world.fill((9, 63, 0), (11, 63, 0), "soul_sand")
+    await world.set_blocks(door((10, 64, 0), "east"), quiet=True)
+    await bot.do("goto", wait=False, x=13, y=64, z=0)
+
+    async def is_open():
+        return (await world.block_state((10, 64, 0))).properties["open"]
+
+    await eventually(lambda: world.position(NAME), lambda at: at[0] > 9.7, longest_pause=0.01)
+    await bot.do("stop")
+    await eventually(is_open, False)
+
+    await at_rest(bot)
+    await world.teleport(NAME, (-4, 64, 0))
+    await world.track(NAME)
+    await world.spawn_entity("creeper", (-9, 64, 0), still=True)
+    await eventually(lambda: world.distance(NAME, (-9, 64, 0)), lambda blocks: blocks > 19)
+    assert min(math.dist(step.position, (12, 64, 0)) for step in await world.track(NAME)) > 9
