@@ -126,6 +126,7 @@ class Visit:
             )
         finally:
             self._body.connection = None
+            # What the bridge still has to tell of a known world goes to its memory.
             self._leave_world()
             await self._tasks.cancel_all()
         if isinstance(ending, Transfer):
@@ -215,7 +216,6 @@ class Visit:
     def _leave_world(self) -> None:
         if self._worlds:
             self._worlds.leave()
-            self._knows_world = False
         if self._recognising:
             self._recognising.cancel()
         held, self._held, self._recognising = self._held, [], None
@@ -235,8 +235,9 @@ class Visit:
             self._held.append(event)
 
     def _reach(self, step: Step) -> None:
-        if step is not Step.PRESENT:
+        if self._worlds and step is not Step.PRESENT:
             self._leave_world()
+            self._knows_world = False
         self._reported = step
         self._was_admitted |= step in (Step.CONFIGURING, Step.LOADING)
         if step is Step.LOADING:

@@ -100,6 +100,7 @@ ASKED = [
     *("escalations approve 1", "escalations deny 1", "escalations sanction 1", "areas remove 1", "schematics remove x"),
     *("skills approve x", "skills reject x", "skills retire x", "skills rollback x", "memory forget Alex"),
     *("memory correct 1 x", "skills --home . 'retire' x", "skills \\\n  rollback x", "call retire_skill $(cat x)"),
+    "worlds same",
 ]
 
 

@@ -2,20 +2,28 @@
 
 import click
 
-from crofter.core.errors import UsageError
 from crofter.operator.commands.surface import Surface, commands, on_surface
 from crofter.operator.views import presence as views
 
 
-@commands.command()
-@click.argument("order", type=click.Choice(["same", "new"]), required=False)
+@commands.group(invoke_without_command=True)
+@on_surface
+def worlds(surface: Surface) -> None:
+    """List the worlds that it has met on this server, or say which it is in."""
+    if not click.get_current_context().invoked_subcommand:
+        surface.run("worlds", views.worlds)
+
+
+@worlds.command()
 @click.argument("number", type=int, required=False)
 @on_surface
-def worlds(surface: Surface, order: str | None, number: int | None) -> None:
-    """List the worlds met on this server, or say that this is the same world after all, or a new one."""
-    if order == "same":
-        surface.run("same_world", views.worlds, number=number)
-    elif number is not None:
-        raise UsageError("`worlds new` takes no number; the new world gets the next one.")
-    else:
-        surface.run("new_world" if order else "worlds", views.worlds)
+def same(surface: Surface, number: int | None) -> None:
+    """Say that this is the world before after all, or the one with that number."""
+    surface.run("same_world", views.worlds, number=number)
+
+
+@worlds.command()
+@on_surface
+def new(surface: Surface) -> None:
+    """Say that this is a new world. The old memory is kept."""
+    surface.run("new_world", views.worlds)

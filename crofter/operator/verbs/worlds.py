@@ -21,7 +21,7 @@ async def worlds(errand: Errand, /) -> list[Json]:
     ]
 
 
-@verb(live=True)
+@verb(live=True, confirm=True)
 async def same_world(errand: Errand, /, number: int | None = None) -> list[Json]:
     """Says that the bot is in that world after all, or in the one before. It takes that memory up again."""
     errand.bot.server.recogniser.take_for(number)
@@ -29,7 +29,7 @@ async def same_world(errand: Errand, /, number: int | None = None) -> list[Json]
     return await worlds(errand)
 
 
-@verb(live=True)
+@verb(live=True, confirm=True)
 async def new_world(errand: Errand, /) -> list[Json]:
     """Says that the bot is in a new world. It starts a new memory, and keeps the old one."""
     errand.bot.server.recogniser.begin_anew()
