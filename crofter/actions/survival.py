@@ -1,5 +1,6 @@
 """Looking after the body: eating, equipping, digging free, and going back for its things."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -11,7 +12,9 @@ from crofter.actions.survey import survey
 from crofter.actions.touching import out_of_sight, touch
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.game import traits
 from crofter.rails.intents import Break, Intent, Travel, UseUp
+from crofter.rails.site import Site
 
 ITEMS_LAST_SECONDS = 300
 
@@ -73,14 +76,21 @@ class DigOut(Action):
         self._at = cell_of(stuck_in["at"])
         if not (site := await survey(context.means, self._at)):
             raise out_of_sight()
-        intent = Break(self._at, site)
+        intent = freeing(self._at, site)
         if not stuck_in["is_first_choice"] and (objection := await context.objection([intent])):
             raise Ended(Status.REFUSED, objection.reason, objection.detail)
         return [intent]
 
     async def run(self, context: Context) -> Outcome:
         x, y, z = self._at
-        return await touch(context, "dig_out", self._at, partial(Break, self._at), x=x, y=y, z=z)
+        return await touch(context, "dig_out", self._at, partial(freeing, self._at), x=x, y=y, z=z)
+
+
+def freeing(at: Cell, site: Site) -> Break:
+    """What has buried it is no part of a wall or a ledge nearby, and a doubt about that would suffocate it."""
+    name = site.block(at).name
+    is_loose = traits.FALLING.fullmatch(name) or name == "powder_snow"
+    return Break(at, replace(site, heeds_shapes=not is_loose))
 
 
 class FetchThings(Action):

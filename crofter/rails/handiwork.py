@@ -32,7 +32,7 @@ class Handiwork:
         site, block = self._site, self._site.block(cell)
         if not (block.solid or block.name == "powder_snow") or block.name == "bedrock" or site.is_own(cell):
             return None
-        shape = self.shapes.at(cell)
+        shape = site.heeds_shapes and self.shapes.at(cell)
         # A dungeon's or a mineshaft's blocks are judged as such.
         return None if not shape or self._features.land.looks_crafted(cell) else f"{block.name} {shape}"
 

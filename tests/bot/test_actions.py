@@ -30,7 +30,7 @@ async def test_a_walled_in_player_is_not_dug_out(world, bot, alex):
 
 
 async def test_it_digs_with_the_right_tool_and_picks_up_the_drop(world, bot):
-    await world.set_block((8, 64, 3), "iron_ore")
+    await world.set_blocks({(8, 64, 3): "iron_ore", (9, 64, 3): "stone"})
     assert ended(await bot.do("dig", x=8, y=64, z=3)) == ("failed", "missing_tool")
     await world.set_block((2, 64, 1), "snow")
     assert ended(await bot.do("dig", x=2, y=64, z=1)) == ("verified", "dug")

@@ -117,7 +117,7 @@ async def test_it_pens_and_breeds_a_wild_pair_explores_mines_and_spends_a_night_
     assert "plains" in str((await bot.do("places"))["evidence"])
 
     x, _, z = map(math.floor, await world.position("Crofter"))
-    await world.set_block(ore := (x, 64, z + 6), "iron_ore")
+    await world.set_blocks({(ore := (x, 64, z + 6)): "iron_ore", (x, 64, z + 7): "stone"})
     await give(world, stone_pickaxe=1, torch=16)
     await bot.carries("torch")
     await chore(bot, "careful-cave-mining", count=1)

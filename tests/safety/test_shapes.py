@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.village_plans import bed, house, ring, tree
 from crofter.actions.survey import boxes_around
+from crofter.actions.survival import freeing
 from crofter.core.boxes import Box, moved
 from crofter.core.values import Position
 from crofter.rails.intents import Break, Put
@@ -80,6 +81,8 @@ SOMEONES = {
     "a dug-out hall": ([(0, 49, 0), (0, 54, 0), (13, 51, 0)], box((-12, 50, -12), (12, 53, 12), "air"), {}),
     "a cave with a bed": ([(7, 52, 0), (0, 56, 0)], cave() | bed((-4, 50, 0)), {}),
     "a pit with a cow": ([(4, 63, 0), (3, 61, 2)], PIT, COW),
+    "a long pit with a cow": ([(2, 63, 0)], box((-18, 62, -4), (1, 63, 4), "air"), COW),
+    "ore on the lawn": ([HERE], {HERE: "iron_ore"}, {}),
     "ore on a stand": ([(0, 65, 0)], {HERE: "stone", (0, 65, 0): "iron_ore"}, {}),
     "diamond ore set in a hillside": ([(8, 64, 0)], hill() | {(8, 64, 0): "diamond_ore"}, {}),
     "a wall on ground that it cleared": ([HERE], box(HERE, (4, 65, 0), "dirt"), {"dug": [*square(9), *square(9, 65)]}),
@@ -94,6 +97,11 @@ NOBODYS = {
     "a cave with a torch at its far end": ((7, 52, 0), cave() | {(-4, 50, 0): "torch"}, {}),
     "an empty pit": ((4, 63, 0), PIT, {}),
     "a hollow that a cow can leave": ((4, 63, 0), PIT | {(-3, 62, 0): "dirt"}, COW),
+    "the ground by a cow and a rock": (
+        (0, 63, 0),
+        box((2, 64, -3), (8, 66, 3), "stone"),
+        {"entities": (Entity("cow", Position(0.5, 64, 2.5)),)},
+    ),
     "a patch of sand": ((0, 63, 0), dict.fromkeys(square(7, 63), "sand"), {}),
     "the ground between trees": ((0, 63, 0), tree((2, 64, 0)) | tree((-2, 64, 0)) | tree((0, 64, 2)), {}),
     "the ground in its own hut": ((0, 62, 0), HUT, {"own": HUT, "dug": [*square(5, 63)]}),
@@ -121,6 +129,12 @@ def test_the_whole_shell_of_a_bare_house_is_someones(side, fabric):
     assert {dig(at, blocks) for at in shell} <= PROTECTED
     assert verdict(Put(HERE, "dirt", surveyed(HERE, blocks))) == "near_a_build"
     assert dig((half + 5, 63, 0), blocks) is None
+
+
+def test_it_may_dig_out_of_gravel_beside_a_wall_and_not_out_of_the_wall():
+    blocks = box((1, 64, -2), (1, 66, 2), "stone") | {HERE: "gravel"}
+    assert dig(HERE, blocks) == "near_a_build"
+    assert [verdict(freeing(at, surveyed(at, blocks))) for at in (HERE, (1, 65, 0))] == [None, "part_of_a_build"]
 
 
 def test_only_what_grows_on_it_tells_a_fallen_tree_from_a_bench_and_a_stool():

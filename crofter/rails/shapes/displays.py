@@ -1,11 +1,12 @@
 """Ore on display. The game makes ore only in place of rock, and each kind only up to some height."""
 
-from crofter.core.boxes import DOWN, UP
+from crofter.core.boxes import DOWN, SIDEWAYS, UP
 from crofter.game import nature, traits
 from crofter.rails.shapes.grid import EAST, EVERY_WAY, SOUTH, Bits, back
 from crofter.rails.shapes.terrain import Terrain
 
 _SEA_LEVEL = 63
+_LARGEST_STACK = 8
 
 
 def displays(land: Terrain) -> Bits:
@@ -16,7 +17,15 @@ def displays(land: Terrain) -> Bits:
     too_high = land.named(nature.DEEP_ORE) & grid.between(_SEA_LEVEL + 1, grid.box.high[1])
     if not land.site.biome.endswith("badlands"):
         too_high |= land.named(nature.GOLD_ORE) & grid.between(_SEA_LEVEL + 1, grid.box.high[1])
-    return shown & (too_high | _on_a_stand(land, ore))
+    return shown & (too_high | _set_down(land, ore) | _on_a_stand(land, ore))
+
+
+def _set_down(land: Terrain, ore: Bits) -> Bits:
+    """It stands on something that is not rock, with nothing but air and more ore around it."""
+    grid = land.grid
+    rock = land.named(traits.ROCK) & ~ore | land.cleared
+    bedded = grid.around(rock) | grid.beside(land.fabric & ~ore, (*SIDEWAYS, DOWN))
+    return ore & ~grid.spread(ore & bedded, ore, EVERY_WAY, _LARGEST_STACK)
 
 
 def _on_a_stand(land: Terrain, ore: Bits) -> Bits:
