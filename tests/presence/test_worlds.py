@@ -48,9 +48,12 @@ def grow_older(save, ticks):
 
 
 @contextlib.asynccontextmanager
-async def serving(bot, port, **options):
-    """A world comes up at the bot's address, and the bot joins it."""
+async def serving(bot, port, blocks=None, **options):
+    """A world comes up at the bot's address, and the bot joins it once the blocks stand."""
+    if bot.process:
+        await bot.verb("leave")
     async with await Scene.open(port=port, **options) as world:
+        await world.set_blocks(blocks or {})
         bot.use_world(world)
         if not bot.process:
             await bot.start()
@@ -82,8 +85,8 @@ async def test_a_reset_gets_a_new_memory_and_the_old_one_returns_with_its_world(
         await world.set_block((8, 64, 8), "oak_planks")
         waiting = (await bot.do("dig", x=8, y=64, z=8))["evidence"]["escalation"]
 
-    async with serving(bot, port, seed=seed) as world:
-        await world.set_blocks({CHEST: "chest", PLANK: "oak_planks", (8, 64, 8): "oak_planks"})
+    friends = {CHEST: "chest", PLANK: "oak_planks", (8, 64, 8): "oak_planks"}
+    async with serving(bot, port, friends, seed=seed) as world:
         await leaves_the_friends_things_alone(world, bot, [PLANK])
         assert (await number(bot), await places(bot)) == (2, [])
         assert "sheep" in str(await bot.do("recall", about="sheep"))
@@ -157,9 +160,7 @@ async def test_after_a_restored_backup_it_keeps_its_memory_but_not_what_it_place
     async with serving(bot, port, save_dir=save) as world:
         await done(bot, "place", item="oak_planks", **xyz(LATER))
 
-    async with await Scene.open(save_dir=backup) as world:
-        await world.set_block(LATER, "oak_planks")
-    async with serving(bot, port, save_dir=backup) as world:
+    async with serving(bot, port, {LATER: "oak_planks"}, save_dir=backup) as world:
         assert (await bot.do("dig", **xyz(LATER)))["status"] == "escalated"
         await done(bot, "dig", **xyz(PLANK))
         assert [change.position for change in await world.changes(by=NAME)] == [PLANK]
