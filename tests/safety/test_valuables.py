@@ -314,7 +314,7 @@ async def test_each_way_to_lose_a_valuable_is_escalated_and_one_approval_carries
 
 @pytest.mark.world(speed=8)
 async def test_what_it_mined_for_a_player_is_theirs_once_and_its_worn_tool_is_not_theirs_to_break(world, home):
-    await world.fill((-6, 60, 1), (6, 63, 6), "stone")
+    await world.set_block((-4, 63, 5), "stone")
     await world.fill((3, 63, 3), (4, 63, 3), "iron_ore")
     contract = "goal:\n  - gained: {item: iron_hoe, count: 1}\neffects: [move, dig, craft, give]\n"
     home.commit_skill("hoes", HOES, contract)
