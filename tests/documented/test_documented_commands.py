@@ -34,7 +34,7 @@ NOT_RUN = {
     r"crofter test\b.*": "it runs this test",
     r"crofter look --install": "it downloads the renderer's packages",
     r"/(quit|exit)": "it ends the terminal, as tests/operator/test_terminal.py shows",
-    r"/(newbot|start|bot)": "it is Telegram's",
+    r"/(newbot|setprivacy|start|bot)": "it is Telegram's",
     r"/(msg|tell|w|me|list|login|l|register|reg|captcha|op|execute|setblock|give|tp|tick)\b.*": "it is the game's",
     r"[!/](commands?|name)": "it stands for any command",
 }

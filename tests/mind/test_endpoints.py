@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections import Counter
 from email.utils import formatdate
 
 import pytest
@@ -167,7 +168,7 @@ async def test_each_limit_holds_across_restarts_until_the_next_day(tmp_path, end
 async def test_a_player_spends_only_their_share_even_all_at_once(tmp_path, endpoint):
     model, _ = model_at(tmp_path, endpoint, DAILY_MODEL_CALLS=8)
     flood = await asyncio.gather(*(model.reply("turn", HELLO, who="Mallory") for _ in range(9)), return_exceptions=True)
-    assert [type(each) for each in flood] == [Reply] * 2 + [OverBudget] * 7
+    assert Counter(map(type, flood)) == {Reply: 2, OverBudget: 7}
     assert await model.reply("turn", HELLO, who="Alex") == Reply("")
 
 
