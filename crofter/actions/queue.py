@@ -123,8 +123,8 @@ class JobQueue:
         action = self._registry.get(job.call.action)
         try:
             seen = await self._means.body.observe()
-            if job.player:
-                seen.find_player(job.player)
+            if job.player and seen.find_player(job.player)[0] != job.player and job.requester.is_exactly(job.player):
+                raise Ended(Status.FAILED, "unknown_player", f"{job.player} is not online")
             self._jobs.check_controls(job)
             if not action or action.effects - {Effect.CHAT}:
                 await self._jobs.check_turn(job)

@@ -72,9 +72,7 @@ class Give(Action):
         shares = (share_out(items, self.count, each) for each in (stock & due, stock))
         self._gifts = next((share for share in shares if sum(share.values()) == self.count), {})
         self._gifts = self._gifts or {max(items, key=stock.__getitem__): self.count}
-        # Whoever asks under their own name means themselves, even when another has it in other capitals.
-        origin = context.job.requester
-        self._to = self.player if origin.in_game and origin.verified and origin.is_named(self.player) else ""
+        self._to = self.player if context.job.requester.is_exactly(self.player) else ""
         to = self._to or seen.exact_name(self.player)
         gifts: list[Intent] = [
             HandOver(self.player, item, count, item in seen.special and count > seen.plain[item], to)

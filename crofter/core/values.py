@@ -113,6 +113,10 @@ class Origin:
         is_loose = self.is_off_game_operator or not self.verified
         return self.who == player or (is_loose and self.who.lower() == player.lower())
 
+    def is_exactly(self, player: str) -> bool:
+        """Whoever asks under their own name means themselves, even when another has it in other capitals."""
+        return self.in_game and self.verified and self.who == player
+
     def to_json(self) -> Json:
         return {**asdict(self), "rank": self.rank.name.lower()}
 

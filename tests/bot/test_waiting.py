@@ -72,6 +72,15 @@ async def test_approved_jobs_all_run_in_order_though_a_friend_is_away_or_the_bot
     await bot.verb("resume")
     await world.sees_block((-20, 64, 20), "air")
 
+    # Someone else with the name in other capitals is not the friend, and the gift is not tried for them.
+    namesake = await world.add_player("alex", at=(-15, 64, 20))
+    await bot.sees("alex")
+    for _ in range(10):
+        # The end of any job makes the queue look again.
+        await bot.do("position")
+    await leaves(bot, namesake)
+    assert sum(call["action"] == "give" for call in bot.journal("call")) == 1
+
     alex = await world.add_player("Alex", at=(120, 64, 0))
     await alex.hears("my operator stopped `give`", sender=NAME)
     assert [job["reason"] for job in (await bot.verb("status"))["queued"]] == ["player_away"]
