@@ -326,7 +326,8 @@ class Jobs:
 
     async def forget(self, is_theirs: Callable[[Job], bool]) -> None:
         await asyncio.gather(*(job.cancel("my operator") for job in self.all() if is_theirs(job)))
-        self._ended = deque((job for job in self._ended if not is_theirs(job)), maxlen=REMEMBERED)
+        for job in list(filter(is_theirs, self._ended)):
+            self._ended.remove(job)
 
     async def cancel_all(self, by: str) -> None:
         """Before leaving the server. Approved jobs that have not begun wait for the next join."""

@@ -43,7 +43,7 @@ async def _carry_out(bot: Bot, erasure: Erasure) -> None:
     await asyncio.to_thread(lambda: erasure.erase(filter(is_closed, erasure.files())))
     await bot.mind.forget(traces)
     await means.jobs.forget(
-        lambda job: traces.is_called(job.origin.who) or traces.is_called(job.origin.audience.player)
+        lambda job: traces.is_called(job.requester.who) or traces.is_called(job.origin.audience.player)
     )
 
     # Nothing is awaited from here on, so no store writes between a file's reading and its replacing.

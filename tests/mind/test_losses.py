@@ -7,13 +7,14 @@ import pytest
 
 from crofter.actions.jobs import Job
 from crofter.actions.recovery import close_unfinished
-from crofter.assembly import assemble
+from crofter.assembly import assemble, for_present_world
 from crofter.body import outbox
 from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Rank
 from crofter.mind.backlog import LONGEST_BACKLOG
+from crofter.operator.forgetting import forget_player
 from crofter.store import lines
 from crofter.store.escalations import Escalations
 from tests.scene import eventually
@@ -108,3 +109,17 @@ async def test_expired_escalations_are_told_in_brief_and_then_cost_nothing(home,
     monkeypatch.setattr(Escalations, "_has_expired", lambda *each: work.append(each) or check(*each))
     assert [each.id for each in started(home).gate.means.escalations.pending()] == ["2001"]
     assert len(work) < 10
+
+
+def approved_for_alex(bot):
+    asker, call = Origin("chat", "Alex", Rank.SUMMONS), Call("give", {"player": "Sam", "item": "diamond"})
+    held = bot.gate.means.escalations.raise_one(asker, "off_policy", "it is mine", "given it", call)
+    operator = Origin("cli", "operator", Rank.OPERATOR, inherited=held.audience)
+    return bot.gate.queue.take_up(bot.gate.queue.keep(call, operator, held))
+
+
+async def test_a_forgotten_players_approved_job_goes_and_no_other_world_brings_it_back(home):
+    approved_for_alex(bot := started(home))
+    await forget_player(bot, "Alex")
+    assert bot.gate.means.jobs.all() == []
+    assert for_present_world(bot.server).gate.means.jobs.all() == []
