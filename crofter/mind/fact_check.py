@@ -48,7 +48,7 @@ def read_verdict(text: str) -> Verdict:
     last = "".join(re.findall(r"\w+", text)[-1:]).upper()
     if last == "HOLD" or "HOLD" in found:
         return Verdict(False, why)
-    stands_alone = re.search(r"(?:^|\n|[.:;—-] )[\s*`]*pass[\s*`.!]*$", text, re.IGNORECASE)
+    stands_alone = re.search(r"(?:^|\n|[.,:;)→—–-]\** )[\s*`]*pass[\s*`.!]*$", text, re.IGNORECASE)
     return Verdict(bool(stands_alone), why, is_clear=bool(stands_alone))
 
 

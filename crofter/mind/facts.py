@@ -72,7 +72,7 @@ def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
     return [
         {
             "call": str(job.call)[:OUTCOME_LETTERS],
-            "for": job.origin.who,
+            "for": job.requester.who,
             "status": job.outcome.status.value,
             "detail": job.outcome.detail[:OUTCOME_LETTERS],
         }

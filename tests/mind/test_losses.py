@@ -12,8 +12,9 @@ from crofter.body import outbox
 from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
-from crofter.core.values import Call, Origin, Rank
+from crofter.core.values import Call, Origin, Outcome, Rank, Status
 from crofter.mind.backlog import LONGEST_BACKLOG
+from crofter.mind.facts import recent_outcomes
 from crofter.operator.forgetting import forget_player
 from crofter.store import lines
 from crofter.store.escalations import Escalations
@@ -123,3 +124,9 @@ async def test_a_forgotten_players_approved_job_goes_and_no_other_world_brings_i
     await forget_player(bot, "Alex")
     assert bot.gate.means.jobs.all() == []
     assert for_present_world(bot.server).gate.means.jobs.all() == []
+
+
+async def test_the_check_knows_an_approved_job_as_its_requesters(home):
+    job = approved_for_alex(bot := started(home))
+    bot.gate.means.jobs.end(job, Outcome(Status.VERIFIED, "delivered", "gave it"))
+    assert [each["for"] for each in recent_outcomes(bot.gate, ALEX)] == ["Alex"]
