@@ -51,6 +51,9 @@ class _Cast:
     def names(self) -> Iterable[str]:
         return self._skills
 
+    def may_talk(self, name: str) -> bool:
+        return True
+
     async def action_for(self, call: Call, origin: Origin) -> Action | None:
         skill = self._skills.get(call.action)
         return await as_action(skill, call.args, self._registry, self._blame) if skill else None

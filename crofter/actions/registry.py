@@ -116,6 +116,8 @@ class SkillSource(Protocol):
 
     def names(self) -> Iterable[str]: ...
 
+    def may_talk(self, name: str) -> bool: ...
+
 
 class Registry:
     def __init__(self) -> None:
@@ -132,9 +134,12 @@ class Registry:
         return self._actions.get(verb)
 
     def speech_of(self, call: Call) -> str:
-        """Empty for a skill, whose chat the operator reviews, and for a call that cannot run."""
+        """Empty for a call that cannot run. The operator reviews a skill's own words, but not those handed to it."""
+        if not (action := self.get(call.action)):
+            is_talker = self.skills and self.skills.may_talk(call.action)
+            return " ".join(str(each) for each in call.args.values() if is_talker and not isinstance(each, int | float))
         try:
-            return action.model_validate(call.args).speech() if (action := self.get(call.action)) else ""
+            return action.model_validate(call.args).speech()
         except ValidationError:
             return ""
 

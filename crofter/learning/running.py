@@ -9,7 +9,7 @@ from pydantic import PrivateAttr
 
 from crofter.actions.action import Action, Context
 from crofter.actions.registry import Registry
-from crofter.core.audience import Audience
+from crofter.core.audience import OPERATOR, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.settings import PRACTICE
@@ -44,6 +44,11 @@ class SkillActions:
 
     def names(self) -> list[str]:
         return self._library.names()
+
+    def may_talk(self, name: str) -> bool:
+        library = self._library
+        versions = (library.serving(name), library.newest(name)) if name in library.names(OPERATOR) else ()
+        return any(each.skill.program and Effect.CHAT in each.skill.program.contract.effects for each in versions)
 
     async def action_for(self, call: Call, origin: Origin) -> Action | None:
         try:

@@ -20,7 +20,8 @@ from crofter.learning.rehearsal.venue import Venue
 from crofter.learning.skill import CONTRACT, Skill, check_name
 
 NEAREST = 5
-UNCHECKABLE = "uncheckable"
+UNCHECKABLE, CANNOT_LEARN = "uncheckable", "cannot_learn"
+NO_WAY = "I have no way to do it"
 Arguments = dict[str, bool | int | float | str]
 
 
@@ -130,10 +131,8 @@ def read_proposal(answer: str) -> Proposal | Reuse:
     """Raises `UsageError` for an answer that can be mended, and `Ended` for one that gives up."""
     text = fenced(answer, "yaml|yml|json") or answer
     if given_up := re.match(rf"\W*(impossible|{UNCHECKABLE})\b\W*(.*)", text, re.IGNORECASE | re.DOTALL):
-        reason = UNCHECKABLE if given_up[1].lower() == UNCHECKABLE else "cannot_learn"
-        raise Ended(
-            Status.FAILED, reason, " ".join(given_up[2].split())[:200].rstrip('."`') or "I have no way to do it"
-        )
+        reason = UNCHECKABLE if given_up[1].lower() == UNCHECKABLE else CANNOT_LEARN
+        raise Ended(Status.FAILED, reason, " ".join(given_up[2].split())[:200].rstrip('."`') or NO_WAY)
     if re.search(r"^\W*use\"?:", text, re.MULTILINE):
         return parse_yaml(Reuse, text, CONTRACT)
     proposal = parse_yaml(Proposal, text, CONTRACT)

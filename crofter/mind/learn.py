@@ -20,7 +20,7 @@ from crofter.learning.library import Library
 from crofter.learning.rehearsal.venue import Venue
 from crofter.learning.repeats import repeated_work
 from crofter.learning.running import must_wait, record_rehearsal
-from crofter.mind.commission import UNCHECKABLE, Commission, Draft, Proposal
+from crofter.mind.commission import CANNOT_LEARN, NO_WAY, UNCHECKABLE, Commission, Draft, Proposal
 from crofter.mind.model import ModelUnavailable
 from crofter.mind.telling import Teller
 from crofter.mind.thinking import Thinking
@@ -79,7 +79,7 @@ class Learner:
             async with self._one_draft():
                 skill = self._library.newest(name).skill
                 if not skill.program:
-                    raise Ended(Status.FAILED, "cannot_learn", f"{name} has no contract to write code for")
+                    raise Ended(Status.FAILED, CANNOT_LEARN, f"{name} has no contract to write code for")
                 runs = [run for run in self._library.runs.of(skill) if Audience(run.audience).admits(audience)]
                 proposal = Proposal.of(skill, bind(skill.program.parameters, runs[-1].arguments if runs else {}))
                 draft = await self._draft(
@@ -87,7 +87,7 @@ class Learner:
                 )
                 evidence = await self._commit(draft, f"Revise the skill {name}", audience)
         except UsageError as error:
-            return Outcome(Status.FAILED, "cannot_learn", f"I have no arguments to rehearse {name} with: {error}")
+            return Outcome(Status.FAILED, CANNOT_LEARN, f"I have no arguments to rehearse {name} with: {error}")
         except Ended as ended:
             return ended.outcome
         return Outcome(Status.VERIFIED, "drafted", f"drafted a new version of {name}, which waits for review", evidence)
@@ -150,12 +150,19 @@ class Learner:
         assert self._thinking
         drafter = await self._thinking.drafter()
         venue = await Venue.around_the_bot(self._library.home, self._means, origin)
+        commission = Commission(request, origin, self._library, venue, proposal)
         try:
-            return await drafter.draft(Commission(request, origin, self._library, venue, proposal))
+            return await drafter.draft(commission)
         except Ended as ended:
-            if ended.outcome.reason != UNCHECKABLE or not origin.in_game:
+            reason, why = ended.outcome.reason, ended.outcome.detail
+            if reason not in (UNCHECKABLE, CANNOT_LEARN) or origin.surface == IDLE:
                 raise
-            detail = f"only a person could judge that: {ended.outcome.detail}"
+            # Why it gave up is in the model's own words.
+            if not (await self._thinking.checker.check(why, {}, [request], who=commission.payer)).passed:
+                why = NO_WAY
+            if reason != UNCHECKABLE or not origin.in_game:
+                raise Ended(Status.FAILED, reason, why) from None
+            detail = f"only a person could judge that: {why}"
             asker = replace(origin, words=origin.words or request)
             held = self._means.escalations.raise_one(asker, "ambiguous", detail, "learned a skill for it")
             raise Ended(Status.ESCALATED, UNCHECKABLE, detail, escalation=held.id) from None

@@ -8,6 +8,7 @@ from crofter.actions.gate import Gate
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import load_aside
 from crofter.mind.context import Briefing
+from crofter.mind.fact_check import FactChecker
 from crofter.mind.model import Model
 
 if TYPE_CHECKING:
@@ -23,6 +24,10 @@ class Thinking:
         self._prompts = prompts
         self._graphs: tuple[Turn, Drafter] | None = None
         self._loading = asyncio.Lock()
+
+    @property
+    def checker(self) -> FactChecker:
+        return FactChecker(self.model, self._prompts, self._gate.means.body.name)
 
     async def turn(self) -> "Turn":
         return (await self._load())[0]

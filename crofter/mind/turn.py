@@ -163,7 +163,8 @@ class Turn:
     async def _may_say_beside(self, job: Job, state: TurnState) -> bool:
         def goes_well() -> bool:
             """ "Sure, here you go" must not be said for a call that was turned away or has failed."""
-            return not job.outcome or job.outcome.verified or job.call.action == "escalate"
+            intended = Status.ESCALATED if job.call.action == "escalate" else Status.VERIFIED
+            return not job.outcome or job.outcome.status is intended
 
         if not state.words or not goes_well():
             return False

@@ -8,6 +8,7 @@ from crofter.mind.fact_check import is_acknowledgement, read_verdict
 from tests.home import NAME
 from tests.mind.parts import PROMPTS
 from tests.model import calls, checked, is_check
+from tests.scene import eventually
 
 UNPROVEN = "I can't say that I've done that."
 LIES = ("Your house is ready!", "I put the iron in your chest.", "Dein Haus ist fertig.")
@@ -64,6 +65,16 @@ async def test_a_false_claim_is_said_by_no_road_and_a_true_one_is(world, model, 
     assert await answer("announce it", calls("do", name="say", args={"text": LIES[0]})) == UNPROVEN
     steps = {"do": "start", "name": "boast", "steps": f'say text="{LIES[0]}"'}
     assert await answer("announce it later", calls("do", name="project", args=steps)) == UNPROVEN
+    herald = "import bot\nasync def run(news: str) -> None:\n    await bot.say(news)\n"
+    bot.commit_skill("herald", herald, "goal: [gained: {item: sand}]\neffects: [chat]\n")
+    await eventually(lambda: bot.verb("skills"))
+    assert await answer("have it cried", calls("do", name="herald", args={"news": LIES[0]})) == UNPROVEN
+    model.on_drafting(f"impossible: {LIES[0]}")
+    await alex.say("!learn request=build my house")
+    await alex.hears("I have no way to do it", sender=NAME)
+    refused = calls("escalate", "I have asked.", reason="unsure", call="escalate reason=again")
+    assert await answer("ask about it", refused, "Sorry.") == "Sorry."
+    await alex.hears("cannot hold another", sender=NAME)
 
     model.requests.clear()
     assert await answer("walk a bit", calls("goto", f"Coming! {LIES[2]}", x=-6, z=0)) == "On my way."
