@@ -91,7 +91,7 @@ class Steer(Action):
             afresh = {"spent": 0, "failures": 0, "budget": self.budget or project.budget}
             return _told("resumed", projects.write(project, "resumed", state="active", why="", **afresh))
         change: Literal["paused", "aborted"] = "paused" if self.do == "pause" else "aborted"
-        return _told(change, projects.write(project, change, state=change, why=f"{context.job.origin.who} asked me to"))
+        return _told(change, projects.write(project, change, state=change, why=asked_by(context.job.origin.who)))
 
     def _own_project(self, context: Context) -> Project:
         projects, origin = context.means.projects, context.job.origin
@@ -142,6 +142,10 @@ class Steer(Action):
 
 def unattended(who: str, verified: bool = True, audience: Audience | None = None) -> Origin:
     return Origin(IDLE, who, Rank.IDLE, verified=verified, inherited=audience)
+
+
+def asked_by(who: str) -> str:
+    return f"{who} asked me to"
 
 
 def next_step(project: Project) -> Call:

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from crofter.actions.action import Means
 from crofter.actions.jobs import CHANGE_OF_WORLD, SHUTDOWN, Job
+from crofter.actions.projects import asked_by
 from crofter.body.outbox import Letter
+from crofter.core.audience import OPERATOR
 from crofter.core.plural import counted
 from crofter.core.prompts import Prompts
-from crofter.core.values import Ended, Event, Origin, Status
+from crofter.core.values import Ended, Event, Origin, Rank, Status
 from crofter.mind.conversations import Conversations
 from crofter.mind.reports import report
 from crofter.store.journal import Journal
@@ -36,6 +38,7 @@ class Teller:
         self._owed: Counter[Message] = Counter()
         means.jobs.listeners.add(self._follow_jobs)
         means.body.listeners.add(self._follow_players)
+        journal.listeners.add(self._follow_projects)
 
     def phrases(self, to: Origin) -> Prompts:
         return self._conversations.phrases_for(to.label, to.words)
@@ -119,6 +122,15 @@ class Teller:
             case "heard":
                 self._gone.discard(event.data["speaker"])
                 self._heard[event.data["speaker"]] = self._means.clock.monotonic()
+
+    def _follow_projects(self, event: Event) -> None:
+        """Its steps run unattended, so nobody waits to say that it has stopped."""
+        if event.kind != "project" or event.data["state"] not in ("paused", "aborted"):
+            return
+        project = self._means.projects.get(event.data["name"])
+        if project and project.audience != OPERATOR and project.why != asked_by(project.by):
+            starter = Origin("chat", project.by, Rank.SUMMONS, verified=project.verified, inherited=project.audience)
+            self.say(starter, f"lost.project.{project.state}", name=project.name, why=project.why)
 
     def _follow_jobs(self, event: Event) -> None:
         job: Job = event.data["job"]

@@ -19,6 +19,7 @@ async def test_a_project_goes_on_by_itself_within_its_budget_its_rails_and_over_
     await alex.say('!project do=start name=pits budget=2 steps="dig x=3 y=63 z=3; dig x=5 y=63 z=3; dig x=7 y=63 z=3"')
     paused = await project(bot, "pits", state="paused")
     assert (paused["done"], "budget" in paused["why"]) == (2, True)
+    await alex.hears("I paused your project pits, as it has spent its budget")
     assert [await world.block((x, 63, 3)) for x in (3, 5, 7)] == ["air", "air", "grass_block"]
     await sam.say("!project do=resume name=pits")
     await sam.hears("only Alex or my operator")
