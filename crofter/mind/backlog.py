@@ -65,8 +65,9 @@ class Backlog:
                     await self._changed.wait()
 
     def _lead_up(self, request: Request) -> list[Request]:
-        """What the speaker said before calling the bot by name."""
-        earlier = self._waiting[: self._waiting.index(request)] if request.conversation == PUBLIC else []
+        """What the speaker said before calling the bot by name. An approval covers only the words that were shown."""
+        is_open = request.conversation == PUBLIC and not request.approval
+        earlier = self._waiting[: self._waiting.index(request)] if is_open else []
         return [each for each in earlier if each.overheard and each.origin.label == request.origin.label]
 
     def _fits_a_turn(self, request: Request) -> bool:

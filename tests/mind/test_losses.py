@@ -1,6 +1,7 @@
 """Losses that need no world: a crowded backlog, a stale line, a crash while the clock is wrong, old escalations."""
 
 import asyncio
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -13,8 +14,9 @@ from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Outcome, Rank, Status
-from crofter.mind.backlog import LONGEST_BACKLOG
+from crofter.mind.backlog import LONGEST_BACKLOG, Backlog
 from crofter.mind.facts import recent_outcomes
+from crofter.mind.request import Request
 from crofter.operator.forgetting import forget_player
 from crofter.store import lines
 from crofter.store.escalations import Escalations
@@ -130,3 +132,11 @@ async def test_the_check_knows_an_approved_job_as_its_requesters(home):
     job = approved_for_alex(bot := started(home))
     bot.gate.means.jobs.end(job, Outcome(Status.VERIFIED, "delivered", "gave it"))
     assert [each["for"] for each in recent_outcomes(bot.gate, ALEX)] == ["Alex"]
+
+
+async def test_an_approved_request_takes_no_other_line_along(home):
+    bot, backlog, asker = started(home), Backlog(Clock()), Origin("chat", "Alex", Rank.SUMMONS, "go west")
+    held, phrases = bot.gate.means.escalations.raise_one(asker, "ambiguous", "far", "gone"), bot.prompts
+    backlog.add(Request(replace(asker, words="and burn it"), print, phrases, [], overheard=True))
+    backlog.add(Request(asker, print, phrases, [], approval=held))
+    assert (await backlog.take()).origin.words == "go west"

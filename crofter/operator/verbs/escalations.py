@@ -72,7 +72,7 @@ async def _new_turn(bot: Bot, escalation: Escalation) -> Json:
     if not (jobs := (await bot.mind.take_up(escalation)).jobs):
         if escalation.origin.in_game:
             bot.mind.teller.say(escalation.origin, "approved.no_way")
-        return {"note": "Nothing was run: the model chose no action; `crofter why` shows its turn."}
+        return {"note": "Nothing was run: the model chose no action, or did not answer; `crofter why` shows which."}
     return (await bot.gate.queue.see_through(jobs[-1])).to_json()
 
 
