@@ -77,7 +77,7 @@ class Trail:
         """The operator's chores are no secret once they are done, unlike a point that they sent it to."""
         await self.look()
         audience, call = job.origin.audience, job.call
-        if audience.player or (audience == OPERATOR and call.action == "goto" and "x" in call.args):
+        if audience.player or (audience != EVERYONE and call.action == "goto" and "x" in call.args):
             self._keep([*self._spots, _Spot(audience=audience, job=job.id)])
 
     def told(self, job: Job, outcome: Outcome, answer: str | None) -> Outcome:

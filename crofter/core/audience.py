@@ -1,20 +1,21 @@
-"""Who may hear of a record: everyone, one player, or the operator, who may hear of everything.
+"""Who may hear of a record: everyone, one player, one group chat, or the operator, who may hear of everything.
 
 What is made from a record inherits its audience, and each way out asks `admits` before it lets anything through.
 """
 
 from typing import Any, Self
 
-_PLAYER, _UNVERIFIED = "player:", " (unverified)"
+_PLAYER, _GROUP, _UNVERIFIED = "player:", "group:", " (unverified)"
 
 
 class Audience(str):
-    """Stored as its text: `everyone`, `operator` or `player:NAME`. Anything else is read as the operator."""
+    """Stored as its text: `everyone`, `operator`, `player:NAME` or `group:ID`. Anything else is the operator."""
 
     __slots__ = ()
 
     def __new__(cls, text: object = None) -> Self:
-        is_known = isinstance(text, str) and (text == "everyone" or text.removeprefix(_PLAYER) not in (text, ""))
+        is_named = isinstance(text, str) and text.startswith((_PLAYER, _GROUP)) and text not in (_PLAYER, _GROUP)
+        is_known = is_named or text == "everyone"
         return super().__new__(cls, text if is_known else "operator")
 
     @classmethod
@@ -23,6 +24,15 @@ class Audience(str):
         if surface == "whisper":
             return cls(f"{_PLAYER}{who}{'' if verified else _UNVERIFIED}")
         return EVERYONE if surface == "chat" else OPERATOR
+
+    @classmethod
+    def of_group(cls, chat: int) -> "Audience":
+        """A chat off the game in which the operator is not alone. It hears of nothing private, and is not public."""
+        return cls(f"{_GROUP}{chat}")
+
+    @property
+    def is_group(self) -> bool:
+        return self.startswith(_GROUP)
 
     @property
     def player(self) -> str | None:

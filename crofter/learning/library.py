@@ -294,7 +294,7 @@ class Library:
         is_new = entry and entry.skill is on_main and entry.proven and not self.standing.get("active", entry.skill)
         if entry and is_new and entry.status == "active":
             self.standing.set("active", entry.skill, tree=self._versions[name].tree)
-            self.journal.note("promoted", skill=name, digest=entry.skill.digest)
+            self.journal.note("promoted", skill=name, digest=entry.skill.digest, audience=self.audience(name))
 
     def _demote(self, skill: Skill) -> None:
         name, callers = skill.name, self.callers(skill.name)

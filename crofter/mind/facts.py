@@ -100,4 +100,5 @@ async def _job(gate: Gate, origin: Origin) -> str | None:
     if not (owner := gate.means.jobs.owner):
         return None
     doing = await gate.means.jobs.describe(owner, origin.audience)
-    return f"{doing} ({str(owner.call)[:OUTCOME_LETTERS]})" if origin.is_off_game_operator else doing
+    is_shown = origin.is_off_game_operator and owner.origin.audience.admits(origin.audience)
+    return f"{doing} ({str(owner.call)[:OUTCOME_LETTERS]})" if is_shown else doing

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel
 
+from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.values import Event, Position
@@ -24,6 +25,8 @@ GATHER_SECONDS = 30
 MOST_WAITING = 8
 LONGEST_TELLING = 600
 SKIP = "SKIP"
+# A death is not among these, since its place may be that of a private errand.
+_NO_SECRET = ("milestone", "met", "picked_up")
 _TREASURES = ("diamond", "emerald", "raw_gold", "obsidian", "ancient_debris", "golden_apple")
 
 
@@ -33,6 +36,8 @@ class Told(BaseModel):
     """The kinds of item that it has ever picked up."""
     waiting: list[tuple[int, str]] = []
     """News, each with its significance."""
+    is_public: bool = False
+    """Whether everyone may hear all of that."""
 
 
 @dataclass
@@ -60,6 +65,8 @@ class Narrator:
         if event.kind == "died":
             values.update(position=Position(*values["position"]), message=values.get("message") or "?")
         waiting = [*self._told.waiting, (significance, self.prompts.phrase(f"news.{phrase}", **values))]
+        is_public = event.kind in _NO_SECRET or event.data.get("audience") == EVERYONE
+        self._told.is_public = is_public and (self._told.is_public or not self._told.waiting)
         while len(waiting) > MOST_WAITING:
             waiting.remove(min(waiting, key=lambda news: news[0]))
         self._told.waiting = waiting
@@ -73,12 +80,12 @@ class Narrator:
                 self._news.clear()
                 await self._news.wait()
             await self.clock.sleep(max(GATHER_SECONDS, self._quiet_left(self.clock.now())))
-            waiting = [*self._told.waiting]
+            waiting, audience = [*self._told.waiting], EVERYONE if self._told.is_public else OPERATOR
             text = await self._word([line for _, line in waiting])
             self._told.last = self.clock.now()
             self._told.waiting = [news for news in self._told.waiting if news not in waiting]
             if text:
-                self.journal.note("tell_operator", topic="narration", text=text)
+                self.journal.note("tell_operator", topic="narration", text=text, audience=audience)
             slate.write(self.path, self._told)
 
     def _quiet_left(self, now: datetime) -> float:

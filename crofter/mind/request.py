@@ -72,4 +72,6 @@ def conversation_of(origin: Origin) -> str:
     """Lines are kept apart by this: by their audience, and the operator's also by where they were said."""
     if origin.audience == EVERYONE:
         return PUBLIC
+    if origin.audience.is_group:
+        return origin.audience
     return f"{origin.surface}:{origin.account or origin.label}"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from crofter.core.audience import Audience
 from crofter.core.values import OPERATOR, Origin, Rank
 
 
@@ -17,6 +18,8 @@ class Actor:
     """Their name in the game, when the address book has it."""
     reply_to: str = ""
     """Where on the surface their answers go, such as a Telegram chat."""
+    company: Audience | None = None
+    """Who else hears those answers, where they are not alone."""
 
     @property
     def label(self) -> str:
@@ -24,4 +27,5 @@ class Actor:
         return f"{self.name} ({self.account or self.surface})"
 
     def origin(self, words: str = "") -> Origin:
-        return Origin(self.surface, self.player or OPERATOR, Rank.OPERATOR, words, account=self.account)
+        who = self.player or OPERATOR
+        return Origin(self.surface, who, Rank.OPERATOR, words, account=self.account, inherited=self.company)

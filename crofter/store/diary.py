@@ -11,10 +11,11 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 
+from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.prompts import Prompts
-from crofter.core.values import Event, Position
+from crofter.core.values import Event, Json, Position
 from crofter.store import backlog, disk, lines
 from crofter.store.day import Day, is_own_work
 from crofter.store.journal import Journal
@@ -46,9 +47,10 @@ class Diary:
         text = self._written(day)
         return text if not text or CLOSING in text else f"{text}{await self._closing(day)}\n"
 
-    async def summary(self, day: datetime.date, *, with_open_matters: bool = True) -> str:
+    async def summary(self, day: datetime.date, *, only_public: bool = False) -> str:
         """The account of the whole day, as a Markdown list. Open matters may quote a whisper."""
-        tally = await asyncio.to_thread(Day.of, self._journal.of(day))
+        records = (each for each in self._journal.of(day) if not only_public or _is_public(each))
+        tally = await asyncio.to_thread(Day.of, records)
         phrase = self._prompts.phrase
         lost = [
             *([phrase("diary.day.deaths", count=tally.deaths)] if tally.deaths else []),
@@ -64,7 +66,7 @@ class Diary:
             "met": tally.met,
         }
         told = [phrase(f"diary.day.{key}", list=self._listed(items, ", ")) for key, items in parts.items() if items]
-        if with_open_matters and (still_open := [line for source in self.open_matters for line in source()]):
+        if not only_public and (still_open := [line for source in self.open_matters for line in source()]):
             told.append(phrase("diary.day.open", list="\n  - " + self._listed(still_open, "\n  - ")))
         return "\n".join(f"- {line}" for line in told or [phrase("diary.day.nothing")])
 
@@ -156,3 +158,8 @@ def _counted(counts: Counter[str], form: str) -> list[str]:
 
 def _spoken(key: str, value: object) -> str:
     return str(Position(*value) if key == "position" and isinstance(value, list | tuple) else value)
+
+
+def _is_public(record: Json) -> bool:
+    """Only these kinds name who asked, or for what."""
+    return record.get("kind") not in ("outcome", "promoted") or record.get("audience") == EVERYONE

@@ -7,9 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crofter.assembly import assemble
+from crofter.core.audience import Audience
+from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.learning.skill import Skill
+from crofter.mind.narration import Narrator
 from crofter.operator.actor import Actor
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
@@ -20,6 +23,7 @@ from crofter.operator.telegram.pushes import Pushes
 from crofter.operator.telegram.splitting import inert_spans, split
 from tests.doors.bot_api import TOKEN, Sent, units
 from tests.doors.held import DIGGING, GAINS_DIRT
+from tests.scene import eventually
 
 quick = settings(max_examples=60, deadline=None, derandomize=True)
 WORDS = st.sampled_from(["a", "é", "🌾", " ", "\n", "/leave", "@admin", "evil.com", "http://x", "(", "1.5"])
@@ -56,7 +60,7 @@ def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_
     bag.post(1, Letter("decide", [["Approve", "a"]]))
     bag.post(2, Letter("private"))
     for number in range(MOST_WAITING + 5):
-        bag.post(1, Letter(str(number)))
+        bag.post(1, Letter(str(number), png="UE5H"))
     bag.post(1, Letter("x" * 2000, [["Deny", "d"]], png="UE5H", urgent=True))
     reopened = Postbag(tmp_path)
     reopened.keep_only((1,))
@@ -64,6 +68,16 @@ def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_
     assert (picture.png, picture.buttons, len(caption.text), caption.buttons) == ("UE5H", [], 2000, [["Deny", "d"]])
     assert (oldest.text, rest[-1].text, len(rest)) == ("decide", str(MOST_WAITING + 4), MOST_WAITING - 3)
     assert (tmp_path / "postbag.jsonl").read_text() == ""
+
+
+def test_a_long_outage_loses_no_message(tmp_path):
+    bag, texts = Postbag(tmp_path), [f"News number {number}." for number in range(3 * MOST_WAITING)]
+    bag.post(1, Letter("decide", [["Approve", "a"]]))
+    under_way = bag.next_for(1)
+    assert not any(bag.post(1, Letter(text)) for text in texts)
+    decide, *news = emptied(Postbag(tmp_path), 1)
+    assert (decide, len(news)) == (under_way, MOST_WAITING - 1)
+    assert "\n\n".join(each.text for each in news).split("\n\n") == texts
 
 
 def office_of(home):
@@ -75,7 +89,7 @@ def office_of(home):
 
 async def test_a_candidate_gets_its_link_shows_its_code_and_is_rejected_as_it_was_shown(home):
     office = office_of(home)
-    bot, orders = office.operator.bot, Orders(office, Actor("telegram", "Ann", reply_to="1"))
+    bot, orders = office.operator.bot, Orders(office, Actor("telegram", "Ann", reply_to="1"), 1)
 
     async def pushed(description):
         guide = f"---\nname: dig-one\ndescription: {description}\n---\n"
@@ -106,7 +120,7 @@ async def test_commands_that_come_at_once_are_all_answered_and_a_remedy_can_be_f
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
     monkeypatch.setenv("CROFTER_CACHE", str(tmp_path))
     office = office_of(home)
-    orders = Orders(office, Actor("telegram", reply_to="1"))
+    orders = Orders(office, Actor("telegram", reply_to="1"), 1)
     async with asyncio.timeout(60):
         await asyncio.gather(orders.command("skills", "show nothing"), orders.command("look", ""))
     told = " ".join(letter.text for letter in emptied(office.bag, 1))
@@ -114,10 +128,36 @@ async def test_commands_that_come_at_once_are_all_answered_and_a_remedy_can_be_f
     assert "run `crofter look --install`" in told
 
 
+async def test_private_news_and_skills_reach_no_group(home):
+    office = office_of(home)
+    bot, alex = office.operator.bot, Audience.of("whisper", "Alex")
+    narrator = Narrator(home.root / "told.json", "normal", "Crofter", None, bot.prompts, bot.journal, Clock(1000))
+    office.operator.listeners.add(narrator.follow)
+    narrating = asyncio.create_task(narrator.run())
+    for kind, fields, word in (
+        ("met", {"player": "Sam", "first": True}, "Sam"),
+        ("died", {"position": [377, 64, -291]}, "377"),
+        ("promoted", {"skill": "hide-vault", "audience": alex}, "hide-vault"),
+    ):
+        narrator._told.last = None
+        bot.journal.note(kind, **fields)
+        await eventually(lambda word=word: any(word in each.text for each in emptied(office.bag, 1)))
+    narrating.cancel()
+    skill = {"name": "hide-vault", "description": "At 377.", "evidence": "none", "url": None, "revision": "a"}
+    bot.journal.note("candidate", **skill, audience=alex)
+    assert "hide-vault" in emptied(office.bag, 1)[-1].text
+    today = bot.gate.means.clock.now().date()
+    assert "hide-vault" in (await bot.diary.summary(today)).replace("\\", "")
+    heard = " ".join(
+        [*(each.text for each in emptied(office.bag, -2)), await bot.diary.summary(today, only_public=True)]
+    )
+    assert ("Sam" in heard, "377" in heard, "vault" in heard) == (True, False, False)
+
+
 def test_a_chat_whose_bag_overflows_is_told_so_once(home):
     office = office_of(home)
     for number in range(2 * MOST_WAITING + 5):
-        office.send(1, Letter(str(number)))
+        office.send(1, Letter(str(number).zfill(3000)))
     first, *rest = emptied(office.bag, 1)
     assert "the oldest went" in first.text and all(each.text.isdigit() for each in rest)
 
@@ -134,7 +174,7 @@ def test_troubles_are_told_once_even_over_a_restart(home):
             journal.note("notice", text="The server restarts soon")
         journal.note("stopped", reason="banned", problem="The bot is banned.")
         journal.note("sign_in", page="https://example.com/link", code="ABCD1234")
-        journal.note("tell_operator", topic="narration", text="I finished the house.")
+        journal.note("tell_operator", topic="narration", text="I finished the house.", audience="everyone")
         journal.note("tell_operator", topic="jobs", text="Alex's goto 377 64 -291 was lost.")
     told = [letter.text for letter in emptied(bag, 1)]
     wanted = ["ABCD1234", "was lost", "is back", "elsewhere.example", "banned", "the house", "377"]

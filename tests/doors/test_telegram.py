@@ -134,7 +134,7 @@ async def test_pushes_outlast_an_outage_a_kill_and_telegrams_refusals(world, hom
     api.flood_waits[THIRD] = time.monotonic() + 3600
     await home.start(TELEGRAM_DIGEST_HOUR=0)
     await api.reads(OWNER, "Held because: Asked during the outage")
-    await api.reads(SUPERGROUP, "Asked during the outage")
+    await api.reads(SUPERGROUP, "Escalation 1 is private")
     await home.prints(f"group {GROUP} is now {SUPERGROUP}")
     await home.prints(f"will not deliver to chat {SECOND}")
     api.blocked.clear()
@@ -143,7 +143,7 @@ async def test_pushes_outlast_an_outage_a_kill_and_telegrams_refusals(world, hom
     await api.reads(SECOND, "Line 199")
     assert "".join(each.text for each in api.sent if each.chat == SECOND).count("🌾") == 200
     digests = [await api.reads(chat, f"{yesterday:%A} {yesterday}") for chat in (OWNER, SUPERGROUP)]
-    assert [(bool(each.photo), "the outage" in each.text) for each in digests] == [(True, True), (True, False)]
+    assert [(bool(each.photo), "the outage" in each.text) for each in digests] == [(True, True), (False, False)]
     assert sum("Too Many Requests: retry after 3" in each for each in api.refusals) == 1
 
     async with telegram.Bot(TOKEN, f"{api.url}/bot") as second_poller:
@@ -195,13 +195,13 @@ async def test_init_finds_the_owners_chat_and_doctor_checks_it(home, api, tmp_pa
         assert (await check_telegram(with_group)).status == "ok"
 
 
-async def test_answers_stay_in_their_topic_and_a_whisper_is_pushed_to_no_group(world, home, model, api):
+async def test_answers_stay_in_their_topic_and_a_whisper_reaches_no_group(world, home, model, api):
     # A group takes a message every three seconds, so there are several.
     forum, chained, closed, masked = groups = -1001, -1002, -1003, -1004
     api.chats |= set(groups)
     api.privacy, api.topics = False, {7, 8}
     home.use_world(world)
-    await home.start(NARRATION="off", **api.settings(OWNER, *groups))
+    await home.start(NARRATION="off", TELEGRAM_OPERATOR_USER_ID=SECOND, **api.settings(OWNER, *groups))
     model.on("how is the croft", "Quiet.")
     api.write(OWNER, "@crofter_test_bot how is the croft?", chat=forum, **in_topic(7))
     api.write(OWNER, "/status", chat=chained, message_thread_id=41)
@@ -217,7 +217,39 @@ async def test_answers_stay_in_their_topic_and_a_whisper_is_pushed_to_no_group(w
     await alex.whisper("Crofter", '!escalate reason="dig out my vault"')
     await api.reads(OWNER, "my vault")
     assert not (await api.reads(forum, "Escalation 1")).buttons
+
+    # SECOND is obeyed in groups, and their own chat is not listed.
+    api.write(SECOND, "/escalations", chat=forum, **in_topic(8))
+    assert (await api.reads(forum, "your own chat with the bot")).topic == 8
+    api.tap(SECOND, await api.reads(SECOND, "my vault"), "Deny")
+    await api.reads(SECOND, "denied by")
+
+    await alex.whisper("Crofter", '!remember text="my treasure is in the vault"')
+    await alex.whisper("Crofter", "!goto 17 64 -13")
+    await world.sees_arrive("Crofter", (17, 64, -13))
+    await alex.say('!remember text="the treasure hunt is on Sunday"')
+    await eventually(lambda: len(home.journal("remembered")), 2)
+    model.on("treasure", "Ask Alex.")
+    api.write(OWNER, "what of the treasure, between us?")
+    await api.reads(OWNER, "Ask Alex.")
+    assert "in the vault" in str(model.requests)
+    asked_before = len(model.requests)
+    api.write(OWNER, "@crofter_test_bot what of the treasure?", chat=masked)
+    api.write(OWNER, "/status", chat=chained)
+    api.write(SECOND, "/memory", chat=closed)
+    await api.reads(masked, "Ask Alex.")
+    prompts = str(model.requests[asked_before:])
+    assert [each for each in ("on Sunday", "vault", "between us", "-13") if each in prompts] == ["on Sunday"]
+    await api.reads(OWNER, "Crofter on")
+    await api.reads(SECOND, "in the vault")
+    for chat in (chained, closed):
+        await api.reads(chat, "your own chat with the bot")
     assert not [each for each in api.sent if each.chat < 0 and ("vault" in each.text or "Alex asked" in each.text)]
-    api.write(OWNER, "/escalations", chat=forum, **in_topic(8))
-    api.tap(OWNER, await api.reads(forum, "my vault"), "Deny")
-    assert (await api.reads(forum, "denied by")).topic == 8
+    assert sum("Crofter on" in each.text for each in api.sent if each.chat == chained) == 1
+
+    await alex.say('!escalate reason="pull down the wall"')
+    await api.reads(forum, "pull down the wall")
+    api.write(OWNER, "/escalations", chat=forum, **in_topic(7))
+    listed = await eventually(lambda: [each for each in api.sent if each.topic == 7 and each.buttons])
+    api.tap(OWNER, listed[0], "Deny")
+    assert (await api.reads(forum, "denied by")).topic == 7

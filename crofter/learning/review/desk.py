@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 
 from crofter.actions.registry import Registry
-from crofter.core.audience import OPERATOR
+from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.settings import Settings
@@ -134,7 +134,7 @@ class Desk:
             self._troubles[kind] = trouble = self.library.secrets.hide(trouble)
         if _gist(trouble) != _gist(before) and (trouble or kind == "forge"):
             text = f"{trouble} Nothing is lost; the bot tries again." if trouble else "The forge is in step again."
-            self.library.journal.note("tell_operator", topic="skills", text=text)
+            self.library.journal.note("tell_operator", topic="skills", text=text, audience=EVERYONE)
 
 
 def _effects(entry: Entry) -> Collection[Effect]:

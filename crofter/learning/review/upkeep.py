@@ -60,7 +60,7 @@ class Upkeep:
             self._read.add((skill.name, skill.revision))
             if skill.problem:
                 text = f"The skill {skill.name[:70]} is skipped: {skill.problem}"
-                library.journal.note("tell_operator", topic="skills", text=text)
+                library.journal.note("tell_operator", topic="skills", text=text, audience=library.audience(skill.name))
             # Parsing a large library takes seconds, which are spread so that play does not notice.
             if (count := count + 1) > READ_AT_ONCE:
                 await Clock().sleep(0.03)

@@ -36,6 +36,11 @@ class Access:
     def chats(self) -> list[int]:
         return list(dict.fromkeys(map(self.now_called, self.listed)))
 
+    @property
+    def reachable(self) -> tuple[int, ...]:
+        """Those who are obeyed in a group get their private answers in their own chat, even if it is not listed."""
+        return tuple(dict.fromkeys((*self.listed, *self.users)))
+
     def now_called(self, chat: int) -> int:
         return self.moved.get(chat, chat)
 

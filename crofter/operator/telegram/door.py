@@ -37,7 +37,7 @@ async def _correspond(office: Office, pushes: Pushes) -> None:
     tasks = Tasks()
     async with connect(office.access) as client:
         try:
-            for chat in set(office.access.listed):
+            for chat in office.access.reachable:
                 tasks.start(Courier(office, client, chat).run())
             tasks.start(pushes.send_digests())
             await Reception(office, client).run()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from crofter.core.audience import OPERATOR, Audience
 from crofter.operator.doors import tell_failure
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
@@ -26,6 +27,10 @@ class Marks(BaseModel):
     """The day of the last one."""
 
 
+def listeners_in(chat: int) -> Audience:
+    return Audience.of_group(chat) if chat < 0 else OPERATOR
+
+
 class Office:
     def __init__(self, operator: Operator, access: Access) -> None:
         folder = operator.bot.home.state / "_telegram"
@@ -36,7 +41,7 @@ class Office:
         self.marks = slate.read(self._marks_file, Marks)
         self._complaints: set[str] = set()
         access.moved = self.marks.moved
-        self.bag.keep_only(access.listed)
+        self.bag.keep_only(access.reachable)
 
     def mark(self, **changed: object) -> None:
         self.marks = self.marks.model_copy(update=changed)
@@ -57,13 +62,13 @@ class Office:
         letter = Letter(letter) if isinstance(letter, str) else letter
         self.send(int(chat), replace(letter, urgent=True, topic=int(topic) if topic else None))
 
-    def push(self, letter: Letter, in_groups: Letter | None = None) -> None:
+    def push(self, letter: Letter, in_groups: Letter | None = None, audience: Audience = OPERATOR) -> None:
         """A group may have players in it, so what is not for them has a stand-in there."""
         for chat in self.access.chats:
-            self.send(chat, in_groups if in_groups and chat < 0 else letter)
+            self.send(chat, in_groups if in_groups and not audience.admits(listeners_in(chat)) else letter)
 
     def try_again(self) -> None:
-        for chat in self.access.listed:
+        for chat in self.access.reachable:
             self.bag.news[chat].set()
 
     def follow_group(self, old: int, new: int) -> None:
@@ -83,4 +88,4 @@ class Office:
         self._complaints.discard(about)
 
     def _as_listed(self, chat: int) -> int | None:
-        return next((each for each in self.access.listed if self.access.now_called(each) == chat), None)
+        return next((each for each in self.access.reachable if self.access.now_called(each) == chat), None)

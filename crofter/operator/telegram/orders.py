@@ -1,56 +1,75 @@
 """What a trusted person's commands, words and taps do. Each ends in a verb of the operator's service."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from operator import and_
 from typing import Any
 
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
 from crofter.operator.actor import Actor
 from crofter.operator.seals import seal_of_escalation, seal_of_skill
 from crofter.operator.telegram import wording
-from crofter.operator.telegram.office import Office
+from crofter.operator.telegram.office import Office, listeners_in
 from crofter.operator.telegram.postbag import Letter
 from crofter.operator.wording import waits_for_review
 from crofter.sight import renderer
 
 MOST_WITH_BUTTONS = 10
 _REVIEWS = {"merge": ("approve_skill", "approved"), "reject": ("reject_skill", "rejected")}
+# Their answers tell of nothing that anyone asked for.
+_FOR_GROUPS_TOO = ("resume", "driver", "leave", "join")
+_ELSEWHERE = "The answer may be private, so it is in your own chat with the bot; if you have none, start one."
 
 
 class Orders:
     """For one person in one chat."""
 
-    def __init__(self, office: Office, actor: Actor) -> None:
+    def __init__(self, office: Office, actor: Actor, user: int) -> None:
+        """`user` is the person's id, which is also that of their private chat."""
         self._office = office
         self._actor = actor
+        self._user = user
+        self._listeners = listeners_in(int(actor.reply_to.partition("/")[0]))
+        self._has_pointed_elsewhere = False
 
-    def reply(self, letter: Letter | str) -> None:
-        self._office.reply(self._actor.reply_to, letter)
+    def reply(self, letter: Letter | str, audience: Audience = OPERATOR) -> None:
+        """The one way out for answers. What a group may not hear goes to the person's own chat."""
+        if audience.admits(self._listeners):
+            self._office.reply(self._actor.reply_to, letter)
+            return
+        self._office.reply(str(self._user), letter)
+        if not self._has_pointed_elsewhere:
+            self._has_pointed_elsewhere = True
+            self._office.reply(self._actor.reply_to, _ELSEWHERE)
 
     async def talk(self, text: str) -> None:
         # The mind's lines come by way of the journal, so that those which follow a long job come too.
-        answer = await self._perform("ask", text=text)
+        actor = replace(self._actor, company=self._listeners if self._listeners.is_group else None)
+        answer = await self._office.operator.perform("ask", {"text": text}, actor)
         if not answer["reply"] and not answer["jobs"]:
-            self.reply("(It read that, and said nothing.)")
+            self.reply("(It read that, and said nothing.)", EVERYONE)
 
     async def command(self, name: str, rest: str) -> None:
         match name, rest:
             case "start" | "help", _:
-                self.reply(wording.help_text())
+                self.reply(wording.help_text(), EVERYONE)
             case "status", _:
-                self.reply(wording.status(await self._perform("status")))
+                self.reply(wording.status(await self._perform("status")), await self._audience_of_status())
             case "pause", _:
                 await self._perform("pause")
-                self.reply(wording.ours("Paused. It still eats and defends itself; /resume lets it go on."))
+                self.reply(wording.ours("Paused. It still eats and defends itself; /resume lets it go on."), EVERYONE)
             case "escalations", "":
                 waiting = await self._perform("escalations")
-                self._with_buttons(waiting, wording.escalation)
+                self._with_buttons(waiting, wording.escalation, self._audience_of_escalation)
                 if not waiting:
-                    self.reply("No escalation is pending.")
+                    self.reply("No escalation is pending.", EVERYONE)
             case "skills", "":
                 skills = await self._perform("skills")
-                self.reply(wording.skills(skills))
-                self._with_buttons(list(filter(waits_for_review, skills)), wording.candidate)
+                self.reply(wording.skills(skills), reduce(and_, map(_audience_of_skill, skills), EVERYONE))
+                self._with_buttons(list(filter(waits_for_review, skills)), wording.candidate, _audience_of_skill)
             case "diary", _:
                 diary = await self._perform("diary", date=rest or None)
                 self.reply(wording.unmarked(diary["text"]) or f"The diary has nothing for {diary['date']}.")
@@ -58,50 +77,64 @@ class Orders:
                 await self.talk(text)
             case _:
                 if name == "look" and not renderer.missing():
-                    self.reply("Taking a picture; the first in a while is slow.")
+                    self.reply("Taking a picture; the first in a while is slow.", EVERYONE)
                 result = await self._perform("command", line=f"{name} {rest}")
                 text = result.get("caption") or wording.as_chat_commands(result["text"])
-                self.reply(Letter(text, png=result.get("png")))
+                self.reply(Letter(text, png=result.get("png")), EVERYONE if name in _FOR_GROUPS_TOO else OPERATOR)
 
     async def tap(self, button: str, seal: str) -> bool:
         """Whether the message's buttons are spent. Raises `CrofterError` when the matter still waits."""
         if button in ("approve", "deny", "sanction"):
             waiting = await self._perform("escalations")
             if escalation := next((each for each in waiting if seal_of_escalation(each) == seal), None):
-                await self._settle(button, escalation["id"])
+                await self._settle(button, escalation["id"], self._audience_of_escalation(escalation))
             else:
-                self.reply("That escalation no longer waits here: it was decided, has expired, or is another server's.")
+                gone = "That escalation no longer waits here: it was decided, has expired, or is another server's."
+                self.reply(gone, EVERYONE)
             return True
         candidates = filter(waits_for_review, await self._perform("skills"))
         if not (skill := next((each for each in candidates if seal_of_skill(each) == seal), None)):
-            self.reply(wording.ours("That version no longer waits for review; /skills shows what does."))
+            self.reply(wording.ours("That version no longer waits for review; /skills shows what does."), EVERYONE)
             return True
         if button not in _REVIEWS:
-            self.reply((await self._perform("skill_diff", name=skill["name"]))["diff"])
+            self.reply((await self._perform("skill_diff", name=skill["name"]))["diff"], _audience_of_skill(skill))
             return False
         verb, done = _REVIEWS[button]
         result = await self._perform(verb, name=skill["name"], digest=skill["revision"])
         needs = f" It still needs {' and '.join(result['needs'])}." if button == "merge" and result["needs"] else ""
-        self.reply(f"{skill['name']} {done} by {self._actor.name}.{needs}")
+        self.reply(f"{skill['name']} {done} by {self._actor.name}.{needs}", _audience_of_skill(skill))
         return True
 
-    async def _settle(self, button: str, escalation: str) -> None:
+    async def _settle(self, button: str, escalation: str, audience: Audience) -> None:
         if button == "sanction":
-            self.reply(f"Making a skill of escalation {escalation}; that takes a while.")
+            self.reply(f"Making a skill of escalation {escalation}; that takes a while.", EVERYONE)
             result = await self._perform("sanction", id=escalation)
             if any(each["id"] == escalation for each in await self._perform("escalations")):
                 raise CrofterError(f"{wording.outcome(result)}\nEscalation {escalation} still waits.")
-            self.reply(wording.outcome(result))
+            self.reply(wording.outcome(result), audience)
             return
         result = await self._perform("decide", id=escalation, decision="approved" if button == "approve" else "denied")
         carried_out = f"\n{wording.outcome(result)}" if "status" in result else f" {result.get('note', '')}".rstrip()
-        self.reply(f"Escalation {escalation} {result['decision']} by {self._actor.name}.{carried_out}")
+        self.reply(f"Escalation {escalation} {result['decision']} by {self._actor.name}.{carried_out}", audience)
 
-    def _with_buttons(self, waiting: list[Json], letter: Callable[[Json], Letter]) -> None:
+    def _with_buttons(
+        self, waiting: list[Json], letter: Callable[[Json], Letter], audience: Callable[[Json], Audience]
+    ) -> None:
         for each in waiting[:MOST_WITH_BUTTONS]:
-            self.reply(letter(each))
+            self.reply(letter(each), audience(each))
         if more := waiting[MOST_WITH_BUTTONS:]:
-            self.reply(f"{len(more)} more wait behind these.")
+            self.reply(f"{len(more)} more wait behind these.", EVERYONE)
+
+    async def _audience_of_status(self) -> Audience:
+        means = self._office.operator.bot.gate.means
+        return reduce(and_, (job.origin.audience for job in means.jobs.queued()), await means.trail.look())
+
+    def _audience_of_escalation(self, card: Json) -> Audience:
+        return self._office.operator.bot.gate.means.escalations.get(card["id"]).audience
 
     async def _perform(self, verb: str, /, **params: object) -> Any:
         return await self._office.operator.perform(verb, params, self._actor)
+
+
+def _audience_of_skill(skill: Json) -> Audience:
+    return Audience(skill["audience"])

@@ -5,15 +5,16 @@ import contextlib
 import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 
-from crofter.operator.telegram.splitting import LONGEST_CAPTION, length, split
+from crofter.operator.telegram.splitting import LONGEST_CAPTION, LONGEST_TEXT, length, split
 from crofter.store.disk import CannotWrite
 from crofter.store.table import Table
 
 MOST_WAITING = 200
-"""For each chat. Beyond it the oldest push goes, then answers, and one with buttons last of all."""
+"""For each chat. Beyond it plain texts are joined. When none can be, a push goes, then answers, and buttons last."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,13 @@ class Postbag:
         """Returns whether an older one had to go."""
         for part in letter.parts():
             self.table.note(replace(part, chat=chat, id=secrets.token_hex(6)))
-        is_full = len(self._for(chat)) > MOST_WAITING
+        has_lost = False
         while len(theirs := self._for(chat)) > MOST_WAITING:
-            self.done(min(theirs, key=lambda each: (bool(each.buttons), each.urgent)))
+            if not self._join_two(theirs):
+                self.done(min(theirs, key=lambda each: (bool(each.buttons), each.urgent)))
+                has_lost = True
         self.news[chat].set()
-        return is_full
+        return has_lost
 
     def next_for(self, chat: int) -> Letter | None:
         return min(self._for(chat), key=lambda each: not each.urgent, default=None)
@@ -78,6 +81,18 @@ class Postbag:
         for letter in [each for each in self.table.values() if each.chat not in chats]:
             self.done(letter)
         self._compact()
+
+    def _join_two(self, letters: list[Letter]) -> bool:
+        """The oldest two in a row that fit one message. The next to go is left alone, as it may be under way."""
+        plain = [each for each in letters if not each.buttons and not each.png]
+        for urgent in (False, True):
+            for first, second in pairwise([each for each in plain if each.urgent == urgent][1:]):
+                text = f"{first.text}\n\n{second.text}"
+                if first.topic == second.topic and length(text) <= LONGEST_TEXT:
+                    self.table.note(replace(first, text=text, tappable=sorted({*first.tappable, *second.tappable})))
+                    self.done(second)
+                    return True
+        return False
 
     def _for(self, chat: int) -> list[Letter]:
         return [letter for letter in self.table.values() if letter.chat == chat]

@@ -4,7 +4,7 @@ import datetime
 import logging
 from dataclasses import replace
 
-from crofter.core.audience import EVERYONE
+from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Event, Json
@@ -22,7 +22,7 @@ DIGEST_CHECK_SECONDS = 60
 MAP_TRIES = 60
 
 # News on any other topic, such as a job or a build, may tell what a player whispered.
-_FOR_GROUPS_TOO = ("budget", "model", "disk", "files", "chat", "inventory", "idle", "skills", "narration")
+_FOR_GROUPS_TOO = ("budget", "model", "disk", "files", "chat", "inventory", "idle")
 _NOT_HERE = "The bot has news that may be private; it is in its terminal, and in any listed private chat."
 _TROUBLES = {
     "stopped": "{problem} It does not try again by itself; /join tries once more.",
@@ -46,15 +46,15 @@ class Pushes:
             case "escalated":
                 self._tell_escalation(data["id"])
             case "candidate":
-                office.push(wording.candidate(data))
+                office.push(wording.candidate(data), Letter(_NOT_HERE), Audience(data["audience"]))
                 self._lacks_link[data["name"]] = not data["url"]
             case "pull_request" if self._lacks_link.pop(data["skill"], False):
                 office.push(Letter(f"The pull request for {data['skill']}: {data['url']}", tappable=[data["url"]]))
             case "answered" if data.get("surface") == "telegram":
                 office.reply(data["reply_to"], data["text"])
             case "tell_operator" if data.get("topic") != NAME.lower() and self._is_news(data["text"]):
-                is_for_all = data.get("topic") in _FOR_GROUPS_TOO or data.get("audience") == EVERYONE
-                office.push(Letter(data["text"]), None if is_for_all else Letter(_NOT_HERE))
+                audience = EVERYONE if data.get("topic") in _FOR_GROUPS_TOO else Audience(data.get("audience"))
+                office.push(Letter(data["text"]), Letter(_NOT_HERE), audience)
             case "sign_in" if self._is_news("sign_in", data["code"]):
                 self._pass_on_code(data)
             case "joined" | "rejoined" if self._told_of_absence:
@@ -66,9 +66,10 @@ class Pushes:
     def _tell_escalation(self, number: str) -> None:
         bot = self._operator.bot
         escalation = bot.gate.means.escalations.get(number)
-        withheld = wording.ours(f"Escalation {escalation.id} was whispered; /escalations shows it.")
-        in_groups = replace(withheld, urgent=True) if escalation.audience.player else None
-        self._office.push(wording.escalation(card(bot, escalation)), in_groups)
+        withheld = wording.ours(f"Escalation {escalation.id} is private; /escalations sends it to your own chat.")
+        self._office.push(
+            wording.escalation(card(bot, escalation)), replace(withheld, urgent=True), escalation.audience
+        )
 
     def _tell_trouble(self, kind: str, data: Json) -> None:
         is_absence = kind in ("disconnected", "unreachable")
@@ -118,7 +119,7 @@ class Pushes:
             except CrofterError:
                 # Just after a start there may be no map yet.
                 await Clock().sleep(1)
-        whole, for_groups = [await bot.diary.summary(day, with_open_matters=each) for each in (True, False)]
-        self._office.push(
-            *(Letter(f"{day:%A} {day}\n{wording.unmarked(each)}", png=png) for each in (whole, for_groups))
-        )
+        summaries = [await bot.diary.summary(day, only_public=each) for each in (False, True)]
+        whole, for_groups = (Letter(f"{day:%A} {day}\n{wording.unmarked(each)}") for each in summaries)
+        # The map shows private places, and where private errands led.
+        self._office.push(replace(whole, png=png), for_groups)

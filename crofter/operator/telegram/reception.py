@@ -8,6 +8,7 @@ from collections.abc import Awaitable
 import telegram
 from telegram.error import BadRequest, Conflict, InvalidToken, RetryAfter, TelegramError
 
+from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks
@@ -103,13 +104,14 @@ class Reception:
         if not (orders := self._orders_of(message, message.from_user)):
             await self._turn_away(message, message.from_user)
         elif edited:
-            orders.reply("An edited message does not run; send it anew.")
+            orders.reply("An edited message does not run; send it anew.", EVERYONE)
         elif message.forward_origin:
-            orders.reply("A forwarded message is someone else's words, so it does not run.")
+            orders.reply("A forwarded message is someone else's words, so it does not run.", EVERYONE)
         elif (age := (self._clock.now() - message.date).total_seconds()) > OLDEST_SECONDS:
-            orders.reply(f"“{one_line(text)[:60]}” was sent {age / 60:.0f} min ago, so it did not run; send it again.")
+            late = f"“{one_line(text)[:60]}” was sent {age / 60:.0f} min ago, so it did not run; send it again."
+            orders.reply(late, EVERYONE)
         elif not text:
-            orders.reply("The bot reads only text.")
+            orders.reply("The bot reads only text.", EVERYONE)
         elif command := re.fullmatch(r"/(\w+)(?:@\w+)?\s*(.*)", text, re.DOTALL):
             await _answering(orders, orders.command(command[1].lower(), command[2]))
         else:
@@ -128,7 +130,7 @@ class Reception:
         if not query.message:
             return
         chat, (button, _, seal) = query.message.chat.id, (query.data or "").partition(":")
-        orders = self._orders_of(query.message, query.from_user)
+        orders = self._orders_of(query.message, query.from_user, is_tap=True)
         if not orders or seal in self._tapped:
             if not orders:
                 self._is_new_stranger(chat, query.from_user)
@@ -152,16 +154,20 @@ class Reception:
             with contextlib.suppress(TelegramError, TypeError):
                 await query.edit_message_reply_markup(None)
 
-    def _orders_of(self, message: telegram.MaybeInaccessibleMessage, user: telegram.User) -> Orders | None:
+    def _orders_of(
+        self, message: telegram.MaybeInaccessibleMessage, user: telegram.User, *, is_tap: bool = False
+    ) -> Orders | None:
         chat, topic = message.chat.id, topic_of(message)
-        if not self._office.access.trusts(chat, user.id):
+        # A button that they asked for in a group may have been sent to their own chat, listed or not.
+        is_own_button = is_tap and chat == user.id and chat in self._office.access.users
+        if not (is_own_button or self._office.access.trusts(chat, user.id)):
             return None
         # Whoever has just written may have unblocked the bot.
         self._office.try_again()
         player = self._office.operator.bot.gate.means.rules.player_on_telegram(user.id)
         reply_to = f"{chat}/{topic}" if topic else str(chat)
         actor = Actor("telegram", one_line(user.first_name), f"telegram:{user.id}", player, reply_to)
-        return Orders(self._office, actor)
+        return Orders(self._office, actor, user.id)
 
     async def _turn_away(self, message: telegram.Message, user: telegram.User) -> None:
         """With the ids, which is how an owner learns theirs."""
