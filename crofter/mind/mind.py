@@ -163,7 +163,7 @@ class Mind:
             await request.under_way.wait()
 
     async def _see_delivered(self, request: Request, text: str, letters: list[Letter]) -> None:
-        """A job's last word is said late. A stale "on my way" is no loss, and any other line is for asking again."""
+        """An answer that did not get through is said late, and marked so. A stale "on my way" is no loss."""
         job = request.jobs[-1] if request.jobs else None
         is_start, is_last_word = job and not job.outcome, job and job.outcome and text == report(job, request.phrases)
         if await self.teller.arrives(request.origin, letters) or is_start:
@@ -171,7 +171,7 @@ class Mind:
         if job and is_last_word:
             self.teller.say(request.origin, "late", action=job.call.action, text=text)
         else:
-            self.teller.say(request.origin, "lost.answer")
+            self.teller.say(request.origin, "late_answer", text=text)
 
     async def forget(self, traces: Traces) -> None:
         """Ends the player's turns, which would write their words down again, and drops what it has heard of them."""

@@ -180,7 +180,7 @@ lost.project.paused: "$who, I paused your project $name, as $why."
 lost.project.aborted: "$who, I gave up your project $name, as $why."
 left_behind: "$who, I am in another world now, and what you asked in the last one waits until I am back there."
 lost.line: "$who, too many lines were waiting, so I lost some of yours; ask me again."
-lost.answer: "$who, my answer to you did not get through; ask me again."
+late_answer: "$who, this is late, from when you asked: $text"
 lost.answer.cut_off: "$who, I was cut off before I could answer you; ask me again."
 
 # Read by the model.

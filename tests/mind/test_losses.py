@@ -47,7 +47,7 @@ async def test_a_player_whose_lines_are_crowded_out_is_told_once(home):
     ]
 
 
-async def test_a_stale_answer_is_owned_up_to_and_a_stale_outcome_is_said_late(home, monkeypatch):
+async def test_a_stale_answer_and_a_stale_outcome_are_said_late(home, monkeypatch):
     monkeypatch.setattr(outbox, "STALE_AFTER_SECONDS", -1)
     bot, sent = started(home), []
     delivering = asyncio.create_task(bot.gate.means.body.outbox.deliver(sent.append))
@@ -55,10 +55,9 @@ async def test_a_stale_answer_is_owned_up_to_and_a_stale_outcome_is_said_late(ho
     whispers(bot, "!stop")
     await eventually(lambda: len(waiting(bot)), 2)
     delivering.cancel()
-    assert (sent, sorted(text for _, text in waiting(started(home)))) == (
-        [],
-        ["Alex, about `stop`: I'm not doing anything.", "Alex, my answer to you did not get through; ask me again."],
-    )
+    outcome, answer = sorted(text for _, text in waiting(started(home)))
+    assert (sent, outcome) == ([], "Alex, about `stop`: I'm not doing anything.")
+    assert answer.startswith("Alex, this is late, from when you asked: ") and "!come" in answer
 
 
 @pytest.mark.parametrize(
