@@ -10,6 +10,7 @@ function almanac({ registry }) {
   return {
     version: registry.version.minecraftVersion,
     items: Object.fromEntries(registry.itemsArray.map(({ name, stackSize }) => [name, stackSize])),
+    foods: registry.foodsArray.map(({ name }) => name),
     tools: Object.fromEntries(
       registry.blocksArray.map(({ name, harvestTools = {} }) => [
         name,

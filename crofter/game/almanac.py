@@ -15,6 +15,7 @@ class Almanac:
         """`registry` is what bridge/almanac.js reads from minecraft-data."""
         self.stack_sizes: dict[str, int] = registry["items"]
         """Every item."""
+        self.foods = frozenset(registry["foods"])
         self.smelts_to = read_products(self.stack_sizes)
         self.fuels = read_fuels(self.stack_sizes)
         """How many items one of each smelts."""

@@ -10,10 +10,12 @@ from crofter.actions.goals.account import Account
 from crofter.actions.goals.goal import shortfalls
 from crofter.actions.registry import Registry
 from crofter.actions.sizes import TOO_LARGE
+from crofter.body.reserves import ALL
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Call, Ended, Json, Outcome, Status
 from crofter.learning import api, sandbox
 from crofter.learning.code import CALL_SKILL
+from crofter.learning.ingredients import food_needed
 from crofter.learning.skill import Program, Skill
 from crofter.learning.spinning import Spin
 
@@ -62,7 +64,9 @@ class Trial:
         name, account = self.skill.name, await self.begin(context)
         if not await shortfalls(self._goals, account):
             raise Ended(Status.UNKNOWN, ALREADY_MET, f"the goal of {name} holds already")
-        with account.kept():
+        wanted = (getattr(goal, "item", None) for goal in self._goals)
+        food = food_needed(self._program, self.arguments.values(), wanted, await context.body.almanac())
+        with account.kept(), context.body.reserves.holding(dict.fromkeys(food, ALL)):
             outcome = await self._execute(context, account) or await self._judge(account)
         self.steps = list(account.steps)
         failures = [(call, step) for call, step in account.steps if not step.verified]

@@ -137,6 +137,15 @@ async def test_it_eats_what_its_job_needs_only_when_it_is_starving(world, home):
     assert await hungry_on_the_way(8, "give", player="Alex", item="cooked_beef") == {}
     assert await world.inventory("Alex") == {"cooked_beef": 1}
 
+    # Between two calls of a skill, which names only what the carrot goes into.
+    code = "import bot\n\n\nasync def run() -> None:\n    await bot.goto(-20, 64, 0)\n    await bot.wait(4)\n"
+    contract = "goal:\n  - gained: {item: golden_carrot}\neffects: [move, craft]\n"
+    bot.commit_skill("gild", f'{code}    await bot.craft("golden_carrot")\n', contract)
+    await bot.verb("skills", fetch=True)
+    await world.set_vitals(NAME, food=20)
+    await supply(world, bot, carrot=1, gold_nugget=8)
+    assert not (await hungry_on_the_way(10, "gild"))["gold_nugget"], "they went into the golden carrot"
+
 
 async def test_it_throws_away_just_enough_and_the_least_useful_first(world, bot):
     async def thrown_for(stock, action, **args):
