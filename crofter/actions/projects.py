@@ -1,6 +1,7 @@
 """Starting, stepping and steering projects. A project grants nothing: each step passes the gate when its time comes."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
@@ -9,6 +10,7 @@ from crofter.actions.action import Action, Context
 from crofter.actions.anchoring import anchor
 from crofter.actions.jobs import MOST_CALLS
 from crofter.core.audience import Audience
+from crofter.core.effects import HandedOver, WorldEffect
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
@@ -176,16 +178,21 @@ async def _step(context: Context, project: Project) -> Outcome:
     try:
         outcome = await context.call(step, frozenset(Effect))
     finally:
-        project = _account_for(projects, project, outcome, max(len(job.steps), 1))
+        project = _account_for(projects, project, outcome, max(len(job.steps), 1), job.effects)
     evidence = {**outcome.evidence, "project": project.to_json()}
     return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
 
 
-def _account_for(projects: Projects, project: Project, outcome: Outcome, actions: int) -> Project:
+def _account_for(
+    projects: Projects, project: Project, outcome: Outcome, actions: int, effects: Sequence[WorldEffect]
+) -> Project:
     project = project.model_copy(update={"under_way": False, "spent": project.spent + actions})
     action, is_spent = project.steps[project.done].action, project.spent >= project.budget
     if outcome.verified or outcome.reason == "goal_already_met":
         project = _advance(projects, project)
+    elif gift := next((each for each in effects if isinstance(each, HandedOver)), None):
+        why = f"`{action}` was cut short after it gave {gift.name} to {gift.player}, and would give that again"
+        return _pause(projects, project, why)
     elif outcome.status is Status.CANCELLED or outcome.reason in _INTERRUPTIONS or is_spent:
         project = projects.write(project)
     elif outcome.status is Status.FAILED and project.failures + 1 < MOST_FAILURES:

@@ -56,3 +56,20 @@ async def test_a_project_goes_on_by_itself_within_its_budget_its_rails_and_over_
     assert (await bot.verb("status"))["job"] is None
     assert "aborted" in (await bot.cli("projects")).out
     assert [each["state"] for each in bot.journal("project")][:4] == ["started", "paused", "resumed", "finished"]
+
+
+async def test_a_step_that_is_stopped_after_a_gift_is_not_run_again(world, home):
+    code = 'import bot\n\n\nasync def run() -> None:\n    await bot.give("Alex", "bread")\n    await bot.wait(600)\n'
+    home.commit_skill("treat", code, "goal:\n  - delivered: {item: bread, player: Alex}\neffects: [move, give]\n")
+    home.write("rules.yaml", "may_give: [bread]\n")
+    home.use_world(world)
+    bot = await home.start()
+    await world.add_player("Alex", at=(4, 64, 0))
+    await world.give("Crofter", "bread", 3)
+    await bot.carries("bread", 3)
+    await bot.sees("Alex")
+    await bot.verb("steer_project", do="start", name="treats", steps="treat")
+    await eventually(lambda: [call for call in bot.journal("call") if call["action"] == "wait"])
+    await bot.do("stop")
+    assert "gave bread to Alex" in (await project(bot, "treats", state="paused"))["why"]
+    assert await world.inventory("Alex") == {"bread": 1}
