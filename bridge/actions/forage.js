@@ -18,7 +18,7 @@ function forager(hands, { blocks, items, until, radius, skip }) {
   const { work, bot, ground } = hands
   const isWanted = (/** @type {string} */ item) => items.includes(item)
   let misses = 0
-  hands.marksHoles = false
+  hands.onCut = (cell) => void (hands.marksHoles && ground.diggings.dents.add(keyOf(cell)))
   for (const [x, y, z] of skip) ground.barred.add(keyOf(bot.entity.position.clone().set(x, y, z)))
 
   /** @param {import('vec3').Vec3} cell */
@@ -45,6 +45,7 @@ function forager(hands, { blocks, items, until, radius, skip }) {
         if (hands.carried(items) >= until) break
         throw new Failure('not_found', `I see no more ${blocks[0]} that I can get`)
       }
+      hands.marksHoles = ground.wouldDent(nearest.cell)
       if (!((await reach(nearest.cell)) && (await hands.cut(nearest.cell)))) {
         ground.bar(nearest.cell, 2)
         misses++

@@ -31,6 +31,8 @@ class Diggings {
   cut = new Set()
   /** The treads of its stairs and tunnels, which are its way back. @type {Set<number>} */
   treads = new Set()
+  /** Where it took sand or the like out of level ground. @type {Set<number>} */
+  dents = new Set()
   stepsSinceTorch = 0
 }
 
@@ -123,6 +125,13 @@ class Ground {
   /** Whether cutting it would leave a mark on the landscape. @param {Vec3} cell */
   isSkin(cell) {
     return this.opensOn(cell, (beside) => !this.isCovered(beside))
+  }
+
+  /** Whether taking it from dry land would leave a pit, and not just move a slope back. @param {Vec3} cell */
+  wouldDent(cell) {
+    if (!this.isEarth(cell) || !this.isOpen(cell.offset(0, 1, 0))) return false
+    const sides = AROUND.slice(1).map(([dx, dy, dz]) => cell.offset(dx, dy, dz))
+    return !sides.some((side) => this.isOpen(side) && !this.diggings.dents.has(keyOf(side)))
   }
 
   /** Whether it borders on open space that the bot did not make. @param {Vec3} cell @param {(beside: Vec3) => boolean} counts */

@@ -10,6 +10,8 @@ const { Ground, feetOf, keyOf, vectorOf } = require('./ground')
 const DEEPEST_WADE = 2
 /** Digging under water is so slow that it is worth this many blocks of walking to stay dry. */
 const WADING = 24
+/** A dent must be filled, so the edge of a slope is worth a walk too. */
+const DENTING = 16
 
 /** Whether it can be taken and leave no more than a dent. @param {Ground} ground @param {Vec3} cell */
 function isAtHand(ground, cell) {
@@ -40,7 +42,8 @@ async function nearestAtHand(ground, names, radius) {
     const distance =
       cell.xzDistanceTo(feet) +
       2 * Math.abs(cell.y - feet.y) +
-      (ground.at(cell.offset(0, 1, 0)).flags & WATER ? WADING : 0)
+      (ground.at(cell.offset(0, 1, 0)).flags & WATER ? WADING : 0) +
+      (ground.wouldDent(cell) ? DENTING : 0)
     if (distance >= (found[name]?.distance ?? Infinity) || ground.isOffLimits(cell)) continue
     if (cell.distanceTo(ground.bounds.start) + 4 > (ground.bounds.maxTravel ?? Infinity)) continue
     if (isAtHand(ground, cell)) found[name] = { cell, distance }

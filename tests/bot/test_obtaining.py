@@ -20,6 +20,18 @@ async def standing(world, radius=24):
     return {at: name for at, name in above.items() if not name.endswith("_leaves")}
 
 
+async def test_it_takes_sand_from_a_slope_and_fills_the_dents_that_it_leaves_on_level_land(world, bot):
+    await world.fill((2, GROUND, -3), (14, GROUND, 3), "sand")
+    await world.fill((11, GROUND + 1, 0), (12, GROUND + 1, 0), "sand")
+    assert (await bot.do("obtain", item="sand", count=2))["detail"] == "now have 2 sand"
+    assert (await standing(world), await gaps_in_the_ground(world)) == ({}, {})
+
+    await supply(world, bot, dirt=8)
+    assert (await bot.do("obtain", item="sand", count=4))["detail"] == "now have 4 sand"
+    assert (await world.inventory(NAME))["sand"] == 4
+    assert (await standing(world), await gaps_in_the_ground(world)) == ({}, {})
+
+
 async def test_from_nothing_to_a_stone_pickaxe_leaves_only_a_sapling_behind(world, bot):
     await plant_tree(world, 5, 0, height=9)
     await world.fill((-9, 64, 4), (-6, 66, 4), "oak_log")
