@@ -1,11 +1,9 @@
 """Who may know where the bot is. A private errand makes that private, while it lasts and where it ends."""
 
 import math
-import re
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
@@ -15,14 +13,12 @@ from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.boxes import Box
 from crofter.core.effects import Placed
 from crofter.core.values import Ended, Outcome, Position, Status
+from crofter.core.veiling import veiled
 from crofter.store import slate
 from crofter.store.private_sites import PrivateSites
 
 NEAR = 48
 """From farther away than this, where it stands no longer gives a spot away."""
-ELSEWHERE = "a private spot"
-_NUMBER = r"-?\d+(?:\.\d+)?"
-_POINT = re.compile(rf"(?<![\w-]){_NUMBER},? {_NUMBER},? {_NUMBER}")
 
 
 class _Spot(BaseModel):
@@ -108,15 +104,3 @@ class Trail:
         if spots != self._spots:
             self._spots = spots
             slate.write(self._path, _Spots(spots=spots))
-
-
-def veiled(value: Any) -> Any:
-    """Text or JSON data without its coordinates."""
-    if isinstance(value, str):
-        return _POINT.sub(ELSEWHERE, value)
-    if isinstance(value, dict):
-        return {key: veiled(each) for key, each in value.items() if key not in ("x", "y", "z")}
-    if isinstance(value, list | tuple):
-        is_point = len(value) == 3 and all(isinstance(axis, int | float) for axis in value)
-        return ELSEWHERE if is_point else [veiled(each) for each in value]
-    return value

@@ -7,9 +7,9 @@ from typing import TypeVar
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.places import known_places
-from crofter.actions.trail import ELSEWHERE
 from crofter.core.terms import terms
 from crofter.core.values import Effect, Ended, Json, Origin
+from crofter.core.veiling import ELSEWHERE
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
 RECENT_OUTCOMES = 8

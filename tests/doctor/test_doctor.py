@@ -1,5 +1,6 @@
 """`crofter doctor`, as a user runs it."""
 
+import re
 import socket
 from pathlib import Path
 
@@ -87,10 +88,11 @@ async def test_the_live_test_starts_a_bot_leaves_the_ground_whole_and_reports_no
     await world.sees_leave(NAME)
 
     report = Path(finished.json["report"]).read_text()
-    for wanted in ("1.21.4", "Mineflayer", "`dig x=", "Cannot push"):
+    for wanted in ("1.21.4", "Mineflayer", "`dig a private spot", "Cannot push"):
         assert wanted in report
     for private in (KEY, "hunter22", "127.0.0.1", str(home.root)):
         assert private not in report
+    assert not re.search(r"[xz]=-?\d|-?\d+ 6\d -?\d+", report)
 
 
 async def test_a_server_that_answers_pings_but_turns_the_bot_away_fails_the_live_test(world, home):
