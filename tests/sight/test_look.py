@@ -54,7 +54,7 @@ async def test_what_a_player_shows_goes_to_the_vision_model(world, model, bot, a
     model.on_drafting("A tall red wall.")
     await alex.say("Crofter, look what I built")
     await alex.hears("fine red wall", sender=NAME)
-    first, shown, _ = (json.dumps(request) for request in model.requests)
+    first, shown, _answer, _check = (json.dumps(request) for request in model.requests)
     assert "2 of 2 left" in first
     assert strongest(middle(base64.b64decode(re.search(r"data:image/png;base64,([^\"]+)", shown)[1]))) == "r"
 
