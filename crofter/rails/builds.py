@@ -36,7 +36,13 @@ def judge_break(target: Break, situation: Situation) -> Objection | None:
         floods = [Spill(spill.what, spill.cells[1:]) for spill in spills if spill.flows]
         part = _Concern("part_of_my_build", f"that is part of my {site.kept[at]}") if at in site.kept else None
         return _doubt(target, deed, part, crop, _spill_concern(site, handiwork, floods, 1), _lava_concern(spills))
-    concern = _block_concern(site, handiwork, at) or crop or _nearness_concern(handiwork, at, margin)
+    concern = _block_concern(site, handiwork, at) or crop
+    if target.frees:
+        # What falls into the hole does harm only if it is someone's itself.
+        falls = _spill_concern(site, handiwork, [spill for spill in spills if not spill.flows], 0)
+        flows = _spill_concern(site, handiwork, [spill for spill in spills if spill.flows], margin)
+        return _doubt(target, deed, concern, falls, flows, _lava_concern(spills))
+    concern = concern or _nearness_concern(handiwork, at, margin)
     return _doubt(target, deed, concern, _spill_concern(site, handiwork, spills, margin), _lava_concern(spills))
 
 
@@ -47,7 +53,9 @@ def judge_put(target: Put, situation: Situation) -> Objection | None:
     spills, handiwork = spills_of_put(site, at, target.item), Handiwork(site)
     if refusal := _refuse(site, at, spills, situation):
         return refusal
-    concern = _crop_concern(site, handiwork, [at], spills) or _nearness_concern(handiwork, at, margin)
+    concern = _crop_concern(site, handiwork, [at], spills)
+    if not (concern or target.restores):
+        concern = _nearness_concern(handiwork, at, margin)
     return _doubt(target, f"placed {target.item}", concern, _spill_concern(site, handiwork, spills, margin))
 
 

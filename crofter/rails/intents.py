@@ -23,6 +23,8 @@ class Break:
     site: Site
     plan: str = ""
     """The id of the plan that it is a step of."""
+    frees: bool = False
+    """It holds the bot in harm, so being near someone's work is no reason to leave it."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Put:
     site: Site
     plan: str = ""
     scaffold: bool = False
+    restores: bool = False
+    """The bot's own block goes back where it stood, however near someone's work that is."""
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,15 @@ def test_it_may_dig_out_of_gravel_beside_a_wall_and_not_out_of_the_wall():
     assert [verdict(freeing(at, surveyed(at, blocks))) for at in (HERE, (1, 65, 0))] == [None, "part_of_a_build"]
 
 
+@pytest.mark.parametrize("around_it", ["gravel", "sand", "powder_snow", "dirt"])
+def test_it_may_dig_itself_free_beside_a_house_but_brings_none_of_the_house_down(around_it):
+    blocks = box((1, 64, -2), (1, 66, 2), "oak_planks") | box(HERE, (0, 67, 0), around_it)
+    assert dig(HERE, blocks) == "near_a_build"
+    assert verdict(freeing(HERE, surveyed(HERE, blocks))) is None
+    assert verdict(freeing((1, 65, 0), surveyed((1, 65, 0), blocks))) == "part_of_a_build"
+    assert verdict(freeing(HERE, surveyed(HERE, blocks | {(0, 65, 0): "red_concrete_powder"}))) == "would_collapse"
+
+
 def test_only_what_grows_on_it_tells_a_fallen_tree_from_a_bench_and_a_stool():
     logs = box(HERE, (3, 64, 0), block("oak_log", axis="x")) | {(-3, 64, 0): "oak_log"}
     assert {dig(at, logs, has_fallen_trees=True) for at in (HERE, (-3, 64, 0))} == {"may_be_wanted"}
