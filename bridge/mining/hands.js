@@ -124,7 +124,7 @@ class Hands {
     const refused = `the server did not let me dig at ${spoken(cell)}`
     const cuts = this.cuts.get(keyOf(cell)) ?? 0
     this.cutting = cell
-    await strike(work, block, aim.face, { at: cell.toArray(), hole })
+    await strike(work, block, aim.face, { at: cell.toArray(), hole, gap: isPutBack })
     await editOrDenial(work, 'dig', block, () => {
       if (cuts >= MOST_CUTS && !ground.falls(cell)) throw new Failure('rejected_by_server', refused)
       return work.resumable(() => gone(work, block))

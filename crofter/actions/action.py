@@ -47,6 +47,8 @@ GameName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(gam
 ItemCount = Annotated[int, Field(ge=1, le=36 * 64)]
 PlayerName = Annotated[str, Field(min_length=1, max_length=32)]
 Key = TypeVar("Key")
+ENDS_THE_WORK = ("died", "disconnected", "not_connected", "world_changed", "stopped", "action_budget", "no_progress")
+"""After a step that ends so, no other step is worth trying."""
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,15 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
-from crofter.actions.action import Action, Context
-from crofter.actions.building.supplies import ENDS_THE_WORK
+from crofter.actions.action import ENDS_THE_WORK, Action, Context
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork
-from crofter.actions.obtaining.tidying import come_up
-from crofter.actions.touching import touch
-from crofter.core.boxes import Box, Cell, cell_of, spoken
-from crofter.core.values import Call, Effect, Ended, Status
+from crofter.actions.obtaining.tidying import come_up, mend_walls
+from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.values import Call, Effect, Ended
 from crofter.game import traits
 from crofter.rails.handiwork import Handiwork
-from crofter.rails.intents import Break, Intent, Objection, Put, Travel
+from crofter.rails.intents import Break, Intent, Objection, Travel
 
 WIDEST_TRAP = 40
 """A place in which it can walk further than this from where it stands does not shut it in."""
@@ -25,8 +22,6 @@ A_LEVEL = 4
 _BY_HAND = re.compile(r"\w+_(planks|fence|wool)|(coarse_)?dirt")
 _BY_PICKAXE = re.compile(r"(mossy_)?cobblestone(_wall)?|cobbled_deepslate|\w*bricks|granite|diorite|andesite|tuff")
 _SECONDS_TO_CLIMB = 1800
-# An item cannot be picked up in its first half second.
-_SECONDS_TO_PICK_UP = 1
 
 
 async def get_out(context: Context, call: Call, action: Action, intents: Sequence[Intent]) -> bool:
@@ -58,7 +53,9 @@ async def _break_out(context: Context, dimension: str, feet: Cell, carried: Mapp
     """Through its own walls if that is the shortest way, and then it closes them behind it."""
     holdings, workings = context.means.ledger.holdings, context.means.workings
     around = Box.around(feet, WIDEST_TRAP + 2)
-    own = {at: name for at, name in holdings.own.within(dimension, around).items() if not workings.at(dimension, at)}
+    # A gap's mark stays on a block that it was stopped from breaking.
+    marks = {at: workings.at(dimension, at) for at in holdings.own.within(dimension, around)}
+    own = {at: holdings.own.get(dimension, at) or "" for at, mark in marks.items() if not mark or mark.kind == "gap"}
     parts = holdings.parts.within(dimension, around)
     has_pickaxe = any(item.endswith("_pickaxe") for item in carried)
     kinds = (_BY_HAND, _BY_PICKAXE) if has_pickaxe else (_BY_HAND,)
@@ -71,14 +68,7 @@ async def _break_out(context: Context, dimension: str, feet: Cell, carried: Mapp
 
     field = Fieldwork(replace(context, objection=objection))
     is_out = await _climb(field, mendable) or bool(loose and await _climb(field, mendable | loose))
-    broken = {at: own[at] for at in sorted(mendable | loose) if not holdings.own.get(dimension, at)}
-    if broken:
-        await context.means.clock.sleep(_SECONDS_TO_PICK_UP)
-    for at, item in broken.items():
-        if not await _put_back(context, at, item):
-            context.note("tell_operator", topic="way_out", text=f"To get out I broke my {item} at {spoken(at)}.")
-        elif at in parts:
-            context.means.ledger.keep(parts[at], dimension, [at])
+    await mend_walls(context)
     return is_out
 
 
@@ -101,16 +91,3 @@ def _reopened(intent: Intent, mendable: set[Cell]) -> Intent:
     if isinstance(intent, Break) and intent.at in mendable and not Handiwork(intent.site).near([intent.at], 1):
         return replace(intent, site=replace(intent.site, kept={}))
     return intent
-
-
-async def _put_back(context: Context, at: Cell, item: str) -> bool:
-    async def judge(intents: Iterable[Intent]) -> None:
-        if objection := await context.objection(intents):
-            raise Ended(Status.REFUSED, objection.reason, objection.detail)
-
-    x, y, z = at
-    try:
-        placing = touch(replace(context, judge=judge), "place", at, partial(Put, at, item), item=item, x=x, y=y, z=z)
-        return (await placing).verified
-    except Ended:
-        return False

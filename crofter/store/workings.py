@@ -13,9 +13,9 @@ from crofter.core.clock import Clock
 from crofter.core.values import Json, Position
 from crofter.store.table import Table
 
-Kind = Literal["scaffold", "station", "hole", "stump", "fill"]
+Kind = Literal["scaffold", "station", "hole", "gap", "stump", "fill"]
 """Scaffolding and stations are to be taken up, a hole filled, and a stump (the soil where a tree stood) replanted.
-Fill stays, and is only ground."""
+A gap is where a block of its own is to go back. Fill stays, and is only ground."""
 
 MOST_MINES = 8
 MOST_TRIES = 12
@@ -29,6 +29,8 @@ _MOST_STALE = 2000
 class Mark:
     kind: Kind
     item: str = ""
+    part: str = ""
+    """The build that a gap is in."""
 
 
 @dataclass
@@ -89,6 +91,7 @@ class Workings:
     def mark(self, dimension: str, cell: Cell, mark: Mark | None) -> None:
         if self.at(dimension, cell) != mark:
             what = {"mark": mark and mark.kind, "item": mark and mark.item}
+            what |= {"part": mark.part} if mark and mark.part else {}
             self._table.note({"dimension": dimension, "position": cell, **what})
 
     def reach(self, mouth: Cell, landing: Cell, heading: int) -> None:
@@ -132,4 +135,4 @@ def _is_gone(line: Json) -> bool:
 def _row(line: Json) -> Mark | _Landing:
     if "mouth" in line:
         return _Landing(cell_of(line["mouth"]), cell_of(line["landing"]), line["heading"])
-    return Mark(line["mark"], line["item"])
+    return Mark(line["mark"], line["item"], line.get("part", ""))

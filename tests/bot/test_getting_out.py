@@ -104,6 +104,31 @@ async def test_any_job_first_gets_it_out_of_a_pit_off_a_pillar_or_through_its_ow
     assert await world.changes(by=NAME) == before
 
 
+async def test_it_closes_its_wall_beside_a_friends_work_and_after_a_stop(world, bot):
+    await world.give(NAME, "oak_planks", 16)
+    await world.fill((-14, 63, -14), (-6, 63, -6), "bedrock")
+    built = await bot.do("build", shape="walls 3x2x3", item="oak_planks", x=-11, y=64, z=-11)
+    assert built["status"] == "verified", built
+    await world.set_blocks({(x, 64, z): "torch" for x in (-13, -7) for z in (-13, -7)})
+    walls = await world.find_blocks((-14, 64, -14), (-6, 68, -6))
+    await put_down(world, bot, (-10, 64, -10))
+    assert ended(await bot.do("goto", x=0, z=-10)) == ("verified", "arrived")
+    assert await world.find_blocks((-14, 64, -14), (-6, 68, -6)) == walls
+
+    await put_down(world, bot, (-10, 64, -10))
+    before = len(await world.changes(by=NAME))
+    await bot.do("goto", wait=False, x=0, z=-10)
+    changes = await eventually(lambda: world.changes(by=NAME), lambda now: len(now) > before, longest_pause=0.02)
+    await bot.do("stop")
+    gap = changes[before].position
+    assert await world.block(gap) == "air"
+    await bot.stop()
+    await bot.start()
+    await eventually(lambda: world.find_blocks((-14, 64, -14), (-6, 68, -6)), walls)
+    await is_free(bot)
+    assert ended(await bot.do("dig", **dict(zip("xyz", gap, strict=True)))) == ("escalated", "part_of_my_build")
+
+
 @pytest.mark.world(speed=8)
 async def test_it_leaves_a_closed_area_that_is_wider_than_it_may_travel(world, home):
     home.write("rules.yaml", "areas:\n  - {name: park, from: [-40, -40], to: [30, 40], forbid: entry}\n")

@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
-from crofter.actions.action import Context, Means
+from crofter.actions.action import ENDS_THE_WORK, Context, Means
 from crofter.actions.building.hands import Hands, verified
 from crofter.actions.building.plot import blocks_in
-from crofter.actions.building.supplies import ENDS_THE_WORK, Supplies, scaffolding
+from crofter.actions.building.supplies import Supplies, scaffolding
 from crofter.actions.focus import Heading
 from crofter.body.senses import BlocksChanged
 from crofter.building.ground import Ground, Kind

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from crofter.actions.action import Context
+from crofter.actions.action import ENDS_THE_WORK, Context
 from crofter.actions.obtaining.fieldwork import Fieldwork
 from crofter.actions.obtaining.packing import in_store
 from crofter.actions.spots import OWN_WITHIN
@@ -26,7 +26,6 @@ _TIMBER = re.compile(r"\w+_planks")
 _ROUNDS = 4
 # From further off, `obtain` would not know of the chests by the site.
 _STRAYED = OWN_WITHIN // 2
-ENDS_THE_WORK = ("died", "disconnected", "not_connected", "world_changed", "stopped", "action_budget", "no_progress")
 
 
 def scaffolding(carried: Mapping[str, int], bill: Mapping[str, int]) -> dict[str, int]:

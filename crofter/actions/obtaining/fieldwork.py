@@ -115,13 +115,15 @@ class Fieldwork:
 
     def _is_loose(self, site: Site, cell: Cell) -> bool:
         mark = self.context.means.workings.at(site.dimension, cell)
-        return bool(mark and mark.kind != "stump" and site.is_own(cell))
+        return bool(mark and mark.kind not in ("stump", "gap") and site.is_own(cell))
 
     def _mark(self, intent: Break | Put, touch: Json) -> None:
         """Before the touch, so that a crash leaves nothing unrecorded. Tidying looks first at what is truly there."""
         workings, where = self.context.means.workings, (intent.site.dimension, intent.at)
         if touch.get("hole"):
             workings.mark(*where, Mark("hole"))
+        elif touch.get("gap"):
+            workings.mark(*where, Mark("gap", intent.site.block(intent.at).name, intent.site.kept.get(intent.at, "")))
         elif touch.get("use") in _SCAFFOLDING:
             workings.mark(*where, Mark(touch["use"], touch["item"]))
 

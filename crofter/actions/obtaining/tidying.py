@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from crofter.actions.action import Action, Context
+from crofter.actions.gaps import close_gaps
 from crofter.actions.obtaining.felling import fell, replant
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork, raise_unless_verified
 from crofter.actions.room import may_throw
@@ -82,6 +83,7 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
     await _finish_trees(field, chores)
     await _take_up(field, await _chores(context, radius))
     await _fill(field, chores)
+    await close_gaps(context, chores)
     # What it has looked for a sapling for in vain waits until it carries one.
     stock, stumps = (await context.body.observe()).inventory, await _chores(context, radius)
     await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
@@ -93,6 +95,10 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
         text = f"I have given up putting right {counted(len(given_up), 'block')} that my work left: {listed}."
         context.note("tell_operator", topic="tidying", text=text)
     return left
+
+
+async def mend_walls(context: Context) -> None:
+    await close_gaps(context, await _chores(context, TIDIES_WITHIN))
 
 
 async def _chores(context: Context, radius: int) -> dict[Cell, Mark]:
@@ -111,7 +117,7 @@ async def _chores(context: Context, radius: int) -> dict[Cell, Mark]:
 
 def _is_due(site: Site, at: Cell, mark: Mark) -> bool:
     name, above = site.block(at).name, moved(at, UP)
-    if mark.kind == "hole":
+    if mark.kind in ("hole", "gap"):
         return bool(traits.AIR.fullmatch(name))
     if mark.kind != "stump":
         return site.is_own(at) and nature.same_block(mark.item, name)
