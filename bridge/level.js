@@ -52,7 +52,8 @@ function level(bot) {
 
 /** @param {Bot} bot */
 function timeAndPlace(bot) {
-  return { age: bot.time?.age ?? null, position: bot.entity?.position.floored().toArray() }
+  const has_things = Boolean(bot.inventory?.slots.some(Boolean))
+  return { age: bot.time?.age ?? null, position: bot.entity?.position.floored().toArray(), has_things }
 }
 
 /** Null where the chunk is not loaded. @param {Bot} bot @param {{cells: [number, number, number][]}} request */

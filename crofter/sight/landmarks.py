@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -78,30 +79,45 @@ class PastWork:
         """Takes each later record of the ledger."""
         if _is(record, "done"):
             self.touched_since.add(_place_of(record))
-        elif _is(record, "lost"):
+        elif _is(record, "lost") and _lasts(record["before"]):
             self.lost_since[_place_of(record)] = record["before"]
+
+    @property
+    def own(self) -> Iterator[tuple[str, Cell]]:
+        """Its blocks of that time that it still holds."""
+        held = ((dimension, cell) for dimension, cell, name in self.ledger.holdings.own if _lasts(name))
+        return (place for place in held if place not in self.touched_since)
 
     @property
     def are_few(self) -> bool:
         """Too few ever to tell by."""
-        own = (cell for dimension, cell, _ in self.ledger.holdings.own if (dimension, cell) not in self.touched_since)
-        enough = zip(range(LEAST_TRACES), own, strict=False)
-        return len((self.dug | self.lost_since.keys()) - self.touched_since) + len([*enough]) < LEAST_TRACES
+        own = [*islice(self.own, LEAST_TRACES)]
+        return len((self.dug | self.lost_since.keys()) - self.touched_since) + len(own) < LEAST_TRACES
 
     async def compare(self, connection: Connection, dimension: str, at: Cell) -> Work:
+        if len(stand := await self.look(connection, dimension, at)) < LEAST_TRACES:
+            return "unknown"
+        return "stands" if 2 * sum(stand) >= len(stand) else "gone"
+
+    async def look(self, connection: Connection, dimension: str, at: Cell) -> list[bool]:
+        """For each trace in sight, whether it is as the bot left it."""
         box = Box.around(at, SIGHT)
         wanted: dict[Cell, str | None] = {cell: None for its, cell in self.dug if its == dimension and cell in box}
         wanted.update({cell: name for (its, cell), name in self.lost_since.items() if its == dimension and cell in box})
-        wanted.update(self.ledger.holdings.own.within(dimension, box))
+        wanted.update(
+            {cell: name for cell, name in self.ledger.holdings.own.within(dimension, box).items() if _lasts(name)}
+        )
         cells = [cell for cell in wanted if (dimension, cell) not in self.touched_since]
-        if len(cells) < LEAST_TRACES:
-            return "unknown"
         cells = sorted(cells, key=lambda cell: math.dist(cell, at))[:MOST_TRACES]
-        names = await connection.ask("names_at", cells=cells)
-        stand = [_stands(wanted[cell], name) for cell, name in zip(cells, names, strict=True) if name]
-        if len(stand) < LEAST_TRACES:
-            return "unknown"
-        return "stands" if 2 * sum(stand) >= len(stand) else "gone"
+        names = await connection.ask("names_at", cells=cells) if cells else []
+        return [_stands(wanted[cell], name) for cell, name in zip(cells, names, strict=True) if name]
+
+
+def done_in_lost_time(ledger: Path, dimension: str, since: float, until: int) -> list[tuple[str, Cell]]:
+    """The cells that it last changed from that age on. On Paper, another dimension may be far older than this one."""
+    done = (record for record in lines.find(ledger, '"age": ') if _is(record, "done") and "age" in record)
+    ages = {_place_of(record): record["age"] for record in done}
+    return [place for place, age in ages.items() if since <= age and (place[0] == dimension or age <= until)]
 
 
 def _edits(records: Iterable[Json]) -> dict[tuple[str, Cell], Json]:
@@ -119,6 +135,11 @@ def _place_of(record: Json) -> tuple[str, Cell]:
 def _is_ground(name: str) -> bool:
     """Unlike a tree or a crop, it does not grow back."""
     return bool(traits.EARTH.fullmatch(name) or traits.ROCK.fullmatch(name))
+
+
+def _lasts(name: str) -> bool:
+    """A sapling grows and a field is harvested or trampled, in the same world."""
+    return not (traits.SAPLING.fullmatch(name) or nature.CROP.fullmatch(name) or name == "bamboo_sapling")
 
 
 def _stands(own: str | None, now: str) -> bool:

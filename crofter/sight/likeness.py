@@ -14,6 +14,8 @@ from crofter.store.worlds import Level, Sign, World
 TICKS_A_SECOND = 20
 # Between the server's telling its age and the bot's noting the time.
 SLACK_SECONDS = 5
+# A server saves every five minutes.
+_MOST_LOST_IN_A_CRASH = 10 * 60 * TICKS_A_SECOND
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Arrival:
 
     def went_back(self, level: Level) -> bool:
         return self.level.age is not None and level.age is not None and self.level.age < level.age
+
+    def may_have_crashed(self, level: Level) -> bool:
+        """It has lost so little that a new world would hardly be of that age by chance."""
+        then = level.age or 0
+        return then - (self.level.age or 0) <= min(_MOST_LOST_IN_A_CRASH, then / 10)
 
     def leapt_ahead(self, level: Level) -> bool:
         most = self.ticks_since(level) + SLACK_SECONDS * TICKS_A_SECOND * self.speed
@@ -80,7 +87,7 @@ async def _with_level(world: World, level: Level, arrival: Arrival, look: Look) 
     back, ahead = heeds_age and arrival.went_back(level), heeds_age and arrival.leapt_ahead(level)
     may_be_new = arrival.may_be_newer_than(level)
     # A roll-back takes a restart, and leaves most of a world's life. Nor does a world leap while the bot is in it.
-    is_reset = back and (may_be_new or 2 * (now.age or 0) < (level.age or 0))
+    is_reset = back and ((may_be_new and not arrival.may_have_crashed(level)) or 2 * (now.age or 0) < (level.age or 0))
     if is_reset or ((back or ahead) and arrival.left == world.number):
         return "seed" if other_seed else "age"
     if has_seeds and not (other_seed or back or ahead or may_be_new):
@@ -96,8 +103,14 @@ async def _with_level(world: World, level: Level, arrival: Arrival, look: Look) 
     if not has_seeds and (back or ahead) and land == "unknown":
         return "age"
     # In a world that has gone on ageing, blocks that are gone were taken away.
-    if (may_be_new or ahead or other_seed) and world.heeds("work") and await look.work() == "gone":
-        return "seed" if other_seed else "work"
+    if may_be_new or ahead or other_seed:
+        work = await look.work() if world.heeds("work") else "unknown"
+        if work == "gone":
+            return "seed" if other_seed else "work"
+        # A player's things are saved with the world.
+        came_empty = level.has_things and now.has_things is False and world.heeds("things")
+        if came_empty and work == "unknown" and (may_be_new or ahead):
+            return "seed" if other_seed else "things"
     if has_seeds and not other_seed:
         return Fit.SEED
     return Fit.NOTHING_AGAINST if land == "unknown" else Fit.SIGHT

@@ -6,17 +6,17 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 from typing import NoReturn
 
 from crofter.body.connection import Connection
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
+from crofter.core.plural import counted
 from crofter.core.values import Ended, Event, Json
 from crofter.sight import likeness
 from crofter.sight.atlas import Atlas, Spot
-from crofter.sight.landmarks import Land, PastWork, Work, compare_land, look_at_land
+from crofter.sight.landmarks import Land, PastWork, Work, compare_land, done_in_lost_time, look_at_land
 from crofter.sight.likeness import SLACK_SECONDS, TICKS_A_SECOND, Arrival, Fit, Look
 from crofter.store import lines
 from crofter.store.journal import Journal
@@ -32,6 +32,7 @@ BECAUSE: dict[Sign, str] = {
     "age": "it is of another age",
     "land": "its land is not as it was mapped",
     "work": "what was built and dug is not there",
+    "things": "I came into it with none of my things",
     "word": "you said so",
 }
 
@@ -79,7 +80,7 @@ class Recogniser:
         """Makes the world that the bot has come into the present one."""
         await self.until_open()
         seen, before = await connection.ask("level"), self._stay
-        level = Level(name=seen["name"], seed=seen["seed"], age=seen["age"], seen=self._wall.now())
+        level = Level(**seen, seen=self._wall.now())
         stay = _Stay(connection, seen["dimension"], cell_of(seen["position"]), level)
         left = self._worlds.present.number if before and before.connection is connection else None
         arrival = Arrival(stay.dimension, level, left, bool(left and seen["by_portal"]), self._clock.speed)
@@ -105,7 +106,8 @@ class Recogniser:
         """Every few seconds, while the bot is in a world that it knows."""
         if not (stay := self._stay) or stay.is_over:
             return
-        stay.level = stay.level.model_copy(update={"age": pulse["age"], "seen": self._wall.now()})
+        felt = {"age": pulse["age"], "has_things": pulse["has_things"], "seen": self._wall.now()}
+        stay.level = stay.level.model_copy(update=felt)
         self._worlds.age = pulse["age"]
         if self._wall.monotonic() >= self._record_at:
             self._record()
@@ -121,7 +123,7 @@ class Recogniser:
             if not stay or world.unproven is None:
                 continue
             with contextlib.suppress(Ended):
-                work = await self._work(stay, world)
+                work = await self._prove(stay, world)
                 if stay.is_over or self._worlds.present.number != world.number:
                     continue
                 if work == "stands":
@@ -173,22 +175,42 @@ class Recogniser:
         unproven = world.unproven
         if unproven is None and known and arrival.may_be_newer_than(known) and world.heeds("work"):
             unproven = lines.end_of_last(self._worlds.ledger_of(world.number))
-        if unproven is not None and (
-            (await self._traces(stay, world)).are_few or await self._work(stay, world) == "stands"
-        ):
+        if unproven is not None and await self._prove(stay, world) == "stands":
             unproven = None
         if known and arrival.went_back(known) and world.heeds("age"):
-            await self._roll_back(world, known, stay.level.age or 0)
+            await self._roll_back(stay, world, known)
         self._stay = stay
         # A memory with no record of its world gets one only by its work: the bot may be in that world's lobby.
-        if world.levels or unproven is None:
+        if world.levels or unproven is None or (await self._traces(stay, world)).are_few:
             world = self._placed(world)
         self._enter(world.model_copy(update={**changes, "unproven": unproven}))
 
-    async def _roll_back(self, world: World, known: Level, age: int) -> None:
+    async def _prove(self, stay: _Stay, world: World) -> Work:
+        """Too little work cannot tell a reset, and so costs no memory. If some is gone, the rest may be anyone's."""
+        traces = await self._traces(stay, world)
+        if not traces.are_few:
+            return await self._work(stay, world)
+        if not (own := list(traces.own)):
+            return "stands"
+        found = await traces.look(stay.connection, stay.dimension, stay.position)
+        if not found or stay.is_over:
+            return "unknown"
+        if not all(found):
+            for dimension, cell in own:
+                traces.ledger.lose(dimension, cell, "unknown")
+            text = (
+                "Some of the little that I built and dug is gone, and the world may have been reset. I keep my memory, "
+                f"but no longer count as mine {counted(len(own), 'block')} that I placed. "
+                "If this is a new world, say `crofter worlds new`."
+            )
+            self._journal.note("tell_operator", topic="world", text=text)
+        return "stands"
+
+    async def _roll_back(self, stay: _Stay, world: World, known: Level) -> None:
         """What it placed in the lost time may be gone, and what stands there now may be anyone's."""
+        age = stay.level.age or 0
         ledger, since = self._ledger(world), age - SLACK_SECONDS * TICKS_A_SECOND * self._clock.speed
-        lost = await asyncio.to_thread(_done_since, self._worlds.ledger_of(world.number), since)
+        lost = await asyncio.to_thread(done_in_lost_time, ledger.path, stay.dimension, since, known.age or 0)
         count = sum(bool(ledger.holdings.own.get(*each)) for each in lost)
         for dimension, cell in lost:
             ledger.lose(dimension, cell, "unknown")
@@ -274,10 +296,3 @@ class Recogniser:
     async def _until(self, holds: Callable[[], bool]) -> None:
         while not holds():
             await self._changed.wait()
-
-
-def _done_since(ledger: Path, age: float) -> list[tuple[str, Cell]]:
-    """The cells that it last changed when the world was so old or older."""
-    done = (record for record in lines.find(ledger, '"age": ') if record.get("stage") == "done" and "age" in record)
-    ages = {(record["dimension"], cell_of(record["position"])): record["age"] for record in done}
-    return [place for place, then in ages.items() if then >= age]

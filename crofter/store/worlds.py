@@ -9,8 +9,8 @@ from pydantic import AwareDatetime, BaseModel
 from crofter.store import lines
 from crofter.store.table import Table
 
-Sign = Literal["name", "seed", "age", "land", "work", "word"]
-"""What told a world from another: the level's name, seed or age, the map, the bot's own work, or the operator."""
+Sign = Literal["name", "seed", "age", "land", "work", "things", "word"]
+"""What told a world from another: the level's name, seed or age, the map, the bot's work or things, the operator."""
 
 
 class Level(BaseModel, frozen=True):
@@ -22,6 +22,8 @@ class Level(BaseModel, frozen=True):
     """Hashed. None before 1.15, and where the server sends 0."""
     age: int | None = None
     """In ticks."""
+    has_things: bool | None = None
+    """Whether the bot carried anything."""
     seen: AwareDatetime
 
 

@@ -50,12 +50,12 @@ def grow_older(save, ticks):
 @contextlib.asynccontextmanager
 async def serving(bot, port, blocks=None, **options):
     """A world comes up at the bot's address, and the bot joins it once the blocks stand."""
-    if bot.process:
+    if is_running := bot.process and bot.process.returncode is None:
         await bot.verb("leave")
     async with await Scene.open(port=port, **options) as world:
         await world.set_blocks(blocks or {})
         bot.use_world(world)
-        if not bot.process:
+        if not is_running:
             await bot.start()
         await bot.verb("join")
         await eventually(bot.connected)
@@ -134,6 +134,29 @@ async def test_a_reset_is_noticed_by_a_home_that_never_recorded_its_world(tmp_pa
         finally:
             await bot.stop()
     assert "Traceback" not in bot.output
+
+
+@pytest.mark.parametrize("sign", ["its things", "a plank"])
+async def test_a_reset_that_is_older_and_has_the_same_seed_costs_no_friend_a_chest(home, tmp_path, sign):
+    bot, port = home, free_port()
+    async with serving(bot, port, seed=1) as world:
+        for item, cell in (("chest", CHEST), ("oak_planks", PLANK))[: 2 if sign == "a plank" else 1]:
+            await world.give(NAME, item, 2 if sign == "its things" else 1)
+            await done(bot, "place", item=item, **xyz(cell))
+        await done(bot, "name_place", name="quarry")
+        (record,) = bot.root.glob("state/*/worlds.jsonl")
+        if sign == "its things":
+            await eventually(record.read_text, lambda text: '"has_things": true' in text)
+    await bot.stop()
+    if sign == "a plank":
+        # As the first format left it.
+        record.unlink()
+
+    grow_older(tmp_path / "second", OLD)
+    async with serving(bot, port, {CHEST: "chest"}, seed=1, save_dir=tmp_path / "second") as world:
+        await leaves_the_friends_things_alone(world, bot, [CHEST])
+        assert (await number(bot), await places(bot)) == ((1, ["quarry"]) if sign == "a plank" else (2, []))
+    assert len(told(bot)) == 1
 
 
 @pytest.mark.parametrize("hidden", ["zero", "random"])

@@ -5,9 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from crofter.core.clock import Clock
 from crofter.sight.atlas import Atlas
-from crofter.sight.landmarks import compare_land
+from crofter.sight.landmarks import PastWork, compare_land, done_in_lost_time
 from crofter.sight.likeness import Arrival, Fit, Look, compare
+from crofter.store.ledger import Edit, Ledger
 from crofter.store.worlds import Level, World
 
 THEN = datetime(2026, 12, 1, tzinfo=UTC)
@@ -35,12 +37,18 @@ async def verdict(*, was=None, world=None, away=MINUTE, land="unknown", work="un
 
 
 HIDDEN = {"was": {"seed": None}, "seed": None}
+EMPTIED = {"was": {"has_things": True}, "has_things": False}
 UNRECORDED = {"world": {"levels": {}}}
 NETHER = {"dimension": "the_nether", "name": "minecraft:the_nether"}
 CASES = {
     "a night away": (SAME, {"away": DAY}),
     "a server that was off": (SAME, {"away": 300 * DAY, "age": OLD, "work": "stands"}),
     "a crash": (SAME, {"age": OLD - 5 * MINUTE}),
+    "a crash, and a week off": (SAME, {"was": {"age": DAY}, "away": 7 * DAY, "age": DAY - 5 * MINUTE}),
+    "a reset that is nearly as old": ("age", {"was": {"age": DAY}, "away": 7 * DAY, "age": DAY - 60 * MINUTE}),
+    "an older reset, with no work in sight": ("things", {**EMPTIED, "away": 200 * DAY, "age": 199 * DAY}),
+    "its things were taken overnight": (SAME, {**EMPTIED, "away": DAY}),
+    "its things were taken, and its work stands": (SAME, {**EMPTIED, "away": 200 * DAY, "age": OLD, "work": "stands"}),
     "last week's backup, without its new house": (SAME, {"age": OLD - 7 * DAY, "land": "same", "work": "gone"}),
     "a friend took its house down": (SAME, {"away": DAY, "work": "gone"}),
     "a clock that was set back": (SAME, {"away": -DAY, "age": OLD + DAY}),
@@ -81,6 +89,32 @@ CASES = {
 async def test_a_world_is_told_from_another(case):
     wanted, facts = CASES[case]
     assert await verdict(**facts) == wanted
+
+
+async def test_saplings_that_have_grown_are_no_sign_of_a_reset(tmp_path):
+    class Forest:
+        async def ask(self, _, cells):
+            return ["oak_log"] * len(cells)
+
+    async def work_after_placing(item):
+        ledger = Ledger(tmp_path / f"{item}.jsonl", Clock())
+        for x in range(12):
+            ledger.done(Edit("job", "overworld", (x, 64, 0), "air", item), (x, 64, 0), "air", item)
+        length = ledger.path.stat().st_size
+        for x in range(0, 12, 2):
+            ledger.lose("overworld", (x, 64, 0), "oak_log")
+        return await PastWork.read(ledger, ledger.path, length).compare(Forest(), "overworld", (0, 64, 0))
+
+    assert [await work_after_placing(item) for item in ("oak_sapling", "oak_planks")] == ["unknown", "gone"]
+
+
+def test_a_crash_in_a_young_nether_costs_nothing_of_an_old_overworld(tmp_path):
+    edits = [("overworld", OLD), ("the_nether", DAY - 9 * MINUTE), ("the_nether", DAY - MINUTE), ("the_end", DAY)]
+    for x, (dimension, age) in enumerate(edits):
+        ledger = Ledger(tmp_path / "ledger.jsonl", Clock(), lambda age=age: age)
+        ledger.done(Edit("job", dimension, (x, 64, 0), "air", "stone"), (x, 64, 0), "air", "stone")
+    lost = done_in_lost_time(ledger.path, "the_nether", DAY - 5 * MINUTE, DAY)
+    assert lost == [("the_nether", (2, 64, 0)), ("the_end", (3, 64, 0))]
 
 
 def test_land_is_known_by_its_heights(tmp_path):
