@@ -19,7 +19,7 @@ const { night } = require('./night')
 const { rounded } = require('./outcome')
 const { exposedSides } = require('./reach')
 const { answerDigging, blockToDig } = require('./survival/digging_free')
-const { remains } = require('./survival/remains')
+const { lastDeath, recallDeath, remains } = require('./survival/remains')
 const { grantPermit } = require('./permits')
 const { survey } = require('./survey')
 const { scenery, view } = require('./viewing')
@@ -69,6 +69,8 @@ const queries = {
   stuck_in: blockToDig,
   dig_out_ended: answerDigging,
   remains,
+  last_death: lastDeath,
+  recall_death: recallDeath,
   animals: listAnimals,
   surroundings,
   signs,

@@ -1,4 +1,5 @@
 // Where the bot last died, and what it lost there.
+const { Vec3 } = require('vec3')
 const { inventoryCounts } = require('../hands')
 const { threatsTo } = require('./threats')
 
@@ -88,4 +89,18 @@ function remains(bot) {
   return { ...death, lost }
 }
 
-module.exports = { remains, watchDeaths }
+/** For Python to keep, since the bridge ends with the connection. @param {Bot} bot */
+function lastDeath(bot) {
+  const death = deaths.get(bot)
+  return death ? { ...death, at: death.at - performance.now(), drops: [...death.drops] } : null
+}
+
+/** Takes what `lastDeath` gave, so many seconds ago. @param {Bot} bot @param {{death: any, seconds: number}} request */
+function recallDeath(bot, { death, seconds }) {
+  if (deaths.has(bot)) return
+  const { x, y, z } = death.position
+  const at = performance.now() + death.at - 1000 * seconds
+  deaths.set(bot, { ...death, at, position: new Vec3(x, y, z), drops: new Set(death.drops) })
+}
+
+module.exports = { lastDeath, recallDeath, remains, watchDeaths }

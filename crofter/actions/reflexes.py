@@ -8,31 +8,51 @@ from crofter.actions.keepout import ways_out
 from crofter.building.shapes import bounds
 from crofter.core.boxes import cell_of
 from crofter.core.tasks import Tasks
-from crofter.core.values import Call, Ended, Event, Origin, Position, Rank, Status
+from crofter.core.values import Call, Ended, Event, Json, Origin, Position, Rank, Status
 from crofter.store.journal import Journal
 
 LOOK_SECONDS = 10
 REST_SECONDS = 600
+_CUT_OFF = ("disconnected", "not_connected")
 
 
 class Reflexes:
     def __init__(self, gate: Gate, journal: Journal) -> None:
         self._gate = gate
         self._body = gate.means.body
+        self._clock = gate.means.clock
         self._journal = journal
         self._tasks = Tasks()
+        self._death: tuple[Json, float] | None = None
+        """The last, as the bridge had it, and when that was."""
+        self._is_fetch_due = False
+        """From a death until it sets out for its things, and again if the connection ends on the way."""
 
     def follow(self, event: Event) -> None:
         """Listens to the body."""
         if event.kind == "spawned" and self._body.connection:
             self._body.connection.send("wake")
+            if self._death:
+                death, then = self._death
+                self._body.connection.send("recall_death", death=death, seconds=self._clock.monotonic() - then)
+            self._fetch_if_due()
         elif event.kind == "reflex":
             self._journal.note("reflex", **event.data)
         elif event.kind == "buried":
             self._tasks.start(self._dig_out())
         elif event.kind == "dug_free":
             self._tasks.start(self._climb_out())
+        elif event.kind == "died":
+            self._is_fetch_due = True
+            self._tasks.start(self._keep_death())
         elif event.kind == "respawned":
+            # By now it also knows which drops are its own.
+            self._tasks.start(self._keep_death())
+            self._fetch_if_due()
+
+    def _fetch_if_due(self) -> None:
+        if self._is_fetch_due:
+            self._is_fetch_due = False
             self._tasks.start(self._fetch_things())
 
     async def _dig_out(self) -> None:
@@ -47,6 +67,11 @@ class Reflexes:
             if not means.jobs.owner and not means.base.burrow and (await self._body.ask("whereabouts"))["trapped"]:
                 await self._gate.submit(Call("climb_out"), self._origin())
 
+    async def _keep_death(self) -> None:
+        with contextlib.suppress(Ended):
+            if death := await self._body.ask("last_death"):
+                self._death = death, self._clock.monotonic()
+
     async def _fetch_things(self) -> None:
         # Where it died on a private errand is as private as the errand.
         origin = replace(self._origin(), inherited=self._gate.means.trail.audience)
@@ -56,8 +81,9 @@ class Reflexes:
             await owner.finished()
             job = await self._gate.submit(Call("fetch_things"), origin)
         # Once it has set out, the diary has the job's own outcome.
-        if job.outcome and job.outcome.reason != "nothing_lost":
+        if job.outcome and job.outcome.reason not in ("nothing_lost", *_CUT_OFF):
             self._journal.note("things_left", reason=job.outcome.reason, detail=job.outcome.detail)
+        self._is_fetch_due |= (await job.finished()).reason in _CUT_OFF
 
     def _origin(self) -> Origin:
         return _origin(self._gate)

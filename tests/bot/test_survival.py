@@ -199,6 +199,13 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
     assert "I died at 25 64 -4" in bot.diary()
     assert await world.inventory(NAME) == {"iron_ingot": 7, "stick": 3}
 
+    await die_at((-30, 64, 20))
+    await eventually(lambda: bot.verb("status"), lambda status: status["job"], what="it to set out")
+    await world.kick(NAME)
+    await eventually(bot.diary, lambda diary: "fetched all my things from where I died at -30 64 20" in diary)
+    assert len(bot.journal("joined")) == 2
+    assert await world.inventory(NAME) == {"iron_ingot": 14, "stick": 6}
+
     await die_at((0, 64, 60))
     await eventually(bot.diary, lambda diary: "I left my things where I died: that is 60 blocks away" in diary)
 
