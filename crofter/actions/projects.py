@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
@@ -14,6 +15,7 @@ from crofter.core.effects import HandedOver, WorldEffect
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
+from crofter.core.veiling import veiled
 from crofter.store.projects import Project, Projects
 
 if TYPE_CHECKING:
@@ -177,6 +179,9 @@ async def _step(context: Context, project: Project) -> Outcome:
     outcome = Outcome(Status.CANCELLED, "stopped")
     try:
         outcome = await context.call(step, frozenset(Effect))
+        # The project keeps these words. `too_far` counts from where it was started, which may have been private too.
+        if outcome.reason == "too_far" or not context.means.trail.audience.admits(project.audience):
+            outcome = replace(outcome, detail=veiled(outcome.detail))
     finally:
         project = _account_for(projects, project, outcome, max(len(job.steps), 1), job.effects)
     evidence = {**outcome.evidence, "project": project.to_json()}

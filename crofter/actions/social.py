@@ -10,6 +10,7 @@ from crofter.actions.belongings import share_out
 from crofter.body.outbox import ECHO_SECONDS
 from crofter.core.audience import EVERYONE
 from crofter.core.values import Effect, Ended, Event, Outcome, Rank, Status
+from crofter.core.veiling import veiled
 from crofter.game.almanac import spoken_counts
 from crofter.rails.intents import HandOver, Intent, Travel
 
@@ -31,6 +32,8 @@ class Say(Action):
         origin = context.job.origin
         # An operator may whisper words for everyone. For anyone else, a whisper gets a whisper.
         audience = EVERYONE if origin.rank is Rank.OPERATOR and not origin.inherited else origin.shown_to
+        # A skill gets the true coordinates, which it needs for its work.
+        is_veiled = context.allowed is not None and not (await context.means.trail.look()).admits(origin.audience)
 
         def keep_echo(event: Event) -> None:
             # In a chat format that is not known, its own line comes as a notice.
@@ -38,7 +41,7 @@ class Say(Action):
                 echoes.put_nowait(event.data["text"])
 
         with context.body.listeners.during(keep_echo):
-            letters = context.body.outbox.say(self.text, audience)
+            letters = context.body.outbox.say(veiled(self.text) if is_veiled else self.text, audience)
             if not letters:
                 raise Ended(Status.FAILED, "nothing_to_say", "that text has nothing that chat can show")
             if not all(await asyncio.gather(*(letter.sent for letter in letters))):

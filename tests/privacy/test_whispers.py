@@ -19,6 +19,14 @@ from tests.scene import eventually
 pytestmark = pytest.mark.world(speed=8)
 TALKATIVE = {"CHAT_RATE_LIMIT_PER_MIN": 600, "NARRATION": "off"}
 
+REPORT = """import bot
+
+
+async def run() -> None:
+    here = await bot.position()
+    await bot.say(f"Standing at {here['x']} {here['y']} {here['z']}")
+"""
+
 
 async def is_at_rest(bot):
     return all(job["status"] != "running" for job in await bot.verb("jobs"))
@@ -44,12 +52,23 @@ async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(w
     await alex.whisper(NAME, "!goto 27 64 -19")
     await eventually(lambda: bot.journal("outcome")[-1], lambda last: last["args"].get("x") == "27")
     await bot.stop(kill=True)
+    bot.commit_skill("report", REPORT, "goal:\n  - at: {x: 0, y: 64, z: 0}\neffects: [move, chat]\n")
     await bot.start()
     await bot.sees("Sam")
     await sam.say("!where")
     await sam.hears("I keep the spot to myself", sender=NAME)
     await sam.say("!position")
     await sam.hears("I am at a private spot.", sender=NAME)
+    assert "that is some distance away" in await answer("!goto 5000 64 0")
+    await sam.say("!report")
+    await sam.hears("Standing at a private spot", sender=NAME)
+    await sam.hears("ended some distance from", sender=NAME)
+    await answer('!project do=start name=survey steps="goto x=5000 z=0"')
+    await sam.say("!project do=step name=survey")
+    await eventually(lambda: bot.verb("projects"), lambda shown: "some distance away" in json.dumps(shown))
+    await eventually(lambda: sam.heard, lambda heard: sum("some distance away" in each.text for each in heard) >= 3)
+    await sam.say("!where")
+    await sam.hears("I keep the spot to myself", sender=NAME)
     for line in ("!goto ~1 ~ ~", "!name_place spy"):
         assert "call me over first" in await answer(line)
     assert not [line.text for line in sam.heard if re.search(r"\d+ 6\d -?\d+", line.text)]
