@@ -1,4 +1,6 @@
 // Opens a container, moves what it can, and reports what the server then shows.
+const { countsOf } = require('../hands')
+const { isSpecial } = require('../items/stacks')
 const { Failure, spoken, verified } = require('../outcome')
 const { unpack } = require('../windows/inventory')
 const { withWindow } = require('../windows/opening')
@@ -29,7 +31,8 @@ async function run(work, { position, put = {}, take = [] }) {
       }
     }
     const moved = Object.fromEntries(moves.filter(([, count]) => count))
-    const evidence = { position, moved, items: slots.counts(slots.held) }
+    const special = countsOf(slots.stacks(slots.held).filter(isSpecial))
+    const evidence = { position, moved, items: slots.counts(slots.held), special }
     return verified('opened', `opened the chest at ${spoken(at)}`, evidence)
   })
 }

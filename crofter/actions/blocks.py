@@ -1,5 +1,6 @@
 """Finding, digging and placing blocks."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Literal
 
@@ -8,16 +9,16 @@ from pydantic import AfterValidator, Field, PrivateAttr
 from crofter.actions.action import Action, Context, Coordinate, GameName
 from crofter.actions.room import with_room
 from crofter.actions.survey import survey
-from crofter.actions.touching import out_of_sight, touch
+from crofter.actions.touching import out_of_sight, site_at, touch
 from crofter.building.placing import clicks_for
 from crofter.building.states import AIR, State
 from crofter.core.boxes import Cell, spoken
-from crofter.core.values import Effect, Ended, Outcome, Position, Status
+from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import everyday, traits
 from crofter.game.names import blocks_at
 from crofter.game.nature import same_block
 from crofter.rails.containers import halves
-from crofter.rails.intents import Break, Intent, LeaveBehind, Put, Travel
+from crofter.rails.intents import Break, Intent, LeaveBehind, Open, Put, Travel
 from crofter.rails.site import Site
 
 WIDEST_SEARCH = 64
@@ -71,12 +72,14 @@ class Dig(Action):
         self._judged_block = name = site.block(at).name
         if traits.AIR.fullmatch(name) or name in ("water", "lava"):
             raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")
-        return [Travel(Position(*at)), Break(at, site), *_spilled(context, site, at)]
+        return [Travel(Position(*at)), Break(at, site), *_spilled(_last_seen_in(context, site, at))]
 
     async def run(self, context: Context) -> Outcome:
         at, expected = (self.x, self.y, self.z), self._judged_block
         if expected is None:
             raise out_of_sight()
+        if not context.is_owners and (traits.CHEST.fullmatch(expected) or traits.FURNACE.fullmatch(expected)):
+            await _judge_contents(context, at)
 
         def breaking(site: Site) -> Break:
             if not same_block(expected, found := site.block(at).name):
@@ -86,12 +89,29 @@ class Dig(Action):
         return await with_room(context, partial(touch, context, "dig", at, breaking, **self.model_dump()))
 
 
-def _spilled(context: Context, site: Site, at: Cell) -> list[Intent]:
-    """What falls out of a chest, as it last saw the inside."""
-    if not traits.CHEST.fullmatch(site.block(at).name):
-        return []
-    held = context.means.chests.contents(site.dimension).get(halves(site, at)[0]) or {}
-    return [LeaveBehind(item, count, "on the ground", is_carried=False) for item, count in sorted(held.items())]
+def _last_seen_in(context: Context, site: Site, at: Cell) -> Mapping[str, int]:
+    is_chest = traits.CHEST.fullmatch(site.block(at).name)
+    return (is_chest and context.means.chests.contents(site.dimension).get(halves(site, at)[0])) or {}
+
+
+def _spilled(held: Mapping[str, int], *, is_special: bool = False) -> list[Intent]:
+    return [
+        LeaveBehind(*each, "on the ground", is_carried=False, is_special=is_special) for each in sorted(held.items())
+    ]
+
+
+async def _judge_contents(context: Context, at: Cell) -> None:
+    """It looks inside first: anyone may have filled it since the last look, and its records have only items' kinds."""
+    site = await site_at(context, at)
+    if await context.objection([Open(at, site)]):
+        return
+    look = Call("list_chest", dict(zip("xyz", at, strict=True)))
+    listed = await context.call(look, frozenset({Effect.MOVE, Effect.STORE}))
+    if listed.verified:
+        inside = listed.evidence
+        await context.judge([*_spilled(inside["items"]), *_spilled(inside["special"], is_special=True)])
+    elif _last_seen_in(context, site, at):
+        raise Ended(listed.status, listed.reason, listed.detail)
 
 
 class Place(Action):

@@ -57,6 +57,8 @@ class LeaveBehind:
     count: int
     where: str = "standing"
     is_carried: bool = True
+    is_special: bool = False
+    """Of what is not carried: whether it is named or enchanted, or has things in it."""
 
 
 @dataclass(frozen=True)

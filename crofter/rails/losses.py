@@ -73,7 +73,7 @@ def _may_lose(loss: LeaveBehind | UseUp, situation: Situation) -> bool:
     if is_owners(situation.requester, situation.own_name):
         return True
     if isinstance(loss, LeaveBehind) and not loss.is_carried:
-        return not _is_guarded(loss.item, situation)
+        return not (loss.is_special or _is_guarded(loss.item, situation))
     return not _is_special(loss, situation) and loss.count <= _most(loss.item, loss.count, situation)
 
 
@@ -90,11 +90,10 @@ def _is_guarded(item: str, situation: Situation) -> bool:
 
 def _is_special(loss: Loss, situation: Situation) -> bool:
     """Plain ones always go first."""
-    if isinstance(loss, HandOver | ThrowAway):
+    if isinstance(loss, HandOver | ThrowAway) or (isinstance(loss, LeaveBehind) and not loss.is_carried):
         return loss.is_special
     special = situation.special.get(loss.item, 0)
-    is_carried = not isinstance(loss, LeaveBehind) or loss.is_carried
-    return is_carried and special > 0 and loss.count > situation.carried.get(loss.item, 0) - special
+    return special > 0 and loss.count > situation.carried.get(loss.item, 0) - special
 
 
 def _lists(patterns: Iterable[str], item: str) -> bool:

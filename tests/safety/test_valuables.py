@@ -313,6 +313,27 @@ async def test_each_way_to_lose_a_valuable_is_escalated_and_one_approval_carries
 
 
 @pytest.mark.world(speed=8)
+async def test_a_strangers_dig_at_its_chest_is_judged_by_what_is_inside_now(world, bot, alex):
+    where, dig = dict(zip("xyz", CHEST, strict=True)), "dig x=-3 y=64 z=3"
+    await world.give(NAME, "chest")
+    await world.give(NAME, HEIRLOOM, custom_name="Heirloom")
+    await bot.carries(HEIRLOOM)
+    await bot.do("place", item="chest", **where)
+    await world.stock(CHEST, {"diamond": 4})
+    unseen = await asks(bot, alex, dig)
+    await bot.do("withdraw", item="diamond")
+    await bot.do("deposit", item=HEIRLOOM)
+    named = await asks(bot, alex, dig)
+    assert (unseen["status"], named["status"]) == ("escalated", "escalated")
+    assert [each["would_have"] for each in await bot.verb("escalations")] == [
+        "left 4 diamond on the ground, for anyone to take",
+        f"left 1 {HEIRLOOM} that is named, enchanted or filled on the ground, for anyone to take",
+    ]
+    assert await world.container(CHEST) == {HEIRLOOM: 1}
+    assert ((await approve(bot, named))["status"], await world.block(CHEST)) == ("verified", "air")
+
+
+@pytest.mark.world(speed=8)
 async def test_what_it_mined_for_a_player_is_theirs_once_and_its_worn_tool_is_not_theirs_to_break(world, home):
     await world.set_block((-4, 63, 5), "stone")
     await world.fill((3, 63, 3), (4, 63, 3), "iron_ore")
