@@ -149,10 +149,10 @@ class Hands {
     return true
   }
 
-  /** Worn good tools are not used on rubble. @param {import('prismarine-block').Block} block */
+  /** Worn good tools are not used on rubble, or for a player. @param {import('prismarine-block').Block} block */
   toolFor(block) {
-    const { bot, anyhow } = this
-    const needed = anyhow || is('ore', block.name) || !takesCheapTool(bot, block)
+    const { bot, work, anyhow } = this
+    const needed = anyhow || (!work.sparesTools && (is('ore', block.name) || !takesCheapTool(bot, block)))
     const tool =
       toolFor(bot, block, { needed, usualDrop: true }) ??
       (anyhow && block.harvestTools ? toolFor(bot, block) : undefined)

@@ -101,7 +101,8 @@ async def _come_up_after(field: Fieldwork, mined: Outcome) -> None:
 
 async def gathering_tools(context: Context) -> frozenset[str]:
     """The kinds of which it has one that it may use, and that leaves drops as they are."""
-    return frozenset((await context.body.ask("kit"))["uses"])
+    uses = (await context.body.ask("kit"))["uses"]
+    return frozenset(tool for tool, spare in uses.items() if spare or context.is_owners)
 
 
 async def mine(

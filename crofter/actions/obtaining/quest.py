@@ -166,14 +166,17 @@ class Quest:
     async def _plan(self, pursuit: _Pursuit) -> tuple[Plan, dict[Source, float]]:
         want, almanac, seen = pursuit.want, self._almanac, await self._context.body.observe()
         # What is named or enchanted counts towards what is wanted, and goes into nothing else.
-        plain = await usable(self._context, want, seen.plain)
+        tools = await gathering_tools(self._context)
+        spared = {item for item in seen.plain if item.endswith("_pickaxe")} - tools - set(want.items)
+        sound = Counter({item: count for item, count in seen.plain.items() if item not in spared})
+        plain = await usable(self._context, want, sound)
         carried = plain + Counter({item: seen.special.get(item, 0) for item in want.items})
         stock = (carried & self._context.job.gathered if want.afresh else carried) - Counter(want.set_aside)
         if sum(stock[item] for item in want.items) >= want.count:
             return Plan(), {}
         useful = makings(almanac, want.items)
         sources = [source for item in useful for source in almanac.sources.get(item, ())]
-        kit = frozenset(seen.plain) | await gathering_tools(self._context)
+        kit = frozenset(sound) | tools
         kit |= await self._at_hand.stations(kit)
 
         def holdings(stored: Counter[str], in_sight: dict[Source, float]) -> Holdings:
