@@ -186,7 +186,8 @@ class Erasure:
         if path.stem == "builds" and "who" not in row and traces.is_quoted_in(row.get("description")):
             return None
         if not (self._owns_row(path, row) or (is_theirs and path.stem not in ("builds", "runs", "escalations"))):
-            is_anothers = row.get("surface") in ("chat", "whisper") or row.get("audience", "operator") != "operator"
+            surface = asker.get("surface") if isinstance(asker := row.get("asker"), dict) else row.get("surface")
+            is_anothers = surface in ("chat", "whisper") or row.get("audience", "operator") != "operator"
             return row if is_anothers or path.stem in ("people", "places", "builds") else self._blanked(row)
         match path.stem:
             # These keep their numbers, so that none is given out again.

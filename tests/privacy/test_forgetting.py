@@ -6,12 +6,15 @@ import shutil
 import pytest
 
 from crofter.core.audience import EVERYONE, Audience
-from crofter.core.values import Origin, Rank
+from crofter.core.clock import Clock
+from crofter.core.values import Call, Origin, Rank
 from crofter.operator.forgetting import finish_forgetting
 from crofter.operator.telegram.postbag import Letter, Postbag
 from crofter.store import disk
 from crofter.store.erasure import Erasure
+from crofter.store.open_jobs import Approved, OpenJobs
 from crofter.store.places import Places
+from crofter.store.traces import Traces
 from tests.home import NAME
 from tests.model import calls
 from tests.review.shelf import Shelf, sand
@@ -152,3 +155,15 @@ def test_a_place_of_the_first_format_is_private_if_the_journal_shows_a_whisper(h
     imitator = Audience.of("whisper", "Alex", verified=False)
     known = [list(kept.positions("overworld", each)) for each in (EVERYONE, imitator, WHISPERER.audience)]
     assert known == [["mill"], ["mill"], ["mill", "stash"]]
+
+
+def test_anothers_approved_job_stays_whole_though_it_has_the_same_words(home):
+    state, doubt = home.root / "state", "left 1 diamond in a chest, for anyone to take"
+    queue = OpenJobs(state / "server", Clock()).approved
+    for asker in (WHISPERER, Origin("chat", "Sam", Rank.SUMMONS)):
+        queue.put(Approved(asker.who, "", Call("deposit"), Origin("cli", "operator", Rank.OPERATOR), asker, "1", doubt))
+    erasure = Erasure(state, Traces(name="Alex"))
+    erasure.search(erasure.files())
+    erasure.erase(erasure.files())
+    left = OpenJobs(state / "server", Clock()).approved.values()
+    assert [(each.asker.who, each.would_have) for each in left] == [("Sam", doubt)]
