@@ -18,6 +18,8 @@ WIDEST_TRAP = 40
 """A place in which it can walk further than this from where it stands does not shut it in."""
 A_LEVEL = 4
 """Digging for ore leaves landings this little above a tunnel, and those lead nowhere."""
+_A_CAVE = 16
+"""Outside its own mine, a goal under the ground and this little above it is in the same cave."""
 # Each drops itself, and has no state that placing it again could get wrong.
 _BY_HAND = re.compile(r"\w+_(planks|fence|wool)|(coarse_)?dirt")
 _BY_PICKAXE = re.compile(r"(mossy_)?cobblestone(_wall)?|cobbled_deepslate|\w*bricks|granite|diorite|andesite|tuff")
@@ -30,8 +32,9 @@ async def get_out(context: Context, call: Call, action: Action, intents: Sequenc
         return False
     means, seen = context.means, await context.body.observe()
     goal = next((intent.to for intent in intents if isinstance(intent, Travel)), None)
+    rise = A_LEVEL if means.workings.mine_around(seen.position) else _A_CAVE
     # Coordinates with no height mean the open ground there.
-    is_level = goal and goal.y <= seen.position.y + A_LEVEL and ("x" not in call.args or call.args.get("y") is not None)
+    is_level = goal and goal.y <= seen.position.y + rise and ("x" not in call.args or call.args.get("y") is not None)
     where = await context.body.ask("whereabouts", widest=WIDEST_TRAP, goal=goal and cell_of(goal))
     if not where["trapped"] and not (where["underground"] and not (is_level and where["goal_underground"])):
         return False

@@ -104,6 +104,24 @@ async def test_any_job_first_gets_it_out_of_a_pit_off_a_pillar_or_through_its_ow
     assert await world.changes(by=NAME) == before
 
 
+async def test_it_digs_no_way_out_for_a_ledge_in_its_cave_or_in_a_skill_that_only_moves(world, home):
+    code = "import bot\n\n\nasync def run() -> None:\n    await bot.goto(x=0, z=20)\n"
+    home.commit_skill("stroll", code, "goal:\n  - gained: {item: dirt, count: 1}\neffects: [move]\n")
+    home.use_world(world)
+    await home.start()
+    await world.give(NAME, "diamond_pickaxe")
+    await world.fill((10, 61, 10), (10, 63, 10), "air")
+    await put_down(world, home, (10, 61, 10))
+    assert "path_blocked" in str(await home.do("stroll"))
+
+    await world.fill((-4, 40, 0), (46, 41, 0), "air")
+    await world.fill((0, 40, 0), (0, 49, 0), "air")
+    await world.fill((1, 48, 0), (3, 49, 0), "air")
+    await put_down(world, home, (0, 40, 0))
+    assert ended(await home.do("goto", x=3, y=48, z=0)) == ("failed", "path_blocked")
+    assert await world.changes(by=NAME) == []
+
+
 async def test_it_closes_its_wall_beside_a_friends_work_and_after_a_stop(world, bot):
     await world.give(NAME, "oak_planks", 16)
     await world.fill((-14, 63, -14), (-6, 63, -6), "bedrock")
