@@ -53,7 +53,9 @@ async def _carry_out(bot: Bot, erasure: Erasure) -> None:
     means.memory.notes.close()
     in_use = [path for path in erasure.files() if not is_closed(path)]
     erasure.search(in_use)
-    table.read_again(erasure.erase(in_use))
+    table.read_again(changed := erasure.erase(in_use))
+    if means.ledger.path in changed:
+        means.ledger.read_again()
     bot.library.runs.recount()
     means.trail.read_again()
     bot.commentary.forget(traces)

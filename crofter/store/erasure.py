@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from crofter.core.boxes import cell_of
 from crofter.core.values import Json
 from crofter.store import disk, slate
 from crofter.store.traces import Traces
@@ -32,7 +33,6 @@ class Erasure:
         self.found = False
         """Whether any record was theirs."""
         self._state = state
-        self._renamed: set[str] = set()
 
     @classmethod
     def unfinished(cls, state: Path) -> "Erasure | None":
@@ -40,7 +40,6 @@ class Erasure:
         return cls(state, traces) if traces else None
 
     def files(self) -> list[Path]:
-        """Builds come before their plans."""
         found = []
         for folder, folders, names in os.walk(self._state):
             at = Path(folder)
@@ -67,7 +66,7 @@ class Erasure:
                 for record in _records(path, traces.name):
                     if traces.owns(record) or (path.stem == "people" and traces.is_called(record.get("name"))):
                         self.found = True
-                        with contextlib.suppress(AttributeError, TypeError):
+                        with contextlib.suppress(AttributeError, KeyError, TypeError, ValueError):
                             traces.learn_from({} if path.stem == "people" else record, day)
         for steps in (list(_records(path)) for path in turns):
             is_theirs = any(map(traces.owns, steps))
@@ -95,17 +94,20 @@ class Erasure:
         disk.flush(self._state)
 
     def _erase(self, path: Path) -> bool:
+        after: bytes | None
         is_prose = any(suffix.startswith(_PROSE) for suffix in path.suffixes)
         if path.name.startswith(".") and path.suffix == ".part":
             return _replace(path, None)
         if path.suffix in (".digest", ".index") and path.stem not in _FOR_THE_RAILS:
             # It may have words that were taken out of its file by hand.
             return _replace(path, None)
+        if path.name == "ledger.jsonl" and self.traces.builds:
+            after = b"".join(map(self._part, (before := path.read_bytes()).splitlines(True)))
+            return after != before and _replace(path, after)
         is_data = path.suffix in (".jsonl", ".json") and not path.name.endswith(_CACHES)
         if not is_prose and (not is_data or path.stem in _FOR_THE_RAILS):
             return False
         before = path.read_bytes()
-        after: bytes | None
         if is_prose:
             day = path.stem if path.parent.name == "diary" else None
             after = b"".join(line for line in before.splitlines(True) if not self._shows(line, day))
@@ -118,6 +120,12 @@ class Erasure:
                 self._journal(path, before) if path.parent.name == "journal" else self._table(path, before)
             )
         return after != before and _replace(path, after)
+
+    def _part(self, line: bytes) -> bytes:
+        """A line of the ledger, where a finished build's name is all that it has of anyone's words."""
+        record = _parse(line) if b'"part"' in line else None
+        key = record and "position" in record and self.traces.build_at(record.get("part"), cell_of(record["position"]))
+        return _dump({**record, "part": f"build {key}"}) if record and key else line
 
     def _shows(self, raw: bytes, day: str | None = None) -> bool:
         return self.traces.shows_in(raw.decode(errors="replace"), day)
@@ -181,7 +189,7 @@ class Erasure:
         """What stays of it."""
         traces = self.traces
         stamp: Json = {key: row[key] for key in ("id", "ts", "v") if key in row}
-        if path.parent.name == "plans" and row.get("id") in self._renamed:
+        if path.parent.name == "plans" and any(row.get("id") == key for key, *_ in traces.builds):
             return {**row, "name": f"build {row['id']}"}
         if path.stem == "builds" and "who" not in row and traces.is_quoted_in(row.get("description")):
             return None
@@ -201,10 +209,7 @@ class Erasure:
             case "runs" if row.get("skill") not in traces.skills:
                 return {**row, "arguments": {}, "detail": FORGOTTEN, "audience": "operator"}
             case "builds" if "description" not in row:
-                if "name" not in row or not str(row.get("audience")).startswith("player:"):
-                    return row
-                self._renamed.add(row["key"])
-                return {**row, "name": f"build {row['key']}"}
+                return {**row, "name": f"build {row['key']}"} if "name" in row else row
         return None
 
     def _blanked(self, record: Json) -> Json:

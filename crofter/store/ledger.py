@@ -79,6 +79,10 @@ class Ledger:
     def holdings(self) -> Holdings:
         return _holdings(self.digest.read())
 
+    def read_again(self) -> None:
+        """After its file was written anew."""
+        vars(self).pop("holdings", None)
+
     @property
     def awaited(self) -> Edit | None:
         """The edit that the server may be about to show."""

@@ -7,6 +7,7 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from crofter.core.audience import Audience
+from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Json
 
 RUN = 4
@@ -23,6 +24,8 @@ class Traces(BaseModel):
     jobs: set[str] = set()
     skills: set[str] = set()
     """Those that are private to them."""
+    builds: set[tuple[str, str, Cell, Cell]] = set()
+    """The key, the name and the corners of each that they asked for."""
     phrases: dict[str, set[str]] = {}
     """Each with the days on which it counts. An everyday word must not cost the record of other days."""
 
@@ -45,6 +48,9 @@ class Traces(BaseModel):
         args = record.get("args") or {}
         if record.get("kind") == "call":
             self.jobs.add(str(record.get("job")))
+        if {"key", "name", "box"} <= record.keys():
+            box = record["box"]
+            self.builds.add((record["key"], record["name"], cell_of(box["from"]), cell_of(box["to"])))
         if record.get("kind") != "said":
             for text in (each.get(key) for each in (record, args) for key in _FREE_TEXT):
                 self.add(text, day, short_too=is_private)
@@ -68,6 +74,10 @@ class Traces(BaseModel):
                     if days and (day is None or not days.isdisjoint((day, _ANY_DAY))):
                         return True
         return False
+
+    def build_at(self, name: object, at: Cell) -> str | None:
+        """The key of their build of that name there. Others may have built one of the same name."""
+        return next((key for key, its, *corners in self.builds if its == name and at in Box(*corners)), None)
 
     def is_named_in(self, value: object) -> bool:
         return any(self._name.search(text.replace("\\_", "_")) for text in _texts(value))

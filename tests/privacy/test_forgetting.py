@@ -167,3 +167,19 @@ def test_anothers_approved_job_stays_whole_though_it_has_the_same_words(home):
     erasure.erase(erasure.files())
     left = OpenJobs(state / "server", Clock()).approved.values()
     assert [(each.asker.who, each.would_have) for each in left] == [("Sam", doubt)]
+
+
+async def test_a_forgotten_players_builds_lose_their_names_and_stay_guarded(home):
+    shelf = Shelf(home)
+    means = shelf.bot.gate.means
+    # As the first format has them, which does not say whether they were asked for in a whisper.
+    for x, (who, name) in enumerate((("Alex", "zorblatt"), ("Alex", "tower"), ("Sam", "tower"))):
+        box = {"from": [x, 64, 0], "to": [x, 65, 0]}
+        means.builds.note(f"plan{x}", name=name, dimension="overworld", box=box, who=who, state="finished")
+        means.builds.keep_plan({"id": f"plan{x}", "name": name})
+        means.ledger.keep(name, "overworld", [(x, 64, 0)])
+    await shelf.verb("forget", id="Alex")
+    assert holding(home, "zorblatt") == []
+    for its in (means, Shelf(home).bot.gate.means):
+        parts = [its.ledger.holdings.parts.get("overworld", (x, 64, 0)) for x in range(3)]
+        assert parts == [each["name"] for each in its.builds.all()] == ["build plan0", "build plan1", "tower"]
