@@ -152,7 +152,8 @@ async def test_on_a_slow_line_it_does_not_hang_over_a_refused_block_until_it_is_
     await world.fill((-1, 60, -1), (1, 63, 1), "stone")
     await world.fill((0, 61, 0), (0, 63, 0), "air")
     await world.teleport("Crofter", (0, 61, 0))
-    await world.spawn_entity("sheep", (0, 61, 0), still=True)
+    # With an animal in it, the hole would be someone's pen.
+    await world.add_player("Alex", at=(0, 61, 0))
     await give(world, dirt=16)
     await bot.carries("dirt")
     # It waits for the answers only of a server that has given one.

@@ -285,6 +285,8 @@ async def test_the_bot_converses_and_acts_through_the_responses_api(world, home)
     }
 
     def answer(message):
+        if message.startswith('{"record"'):
+            return Answer("No claim.\nPASS")
         return next((each for words, each in said.items() if words in message.split("<chat>")[-1]), Answer())
 
     async with OpenAI(answer) as openai:

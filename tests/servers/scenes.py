@@ -78,6 +78,8 @@ async def it_crafts_by_hand_and_at_a_table(server, bot):
 async def it_digs_with_an_enchanted_tool(server, bot):
     """Only the diamond pickaxe can harvest this ore, and the ore itself drops only by its Silk Touch."""
     for rock in ROCKS:
+        # Ore that stands on turf is someone's display.
+        await server.set_block((rock[0], rock[1] - 1, rock[2]), "stone")
         await server.set_block(rock, "iron_ore")
     await supply(server, bot, PICKAXE)
     for rock in ROCKS:
