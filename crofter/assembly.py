@@ -146,6 +146,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     )
     turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
     mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, turns, mailbox, operators)
+    gate.queue.give_turn = mind.take_up
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets))
     desk = Desk(library, gate.registry, settings)
     eyes = Eyes(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)

@@ -17,7 +17,7 @@ from crofter.core.errors import CrofterError
 from crofter.core.listeners import Listeners
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Origin, Outcome, Position, Rank, Status
 from crofter.store.controls import Controls, Driver
-from crofter.store.open_jobs import OpenJobs
+from crofter.store.open_jobs import Approved, OpenJobs
 
 REMEMBERED = 100
 MOST_CALLS = 2000
@@ -40,6 +40,11 @@ class Ticket:
     withdraw: Callable[[], None]
     """Ends the job while it has no task."""
     start: Position | None = None
+    kept: Approved | None = None
+    """What is on disk of an approved job."""
+    setbacks: int = 0
+    not_before: float = 0
+    """By the monotonic clock."""
     reason: str = "busy"
     detail: str = "it waits for its turn"
     has_waited: bool = False
@@ -155,6 +160,11 @@ class Job:
     @property
     def is_queued(self) -> bool:
         return bool(self.ticket) and not self.admitted and not self.outcome
+
+    @property
+    def needs_turn(self) -> bool:
+        """Whether it is an approved request for which the model has yet to choose a call."""
+        return bool(self.is_queued and self.ticket and self.ticket.kept and self.ticket.kept.needs_turn)
 
     @property
     def player(self) -> str | None:

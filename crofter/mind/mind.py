@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from crofter.actions.gate import Gate
+from crofter.actions.jobs import Job
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
 from crofter.body.outbox import Letter
@@ -14,7 +15,7 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.listeners import Listeners
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
-from crofter.core.values import OPERATOR, Call, Ended, Event, Origin, Rank
+from crofter.core.values import OPERATOR, Call, Ended, Event, Origin, Outcome, Rank, Status
 from crofter.learning.library import Library
 from crofter.mind import commands
 from crofter.mind.backlog import Backlog
@@ -26,12 +27,13 @@ from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
 from crofter.mind.telling import Teller
 from crofter.mind.thinking import Thinking
-from crofter.store.escalations import Escalation
 from crofter.store.journal import Journal
 from crofter.store.mailbox import Mailbox
 from crofter.store.operators import Operators
 from crofter.store.traces import Traces
 from crofter.store.turns import Turns
+
+NO_ACTION = Outcome(Status.FAILED, "no_action", "the model chose no action; `crofter why` shows its answer")
 
 
 class Mind:
@@ -139,20 +141,19 @@ class Mind:
         self._await_turn(request)
         return request, request.under_way
 
-    async def take_up(self, escalation: Escalation) -> Request:
+    async def take_up(self, approved: Job) -> None:
         """A new turn for what the model escalated, with the operator's yes. Returns once it is under way or over."""
-        origin, teller = escalation.origin, self.teller
+        origin, teller = approved.origin, self.teller
         line = Line(origin.label, origin.words)
-        request = Request(origin, partial(teller.tell, origin), teller.phrases(origin), [line], approval=escalation)
-        if origin.in_game:
-            self._tasks.start(self._owe_an_answer(request))
+        request = Request(origin, partial(teller.tell, origin), teller.phrases(origin), [line], approval=approved)
         self._await_turn(request)
         await request.under_way.wait()
-        return request
 
     def _await_turn(self, request: Request) -> None:
         if lost := self._backlog.add(request):
             self._journal.note("overwhelmed", speaker=lost.origin.who)
+            if lost.approval:
+                return
             if not lost.origin.in_game:
                 lost.speak(lost.phrases.phrase("lost.line", who=lost.origin.who))
             elif not lost.overheard and self.conversations.may_tell_limit(lost.origin.label):
@@ -234,6 +235,7 @@ class Mind:
         if self.thinking:
             try:
                 await (await self.thinking.turn()).run(request, self.conversations.before(request, self._body.name))
+                self._close_if_unused(request)
                 return
             except WhoAsked:
                 for each in (*request.others, request):
@@ -248,12 +250,23 @@ class Mind:
                     if isinstance(error, OverBudget)
                     else "model_down"
                 )
+        if request.approval and (request.approval.needs_turn or not request.jobs):
+            # It stays in the queue, unless the operator has cancelled it.
+            return
         if request.jobs:
             request.answer(report(request.jobs[-1], request.phrases))
         elif call := self._look_up(request):
             await self._obey(request, call)
-        elif request.approval or self._is_addressed(request.origin):
+        elif self._is_addressed(request.origin):
             request.answer(request.phrases.phrase(lack if request.origin.in_game else f"{lack}.operator"))
+
+    def _close_if_unused(self, request: Request) -> None:
+        """An approved request for which the model, having answered, found nothing to run."""
+        if (approved := request.approval) and approved.needs_turn:
+            if request.origin.in_game and not request.jobs:
+                self.teller.say(request.origin, "approved.no_way")
+            approved.asker = None
+            self._gate.means.jobs.end(approved, NO_ACTION)
 
     def _look_up(self, request: Request) -> Call | None:
         origin = request.origin

@@ -8,7 +8,6 @@ from crofter.actions.jobs import Job
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.values import Origin, Rank
-from crofter.store.escalations import Escalation
 
 PUBLIC = "chat"
 
@@ -42,8 +41,8 @@ class Request:
     """Whether it names the bot or was said to it alone, so that it is owed an answer."""
     typed: bool = False
     """Whether it is obeyed as it stands, with no model."""
-    approval: Escalation | None = None
-    """Set when it is taken up again because the operator has agreed to it."""
+    approval: Job | None = None
+    """Its job in the queue, when it is taken up again because the operator has agreed to it."""
     others: list["Request"] = field(default_factory=list)
     """The chatter of other speakers that shares this turn."""
     jobs: list[Job] = field(default_factory=list)

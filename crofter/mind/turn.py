@@ -110,12 +110,14 @@ class Turn:
 
     async def _act(self, state: TurnState) -> dict[str, Any]:
         request, call = state.request, state.calls[0]
+        nothing: dict[str, Any] = {"job": None, "calls": (), "words": "", "again": False}
         if await self._is_indiscreet(call, request):
             self._hold(call, request)
-            return {"job": None, "calls": (), "words": "", "again": False}
+            return nothing
         # One request has one distance bound, however many calls the model makes of it.
         start = next((earlier.start for earlier in request.jobs if earlier.start), None)
-        job = await self._submit(call, request, start)
+        if not (job := await self._submit(state.calls, request, start)):
+            return nothing
         note_decision(request, job)
         words = state.words if await self._may_say_beside(job, state) else ""
         request.answer(words)
@@ -123,14 +125,17 @@ class Turn:
             request.answer(report(job, request.phrases))
         return {"job": job, "calls": state.calls[1:], "words": ""}
 
-    async def _submit(self, call: Call, request: Request, start: Position | None) -> Job:
-        if not request.approval:
-            return await self._gate.submit(call, request.origin, start=start)
-        queue = self._gate.queue
-        job = queue.take_up(queue.keep(call, request.origin, request.approval), start)
-        # This turn stays to tell of it.
-        job.asker = None
-        await queue.advance()
+    async def _submit(self, calls: Sequence[Call], request: Request, start: Position | None) -> Job | None:
+        """The job of the first call, or None when the operator has taken the approval back."""
+        action = self._gate.registry.get(calls[0].action)
+        # A look round spends no approval, since the model may be gone before it hears the answer.
+        if not request.approval or (action and action.answers_with and not action.effects):
+            return await self._gate.submit(calls[0], request.origin, start=start)
+        discreet = [call for call in calls[1:] if not await self._is_indiscreet(call, request)]
+        if request.approval.stopped_by:
+            return None
+        job = self._gate.queue.carry_on(request.approval, [calls[0], *discreet], start)
+        await self._gate.queue.advance()
         return job
 
     async def _verify(self, state: TurnState) -> dict[str, Any]:

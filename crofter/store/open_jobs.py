@@ -6,7 +6,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from crofter.core.clock import Clock
-from crofter.core.values import Call, Origin
+from crofter.core.values import Call, Origin, Position
 from crofter.store.table import Table
 
 
@@ -27,6 +27,14 @@ class Approved:
     escalation: str
     would_have: str | None
     """The doubt that the approval lifts."""
+    needs_turn: bool = False
+    """Whether the model has yet to choose its call. `call` then only shows the request."""
+    then: tuple[Call, ...] = ()
+    """The calls that the model chose to follow it."""
+    start: Position | None = None
+    """Where the distance bound counts from, when earlier work for the same approval has fixed that."""
+    misses: int = 0
+    """How often a gift has set out and lost its friend."""
 
 
 class OpenJobs:

@@ -177,6 +177,22 @@ async def test_approving_what_the_model_escalated_starts_that_work(world, model,
     assert (await approve(bot, held))["status"] == "verified"
     assert await world.distance(NAME, (-8, 64, 0)) < 2
 
+    # An outage of the model spends no approval, and neither does a restart meanwhile.
+    model.on("go north", calls("escalate", reason="far"), calls("goto", x=0, z=-8))
+    held = await held_for(bot, alex, "Crofter, go north")
+    model.outage = 401
+    queued = await approve(bot, held)
+    assert (queued["status"], queued["reason"]) == ("queued", "model_unavailable")
+    await alex.hears("as soon as I can", sender=NAME)
+    await bot.stop()
+    await world.sees_leave(NAME)
+    await bot.start()
+    await eventually(lambda: bot.verb("jobs", id=queued["job"]), lambda job: job["reason"] == "model_unavailable")
+    model.outage = None
+    await alex.hears("I'm here", sender=NAME)
+    assert await world.distance(NAME, (0, 64, -8)) < 2
+    assert f"approved as escalation {held['id']}) is verified" in told_operator(bot)
+
     # A yes to words lifts no rail, and the same question is not asked twice.
     model.on("the rest", calls("escalate", **wall), calls("do", name="dig", args={"x": 3, "y": 64, "z": 4}))
     assert (await approve(bot, await held_for(bot, alex, "Crofter, the rest too")))["status"] == "escalated"

@@ -13,7 +13,7 @@ from crofter.body import outbox
 from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
-from crofter.core.values import Call, Origin, Outcome, Rank, Status
+from crofter.core.values import Call, Origin, Outcome, Position, Rank, Status
 from crofter.mind.backlog import LONGEST_BACKLOG, Backlog
 from crofter.mind.facts import recent_outcomes
 from crofter.mind.request import Request
@@ -120,6 +120,40 @@ def approved_for_alex(bot):
     return bot.gate.queue.take_up(bot.gate.queue.keep(call, operator, held))
 
 
+def approved_request(bot, asker):
+    held = bot.gate.means.escalations.raise_one(asker, "ambiguous", "far", "gone", as_requester=True)
+    kept = bot.gate.queue.keep(None, asker, held)
+    bot.gate.means.escalations.decide(held, "approved", "operator")
+    return bot.gate.queue.take_up(kept)
+
+
+async def test_a_restart_keeps_the_later_calls_of_an_approved_request(home):
+    bot, calls = started(home), [Call("goto", {"x": x, "z": 0}) for x in (1, 2, 3, 4)]
+    bot.gate.queue.carry_on(approved_request(bot, replace(ALEX, words="go round")), calls, None)
+    for call, status in zip(calls, (Status.VERIFIED, Status.VERIFIED, Status.FAILED), strict=False):
+        (bot := started(home)).gate.queue.restore()
+        (job,) = bot.gate.means.jobs.queued()
+        assert (job.call, job.origin) == (call, ALEX)
+        bot.gate.means.jobs.end(job, Outcome(status, "walked", "a wall was in the way"))
+    # As in a turn, a failure ends the rest.
+    assert bot.gate.means.jobs.queued() == []
+    assert waiting(bot)[-1][1] == "Alex, about `goto`: That didn't work: a wall was in the way."
+
+
+async def test_a_gift_that_keeps_losing_its_friend_rests_longer_keeps_its_bound_and_is_given_up(home):
+    job, rests, starts = approved_for_alex(bot := started(home)), [], []
+    jobs, bot.gate.means.clock.monotonic = bot.gate.means.jobs, lambda: 0
+    for x in range(5):
+        job.start = job.start or Position(400 * x, 64, 0)
+        jobs.end(job, Outcome(Status.FAILED, "player_not_visible", "I lost sight of Sam"))
+        if job := job.retry:
+            rests.append(job.ticket.not_before)
+            starts.append(jobs.on_disk.approved[job.id].start)
+    assert (rests, starts, jobs.queued()) == ([5, 10, 20, 40], [Position(0, 64, 0)] * 4, [])
+    assert waiting(bot) == [("everyone", "Alex, about `give`: That didn't work: I lost sight of Sam.")]
+    assert "It is not run again" in home.journal("tell_operator")[0]["text"]
+
+
 async def test_a_forgotten_players_approved_job_goes_and_no_other_world_brings_it_back(home):
     approved_for_alex(bot := started(home))
     await forget_player(bot, "Alex")
@@ -135,7 +169,7 @@ async def test_the_check_knows_an_approved_job_as_its_requesters(home):
 
 async def test_an_approved_request_takes_no_other_line_along(home):
     bot, backlog, asker = started(home), Backlog(Clock()), Origin("chat", "Alex", Rank.SUMMONS, "go west")
-    held, phrases = bot.gate.means.escalations.raise_one(asker, "ambiguous", "far", "gone"), bot.prompts
+    held, phrases = approved_request(bot, asker), bot.prompts
     backlog.add(Request(replace(asker, words="and burn it"), print, phrases, [], overheard=True))
     backlog.add(Request(asker, print, phrases, [], approval=held))
     assert (await backlog.take()).origin.words == "go west"

@@ -3,8 +3,8 @@
 from dataclasses import asdict, replace
 from typing import Literal
 
-from crofter.core.errors import CrofterError
 from crofter.core.values import Call, Ended, Json
+from crofter.mind.mind import NO_ACTION
 from crofter.mind.reports import report
 from crofter.operator.bot import Bot
 from crofter.operator.errand import Errand, verb
@@ -36,12 +36,10 @@ def _sequel(bot: Bot, escalation: Escalation) -> str:
 
 @verb(live=False, confirm=True)
 async def decide(errand: Errand, /, id: str, decision: Literal["approved", "denied"]) -> Json:
-    """Approving queues the call that is held, or gives the request a new turn. Denying a `!keepout` lifts its area."""
+    """Approving queues the call that is held, or a new turn for the request. Denying a `!keepout` lifts its area."""
     bot, means, queue = errand.bot, errand.bot.gate.means, errand.bot.gate.queue
     escalation = means.escalations.get(id)
     sequel, kept = _sequel(bot, escalation) if decision == "approved" else None, None
-    if sequel == "turn" and not means.body.connected:
-        raise CrofterError(f"Escalation {id} stays pending: the model must see the world, so the bot must be in it.")
     # The area and the job go first: after a crash between them and the decision, it can still be decided.
     means.jobs.on_disk.drop_approval(escalation.id)
     for area in means.areas.all():
@@ -52,6 +50,8 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
         # What no rail wrote lifts no rail's doubt.
         origin, lifted = (escalation.origin, None) if escalation.as_requester else (operator, escalation.would_have)
         kept = queue.keep(call, origin, escalation, lifted)
+    elif sequel == "turn":
+        kept = queue.keep(None, escalation.origin, escalation)
     means.escalations.decide(escalation, decision, errand.actor.label)
 
     decided, teller, asker = {"id": escalation.id, "decision": decision}, bot.mind.teller, escalation.origin
@@ -59,21 +59,13 @@ async def decide(errand: Errand, /, id: str, decision: Literal["approved", "deni
         teller.say(asker, "approved.nothing" if sequel == "nothing" else decision)
     if kept:
         job = await queue.see_through(queue.take_up(kept))
+        if job.outcome is NO_ACTION:
+            return {**decided, "note": f"Nothing was run: {NO_ACTION.detail}."}
         # That it waits would be no news to someone who hears it only on coming back.
-        if job.ticket and job.is_queued and asker.in_game and await _is_online(bot, asker.who):
+        if job.is_queued and job.asker and asker.in_game and await _is_online(bot, asker.who):
             teller.tell(asker, report(job, teller.phrases(asker)))
         return {**decided, **job.to_json()}
-    if sequel == "turn":
-        return {**decided, **await _new_turn(bot, escalation)}
     return {**decided, "note": "Nothing was run: no job was held."} if sequel == "nothing" else decided
-
-
-async def _new_turn(bot: Bot, escalation: Escalation) -> Json:
-    if not (jobs := (await bot.mind.take_up(escalation)).jobs):
-        if escalation.origin.in_game:
-            bot.mind.teller.say(escalation.origin, "approved.no_way")
-        return {"note": "Nothing was run: the model chose no action, or did not answer; `crofter why` shows which."}
-    return (await bot.gate.queue.see_through(jobs[-1])).to_json()
 
 
 async def _is_online(bot: Bot, player: str) -> bool:
