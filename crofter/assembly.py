@@ -45,6 +45,7 @@ from crofter.mind.bedtime import Bedtime
 from crofter.mind.budget import Budget
 from crofter.mind.context import Briefing
 from crofter.mind.designer import designer
+from crofter.mind.facts import keep_outcome
 from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import Director
 from crofter.mind.idle.life import IdleLife
@@ -76,6 +77,7 @@ from crofter.store.memory import Memory
 from crofter.store.notes import Notes
 from crofter.store.open_jobs import OpenJobs
 from crofter.store.operators import Operators
+from crofter.store.outcomes import Outcomes
 from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
@@ -147,6 +149,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
     mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, turns, mailbox, operators)
     gate.queue.give_turn = mind.take_up
+    means.jobs.listeners.add(partial(keep_outcome, gate))
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets))
     desk = Desk(library, gate.registry, settings)
     eyes = Eyes(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
@@ -258,6 +261,7 @@ def _means(server: Server) -> Means:
         blueprints=Blueprints(Schematics(home.root / "schematics")),
         workings=Workings(world / "workings.jsonl", clock),
         dues=Dues(world / "dues.jsonl", clock),
+        outcomes=Outcomes(world / "outcomes.jsonl", secrets),
     )
 
 

@@ -32,6 +32,7 @@ from crofter.store.dues import Dues
 from crofter.store.escalations import Escalations
 from crofter.store.ledger import Ledger
 from crofter.store.memory import Memory
+from crofter.store.outcomes import Outcomes
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.projects import Projects
@@ -73,6 +74,7 @@ class Means:
     blueprints: Blueprints
     workings: Workings
     dues: Dues
+    outcomes: Outcomes
     trail: Trail
 
 

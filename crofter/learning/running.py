@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from pydantic import PrivateAttr
 
@@ -14,7 +15,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
-from crofter.learning.blame import is_own_fault
+from crofter.learning.blame import NOTHING_TO_DO, is_own_fault
 from crofter.learning.check import DEEPEST, find_problem
 from crofter.learning.code import bind, called_skills
 from crofter.learning.library import Entry, Library
@@ -60,7 +61,7 @@ class SkillActions:
         entry = self._version(call.action, origin)
         # A check of types starts a process, and anyone may ask for many at once.
         async with self._checking:
-            action = await as_action(entry.skill, call.args, self._registry, self._record)
+            action = await as_action(entry.skill, call.args, self._registry, partial(self._record, entry.reviewed))
         if not entry.reviewed and not origin.is_off_game_operator:
             self._count_trial(call.action)
         return action
@@ -83,15 +84,28 @@ class SkillActions:
             raise Ended(Status.REFUSED, "awaits_review", f"my operator must review {name} first")
         return entry
 
-    async def _record(self, context: Context, trial: Trial, outcome: Outcome) -> Outcome:
+    async def _record(self, is_reviewed: bool, context: Context, trial: Trial, outcome: Outcome) -> Outcome:
         skill, ts, server = trial.skill, context.means.clock.stamp(), self._library.runs.server
         verdict = (outcome.status.value, outcome.reason, outcome.detail)
         audience = _audience_of_run(context)
         run = Run(ts, skill.name, skill.digest, server, context.job.id, trial.arguments, *verdict, audience=audience)
         await self._library.record(skill, replace(run, own_fault=is_own_fault(outcome, trial.steps, trial.chosen)))
+        if not is_reviewed and context.job.origin.audience != OPERATOR:
+            outcome = in_stock_words(outcome, skill.name, trial.steps)
         return replace(
             outcome, evidence={**outcome.evidence, "verified_runs": self._library.runs.tally(skill).verified}
         )
+
+
+def in_stock_words(outcome: Outcome, name: str, steps: Sequence[tuple[Call, Outcome]]) -> Outcome:
+    """An error's text may be the model's own words, which nobody has read. It goes to the operator, as evidence."""
+    if outcome.reason != "skill_error":
+        return outcome
+    # A call that failed is the true cause, if the code let its error through.
+    causes = [step.detail for _, step in steps[-1:] if not step.verified and f"{step.reason}: " in outcome.detail]
+    own = "it found nothing to do" if NOTHING_TO_DO in outcome.detail else "its code raised an error"
+    detail = f"{name} stopped, since {next(iter(causes), own)}"
+    return replace(outcome, detail=detail, evidence={**outcome.evidence, "error": outcome.detail})
 
 
 def _audience_of_run(context: Context) -> Audience:

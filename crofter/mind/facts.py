@@ -1,15 +1,15 @@
 """How the bot stands just now, within a fixed size, and only as far as the listener may know it."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from typing import TypeVar
 
 from crofter.actions.gate import Gate
 from crofter.actions.jobs import Job
 from crofter.actions.places import known_places
 from crofter.core.terms import terms
-from crofter.core.values import Effect, Ended, Json, Origin
+from crofter.core.values import Effect, Ended, Event, Json, Origin
 from crofter.core.veiling import ELSEWHERE
+from crofter.store.outcomes import Ending
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
 RECENT_OUTCOMES = 8
@@ -32,12 +32,10 @@ async def gather(gate: Gate, origin: Origin) -> Json:
 
     # Who is in sight of a private spot would tell where it is, and whose.
     players = {name: str(at or "out of sight") if is_known else "online" for name, at in seen.players.items()}
-    last = next((each for each in ended_jobs(gate, origin) if each.call.action != "say"), None)
+    last = next(iter(means.outcomes.known_to(origin.audience)), None)
     hindered = {action.verb: why.reason for action in gate.registry if (why := gate.hindrance(action))}
     optional = {
-        "last": last
-        and last.outcome
-        and f"{last.call.action} {last.outcome.status}: {last.outcome.detail}"[:OUTCOME_LETTERS],
+        "last": last and f"{last.call.partition(' ')[0]} {last.status}: {last.detail}"[:OUTCOME_LETTERS],
         "inventory_partly_unreadable": seen.inventory_in_doubt,
         "not_ready": hindered,
         "paused": means.jobs.controls.paused,
@@ -56,28 +54,25 @@ async def gather(gate: Gate, origin: Origin) -> Json:
     }
 
 
-def ended_jobs(gate: Gate, origin: Origin) -> Iterator[Job]:
-    """Newest first."""
-    jobs = reversed(gate.means.jobs.all())
-    return (job for job in jobs if job.outcome and job.origin.audience.admits(origin.audience))
+def keep_outcome(gate: Gate, event: Event) -> None:
+    """Listens to the jobs. Talk and questions are left out, or they would soon crowd out the work."""
+    job: Job = event.data["job"]
+    action = gate.registry.get(job.call.action)
+    if job.outcome and not (action and (action.answers_with or Effect.CHAT in action.effects)):
+        about = (job.id, gate.means.clock.now(), job.requester.who, job.origin.audience)
+        gate.means.outcomes.note(Ending(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
 
 
 def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
-    """Newest first. Talk and questions are left out, or they would soon crowd out the work."""
-
-    def is_work(job: Job) -> bool:
-        action = gate.registry.get(job.call.action)
-        return not (action and (action.answers_with or Effect.CHAT in action.effects))
-
+    """Of this world, newest first. Up to half are the speaker's own, however much has happened since."""
+    known, now = gate.means.outcomes.known_to(origin.audience), gate.means.clock.now()
+    theirs = [each for each in known if each.who == origin.who][: RECENT_OUTCOMES // 2]
+    others = [each for each in known if each not in theirs][: RECENT_OUTCOMES - len(theirs)]
     return [
-        {
-            "call": str(job.call)[:OUTCOME_LETTERS],
-            "for": job.requester.who,
-            "status": job.outcome.status.value,
-            "detail": job.outcome.detail[:OUTCOME_LETTERS],
-        }
-        for job in islice(filter(is_work, ended_jobs(gate, origin)), RECENT_OUTCOMES)
-        if job.outcome
+        {"call": each.call, "for": each.who, "status": each.status, "detail": each.detail}
+        | ({"days_ago": days} if (days := (now - each.ts).days) > 0 else {})
+        for each in known
+        if each in theirs or each in others
     ]
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
@@ -165,6 +166,29 @@ async def test_the_check_knows_an_approved_job_as_its_requesters(home):
     job = approved_for_alex(bot := started(home))
     bot.gate.means.jobs.end(job, Outcome(Status.VERIFIED, "delivered", "gave it"))
     assert [each["for"] for each in recent_outcomes(bot.gate, ALEX)] == ["Alex"]
+
+
+async def test_the_check_knows_this_worlds_work_after_a_restart_and_much_idle_life_but_no_others(home):
+    def finish(action, origin):
+        bot.gate.means.jobs.add(job := Job(Call(action), origin, ""))
+        bot.gate.means.jobs.end(job, Outcome(Status.VERIFIED, "done", "did it"))
+
+    def known(bot, origin):
+        return [each["call"] for each in recent_outcomes(bot.gate, origin)]
+
+    bot = started(home)
+    finish("build", ALEX)
+    for _ in range(120):
+        finish("obtain", Origin("idle", "Crofter", Rank.IDLE))
+    assert known(started(home), ALEX) == [*["obtain"] * 7, "build"]
+    assert known(started(home), replace(ALEX, surface="chat")) == ["obtain"] * 8
+    later = started(home)
+    later.gate.means.clock.now = lambda: Clock().now() + timedelta(days=3, hours=1)
+    assert recent_outcomes(later.gate, ALEX)[-1]["days_ago"] == 3
+    await forget_player(bot, "Alex")
+    assert known(bot, ALEX) == ["obtain"] * 8
+    bot.server.worlds.folder = partial(bot.server.worlds.folder, 2)
+    assert known(for_present_world(bot.server), ALEX) == []
 
 
 async def test_an_approved_request_takes_no_other_line_along(home):

@@ -1,12 +1,15 @@
 """Which contracts plainly fit, what counts as repeated work, and the allowances."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from crofter.actions.jobs import Job
 from crofter.assembly import assemble
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.settings import Settings
-from crofter.core.values import Call, Ended, Origin, Rank
+from crofter.core.values import Call, Ended, Origin, Outcome, Rank, Status
 from crofter.learning import repository, vetting
 from crofter.learning.contract import Contract
 from crofter.learning.repeats import repeated_work
@@ -57,6 +60,31 @@ async def test_unreviewed_code_is_rationed_for_players_and_kept_from_idle_life(h
     with pytest.raises(Ended, match="too_many_trials"):
         await resolve(Call("sand"), Origin("chat", "Sam", Rank.SUMMONS))
     assert await resolve(Call("sand"), Origin("cli", "operator", Rank.OPERATOR))
+
+
+@pytest.mark.parametrize(
+    ("surface", "error", "told"),
+    [
+        ("chat", "Your house is built!", "sand stopped, since its code raised an error"),
+        ("chat", "nothing_to_do: your house is built", "sand stopped, since it found nothing to do"),
+        ("chat", "missing_tool: your house is built", "sand stopped, since I have no shovel"),
+        ("cli", "Your house is built!", "RuntimeError: Your house is built!"),
+    ],
+)
+async def test_only_the_operator_reads_the_error_that_unreviewed_code_raises(home, surface, error, told):
+    repository.commit(Home(home.root), "sand", FILES, "Draft")
+    gate = assemble(Home(home.root), Settings()).gate
+    job = Job(Call("sand"), Origin(surface, "Alex", Rank.OPERATOR), "")
+    action = await gate.registry.resolve(job.call, job.origin)
+
+    async def run(_):
+        action._trial.steps = [(Call("dig"), Outcome(Status.FAILED, "missing_tool", "I have no shovel"))]
+        return Outcome(Status.FAILED, "skill_error", f"RuntimeError: {error}")
+
+    action._trial.run = run
+    outcome = await action.run(SimpleNamespace(means=gate.means, job=job))
+    assert outcome.detail == told
+    assert error in outcome.evidence.get("error", outcome.detail)
 
 
 async def test_idle_drafting_keeps_to_its_allowance_and_never_repeats_itself(home, model):
