@@ -3,7 +3,6 @@
 import asyncio
 from dataclasses import replace
 from datetime import timedelta
-from functools import partial
 
 import pytest
 
@@ -187,7 +186,7 @@ async def test_the_check_knows_this_worlds_work_after_a_restart_and_much_idle_li
     assert recent_outcomes(later.gate, ALEX)[-1]["days_ago"] == 3
     await forget_player(bot, "Alex")
     assert known(bot, ALEX) == ["obtain"] * 8
-    bot.server.worlds.folder = partial(bot.server.worlds.folder, 2)
+    bot.server.worlds.folder = lambda *_: home.root / "state" / "another"
     assert known(for_present_world(bot.server), ALEX) == []
 
 
