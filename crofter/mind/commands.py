@@ -14,6 +14,9 @@ from crofter.core.values import Call
 HELP, WHERE = Call("help"), Call("where")
 
 _TYPED = re.compile(r"!([A-Za-z][\w-]*)(?:\s+(.*))?", re.DOTALL)
+_POINT_FIRST = re.compile(r"(?P<point>[^=]+?)\s(?P<pairs>[A-Za-z_]\w*=.*)")
+# Only after a value that has plainly ended, since free text may close with numbers of its own.
+_POINT_LAST = re.compile(r"""(?P<pairs>.*(?:\b(?:item|facing|count|radius)=\S+|="[^"]*"|='[^']*'))\s(?P<point>[^=]+)""")
 _SHORT_FORMS = {"come": "goto", "go": "goto", HOME: f"goto {HOME}", SPAWN: f"goto {SPAWN}"}
 _WITH_A_PLAYER = ("goto", "follow", "guard")
 # The argument that needs no `key=`.
@@ -51,6 +54,10 @@ def parse_command(line: str, speaker: str) -> Call | None:
     if "=" in rest:
         with contextlib.suppress(UsageError):
             return Call(verb, dict(parse_point(rest)))
+        if beside := _POINT_FIRST.fullmatch(rest) or _POINT_LAST.fullmatch(rest):
+            with contextlib.suppress(UsageError):
+                point = [f"{axis}={value}" for axis, value in parse_point(beside["point"]).items()]
+                return Call(verb, dict(parse_pairs([*split_pairs(beside["pairs"]), *point])))
     elif looks_like_point(rest) and _BARE.get(verb, "place") == "place":
         return Call(verb, dict(parse_point(rest)))
     elif rest and verb in _BARE:

@@ -129,6 +129,20 @@ def test_a_summons_is_the_same_call_as_a_command_and_as_a_phrase(command, phrase
     assert parse_command(command, "Alex") == summons(phrase) == call
 
 
+@pytest.mark.parametrize(
+    ("line", "args"),
+    [
+        ("!place item=dirt 2 64 -3", {"item": "dirt", "x": "2", "y": "64", "z": "-3"}),
+        ("!place 2, 64, -3 item=dirt", {"item": "dirt", "x": "2", "y": "64", "z": "-3"}),
+        ('!build shape="wall 3x2" ~ ~ ~4', {"shape": "wall 3x2", "x": "~", "y": "~", "z": "~4"}),
+        ("!say text=diamonds 2 64 -3", {"text": "diamonds 2 64 -3"}),
+        ("!craft item=oak planks", {"item": "oak planks"}),
+    ],
+)
+def test_bare_coordinates_may_stand_beside_other_arguments(line, args):
+    assert parse_command(line, "Alex").args == args
+
+
 def test_talk_among_players_is_no_summons():
     for line in ("go to bed", "come to 5 guys", "go together", "I go to spawn a lot"):
         assert summons(line) is None
