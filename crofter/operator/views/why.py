@@ -11,16 +11,25 @@ from crofter.core.values import Json
 from crofter.operator.views import plain, status_word, table
 
 
+def _is_priced(data: Json) -> bool:
+    return data["limits"]["cost"] is not None or bool(data["cost"])
+
+
 def spending(data: Json) -> str:
     limits = data["limits"]
     parts = [f"{data['calls']:,} of {limits['calls']:,} calls", f"{data['tokens']:,} of {limits['tokens']:,} tokens"]
-    if limits["cost"] is not None or data["cost"]:
+    if _is_priced(data):
         parts.append(f"cost {data['cost']:.4f}" + ("" if limits["cost"] is None else f" of {limits['cost']:g}"))
     return ", ".join(parts) + ("; spent until midnight" if data["spent"] else "")
 
 
 def budget(data: Json) -> RenderableType:
-    rows = [(who, used["calls"], f"{used['tokens']:,}", f"{used['cost']:.4f}") for who, used in data["payers"].items()]
+    payers = data["payers"]
+    rest = {key: max(0, data[key] - sum(used[key] for used in payers.values())) for key in ("calls", "tokens", "cost")}
+    rows = [
+        (who, used["calls"], f"{used['tokens']:,}", f"{used['cost']:.4f}" if _is_priced(data) else "no prices set")
+        for who, used in (payers | {"(you, and the rest)": rest} if rest["calls"] else payers).items()
+    ]
     total = plain(f"{data['date']}: {spending(data)}. A player may use {data['player_share']:.0%}.")
     return Group(total, table(("For", "Calls", "Tokens", "Cost"), rows)) if rows else total
 
