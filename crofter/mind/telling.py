@@ -22,6 +22,7 @@ CHECK_SECONDS = 5
 HEARD_SECONDS = 300
 """Someone who speaks under a nickname or through a relay is in no list of players, and counts as there for so long."""
 MOST_EXPIRIES_NAMED = 20
+LONGEST_QUOTED = 80
 _CUT_OFF = ("interrupted", "disconnected", "died", "world_changed")
 _OPERATOR = "operator"
 
@@ -55,7 +56,8 @@ class Teller:
         self._journal.note("tell_operator", topic="jobs", text=text)
 
     def say(self, to: Origin, key: str, /, **values: object) -> None:
-        """A stock phrase, in their language."""
+        """A stock phrase, in their language. It may quote their `$request`, since several of theirs can wait."""
+        values.setdefault("request", to.words if len(to.words) <= LONGEST_QUOTED else f"{to.words[:LONGEST_QUOTED]}...")
         self.tell(to, self.phrases(to).phrase(key, who=to.who, requester=to.who, **values))
 
     def tell_what_stays_behind(self) -> None:
@@ -65,9 +67,9 @@ class Teller:
         for asker in (*(job.requester for job in jobs), *(each.origin for each in escalations)):
             if asker.in_game:
                 self.say(asker, "left_behind")
-        if jobs or escalations:
-            left = f"{counted(len(jobs), 'approved job')} and {counted(len(escalations), 'escalation')}"
-            self.tell_operator(f"{left} stay with the world that I have left, until I am in it again.")
+        counts = {"approved job": len(jobs), "escalation": len(escalations)}
+        if left := " and ".join(counted(count, kind) for kind, count in counts.items() if count):
+            self.tell_operator(f"{left} will stay with the world that I have left, until I am in it again.")
 
     @contextlib.contextmanager
     def owing(self, to: Origin) -> Iterator[None]:
@@ -164,7 +166,7 @@ class Teller:
         assert job.outcome
         outcome, phrases = job.outcome, self.phrases(asker)
         request = job.call.action == "learn" and job.call.args.get("request")
-        about = {"who": asker.who, "action": job.call.action, "request": str(request)[:80]}
+        about = {"who": asker.who, "action": job.call.action, "request": str(request)[:LONGEST_QUOTED]}
         if job.stopped_by == SHUTDOWN or outcome.reason == "interrupted":
             return phrases.phrase("learning.cut_short" if request else "lost.job.shut_down", **about)
         if outcome.status is Status.CANCELLED:

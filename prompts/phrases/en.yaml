@@ -138,7 +138,7 @@ diary.day: The day in all
 diary.day.requests: "I carried out requests for $list."
 diary.day.own_work: "My own work: $list."
 diary.day.made: I made $list.
-diary.day.picked_up: I gathered $list.
+diary.day.picked_up: I picked up $list.
 diary.day.learned: I learned $list.
 diary.day.lost: "Lost: $list."
 diary.day.deaths: my life ($count)
@@ -161,11 +161,11 @@ bedtime.busy: I'll lie down as soon as I can; I'm $doing.
 bedtime.cannot: Sorry, I can't sleep, since $detail.
 bedtime.leaving: I'll step out until dawn so that you can sleep, since $detail.
 
-approved: "$requester, my operator agreed."
-denied: "$requester, my operator said no to what you asked."
-approved.nothing: "$requester, my operator agreed, but I have not started anything; ask me again if you still want it."
+approved: '$requester, about "$request": my operator agreed.'
+denied: '$requester, about "$request": my operator said no.'
+approved.nothing: '$requester, about "$request": my operator agreed, but I have not started anything; ask me again if you still want it.'
 approved.no_way: "$requester, I could not work out how to do it, so I have not started."
-expired: "$requester, my operator did not answer in time, so your request has expired; ask me again if you still want it."
+expired: '$requester, about "$request": my operator did not answer in time, so your request has expired; ask me again if you still want it.'
 queued: I'll do that as soon as I can.
 queued.player: I'll do that once I meet $player.
 

@@ -138,7 +138,9 @@ async def test_the_operator_lists_corrects_and_forgets(home):
     assert "[red]cats[/red]" in listed and "Nick" not in listed
 
     assert (await home.cli("memory", "correct", "2", "Sam likes dogs")).status == 0
-    assert (await home.cli("memory", "forget", "alex")).out.strip() == "Forgot Alex and 1 note."
+    assert (
+        await home.cli("memory", "forget", "alex")
+    ).out.strip() == "Forgot Alex: their words, requests and places, and 1 note."
     assert memory.recall(sam("cats")) == []
     assert 'corrected it: "Sam likes dogs"' in memory.recall(sam("dog"))[0]
     assert "no note 1" in (await home.cli("memory", "forget", "1")).err
@@ -175,7 +177,7 @@ async def test_a_past_day_is_closed_once_with_only_what_was_verified(home):
         "- I carried out requests for Alex (1).",
         "- My own work: farming-wheat (2).",
         "- I made 1 iron pickaxe.",
-        "- I gathered 9 oak log.",
+        "- I picked up 9 oak log.",
         "- I learned dig-turf.",
         "- Lost: my life (1).",
         "- I met Alex.",

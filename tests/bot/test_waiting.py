@@ -68,6 +68,8 @@ async def test_approved_jobs_all_run_in_order_though_a_friend_is_away_or_the_bot
     await world.sees_leave(NAME)
     await bot.start()
     assert [job["for"] for job in (await bot.verb("status"))["queued"]] == ["Alex", "Alex", "Sam"]
+    shown = " ".join((await bot.cli("status")).out.split())
+    assert f"(for Alex, job {unwanted['job']}): it waits" in shown
     assert (await bot.verb("cancel", id=unwanted["job"]))["status"] == "cancelled"
     await bot.verb("resume")
     await world.sees_block((-20, 64, 20), "air")
@@ -147,7 +149,7 @@ async def test_whoever_loses_a_job_or_a_request_hears_why_once(world, home):
     await alex.say("!stop")
     await alex.hears("not doing anything", sender=NAME)
     assert [line.text for line in alex.heard if line.sender == NAME and "Alex," in line.text] == [
-        "Alex, my operator agreed.",
+        'Alex, about "!dig 40 64 40": my operator agreed.',
         "Alex, I was shut down in the middle of `dig`, so it may be unfinished.",
     ]
     assert await world.block((40, 64, 40)) == "glass"
@@ -253,7 +255,7 @@ async def test_a_change_of_world_is_told_and_runs_no_job_of_the_old_one(world, b
     await alex.hears("another world", sender=NAME)
     sam = await world.add_player("Sam", at=(5, 64, 5))
     await sam.hears("what you asked in the last one waits", sender=NAME)
-    assert "1 approved job and 0 escalations stay with the world" in told_operator(bot)
+    assert "1 approved job will stay with the world" in told_operator(bot)
     assert ((await bot.verb("status"))["queued"], await world.inventory("Sam")) == ([], {})
     await bot.cli("worlds", "same", "1")
     await world.sees_carry("Sam", "diamond")

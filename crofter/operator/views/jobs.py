@@ -89,7 +89,7 @@ def _label(key: str) -> str:
 
 def jobs(data: list[Json]) -> RenderableType:
     rows = (
-        (job["job"], job["began"][11:19], job["for"], job["call"], status_word(job["status"]), job["detail"])
+        (job["job"], job["began"][11:19], job["for"], job["call"], status_word(job["status"]), told(job))
         for job in data
     )
     return table(("Job", "Began", "For", "Call", "Status", ""), rows) if data else "No jobs yet."

@@ -24,4 +24,6 @@ def corrected(data: Json) -> RenderableType:
 
 def forgotten(data: Json) -> RenderableType:
     notes = f"{len(data['notes'])} note{'' if len(data['notes']) == 1 else 's'}"
-    return plain(f"Forgot {data['person']} and {notes}." if data["person"] else f"Forgot {notes}.")
+    if data["person"]:
+        return plain(f"Forgot {data['person']}: their words, requests and places, and {notes}.")
+    return plain(f"Forgot {notes}.")

@@ -33,7 +33,9 @@ def status(data: Json) -> RenderableType:
     if data["model"]:
         rows["Today"] = spending(data["budget"])
     if queued := data.get("queued"):
-        rows["Queued"] = "; ".join(f"{job['call']} (for {job['for']})" for job in queued)
+        rows["Queued"] = "\n".join(
+            f"{job['call']} (for {job['for']}, job {job['job']}): {job['detail']}" for job in queued
+        )
     rows["Waiting"] = pending_count(data["pending_escalations"])
     grid = Table.grid(padding=(0, 2))
     for label, value in rows.items():
