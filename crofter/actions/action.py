@@ -162,6 +162,8 @@ class Action(Strict):
     """Whether it is heeded however much else has been asked for."""
     answers_with: ClassVar[tuple[str, str] | None] = None
     """For a question: the key of the evidence that holds the answer, and its type in the skill API."""
+    is_same_anywhere: ClassVar[bool] = False
+    """For a question: whether the answer has nothing to do with where the bot is."""
 
     @classmethod
     def hindrance(cls, means: Means) -> Outcome | None:
@@ -170,6 +172,14 @@ class Action(Strict):
 
     def own_effects(self) -> frozenset[Effect]:
         return self.effects
+
+    def looks_around(self) -> bool:
+        """Whether its answer tells of the place where the bot stands."""
+        return bool(self.answers_with) and self.needs_world and not self.is_same_anywhere
+
+    def chooses_a_point(self) -> bool:
+        """Whether the caller says where it works, so that "too far" and "out of sight" tell where the bot stands."""
+        return getattr(self, "x", None) is not None
 
     def speech(self) -> str:
         """The words in its arguments that players would hear as the bot's own."""

@@ -14,10 +14,12 @@ from crofter.actions.denials import heed_areas
 from crofter.actions.jobs import SHUTDOWN, Job
 from crofter.actions.queue import JobQueue
 from crofter.actions.registry import Registry
+from crofter.actions.trail import private_spot
 from crofter.actions.workload import Workload
+from crofter.core.audience import OPERATOR
 from crofter.core.effects import Gained, WorldEffect, summed
 from crofter.core.errors import CrofterError
-from crofter.core.values import IDLE, MISCALLS, Call, Effect, Ended, Json, Origin, Outcome, Position, Status
+from crofter.core.values import IDLE, MISCALLS, Call, Effect, Ended, Json, Origin, Outcome, Position, Rank, Status
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.rails.losses import judge_loss, losses_in
@@ -80,8 +82,7 @@ class Gate:
             outcome = await self._pass(job, call, None, approved)
         except asyncio.CancelledError:
             outcome = _stopped(job)
-        question = (self.registry.get(call.action) or Action).answers_with
-        outcome = self.means.trail.told(job, outcome, question[0] if question else None)
+        outcome = self.means.trail.told(job, outcome)
         self._workload.leave(job)
         if job.is_put_off_by(outcome):
             job.wait(outcome)
@@ -114,7 +115,7 @@ class Gate:
             call = await anchor(call, self.means, job.origin)
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
-            noting = partial(self._journal.note, job=job.id, audience=job.origin.audience)
+            noting = partial(self._note, job)
             is_skill = not self.registry.get(call.action)
             nesting, situation = partial(self._run_nested, job, is_skill), partial(self._situation, job, approved)
             context = Context(self.means, job, nesting, judging, asking, situation, noting, allowed=allowed)
@@ -154,7 +155,16 @@ class Gate:
                 self._close(job, record, outcome, notable=is_root and started)
         return outcome
 
+    def _note(self, job: Job, kind: str, /, **fields: object) -> None:
+        self._journal.note(kind, **{"job": job.id, "audience": job.origin.audience, **self._secrecy(job), **fields})
+
+    def _secrecy(self, job: Job) -> Json:
+        """The journal has the true coordinates, so work at another's private spot is for the operator alone."""
+        is_known = self.means.trail.audience.admits(job.origin.audience)
+        return {} if is_known else {"audience": OPERATOR, "at_private_spot": True}
+
     def _close(self, job: Job, record: Json, outcome: Outcome, *, notable: bool) -> None:
+        record.update(self._secrecy(job))
         is_root = record["root"]
         # With the connection, word of the last throw may have been lost.
         if is_root and outcome.reason != "disconnected":
@@ -165,6 +175,7 @@ class Gate:
             self._journal.sync()
 
     def _commit(self, job: Job, record: Json, *, is_approved: bool) -> None:
+        record.update(self._secrecy(job))
         on_disk, more = self.means.jobs.on_disk, {"origin": job.origin.to_json(), "approved": is_approved}
         if record["root"]:
             on_disk.begin(job.id)
@@ -193,6 +204,8 @@ class Gate:
             raise Ended(Status.REFUSED, "effect_not_allowed", detail)
         if hindrance := self.hindrance(type(action)):
             raise Ended(hindrance.status, hindrance.reason, hindrance.detail)
+        if allowed is None:
+            await self._keep_spot_private(job, action)
         if proposal := action.proposal():
             # If the rails doubt it, theirs is the escalation, since it says exactly what approving allows.
             try:
@@ -205,6 +218,16 @@ class Gate:
         intents = await action.intents(context)
         await context.judge(intents)
         return action, intents
+
+    async def _keep_spot_private(self, job: Job, action: Action) -> None:
+        """Even answers of yes and no would narrow a spot down, so it gives none."""
+        trail = self.means.trail
+        if action.looks_around() and job.origin.rank is not Rank.IDLE and not job.escalation:
+            await trail.refuse_unless_known_to(job.origin.audience)
+        elif action.chooses_a_point() and await trail.is_kept_from(job.origin):
+            if action.needs_body():
+                await self.means.jobs.check_turn(job)
+            raise private_spot()
 
     async def _situation(self, job: Job, approved: str | None) -> Situation:
         means, seen = self.means, await self.means.body.observe()

@@ -128,6 +128,7 @@ class Stores(Action):
     verb = "stores"
     intents = Action.touches_nothing
     answers_with = ("items", "dict[str, int]")
+    is_same_anywhere = True
 
     async def run(self, context: Context) -> Outcome:
         dimension = (await context.body.observe()).dimension

@@ -31,6 +31,10 @@ class Keepout(Action):
     z: Coordinate | None = None
     radius: int = Field(16, ge=1, le=WIDEST)
 
+    def chooses_a_point(self) -> bool:
+        # It is only ever the ground that the speaker stands on.
+        return False
+
     async def run(self, context: Context) -> Outcome:
         means, origin, seen = context.means, context.job.origin, await context.body.observe()
         if self.x is not None and self.z is not None:

@@ -44,6 +44,7 @@ class Inventory(Action):
     verb = "inventory"
     intents = Action.touches_nothing
     answers_with = ("items", "dict[str, int]")
+    is_same_anywhere = True
 
     async def run(self, context: Context) -> Outcome:
         seen = await context.body.observe()
@@ -63,6 +64,7 @@ class Recipes(Action):
     verb = "recipes"
     intents = Action.touches_nothing
     answers_with = ("recipes", "list[dict[str, Any]]")
+    is_same_anywhere = True
 
     item: GameName
 

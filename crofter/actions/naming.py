@@ -14,6 +14,7 @@ class ItemsCalled(Action):
     verb = "items_called"
     intents = Action.touches_nothing
     answers_with = ("items", "list[str]")
+    is_same_anywhere = True
 
     item: GameName
 
@@ -30,6 +31,7 @@ class SourcesOf(Action):
     verb = "sources_of"
     intents = Action.touches_nothing
     answers_with = ("sources", "list[dict[str, Any]]")
+    is_same_anywhere = True
 
     item: GameName
 

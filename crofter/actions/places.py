@@ -70,6 +70,9 @@ class NamePlace(Action):
             raise ValueError("give x and z, or no coordinates")
         return self
 
+    def chooses_a_point(self) -> bool:
+        return False
+
     async def run(self, context: Context) -> Outcome:
         seen, origin, places = await context.body.observe(), context.job.origin, context.means.places
         if None in (self.x, self.y, self.z):
@@ -109,6 +112,7 @@ class ListPlaces(Action):
     verb = "places"
     intents = Action.touches_nothing
     answers_with = ("places", "list[dict[str, Any]]")
+    is_same_anywhere = True
 
     async def run(self, context: Context) -> Outcome:
         known = known_places(context.means, await context.body.observe(), context.job.origin.audience)

@@ -73,6 +73,9 @@ class Steer(Action):
     def own_effects(self) -> frozenset[Effect]:
         return frozenset(Effect) if self.do == "step" else frozenset()
 
+    def chooses_a_point(self) -> bool:
+        return self.do in ("start", "step")
+
     def speech(self) -> str:
         try:
             steps = read_steps(self.steps or "")

@@ -12,13 +12,15 @@ from crofter.body.body import Body
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.boxes import Box
 from crofter.core.effects import Placed
-from crofter.core.values import Ended, Outcome, Position, Status
+from crofter.core.values import Ended, Origin, Outcome, Position, Rank, Status
 from crofter.core.veiling import veiled
 from crofter.store import slate
 from crofter.store.private_sites import PrivateSites
 
 NEAR = 48
 """From farther away than this, where it stands no longer gives a spot away."""
+BESIDE = 16
+"""A player as near as this has found the spot already."""
 
 
 class _Spot(BaseModel):
@@ -30,6 +32,12 @@ class _Spot(BaseModel):
 
 class _Spots(BaseModel):
     spots: list[_Spot] = []
+
+
+def private_spot() -> Ended:
+    return Ended(
+        Status.REFUSED, "private_spot", "a private errand brought me here, so send me home or call me over first"
+    )
 
 
 class Trail:
@@ -67,7 +75,16 @@ class Trail:
     async def refuse_unless_known_to(self, listeners: Audience) -> None:
         """For a call that would show them where it stands, whatever it answered."""
         if not (await self.look()).admits(listeners):
-            raise Ended(Status.REFUSED, "private_spot", "a private errand brought me here, so call me over first")
+            raise private_spot()
+
+    async def is_kept_from(self, asker: Origin) -> bool:
+        """Whether this is a player who may not learn where it stands, and cannot see for themselves."""
+        alone = Audience.of("whisper", asker.who, verified=asker.verified)
+        if asker.rank is not Rank.SUMMONS or self.spots_audience.admits(alone):
+            return False
+        seen = await self._body.observe()
+        there = seen.players.get(asker.who) if asker.verified else None
+        return not there or math.dist(there, seen.position) > BESIDE
 
     async def set_out(self, job: Job) -> None:
         """The operator's chores are no secret once they are done, unlike a point that they sent it to."""
@@ -76,8 +93,8 @@ class Trail:
         if audience.player or (audience != EVERYONE and call.action == "goto" and "x" in call.args):
             self._keep([*self._spots, _Spot(audience=audience, job=job.id)])
 
-    def told(self, job: Job, outcome: Outcome, answer: str | None) -> Outcome:
-        """The outcome as the job's audience may hear it. `answer` is the key of the evidence that a model reads."""
+    def told(self, job: Job, outcome: Outcome) -> Outcome:
+        """The outcome as the job's audience may hear it."""
         for effect in outcome.effects if job.origin.audience.player else ():
             if isinstance(effect, Placed) and effect.within:
                 self._sites.note(Box(*effect.within), job.origin.audience)
@@ -87,10 +104,7 @@ class Trail:
             self._keep(
                 [spot for spot in self._spots if spot.job == job.id or str(spot.audience.player).lower() in named]
             )
-        if self.audience.admits(job.origin.audience):
-            return outcome
-        evidence = {key: veiled(value) if key == answer else value for key, value in outcome.evidence.items()}
-        return replace(outcome, detail=veiled(outcome.detail), evidence=evidence)
+        return outcome if self.audience.admits(job.origin.audience) else replace(outcome, detail=veiled(outcome.detail))
 
     async def _position(self) -> Position | None:
         try:

@@ -9,7 +9,7 @@ from pydantic import Field, PrivateAttr, model_validator
 from crofter.actions.action import Action, Context, Coordinate, PlayerName
 from crofter.actions.focus import Heading
 from crofter.actions.getting_out import A_LEVEL
-from crofter.actions.places import HOME, PlaceName, find_place, known_places, place_name
+from crofter.actions.places import HOME, SPAWN, PlaceName, find_place, known_places, place_name
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Json, Outcome, Position
 from crofter.rails.intents import Intent, Travel
@@ -50,6 +50,10 @@ class Goto(Action):
         if [to_point, bool(self.player), bool(self.place)].count(True) != 1 or (to_point and None in (self.x, self.z)):
             raise ValueError("give either x and z, a player, or a place")
         return self
+
+    def chooses_a_point(self) -> bool:
+        # Anyone can give any point a name.
+        return not self.player and self.place not in (HOME, SPAWN)
 
     async def intents(self, context: Context) -> list[Intent]:
         seen, player, listeners = await context.body.observe(), self.player, context.job.origin.audience

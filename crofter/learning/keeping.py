@@ -32,6 +32,8 @@ def keep(name: str, journal_records: Iterable[Json]) -> tuple[Skill, Audience]:
     work = _last_work(journal_records)
     if not work:
         raise CrofterError("There is no verified work to keep; have the bot dig, place, give or go somewhere first.")
+    if work[0].get("at_private_spot"):
+        raise CrofterError("That work was done where a private errand left the bot; have it done somewhere else.")
     draft = _DRAFTERS[work[0]["action"]](work)
     done = "\n".join(f"- {inert(record['detail'])}" for record in work)
     files = {

@@ -29,7 +29,8 @@ def _errands(records: Iterable[Json]) -> list[list[Json]]:
     errands: list[list[Json]] = []
     for record in records:
         is_done = record.get("kind") == "outcome" and record["root"] and record["status"] == "verified"
-        if not is_done or record["action"] not in _WORK or Audience(record.get("audience")).player:
+        is_private = Audience(record.get("audience")).player or record.get("at_private_spot")
+        if not is_done or record["action"] not in _WORK or is_private:
             continue
         last = errands[-1][-1] if errands else None
         if last and last["who"] == record["who"] and _time(record) - _time(last) <= LONGEST_PAUSE:

@@ -175,6 +175,10 @@ class RunSkill(Action):
         # Even with no effects: what another job gains meanwhile must not count as this one's.
         return True
 
+    def chooses_a_point(self) -> bool:
+        # Its code can look around, and make anything of what it sees.
+        return True
+
     async def intents(self, context: Context) -> list[Intent]:
         await self._trial.begin(context)
         return await self.step_by_step(context)

@@ -38,7 +38,6 @@ class Look(Action, Aim):
 
     async def run(self, context: Context) -> Outcome:
         origin = context.job.origin
-        await context.means.trail.refuse_unless_known_to(origin.audience)
         aim = await self.for_bridge(context.body)
         if not aim and origin.in_game and (await context.body.observe()).players.get(origin.who):
             aim = {"player": origin.who}

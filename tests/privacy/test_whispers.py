@@ -57,20 +57,26 @@ async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(w
     await bot.sees("Sam")
     await sam.say("!where")
     await sam.hears("I keep the spot to myself", sender=NAME)
-    await sam.say("!position")
-    await sam.hears("I am at a private spot.", sender=NAME)
-    assert "that is some distance away" in await answer("!goto 5000 64 0")
-    await sam.say("!report")
+    await sam.say("!name_place name=probe x=5000 y=9 z=0")
+    await sam.hears("as probe now", sender=NAME)
+    probes = ["!position", "!own_blocks name=chest radius=9", "!find_blocks name=dirt", "!condition", "!name_place spy"]
+    probes += ["!block_at x=27 y=63 z=-19", "!block_at x=5000 y=63 z=0", "!dig x=5000 y=63 z=0", "!report"]
+    probes += ["!goto 5000 64 0", "!goto probe", "!goto ~1 ~ ~", '!plan_build shape="wall 2x1" item=dirt x=27 y=64 z=0']
+    for line in (*probes, '!project do=start name=survey steps="goto x=5000 z=0"'):
+        await sam.say(line)
+        await sam.hears("call me over first", sender=NAME)
+        assert bot.journal("outcome")[-1]["reason"] == "private_spot", line
+    await sam.say("!inventory")
+    await sam.hears("I carry", sender=NAME)
+
+    # The spot is no secret from Alex, but those who overhear the answer must not learn it.
+    await alex.say("!goto x=5000 z=0")
+    await sam.hears("that is some distance away", sender=NAME)
+    await alex.say("!report")
     await sam.hears("Standing at a private spot", sender=NAME)
     await sam.hears("ended some distance from", sender=NAME)
-    await answer('!project do=start name=survey steps="goto x=5000 z=0"')
-    await sam.say("!project do=step name=survey")
-    await eventually(lambda: bot.verb("projects"), lambda shown: "some distance away" in json.dumps(shown))
-    await eventually(lambda: sam.heard, lambda heard: sum("some distance away" in each.text for each in heard) >= 3)
-    await sam.say("!where")
-    await sam.hears("I keep the spot to myself", sender=NAME)
-    for line in ("!goto ~1 ~ ~", "!name_place spy"):
-        assert "call me over first" in await answer(line)
+    records = [each for kind in ("call", "outcome") for each in bot.journal(kind)]
+    assert {each["audience"] for each in records if each["action"] in ("position", "say", "report")} == {"operator"}
     assert not [line.text for line in sam.heard if re.search(r"\d+ 6\d -?\d+", line.text)]
 
     await world.give(NAME, "chest", 1)

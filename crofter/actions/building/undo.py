@@ -46,6 +46,9 @@ class Undo(Action):
     _key: str = PrivateAttr("")
     _sites: list[list[Cell]] = PrivateAttr(default_factory=list)
 
+    def chooses_a_point(self) -> bool:
+        return True
+
     async def intents(self, context: Context) -> list[Intent]:
         self._key, history = await self._choose(context)
         if history.dimension != (await context.body.observe()).dimension:
