@@ -8,7 +8,7 @@ from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.places import HOME, known_places
 from crofter.body.body import Body
 from crofter.body.observation import Observation
-from crofter.core.audience import EVERYONE
+from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended, Event, Outcome, Status
 from crofter.rails.intents import Refusal
@@ -49,7 +49,8 @@ class Keepout(Action):
         why, asked = f"{'a player' if origin.audience.player else origin.who} asked me to keep out", None
         if origin.in_game:
             asked = means.escalations.raise_one(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
-        area = means.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked))
+        audience = EVERYONE if origin.audience == EVERYONE else OPERATOR
+        area = means.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked, audience=audience))
         if (here := cell_of(seen.position)) in box:
             await _leave(context, here, box)
         if asked:

@@ -47,7 +47,7 @@ async def site_of(means: Means, at: Cell, boxes: list[Box]) -> Site:
         tuple(Entity(**{**entity, "position": Position(*entity["position"])}) for entity in seen["entities"]),
         own=holdings.own.within(dimension, whole),
         felling=holdings.felling.within(dimension, whole),
-        kept=holdings.parts.within(dimension, Box(at, at)),
+        kept={at: means.builds.public_name(part, at)} if (part := holdings.parts.get(dimension, at)) else {},
         placed=means.placements.standing.within(dimension, whole),
         dug={cell for box in boxes for cell in holdings.dug.within(dimension, box)},
         scans=view.scans,

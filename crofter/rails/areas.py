@@ -10,7 +10,7 @@ def judge_entry(travel: Travel, situation: Situation) -> Refusal | None:
     to = cell_of(travel.to)
     for area in situation.areas:
         if area.forbid == "entry" and to in area.box:
-            return Refusal("keep_out", f"I stay away from {spoken(to)}: {area.why}")
+            return Refusal("keep_out", f"I stay away from {spoken(to)}: {area.why_for(situation.origin.audience)}")
     return None
 
 
@@ -18,5 +18,7 @@ def judge_change(cells: Iterable[Cell], situation: Situation) -> Refusal | None:
     for cell in cells:
         for area in situation.areas:
             if cell in area.box:
-                return Refusal("protected_area", f"I change nothing at {spoken(cell)}: {area.why}")
+                return Refusal(
+                    "protected_area", f"I change nothing at {spoken(cell)}: {area.why_for(situation.origin.audience)}"
+                )
     return None

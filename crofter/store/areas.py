@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from crofter.core.audience import OPERATOR, Audience
 from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -29,6 +30,11 @@ class Area:
     id: str = ""
     expires: str | None = None
     """An ISO time. Without one it holds until it is lifted."""
+    audience: Audience = OPERATOR
+    """Who may hear who asked for it. An area of the first format does not say whether that was in a whisper."""
+
+    def why_for(self, listeners: Audience) -> str:
+        return "a player asked me to keep out" if self.escalation and not self.audience.admits(listeners) else self.why
 
     def to_json(self) -> Json:
         return {**{key: value for key, value in asdict(self).items() if key != "box"}, **self.box.to_json()}
@@ -99,6 +105,7 @@ def _area_from(record: Json) -> Area | None:
     if record.get("lifted"):
         return None
     told = {key: record[key] for key in ("dimension", "forbid", "source", "why")}
+    told["audience"] = Audience(record.get("audience"))
     box = Box.between(record["from"], record["to"])
     expires = datetime.fromisoformat(record["expires"]).astimezone().isoformat() if record.get("expires") else None
     return Area(box, **told, escalation=record.get("escalation"), id=str(record["id"]), expires=expires)

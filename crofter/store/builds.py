@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from operator import itemgetter
 from pathlib import Path
 
+from crofter.core.boxes import Box, Cell
 from crofter.core.clock import Clock
 from crofter.core.values import Json
 from crofter.store import disk, lines
@@ -28,6 +29,12 @@ class Builds:
     def all(self) -> list[Json]:
         """The builds, the one that was last worked on at the end."""
         return [record for record in self._newest.values() if "box" in record]
+
+    def public_name(self, name: str, at: Cell) -> str:
+        """Of the build that a block is part of. One of the first format may have been named in a whisper."""
+        unsure = (each for each in self.all() if "audience" not in each and each["name"] == name)
+        keys = (each["key"] for each in unsure if at in Box.between(each["box"]["from"], each["box"]["to"]))
+        return next((f"build {key}" for key in keys), name)
 
     def note(self, key: str, **fields: object) -> None:
         self._newest.put({"key": key, **fields})

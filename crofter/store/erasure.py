@@ -69,12 +69,12 @@ class Erasure:
                         with contextlib.suppress(AttributeError, KeyError, TypeError, ValueError):
                             traces.learn_from({} if path.stem == "people" else record, day)
         for steps in (list(_records(path)) for path in turns):
-            is_theirs = any(map(traces.owns, steps))
             prompts = [step.get("messages", [])[1:] for step in steps]
-            if is_theirs or traces.is_quoted_in(prompts):
+            if any(map(traces.owns, steps)) or traces.is_quoted_in(prompts):
                 for step in steps:
-                    if step.get("step") == "reply" or (is_theirs and step.get("step") == "said"):
-                        traces.add(step.get("text"), str(step.get("ts"))[:10], short_too=step["step"] == "reply")
+                    # Whatever else the bot said is stock wording, around words that are known already.
+                    if step.get("step") == "reply":
+                        traces.add(step.get("text"), str(step.get("ts"))[:10])
 
     def erase(self, files: Iterable[Path]) -> list[Path]:
         """Returns those that changed. Raises `CannotWrite`."""

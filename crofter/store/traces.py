@@ -15,7 +15,9 @@ RUN = 4
 LEAST_LETTERS = 6
 """Fewer words than that are one only if they were private, and are at least so long."""
 _PERSON = ("speaker", "who", "requester", "by", "player")
-_FREE_TEXT = ("text", "words", "request", "description", "name", "about", "question", "would_have", "steps", "shape")
+_FREE_TEXT = ("text", "words", "request", "description", "name", "about", "question", "steps", "shape")
+_SEARCHES = ("find_blocks", "own_blocks")
+"""Their `name` is the game's word for a block."""
 _ANY_DAY = ""
 
 
@@ -51,18 +53,26 @@ class Traces(BaseModel):
         if {"key", "name", "box"} <= record.keys():
             box = record["box"]
             self.builds.add((record["key"], record["name"], cell_of(box["from"]), cell_of(box["to"])))
-        if record.get("kind") != "said":
-            for text in (each.get(key) for each in (record, args) for key in _FREE_TEXT):
+        if record.get("kind") != "said" and record.get("action") not in _SEARCHES:
+            # Outside a call's arguments, `would_have` is the rails' wording, and the same for everyone.
+            for text in (args.get("would_have"), *(each.get(key) for each in (record, args) for key in _FREE_TEXT)):
                 self.add(text, day, short_too=is_private)
         if is_private and "x" in args:
             self.phrases[" ".join(_words(f"{args['x']} {args.get('y') or ''} {args.get('z')}"))] = {_ANY_DAY}
 
     def add(self, text: object, day: str = _ANY_DAY, *, short_too: bool = True) -> None:
-        words = _words(text) if isinstance(text, str) else []
+        if isinstance(text, str) and text.startswith("!"):
+            # A command's verb and the names of its arguments are everyone's.
+            for value in re.split(r"^!\S*|\w+=", text):
+                self._add_words(_words(value), day, short_too=False)
+        elif isinstance(text, str):
+            self._add_words(_words(text), day, short_too=short_too)
+
+    def _add_words(self, words: list[str], day: str, *, short_too: bool) -> None:
         if len(words) >= RUN:
             for start in range(len(words) - RUN + 1):
                 self.phrases.setdefault(" ".join(words[start : start + RUN]), set()).add(day)
-        elif short_too and len("".join(words)) >= LEAST_LETTERS and not str(text).startswith("!"):
+        elif short_too and len("".join(words)) >= LEAST_LETTERS:
             self.phrases.setdefault(" ".join(words), set()).add(day)
 
     def is_quoted_in(self, value: object, day: str | None = None) -> bool:

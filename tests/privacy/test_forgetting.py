@@ -10,7 +10,9 @@ from crofter.core.clock import Clock
 from crofter.core.values import Call, Origin, Rank
 from crofter.operator.forgetting import finish_forgetting
 from crofter.operator.telegram.postbag import Letter, Postbag
+from crofter.rails.areas import judge_change
 from crofter.store import disk
+from crofter.store.areas import Areas
 from crofter.store.erasure import Erasure
 from crofter.store.open_jobs import Approved, OpenJobs
 from crofter.store.places import Places
@@ -18,6 +20,7 @@ from crofter.store.traces import Traces
 from tests.home import NAME
 from tests.model import calls
 from tests.review.shelf import Shelf, sand
+from tests.safety.sites import situation
 from tests.scene import eventually
 
 WHISPERER = Origin("whisper", "Alex", Rank.SUMMONS, "the zorblatt is under the old oak")
@@ -185,3 +188,43 @@ async def test_a_forgotten_players_builds_lose_their_names_and_stay_guarded(home
     for its in (means, Shelf(home).bot.gate.means):
         parts = [its.ledger.holdings.parts.get("overworld", (x, 64, 0)) for x in range(3)]
         assert parts == [each["name"] for each in its.builds.all()] == ["build plan0", "build plan1", "tower"]
+
+
+def test_stock_wording_is_no_quotation(home):
+    ts, would_have = "2026-12-29T21:00:00", "left 1 diamond in a chest, for anyone to take"
+    alex = {"ts": ts, "who": "Alex", "audience": WHISPERER.audience}
+    journal = [
+        {**alex, "kind": "heard", "text": "!obtain item=oak_log count=16"},
+        {**alex, "kind": "heard", "text": "!remmber text=my zorblatt is well hidden"},
+        {**alex, "kind": "call", "job": "a", "action": "find_blocks", "args": {"name": "diamond_ore"}},
+        {**alex, "kind": "escalated", "would_have": would_have},
+    ]
+    turn = [{**alex, "step": "heard"}, {"ts": ts, "step": "said", "text": "I got 16 oak_log and tidied up."}]
+    of_sam = [
+        'Sam asked "!obtain item=oak_log count=16", and I escalated it (number 2).',
+        "For Sam, I dug diamond_ore at 1 2 3.",
+        f"For Sam, I {would_have}.",
+        "For Sam, I got 16 oak_log and tidied up.",
+    ]
+    for name, records in (("journal/2026-12-29", journal), ("turns/1", turn)):
+        home.write(f"state/server/{name}.jsonl", "".join(json.dumps(each) + "\n" for each in records))
+    home.write("state/server/diary/2026-12-29.md", "\n".join(["I noted: my zorblatt is well hidden.", *of_sam]))
+    erasure = Erasure(home.root / "state", Traces(name="Alex"))
+    erasure.search(erasure.files())
+    erasure.erase(erasure.files())
+    assert (home.root / "state/server/diary/2026-12-29.md").read_text().splitlines() == of_sam
+
+
+def test_builds_and_areas_of_the_first_format_are_not_named_to_players(home):
+    means = Shelf(home).bot.gate.means
+    for x, told in enumerate(({}, {"audience": EVERYONE})):
+        means.builds.note(f"plan{x}", name="vault", box={"from": [x, 64, 0], "to": [x, 65, 0]}, **told)
+    assert [means.builds.public_name("vault", (x, 64, 0)) for x in range(2)] == ["build plan0", "vault"]
+
+    line = {"id": "1", "from": [0, 0, 0], "to": [9, 99, 9], "dimension": "overworld", "forbid": "entry"}
+    line |= {"source": "asked", "why": "Alex asked me to keep out", "escalation": "1"}
+    home.write("state/old/areas.jsonl", json.dumps(line) + "\n")
+    areas = Areas([], home.root / "state/old/areas.jsonl", None, Clock()).all()
+    refusal = judge_change([(1, 64, 1)], situation(areas=areas))
+    assert refusal.detail == "I change nothing at 1 64 1: a player asked me to keep out"
+    assert areas[0].why == line["why"]

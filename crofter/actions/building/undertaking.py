@@ -162,7 +162,7 @@ class Undertaking:
             elif cell in self.tasks.digs and cell in holders:
                 self.tasks.leave(cell, f"it holds someone's {holders[cell]}")
             elif cell in self.tasks.digs and cell in parts:
-                self.tasks.leave(cell, f"it is part of my {parts[cell]}")
+                self.tasks.leave(cell, f"it is part of my {means.builds.public_name(parts[cell], cell)}")
             elif cell in self.tasks.digs and holds_things(self.ground, cell, full):
                 self.tasks.leave(cell, f"my {self.ground[cell].name} there is not empty")
             elif cell in self.tasks.digs and allowed is not None and Effect.DIG not in allowed:
