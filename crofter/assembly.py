@@ -179,7 +179,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         CatchingUp(body, means.ledger, means.placements, SeenGround(world / "ground.sqlite"), journal).follow,
         Denials(means.areas, clock, means.ledger).follow,
         mind.listen,
-        Reflexes(gate, journal).follow,
+        Reflexes(gate, journal, world / "death.json").follow,
         bedtime.follow,
         life.follow,
     ):

@@ -2,13 +2,19 @@
 
 import contextlib
 from dataclasses import replace
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel
 
 from crofter.actions.gate import Gate
+from crofter.actions.jobs import CHANGE_OF_WORLD, SHUTDOWN
 from crofter.actions.keepout import ways_out
 from crofter.building.shapes import bounds
 from crofter.core.boxes import cell_of
+from crofter.core.effects import Lost
 from crofter.core.tasks import Tasks
 from crofter.core.values import Call, Ended, Event, Json, Origin, Position, Rank, Status
+from crofter.store import slate
 from crofter.store.journal import Journal
 
 LOOK_SECONDS = 10
@@ -16,25 +22,33 @@ REST_SECONDS = 600
 _CUT_OFF = ("disconnected", "not_connected")
 
 
+class _Death(BaseModel):
+    remains: Json = {}
+    """As the bridge had them at `noted`."""
+    noted: AwareDatetime | None = None
+    is_seen_to: bool = True
+    """Whether a try at fetching its things has ended, other than by its leaving the server."""
+
+
 class Reflexes:
-    def __init__(self, gate: Gate, journal: Journal) -> None:
+    def __init__(self, gate: Gate, journal: Journal, death_file: Path) -> None:
         self._gate = gate
         self._body = gate.means.body
         self._clock = gate.means.clock
         self._journal = journal
         self._tasks = Tasks()
-        self._death: tuple[Json, float] | None = None
-        """The last, as the bridge had it, and when that was."""
-        self._is_fetch_due = False
+        self._death_file = death_file
+        self._death = slate.read(death_file, _Death)
+        self._is_fetch_due = not self._death.is_seen_to
         """From a death until it sets out for its things, and again if the connection ends on the way."""
 
     def follow(self, event: Event) -> None:
         """Listens to the body."""
         if event.kind == "spawned" and self._body.connection:
             self._body.connection.send("wake")
-            if self._death:
-                death, then = self._death
-                self._body.connection.send("recall_death", death=death, seconds=self._clock.monotonic() - then)
+            if noted := self._death.noted:
+                seconds = max(0, (self._clock.real().wall - noted).total_seconds()) * self._clock.speed
+                self._body.connection.send("recall_death", death=self._death.remains, seconds=seconds)
             self._fetch_if_due()
         elif event.kind == "reflex":
             self._journal.note("reflex", **event.data)
@@ -48,6 +62,7 @@ class Reflexes:
         elif event.kind == "respawned":
             # By now it also knows which drops are its own.
             self._tasks.start(self._keep_death())
+            self._tasks.start(self._note_loss())
             self._fetch_if_due()
 
     def _fetch_if_due(self) -> None:
@@ -70,7 +85,16 @@ class Reflexes:
     async def _keep_death(self) -> None:
         with contextlib.suppress(Ended):
             if death := await self._body.ask("last_death"):
-                self._death = death, self._clock.monotonic()
+                self._death = _Death(remains=death, noted=self._clock.real().wall, is_seen_to=False)
+                slate.write(self._death_file, self._death)
+
+    async def _note_loss(self) -> None:
+        """Only the respawn shows what a death has cost, and by then the job that it cut short has ended."""
+        with contextlib.suppress(Ended):
+            if (remains := await self._body.ask("remains")) and remains["lost"]:
+                at = cell_of(Position(**remains["position"]))
+                effects = [Lost(item, count, within=(at, at)).to_json() for item, count in remains["lost"].items()]
+                self._journal.note("things_lost", dimension=remains["dimension"], effects=effects)
 
     async def _fetch_things(self) -> None:
         # Where it died on a private errand is as private as the errand.
@@ -84,6 +108,9 @@ class Reflexes:
         if job.outcome and job.outcome.reason not in ("nothing_lost", *_CUT_OFF):
             self._journal.note("things_left", reason=job.outcome.reason, detail=job.outcome.detail)
         self._is_fetch_due |= (await job.finished()).reason in _CUT_OFF
+        if not self._is_fetch_due and job.stopped_by not in (SHUTDOWN, CHANGE_OF_WORLD):
+            self._death.is_seen_to = True
+            slate.write(self._death_file, self._death)
 
     def _origin(self) -> Origin:
         return _origin(self._gate)

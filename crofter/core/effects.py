@@ -60,6 +60,13 @@ class Dropped(WorldEffect):
 
 
 @dataclass(frozen=True)
+class Lost(WorldEffect):
+    """Carried when it died, and gone when it respawned."""
+
+    kind = "lost"
+
+
+@dataclass(frozen=True)
 class Stored(WorldEffect):
     kind = "stored"
 
@@ -81,7 +88,7 @@ class Placed(WorldEffect):
     """What each block took from the bot's pockets. Tilling takes nothing."""
 
 
-_KINDS = {each.kind: each for each in (Gained, Spent, HandedOver, Dropped, Stored, Withdrew, Broke, Placed)}
+_KINDS = {each.kind: each for each in (Gained, Spent, HandedOver, Dropped, Lost, Stored, Withdrew, Broke, Placed)}
 
 
 def read_effect(record: Mapping[str, Any]) -> WorldEffect:

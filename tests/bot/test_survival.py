@@ -205,6 +205,21 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
     await eventually(bot.diary, lambda diary: "fetched all my things from where I died at -30 64 20" in diary)
     assert len(bot.journal("joined")) == 2
     assert await world.inventory(NAME) == {"iron_ingot": 14, "stick": 6}
+    lost = {
+        (each["kind"], each["name"], each["count"], *each["from"]) for each in bot.journal("things_lost")[0]["effects"]
+    }
+    assert lost == {("lost", "iron_ingot", 7, 25, 64, -4), ("lost", "stick", 3, 25, 64, -4)}
+
+    for kill, x in ((True, 30), (False, -30)):
+        await die_at((x, 64, -22))
+        await eventually(lambda: bot.verb("status"), lambda status: status["job"], what="it to set out")
+        await bot.stop(kill=kill)
+        assert f"from where I died at {x} 64 -22" not in bot.diary()
+        await bot.start()
+        await eventually(
+            bot.diary, lambda diary, x=x: f"fetched all my things from where I died at {x} 64 -22" in diary
+        )
+    assert await world.inventory(NAME) == {"iron_ingot": 28, "stick": 12}
 
     await die_at((0, 64, 60))
     await eventually(bot.diary, lambda diary: "I left my things where I died: that is 60 blocks away" in diary)
