@@ -186,4 +186,4 @@ function* cube(middle, radius) {
 /** @param {number[]} cell */
 const vectorOf = ([x, y, z]) => new Vec3(x, y, z)
 
-module.exports = { FILLERS, Ground, cube, diggingsOf, feetOf, keyOf, vectorOf }
+module.exports = { AROUND, FILLERS, Ground, cube, diggingsOf, feetOf, keyOf, vectorOf }

@@ -34,8 +34,11 @@ async def get_out(context: Context, call: Call, action: Action, intents: Sequenc
     goal = next((intent.to for intent in intents if isinstance(intent, Travel)), None)
     rise = A_LEVEL if means.workings.mine_around(seen.position) else _A_CAVE
     # Coordinates with no height mean the open ground there.
-    is_level = goal and goal.y <= seen.position.y + rise and ("x" not in call.args or call.args.get("y") is not None)
+    has_height = "x" not in call.args or call.args.get("y") is not None
+    is_level = goal and has_height and goal.y <= seen.position.y + rise
     where = await context.body.ask("whereabouts", widest=WIDEST_TRAP, goal=goal and cell_of(goal))
+    if has_height and where["goal_sealed_in"]:
+        return False
     if not where["trapped"] and not (where["underground"] and not (is_level and where["goal_underground"])):
         return False
     if context.allowed is None and not action.own_effects() & {Effect.DIG, Effect.PLACE}:

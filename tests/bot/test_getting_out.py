@@ -121,6 +121,10 @@ async def test_it_digs_no_way_out_for_a_ledge_in_its_cave_or_in_a_skill_that_onl
     assert ended(await home.do("goto", x=3, y=48, z=0)) == ("failed", "path_blocked")
     assert await world.changes(by=NAME) == []
 
+    await world.fill((5, 40, 0), (46, 41, 0), "stone")
+    assert ended(await home.do("goto", x=3, y=48, z=0)) == ("failed", "path_blocked")
+    assert await world.changes(by=NAME) == []
+
 
 async def test_it_closes_its_wall_beside_a_friends_work_and_after_a_stop(world, bot):
     await world.give(NAME, "oak_planks", 16)
