@@ -141,7 +141,8 @@ async def test_one_approval_covers_a_plan_beside_a_house_and_never_the_house(wor
     await alex.say('!undo name="wall 4x2"')
     await alex.hears("not done for you")
     dug = await bot.do("dig", x=-4, y=63, z=-4)
-    assert (await bot.do("undo", job=dug["job"]))["evidence"]["restored"] == 1
+    undone = (await bot.do("undo", job=dug["job"]))["evidence"]
+    assert (undone["restored"], undone["replaced"]) == (1, {"grass_block": 1})
     assert await world.block((-4, 63, -4)) in ("dirt", "grass_block")
 
     await stock(world, bot, {"dirt": 12})
@@ -162,3 +163,16 @@ async def test_undo_leaves_what_it_would_destroy_and_names_what_did_not_come_bac
     assert undone["evidence"]["lost"] == {"glass": 1}
     assert "1 glass did not come back whole; 2 remain" in undone["detail"]
     assert "breaking the bee_nest would destroy it" in undone["detail"]
+
+    await world.set_block(fern := (3, 64, -4), "fern")
+    assert (await build(bot, "oak_planks", fern))["status"] == "verified"
+    undone = await bot.do("undo")
+    assert (await world.block(fern), undone["evidence"]["not_put_back"]) == ("air", {"fern": 1})
+    assert undone["detail"].endswith("I did not put back 1 fern")
+
+    await world.set_block(pool := (-4, 63, -4), "air")
+    await stock(world, bot, {"water_bucket": 1})
+    assert (await bot.do("use", item="water_bucket", x=-4, y=63, z=-4))["status"] == "verified"
+    undone = await bot.do("undo")
+    assert (await world.block(pool), undone["status"], undone["reason"]) == ("water", "failed", "incomplete")
+    assert "such as -4 63 -4, where I do not take water back" in undone["detail"]

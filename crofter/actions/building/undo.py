@@ -62,7 +62,7 @@ class Undo(Action):
     async def run(self, context: Context) -> Outcome:
         builds, left, spent = context.means.builds, dict[Cell, str](), Counter[str]()
         removed = restored = 0
-        lost = Counter[str]()
+        lost, missing, stand_ins = Counter[str](), Counter[str](), Counter[str]()
         # The dirt that it digs for scaffolding is not the next thing to undo.
         if context.allowed is None:
             builds.note(context.job.id, state="undone")
@@ -70,7 +70,7 @@ class Undo(Action):
             if not await is_in_sight(context.means, box := bounds(cells)):
                 await come_near(context, box)
             in_use = await _look_into_chests(context, cells)
-            work, intents = await self._set_out(context, cells)
+            work, intents, traces = await self._set_out(context, cells)
             for cell in work.tasks.digs & in_use:
                 work.tasks.leave(cell, "it may not be empty")
             await context.judge(intents)
@@ -85,6 +85,11 @@ class Undo(Action):
             removed, restored = removed + len(digs - left.keys()), restored + work.placed
             spent += work.hands.spent
             lost.update(name for cell, name in work.hands.destroyed.items() if cell in digs)
+            for cell, trace in traces.items():
+                name, now = trace.before.name, tasks.wanted.get(cell, trace.before)
+                # Water that was displaced flows back.
+                if cell not in left and now.name != name and not (traits.AIR.fullmatch(name) or name == "water"):
+                    (missing if now == AIR else stand_ins)[name] += 1
         spared = sorted(cell for cell, why in left.items() if why == CONFLICT)
         failed = {cell: why for cell, why in left.items() if why != CONFLICT}
         what = builds.get(self._key).get("name") or f"job {self._key}"
@@ -92,12 +97,16 @@ class Undo(Action):
         builds.note(self._key, state="partly undone" if failed else "undone")
         evidence = {"undone": self._key, "removed": removed, "restored": restored, "spent": dict(spent)} | {
             "lost": dict(lost),
+            "not_put_back": dict(missing),
+            "replaced": dict(stand_ins),
             "spared": spared[:MOST_LISTED],
             "left": [{"position": cell, "why": why} for cell, why in sorted(failed.items())[:MOST_LISTED]],
         }
         detail = f"took back {what}: removed {counted(removed, 'block')} and put back {restored}"
         detail += f", and spared {len(spared)} that had been changed since" if spared else ""
         detail += f"; {spoken_counts(lost)} did not come back whole" if lost else ""
+        detail += f"; {spoken_counts(stand_ins)} went back as dirt or rubble" if stand_ins else ""
+        detail += f"; I did not put back {spoken_counts(missing)}" if missing else ""
         if failed:
             cell, why = min(failed.items())
             detail = f"I {detail}; {len(failed)} remain, such as {spoken(cell)}, where {why}"
@@ -123,7 +132,7 @@ class Undo(Action):
                 return key, history
         raise Ended(Status.FAILED, "nothing_to_undo", "there is nothing left to take back")
 
-    async def _set_out(self, context: Context, cells: list[Cell]) -> tuple[Sitework, list[Intent]]:
+    async def _set_out(self, context: Context, cells: list[Cell]) -> tuple[Sitework, list[Intent], dict[Cell, Trace]]:
         means = context.means
         ground = await ground_for(means, bounds(cells))
         history, seen = await history_of(means, self._key, ground), await context.body.observe()
@@ -162,7 +171,7 @@ class Undo(Action):
         for holder in tasks.digs & {tasks.holder_of(cell) for cell in others}:
             tasks.leave(holder, CONFLICT)
         puts = {cell: wanted[cell] for layer in tasks.puts.values() for cell in layer}
-        return work, await intents_for(context, UNDO + self._key, puts, others, work.overlooked())
+        return work, await intents_for(context, UNDO + self._key, puts, others, work.overlooked()), traces
 
 
 def last_work(who: str | None, built: list[Json], builds: Builds, ledger: Ledger) -> list[str]:
