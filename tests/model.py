@@ -5,6 +5,8 @@ import json
 
 from aiohttp import web
 
+from tests.serving import serve
+
 
 def calls(tool, /, text="", **arguments):
     """A reply with one tool call; join several with `together`."""
@@ -78,10 +80,8 @@ class ScriptedModel:
     async def __aenter__(self):
         app = web.Application()
         app.router.add_post("/v1/chat/completions", self._complete)
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        self._runner, address = await serve(app)
+        self.url = f"{address}/v1"
         return self
 
     async def __aexit__(self, *_):

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from tests.scene import eventually
+from tests.serving import serve
 
 TOKEN = "7000000001:AAmodel-written-token-for-tests-0123456"
 ME = {"id": 7000000001, "is_bot": True, "first_name": "Crofter", "username": "crofter_test_bot"}
@@ -71,10 +72,7 @@ class BotApi:
         self._updates, self._queries, self._numbers, self._read = [], {}, itertools.count(100), set()
         app = web.Application(client_max_size=10 * 1024 * 1024)
         app.router.add_post("/bot{token}/{method}", self._handle)
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        self._runner, self.url = await serve(app, handler_cancellation=True)
         return self
 
     async def __aexit__(self, *_):

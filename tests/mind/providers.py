@@ -12,6 +12,8 @@ from openai.types import Model
 from openai.types.chat import ChatCompletion
 from openai.types.responses import Response, ResponseCreateParams
 
+from tests.serving import serve
+
 # Tokens spent before the first word, when the line asks for hard thought.
 HARD = "think hard"
 THOUGHTS = {"none": 0, "minimal": 100, "low": 3000, "medium": 20_000, "high": 40_000}
@@ -101,10 +103,8 @@ class Provider:
         app = web.Application()
         app.router.add_get("/v1/models", self._list)
         app.router.add_post("/v1/{path:.*}", self._post)
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        self._runner, address = await serve(app)
+        self.url = f"{address}/v1"
         return self
 
     async def __aexit__(self, *_):

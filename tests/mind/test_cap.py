@@ -17,6 +17,7 @@ from crofter.mind.budget import Budget, Refused, Spending
 from crofter.mind.model import ModelUnavailable, OverBudget
 from tests.mind.parts import SteppedClock, model_at, noted
 from tests.scene import eventually
+from tests.serving import serve
 
 HELLO = [("system", "Rules."), ("user", "hello")]
 HOUR, DAY = 3600, 24 * 3600
@@ -32,10 +33,8 @@ class Faulty:
     async def __aenter__(self):
         app = web.Application()
         app.router.add_post("/v1/chat/completions", self._complete)
-        self._runner = web.AppRunner(app, shutdown_timeout=0.1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        self._runner, address = await serve(app)
+        self.url = f"{address}/v1"
         return self
 
     async def __aexit__(self, *_):

@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
 from crofter.body import connection
 from tests.presence.signatures import certified, certified_at_1_19, der, pem
+from tests.serving import serve
 
 PLAYER = uuid.UUID("01234567-89ab-4def-8123-456789abcdef")
 NAME = "PaidName"
@@ -174,12 +175,10 @@ async def account_service(monkeypatch):
         app.router.add_route(
             "GET" if name == "profile" else "POST", f"/{path}", functools.partial(accounts.answer, name)
         )
-    runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1)
-    await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    runner, address = await serve(app, handler_cancellation=True)
     accounts.environment |= {
         "NODE_OPTIONS": f'--require "{Path(__file__).with_name("microsoft.js").as_posix()}"',
-        "ACCOUNT_SERVICE": f"http://127.0.0.1:{runner.addresses[0][1]}/",
+        "ACCOUNT_SERVICE": f"{address}/",
     }
     environment = connection.node_environment
     monkeypatch.setattr(connection, "node_environment", lambda *given: environment(*given) | accounts.environment)
