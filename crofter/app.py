@@ -11,7 +11,7 @@ from typing import NoReturn
 from filelock import FileLock, Timeout
 from rich.console import Console
 
-from crofter.actions.jobs import CHANGE_OF_WORLD, SHUTDOWN
+from crofter.actions.job import CHANGE_OF_WORLD, SHUTDOWN
 from crofter.actions.recovery import close_unfinished
 from crofter.assembly import assemble, for_present_world
 from crofter.body.connection import Connection
@@ -133,7 +133,7 @@ async def _inhabit(operator: Operator) -> NoReturn:
         try:
             await first_of(bot.mind.run(), server.recogniser.until_outdated())
             why = CHANGE_OF_WORLD
-            bot.mind.teller.tell_what_stays_behind()
+            bot.mind.losses.tell_what_stays_behind()
         finally:
             await _end_jobs(bot, why)
             await habits.cancel_all()

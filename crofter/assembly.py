@@ -197,6 +197,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         journal.keep_up,
         Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds).run,
         gate.queue.run,
+        mind.losses.run,
         mind.teller.run,
         diary.run,
         bedtime.run,

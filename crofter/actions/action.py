@@ -12,7 +12,8 @@ from typing import Annotated, Any, ClassVar, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from crofter.actions.building.blueprints import Blueprints
-from crofter.actions.jobs import Job, Jobs
+from crofter.actions.job import Job
+from crofter.actions.jobs import Jobs
 from crofter.actions.trail import Trail
 from crofter.body.body import Body
 from crofter.core.clock import Clock

@@ -11,7 +11,7 @@ from crofter.actions.action import Action, Context, Means
 from crofter.actions.anchoring import anchor
 from crofter.actions.burrowing import Burrow, leave_burrow
 from crofter.actions.denials import heed_areas
-from crofter.actions.jobs import SHUTDOWN, Job
+from crofter.actions.job import SHUTDOWN, Job
 from crofter.actions.queue import JobQueue
 from crofter.actions.registry import Registry
 from crofter.actions.trail import private_spot

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from crofter.actions.action import Action, Context
 from crofter.actions.anchoring import anchor
-from crofter.actions.jobs import MOST_CALLS
+from crofter.actions.job import MOST_CALLS
 from crofter.core.audience import Audience
 from crofter.core.effects import HandedOver, WorldEffect
 from crofter.core.errors import UsageError, did_you_mean

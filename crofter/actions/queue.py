@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from crofter.actions.action import Means
-from crofter.actions.jobs import NOT_HERE, Job, Ticket, new_id
+from crofter.actions.job import NOT_HERE, Job, Ticket, new_id
 from crofter.actions.registry import Registry
 from crofter.actions.sizes import recordable
 from crofter.core.effects import Dropped, HandedOver

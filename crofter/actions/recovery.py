@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from crofter.actions.jobs import INTERRUPTED, Job, Jobs
+from crofter.actions.job import INTERRUPTED, Job
+from crofter.actions.jobs import Jobs
 from crofter.core.values import Call, Json, Origin
 from crofter.store.journal import Journal
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, BaseModel
 
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import CHANGE_OF_WORLD, SHUTDOWN
+from crofter.actions.job import CHANGE_OF_WORLD, SHUTDOWN
 from crofter.actions.keepout import ways_out
 from crofter.building.shapes import bounds
 from crofter.core.boxes import cell_of

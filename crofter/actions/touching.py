@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from crofter.actions.action import Context
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.survey import survey
 from crofter.core.boxes import Cell
 from crofter.core.tasks import first_of

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from crofter.actions.jobs import Job, Jobs
+from crofter.actions.job import Job
+from crofter.actions.jobs import Jobs
 from crofter.body.body import Body
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.boxes import Box

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.core.values import Ended, Rank, Status
 
 MOST_EACH, MOST_IN_ALL = 8, 64

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.places import known_places
 from crofter.core.terms import terms
 from crofter.core.values import Effect, Ended, Event, Json, Origin

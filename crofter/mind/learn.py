@@ -10,7 +10,7 @@ from pydantic import Field
 
 from crofter.actions.action import Action, Context, Means
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.errors import UsageError
 from crofter.core.values import IDLE, Call, Ended, Json, Origin, Outcome, Rank, Status

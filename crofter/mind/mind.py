@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
 from crofter.body.outbox import Letter
@@ -22,6 +22,7 @@ from crofter.mind.backlog import Backlog
 from crofter.mind.budget import Budget
 from crofter.mind.context import Briefing
 from crofter.mind.conversations import IGNORE_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE, Conversations
+from crofter.mind.losses import Losses
 from crofter.mind.model import ModelUnavailable, OverBudget
 from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
@@ -58,6 +59,7 @@ class Mind:
         self.engaged = Listeners()
         """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers one."""
         self.teller = Teller(gate.means, mailbox, self.conversations, journal)
+        self.losses = Losses(gate.means, self.teller, journal)
         self._gate = gate
         self._body = gate.means.body
         self._library = library

@@ -1,6 +1,6 @@
 """What the bot says about its jobs. These lines come from outcomes, never from the model."""
 
-from crofter.actions.jobs import PLAYER_AWAY, Job
+from crofter.actions.job import PLAYER_AWAY, Job
 from crofter.core.prompts import Prompts
 from crofter.mind.request import Request
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from langgraph.graph import START, StateGraph
 
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.registry import summary
 from crofter.core.audience import OPERATOR
 from crofter.core.prompts import Prompts

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.body.body import Body
 from crofter.body.presence import Presence
 from crofter.core.clock import Clock

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.workload import MOST_EACH, MOST_HEAVY_EACH, MOST_HEAVY_IN_ALL, MOST_IN_ALL, Workload
 from crofter.core.values import Call, Ended, Origin, Rank
 from tests.home import NAME

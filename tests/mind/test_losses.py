@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.recovery import close_unfinished
 from crofter.assembly import assemble, for_present_world
 from crofter.body import outbox
@@ -98,7 +98,7 @@ async def test_expired_escalations_are_told_in_brief_and_then_cost_nothing(home,
     old = {"ts": stale, "requester": "Alex", "request": "it", "classification": "ambiguous", "would_have": "done it"}
     lines.rewrite(path, ({"id": str(n), **old, "surface": "chat", "expires": stale} for n in range(1, 2001)))
     bot = started(home)
-    telling = asyncio.create_task(bot.mind.teller.run())
+    telling = asyncio.create_task(bot.mind.losses.run())
     await eventually(lambda: waiting(bot))
     telling.cancel()
     told = [each["text"] for each in home.journal("tell_operator")]

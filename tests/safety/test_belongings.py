@@ -2,7 +2,7 @@
 
 import pytest
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.core.effects import Gained
 from crofter.core.values import Call, Position
 from crofter.rails.intents import Animal, Kill, LieDown, Open, Take, Tend

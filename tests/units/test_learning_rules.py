@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.assembly import assemble
 from crofter.core.errors import UsageError
 from crofter.core.home import Home

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.workshop import plan_batches
 from crofter.core.clock import Clock
 from crofter.core.effects import Gained, Spent

@@ -4,7 +4,7 @@ from crofter.actions.building.plot import ground_for, is_in_sight
 from crofter.actions.building.sitework import MOST_OVERLOOKED, note_scaffolding
 from crofter.actions.building.undertaking import conflicts_in, history_of
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.building.ground import Ground
 from crofter.building.history import History
 from crofter.building.plan import Plan

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from crofter.actions.action import Means
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.body.observation import Observation
 from crofter.body.senses import Died
 from crofter.core.boxes import Cell, cell_of

@@ -6,7 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from crofter.actions.gate import Gate
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.places import OVERWORLD
 from crofter.actions.projects import unattended
 from crofter.body.observation import Observation

@@ -1,6 +1,6 @@
 """Verbs for work: actions, jobs and who has the body."""
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.actions.registry import parameters, summary, usage
 from crofter.actions.self_test import run_self_test
 from crofter.core.values import OPERATOR, Call, Json

@@ -2,7 +2,7 @@
 
 import datetime
 
-from crofter.actions.jobs import Job
+from crofter.actions.job import Job
 from crofter.body.observation import Observation
 from crofter.core.audience import OPERATOR
 from crofter.core.values import Json, Rank
