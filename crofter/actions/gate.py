@@ -224,7 +224,8 @@ class Gate:
         trail = self.means.trail
         if action.looks_around() and job.origin.rank is not Rank.IDLE and not job.escalation:
             await trail.refuse_unless_known_to(job.origin.audience)
-        elif action.chooses_a_point() and await trail.is_kept_from(job.origin):
+        # What comes from the queue, such as a draft's trial, was judged by this when it was asked for.
+        elif action.chooses_a_point() and not job.ticket and await trail.is_kept_from(job.origin):
             if action.needs_body():
                 await self.means.jobs.check_turn(job)
             raise private_spot()

@@ -198,5 +198,9 @@ class Learn(Action):
     def hindrance(cls, means: Means) -> Outcome | None:
         return cls.learner.hindrance()
 
+    def chooses_a_point(self) -> bool:
+        # It ends by running a skill.
+        return True
+
     async def run(self, context: Context) -> Outcome:
         return await self.learner.learn(self.request, context.job)
