@@ -9,7 +9,7 @@ from pydantic import Field, PrivateAttr, model_validator
 from crofter.actions.action import Action, Context, Coordinate, PlayerName
 from crofter.actions.focus import Heading
 from crofter.actions.getting_out import A_LEVEL
-from crofter.actions.places import HOME, SPAWN, PlaceName, find_place, known_places, place_name
+from crofter.actions.places import HOME, PlaceName, find_place, known_places, place_name
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Json, Outcome, Position
 from crofter.rails.intents import Intent, Travel
@@ -52,8 +52,8 @@ class Goto(Action):
         return self
 
     def chooses_a_point(self) -> bool:
-        # Anyone can give any point a name.
-        return not self.player and self.place not in (HOME, SPAWN)
+        # It comes when called, from a private spot too.
+        return False
 
     async def intents(self, context: Context) -> list[Intent]:
         seen, player, listeners = await context.body.observe(), self.player, context.job.origin.audience

@@ -61,11 +61,13 @@ async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(w
     await sam.hears("as probe now", sender=NAME)
     probes = ["!position", "!own_blocks name=chest radius=9", "!find_blocks name=dirt", "!condition", "!name_place spy"]
     probes += ["!block_at x=27 y=63 z=-19", "!block_at x=5000 y=63 z=0", "!dig x=5000 y=63 z=0", "!report"]
-    probes += ["!goto 5000 64 0", "!goto probe", "!goto ~1 ~ ~", '!plan_build shape="wall 2x1" item=dirt x=27 y=64 z=0']
+    probes += ["!goto ~1 ~ ~", '!plan_build shape="wall 2x1" item=dirt x=27 y=64 z=0']
     for line in (*probes, '!project do=start name=survey steps="goto x=5000 z=0"'):
         await sam.say(line)
         await sam.hears("call me over first", sender=NAME)
         assert bot.journal("outcome")[-1]["reason"] == "private_spot", line
+    for line in ("!goto 5000 64 0", "!goto probe"):
+        assert "that is some distance away" in await answer(line)
     await sam.say("!inventory")
     await sam.hears("I carry", sender=NAME)
 
@@ -84,8 +86,9 @@ async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(w
     await alex.whisper(NAME, "!place item=chest x=29 y=64 z=-19")
     await alex.hears("placed chest", kind="whisper")
 
-    await sam.say("!come")
-    await eventually(lambda: bot.journal("outcome")[-1], lambda last: last["reason"] == "arrived")
+    await sam.say("!goto -4 64 4")
+    await sam.hears("I'm here", sender=NAME)
+    assert await world.distance(NAME, (-4, 64, 4)) < 3
     await sam.say("!where")
     await sam.hears(re.compile(r"I'm at -?\d+ 64"), sender=NAME)
     await sam.say("!own_blocks name=chest")
