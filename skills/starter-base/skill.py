@@ -62,10 +62,13 @@ async def run(until: str = "bed") -> None:
 
 
 async def bed_spot(x: int, y: int, z: int) -> str:
-    taken = [(each["x"] - x, each["z"] - z) for each in await bot.blocks_in(x, y, z, 7, 1, 5)]
-    for foot, head, facing in BED_SPOTS:
-        if foot not in taken and head not in taken:
-            return f"at {foot[0]},0,{foot[1]} facing {facing}"
+    blocks = await bot.blocks_in(x, y, z, 7, 1, 5)
+    # Failing a bare spot, one where only grass or a flower grows, which the build clears.
+    for in_the_way in (blocks, [each for each in blocks if each["solid"] or each["name"].endswith("torch")]):
+        taken = [(each["x"] - x, each["z"] - z) for each in in_the_way]
+        for foot, head, facing in BED_SPOTS:
+            if foot not in taken and head not in taken:
+                return f"at {foot[0]},0,{foot[1]} facing {facing}"
     raise RuntimeError("what stands in my house leaves no room for my bed")
 
 

@@ -43,7 +43,8 @@ async def test_a_friends_blocks_in_its_house_keep_neither_the_bed_nor_a_repair_o
     await chore(bot, "starter-base", until="torch")
     base = tuple((await bot.verb("idle"))["base"])
     gifts, hole = {moved(base, (-2, 0, -1)): "bookshelf", moved(base, (-4, 0, 0)): "barrel"}, moved(base, (-3, 1, 1))
-    await world.set_blocks({**gifts, hole: "air"})
+    weeds = {moved(base, (dx, 0, 1)): "short_grass" for dx in (-2, -1)}
+    await world.set_blocks({**gifts, **weeds, hole: "air"})
 
     await chore(bot, "starter-base")
 
