@@ -70,7 +70,7 @@ SHOWS = {
 # These rightly end with status 1 here, and must say why.
 DECLINES = {
     r"crofter do (escalate|give)\b.*": "escalations approve",
-    r"!(give|keepout)\b.*": "my operator",
+    r"!(escalate|give|keepout)\b.*": "my operator",
     r"crofter do dig_out": "not stuck",
     r"crofter do fetch_things": "lost nothing",
 }
