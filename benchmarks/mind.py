@@ -60,9 +60,10 @@ class Stage:
 
     def turn_ms(self) -> float:
         """From hearing the line to the gate's record of the call, with the scripted model's round trip."""
-        heard, called = (
-            [datetime.fromisoformat(each["ts"]) for each in self.home.journal(kind)] for kind in ("heard", "call")
-        )
+        heard = [datetime.fromisoformat(each["ts"]) for each in self.home.journal("heard")]
+        called = [datetime.fromisoformat(each["ts"]) for each in self.home.journal("call")]
+        # An aged journal has calls from before this run.
+        called = [each for each in called if each >= heard[0]]
         return median(
             1000 * (end - began).total_seconds() for began, end in [*zip(heard, called, strict=True)][WARM_UP:]
         )
@@ -99,7 +100,7 @@ async def summonses(count: int) -> list[Figure]:
         prompts, aged = new.prompts(), old.prompts()
         assert "said:" in aged[-1], "the old bot recalled nothing"
         turns = new.turn_ms(), old.turn_ms()
-    per_summons, letters = len(prompts) / (WARM_UP + count), max(map(len, prompts + aged))
+    per_summons, letters = len(new.model.requests) / (WARM_UP + count), max(map(len, prompts + aged))
     pairs = [pair for sent in (prompts, aged) for pair in zip(sent, sent[1:], strict=False)]  # noqa: RUF007
     differing = max(len(pair[1]) - len(os.path.commonprefix(pair)) for pair in pairs)  # noqa: RUF071
     delay = median(new.delays[WARM_UP:])
