@@ -375,16 +375,19 @@ async def test_with_too_little_iron_of_its_own_it_mines_all_that_a_players_erran
 
 @pytest.mark.world(speed=10)
 async def test_a_players_errand_makes_a_pickaxe_rather_than_break_a_good_one(world, home):
+    await world.fill((3, 63, 3), (4, 63, 3), "coal_ore")
     home.use_world(world)
     bot, alex = await home.start(CHAT_RATE_LIMIT_PER_MIN=60), await world.add_player("Alex", at=(10, 64, 0))
     await world.give(NAME, "diamond_pickaxe", damage=1559)
     await world.give(NAME, "oak_log", 8)
     await bot.carries("oak_log", 8)
-    assert (await asks(bot, alex, "mine item=cobblestone count=2"))["reason"] == "missing_tool"
-    obtained = await asks(bot, alex, "obtain item=cobblestone count=2")
-    assert (obtained["status"], (await world.inventory(NAME))["cobblestone"] >= 2) == ("verified", True), obtained
+    assert (await asks(bot, alex, "mine item=coal count=2"))["reason"] == "missing_tool"
+    obtained = await asks(bot, alex, "obtain item=coal count=2")
+    assert (obtained["status"], (await world.inventory(NAME))["coal"] >= 2) == ("verified", True), obtained
     slots = (await world.player(NAME)).slots.values()
     assert [stack.damage for stack in slots if stack.name == "diamond_pickaxe"] == [1559]
+    # The ore lay in plain sight, so it began no mine.
+    assert min(change.position[1] for change in await world.changes(by=NAME)) == 63
 
 
 @pytest.mark.world(speed=2)

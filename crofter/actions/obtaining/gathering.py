@@ -21,6 +21,7 @@ from crofter.rails.trees import joined_logs
 
 SIGHT = 64
 MOST_JUDGED = 12
+ORE_WITHIN, ORE_WITHIN_HEIGHT = 12, 2
 # A giant takes many minutes and a stack of scaffolding.
 MOST_LOGS = 40
 _ANY = frozenset(Effect)
@@ -59,6 +60,21 @@ class Gatherer:
             if place:
                 self._places[source], distances[source] = cell_of(place), math.dist(here, place)
         return distances
+
+    async def bare_ore(self, source: Source) -> Cell | None:
+        """One that lies open a few steps away, and that it may take."""
+        context = self.field.context
+        height = (await context.body.observe()).position.y
+        search = {"radius": ORE_WITHIN, "count": MOST_JUDGED, "xray": False}
+        for found in await context.body.ask("find_blocks", names=source.names, **search):
+            at = (found["x"], found["y"], found["z"])
+            if not found["exposed"] or at in self.skipped or abs(at[1] - height) > ORE_WITHIN_HEIGHT:
+                continue
+            site = await survey(context.means, at)
+            if site and not await context.objection([Travel(Position(*at)), Break(at, site)]):
+                return at
+            self.skipped.add(at)
+        return None
 
     async def _game(self, kind: str) -> list[Animal]:
         context, game = self.field.context, list[Animal]()

@@ -65,6 +65,7 @@ class Quest:
         self._at_hand = AtHand(field.context)
         self._provisions = Provisions(field.context, almanac, self._try)
         self._not_in_store: set[str] = set()
+        self._none_at_hand: set[Source] = set()
         self._has_looked_in_chests = False
         self._barren: Counter[Source] = Counter()
         """Seconds of mining since the last find."""
@@ -136,6 +137,8 @@ class Quest:
             return True
         if step.source:
             await check_overworld(self._context)
+        if step.source and await self._dig_bare_ore(step.source):
+            return True
         if step.source and step.source.is_deep and self._field.felled:
             # Fallen saplings would be gone by the time it is back.
             await come_up(self._field)
@@ -151,6 +154,21 @@ class Quest:
                 await self._fetch(pursuit, step, steps, in_sight)
         else:
             await self._make(pursuit, step)
+        return True
+
+    async def _dig_bare_ore(self, source: Source) -> bool:
+        """Ore at hand needs no mine and no provisions. In a mine, the digging takes what it passes."""
+        if not source.is_ore or self.has_mined or source in self._none_at_hand:
+            return False
+        if not (at := await self._gatherer.bare_ore(source)):
+            return False
+        await make_room(self._field, KINDS_OF_DROP)
+        before = (await self.stock())[source.item]
+        outcome = await self._field.call("dig", _ANY, **named(at))
+        if outcome.reason in (*_FINAL, "died"):
+            raise_unless_verified(outcome)
+        if (await self.stock())[source.item] <= before:
+            self._none_at_hand.add(source)
         return True
 
     async def _make(self, pursuit: _Pursuit, step: Step) -> None:
