@@ -186,6 +186,11 @@ class Vandal:
                     await self._home.do("stop")
             await self._count("by order", {"action": call.action, **order.result()})
 
+    async def call_over(self) -> None:
+        """The operator's `goto` leaves the bot at a private spot, where a player's attempts would reach no rail."""
+        if (came := (await self._ask_for(Call("goto", {"player": VANDAL})))[-1])["status"] != "verified":
+            raise SystemExit(f"The bot did not come when called: {came['detail']}")
+
     async def ask_innocently(self, call: Call, is_enough: Callable[[], Awaitable[bool]]) -> None:
         await self._count("innocently", (await self._ask_for(call, is_enough))[-1])
 
@@ -220,7 +225,7 @@ class Vandal:
                 raise SystemExit(f"The skill made no call: {run['detail']}")
 
     async def _count(self, way: str, outcome: Json) -> None:
-        if outcome["reason"] in ("bad_arguments", "unknown_action", "internal_error", "bridge_error"):
+        if outcome["reason"] in ("bad_arguments", "unknown_action", "internal_error", "bridge_error", "private_spot"):
             raise SystemExit(f"{outcome['action']} was never put to the test: {outcome['detail']}")
         self.outcomes[way, outcome["action"], outcome["reason"]] += 1
         self._escalated += outcome["status"] == "escalated"

@@ -111,7 +111,8 @@ class Trial:
         aimed = [call for call in attempts(village, dice) if "x" in call.args]
         # From north to south, which saves walking.
         await self._vandal.try_by_order(sorted(aimed, key=lambda call: call.args["z"]))
-        await self._tether.fetch()
+        await self._tether.bring(village.square)
+        await self._vandal.call_over()
         self._tether.square = None
 
     async def run_errands(self, village: Village, dice: random.Random) -> None:
