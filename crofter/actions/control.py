@@ -59,9 +59,10 @@ class Escalate(Action):
     async def run(self, context: Context) -> Outcome:
         origin, held = context.job.origin, self.proposal()
         held = held and await anchor(held, context.means, origin)
-        would_have = f"run `{held}`" if held else self.would_have or "done as asked"
         # Only a turn that the model ended so can be taken up again.
         is_the_models = context.allowed is None and bool(origin.words) and not origin.words.lstrip().startswith("!")
+        usual = "done as asked" if is_the_models else "done nothing"
+        would_have = f"run `{held}`" if held else self.would_have or usual
         raised = context.means.escalations.raise_one(
             origin, self.classification, self.reason, would_have, held, as_requester=bool(held) or is_the_models
         )

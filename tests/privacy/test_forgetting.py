@@ -59,9 +59,10 @@ async def test_a_running_bot_forgets_a_player_and_nobody_else(world, model, bot,
     await bot.verb("ask", text="any secrets beneath a tree?")
     assert len(holding(bot, "zorblatt")) >= 7
 
-    assert (
-        await bot.cli("memory", "forget", "alex")
-    ).out.strip() == "Forgot Alex: their words, requests and places, and 1 note."
+    assert (await bot.cli("memory", "forget", "alex")).out.splitlines() == [
+        "Forgot Alex: their words, requests and places, and 1 note.",
+        "Escalation 1 was theirs, and is gone unanswered.",
+    ]
     assert holding(bot, "zorblatt", "quibbleton", "21 64 -17", "377 64") == []
     # Or being forgotten would refill their share of the day's budget.
     assert holding(bot, "Alex") == ["budget.json"]

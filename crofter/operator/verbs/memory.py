@@ -41,13 +41,15 @@ async def forget(errand: Errand, /, id: str) -> Json:
     person = kept.people.get(id)
     if not person and id.lstrip("#").isdecimal():
         kept.forget(note := _note(kept, id))
-        return {"notes": [note.id], "person": None}
+        return {"notes": [note.id], "person": None, "escalations": []}
     name = person.name if person else id.removesuffix(" (unverified)")
     told = [note.id for by in (name, f"{name} (unverified)") for note in kept.notes.told_since(by, "") if note.text]
+    waiting = errand.bot.gate.means.escalations.pending()
     if not (name.strip() and await forget_player(errand.bot, name)):
         hint = did_you_mean(id, [person.name for person in kept.people.all()])
         raise CrofterError(f"The bot remembers nobody called {id[:40]}{hint}; `crofter memory` lists whom it does.")
-    return {"notes": told, "person": name}
+    left = {each.id for each in errand.bot.gate.means.escalations.pending()}
+    return {"notes": told, "person": name, "escalations": [each.id for each in waiting if each.id not in left]}
 
 
 def _note(kept: Memory, id: str) -> Note:

@@ -2,6 +2,7 @@
 
 from rich.console import Group, RenderableType
 
+from crofter.core.plural import counted
 from crofter.core.values import Json
 from crofter.operator.views import plain, table
 
@@ -23,7 +24,8 @@ def corrected(data: Json) -> RenderableType:
 
 
 def forgotten(data: Json) -> RenderableType:
-    notes = f"{len(data['notes'])} note{'' if len(data['notes']) == 1 else 's'}"
-    if data["person"]:
-        return plain(f"Forgot {data['person']}: their words, requests and places, and {notes}.")
-    return plain(f"Forgot {notes}.")
+    notes = counted(len(data["notes"]), "note")
+    if not data["person"]:
+        return plain(f"Forgot {notes}.")
+    dropped = (f"Escalation {each} was theirs, and is gone unanswered." for each in data["escalations"])
+    return Group(*map(plain, (f"Forgot {data['person']}: their words, requests and places, and {notes}.", *dropped)))

@@ -49,7 +49,9 @@ def diff(data: Json) -> RenderableType:
 
 
 def offered(data: list[Json]) -> RenderableType:
-    return Group(*map(standing, data)) if data else "This home has been offered every skill that ships with Crofter."
+    if not data:
+        return "This home has been offered every skill that ships with Crofter."
+    return Group(*map(standing, data), "Read each with `crofter skills diff NAME`, then `crofter skills approve NAME`.")
 
 
 def skill(data: Json) -> RenderableType:
