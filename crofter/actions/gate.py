@@ -254,13 +254,16 @@ class Gate:
             case Doubt(reason, _, detail, _) if job.origin.surface == IDLE:
                 # Nobody asked for it, so it is not worth the operator's time.
                 raise Ended(Status.REFUSED, reason, detail)
+            case Doubt() if "x" in call.args and call.action != job.call.action and self._secrecy(job):
+                # Approved, this step would lead back to the spot later, and report its coordinates to the asker.
+                raise private_spot()
             case Doubt(reason, classification, detail, would_have):
                 held = self.means.escalations.raise_one(job.requester, classification, detail, would_have, call)
                 raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
 
 
 def _record(job: Job, call: Call, *, is_root: bool) -> Json:
-    about = {"job": job.id, "root": is_root, "who": job.origin.who, "audience": job.origin.audience}
+    about = {"job": job.id, "root": is_root, "who": job.requester.who, "audience": job.origin.audience}
     return {**about, **asdict(sizes.recordable(call))}
 
 

@@ -11,6 +11,7 @@ from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.coordinates import looks_like_point
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Origin, Outcome, Position, Rank, Status
+from crofter.store.namesakes import first_free
 from crofter.store.places import NamedPlace
 
 HOME, SPAWN = "home", "spawn"
@@ -81,12 +82,13 @@ class NamePlace(Action):
         at = Position(*(own // 1 if axis is None else axis for axis, own in given))
         exact = {"name": self.name, **{axis: int(value) for axis, value in at._asdict().items()}}
         held = Call(self.verb, {**exact, "dimension": seen.dimension})
-        _check_right(context, self.name, seen.dimension, held, f"moved home to {at}")
-        if origin.rank is not Rank.OPERATOR and not places.get(seen.dimension, self.name):
+        earlier = _to_change(context, self.name, seen.dimension, held, f"moved home to {at}")
+        if origin.rank is not Rank.OPERATOR and not earlier:
             namers = [place.by for place in places.all(OPERATOR)]
             if namers.count(origin.who) >= MOST_EACH or len(namers) >= MOST_BY_PLAYERS:
                 raise Ended(Status.REFUSED, "too_many_places", "I remember too many places; have me forget one first")
-        places.write(_entry(self.name, seen.dimension, at, origin))
+        taken = (place.namesake for place in places.called(seen.dimension, self.name))
+        places.write(_entry(self.name, seen.dimension, at, origin, earlier.namesake if earlier else first_free(taken)))
         return Outcome(Status.VERIFIED, "named", f"know {at} as {self.name} now", {"name": self.name, "position": at})
 
 
@@ -99,10 +101,11 @@ class ForgetPlace(Action):
     name: PlaceName
 
     async def run(self, context: Context) -> Outcome:
-        seen = await context.body.observe()
-        at = find_place(self.name, context.means, seen, context.job.origin.audience)
-        _check_right(context, self.name, seen.dimension, Call(self.verb, self.model_dump()), "moved home to spawn")
-        context.means.places.write(_entry(self.name, seen.dimension, None, context.job.origin))
+        seen, origin = await context.body.observe(), context.job.origin
+        at = find_place(self.name, context.means, seen, origin.audience)
+        held = Call(self.verb, self.model_dump())
+        if place := _to_change(context, self.name, seen.dimension, held, "moved home to spawn"):
+            context.means.places.write(_entry(self.name, seen.dimension, None, origin, place.namesake))
         return Outcome(Status.VERIFIED, "forgotten", f"forgot {self.name}, which was at {at}", {"name": self.name})
 
 
@@ -120,16 +123,22 @@ class ListPlaces(Action):
         return Outcome(Status.VERIFIED, "listed", f"know {', '.join(known) or 'no place here'}", {"places": places})
 
 
-def _entry(name: str, dimension: str, at: Position | None, origin: Origin) -> NamedPlace:
+def _entry(name: str, dimension: str, at: Position | None, origin: Origin, namesake: int) -> NamedPlace:
     audience = EVERYONE if name == HOME else origin.shown_to
     return NamedPlace(
-        name=name, dimension=dimension, position=at, by=origin.who, verified=origin.verified, audience=audience
+        name=name,
+        dimension=dimension,
+        position=at,
+        by=origin.who,
+        verified=origin.verified,
+        audience=audience,
+        namesake=namesake,
     )
 
 
-def _check_right(context: Context, name: str, dimension: str, held: Call, for_home: str) -> None:
-    """Raises `Ended` unless whoever asked may change that place. `held` is what approving would run."""
-    origin = context.job.origin
+def _to_change(context: Context, name: str, dimension: str, held: Call, for_home: str) -> NamedPlace | None:
+    """The place that they mean, if any. Raises `Ended` unless they may change it. `held` is what approving runs."""
+    origin, places = context.job.origin, context.means.places
     if name == SPAWN:
         raise Ended(Status.REFUSED, "not_yours", "only the server can move spawn")
     # The way home has no distance bound, so neither a player nor a skill may choose where it leads.
@@ -137,9 +146,10 @@ def _check_right(context: Context, name: str, dimension: str, held: Call, for_ho
         detail = "moving my home needs approval"
         raised = context.means.escalations.raise_one(origin, "off_policy", detail, for_home, held)
         raise Ended(Status.ESCALATED, "moves_home", detail, escalation=raised.id)
-    place = context.means.places.get(dimension, name)
+    theirs = (each for each in places.called(dimension, name) if origin.is_from(each.by, verified=each.verified))
+    place = places.get(dimension, name, origin.audience) or next(theirs, None)
     # A skill that the operator tries may be an unreviewed draft, so it does not get their right.
     is_operator = origin.rank is Rank.OPERATOR and context.allowed is None
     if place and not is_operator and not origin.is_from(place.by, verified=place.verified):
-        namer = place.by if place.audience.admits(origin.audience) else "someone else"
-        raise Ended(Status.REFUSED, "not_yours", f"{namer} named {name}, and only they or my operator can change it")
+        raise Ended(Status.REFUSED, "not_yours", f"{place.by} named {name}, and only they or my operator can change it")
+    return place

@@ -16,6 +16,7 @@ from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
 from crofter.core.veiling import veiled
+from crofter.store.namesakes import first_free, preference
 from crofter.store.projects import Project, Projects
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class Steer(Action):
 
     def _own_project(self, context: Context) -> Project:
         projects, origin = context.means.projects, context.job.origin
-        project = projects.get(self.name)
+        project = _meant(projects, self.name, origin)
         is_theirs = project and (origin.rank is Rank.OPERATOR or origin.is_from(project.by, verified=project.verified))
         # Whoever may steer it can do so anywhere, but a step tells what it does.
         if not project or not (project.audience.admits(origin.audience) or (is_theirs and self.do != "step")):
@@ -120,7 +121,7 @@ class Steer(Action):
 
     async def _start(self, context: Context) -> Project:
         projects, origin, seen = context.means.projects, context.job.origin, await context.body.observe()
-        if any(project.name == self.name for project in projects.open()):
+        if any(project.is_open and _is_known_to(origin, project) for project in projects.called(self.name)):
             raise Ended(Status.REFUSED, "project_exists", f"I already have a project called {self.name}")
         starters = [project.by for project in projects.open()]
         if origin.rank is not Rank.OPERATOR and (starters.count(origin.who) >= MOST_EACH or len(starters) >= MOST_OPEN):
@@ -143,8 +144,20 @@ class Steer(Action):
             start=context.job.start or seen.position,
             dimension=seen.dimension,
             budget=self.budget or USUAL_BUDGET,
+            namesake=first_free(each.namesake for each in projects.called(self.name) if each.is_open),
         )
         return projects.write(project, "started")
+
+
+def _is_known_to(origin: Origin, project: Project) -> bool:
+    return project.audience.admits(origin.audience) or origin.is_from(project.by, verified=project.verified)
+
+
+def _meant(projects: Projects, name: str, origin: Origin) -> Project | None:
+    def rank(project: Project) -> tuple[bool, ...]:
+        return not _is_known_to(origin, project), not project.is_open, *preference(project.audience, origin.audience)
+
+    return min(projects.called(name), key=rank, default=None)
 
 
 def unattended(who: str, verified: bool = True, audience: Audience | None = None) -> Origin:
@@ -166,8 +179,9 @@ def _told(did: str, project: Project) -> Outcome:
 
 
 async def _stop_its_step(context: Context, project: Project) -> None:
-    owner = context.means.jobs.owner
-    if owner and owner.call.action == Steer.verb and _fit_name(str(owner.call.args["name"])) == project.name:
+    owner, projects = context.means.jobs.owner, context.means.projects
+    name = _fit_name(str(owner.call.args["name"])) if owner and owner.call.action == Steer.verb else None
+    if owner and name and _meant(projects, name, owner.origin) == project:
         await owner.cancel(context.job.origin.who)
 
 

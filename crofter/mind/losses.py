@@ -43,7 +43,7 @@ class Losses:
         """Its steps run unattended, so nobody waits to say that it has stopped."""
         if event.kind != "project" or event.data["state"] not in ("paused", "aborted"):
             return
-        project = self._means.projects.get(event.data["name"])
+        project = self._means.projects.get(event.data["name"], event.data["namesake"])
         if project and project.audience != OPERATOR and project.why != asked_by(project.by):
             starter = Origin("chat", project.by, Rank.SUMMONS, verified=project.verified, inherited=project.audience)
             self._teller.say(starter, f"lost.project.{project.state}", name=project.name, why=project.why)

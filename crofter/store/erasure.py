@@ -227,7 +227,7 @@ class Erasure:
 
 def _key(row: Json) -> str:
     key = next((row[field] for field in ("id", "key", "name", "job") if field in row), None)
-    return "" if key is None else str([row.get("dimension"), key])
+    return "" if key is None else str([row.get("dimension"), key, row.get("namesake", 0)])
 
 
 def _records(path: Path, having: str = "") -> Iterator[Json]:

@@ -1,7 +1,6 @@
-"""Named places. The last line with a name and dimension counts; one with no position forgets the place."""
+"""Named places. The last line for a place counts; one with no position forgets it."""
 
 from datetime import date
-from operator import itemgetter
 from pathlib import Path
 
 from pydantic import BaseModel, FiniteFloat
@@ -10,6 +9,7 @@ from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.clock import Clock
 from crofter.core.values import Json, Position
 from crofter.store import lines
+from crofter.store.namesakes import preference
 from crofter.store.table import Table
 
 
@@ -21,24 +21,32 @@ class NamedPlace(BaseModel, frozen=True):
     verified: bool = True
     """Whether the namer's name came from a packet."""
     audience: Audience = OPERATOR
+    namesake: int = 0
+    """Tells it from other places of its name, of which its namer could not know."""
+
+
+def _key(line: Json) -> tuple[str, str, int]:
+    return line["dimension"], line["name"], line.get("namesake", 0)
 
 
 class Places:
     def __init__(self, path: Path, clock: Clock, journal: Path | None = None) -> None:
         self._journal = journal or path.with_name("journal")
-        self.table = Table(
-            path, self._read, itemgetter("dimension", "name"), gone=lambda line: line["position"] is None, clock=clock
-        )
+        self.table = Table(path, self._read, _key, gone=lambda line: line["position"] is None, clock=clock)
 
     def all(self, listeners: Audience = EVERYONE) -> list[NamedPlace]:
         return [place for place in self.table.values() if place.audience.admits(listeners)]
 
-    def get(self, dimension: str, name: str) -> NamedPlace | None:
-        return self.table.get((dimension, name))
+    def called(self, dimension: str, name: str) -> list[NamedPlace]:
+        return [place for place in self.table.values() if (place.dimension, place.name) == (dimension, name)]
+
+    def get(self, dimension: str, name: str, listeners: Audience = OPERATOR) -> NamedPlace | None:
+        known = (place for place in self.called(dimension, name) if place.audience.admits(listeners))
+        return min(known, key=lambda place: preference(place.audience, listeners), default=None)
 
     def positions(self, dimension: str, listeners: Audience = EVERYONE) -> dict[str, Position]:
-        here = (place for place in self.all(listeners) if place.dimension == dimension)
-        return {place.name: Position(*place.position) for place in here if place.position}
+        meant = (self.get(dimension, place.name, listeners) for place in self.all(listeners))
+        return {place.name: Position(*place.position) for place in meant if place and place.position}
 
     def write(self, place: NamedPlace) -> None:
         self.table.put(place)

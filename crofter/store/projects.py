@@ -1,6 +1,5 @@
-"""Projects: lists of calls that outlast turns and restarts. The last line with a name counts."""
+"""Projects: lists of calls that outlast turns and restarts. The last line for a project counts."""
 
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal
 
@@ -38,6 +37,8 @@ class Project(BaseModel, frozen=True):
     """True on disk after a crash: that step's outcome is unknown."""
     state: State = "active"
     why: str = ""
+    namesake: int = 0
+    """Tells it from other projects of its name, of which its starter could not know."""
 
     @property
     def is_open(self) -> bool:
@@ -52,6 +53,10 @@ class Project(BaseModel, frozen=True):
         return {**shown, "steps": [str(step) for step in self.steps]}
 
 
+def _key(line: Json) -> tuple[str, int]:
+    return line["name"], line.get("namesake", 0)
+
+
 def _read(line: Json) -> Project:
     """The first format said only whether it was private, which off the game it also was."""
     surface = "chat" if not line.get("private") else "cli" if line["by"] == "operator" else "whisper"
@@ -61,14 +66,14 @@ def _read(line: Json) -> Project:
 
 class Projects:
     def __init__(self, path: Path, journal: Journal, clock: Clock, secrets: Secrets) -> None:
-        self.table = Table(path, _read, itemgetter("name"), clock=clock)
+        self.table = Table(path, _read, _key, clock=clock)
         self._journal = journal
         self._secrets = secrets
 
     def all(self) -> list[Project]:
         """The open ones and the last few that closed, oldest first."""
-        closed = [project.name for project in self.table.values() if not project.is_open][:-CLOSED_KEPT]
-        return [project for project in self.table.values() if project.name not in closed]
+        closed = [key for key, project in self.table.items() if not project.is_open][:-CLOSED_KEPT]
+        return [project for key, project in self.table.items() if key not in closed]
 
     def open(self) -> list[Project]:
         return [project for project in self.table.values() if project.is_open]
@@ -77,21 +82,23 @@ class Projects:
         """For the diary and the mind, which anyone may hear of."""
         return [f"The project {project.progress}" for project in self.open() if project.audience == EVERYONE]
 
-    def get(self, name: str) -> Project | None:
-        return self.table.get(name)
+    def get(self, name: str, namesake: int = 0) -> Project | None:
+        return self.table.get((name, namesake))
+
+    def called(self, name: str) -> list[Project]:
+        return [project for project in self.table.values() if project.name == name]
 
     def write(self, project: Project, change: Change | None = None, **fields: Any) -> Project:
         """Records the project with those fields changed, and tells of a `change` of state."""
         project = project.model_copy(update=fields)
-        if change == "started" and project.name in self.table:
+        if change == "started" and self.get(project.name, project.namesake):
             # A name that is used again goes to the end of the line.
-            self.table.remove(name=project.name)
+            self.table.remove(name=project.name, namesake=project.namesake)
         self.table.put(self._secrets.hide_within(project.model_dump(mode="json")))
         if change:
             text = f"I {change} the project {project.name}" + (f": {project.why}." if project.why else ".")
-            self._journal.note(
-                "project", name=project.name, state=change, text=text, by=project.by, audience=project.audience
-            )
+            about = project.model_dump(include={"name", "namesake", "by", "audience"})
+            self._journal.note("project", state=change, text=text, **about)
         return project
 
     def close_unfinished(self) -> None:
