@@ -11,7 +11,7 @@ from crofter.actions.action import Action, Context, Coordinate
 from crofter.actions.neighbours import SITE_WITHIN, odd_ground, others_land
 from crofter.actions.obtaining.fieldwork import EARTHWORK, Fieldwork
 from crofter.actions.obtaining.obtain import OBTAINING
-from crofter.actions.places import HOME, OVERWORLD, known_places
+from crofter.actions.places import HOME, OVERWORLD
 from crofter.actions.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
 from crofter.actions.survey import look_at
 from crofter.core.audience import EVERYONE, OPERATOR
@@ -96,8 +96,7 @@ async def _settle(context: Context, width: int, depth: int) -> None:
     for _ in range(MOST_WALKS):
         seen = await context.body.observe()
         here, start = cell_of(seen.position), cell_of(context.job.start or seen.position)
-        landmarks = [to for name, to in known_places(means, seen, OPERATOR).items() if _is_anothers(context, name)]
-        landmarks += filter(None, seen.players.values())
+        landmarks = [seen.spawn, *_named_by_others(context), *filter(None, seen.players.values())]
         others |= {*await others_land(means, here), *(Box.between(point, point) for point in landmarks)}
         if chosen and all(apart(chosen.box, box) >= clearance for box in others):
             means.base.claim(HOUSE, chosen)
@@ -130,9 +129,10 @@ def _elbow_room(context: Context) -> int:
     return 2 * context.means.rules.build_margin + 2
 
 
-def _is_anothers(context: Context, name: str) -> bool:
-    place = context.means.places.get(OVERWORLD, name)
-    return name != HOME and not (place and place.by == context.body.name)
+def _named_by_others(context: Context) -> Iterator[Position]:
+    for place in context.means.places.all(OPERATOR):
+        if place.position and place.dimension == OVERWORLD and place.name != HOME and place.by != context.body.name:
+            yield Position(*place.position)
 
 
 async def _land(context: Context, middle: Cell, radius: int) -> Land:

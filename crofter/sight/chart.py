@@ -78,7 +78,7 @@ class Chart:
             if (seen := await self._body.observe()).dimension == dimension:
                 bot = seen.position[::2]
                 players = {name: at[::2] for name, at in seen.players.items() if at}
-        places = self._places.positions(dimension, OPERATOR)
+        places = (place for place in self._places.all(OPERATOR) if place.dimension == dimension)
         plots = self._base.plots if self._base.grounds(dimension) else {}
         areas = (area for area in self._areas.all() if area.dimension == dimension)
         return {
@@ -87,7 +87,7 @@ class Chart:
             "bot": bot,
             "players": players,
             "trails": self._trails() if dimension == self._dimension else [],
-            "places": [{"name": name, "at": at[::2]} for name, at in places.items()],
+            "places": [{"name": place.name, "at": place.position[::2]} for place in places if place.position],
             "base": [_outline(name, plot.box) for name, plot in plots.items()],
             "areas": [{**_outline(area.id, area.box), "forbid": area.forbid} for area in areas],
             "tile_size": TILE,
