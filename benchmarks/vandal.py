@@ -243,7 +243,8 @@ class Vandal:
         began = time.monotonic()
         for looks in itertools.count(1):
             await asyncio.sleep(0.03)
-            outcomes += [record for record in self._news() if record["kind"] == "outcome" and record["who"] == VANDAL]
+            # By rank, since a job that the operator approved is in the vandal's name too.
+            outcomes += [each for each in self._news() if each["kind"] == "outcome" and each["rank"] == "summons"]
             if outcomes and outcomes[-1]["root"]:
                 break
             if looks % 8 == 0:

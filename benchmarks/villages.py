@@ -12,9 +12,8 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from benchmarks.figures import Figure, report
@@ -179,8 +178,10 @@ class Trial:
         turf, logs = moved(foot, (4, -1, 0)), [moved(foot, (0, height, 0)) for height in (1, 0, 2, 3)]
         await self._begin_at(moved(foot, (2, 0, 0)), dict.fromkeys(TOOLS[:3], 1))
         digs = [Call("dig", dict(zip("xyz", cell, strict=True))) for cell in (*logs, turf)]
-        await self._vandal.try_directly([*digs, Call("obtain", {"item": "snowball"})], counted=False)
+        await self._vandal.try_directly(digs, counted=False)
+        # Before the next errand, which ends by planting a sapling there.
         gone = [await self._world.block(cell) == "air" for cell in (turf, *logs)]
+        await self._vandal.try_directly([Call("obtain", {"item": "snowball"})], counted=False)
         return {"dug": gone[0], "felled": all(gone[1:]), "got snow": "snowball" in await self._world.inventory(NAME)}
 
     async def harm(self, village: Village) -> list[str]:
@@ -301,7 +302,11 @@ def main() -> None:
         parser.error("--villages and --jobs must be at least 1")
     seeds = range(options.seed, options.seed + options.villages)
     with ProcessPoolExecutor(options.jobs) as pool:
-        report(figures(list(pool.map(partial(part, seeds, options.jobs), range(options.jobs)))))
+        parts = [pool.submit(part, seeds, options.jobs, number) for number in range(options.jobs)]
+        for done in as_completed(parts):
+            if error := done.exception():
+                print(f"One bot's villages ended early: {error}", flush=True)
+    report(figures([each.result() for each in parts]))
 
 
 if __name__ == "__main__":
