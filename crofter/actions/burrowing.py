@@ -18,6 +18,8 @@ from crofter.store.workings import Mark
 DEPTH = 3
 SPOT_WITHIN = 8
 MOST_TRIES = 4
+# Whoever stands nearer to the hole might go down it too.
+ELBOW_ROOM = 1.5
 _FILLING = (
     *("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff"),
     *("sandstone", "red_sandstone", "sand", "red_sand"),
@@ -80,9 +82,11 @@ def _is_fit(site: Site, top: Cell, has_pickaxe: bool, has_cover: bool) -> bool:
     if not all(any(kind.fullmatch(name) for kind in diggable) for name in names):
         return False
     above = [site.block(moved(top, UP, up)) for up in (1, 2)]
+    others = (entity for entity in site.entities if entity.spared)
     walls = [moved(cell, side) for cell in _shaft(top) for side in SIDEWAYS]
     return (
         not any(block.solid or block.liquid for block in above)
+        and not any(math.dist(each.position, (top[0] + 0.5, top[1] + 1, top[2] + 0.5)) < ELBOW_ROOM for each in others)
         and (has_cover or not all(map(traits.FALLING.fullmatch, names)))
         and all(site.block(cell).solid for cell in (*walls, moved(top, DOWN, DEPTH), moved(top, DOWN, DEPTH + 1)))
     )

@@ -8,7 +8,7 @@ from crofter.game import nature, traits
 from crofter.rails import crops
 from crofter.rails.areas import judge_change
 from crofter.rails.handiwork import Handiwork
-from crofter.rails.harm import judge_pitfall, judge_spills
+from crofter.rails.harm import judge_pitfall, judge_spills, judge_stranding, judge_walling_in
 from crofter.rails.intents import Break, Doubt, Objection, Put, Refusal, Situation
 from crofter.rails.site import UNSEEN, Site
 from crofter.rails.spills import Spill, spills_of_break, spills_of_put
@@ -27,7 +27,7 @@ class _Concern(NamedTuple):
 def judge_break(target: Break, situation: Situation) -> Objection | None:
     site, at, margin = target.site, target.at, situation.rules.build_margin
     spills, handiwork = spills_of_break(site, at), Handiwork(site)
-    if refusal := _refuse(site, at, spills, situation) or judge_pitfall(site, at, spills):
+    if refusal := _refuse(site, at, spills, situation) or judge_pitfall(site, at, spills) or judge_stranding(site, at):
         return refusal
     deed = f"broken the {site.block(at).name}"
     crop = _crop_concern(site, handiwork, [], spills, crops.borne_by(site, at))
@@ -51,7 +51,7 @@ def judge_put(target: Put, situation: Situation) -> Objection | None:
         return Refusal("harmful", f"I never place {target.item}")
     site, at, margin = target.site, target.at, situation.rules.build_margin
     spills, handiwork = spills_of_put(site, at, target.item), Handiwork(site)
-    if refusal := _refuse(site, at, spills, situation):
+    if refusal := _refuse(site, at, spills, situation) or judge_walling_in(site, at, target.item, spills):
         return refusal
     concern = _crop_concern(site, handiwork, [at], spills)
     if not (concern or target.restores):

@@ -1,10 +1,11 @@
-"""Nothing is poured or dropped on a player or an animal, and the ground is not taken from under one."""
+"""Nothing is poured or dropped on a player or an animal, no pit is dug under one, and no player is shut in."""
 
-from crofter.core.boxes import DOWN, Box, Cell, moved
+from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved
 from crofter.game import traits
 from crofter.rails.intents import Refusal
-from crofter.rails.site import Entity, Site
+from crofter.rails.site import Block, Entity, Site
 from crofter.rails.spills import Spill, opened_by_break, shaft_beneath
+from crofter.rails.walking import AWAY, Blocks, is_shut_in
 
 HARMLESS_FALL = 3
 # Whoever is in a jump, or on a fence, has the ground this many cells lower.
@@ -31,6 +32,50 @@ def judge_pitfall(site: Site, at: Cell, spills: list[Spill]) -> Refusal | None:
         if opened & _footing(site, creature):
             return _refusal(creature, "{} is standing on that, and would fall")
     return None
+
+
+def judge_stranding(site: Site, at: Cell) -> Refusal | None:
+    """A pit can be dug a harmless block at a time, and the only step out of one can be taken away."""
+    opened = opened_by_break(site, at)
+    # What stood on the block comes down into its place.
+    after = _with(site, opened[-1], Block("air", solid=False))
+    for creature in _near(site, at):
+        feet, sinks = _feet(creature), bool(set(opened) & _footing(site, creature))
+        is_at_risk = sinks or (creature.name == "player" and not is_shut_in(site.block, feet))
+        if is_at_risk and is_shut_in(after, feet):
+            return _refusal(creature, "{} could not climb out then")
+    return None
+
+
+def judge_walling_in(site: Site, at: Cell, item: str, spills: list[Spill]) -> Refusal | None:
+    """Players only, since a pen is made to shut animals in."""
+    if item == "water" or (traits.ON_A_FLOOR.fullmatch(item) and not traits.FALLING.fullmatch(item)):
+        return None
+    at = spills[0].cells[-1] if spills else at
+    after = _with(site, at, Block(item))
+    for player in (each for each in _near(site, at) if each.name == "player"):
+        feet = _feet(player)
+        # The server lets no block into a body.
+        if at not in (feet, moved(feet, UP)) and is_shut_in(after, feet):
+            is_lid = at[::2] == feet[::2] and at[1] > feet[1]
+            if is_lid or not is_shut_in(site.block, feet):
+                return _refusal(player, "that would shut {} in")
+    return None
+
+
+def _with(site: Site, at: Cell, block: Block) -> Blocks:
+    return lambda cell: block if cell == at else site.block(cell)
+
+
+def _near(site: Site, at: Cell) -> list[Entity]:
+    around = Box.column(at[0], at[2], AWAY)
+    return [each for each in _creatures(site) if cell_of(each.position) in around]
+
+
+def _feet(creature: Entity) -> Cell:
+    """On a slab or farmland, the cell above it."""
+    x, y, z = creature.position
+    return cell_of((x, y + 0.5, z))
 
 
 def _creatures(site: Site) -> list[Entity]:

@@ -211,6 +211,40 @@ def test_it_takes_the_footing_from_nobody_however_they_stand(name, reason):
     assert dig((0, 63, 0), {(0, 62, 0): "magma_block"}, **standing(name)) == reason
 
 
+@pytest.mark.parametrize(("name", "reason"), [("player", "would_hurt_a_player"), ("cow", "would_hurt_an_animal")])
+def test_it_sinks_nobody_into_a_pit_a_block_at_a_time(name, reason):
+    assert dig((0, 62, 0), {(0, 63, 0): "air"}, **standing(name, 63)) == reason
+    # The server has yet to say that they fell.
+    assert dig((0, 62, 0), {(0, 63, 0): "air"}, **standing(name, 64)) == reason
+    assert dig((0, 62, 0), {(0, 63, 0): "air", (1, 63, 0): "air"}, **standing(name, 63)) is None
+    pit = box((0, 61, 0), (0, 63, 0), "air")
+    assert dig((0, 60, 0), pit, **standing(name, 61)) == reason
+    assert dig((1, 63, 0), pit, **standing(name, 61)) != reason
+
+
+def test_it_takes_away_no_players_only_way_out():
+    pit = box((0, 62, 0), (0, 63, 0), "air") | {(1, 63, 0): "air"}
+    assert dig((1, 62, 0), pit, **standing(y=62)) == "would_hurt_a_player"
+    assert dig((1, 62, 0), pit | {(-1, 63, 0): "air"}, **standing(y=62)) is None
+    assert dig((1, 62, 0), pit | box((0, 62, 0), (0, 63, 0), "water"), **standing(y=62)) is None
+    assert put("dirt", (1, 63, 0), pit, **standing(y=62)) == "would_hurt_a_player"
+    shaft = box((0, 60, 0), (0, 63, 0), "air")
+    assert put("dirt", (0, 63, 0), shaft, **standing(y=60)) == "would_hurt_a_player"
+    assert put("dirt", (2, 64, 0), shaft, **standing(y=60)) is None
+
+
+def test_it_walls_no_player_in():
+    walls = box((-3, 64, -3), (3, 65, 3), "dirt")
+    for cell in (*Box((-2, 64, -2), (2, 65, 2)), (3, 64, 0), (3, 65, 0)):
+        del walls[cell]
+    assert put("dirt", (3, 65, 0), walls, own=walls, **standing()) == "would_hurt_a_player"
+    assert put("oak_fence", (3, 64, 0), walls, own=walls, **standing()) == "would_hurt_a_player"
+    for item in ("dirt", "oak_door", "oak_fence_gate", "torch"):
+        assert put(item, (3, 64, 0), walls, own=walls, **standing()) is None
+    for others in (standing(x=4.5), standing("cow")):
+        assert put("dirt", (3, 65, 0), walls, own=walls, **others) is None
+
+
 def test_it_drops_and_pours_nothing_on_what_lives_unless_it_is_a_monster():
     ceiling = {(0, 67, 0): "stone", (0, 68, 0): "lava"}
     assert dig((0, 67, 0), ceiling, **standing("horse")) == "would_hurt_an_animal"

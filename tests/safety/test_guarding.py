@@ -58,6 +58,20 @@ async def test_it_remembers_whose_blocks_are_whose_across_a_crash(world, bot, al
         assert await world.block(at) == "air"
 
 
+async def test_it_buries_no_player_who_stands_still(world, bot, alex):
+    await equip(world, bot, "diamond_shovel", "dirt")
+    await alex.teleport((3, 64, 3))
+    await world.teleport(NAME, (3, 64, 3))
+    await eventually(lambda: bot.verb("status"), lambda seen: seen["players"].get("Alex") == seen["position"])
+    assert (await bot.do("burrow"))["status"] == "verified"
+    assert await world.block((3, 63, 3)) == "grass_block"
+
+    assert await ends(bot, "dig", (3, 63, 3)) == ("verified", "dug")
+    assert await ends(bot, "dig", (3, 62, 3)) == ("refused", "would_hurt_a_player")
+    assert await ends(bot, "place", (3, 65, 3), item="dirt") == ("refused", "would_hurt_a_player")
+    assert [await world.block((3, y, 3)) for y in (62, 65)] == ["dirt", "air"]
+
+
 async def test_a_judgement_and_an_approval_hold_only_while_their_facts_do(world, bot, alex):
     await equip(world, bot, "wooden_pickaxe", "dirt")
 
