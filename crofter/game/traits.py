@@ -168,6 +168,11 @@ ON_A_FLOOR = _any_of(
     r"\w+_(carpet|pressure_plate|sign|banner|head|skull)|(soul_|redstone_|\w*copper_)?(torch|lantern)",
     r"\w*(rail|candle|cake|azalea)|repeater|comparator|snow|(red|brown)_mushroom|pink_petals|wildflowers|sea_pickle",
 )
+# As a block, or as the item that is placed.
+STOPS_NO_WALKER = _any_of(
+    *(FLIMSY, OPENS_BY_HAND, HOLDS_A_CLIMBER, GIVES_WAY, SAPLING, SMALL_FLOWER, TALL_FLOWER, FIELD_CROP),
+    r"\w*(torch|button|pressure_plate|sign|banner|rail)|water|sugar_cane|lever|redstone|string|(red|brown)_mushroom",
+)
 ON_A_WALL = _any_of(r"\w*wall_(torch|sign|banner|head|skull|fan)|ladder|tripwire_hook")
 FACES_AS_ONE_LOOKS = _any_of(r"\w+_(stairs|door|bed|fence_gate)|(soul_)?campfire|decorated_pot|observer|calibrated_\w+")
 FACES_OUT_OF_ITS_SUPPORT = _any_of(r"\w*shulker_box|\w+_rod|\w+_amethyst_bud|amethyst_cluster")

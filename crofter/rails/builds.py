@@ -27,7 +27,10 @@ class _Concern(NamedTuple):
 def judge_break(target: Break, situation: Situation) -> Objection | None:
     site, at, margin = target.site, target.at, situation.rules.build_margin
     spills, handiwork = spills_of_break(site, at), Handiwork(site)
-    if refusal := _refuse(site, at, spills, situation) or judge_pitfall(site, at, spills) or judge_stranding(site, at):
+    if refusal := _refuse(site, at, spills, situation) or judge_pitfall(site, at, spills):
+        return refusal
+    # Someone who is left in a pit can be dug out, and a bot that suffocates cannot wait.
+    if not target.frees and (refusal := judge_stranding(site, at)):
         return refusal
     deed = f"broken the {site.block(at).name}"
     crop = _crop_concern(site, handiwork, [], spills, crops.borne_by(site, at))

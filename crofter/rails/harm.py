@@ -5,7 +5,7 @@ from crofter.game import traits
 from crofter.rails.intents import Refusal
 from crofter.rails.site import Block, Entity, Site
 from crofter.rails.spills import Spill, opened_by_break, shaft_beneath
-from crofter.rails.walking import AWAY, Blocks, is_shut_in
+from crofter.rails.walking import AWAY, Blocks, is_open, is_shut_in
 
 HARMLESS_FALL = 3
 # Whoever is in a jump, or on a fence, has the ground this many cells lower.
@@ -37,8 +37,9 @@ def judge_pitfall(site: Site, at: Cell, spills: list[Spill]) -> Refusal | None:
 def judge_stranding(site: Site, at: Cell) -> Refusal | None:
     """A pit can be dug a harmless block at a time, and the only step out of one can be taken away."""
     opened = opened_by_break(site, at)
-    # What stood on the block comes down into its place.
-    after = _with(site, opened[-1], Block("air", solid=False))
+    column = [*reversed(shaft_beneath(site, at)), *opened]
+    fallen = dict(zip(column, map(site.block, opened[1:]), strict=False))
+    after = _with(site, dict.fromkeys(opened, Block("air", solid=False)) | fallen)
     for creature in _near(site, at):
         feet, sinks = _feet(creature), bool(set(opened) & _footing(site, creature))
         is_at_risk = sinks or (creature.name == "player" and not is_shut_in(site.block, feet))
@@ -49,10 +50,10 @@ def judge_stranding(site: Site, at: Cell) -> Refusal | None:
 
 def judge_walling_in(site: Site, at: Cell, item: str, spills: list[Spill]) -> Refusal | None:
     """Players only, since a pen is made to shut animals in."""
-    if item == "water" or (traits.ON_A_FLOOR.fullmatch(item) and not traits.FALLING.fullmatch(item)):
+    if is_open(Block(item)):
         return None
     at = spills[0].cells[-1] if spills else at
-    after = _with(site, at, Block(item))
+    after = _with(site, {at: Block(item)})
     for player in (each for each in _near(site, at) if each.name == "player"):
         feet = _feet(player)
         # The server lets no block into a body.
@@ -63,8 +64,8 @@ def judge_walling_in(site: Site, at: Cell, item: str, spills: list[Spill]) -> Re
     return None
 
 
-def _with(site: Site, at: Cell, block: Block) -> Blocks:
-    return lambda cell: block if cell == at else site.block(cell)
+def _with(site: Site, changes: dict[Cell, Block]) -> Blocks:
+    return lambda cell: changes.get(cell) or site.block(cell)
 
 
 def _near(site: Site, at: Cell) -> list[Entity]:

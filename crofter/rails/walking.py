@@ -40,19 +40,18 @@ def _steps(block: Blocks, cell: Cell) -> Iterator[Cell]:
 
 
 def _landing(block: Blocks, cell: Cell) -> Cell:
-    while _is_open(below := block(moved(cell, DOWN))) and not (_holds(block(cell)) or _holds(below)):
+    while is_open(below := block(moved(cell, DOWN))) and not (_holds(block(cell)) or _holds(below)):
         if block(cell := moved(cell, DOWN)) is UNSEEN:
             break
     return cell
 
 
 def _fits(block: Blocks, feet: Cell) -> bool:
-    return _is_open(block(feet)) and _is_open(block(moved(feet, UP)))
+    return is_open(block(feet)) and is_open(block(moved(feet, UP)))
 
 
-def _is_open(block: Block) -> bool:
-    passable = (traits.FLIMSY, traits.OPENS_BY_HAND, traits.HOLDS_A_CLIMBER)
-    return not block.solid or any(kind.fullmatch(block.name) for kind in passable)
+def is_open(block: Block) -> bool:
+    return not block.solid or bool(traits.STOPS_NO_WALKER.fullmatch(block.name))
 
 
 def _holds(block: Block) -> bool:

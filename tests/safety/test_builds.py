@@ -233,6 +233,23 @@ def test_it_takes_away_no_players_only_way_out():
     assert put("dirt", (2, 64, 0), shaft, **standing(y=60)) is None
 
 
+def test_it_strands_no_player_by_what_falls():
+    tunnel = box((0, 55, 0), (20, 56, 0), "air")
+    gravel = box((3, 58, 0), (3, 60, 0), "gravel")
+    assert dig((3, 57, 0), tunnel | gravel, **standing(y=55)) == "would_hurt_a_player"
+    assert dig((3, 57, 0), tunnel | gravel, **standing(y=55, x=5.5)) is None
+    crust = {(0, 63, 0): "sand"} | box((0, 60, 0), (0, 61, 0), "air")
+    assert dig((0, 62, 0), crust, **standing()) == "would_hurt_a_player"
+    for item, reason in (("lantern", "would_hurt_a_player"), ("lever", None), ("wheat", None)):
+        assert put(item, (3, 55, 0), tunnel, **standing(y=55)) == reason
+
+
+def test_it_frees_itself_though_a_player_sinks_for_it():
+    shaft = box((0, 58, 0), (0, 59, 0), "gravel") | box((0, 60, 0), (0, 63, 0), "air")
+    buried = site(shaft, **standing(y=60))
+    assert [verdict(Break((0, 59, 0), buried, frees=each)) for each in (False, True)] == ["would_hurt_a_player", None]
+
+
 def test_it_walls_no_player_in():
     walls = box((-3, 64, -3), (3, 65, 3), "dirt")
     for cell in (*Box((-2, 64, -2), (2, 65, 2)), (3, 64, 0), (3, 65, 0)):

@@ -8,7 +8,7 @@ from crofter.actions.action import Means
 from crofter.actions.burrowing import LONGEST_WAIT
 from crofter.actions.inspecting import is_underground, sky_above
 from crofter.actions.obtaining.tidying import TIDIES_WITHIN
-from crofter.actions.places import HOME, OVERWORLD
+from crofter.actions.places import OVERWORLD
 from crofter.actions.projects import next_step, unattended
 from crofter.actions.survey import look_at
 from crofter.body.observation import Observation
@@ -128,13 +128,8 @@ class Chooser:
         for project in self._means.projects.open():
             name = f"{PROJECT} {project.name}"
             rested = not project.failures or self._course.since(PROJECT) > PROJECT_AGAIN_SECONDS * project.failures
-            if project.state != "active" or project.dimension != seen.dimension or not rested:
-                continue
-            if (await self._means.trail.look()).admits(project.audience):
+            if project.state == "active" and project.dimension == seen.dimension and rested:
                 return Choice(name, next_step(project), unattended(project.by, project.verified, project.audience))
-            # A step taken at another's private spot would tell its starter of that spot.
-            if not self._course.rest_left(RETURN):
-                return Choice(RETURN, Call("goto", {"place": HOME}))
         return None
 
     def own_work(self, seen: Observation, lot: Lot) -> Choice | None:
