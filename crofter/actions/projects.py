@@ -11,6 +11,7 @@ from crofter.actions.action import Action, Context
 from crofter.actions.anchoring import anchor
 from crofter.actions.job import MOST_CALLS
 from crofter.core.audience import Audience
+from crofter.core.boxes import cell_of
 from crofter.core.effects import HandedOver, WorldEffect
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.pairs import parse_pairs, split_pairs
@@ -121,6 +122,7 @@ class Steer(Action):
 
     async def _start(self, context: Context) -> Project:
         projects, origin, seen = context.means.projects, context.job.origin, await context.body.observe()
+        await context.means.trail.refuse_unless_known_to(origin.audience)
         if any(project.is_open and _is_known_to(origin, project) for project in projects.called(self.name)):
             raise Ended(Status.REFUSED, "project_exists", f"I already have a project called {self.name}")
         starters = [project.by for project in projects.open()]
@@ -195,7 +197,7 @@ async def _step(context: Context, project: Project) -> Outcome:
     project = projects.write(project, under_way=True)
     outcome = Outcome(Status.CANCELLED, "stopped")
     try:
-        outcome = await context.call(step, frozenset(Effect))
+        outcome = await _leave_private_spot(context, project) or await context.call(step, frozenset(Effect))
         # The project keeps these words. `too_far` counts from where it was started, which may have been private too.
         if outcome.reason == "too_far" or not context.means.trail.audience.admits(project.audience):
             outcome = replace(outcome, detail=veiled(outcome.detail))
@@ -203,6 +205,17 @@ async def _step(context: Context, project: Project) -> Outcome:
         project = _account_for(projects, project, outcome, max(len(job.steps), 1), job.effects)
     evidence = {**outcome.evidence, "project": project.to_json()}
     return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
+
+
+async def _leave_private_spot(context: Context, project: Project) -> Outcome | None:
+    """A step taken at another's spot would tell the project's starter of it. Returns the walk, if that failed."""
+    trail, (x, _, z) = context.means.trail, cell_of(project.start)
+    await trail.look()
+    if not trail.spots_audience.admits(project.audience):
+        if not (walked := await context.call(Call("goto", {"x": x, "z": z}), frozenset({Effect.MOVE}))).verified:
+            return walked
+        trail.leave_spots(context.job)
+    return None
 
 
 def _account_for(

@@ -1,6 +1,7 @@
 """Who may know where the bot is. A private errand makes that private, while it lasts and where it ends."""
 
 import math
+from collections.abc import Collection
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -102,10 +103,14 @@ class Trail:
         if job.call.action == "goto" and outcome.verified:
             # Whoever chose the destination knows it, unless they only named the player whose secret it is.
             named = {str(value).lower() for value in job.call.args.values()} - {job.origin.who.lower()}
-            self._keep(
-                [spot for spot in self._spots if spot.job == job.id or str(spot.audience.player).lower() in named]
-            )
+            self.leave_spots(job, except_of=named)
         return outcome if self.audience.admits(job.origin.audience) else replace(outcome, detail=veiled(outcome.detail))
+
+    def leave_spots(self, job: Job, except_of: Collection[str] = ()) -> None:
+        """Once that job has brought it to a place that its audience knows."""
+        self._keep(
+            [spot for spot in self._spots if spot.job == job.id or str(spot.audience.player).lower() in except_of]
+        )
 
     async def _position(self) -> Position | None:
         try:

@@ -105,6 +105,8 @@ async def test_nothing_that_is_done_later_leads_others_to_a_private_spot(world, 
     await alex.say("!smash")
     await sam.hears("call me over first", sender=NAME)
     assert await bot.verb("escalations") == []
+    await alex.say('!project do=start name=here steps="position"')
+    await sam.hears("call me over first", sender=NAME)
 
     await sam.say("!project do=skip name=probe")
     await sam.say("!project do=resume name=probe")
