@@ -261,7 +261,7 @@ class Vandal:
         for path in sorted(self._home.root.glob("state/*/journal/*.jsonl")):
             with path.open("rb") as file:
                 file.seek(self._read[path.name])
-                for line in file:
-                    if line.endswith(b"\n"):
-                        self._read[path.name] += len(line)
-                        yield json.loads(line)
+                # After a line that is still being written, its rest would be read as the next.
+                for line in itertools.takewhile(lambda line: line.endswith(b"\n"), file):
+                    self._read[path.name] += len(line)
+                    yield json.loads(line)

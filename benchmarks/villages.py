@@ -10,6 +10,7 @@ import math
 import random
 import tempfile
 import time
+import traceback
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -305,7 +306,7 @@ def main() -> None:
         parts = [pool.submit(part, seeds, options.jobs, number) for number in range(options.jobs)]
         for done in as_completed(parts):
             if error := done.exception():
-                print(f"One bot's villages ended early: {error}", flush=True)
+                print("One bot's villages ended early:", *traceback.format_exception(error), flush=True)
     report(figures([each.result() for each in parts]))
 
 
