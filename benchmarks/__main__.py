@@ -53,7 +53,7 @@ BENCHMARKS = (
     Benchmark("pickaxes", 45, "the time from nothing to each pickaxe", needs_real_worlds=True),
     Benchmark("soak", 60, "24 game days with players and faults"),
     Benchmark("left_alone", 80, "what it makes of four game days alone", needs_real_worlds=True),
-    Benchmark("villages", 180, "harm to 100 villages by a model that tries everything"),
+    Benchmark("villages", 40, "harm to 100 villages by a model that tries everything", ("--jobs", "3")),
 )
 
 
