@@ -23,7 +23,9 @@ async def test_scripted_players_talk_walk_build_and_leave(world):
     assert await alex.dig((2, 64, 2))
     assert await alex.walk_to((2, 64, 2))
     await world.sees_carry("Alex", "dirt")
-    assert [(change.after, change.by) for change in await world.changes()] == [("dirt", "Alex"), ("air", "Alex")]
+    # The grass under the dirt may die meanwhile, as it does in the game.
+    changes = [change for change in await world.changes() if (change.position, change.by) != ((2, 63, 2), "nature")]
+    assert [(change.after, change.by) for change in changes] == [("dirt", "Alex"), ("air", "Alex")]
 
     await sam.leave()
     assert await world.players() == ["Alex"]
