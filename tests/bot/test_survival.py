@@ -182,7 +182,8 @@ async def test_it_runs_from_creepers_and_when_weak_but_not_into_a_closed_area(wo
     assert not [at for at in track if at[0] < -2 and abs(at[2]) <= 60]
 
 
-@pytest.mark.settings(MAX_TRAVEL_BLOCKS=40)
+# Drops fly up to seven blocks, and the limit holds for them too.
+@pytest.mark.settings(MAX_TRAVEL_BLOCKS=48)
 async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
     async def die_at(place, of="generic"):
         await world.give(NAME, "iron_ingot", 7)
@@ -192,8 +193,9 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
         await world.wait_ticks(12)
         await world.hurt(NAME, 100, of)
 
-    await world.drop_item((22, 64, 3), "diamond")
-    await world.drop_item((31, 64, -4), "iron_ingot")
+    # Within the ten blocks that it searches, but beyond where its own drops fly: it picks up what it walks over.
+    await world.drop_item((22, 64, 5), "diamond")
+    await world.drop_item((34, 64, -1), "iron_ingot")
     await die_at((25, 64, -4))
     await eventually(bot.diary, lambda diary: "fetched all my things from where I died at 25 64 -4" in diary)
     assert "I died at 25 64 -4" in bot.diary()
