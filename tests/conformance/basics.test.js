@@ -62,9 +62,9 @@ test('a dug block is confirmed, drops its item, and the item is picked up', asyn
 })
 
 test('a placed block uses up one item', async ({ world, bot, at }) => {
-  await world.hold(bot, 'dirt', 3)
+  await world.hold(bot, 'oak_planks', 3)
   await bot.placeBlock(bot.blockAt(at(2, -1, 0)), at(0, 1, 0).minus(at(0, 0, 0)))
-  assert.equal(await world.blockName(at(2, 0, 0)), 'dirt')
+  assert.equal(await world.blockName(at(2, 0, 0)), 'oak_planks')
   await eventually(() => bot.heldItem.count === 2)
 })
 

@@ -18,11 +18,11 @@ function clickTop(bot, location, sequence) {
 }
 
 test('a block out of reach stays, and the bot is sent the true block', async ({ world, bot, at }) => {
-  await world.setBlock(at(7, 0, 0), 'dirt')
+  await world.setBlock(at(7, 0, 0), 'oak_planks')
   await bot.dig(bot.blockAt(at(7, 0, 0)))
   await world.settle(bot)
-  assert.equal(await world.blockName(at(7, 0, 0)), 'dirt')
-  assert.equal(bot.blockAt(at(7, 0, 0)).name, 'dirt')
+  assert.equal(await world.blockName(at(7, 0, 0)), 'oak_planks')
+  assert.equal(bot.blockAt(at(7, 0, 0)).name, 'oak_planks')
   assert.ok(world.refusals(bot).includes('dug out of reach'))
 })
 
