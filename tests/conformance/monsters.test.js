@@ -57,11 +57,12 @@ test('a zombie leaves a scripted player alone, and a player behind a closed door
   await world.ask('set_blocks', { blocks: [door('lower', 0), door('upper', 1)] })
   await world.ask('add_player', { player: 'Alex' })
   await world.ask('teleport', { player: 'Alex', to: at(3.5, 0, 1.5) })
-  await summon(world, bot, 'zombie', at(3, 0, 0))
+  const zombie = await summon(world, bot, 'zombie', at(3, 0, 0))
   await world.ticks(80)
   assert.equal((await hurts(world, bot)).filter(({ attacker }) => attacker).length, 0)
   assert.deepEqual(await world.ask('hurts', { victim: 'Alex' }), [])
-  await world.ask('teleport', { player: 'Alex', to: at(3.5, 4, 1.5) })
+  // With nobody to hunt it may have strolled behind the hut, from where it would not see Alex.
+  await world.ask('teleport', { player: 'Alex', to: zombie.position.offset(0, 4, 0) })
   await world.ask('make_mortal', { player: 'Alex' })
   await eventually(async () =>
     (await world.ask('hurts', { victim: 'Alex' })).some(({ attacker }) => attacker === 'zombie'),
