@@ -2,7 +2,7 @@
 
 import pytest
 
-from crofter.core.boxes import Box
+from crofter.core.boxes import Box, cell_of
 from tests.bot.test_survival import at_rest, ended
 from tests.home import NAME
 from tests.scene import eventually
@@ -126,17 +126,18 @@ async def test_it_digs_no_way_out_for_a_ledge_in_its_cave_or_in_a_skill_that_onl
     assert await world.changes(by=NAME) == []
 
 
-async def test_it_closes_its_wall_beside_a_friends_work_and_after_a_stop(world, bot):
+async def build_pen(world, bot):
+    """It uses every plank that it has. Returns what then stands there."""
     await world.give(NAME, "oak_planks", 16)
     await world.fill((-14, 63, -14), (-6, 63, -6), "bedrock")
     built = await bot.do("build", shape="walls 3x2x3", item="oak_planks", x=-11, y=64, z=-11)
     assert built["status"] == "verified", built
     await world.set_blocks({(x, 64, z): "torch" for x in (-13, -7) for z in (-13, -7)})
-    walls = await world.find_blocks((-14, 64, -14), (-6, 68, -6))
-    await put_down(world, bot, (-10, 64, -10))
-    assert ended(await bot.do("goto", x=0, z=-10)) == ("verified", "arrived")
-    assert await world.find_blocks((-14, 64, -14), (-6, 68, -6)) == walls
+    return await world.find_blocks((-14, 64, -14), (-6, 68, -6))
 
+
+async def stop_on_its_way_out(world, bot):
+    """Returns the gap that it leaves in the pen."""
     await put_down(world, bot, (-10, 64, -10))
     before = len(await world.changes(by=NAME))
     await bot.do("goto", wait=False, x=0, z=-10)
@@ -144,11 +145,50 @@ async def test_it_closes_its_wall_beside_a_friends_work_and_after_a_stop(world, 
     await bot.do("stop")
     gap = changes[before].position
     assert await world.block(gap) == "air"
+    return gap
+
+
+async def test_it_closes_its_wall_beside_a_friends_work_and_after_a_stop(world, bot):
+    walls = await build_pen(world, bot)
+    await put_down(world, bot, (-10, 64, -10))
+    assert ended(await bot.do("goto", x=0, z=-10)) == ("verified", "arrived")
+    assert await world.find_blocks((-14, 64, -14), (-6, 68, -6)) == walls
+
+    gap = await stop_on_its_way_out(world, bot)
     await bot.stop()
     await bot.start()
     await eventually(lambda: world.find_blocks((-14, 64, -14), (-6, 68, -6)), walls)
     await is_free(bot)
     assert ended(await bot.do("dig", **dict(zip("xyz", gap, strict=True)))) == ("escalated", "part_of_my_build")
+
+
+async def test_it_fetches_the_plank_that_fell_outside_its_wall_and_owns_up_when_that_is_gone(world, bot):
+    async def stand_on_drops():
+        for drop in await world.entities("item"):
+            await put_down(world, bot, cell_of(drop.position))
+        return await world.inventory(NAME)
+
+    async def leave_gap_and_lose_plank():
+        x, _, z = gap = await stop_on_its_way_out(world, bot)
+        await eventually(stand_on_drops, {"oak_planks": 1})
+        await world.clear_inventory(NAME)
+        await put_down(world, bot, (-10, 64, -10))
+        return gap, (x + 0.5 + (x + 10), 64, z + 0.5 + (z + 10))
+
+    walls = await build_pen(world, bot)
+    _, outside = await leave_gap_and_lose_plank()
+    await world.drop_item(outside, "oak_planks")
+    await world.catches_up(NAME)
+    assert ended(await bot.do("tidy_up")) == ("verified", "tidied")
+    assert await world.find_blocks((-14, 64, -14), (-6, 68, -6)) == walls
+
+    # More than fell out of the wall is someone else's.
+    (x, y, z), outside = await leave_gap_and_lose_plank()
+    await world.drop_item(outside, "oak_planks", 20)
+    await world.catches_up(NAME)
+    assert ended(await bot.do("tidy_up")) == ("failed", "left_undone")
+    assert bot.journal("tell_operator")[-1]["text"] == f"To get out I broke my oak_planks at {x} {y} {z}."
+    assert await world.dropped_items() == {"oak_planks": 20}
 
 
 @pytest.mark.world(speed=8)

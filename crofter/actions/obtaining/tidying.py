@@ -83,7 +83,7 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
     await _finish_trees(field, chores)
     await _take_up(field, await _chores(context, radius))
     await _fill(field, chores)
-    await close_gaps(context, chores)
+    open_gaps = await close_gaps(context, chores)
     # What it has looked for a sapling for in vain waits until it carries one.
     stock, stumps = (await context.body.observe()).inventory, await _chores(context, radius)
     await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
@@ -94,7 +94,7 @@ async def tidy(field: Fieldwork, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark
         listed = ", ".join(f"{left[at].item or left[at].kind} at {spoken(at)}" for at in given_up[:5])
         text = f"I have given up putting right {counted(len(given_up), 'block')} that my work left: {listed}."
         context.note("tell_operator", topic="tidying", text=text)
-    return left
+    return left | open_gaps
 
 
 async def mend_walls(context: Context) -> None:
