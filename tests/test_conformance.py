@@ -24,6 +24,5 @@ FILES = [FOLDER / f"{name}.test.js" for name in CHOSEN.split(",")] if CHOSEN els
 def test_stock_mineflayer_finds_the_game_it_expects(part, warm_starts):
     environment = {**node_environment("bridge", SPEED), "WORLDS_SOCKET": warm_starts.world_socket(SPEED)}
     command = [node_binary(), "--test-reporter=spec", "--test-force-exit", FOLDER / "run.js", *FILES[part::PARTS]]
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=580)
-    print(run.stdout, run.stderr)
+    run = subprocess.run(command, env=environment, timeout=580)
     assert run.returncode == 0, "The report of what failed is in the captured output"

@@ -88,8 +88,10 @@ class World {
 
   /** A bot that is still connecting. */
   connect(username, options = {}) {
-    const server = { host: '127.0.0.1', port: this.port, version: '1.21.4' }
+    const server = { host: '127.0.0.1', port: this.port, version: '1.21.4', connect: () => {} }
     const bot = mineflayer.createBot({ ...server, username, checkTimeoutInterval: PATIENCE_MS, ...options })
+    // Mineflayer loads its plugins on a timer, and would miss an answer that came sooner.
+    bot.once('inject_allowed', () => bot._client.setSocket(net.connect(server.port, server.host)))
     if (!options.stock) endTicks(bot._client)
     this.#bots.push(bot)
     return bot
