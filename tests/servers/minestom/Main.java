@@ -31,6 +31,7 @@ final class Main {
                 PlayerSpawnEvent.class, event -> Log.info(event.getPlayer().getUsername() + " joined the game"));
         events.addListener(
                 PlayerDisconnectEvent.class, event -> Log.info(event.getPlayer().getUsername() + " left the game"));
+        KnownPacks.install(events);
         Judge.install(events);
         Chat.install(events);
         Chests.install(events);
