@@ -108,6 +108,8 @@ class Sitework:
 
     async def _work(self) -> None:
         setbacks, idle, progress, bill = 0, 0, (0, 0), self.bill
+        spare: dict[str, int] = {}
+        placed = self.placed
         while setbacks < _MOST_SETBACKS_IN_A_ROW and idle < _MOST_IDLE_STEPS:
             await self._catch_up()
             seen = await self._context.body.observe()
@@ -120,7 +122,11 @@ class Sitework:
                 continue
             if any(scaffolding(seen.plain, {}).keys() & bill.keys()):
                 bill = self.bill
-            spare = scaffolding(seen.plain, bill)
+            carried = dict(seen.plain)
+            if self.placed > placed:
+                # The server confirms a block before it empties the slot, and placing one makes none spare.
+                carried |= {item: min(carried[item], bill[item] + spare.get(item, 0)) for item in carried.keys() & bill}
+            spare, placed = scaffolding(carried, bill), self.placed
             step = await asyncio.to_thread(self.order.next, at, seen.plain, sum(spare.values()))
             if step is None:
                 return
