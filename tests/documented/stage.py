@@ -42,6 +42,7 @@ class Stage:
         self.world, self.bot, self.model, self.player = world, bot, model, player
         self.at = None
         """A free space on the grass, three blocks from the bot, that no other command has used."""
+        self._laid = {}
         self._numbers = itertools.count(1)
         self._patches = ((-8 * (n % 6) - 8, 64, 8 * (n // 6) - 24) for n in itertools.count())
 
@@ -97,5 +98,9 @@ class Stage:
         return False
 
     async def lay(self, block):
+        """The only patch of its kind: the bot might dig an older one, at the player's feet, and lose the drop."""
+        if block in self._laid:
+            await self.world.fill(*self._laid[block], "grass_block")
         x, y, z = self.ground
-        await self.world.fill((x - 2, y, z), (x + 2, y, z + 2), block)
+        self._laid[block] = (x - 2, y, z), (x + 2, y, z + 2)
+        await self.world.fill(*self._laid[block], block)
