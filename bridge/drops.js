@@ -13,6 +13,8 @@ const WITHIN_REACH = 6
 
 /** The player who was nearest when an item appeared, unless that was the bot. @type {WeakMap<Entity, string>} */
 const droppers = new WeakMap()
+/** The items that a player or a mob picked up. @type {WeakSet<Entity>} */
+const takenByOthers = new WeakSet()
 
 /** @param {Bot} bot */
 function watchDrops(bot) {
@@ -26,6 +28,16 @@ function watchDrops(bot) {
       .sort((a, b) => distance(a) - distance(b))
     if (nearest?.username && nearest !== bot.entity) droppers.set(drop, nearest.username)
   })
+  bot.on('playerCollect', (collector, drop) => {
+    if (collector !== bot.entity) takenByOthers.add(drop)
+  })
+}
+
+/** Adds why the work yielded less, if someone was quicker. @param {import('./outcome').Outcome} outcome @param {Entity[]} drops */
+function notingTaken(outcome, drops) {
+  if (!drops.some((drop) => takenByOthers.has(drop))) return outcome
+  const detail = `${outcome.detail}, but someone else picked up a drop`
+  return { ...outcome, detail, evidence: { ...outcome.evidence, drop_taken: true } }
 }
 
 /** Nearest first. @param {Bot} bot @param {{radius: number}} request */
@@ -81,4 +93,4 @@ async function collect(work, drops) {
   await roundTrip(work)
 }
 
-module.exports = { collect, listDrops, watchDrops, withDropsOf }
+module.exports = { collect, listDrops, notingTaken, watchDrops, withDropsOf }

@@ -1,7 +1,7 @@
 // Walks to a block, digs it with the best tool, and picks up its drop.
 const { Vec3 } = require('vec3')
 const { breakBlock, diggableBlock } = require('../digging')
-const { collect } = require('../drops')
+const { collect, notingTaken } = require('../drops')
 const { watchPickups } = require('../evidence')
 const { hasRoomFor, stacksOf } = require('../hands')
 const { toolFor } = require('../items/tools')
@@ -30,7 +30,7 @@ async function run(work, { x, y, z }) {
     await work.resumable(() => collect(work, drops))
     const gained = Object.entries(pickups.counts).map(([name, count]) => `${count} ${name}`)
     const detail = `dug ${block.name} at ${spoken(position)}${gained.length ? ` and picked up ${gained.join(', ')}` : ''}`
-    return verified('dug', detail, { ...edit, picked_up: pickups.counts })
+    return notingTaken(verified('dug', detail, { ...edit, picked_up: pickups.counts }), drops)
   } finally {
     pickups.stop()
   }

@@ -1,6 +1,6 @@
 // Kills one animal and fetches what it drops. Python judges it anew before each blow.
 const { animalById, catchUp, hasDied } = require('../animals')
-const { collect, withDropsOf } = require('../drops')
+const { collect, notingTaken, withDropsOf } = require('../drops')
 const { roundTrip } = require('../evidence')
 const { tryWalk } = require('../mining/tunnelling')
 const { Failure, verified } = require('../outcome')
@@ -23,7 +23,7 @@ async function run(work, { id }) {
   return withDropsOf(work.bot, animal, async (drops, pickedUp) => {
     await work.resumable(() => kill(work, animal))
     await work.resumable(() => roundTrip(work).then(() => collect(work, drops)))
-    return verified('hunted', `killed a ${animal.name}`, { picked_up: pickedUp })
+    return notingTaken(verified('hunted', `killed a ${animal.name}`, { picked_up: pickedUp }), drops)
   })
 }
 

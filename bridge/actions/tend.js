@@ -1,6 +1,6 @@
 // Shears, milks or feeds one animal. What shows that it worked is wool, milk, or food that is gone.
 const { animalById, catchUp } = require('../animals')
-const { collect, withDropsOf } = require('../drops')
+const { collect, notingTaken, withDropsOf } = require('../drops')
 const { roundTrip, usedUp } = require('../evidence')
 const { inventoryCounts } = require('../hands')
 const { tryWalk } = require('../mining/tunnelling')
@@ -43,7 +43,7 @@ function shear(work, sheep) {
       await roundTrip(work)
       if (!(await work.until(() => drops.length, 1000))) throw new Failure('no_effect', 'the sheep gave no wool')
       await collect(work, drops)
-      return verified('used', 'sheared a sheep', { picked_up: pickedUp })
+      return notingTaken(verified('used', 'sheared a sheep', { picked_up: pickedUp }), drops)
     })
   })
 }

@@ -120,6 +120,7 @@ class Hunt(Action):
 
     async def run(self, context: Context) -> Outcome:
         herd, gains, killed = self._herd(context), Counter[str](), 0
+        taken = {}
         while killed < self.count:
             await leave_free(context, KINDS_OF_DROP)
             try:
@@ -131,5 +132,9 @@ class Hunt(Action):
                 return Outcome(outcome.status, outcome.reason, detail, {"killed": killed, "picked_up": dict(gains)})
             gains.update(outcome.evidence["picked_up"])
             killed += 1
+            if outcome.evidence.get("drop_taken"):
+                taken = {"drop_taken": True}
         detail = f"killed {killed} {herd.kind} and picked up {spoken_counts(gains)}"
-        return Outcome(Status.VERIFIED, "hunted", detail, {"killed": killed, "picked_up": dict(gains)})
+        if taken:
+            detail += ", but someone else picked up a drop"
+        return Outcome(Status.VERIFIED, "hunted", detail, {"killed": killed, "picked_up": dict(gains), **taken})

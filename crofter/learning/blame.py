@@ -39,6 +39,8 @@ def _excuses(call: Call, outcome: Outcome, chosen: Collection[object]) -> bool:
     """
     if not outcome.verified:
         return outcome.reason not in _BLUNDERS or any(value in chosen for value in call.args.values())
+    if outcome.evidence.get("drop_taken"):
+        return True
     if call.action == "find_blocks" and isinstance(sought := call.args.get("count"), int):
         found = len(outcome.evidence["blocks"])
         if any(isinstance(amount, int) and found < amount <= sought for amount in chosen):
