@@ -2,6 +2,7 @@
 require('./deferring').deferUnusedModules()
 require('./codecs').compileOnDemand()
 require('./harvest_tools').mendHarvestTools()
+require('./holders').mendHolders()
 require('./layouts').mendLayouts()
 require('./releases').addReleases()
 

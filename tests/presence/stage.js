@@ -1,4 +1,5 @@
 // A minecraft-protocol server that does only what a test tells it to, and reports every packet that it gets.
+require('../../bridge/patches/holders').mendHolders()
 require('../../bridge/patches/releases').addReleases()
 const minecraftData = require('minecraft-data')
 const protocol = require('minecraft-protocol')

@@ -205,3 +205,10 @@ test('a fault in one of its own listeners is told from a packet that a library c
     ['listener_failed', true],
   ])
 })
+
+test('a sound that is given by name is written whole, whatever the buffer held', () => {
+  if (!since('1.20.5')) return
+  const buffer = Buffer.alloc(4, 0xff)
+  line.bot._client.serializer.proto.write({ data: { soundName: 'a' } }, buffer, 0, 'ItemSoundHolder')
+  assert.deepEqual([...buffer], [0, 1, 97, 0])
+})
