@@ -85,7 +85,9 @@ class Sow(Action):
         return [Travel(Position(*cell)), self._sowing(cell, seed, site), UseUp(seed, 1, "to sow it")]
 
     async def run(self, context: Context) -> Outcome:
-        (cell, _), seed = await _crop_cell(context, (self.x, self.y, self.z)), await self._seed(context)
+        (cell, site), seed = await _crop_cell(context, (self.x, self.y, self.z)), await self._seed(context)
+        # Dry farmland may have gone back to dirt since it was judged.
+        self._sowing(cell, seed, site)
         args = {"item": seed, "ground": moved(cell, DOWN), "becomes": CROPS[seed]}
         with context.body.reserves.holding({seed: 1}):
             return await touch(context, "farm", cell, partial(self._sowing, cell, seed), **args)
