@@ -18,6 +18,8 @@ def commit(bot, name, goal, effects, *lines):
 async def test_goals_hold_only_when_the_world_shows_them(world, bot):
     for item, count in {"dirt": 16, "chest": 1, "oak_door": 1, "torch": 1, "iron_hoe": 1, "wheat_seeds": 2}.items():
         await world.give(NAME, item, count)
+    # Dry farmland could go back to dirt before it is sown.
+    await world.set_block((-5, 63, -1), "water")
     await world.spawn_entity("cow", (-6, 64, 6), still=True)
     await world.give(NAME, "bucket")
     await bot.carries("bucket")

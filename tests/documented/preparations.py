@@ -126,6 +126,9 @@ async def _have_makings_or_a_tree(stage, words):
 @before("do sow")
 async def _have_farmland(stage, _):
     await stage.stand_by()
+    # Dry farmland goes back to dirt at any moment.
+    x, y, z = stage.ground
+    await stage.world.set_block((x + 1, y, z + 1), "water")
     await stage.do("till", stage.ground)
     return {**xyz(stage.ground), "item": "wheat_seeds"}
 

@@ -69,7 +69,9 @@ async def test_it_buries_no_player_who_stands_still(world, bot, alex):
     assert await ends(bot, "dig", (3, 63, 3)) == ("verified", "dug")
     assert await ends(bot, "dig", (3, 62, 3)) == ("refused", "would_hurt_a_player")
     assert await ends(bot, "place", (3, 65, 3), item="dirt") == ("refused", "would_hurt_a_player")
-    assert [await world.block((3, y, 3)) for y in (62, 65)] == ["dirt", "air"]
+    # Grass may have spread into the hole.
+    assert await world.block((3, 62, 3)) in ("dirt", "grass_block")
+    assert await world.block((3, 65, 3)) == "air"
 
 
 async def test_a_judgement_and_an_approval_hold_only_while_their_facts_do(world, bot, alex):
