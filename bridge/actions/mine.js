@@ -78,6 +78,8 @@ class Miner {
   go = async () => {
     const { hands, request, prospect } = this
     for (;;) {
+      // The one that is missing may be the drop of the last block, which the server shows after the gap.
+      if (this.beyond() === -1) await hands.seeLastDrop()
       const beyond = this.beyond()
       const target = beyond < 0 ? prospect.next() : !request.bulk && beyond < VEIN ? prospect.next(4) : undefined
       if (target) {
