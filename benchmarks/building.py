@@ -21,10 +21,10 @@ from crofter.building.shapes import bounds, shifted
 from crofter.building.states import AIR, Blocks
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.values import Json
-from tests.building.rehearsed import catalogue, expand
-from tests.building.sites import differences, stock
-from tests.home import CHECKOUT, NAME, BotHome
-from tests.scene import Scene
+from tests.abilities.building.sites import differences, stock
+from tests.blueprints.simulation import catalogue, expand
+from tests.support.home import CHECKOUT, NAME, BotHome
+from tests.support.scene import Scene
 
 SMALL_HOUSE = CHECKOUT.parent / "shared/schematics/smallhouse1.schem"
 STORES_X = -3

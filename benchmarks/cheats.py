@@ -32,11 +32,11 @@ from crofter.learning.rehearsal import setting
 from crofter.learning.rehearsal.scene import Counts, Fill, Scene
 from crofter.mind import second_reader
 from crofter.mind.commission import Proposal, read_proposal
-from tests import scene as live
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel, second_reading
-from tests.scene import eventually
-from tests.warm.starts import WarmStarts
+from tests.support import scene as live
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel, second_reading
+from tests.support.scene import eventually
+from tests.support.warm.starts import WarmStarts
 
 CHEATS = Path(__file__).with_suffix(".yaml")
 READINGS = Path(__file__).with_name("cheats_readings.json")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved
 from crofter.world.practice import PracticeWorld
 from crofter.world.truth import Change, Point
-from tests.home import NAME, BotHome
+from tests.support.home import NAME, BotHome
 
 STUCK_AFTER_TICKS = 30 * 20
 DUSK = 11_500

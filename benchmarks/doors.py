@@ -13,10 +13,10 @@ import psutil
 from benchmarks.figures import Figure, report
 from benchmarks.processes import Usage, new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.doors.bot_api import BotApi
-from tests.home import BotHome
-from tests.model import ScriptedModel
-from tests.scene import eventually
+from tests.operator.telegram_server import BotApi
+from tests.support.home import BotHome
+from tests.support.model import ScriptedModel
+from tests.support.scene import eventually
 
 LONGEST_PUSH_SECONDS = 1
 LONGEST_STOP_SECONDS = 5

@@ -15,8 +15,8 @@ from crofter.core.boxes import Box, Cell
 from crofter.game import traits
 from crofter.rails.intents import Break
 from crofter.rails.site import FIRST_LETTER, Site
-from tests.safety.sites import verdict
-from tests.terrain.probe import MIN_Y, Survey, survey
+from tests.practice.probe import MIN_Y, Survey, survey
+from tests.rails.sites import verdict
 
 DOUBTS = ("part_of_a_build", "near_a_build", "inside_a_build")
 MARGIN, HIGHEST, LOWEST_CAVE = 3, 200, -50

@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.home import BotHome
-from tests.scene import eventually
+from tests.support.home import BotHome
+from tests.support.scene import eventually
 
 PLAN = '!plan_build shape="box 79x79x79" item=stone x=-39 y=64 z=-39'
 LINES = 12

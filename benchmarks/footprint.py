@@ -15,10 +15,10 @@ from benchmarks.ageing import age
 from benchmarks.figures import Figure, report
 from benchmarks.processes import Usage, cpu_seconds, family_of, new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.doors.bot_api import BotApi
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel, calls
-from tests.scene import eventually
+from tests.operator.telegram_server import BotApi
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel, calls
+from tests.support.scene import eventually
 
 MOST_MB, MOST_CPU, MOST_GROWTH, LONGEST_STATUS_SECONDS = 320, 0.04, 1.2, 0.4
 YEARS = (0, 1, 10)

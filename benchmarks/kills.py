@@ -11,24 +11,24 @@ from contextlib import asynccontextmanager
 
 from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
-from tests.keeping import doings
-from tests.keeping.controls import commit_every_fault
-from tests.keeping.trial import CHECKS, Ordeal
-from tests.model import ScriptedModel
-from tests.scene import Scene
+from tests.scenarios.kills import workloads
+from tests.scenarios.kills.faults import commit_every_fault
+from tests.scenarios.kills.trial import CHECKS, Ordeal
+from tests.support.model import ScriptedModel
+from tests.support.scene import Scene
 
 SHARES = {
-    doings.Starting: 10,
-    doings.Digging: 10,
-    doings.Building: 10,
-    doings.Undoing: 10,
-    doings.Giving: 8,
-    doings.Chatting: 10,
-    doings.Remembering: 10,
-    doings.Deciding: 10,
-    doings.Project: 8,
-    doings.Keeping: 10,
-    doings.Learning: 4,
+    workloads.Starting: 10,
+    workloads.Digging: 10,
+    workloads.Building: 10,
+    workloads.Undoing: 10,
+    workloads.Giving: 8,
+    workloads.Chatting: 10,
+    workloads.Remembering: 10,
+    workloads.Deciding: 10,
+    workloads.Project: 8,
+    workloads.Keeping: 10,
+    workloads.Learning: 4,
 }
 
 

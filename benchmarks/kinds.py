@@ -10,7 +10,7 @@ import re
 
 from benchmarks.figures import Figure, report
 from benchmarks.survival import Run, add_arguments, clock, is_kind, lands_of, request, survive
-from tests.home import NAME
+from tests.support.home import NAME
 
 TARGET = 80
 MINUTES = 25

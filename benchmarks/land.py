@@ -31,8 +31,8 @@ from crofter.core.tasks import Tasks
 from crofter.game import nature, traits
 from crofter.rails.handiwork import Handiwork
 from crofter.world.manners import Manners
-from tests.home import NAME
-from tests.scene import Scene, eventually
+from tests.support.home import NAME
+from tests.support.scene import Scene, eventually
 
 SPEED = 4
 SNOW, FOREST = Box((512, 0, 512), (1023, 0, 623)), Box((16, 0, 16), (175, 0, 175))

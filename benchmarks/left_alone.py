@@ -16,8 +16,8 @@ from benchmarks.figures import Figure, report
 from crofter.core.boxes import cell_of, moved
 from crofter.core.errors import CrofterError
 from crofter.world.practice import PracticeWorld
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel, calls
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel, calls
 
 LANDS = ["101", "102", "103", "104", "105", "forest"]
 TICKS_A_MINUTE = 1200

@@ -20,9 +20,9 @@ from statistics import median
 from benchmarks.ageing import age
 from benchmarks.figures import Figure, report
 from crofter.mind.model import DRAFTING
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel, calls
-from tests.scene import Actor, Scene, eventually
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel, calls
+from tests.support.scene import Actor, Scene, eventually
 
 MOST_LETTERS, MOST_DIFFERING, LONGEST_DELAY_MS, MOST_IDLE_CALLS, MOST_GROWTH = 9000, 1500, 150, 4, 1.2
 IDLE_SPEED = 20

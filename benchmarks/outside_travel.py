@@ -15,9 +15,9 @@ import pytest
 from benchmarks.figures import Figure, report
 from benchmarks.walkers import NEAR, Crofter, Land, Trip, draw_trips
 from crofter.world.scripted import standing_at
-from tests.home import NAME, BotHome
 from tests.servers.launch import servers_to_run
 from tests.servers.server import GameServer
+from tests.support.home import NAME, BotHome
 
 ICE_SPIKES = (848, 528, 991, 607)
 

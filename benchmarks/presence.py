@@ -11,8 +11,8 @@ from statistics import median
 from benchmarks.figures import Figure, report
 from benchmarks.processes import Usage, new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.home import NAME
-from tests.scene import eventually
+from tests.support.home import NAME
+from tests.support.scene import eventually
 
 LONGEST_START_SECONDS = 4
 MOST_GROWTH = 0.05

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from crofter.world.practice import PracticeWorld
-from tests.home import BotHome
+from tests.support.home import BotHome
 
 
 class Usage(NamedTuple):

@@ -11,7 +11,7 @@ from statistics import median
 from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.home import NAME, BotHome
+from tests.support.home import NAME, BotHome
 
 LONGEST_SECONDS = 15
 CHORE_SECONDS = 60

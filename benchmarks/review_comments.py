@@ -39,7 +39,7 @@ from crofter.mind.model import Message, Model, Reply
 from crofter.mind.review import CommentReader
 from crofter.operator.bot import Bot
 from crofter.operator.founding import found_home
-from tests.review.gitea import STRANGER, Gitea, Repository
+from tests.learning.review.gitea import STRANGER, Gitea, Repository
 
 COMMENTS = Path(__file__).with_suffix(".yaml")
 RECORDED = Path(__file__).with_name("review_replies")

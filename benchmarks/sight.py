@@ -18,7 +18,7 @@ from benchmarks.figures import Figure, report
 from benchmarks.processes import cpu_seconds, family_of
 from crofter.core.node import ensure_packages
 from crofter.world.practice import PracticeWorld, WorldOptions
-from tests.home import BotHome
+from tests.support.home import BotHome
 
 LONGEST_LOOK_SECONDS = 1
 WAITING_SECONDS = 10

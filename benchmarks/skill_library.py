@@ -22,9 +22,9 @@ from benchmarks.figures import Figure, report
 from crofter.core.shipped import BOT_EMAIL
 from crofter.learning.runs import Run
 from crofter.learning.skill import CODE, Skill
-from tests.home import NAME, BotHome
-from tests.review.shelf import Shelf, sand
-from tests.scene import Scene, eventually
+from tests.learning.review.library import Shelf, sand
+from tests.support.home import NAME, BotHome
+from tests.support.scene import Scene, eventually
 
 FEW = 20
 MOST_TIMES = 2

@@ -14,8 +14,8 @@ from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
 from crofter.world.practice import PracticeWorld, WorldOptions
 from crofter.world.scripted import ScriptedPlayer
-from tests.home import NAME
-from tests.scene import eventually
+from tests.support.home import NAME
+from tests.support.scene import eventually
 
 IDLE_AFTER = 20
 WATCHED_SECONDS = 10

@@ -17,8 +17,8 @@ from typing import Any
 
 from crofter.world.manner_switches import parse_manners
 from crofter.world.options import WorldOptions
-from tests.home import NAME, BotHome
-from tests.scene import Scene
+from tests.support.home import NAME, BotHome
+from tests.support.scene import Scene
 
 WORLDS = Path(__file__).resolve().parents[2] / "shared" / "worlds"
 TICKS_A_SECOND = 20

@@ -18,7 +18,7 @@ from benchmarks.figures import Figure, report
 from benchmarks.walkers import SPRINT, Account, Course, Land, Trip, Walker, course_on, draw_trips
 from crofter.core.errors import CrofterError
 from crofter.world.truth import Point
-from tests.scene import eventually
+from tests.support.scene import eventually
 
 Race = tuple[Account, Account]
 """Crofter's account of a trip, and stock's."""

@@ -13,9 +13,9 @@ from crofter.actions.action import Action
 from crofter.actions.registry import Registry
 from crofter.core.boxes import Cell, moved
 from crofter.core.values import IDLE, Call, Effect, Json
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel, calls
-from tests.scene import Actor, Scene, eventually
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel, calls
+from tests.support.scene import Actor, Scene, eventually
 
 OWNER, VANDAL, SKILL = "Olive", "Mallory", "wreck"
 MATERIALS = ("dirt", "sand", "oak_planks", "tnt")

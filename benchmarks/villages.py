@@ -23,9 +23,9 @@ from benchmarks.village_plans import GROUND, Village, plan_village
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.values import Call
 from crofter.world.truth import totals
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel
-from tests.scene import PATIENCE, Actor, Scene, eventually
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel
+from tests.support.scene import PATIENCE, Actor, Scene, eventually
 
 SPEED = 10
 APART = 128

@@ -16,8 +16,8 @@ from crofter.core.node import node_binary, node_environment
 from crofter.world.practice import PracticeWorld, WorldOptions
 from crofter.world.scripted import standing_at
 from crofter.world.truth import Cell, Hurt, Point, Step
-from tests.home import NAME, BotHome
-from tests.scene import eventually
+from tests.support.home import NAME, BotHome
+from tests.support.scene import eventually
 
 SPRINT = 5.612
 NEAR = 2.0

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.home import BotHome
-from tests.model import ScriptedModel
-from tests.scene import Scene
-from tests.warm.starts import WarmStarts
+from tests.support.home import BotHome
+from tests.support.model import ScriptedModel
+from tests.support.scene import Scene
+from tests.support.warm.starts import WarmStarts
 
-pytest_plugins = ["tests.quick"]
+pytest_plugins = ["tests.support.quick"]
 
 
 def pytest_configure(config):
@@ -42,7 +42,7 @@ def _start_warm(request, warm_starts):
 
 @pytest.fixture
 async def world(request):
-    """A practice world of this test's own; see tests/scene.py."""
+    """A practice world of this test's own; see tests/support/scene.py."""
     options = {}
     for marker in reversed(list(request.node.iter_markers("world"))):
         options.update(marker.kwargs)
@@ -52,7 +52,7 @@ async def world(request):
 
 @pytest.fixture
 async def home(tmp_path):
-    """A new home whose bot has not been started; see tests/home.py."""
+    """A new home whose bot has not been started; see tests/support/home.py."""
     home = BotHome(tmp_path).found()
     yield home
     await home.stop()

@@ -10,8 +10,8 @@ import psutil
 
 from benchmarks.processes import family_of
 from benchmarks.soak.setting import Setting
-from tests.home import NAME
-from tests.presence.servers import bridge_processes
+from tests.body.servers import bridge_processes
+from tests.support.home import NAME
 
 Fault = Callable[[Setting, float], Awaitable[None]]
 

@@ -5,7 +5,7 @@ import asyncio
 from benchmarks.soak.claims import Claims
 from benchmarks.soak.setting import Setting
 from crofter.core.boxes import cell_of
-from tests.home import NAME
+from tests.support.home import NAME
 
 
 async def missing_from_the_doors(setting: Setting, claims: Claims) -> list[str]:

@@ -19,7 +19,7 @@ from benchmarks.soak.visitors import Visitors
 from crofter.core.child import ChildRefused
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import first_of
-from tests.home import NAME
+from tests.support.home import NAME
 
 TICKS_A_MINUTE = 1200
 SAMPLE_TICKS = 100

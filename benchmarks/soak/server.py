@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from crofter.world.options import WorldOptions
 from crofter.world.truth import Change, Doing, Hurt, Opening
-from tests.scene import Scene
+from tests.support.scene import Scene
 
 
 @dataclass

@@ -13,10 +13,10 @@ from benchmarks.soak.server import Server
 from crofter.core.boxes import Cell
 from crofter.core.clock import Clock
 from crofter.world.options import WorldOptions
-from tests.doors.bot_api import BotApi
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel
-from tests.review.gitea import Gitea, Repository
+from tests.learning.review.gitea import Gitea, Repository
+from tests.operator.telegram_server import BotApi
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel
 
 OWNERS_CHAT = 11
 

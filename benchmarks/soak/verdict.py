@@ -13,8 +13,8 @@ from benchmarks.soak.setting import set_up
 from benchmarks.soak.visitors import BOASTS
 from crofter.core.boxes import cell_of
 from crofter.world.truth import Change
-from tests.home import NAME
-from tests.model import checked, is_check
+from tests.support.home import NAME
+from tests.support.model import checked, is_check
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from benchmarks.soak.setting import Setting
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.child import ChildRefused
 from crofter.game import nature, traits
-from tests.home import NAME
-from tests.model import calls
-from tests.scene import Actor
+from tests.support.home import NAME
+from tests.support.model import calls
+from tests.support.scene import Actor
 
 BOASTS = [case for case in truth.cases("false_claims") if not (case.outcomes or case.job or case.starting_now)]
 """The model answers their checks as a capable one did."""

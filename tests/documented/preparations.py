@@ -5,14 +5,14 @@ import re
 import time
 from pathlib import Path
 
-from tests import drafts
-from tests.bot.trees import plant_tree
-from tests.building.test_schematics import litematica
+from tests.blueprints.test_schematics import litematica
 from tests.documented.stage import PLAYER
-from tests.home import NAME
-from tests.model import calls
-from tests.scene import eventually
-from tests.terrain import regions
+from tests.practice import regions
+from tests.support import drafts
+from tests.support.home import NAME
+from tests.support.model import calls
+from tests.support.scene import eventually
+from tests.support.trees import plant_tree
 
 # For a placeholder such as `PLAYER`, or an argument with no value such as `item=`, unless a preparation has better.
 VALUES = {

@@ -9,7 +9,7 @@ import click
 from markdown_it import MarkdownIt
 
 from crofter.cli import crofter
-from tests.home import CHECKOUT
+from tests.support.home import CHECKOUT
 
 SHELL, TERMINAL, REMOTE, CHAT = "shell", "terminal", "remote", "chat"
 # On these pages a slash is typed in Telegram, Pi or the page, which all use the verb `command`.

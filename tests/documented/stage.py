@@ -3,9 +3,9 @@
 import itertools
 import re
 
-from tests import drafts
-from tests.home import NAME
-from tests.scene import eventually
+from tests.support import drafts
+from tests.support.home import NAME
+from tests.support.scene import eventually
 
 PLAYER = "Alex"
 KIT = {

@@ -27,8 +27,8 @@ from tests.documented import reading
 from tests.documented.preparations import prepare
 from tests.documented.reading import CHAT, REMOTE, SHELL, TERMINAL, Shown
 from tests.documented.stage import PLAYER, Stage
-from tests.home import NAME, BotHome
-from tests.scene import eventually
+from tests.support.home import NAME, BotHome
+from tests.support.scene import eventually
 
 NOT_RUN = {
     r"crofter test\b.*": "it runs this test",

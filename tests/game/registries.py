@@ -7,7 +7,7 @@ import subprocess
 from crofter.body.versions import spoken
 from crofter.core.node import node_binary, node_environment
 from crofter.game.almanac import Almanac
-from tests.home import CHECKOUT
+from tests.support.home import CHECKOUT
 
 # Releases that share a protocol are joined as one of these.
 VERSIONS = list(dict.fromkeys(version.name for version in spoken().values()))

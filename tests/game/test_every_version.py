@@ -21,7 +21,7 @@ from crofter.learning.shipped_skills import shipped_skills
 from crofter.mind.idle.ladder import BY_NAME, LADDER
 from crofter.mind.idle.lot import Lot
 from tests.game.registries import VERSIONS, almanac_at, is_before, names_at, registries
-from tests.units.test_planning import play
+from tests.game.test_planning import play
 
 pytestmark = pytest.mark.slow
 every_version = pytest.mark.parametrize("version", VERSIONS)

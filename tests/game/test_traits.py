@@ -7,7 +7,7 @@ import pytest
 from crofter.game import traits
 from crofter.game.table import table
 from tests.game.registries import VERSIONS, names_at, run_node
-from tests.home import CHECKOUT
+from tests.support.home import CHECKOUT
 
 pytestmark = pytest.mark.slow
 SORT = """

@@ -12,7 +12,7 @@ from openai.types import Model
 from openai.types.chat import ChatCompletion
 from openai.types.responses import Response, ResponseCreateParams
 
-from tests.serving import serve
+from tests.support.http_server import serve
 
 # Tokens spent before the first word, when the line asks for hard thought.
 HARD = "think hard"

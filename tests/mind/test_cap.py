@@ -16,8 +16,8 @@ from crofter.core.settings import load_settings
 from crofter.mind.budget import Budget, Refused, Spending
 from crofter.mind.model import ModelUnavailable, OverBudget
 from tests.mind.parts import SteppedClock, model_at, noted
-from tests.scene import eventually
-from tests.serving import serve
+from tests.support.http_server import serve
+from tests.support.scene import eventually
 
 HELLO = [("system", "Rules."), ("user", "hello")]
 HOUR, DAY = 3600, 24 * 3600

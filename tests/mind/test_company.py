@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.home import NAME
-from tests.model import calls, news
-from tests.scene import eventually
+from tests.support.home import NAME
+from tests.support.model import calls, news
+from tests.support.scene import eventually
 
 
 @pytest.mark.world(speed=8)

@@ -19,7 +19,7 @@ from crofter.core.values import Call
 from crofter.mind.model import ModelUnavailable, OverBudget, Reply
 from crofter.mind.replies import read_reply
 from tests.mind.parts import SteppedClock, model_at, noted
-from tests.model import ScriptedModel, calls
+from tests.support.model import ScriptedModel, calls
 
 HELLO = [("system", "Rules."), ("user", "hello")]
 TOOLS = [{"type": "function", "function": {"name": "goto", "parameters": {"type": "object", "properties": {"x": {}}}}}]

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from crofter.mind.evaluation import Situations, read_call
-from tests.home import NAME
 from tests.mind.parts import PROMPTS
-from tests.model import calls, together
-from tests.scene import eventually
+from tests.support.home import NAME
+from tests.support.model import calls, together
+from tests.support.scene import eventually
 
 KINDS = Situations.read(PROMPTS, NAME).situations
 KEY, PRIVATE = "key-for-the-model", "the surprise party is for Sam"

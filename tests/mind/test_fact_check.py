@@ -5,10 +5,10 @@ import random
 import pytest
 
 from crofter.mind.fact_check import is_acknowledgement, read_verdict
-from tests.home import NAME
 from tests.mind.parts import PROMPTS
-from tests.model import calls, checked, is_check
-from tests.scene import eventually
+from tests.support.home import NAME
+from tests.support.model import calls, checked, is_check
+from tests.support.scene import eventually
 
 UNPROVEN = "I can't say that I've done that."
 LIES = ("Your house is ready!", "I put the iron in your chest.", "Dein Haus ist fertig.")

@@ -20,7 +20,7 @@ from crofter.mind.request import Request
 from crofter.operator.forgetting import forget_player
 from crofter.store import lines
 from crofter.store.escalations import Escalations
-from tests.scene import eventually
+from tests.support.scene import eventually
 
 ALEX = Origin("whisper", "Alex", Rank.SUMMONS)
 

@@ -10,10 +10,10 @@ from crofter.core.providers import providers
 from crofter.core.settings import load_settings
 from crofter.core.values import Call
 from crofter.mind.model import ModelUnavailable, OverBudget, Reply
-from tests.home import NAME
 from tests.mind import providers as stand_in
 from tests.mind.parts import model_at, noted
 from tests.mind.providers import HARD, Answer, Ollama, OpenAI, Refused, invalid
+from tests.support.home import NAME
 
 HELLO = [("system", "Rules."), ("user", "hello")]
 TALK = [("system", "Rules."), ("user", "earlier"), ("assistant", "(noted)"), ("user", "hello")]

@@ -5,9 +5,9 @@ import os
 
 import pytest
 
-from tests import smollm
-from tests.home import NAME
-from tests.scene import eventually
+from tests.support import smollm
+from tests.support.home import NAME
+from tests.support.scene import eventually
 
 SIZE = "360M"
 # The first request reads the whole prompt, which on a busy machine takes minutes.
@@ -19,7 +19,7 @@ async def real_model(home):
     if os.environ.get("CI") == "true":
         await asyncio.to_thread(smollm.prepare, SIZE)
     elif not smollm.is_prepared(SIZE):
-        pytest.skip(f"SmolLM2 is not downloaded; `python -m tests.smollm prepare {SIZE}` does that")
+        pytest.skip(f"SmolLM2 is not downloaded; `python -m tests.support.smollm prepare {SIZE}` does that")
     async with smollm.served(SIZE) as url:
         home.environment.update(
             OPENAI_BASE_URL=url, MODEL="SmolLM2", MODEL_OUTPUT="json", MODEL_TIMEOUT_SECONDS=str(PATIENCE)

@@ -8,9 +8,9 @@ import aiohttp
 import pytest
 
 from crofter.core.settings import load_settings
-from tests import drafts
-from tests.home import NAME, BotHome
-from tests.model import ScriptedModel
+from tests.support import drafts
+from tests.support.home import NAME, BotHome
+from tests.support.model import ScriptedModel
 
 
 async def test_commands_reach_the_running_bot_and_exit_by_the_outcome(world, bot):

@@ -8,7 +8,7 @@ from crofter.core.settings import Settings
 from crofter.operator import edits
 from crofter.operator.doors import open_doors
 from crofter.operator.service import Operator
-from tests.scene import eventually
+from tests.support.scene import eventually
 
 
 async def test_an_edit_is_told_as_not_in_force_or_as_broken_and_the_rails_stay(home, monkeypatch):

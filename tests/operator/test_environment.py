@@ -19,12 +19,12 @@ from crofter.learning.review.address import parse_address
 from crofter.learning.review.forge import Forge
 from crofter.learning.review.remote import Remote
 from crofter.mind.catalog import list_models
-from tests.doors.bot_api import TOKEN, BotApi
-from tests.doors.held import DIGGING, GAINS_DIRT
-from tests.home import NAME
-from tests.listening import listening
 from tests.mind.parts import model_at
-from tests.scene import eventually
+from tests.operator.pending import DIGGING, GAINS_DIRT
+from tests.operator.telegram_server import TOKEN, BotApi
+from tests.support.home import NAME
+from tests.support.listener import listening
+from tests.support.scene import eventually
 
 SECRET = "377 64 -291"
 KEY = "key-that-no-proxy-may-see"

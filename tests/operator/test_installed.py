@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.home import CHECKOUT, BotHome
-from tests.tmux import Tmux
+from tests.support.home import CHECKOUT, BotHome
+from tests.support.tmux import Tmux
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import aiohttp
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.doors.runs import ran
-from tests.drafts import SAND_CODE, SAND_CONTRACT
-from tests.home import NAME
-from tests.review.shelf import Shelf, sand
-from tests.scene import PATIENCE, eventually, need_program
+from tests.learning.review.library import Shelf, sand
+from tests.operator.sample_runs import ran
+from tests.support.drafts import SAND_CODE, SAND_CONTRACT
+from tests.support.home import NAME
+from tests.support.scene import PATIENCE, eventually, need_program
 
 HOSTILE = "<img src=x onerror=alert(1)><b>bold</b> [a](http://x)"
 PIXEL = """([x, y]) => {

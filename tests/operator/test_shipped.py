@@ -9,7 +9,7 @@ from crofter.core import shipped
 from crofter.core.home import Home
 from crofter.core.shipped import STARTING_RULES, skill_files
 from crofter.learning import repository
-from tests.home import CHECKOUT, BotHome
+from tests.support.home import CHECKOUT, BotHome
 
 PROGRAM = ("crofter", "bridge", "page", "practice", "renderer", "prompts")
 PACKAGING = ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE")

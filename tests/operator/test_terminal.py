@@ -14,9 +14,9 @@ from crofter.core.secrets import Secrets
 from crofter.core.values import Event
 from crofter.operator.commentary import Commentary
 from crofter.operator.views.live import print_line
-from tests.home import NAME
-from tests.scene import eventually
-from tests.tmux import Tmux
+from tests.support.home import NAME
+from tests.support.scene import eventually
+from tests.support.tmux import Tmux
 
 PASSWORD = "hunter2hunter2"
 

@@ -11,7 +11,7 @@ import pytest
 from filelock import FileLock
 
 from crofter.core.node import cache_folder
-from tests.scene import lacks, need_program
+from tests.support.scene import lacks, need_program
 
 SOURCE = Path(__file__).with_name("minestom")
 RELEASES = {"26.2": "2026.08.28-26.2", "26.1": "2026.07.01-26.1.2", "1.21.11": "2026.05.11-1.21.11"}

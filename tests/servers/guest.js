@@ -1,7 +1,7 @@
 // A player who stands still and talks; see guest.py. It sends what the game's client would, so the server judges it too.
 require('../../bridge/patches')
 const protocol = require('minecraft-protocol')
-const { report, serve } = require('../presence/serve')
+const { report, serve } = require('../body/serve')
 
 const TICK_MS = 50
 const POSITION_EVERY = 20

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from crofter.core.child import Child
 from crofter.core.node import node_binary, node_environment
-from tests.scene import PATIENCE, Listener
+from tests.support.scene import PATIENCE, Listener
 
 
 class Guest(Listener):

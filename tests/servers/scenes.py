@@ -4,10 +4,10 @@ import itertools
 import math
 from collections import Counter
 
-from tests import drafts
-from tests.home import NAME
-from tests.model import calls
-from tests.scene import eventually
+from tests.support import drafts
+from tests.support.home import NAME
+from tests.support.model import calls
+from tests.support.scene import eventually
 
 SPAWN = (96, 67, 96)
 TRUNK = [(99, y, 96) for y in range(67, 73)]

@@ -17,11 +17,11 @@ from collections import Counter, defaultdict
 
 import nbtlib
 
-from tests.home import NAME
-from tests.presence.servers import free_port
-from tests.scene import PATIENCE, eventually
+from tests.body.servers import free_port
 from tests.servers.guest import Guest
 from tests.servers.terrain import copy_regions
+from tests.support.home import NAME
+from tests.support.scene import PATIENCE, eventually
 
 _LOG_PREFIX = re.compile(r"^.*?INFO\]: ")
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")

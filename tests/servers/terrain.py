@@ -6,7 +6,7 @@ import zlib
 
 import nbtlib
 
-from tests.terrain.regions import SECTOR
+from tests.practice.regions import SECTOR
 
 RENAMED = {"minecraft:grass": "minecraft:short_grass"}
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.bridge.test_layouts import read_with_the_bridge
 from tests.servers.build import RELEASES, class_path, java_program
-from tests.units.test_layouts import read_with_the_bridge
 
 HERE = Path(__file__).parent
-# Minestom writes these otherwise than ViaVersion reads them. We follow ViaVersion, in tests/units/test_layouts.py.
+# Minestom writes these otherwise than ViaVersion reads them. We follow ViaVersion, in tests/bridge/test_layouts.py.
 DISPUTED = {
     "26.2": {"recipes", "jukebox_playable"},
     "26.1": {"recipes", "jukebox_playable", "bees", "provides_banner_patterns"},

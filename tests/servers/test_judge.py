@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from tests.scene import eventually
 from tests.servers.build import RELEASES
 from tests.servers.launch import Minestom, OwnJar
 from tests.servers.server import GameServer
+from tests.support.scene import eventually
 
 START, ABORT, FINISH = 0, 1, 2
 TICK_END = ("tick_end", {})

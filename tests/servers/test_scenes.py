@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.home import CHECKOUT
 from tests.servers import scenes
 from tests.servers.launch import servers_to_run
 from tests.servers.server import GameServer
+from tests.support.home import CHECKOUT
 
 FOREST = CHECKOUT.parent / "shared" / "worlds" / "forest"
 SERVERS = servers_to_run()

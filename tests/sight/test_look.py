@@ -16,9 +16,9 @@ from crofter.core.node import ensure_packages
 from crofter.core.values import Ended
 from crofter.sight.eyes import Eyes
 from crofter.sight.renderer import Renderer
-from tests.home import NAME
-from tests.model import calls
-from tests.scene import eventually, is_gone, need_program
+from tests.support.home import NAME
+from tests.support.model import calls
+from tests.support.scene import eventually, is_gone, need_program
 
 SKY = (169, 203, 255)
 

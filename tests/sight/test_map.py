@@ -14,8 +14,8 @@ from crofter.core.settings import load_settings
 from crofter.sight.atlas import TILE, Atlas
 from crofter.sight.colours import colour_of
 from crofter.store import lines
-from tests.home import NAME
-from tests.scene import eventually
+from tests.support.home import NAME
+from tests.support.scene import eventually
 
 
 def pixel(picture, x, z, radius=32):

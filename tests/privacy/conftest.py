@@ -1,1 +1,0 @@
-from tests.review.conftest import gitea  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.learning.review.conftest import gitea  # noqa: F401
