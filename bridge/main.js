@@ -9,13 +9,13 @@ require('node:v8').setFlagsFromString('--heap-growing-percent=30')
 
 require('./patches')
 
-const { submitDialog } = require('./dialogs')
-const { learnFacts } = require('./facts')
-const { Failure } = require('./outcome')
-const { reserve } = require('./hands')
-const { queries } = require('./queries')
-const { Session } = require('./session')
-const { reportSkipped } = require('./skipping')
+const { submitDialog } = require('./connection/dialogs')
+const { learnFacts } = require('./runtime/facts')
+const { Failure } = require('./runtime/outcome')
+const { reserve } = require('./hands/inventory')
+const { queries } = require('./runtime/queries')
+const { Session } = require('./runtime/session')
+const { reportSkipped } = require('./connection/bad_packets')
 
 /** @typedef {{id?: number, op: string} & Record<string, any>} Request */
 
@@ -29,7 +29,7 @@ function post(message) {
   if (outgoing.push(message) === 1) process.stdout.write('\x07\n')
 }
 
-/** @type {import('./session').Emit} */
+/** @type {import('./runtime/session').Emit} */
 function emit(event, fields = {}) {
   post({ ...fields, event })
 }
@@ -62,7 +62,7 @@ function handle(request) {
     case 'cancel':
       return session.worker.cancel(request.work)
     case 'wake':
-      return session.instinct.wake()
+      return session.reflexes.wake()
     case 'pause':
       return session.worker.setPaused(request.paused, request.by)
     default:

@@ -1,4 +1,4 @@
-// What bridge/viewing.js says of the surroundings.
+// What bridge/senses/view.js says of the surroundings.
 export type Point = { x: number; y: number; z: number }
 export type Being = { name?: string; username?: string; position: Point; yaw: number; width: number; height: number }
 export type Scenery = {

@@ -1,14 +1,14 @@
 // Fills a bucket with water, or pours it out. The server acts on what the bot looks at, so the line of sight is checked.
 const { Vec3 } = require('vec3')
-const { usedUp } = require('../evidence')
-const { is } = require('../facts')
-const { EYE_HEIGHT, FACES } = require('../geometry')
-const { carried, inventoryCounts } = require('../hands')
-const { Failure, spoken, verified } = require('../outcome')
-const { withPermit } = require('../permits')
-const { approach, openSides } = require('../reach')
-const { reportChanges } = require('../senses')
-const { holdNamed } = require('../survival/gear')
+const { holdNamed } = require('../hands/gear')
+const { carried, inventoryCounts } = require('../hands/inventory')
+const { approach, openSides } = require('../hands/reach')
+const { usedUp } = require('../runtime/evidence')
+const { is } = require('../runtime/facts')
+const { EYE_HEIGHT, FACES } = require('../runtime/geometry')
+const { Failure, spoken, verified } = require('../runtime/outcome')
+const { withPermit } = require('../runtime/permits')
+const { reportChanges } = require('../senses/events')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 
@@ -16,7 +16,7 @@ const STEPS_OF_SIGHT = 100
 /** It never stands in the very middle of a block, so a line that grazes a corner from there will not do. */
 const SWAY = 0.15
 
-/** @param {import('../work').Work} work @param {{item: string, position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {{item: string, position: [number, number, number]}} request */
 async function run(work, request) {
   const { bot } = work
   const { item } = request
@@ -25,9 +25,9 @@ async function run(work, request) {
   carried(bot, item)
   const sides = fills ? openSides(bot, position) : wallsAround(bot, position)
   if (!sides.length) throw new Failure(fills ? 'not_exposed' : 'no_support', `I cannot aim at ${spoken(position)}`)
-  /** Water stands a little lower than its block. @param {import('../reach').Side} side */
+  /** Water stands a little lower than its block. @param {import('../hands/reach').Side} side */
   const aimAt = (side) => side.position.offset(0.5, 0.5, 0.5).plus(FACES[side.face].scaled(fills ? 0.35 : 0.5))
-  /** @type {import('../reach').Sight} */
+  /** @type {import('../hands/reach').Sight} */
   const isClear = (feet, side) =>
     [-SWAY, SWAY].every((dx) =>
       [-SWAY, SWAY].every((dz) => !inTheWay(bot, feet.offset(dx, 0, dz), aimAt(side), position)),

@@ -1,17 +1,17 @@
 // Digs the block beneath its feet, which Python has found to have firm ground under it and no liquid beside it.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { breakBlock, diggableBlock } = require('../digging')
-const { roundTrip } = require('../evidence')
-const { TOP } = require('../geometry')
-const { toolFor } = require('../items/tools')
-const { spoken, verified } = require('../outcome')
-const { takeUp } = require('../survival/gear')
-const { walk } = require('../walking')
+const { breakBlock, diggableBlock } = require('../hands/digging')
+const { takeUp } = require('../hands/gear')
+const { toolFor } = require('../hands/tools')
+const { roundTrip } = require('../runtime/evidence')
+const { TOP } = require('../runtime/geometry')
+const { spoken, verified } = require('../runtime/outcome')
+const { walk } = require('../travel/walk')
 
 const PICK_UP_MS = 1500
 
-/** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request */
 async function run(work, request) {
   const { bot } = work
   const position = new Vec3(...request.position)

@@ -1,15 +1,14 @@
 // Opens a container, moves what it can, and reports what the server then shows.
-const { countsOf } = require('../hands')
-const { isSpecial } = require('../items/stacks')
-const { Failure, spoken, verified } = require('../outcome')
-const { unpack } = require('../windows/inventory')
-const { withWindow } = require('../windows/opening')
 const { Vec3 } = require('vec3')
+const { countsOf } = require('../hands/inventory')
+const { isSpecial } = require('../hands/stacks')
+const { Failure, spoken, verified } = require('../runtime/outcome')
+const { unpack, withWindow } = require('../windows/opening')
 
 /** @typedef {{items: string[], most: number | null}} Share */
 /** @typedef {{position: [number, number, number], put?: Record<string, number>, take?: Share[]}} Request */
 
-/** @param {import('../work').Work} work @param {Request} request */
+/** @param {import('../runtime/work').Work} work @param {Request} request */
 async function run(work, { position, put = {}, take = [] }) {
   const at = new Vec3(...position)
   /** @param {string} kind @param {string} item @returns {(count: number) => void} */

@@ -1,15 +1,15 @@
 // Gets the bot under the open sky and out of any pit: on foot where it can, and else by cutting stairs.
 const { goals } = require('mineflayer-pathfinder')
+const { confines } = require('../mining/confinement')
+const { withDigger } = require('../mining/digger')
 const { feetOf, keyOf, vectorOf } = require('../mining/ground')
-const { withHands } = require('../mining/hands')
-const { blocksBetween, burrow, tryWalk, walkTo } = require('../mining/tunnelling')
-const { confines } = require('../mining/whereabouts')
+const { blocksBetween, burrow, tryWalk, walkTo } = require('../mining/tunnel')
+const { roundTrip } = require('../runtime/evidence')
+const { Failure, rounded, spoken, verified } = require('../runtime/outcome')
 const { SIDES, WATER } = require('../travel/traits')
-const { roundTrip } = require('../evidence')
-const { Failure, rounded, spoken, verified } = require('../outcome')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
-/** @typedef {import('../mining/hands').Hands} Hands */
+/** @typedef {import('../mining/digger').Digger} Digger */
 
 const FLIGHT = 6
 const WALKED_AT_ONCE = 32
@@ -49,9 +49,9 @@ class GoalAshore extends GoalSky {
   }
 }
 
-/** @param {Hands} hands @param {Vec3[]} stairs Places in its own mine, upwards to the mouth. */
-async function retrace(hands, stairs) {
-  const { bot, work } = hands
+/** @param {Digger} digger @param {Vec3[]} stairs Places in its own mine, upwards to the mouth. */
+async function retrace(digger, stairs) {
+  const { bot, work } = digger
   for (let mendings = 0; stairs.length && mendings <= MOST_MENDINGS; ) {
     const feet = feetOf(bot)
     // A mine is too long for one search, and its far end may not be loaded.
@@ -69,21 +69,21 @@ async function retrace(hands, stairs) {
     const higher = next.filter((cell) => cell.y > feet.y + 1)
     const estimate = (/** @type {Vec3} */ cell) => 0.8 * Math.min(...higher.map((each) => blocksBetween(cell, each)))
     const isEnd = (/** @type {Vec3} */ cell) => higher.some((each) => each.equals(cell))
-    if (!higher.length || !(await burrow(hands, { isEnd, estimate, patience: 5000 }))) return
+    if (!higher.length || !(await burrow(digger, { isEnd, estimate, patience: 5000 }))) return
   }
 }
 
-/** @param {Hands} hands @param {Vec3[]} stairs @param {number} [widest] Of a place that counts as a pit. */
-async function climb(hands, stairs, widest) {
-  const { bot, work, ground } = hands
+/** @param {Digger} digger @param {Vec3[]} stairs @param {number} [widest] Of a place that counts as a pit. */
+async function climb(digger, stairs, widest) {
+  const { bot, work, ground } = digger
   const isBelow = () => ground.isCovered(feetOf(bot))
-  hands.anyhow = true
-  await retrace(hands, stairs)
+  digger.anyhow = true
+  await retrace(digger, stairs)
   if (ground.at(feetOf(bot)).flags & WATER) await tryWalk(work, new GoalAshore(ground))
   const giveUpAt = work.elapsed + WANDERS_MS
   if (isBelow()) await tryWalk(work, new GoalSky(ground), { done: () => work.elapsed > giveUpAt })
   for (let flights = 0; isBelow() || confines(ground, widest); flights++) {
-    if (flights === MOST_FLIGHTS || !((await cutFlight(hands, widest)) || (!isBelow() && (await stepDown(hands))))) {
+    if (flights === MOST_FLIGHTS || !((await cutFlight(digger, widest)) || (!isBelow() && (await stepDown(digger))))) {
       throw new Failure('path_blocked', `I found no safe way out from ${spoken(bot.entity.position)}`)
     }
   }
@@ -93,26 +93,26 @@ async function climb(hands, stairs, widest) {
   })
 }
 
-/** From the top of a pillar no stairs can be cut, so it digs away the block beneath it. @param {Hands} hands */
-async function stepDown(hands) {
-  const { bot, work, ground } = hands
+/** From the top of a pillar no stairs can be cut, so it digs away the block beneath it. @param {Digger} digger */
+async function stepDown(digger) {
+  const { bot, work, ground } = digger
   const from = feetOf(bot)
   const floor = from.offset(0, -1, 0)
   const isPillar = SIDES.some(([east, south]) => ground.isOpen(floor.offset(east, 0, south)))
   if (!isPillar || !ground.mayCut(floor) || !ground.isFirm(floor.offset(0, -1, 0))) return false
-  hands.marksHoles = false
+  digger.marksHoles = false
   try {
-    const isCut = (await walkTo(work, from)) && (await hands.cut(floor))
+    const isCut = (await walkTo(work, from)) && (await digger.cut(floor))
     return isCut && (await work.until(() => bot.entity.onGround && feetOf(bot).y < from.y, 2000))
   } finally {
-    hands.marksHoles = true
+    digger.marksHoles = true
   }
 }
 
-/** @param {Hands} hands @param {number} [widest] */
-async function cutFlight(hands, widest) {
-  const { bot, ground } = hands
-  const isAfloat = await hands.treadWater()
+/** @param {Digger} digger @param {number} [widest] */
+async function cutFlight(digger, widest) {
+  const { bot, ground } = digger
+  const isAfloat = await digger.treadWater()
   const from = feetOf(bot)
   const pit = confines(ground, widest)
   /** The top of a pillar of its own making is no way out. @param {Vec3} cell */
@@ -122,23 +122,23 @@ async function cutFlight(hands, widest) {
   const isByAWall = (cell) => SIDES.some(([east, south]) => !ground.isOpen(cell.offset(east, 0, south)))
   // Its old treads are no use to it if they did not lead out.
   ground.diggings.treads.clear()
-  const manner = { mayStack: !isAfloat && Boolean(hands.filler()), patience: 8000 + 4 * (pit?.size ?? 0) }
+  const manner = { mayStack: !isAfloat && Boolean(digger.filler()), patience: 8000 + 4 * (pit?.size ?? 0) }
   const isBelow = ground.isCovered(from)
-  if (!isBelow && (await burrow(hands, { isEnd: isOut, estimate: () => 0, ...manner }))) return true
+  if (!isBelow && (await burrow(digger, { isEnd: isOut, estimate: () => 0, ...manner }))) return true
   // A deep pit, like a mine, is left a flight at a time.
-  return burrow(hands, {
+  return burrow(digger, {
     isEnd: (cell) => isOut(cell) || (cell.y >= from.y + FLIGHT && (isBelow || isByAWall(cell))),
     estimate: (cell) => 3.3 * (from.y + FLIGHT - cell.y),
     ...manner,
   })
 }
 
-/** @param {import('../work').Work} work @param {{way: number[][], own?: number[][], widest?: number} & import('../mining/hands').Care} request */
+/** @param {import('../runtime/work').Work} work @param {{way: number[][], own?: number[][], widest?: number} & import('../mining/digger').Care} request */
 function run(work, request) {
   const stairs = request.way.map(vectorOf)
-  return withHands(work, request, (hands) => {
-    hands.ground.own = new Set(request.own?.map((cell) => keyOf(vectorOf(cell))))
-    return () => climb(hands, stairs, request.widest ?? undefined)
+  return withDigger(work, request, (digger) => {
+    digger.ground.own = new Set(request.own?.map((cell) => keyOf(vectorOf(cell))))
+    return () => climb(digger, stairs, request.widest ?? undefined)
   })
 }
 

@@ -1,13 +1,12 @@
 // One grid, crafted several times over. Mineflayer's own craft() can return with nothing made, so it is not used.
-const { Failure, noRoomFor, verified } = require('../outcome')
-const { unpack, withInventory } = require('../windows/inventory')
-const { withWindow } = require('../windows/opening')
+const { Failure, noRoomFor, verified } = require('../runtime/outcome')
+const { unpack, withInventory, withWindow } = require('../windows/opening')
 
 /** @typedef {{table: number[] | null, item: string, width: number, grid: (string | null)[], crafts: number}} Request */
 
 const RESULT = 0
 
-/** @param {import('../work').Work} work @param {Request} request */
+/** @param {import('../runtime/work').Work} work @param {Request} request */
 async function run(work, request) {
   /** @param {import('../windows/clicks').Slots} slots */
   const use = (slots) => craft(slots, request)

@@ -1,15 +1,15 @@
 // Walks to a block, digs it with the best tool, and picks up its drop.
 const { Vec3 } = require('vec3')
-const { breakBlock, diggableBlock } = require('../digging')
-const { collect, notingTaken } = require('../drops')
-const { watchPickups } = require('../evidence')
-const { hasRoomFor, stacksOf } = require('../hands')
-const { toolFor } = require('../items/tools')
-const { Failure, noRoomFor, spoken, verified } = require('../outcome')
-const { approach, exposedSides } = require('../reach')
-const { takeUp } = require('../survival/gear')
+const { breakBlock, diggableBlock } = require('../hands/digging')
+const { collect, notingTaken } = require('../hands/drops')
+const { takeUp } = require('../hands/gear')
+const { hasRoomFor, stacksOf } = require('../hands/inventory')
+const { approach, exposedSides } = require('../hands/reach')
+const { toolFor } = require('../hands/tools')
+const { watchPickups } = require('../runtime/evidence')
+const { Failure, noRoomFor, spoken, verified } = require('../runtime/outcome')
 
-/** @typedef {import('../work').Work} Work */
+/** @typedef {import('../runtime/work').Work} Work */
 /** @typedef {import('prismarine-block').Block} Block */
 
 /** @param {Work} work @param {{x: number, y: number, z: number}} request */

@@ -1,13 +1,13 @@
 // Digs the block that holds the bot in, for the reflex that is waiting on it.
 const { Vec3 } = require('vec3')
-const { breakBlock, diggableBlock } = require('../digging')
-const { TOP } = require('../geometry')
-const { toolFor } = require('../items/tools')
-const { aimAt } = require('../mining/sight')
-const { spoken, verified } = require('../outcome')
-const { takeUp } = require('../survival/gear')
+const { breakBlock, diggableBlock } = require('../hands/digging')
+const { takeUp } = require('../hands/gear')
+const { toolFor } = require('../hands/tools')
+const { aimAt } = require('../mining/line_of_sight')
+const { TOP } = require('../runtime/geometry')
+const { spoken, verified } = require('../runtime/outcome')
 
-/** @param {import('../work').Work} work @param {{x: number, y: number, z: number}} judged */
+/** @param {import('../runtime/work').Work} work @param {{x: number, y: number, z: number}} judged */
 async function run(work, { x, y, z }) {
   const { bot } = work
   const block = diggableBlock(bot, new Vec3(x, y, z))

@@ -1,14 +1,14 @@
 const { Vec3 } = require('vec3')
-const { carried } = require('../hands')
-const { Failure, verified } = require('../outcome')
-const { aim } = require('../throwing')
-const { withInventory } = require('../windows/inventory')
-const { OUTSIDE } = require('../windows/predicting')
+const { carried } = require('../hands/inventory')
+const { aim } = require('../hands/throwing')
+const { Failure, verified } = require('../runtime/outcome')
+const { withInventory } = require('../windows/opening')
+const { OUTSIDE } = require('../windows/prediction')
 
 /** How far off and how much higher. The last is two steps up its stairs. */
 const LANDINGS = [...[0, -1, -2, 1, -3].map((rise) => [3, rise]), [2.2, 2]]
 
-/** @param {import('../work').Work} work @param {{items: Record<string, number>}} request */
+/** @param {import('../runtime/work').Work} work @param {{items: Record<string, number>}} request */
 async function run(work, { items }) {
   const { bot } = work
   for (const [item, count] of Object.entries(items)) carried(bot, item, count)

@@ -1,9 +1,9 @@
-const { is } = require('../facts')
-const { carried } = require('../hands')
-const { Failure, verified } = require('../outcome')
-const { FULL, bestFood, eat, foodNamed } = require('../survival/meals')
+const { carried } = require('../hands/inventory')
+const { is } = require('../runtime/facts')
+const { Failure, verified } = require('../runtime/outcome')
+const { FULL, bestFood, eat, foodNamed } = require('../survival/food')
 
-/** @param {import('../work').Work} work @param {{item: string | null, spared?: string[]}} request */
+/** @param {import('../runtime/work').Work} work @param {{item: string | null, spared?: string[]}} request */
 async function run(work, { item, spared }) {
   const { bot } = work
   if (item && !foodNamed(bot, item)) throw new Failure('not_food', `${item} is not food`)

@@ -1,8 +1,8 @@
-const { carried, stacksOf } = require('../hands')
-const { verified } = require('../outcome')
-const { OFF_HAND, choicesOf, hold, protectionOf, wear, wornIn } = require('../survival/gear')
+const { OFF_HAND, choicesOf, hold, protectionOf, wear, wornIn } = require('../hands/gear')
+const { carried, stacksOf } = require('../hands/inventory')
+const { verified } = require('../runtime/outcome')
 
-/** @param {import('../work').Work} work @param {{item: string, hand: 'main' | 'off' | null}} request */
+/** @param {import('../runtime/work').Work} work @param {{item: string, hand: 'main' | 'off' | null}} request */
 async function run(work, { item, hand }) {
   const { bot } = work
   const slot = hand === 'off' ? OFF_HAND : hand === 'main' ? undefined : wornIn(item)

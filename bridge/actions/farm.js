@@ -1,15 +1,15 @@
 // A click on top of the ground, with a hoe or with seed.
 const { Vec3 } = require('vec3')
-const { clickOn } = require('../clicking')
-const { editOrDenial } = require('../denials')
-const { blockChange } = require('../evidence')
-const { TOP } = require('../geometry')
-const { carried } = require('../hands')
-const { Failure, spoken, verified } = require('../outcome')
-const { approach, loadedBlock } = require('../reach')
-const { holdNamed, holdTool } = require('../survival/gear')
+const { holdNamed, holdTool } = require('../hands/gear')
+const { carried } = require('../hands/inventory')
+const { approach, loadedBlock } = require('../hands/reach')
+const { clickOn } = require('../hands/right_click')
+const { blockChange } = require('../runtime/evidence')
+const { TOP } = require('../runtime/geometry')
+const { Failure, spoken, verified } = require('../runtime/outcome')
+const { editOrDenial } = require('../runtime/permits')
 
-/** @param {import('../work').Work} work @param {{item: string, hoes?: string[], ground: [number, number, number], becomes: string}} request */
+/** @param {import('../runtime/work').Work} work @param {{item: string, hoes?: string[], ground: [number, number, number], becomes: string}} request */
 async function run(work, { item, hoes, ground, becomes }) {
   const { bot } = work
   const tills = becomes === 'farmland'

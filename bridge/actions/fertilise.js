@@ -1,14 +1,14 @@
 const { Vec3 } = require('vec3')
-const { clickOn } = require('../clicking')
-const { usedUp } = require('../evidence')
-const { carried, inventoryCounts } = require('../hands')
-const { Failure, spoken, verified } = require('../outcome')
-const { approach, loadedBlock, openSides } = require('../reach')
-const { holdNamed } = require('../survival/gear')
+const { holdNamed } = require('../hands/gear')
+const { carried, inventoryCounts } = require('../hands/inventory')
+const { approach, loadedBlock, openSides } = require('../hands/reach')
+const { clickOn } = require('../hands/right_click')
+const { usedUp } = require('../runtime/evidence')
+const { Failure, spoken, verified } = require('../runtime/outcome')
 
 const ITEM = 'bone_meal'
 
-/** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request */
 async function run(work, request) {
   const { bot } = work
   const position = new Vec3(...request.position)

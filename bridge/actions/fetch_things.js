@@ -1,13 +1,13 @@
-const { collect } = require('../drops')
-const { droppedItem } = require('../evidence')
-const { Failure, spoken, verified } = require('../outcome')
-const { remains } = require('../survival/remains')
+const { collect } = require('../hands/drops')
+const { droppedItem } = require('../runtime/evidence')
+const { Failure, spoken, verified } = require('../runtime/outcome')
+const { remains } = require('../survival/deaths')
 const { threatsTo } = require('../survival/threats')
 const { GoalPoint } = require('../travel/goals')
-const { walk } = require('../walking')
+const { walk } = require('../travel/walk')
 
-/** @typedef {import('../work').Work} Work */
-/** @typedef {import('../survival/remains').Death} Death */
+/** @typedef {import('../runtime/work').Work} Work */
+/** @typedef {import('../survival/deaths').Death} Death */
 
 const SCATTER = 10
 const GUARDED_WITHIN = 10

@@ -1,14 +1,14 @@
 // Closes the holes that the bot left in the landscape.
-const { fill } = require('../mining/filling')
+const { withDigger } = require('../mining/digger')
 const { vectorOf } = require('../mining/ground')
-const { withHands } = require('../mining/hands')
-const { verified } = require('../outcome')
+const { fill } = require('../mining/tunnel')
+const { verified } = require('../runtime/outcome')
 
-/** @param {import('../work').Work} work @param {{holes: number[][]} & import('../mining/hands').Care} request */
+/** @param {import('../runtime/work').Work} work @param {{holes: number[][]} & import('../mining/digger').Care} request */
 function run(work, request) {
   const holes = request.holes.map(vectorOf)
-  return withHands(work, request, (hands) => async () => {
-    await fill(hands, holes, (stand) => !hands.ground.isCovered(stand))
+  return withDigger(work, request, (digger) => async () => {
+    await fill(digger, holes, (stand) => !digger.ground.isCovered(stand))
     return verified('filled', 'closed my holes', {})
   })
 }

@@ -1,12 +1,12 @@
-const { Failure, rounded, verified } = require('../outcome')
+const { Failure, rounded, verified } = require('../runtime/outcome')
 const { GoalBeside } = require('../travel/goals')
 const { memoryOf } = require('../travel/memory')
-const { walk } = require('../walking')
+const { walk } = require('../travel/walk')
 const { reachPlayer, visiblePlayer } = require('./goto')
 
 const BEHIND = 3
 
-/** @param {import('../work').Work} work @param {{player: string, seconds: number}} request */
+/** @param {import('../runtime/work').Work} work @param {{player: string, seconds: number}} request */
 async function run(work, { player, seconds }) {
   const { bot } = work
   // Also throws when the player has gone, or has left the distance bound.
@@ -16,7 +16,7 @@ async function run(work, { player, seconds }) {
   return verified('followed', `followed ${player}`, { position: rounded(bot.entity.position), seconds })
 }
 
-/** Catches up once, and waits a moment. @param {import('../work').Work} work @param {string} player @param {() => boolean} done */
+/** Catches up once, and waits a moment. @param {import('../runtime/work').Work} work @param {string} player @param {() => boolean} done */
 async function keepUp(work, player, done) {
   const { bot } = work
   const entity = visiblePlayer(work, player)

@@ -1,24 +1,24 @@
 // Takes what grows or lies under the open sky: flowers, seeds, leaves' saplings, and the top layer of sand or clay.
-const { hasRoomFor } = require('../hands')
+const { hasRoomFor } = require('../hands/inventory')
+const { approach, openSides } = require('../hands/reach')
+const { withDigger } = require('../mining/digger')
 const { keyOf } = require('../mining/ground')
-const { withHands } = require('../mining/hands')
-const { nearestAtHand } = require('../mining/sightings')
-const { aimAt } = require('../mining/sight')
-const { collect } = require('../mining/tunnelling')
-const { Failure, verified } = require('../outcome')
-const { approach, openSides } = require('../reach')
+const { aimAt } = require('../mining/line_of_sight')
+const { nearestAtHand } = require('../mining/surface_blocks')
+const { collect } = require('../mining/tunnel')
+const { Failure, verified } = require('../runtime/outcome')
 
 /** @typedef {{blocks: string[], items: string[], until: number, radius: number, skip: number[][]}} Request */
 
 const MOST_MISSES = 6
 const MOST_CUTS = 100
 
-/** @param {import('../mining/hands').Hands} hands @param {Request} request */
-function forager(hands, { blocks, items, until, radius, skip }) {
-  const { work, bot, ground } = hands
+/** @param {import('../mining/digger').Digger} digger @param {Request} request */
+function forager(digger, { blocks, items, until, radius, skip }) {
+  const { work, bot, ground } = digger
   const isWanted = (/** @type {string} */ item) => items.includes(item)
   let misses = 0
-  hands.onCut = (cell) => void (hands.marksHoles && ground.diggings.dents.add(keyOf(cell)))
+  digger.onCut = (cell) => void (digger.marksHoles && ground.diggings.dents.add(keyOf(cell)))
   for (const [x, y, z] of skip) ground.barred.add(keyOf(bot.entity.position.clone().set(x, y, z)))
 
   /** @param {import('vec3').Vec3} cell */
@@ -35,32 +35,32 @@ function forager(hands, { blocks, items, until, radius, skip }) {
   }
 
   return async () => {
-    while (hands.carried(items) < until && hands.cuts.size < MOST_CUTS) {
+    while (digger.carried(items) < until && digger.cuts.size < MOST_CUTS) {
       if (!hasRoomFor(bot, items[0])) throw new Failure('inventory_full', 'I have no room for more')
-      const found = Object.values(await nearestAtHand(ground, blocks, hands.cuts.size ? radius / 2 : radius))
+      const found = Object.values(await nearestAtHand(ground, blocks, digger.cuts.size ? radius / 2 : radius))
       const [nearest] = found.sort((a, b) => a.distance - b.distance)
       if (!nearest || misses >= MOST_MISSES) {
         // One drop may be a stack, and so enough.
-        await collect(hands, isWanted, { lightly: true })
-        if (hands.carried(items) >= until) break
+        await collect(digger, isWanted, { lightly: true })
+        if (digger.carried(items) >= until) break
         throw new Failure('not_found', `I see no more ${blocks[0]} that I can get`)
       }
-      hands.marksHoles = ground.wouldDent(nearest.cell)
-      if (!((await reach(nearest.cell)) && (await hands.cut(nearest.cell)))) {
+      digger.marksHoles = ground.wouldDent(nearest.cell)
+      if (!((await reach(nearest.cell)) && (await digger.cut(nearest.cell)))) {
         ground.bar(nearest.cell, 2)
         misses++
       }
-      await hands.seeLastDrop()
-      if (hands.carried(items) + hands.lying(isWanted).length >= until || hands.lying(isWanted).length >= 3) {
-        await collect(hands, isWanted, { lightly: true })
+      await digger.seeLastDrop()
+      if (digger.carried(items) + digger.lying(isWanted).length >= until || digger.lying(isWanted).length >= 3) {
+        await collect(digger, isWanted, { lightly: true })
       }
     }
-    await collect(hands, isWanted, { lightly: true })
+    await collect(digger, isWanted, { lightly: true })
     return verified('gathered', `gathered ${items[0]}`, {})
   }
 }
 
-/** @param {import('../work').Work} work @param {Request & import('../mining/hands').Care} request */
-const run = (work, request) => withHands(work, request, (hands) => forager(hands, request))
+/** @param {import('../runtime/work').Work} work @param {Request & import('../mining/digger').Care} request */
+const run = (work, request) => withDigger(work, request, (digger) => forager(digger, request))
 
 module.exports = { run }

@@ -1,9 +1,9 @@
-const { collect } = require('../drops')
-const { verified } = require('../outcome')
+const { collect } = require('../hands/drops')
+const { verified } = require('../runtime/outcome')
 
 /**
  * Picks up as much as it can of what its digging dropped, the nearest first.
- * @param {import('../work').Work} work @param {{ids: number[]}} request
+ * @param {import('../runtime/work').Work} work @param {{ids: number[]}} request
  */
 async function run(work, { ids }) {
   const { bot } = work

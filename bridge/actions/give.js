@@ -1,16 +1,16 @@
-const { watchPickups } = require('../evidence')
-const { carried } = require('../hands')
-const { Failure, verified } = require('../outcome')
-const { GoalThrow, aim } = require('../throwing')
-const { walk } = require('../walking')
-const { withInventory } = require('../windows/inventory')
-const { OUTSIDE } = require('../windows/predicting')
+const { carried } = require('../hands/inventory')
+const { GoalThrow, aim } = require('../hands/throwing')
+const { watchPickups } = require('../runtime/evidence')
+const { Failure, verified } = require('../runtime/outcome')
+const { walk } = require('../travel/walk')
+const { withInventory } = require('../windows/opening')
+const { OUTSIDE } = require('../windows/prediction')
 const { visiblePlayer } = require('./goto')
 
 // A thrown item can be picked up after two seconds.
 const PICKUP_MS = 10_000
 
-/** @param {import('../work').Work} work @param {{player: string, item: string, count: number}} request */
+/** @param {import('../runtime/work').Work} work @param {{player: string, item: string, count: number}} request */
 async function run(work, { player, item, count }) {
   const { bot } = work
   carried(bot, item, count)
@@ -33,7 +33,7 @@ async function run(work, { player, item, count }) {
   }
 }
 
-/** Nothing is thrown unless it would land within the player's reach. @param {import('../work').Work} work @param {string} player */
+/** Nothing is thrown unless it would land within the player's reach. @param {import('../runtime/work').Work} work @param {string} player */
 async function takeAim(work, player) {
   const { bot } = work
   for (let attempt = 0; attempt < 10; attempt++) {

@@ -1,10 +1,10 @@
-const { roundTrip } = require('../evidence')
-const { Failure, rounded, spoken, verified } = require('../outcome')
+const { whyHeld } = require('../connection/ticks')
+const { roundTrip } = require('../runtime/evidence')
+const { Failure, rounded, spoken, verified } = require('../runtime/outcome')
 const { GoalBeside, GoalPoint } = require('../travel/goals')
-const { walk } = require('../walking')
-const { whyHeld } = require('../wire/ticks')
+const { walk } = require('../travel/walk')
 
-/** @typedef {import('../work').Work} Work */
+/** @typedef {import('../runtime/work').Work} Work */
 
 const NEAR_A_PLAYER = 2
 
@@ -29,7 +29,7 @@ async function reachPlayer(work, name) {
 /**
  * Servers do not confirm a step; they send the player back. So the bot has arrived when it is still there after the
  * server has dealt with every step.
- * @param {Work} work @param {import('../walking').Goal} goal @param {() => boolean} [done]
+ * @param {Work} work @param {import('../travel/walk').Goal} goal @param {() => boolean} [done]
  */
 async function reach(work, goal, done) {
   for (let attempt = 0; attempt < 3; attempt++) {

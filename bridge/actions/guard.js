@@ -1,4 +1,4 @@
-const { rounded, verified } = require('../outcome')
+const { rounded, verified } = require('../runtime/outcome')
 const { Fighter } = require('../survival/combat')
 const { threatsTo } = require('../survival/threats')
 const { keepUp } = require('./follow')
@@ -6,7 +6,7 @@ const { reachPlayer, visiblePlayer } = require('./goto')
 
 const WATCHED_RADIUS = 10
 
-/** @param {import('../work').Work} work @param {{player: string, seconds: number}} request */
+/** @param {import('../runtime/work').Work} work @param {{player: string, seconds: number}} request */
 async function run(work, { player, seconds }) {
   const threats = threatsTo(work.bot)
   // Also throws when the player has gone, or has left the distance bound.

@@ -1,10 +1,10 @@
 // Kills one animal and fetches what it drops. Python judges it anew before each blow.
-const { animalById, catchUp, hasDied } = require('../animals')
-const { collect, notingTaken, withDropsOf } = require('../drops')
-const { roundTrip } = require('../evidence')
-const { tryWalk } = require('../mining/tunnelling')
-const { Failure, verified } = require('../outcome')
-const { withPermit } = require('../permits')
+const { collect, notingTaken, withDropsOf } = require('../hands/drops')
+const { tryWalk } = require('../mining/tunnel')
+const { roundTrip } = require('../runtime/evidence')
+const { Failure, verified } = require('../runtime/outcome')
+const { withPermit } = require('../runtime/permits')
+const { animalById, catchUp, hasDied } = require('../senses/animals')
 const { Fighter, canReach } = require('../survival/combat')
 const { GoalBeside } = require('../travel/goals')
 
@@ -16,7 +16,7 @@ const LONGEST_CHASE_MS = 90_000
 /** How long it waits for one that it can get no nearer to. */
 const LEDGE_MS = 2000
 
-/** @param {import('../work').Work} work @param {{id: number}} request */
+/** @param {import('../runtime/work').Work} work @param {{id: number}} request */
 async function run(work, { id }) {
   const { bot } = work
   const animal = animalById(bot, id)
@@ -27,7 +27,7 @@ async function run(work, { id }) {
   })
 }
 
-/** @param {import('../work').Work} work @param {Entity} animal */
+/** @param {import('../runtime/work').Work} work @param {Entity} animal */
 async function kill(work, animal) {
   const fighter = new Fighter(work)
   for (let blows = 0; !hasDied(animal); ) {
@@ -45,7 +45,7 @@ async function kill(work, animal) {
   }
 }
 
-/** Beside it is not always in reach: it may stand under a ledge. @param {import('../work').Work} work @param {Entity} animal */
+/** Beside it is not always in reach: it may stand under a ledge. @param {import('../runtime/work').Work} work @param {Entity} animal */
 async function closeIn(work, animal) {
   const { bot } = work
   const done = () => !animal.isValid || hasDied(animal) || canReach(bot, animal)

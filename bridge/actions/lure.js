@@ -1,11 +1,11 @@
 // Leads animals by their food. They lose interest ten blocks away, so it walks in short stretches and waits for them.
 const { goals } = require('mineflayer-pathfinder')
-const { animalById, catchUp } = require('../animals')
-const { Failure, verified } = require('../outcome')
-const { holdNamed } = require('../survival/gear')
-const { walk } = require('../walking')
+const { holdNamed } = require('../hands/gear')
+const { Failure, verified } = require('../runtime/outcome')
+const { animalById, catchUp } = require('../senses/animals')
+const { walk } = require('../travel/walk')
 
-/** @typedef {import('../work').Work} Work */
+/** @typedef {import('../runtime/work').Work} Work */
 /** @typedef {import('prismarine-entity').Entity} Entity */
 
 const [AT_HEEL, LAGGING, LOST] = [3.6, 6, 9.5]

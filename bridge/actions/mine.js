@@ -1,18 +1,17 @@
 // Mines by lit stairs down to a depth and by tunnels from there, and takes what it sees on the way.
 const { goals } = require('mineflayer-pathfinder')
-const { listDrops } = require('../drops')
-const { droppedItem } = require('../evidence')
-const { is } = require('../facts')
-const { fill } = require('../mining/filling')
+const { listDrops } = require('../hands/drops')
+const { withDigger } = require('../mining/digger')
 const { FILLERS, feetOf, keyOf, vectorOf } = require('../mining/ground')
-const { withHands } = require('../mining/hands')
+const { aimAt } = require('../mining/line_of_sight')
 const { Prospect } = require('../mining/prospect')
-const { aimAt } = require('../mining/sight')
-const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnelling')
-const { Failure, verified } = require('../outcome')
+const { blocksBetween, burrow, collect, fill, tryWalk, walkTo } = require('../mining/tunnel')
+const { droppedItem } = require('../runtime/evidence')
+const { is } = require('../runtime/facts')
+const { Failure, verified } = require('../runtime/outcome')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
-/** @typedef {import('../mining/burrow').Step} Step */
+/** @typedef {import('../mining/route').Step} Step */
 /**
  * @typedef {object} Orders
  * @property {string[]} items What the blocks drop.
@@ -25,7 +24,7 @@ const { Failure, verified } = require('../outcome')
  * @property {number} heading
  * @property {number[] | null} mouth
  * @property {number[][]} landings Of its old mine: the way from the mouth to where it is to go on.
- * @typedef {Orders & import('../mining/prospect').Quest & import('../mining/hands').Care} Request
+ * @typedef {Orders & import('../mining/prospect').Quest & import('../mining/digger').Care} Request
  */
 
 const HEADINGS = [
@@ -46,12 +45,12 @@ const WIDEST_MINE = 80
 const VEIN = 8
 
 class Miner {
-  /** @param {import('../mining/hands').Hands} hands @param {Request} request */
-  constructor(hands, request) {
-    this.hands = hands
-    this.ground = hands.ground
+  /** @param {import('../mining/digger').Digger} digger @param {Request} request */
+  constructor(digger, request) {
+    this.digger = digger
+    this.ground = digger.ground
     this.request = request
-    this.prospect = new Prospect(hands, request)
+    this.prospect = new Prospect(digger, request)
     this.heading = request.heading
     this.mouth = request.mouth && vectorOf(request.mouth)
     /** The end of its stairs or tunnel. @type {Vec3 | undefined} */
@@ -67,7 +66,7 @@ class Miner {
 
   /** It would pick up again what it has just thrown away for room. */
   turnFromLitter() {
-    const { bot } = this.hands
+    const { bot } = this.digger
     const litter = listDrops(bot, { radius: LITTER_WITHIN }).map(({ position }) =>
       vectorOf(position).minus(bot.entity.position),
     )
@@ -76,10 +75,10 @@ class Miner {
   }
 
   go = async () => {
-    const { hands, request, prospect } = this
+    const { digger, request, prospect } = this
     for (;;) {
       // The one that is missing may be the drop of the last block, which the server shows after the gap.
-      if (this.beyond() === -1) await hands.seeLastDrop()
+      if (this.beyond() === -1) await digger.seeLastDrop()
       const beyond = this.beyond()
       const target = beyond < 0 ? prospect.next() : !request.bulk && beyond < VEIN ? prospect.next(4) : undefined
       if (target) {
@@ -89,7 +88,7 @@ class Miner {
       }
       await this.tidy()
       if (this.beyond() >= 0) return verified('mined', `mined ${request.items[0]}`, {})
-      if (hands.work.elapsed > request.seconds * 1000) throw new Failure('not_found', 'I have not found enough yet')
+      if (digger.work.elapsed > request.seconds * 1000) throw new Failure('not_found', 'I have not found enough yet')
       this.checkKit()
       if (!prospect.next()) await this.advance()
     }
@@ -97,99 +96,99 @@ class Miner {
 
   /** How many more it has than it needs, with what lies at its feet, and without what its holes will take. */
   beyond() {
-    const { hands, request } = this
+    const { digger, request } = this
     const { items, until, keep = {} } = request
-    const lying = hands.lying((item) => items.includes(item)).map((drop) => droppedItem(drop)?.count ?? 1)
+    const lying = digger.lying((item) => items.includes(item)).map((drop) => droppedItem(drop)?.count ?? 1)
     const others = FILLERS.filter((item) => !items.includes(item))
-    const spare = others.reduce((sum, item) => sum + Math.max(0, hands.carried([item]) - (keep[item] ?? 0)), 0)
-    const owed = items.some((item) => FILLERS.includes(item)) ? Math.max(0, hands.holes - spare) : 0
-    return hands.carried(items) + lying.reduce((sum, count) => sum + count, 0) - until - owed
+    const spare = others.reduce((sum, item) => sum + Math.max(0, digger.carried([item]) - (keep[item] ?? 0)), 0)
+    const owed = items.some((item) => FILLERS.includes(item)) ? Math.max(0, digger.holes - spare) : 0
+    return digger.carried(items) + lying.reduce((sum, count) => sum + count, 0) - until - owed
   }
 
   checkKit() {
-    const { hands, request } = this
-    if (hands.bot.inventory.emptySlotCount() < 1) throw new Failure('inventory_full', 'I have no room for more')
-    if (request.tools.length && !hands.carried(request.tools))
+    const { digger, request } = this
+    if (digger.bot.inventory.emptySlotCount() < 1) throw new Failure('inventory_full', 'I have no room for more')
+    if (request.tools.length && !digger.carried(request.tools))
       throw new Failure('missing_tool', 'my pickaxe has broken')
   }
 
   /** @param {Vec3} target */
   async take(target) {
-    const { hands, ground } = this
+    const { digger, ground } = this
     const name = ground.name(target)
     /** Never from on top of it, or from under sand. @param {Vec3} cell */
     const isBeside = (cell) => {
       const [across, up] = [Math.abs(cell.x - target.x) + Math.abs(cell.z - target.z), target.y - cell.y]
       return across === 1 ? up >= -1 && up <= 1 : across === 0 && up === 2 && !ground.falls(target.offset(0, 1, 0))
     }
-    const feet = feetOf(hands.bot)
+    const feet = feetOf(digger.bot)
     const isClear = feet.x !== target.x || feet.z !== target.z
     const isGone = () => ground.name(target) !== name
-    if (!(isClear && feet.distanceTo(target) < 2.5 && aimAt(hands.bot, target))) {
+    if (!(isClear && feet.distanceTo(target) < 2.5 && aimAt(digger.bot, target))) {
       const estimate = (/** @type {Vec3} */ cell) => 1.2 * blocksBetween(cell, target)
-      await burrow(hands, { isEnd: isBeside, estimate, patience: 700 }, { until: isGone })
+      await burrow(digger, { isEnd: isBeside, estimate, patience: 700 }, { until: isGone })
     }
     if (isGone()) return
-    const isPlaced = isBeside(feetOf(hands.bot)) || (isClear && feetOf(hands.bot).equals(feet))
+    const isPlaced = isBeside(feetOf(digger.bot)) || (isClear && feetOf(digger.bot).equals(feet))
     const overPit =
       !ground.isFirm(target.offset(0, -1, 0)) && ground.isOpen(target.offset(0, -3, 0)) && target.y < feet.y
     if (isPlaced && !overPit) await this.standClearOf(target)
-    if (!isPlaced || overPit || !(await hands.cut(target))) return ground.bar(target)
+    if (!isPlaced || overPit || !(await digger.cut(target))) return ground.bar(target)
     if (ground.diggings.treads.has(keyOf(target))) this.gaps.push(target)
     this.prospect.look()
   }
 
   /** @param {Vec3} target */
   async standClearOf(target) {
-    const { bot, work } = this.hands
+    const { bot, work } = this.digger
     if (bot.entity.position.xzDistanceTo(target.offset(0.5, 0, 0.5)) < 0.85) await walkTo(work, feetOf(bot))
   }
 
   async tidy() {
-    const { hands, request } = this
-    await collect(hands, (item) => request.items.includes(item) || request.useful.includes(item))
+    const { digger, request } = this
+    await collect(digger, (item) => request.items.includes(item) || request.useful.includes(item))
     if (!this.gaps.length) return
     const { treads } = this.ground.diggings
     const gaps = this.gaps.splice(0)
     // From above the first gap, so that it is on the right side even if it cannot mend them all.
     const first = this.trail.findIndex((cell) => gaps.some((gap) => gap.offset(0, 1, 0).equals(cell)))
     if (first > 0) await this.returnTo(this.trail[first - 1])
-    await fill(hands, gaps, (stand) => treads.has(keyOf(stand.offset(0, -1, 0))))
+    await fill(digger, gaps, (stand) => treads.has(keyOf(stand.offset(0, -1, 0))))
   }
 
   /** Goes to where its old mine ends. */
   async enter() {
-    const { hands, ground, mouth } = this
+    const { digger, ground, mouth } = this
     const landings = this.request.landings.map(vectorOf)
     const [first, last] = [landings[0], landings.at(-1)]
-    if (!last) return feetOf(hands.bot)
-    if (mouth && !ground.isCovered(feetOf(hands.bot))) {
+    if (!last) return feetOf(digger.bot)
+    if (mouth && !ground.isCovered(feetOf(digger.bot))) {
       const isOpen =
-        (await tryWalk(hands.work, new goals.GoalNear(mouth.x, mouth.y, mouth.z, 1))) && (await this.burrowTo(first))
+        (await tryWalk(digger.work, new goals.GoalNear(mouth.x, mouth.y, mouth.z, 1))) && (await this.burrowTo(first))
       if (!isOpen) throw new Failure('mine_lost', 'I cannot get into my old mine')
     }
     if (await this.returnTo(last)) return last
     // The ore that it took last may have been the floor there.
-    if (feetOf(hands.bot).distanceTo(last) <= 2 * LEG) return feetOf(hands.bot)
+    if (feetOf(digger.bot).distanceTo(last) <= 2 * LEG) return feetOf(digger.bot)
     throw new Failure('mine_lost', 'my old mine is blocked')
   }
 
   /** @param {Vec3} cell */
   burrowTo(cell) {
-    return burrow(this.hands, { isEnd: (at) => at.equals(cell), estimate: (at) => 0.6 * blocksBetween(at, cell) })
+    return burrow(this.digger, { isEnd: (at) => at.equals(cell), estimate: (at) => 0.6 * blocksBetween(at, cell) })
   }
 
   /** @param {Vec3} cell */
   async returnTo(cell) {
-    const { bot, work } = this.hands
+    const { bot, work } = this.digger
     return feetOf(bot).equals(cell) || (await walkTo(work, cell)) || this.burrowTo(cell)
   }
 
   /** One leg of stairs or tunnel. */
   async advance() {
-    const { hands, ground, prospect, request } = this
+    const { digger, ground, prospect, request } = this
     this.face ??= await this.enter()
-    if (!(await this.returnTo(this.face))) this.face = feetOf(hands.bot)
+    if (!(await this.returnTo(this.face))) this.face = feetOf(digger.bot)
     const from = this.face
     if (!this.mouth || (!ground.isCovered(from) && !ground.diggings.cut.has(keyOf(from)))) this.mouth = from
     this.turnAtTheEdge(from)
@@ -197,7 +196,7 @@ class Miner {
     const depth = Math.max(request.depth, ground.land.bottom + 11)
     const level = Math.max(from.y - LEG, Math.min(from.y + LEG, depth))
     const ahead = (/** @type {Vec3} */ cell) => LEG - (cell.x - from.x) * dx - (cell.z - from.z) * dz
-    /** @type {import('../mining/burrow').Aim} */
+    /** @type {import('../mining/route').Aim} */
     const aim = {
       isEnd: (cell) => ahead(cell) <= 0 && (level > depth ? cell.y <= level : cell.y === level),
       estimate: (cell) => 2.4 * Math.max(0, ahead(cell), Math.abs(cell.y - level)) + Math.abs(cell.y - level),
@@ -206,7 +205,7 @@ class Miner {
       patience: 1200,
     }
     const until = () => this.beyond() >= 0 || prospect.next() !== undefined
-    if (await burrow(hands, aim, { until, arrived: (steps) => this.arrived(steps) })) {
+    if (await burrow(digger, aim, { until, arrived: (steps) => this.arrived(steps) })) {
       this.deadEnds = 0
     } else {
       this.heading = (this.heading + (SEALED_TURNS[this.deadEnds] ?? 1)) % 4
@@ -221,14 +220,14 @@ class Miner {
       const [dx, dz] = HEADINGS[this.heading]
       const next = from.offset(dx * 2 * LEG, 0, dz * 2 * LEG)
       const out = this.mouth ? (next.x - this.mouth.x) * dx + (next.z - this.mouth.z) * dz : 0
-      if (out <= WIDEST_MINE && this.hands.work.withinBound(next.offset(0, -LEG, 0))) return
+      if (out <= WIDEST_MINE && this.digger.work.withinBound(next.offset(0, -LEG, 0))) return
       this.heading = (this.heading + 1) % 4
     }
   }
 
   /** @param {Step[]} steps */
   async arrived(steps) {
-    const { hands, ground, request } = this
+    const { digger, ground, request } = this
     const { diggings } = ground
     for (const { cell, previous } of steps) {
       const isBelow = ground.isCovered(cell)
@@ -239,21 +238,21 @@ class Miner {
       this.face = cell
       this.trail.push(cell)
     }
-    const here = feetOf(hands.bot)
+    const here = feetOf(digger.bot)
     this.prospect.look()
     if (!ground.isCovered(here)) return
     const landing = { at: here.toArray(), mouth: this.mouth?.toArray() ?? null, heading: this.heading }
-    hands.work.emit('landing', { job: hands.work.job, ...landing })
+    digger.work.emit('landing', { job: digger.work.job, ...landing })
     if (diggings.stepsSinceTorch < TORCH_EVERY) return
-    if (!hands.carried(['torch'])) {
+    if (!digger.carried(['torch'])) {
       if (request.lit) throw new Failure('no_torches', 'I have run out of torches')
-    } else if (is('air', ground.name(here)) && (await hands.put(here, 'torch', 'fixture'))) {
+    } else if (is('air', ground.name(here)) && (await digger.put(here, 'torch', 'fixture'))) {
       diggings.stepsSinceTorch = 0
     }
   }
 }
 
-/** @param {import('../work').Work} work @param {Request} request */
-const run = (work, request) => withHands(work, request, (hands) => new Miner(hands, request).go)
+/** @param {import('../runtime/work').Work} work @param {Request} request */
+const run = (work, request) => withDigger(work, request, (digger) => new Miner(digger, request).go)
 
 module.exports = { run }

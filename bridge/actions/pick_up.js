@@ -1,10 +1,10 @@
-const { collect } = require('../drops')
-const { droppedItem, watchPickups } = require('../evidence')
-const { countsOf, slotsShort } = require('../hands')
-const { Failure, noRoomFor, verified } = require('../outcome')
+const { collect } = require('../hands/drops')
+const { countsOf, slotsShort } = require('../hands/inventory')
+const { droppedItem, watchPickups } = require('../runtime/evidence')
+const { Failure, noRoomFor, verified } = require('../runtime/outcome')
 
 /** `roomFor` are those for which it must have room before it sets out.
- * @param {import('../work').Work} work @param {{ids: number[], roomFor: number[]}} request */
+ * @param {import('../runtime/work').Work} work @param {{ids: number[], roomFor: number[]}} request */
 async function run(work, { ids, roomFor }) {
   const { bot } = work
   const prized = roomFor.flatMap((id) => bot.entities[id] ?? [])

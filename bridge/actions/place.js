@@ -1,16 +1,16 @@
 const { Vec3 } = require('vec3')
-const { gazeFor, setBlock } = require('../building/setting')
-const { is } = require('../facts')
-const { EYE_HEIGHT, FACES } = require('../geometry')
-const { carried } = require('../hands')
-const { Failure, spoken, verified } = require('../outcome')
-const { approach, loadedBlock, openSides } = require('../reach')
+const { carried } = require('../hands/inventory')
+const { gazeFor, setBlock } = require('../hands/placement')
+const { approach, loadedBlock, openSides } = require('../hands/reach')
+const { is } = require('../runtime/facts')
+const { EYE_HEIGHT, FACES } = require('../runtime/geometry')
+const { Failure, spoken, verified } = require('../runtime/outcome')
 
-/** @typedef {import('../building/setting').Click} Click */
+/** @typedef {import('../hands/placement').Click} Click */
 
 /**
  * `clicks` are the ways that give the facing that was asked for; without them, any side will do.
- * @param {import('../work').Work} work @param {{item: string, x: number, y: number, z: number, clicks?: Click[]}} request
+ * @param {import('../runtime/work').Work} work @param {{item: string, x: number, y: number, z: number, clicks?: Click[]}} request
  */
 async function run(work, { item, x, y, z, clicks = FACES.map(plainClick) }) {
   const { bot } = work
@@ -25,9 +25,9 @@ async function run(work, { item, x, y, z, clicks = FACES.map(plainClick) }) {
   if (!supports.length) throw new Failure('no_support', `there is nothing at ${spoken(position)} to place against`)
   const plain = supports.filter(({ name }) => !is('usable', name))
   const sides = plain.length ? plain : supports
-  /** @param {import('../reach').Side} side */
+  /** @param {import('../hands/reach').Side} side */
   const clickOn = (side) => (supports.find(({ face }) => face === side.face) ?? supports[0]).click
-  /** @type {import('../reach').Sight} */
+  /** @type {import('../hands/reach').Sight} */
   const canAim = (feet, side) =>
     gazeFor(feet.offset(0, EYE_HEIGHT, 0), position.offset(...clickOn(side).point), clickOn(side)).isOnPoint
   // Where no place gives the facing, it turns its head away as it clicks.

@@ -1,12 +1,12 @@
 const { Vec3 } = require('vec3')
-const { setBlock, shown } = require('../building/setting')
-const { jumpClearOf } = require('../jumping')
-const { Failure, spoken, verified } = require('../outcome')
-const { loadedBlock } = require('../reach')
+const { setBlock, shown } = require('../hands/placement')
+const { loadedBlock } = require('../hands/reach')
+const { Failure, spoken, verified } = require('../runtime/outcome')
+const { jumpClearOf } = require('../travel/walk')
 
 /**
  * Jumps, and places a block in the cell where its feet were.
- * @param {import('../work').Work} work @param {{item: string, position: [number, number, number]}} request
+ * @param {import('../runtime/work').Work} work @param {{item: string, position: [number, number, number]}} request
  */
 async function run(work, { item, position }) {
   const { bot } = work

@@ -1,15 +1,15 @@
 const { Vec3 } = require('vec3')
-const { setBlock, shapeOf, shown, standingIn } = require('../building/setting')
-const { eyesOf } = require('../geometry')
-const { Failure, spoken, verified } = require('../outcome')
-const { loadedBlock } = require('../reach')
+const { setBlock, shapeOf, shown, standingIn } = require('../hands/placement')
+const { loadedBlock } = require('../hands/reach')
+const { eyesOf } = require('../runtime/geometry')
+const { Failure, spoken, verified } = require('../runtime/outcome')
 
 const REACH = 5
 
 /**
  * Places a block from where the bot stands.
- * @param {import('../work').Work} work
- * @param {{item: string, position: [number, number, number], click: import('../building/setting').Click}} request
+ * @param {import('../runtime/work').Work} work
+ * @param {{item: string, position: [number, number, number], click: import('../hands/placement').Click}} request
  */
 async function run(work, { item, position, click }) {
   const { bot } = work

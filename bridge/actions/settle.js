@@ -1,11 +1,11 @@
-const { roundTrip } = require('../evidence')
-const { verified } = require('../outcome')
+const { roundTrip } = require('../runtime/evidence')
+const { verified } = require('../runtime/outcome')
 
 const LONGEST_LANDING_MS = 1500
 
 /**
  * Stopped work may have left a jump or a click under way. After this, the body and the blocks are where they will stay.
- * @param {import('../work').Work} work
+ * @param {import('../runtime/work').Work} work
  */
 async function run(work) {
   await roundTrip(work)

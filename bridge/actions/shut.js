@@ -1,10 +1,10 @@
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { Failure, spoken, verified } = require('../outcome')
+const { Failure, spoken, verified } = require('../runtime/outcome')
 const { inReach, isClearOf, isOpen, swing } = require('../travel/doors')
-const { walk } = require('../walking')
+const { walk } = require('../travel/walk')
 
-/** @param {import('../work').Work} work @param {{position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request */
 async function run(work, { position }) {
   const { bot } = work
   const door = new Vec3(...position)

@@ -1,14 +1,14 @@
 // Mineflayer's own sleep() guesses the server's reasons beforehand, and leaves listeners behind when it fails.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { clickOn } = require('../clicking')
-const { roundTrip } = require('../evidence')
-const { isAsleep, isMorning } = require('../night')
-const { Failure, verified } = require('../outcome')
-const { approach, openSides } = require('../reach')
-const { walk } = require('../walking')
+const { approach, openSides } = require('../hands/reach')
+const { clickOn } = require('../hands/right_click')
+const { roundTrip } = require('../runtime/evidence')
+const { Failure, verified } = require('../runtime/outcome')
+const { isAsleep, isMorning } = require('../senses/night')
+const { walk } = require('../travel/walk')
 
-/** @typedef {import('../work').Work} Work */
+/** @typedef {import('../runtime/work').Work} Work */
 
 // The server tells the time each second.
 const CLOCK_MS = 2500

@@ -1,9 +1,8 @@
 // Tends a furnace until all is smelted. It goes on burning through a pause, and is emptied when the work ends.
 const { Vec3 } = require('vec3')
-const { isSpecial } = require('../items/stacks')
-const { Failure, noRoomFor, verified } = require('../outcome')
-const { unpack } = require('../windows/inventory')
-const { withWindow } = require('../windows/opening')
+const { isSpecial } = require('../hands/stacks')
+const { Failure, noRoomFor, verified } = require('../runtime/outcome')
+const { unpack, withWindow } = require('../windows/opening')
 
 /** @typedef {import('../windows/clicks').Slots} Slots */
 /** @typedef {{furnace: number[], item: string, count: number, product: string, fuels: Record<string, number>}} Request */
@@ -46,7 +45,7 @@ class Firing {
     if (output?.name === this.request.product && !slots.at(OUTPUT)) this.made += output.count
   }
 
-  /** @param {import('../work').Work} work */
+  /** @param {import('../runtime/work').Work} work */
   confirm(work) {
     const { furnace, item, product } = this.request
     const at = new Vec3(furnace[0], furnace[1], furnace[2])
@@ -112,7 +111,7 @@ class Firing {
   }
 }
 
-/** @param {import('../work').Work} work @param {Request} request */
+/** @param {import('../runtime/work').Work} work @param {Request} request */
 async function run(work, request) {
   const { furnace, item, product } = request
   const firing = new Firing(request)

@@ -1,6 +1,6 @@
 const { goals } = require('mineflayer-pathfinder')
-const { verified } = require('../outcome')
-const { walk } = require('../walking')
+const { verified } = require('../runtime/outcome')
+const { walk } = require('../travel/walk')
 
 /** @typedef {{x: number, y: number, z: number}} Cell */
 
@@ -8,7 +8,7 @@ const INSET = 2
 
 /** Anywhere well inside a box. */
 class GoalWithin extends goals.GoalNear {
-  /** @param {import('../survey').Box} box */
+  /** @param {import('../senses/survey').Box} box */
   constructor({ from, to }) {
     super((from[0] + to[0]) / 2, (from[1] + to[1]) / 2, (from[2] + to[2]) / 2, 0)
     this.from = from
@@ -29,8 +29,8 @@ class GoalWithin extends goals.GoalNear {
 
 /**
  * Walks to the middle of one cell of a building site, or onto the site.
- * @param {import('../work').Work} work
- * @param {{position: [number, number, number], maxDrop: number} | {within: import('../survey').Box}} request
+ * @param {import('../runtime/work').Work} work
+ * @param {{position: [number, number, number], maxDrop: number} | {within: import('../senses/survey').Box}} request
  */
 async function run(work, request) {
   if ('within' in request) await walk(work, new GoalWithin(request.within), { centred: true })

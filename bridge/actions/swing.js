@@ -1,11 +1,11 @@
 const { Vec3 } = require('vec3')
-const { shown } = require('../building/setting')
-const { Failure, spoken, verified } = require('../outcome')
+const { shown } = require('../hands/placement')
+const { Failure, spoken, verified } = require('../runtime/outcome')
 const { swing } = require('../travel/doors')
 
 /**
  * Opens or shuts a door, a trapdoor or a gate from where the bot stands.
- * @param {import('../work').Work} work @param {{position: [number, number, number]}} request
+ * @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request
  */
 async function run(work, { position }) {
   const at = new Vec3(...position)

@@ -1,18 +1,18 @@
 const { Vec3 } = require('vec3')
-const { shown } = require('../building/setting')
-const { breakBlock, diggableBlock } = require('../digging')
-const { droppedItem } = require('../evidence')
-const { is } = require('../facts')
-const { FACES, eyesOf } = require('../geometry')
-const { toolFor } = require('../items/tools')
-const { Failure, spoken, verified } = require('../outcome')
-const { takeUp } = require('../survival/gear')
+const { breakBlock, diggableBlock } = require('../hands/digging')
+const { takeUp } = require('../hands/gear')
+const { shown } = require('../hands/placement')
+const { toolFor } = require('../hands/tools')
+const { droppedItem } = require('../runtime/evidence')
+const { is } = require('../runtime/facts')
+const { FACES, eyesOf } = require('../runtime/geometry')
+const { Failure, spoken, verified } = require('../runtime/outcome')
 
 const REACH = 5
 
 /**
  * Digs a block from where the bot stands, which may be on top of it, and leaves the drop where it falls.
- * @param {import('../work').Work} work @param {{position: [number, number, number]}} request
+ * @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request
  */
 async function run(work, { position }) {
   const { bot } = work

@@ -1,17 +1,17 @@
 // Shears, milks or feeds one animal. What shows that it worked is wool, milk, or food that is gone.
-const { animalById, catchUp } = require('../animals')
-const { collect, notingTaken, withDropsOf } = require('../drops')
-const { roundTrip, usedUp } = require('../evidence')
-const { inventoryCounts } = require('../hands')
-const { tryWalk } = require('../mining/tunnelling')
-const { Failure, verified } = require('../outcome')
-const { withPermit } = require('../permits')
+const { collect, notingTaken, withDropsOf } = require('../hands/drops')
+const { holdNamed } = require('../hands/gear')
+const { inventoryCounts } = require('../hands/inventory')
+const { tryWalk } = require('../mining/tunnel')
+const { roundTrip, usedUp } = require('../runtime/evidence')
+const { Failure, verified } = require('../runtime/outcome')
+const { withPermit } = require('../runtime/permits')
+const { animalById, catchUp } = require('../senses/animals')
 const { canReach } = require('../survival/combat')
-const { holdNamed } = require('../survival/gear')
 const { GoalBeside } = require('../travel/goals')
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
-/** @typedef {import('../work').Work} Work */
+/** @typedef {import('../runtime/work').Work} Work */
 
 const INTERACT = 0
 const MOST_APPROACHES = 10

@@ -1,13 +1,13 @@
 // The ground as one who digs sees it: what may be cut, what bears a body, and what would let water or lava in.
 const { Vec3 } = require('vec3')
-const { isDecoy, rockAt } = require('../decoys')
-const { is } = require('../facts')
+const { is } = require('../runtime/facts')
+const { isDecoy, rockAt } = require('../senses/anti_xray')
 const { Land, cellKey } = require('../travel/land')
 const { Risks } = require('../travel/risks')
 const { HARMFUL, LAVA, MIDDLE, UNLOADED, WATER, WHOLE } = require('../travel/traits')
 
 /** @typedef {import('mineflayer').Bot} Bot */
-/** @typedef {import('../survey').Box} Box */
+/** @typedef {import('../senses/survey').Box} Box */
 
 /** What it stops holes with, the least useful first. */
 const FILLERS = ['dirt', 'granite', 'diorite', 'andesite', 'tuff', 'cobbled_deepslate', 'cobblestone']

@@ -1,7 +1,7 @@
 // The blocks of one search that the bot has honestly seen.
-const { FACES } = require('../geometry')
+const { FACES } = require('../runtime/geometry')
 const { cube, feetOf, keyOf } = require('./ground')
-const { isInSight } = require('./sight')
+const { isInSight } = require('./line_of_sight')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
 /**
@@ -16,13 +16,13 @@ const [LOOK, WIDE_LOOK, HANDY] = [5, 14, 3]
 const FARTHEST_DETOUR = { sought: 20, other: 6 }
 
 class Prospect {
-  /** @param {import('./hands').Hands} hands @param {Quest} quest */
-  constructor(hands, quest) {
-    this.hands = hands
+  /** @param {import('./digger').Digger} digger @param {Quest} quest */
+  constructor(digger, quest) {
+    this.digger = digger
     this.quest = quest
     /** @type {Map<number, Vec3>} */
     this.seen = new Map()
-    hands.onCut = (cell) => {
+    digger.onCut = (cell) => {
       for (const step of FACES) this.notice(cell.plus(step), true)
     }
   }
@@ -31,12 +31,12 @@ class Prospect {
   look(widely) {
     const { bulk, xray } = this.quest
     const radius = bulk ? HANDY : widely || xray ? WIDE_LOOK : LOOK
-    for (const cell of cube(feetOf(this.hands.bot), radius)) this.notice(cell, xray && !bulk)
+    for (const cell of cube(feetOf(this.digger.bot), radius)) this.notice(cell, xray && !bulk)
   }
 
   /** @param {Vec3} cell @param {boolean} isBare */
   notice(cell, isBare) {
-    const { ground, bot } = this.hands
+    const { ground, bot } = this.digger
     const name = ground.name(cell)
     if (!this.quest.blocks.includes(name) && !this.quest.also.includes(name)) return
     if (!this.seen.has(keyOf(cell)) && (isBare || isInSight(bot, cell))) this.seen.set(keyOf(cell), cell)
@@ -44,7 +44,7 @@ class Prospect {
 
   /** The one to take next. @param {number} [within] */
   next(within = FARTHEST_DETOUR.sought) {
-    const { ground, bot } = this.hands
+    const { ground, bot } = this.digger
     const feet = feetOf(bot)
     const middle = feet.offset(0, 0.5, 0)
     let best
@@ -63,7 +63,7 @@ class Prospect {
 
   /** Out of sight from above, and beside its way: the stairs go on through rock, but soon leave the soil. @param {Vec3} cell @param {Vec3} feet */
   isHandy(cell, feet) {
-    const { ground } = this.hands
+    const { ground } = this.digger
     const isBeside =
       cell.y >= feet.y && cell.y <= feet.y + 1 && cell.xzDistanceTo(feet) <= (ground.isRock(cell) ? 1 : HANDY)
     return isBeside && !ground.diggings.treads.has(keyOf(cell)) && !ground.isSkin(cell)

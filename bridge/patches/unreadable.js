@@ -92,7 +92,7 @@ function guardListeners(bot) {
 function ownStackOf(error) {
   const stack = error instanceof Error ? (error.stack ?? '') : ''
   const isOwn = (/** @type {string} */ line) =>
-    line.includes(path.dirname(__dirname) + path.sep) && !line.includes(__dirname) && !line.includes('node_modules')
+    line.includes(path.dirname(__dirname) + path.sep) && !line.includes('node_modules')
   const frames = stack.split('\n').filter((line) => line.startsWith('    at '))
   // The frames beneath this file's are those that delivered the packet.
   const delivery = frames.findIndex((line) => line.includes(__filename))

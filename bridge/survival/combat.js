@@ -1,21 +1,20 @@
-// Fighting monsters hand to hand. restraint.js has the last word on every blow.
+// Fighting monsters hand to hand. connection/packet_guard.js has the last word on every blow.
 const { Vec3 } = require('vec3')
-const { eyesOf } = require('../geometry')
-const { stacksOf } = require('../hands')
-const { levelOf } = require('../items/stacks')
-const { leastMissed, usable } = require('../items/tools')
-const { Failure } = require('../outcome')
-const { isBystander, isMonster } = require('../creatures')
-const { facts } = require('../facts')
-const { mayAttack, sweepsBystander } = require('../restraint')
+const { mayAttack, sweepsBystander } = require('../connection/packet_guard')
+const { OFF_HAND, takeUp } = require('../hands/gear')
+const { stacksOf } = require('../hands/inventory')
+const { levelOf } = require('../hands/stacks')
+const { leastMissed, usable } = require('../hands/tools')
+const { facts, isBystander, isMonster } = require('../runtime/facts')
+const { eyesOf } = require('../runtime/geometry')
+const { Failure } = require('../runtime/outcome')
 const { GoalBeside } = require('../travel/goals')
-const { walk } = require('../walking')
-const { OFF_HAND, takeUp } = require('./gear')
+const { walk } = require('../travel/walk')
 const { gap, isArcher, sees, threatsTo } = require('./threats')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
-/** @typedef {import('../work').Work} Work */
+/** @typedef {import('../runtime/work').Work} Work */
 
 // The game allows 3, from the eyes to the nearest point of the target.
 const REACH = 2.9
@@ -121,7 +120,7 @@ class Fighter {
     const { work, bot, threats } = this
     const before = bot.heldItem?.name
     const foes = new Set(threats.monsters({ about: mob.position, within: 3, unseen: true }))
-    // The restraint knows of players and animals, and takes any monster for a fair target.
+    // The packet guard knows of players and animals, and takes any monster for a fair target.
     const spared = (/** @type {Entity} */ other) =>
       other !== mob && isMonster(other) && other.position.distanceTo(mob.position) <= 3 && !foes.has(other)
     this.#swordless ||= sweepsBystander(bot, mob) || Object.values(bot.entities).some(spared)

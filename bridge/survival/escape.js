@@ -1,15 +1,15 @@
-// Scrambling out of whatever the bot is in, by the way that nooks.js finds. It digs only where there is no other.
+// Scrambling out of whatever the bot is in, by the way that escape_search.js finds. It digs only where there is no other.
 const { Vec3 } = require('vec3')
-const { is } = require('../facts')
-const { Failure } = require('../outcome')
+const { is } = require('../runtime/facts')
+const { Failure } = require('../runtime/outcome')
 const { Land } = require('../travel/land')
 const { HARMFUL, WHOLE } = require('../travel/traits')
-const { askToDig, mayAskFor } = require('./digging_free')
-const { LIQUID, STEP_HEIGHT, cellOf, search } = require('./nooks')
+const { askToDig, mayAskFor } = require('./dig_requests')
+const { LIQUID, STEP_HEIGHT, cellOf, search } = require('./escape_search')
 
-/** @typedef {import('./nooks').Nook} Nook */
-/** @typedef {import('./nooks').Wanted} Wanted */
-/** @typedef {import('./nooks').Whereabouts} Whereabouts */
+/** @typedef {import('./escape_search').Foothold} Foothold */
+/** @typedef {import('./escape_search').Wanted} Wanted */
+/** @typedef {import('./escape_search').Whereabouts} Whereabouts */
 /**
  * @typedef {object} Manner
  * @property {boolean} [atAnyCost] Where no way lies within reach, it takes one of any length, and digs if it must.
@@ -45,8 +45,8 @@ function canEscape(whereabouts, wanted, reach, manner = {}) {
 }
 
 /**
- * Returns once the bot is in the middle of a wanted nook.
- * @param {import('../work').Work} work @param {Wanted} wanted @param {number} reach @param {Manner} [manner]
+ * Returns once the bot is in the middle of a wanted foothold.
+ * @param {import('../runtime/work').Work} work @param {Wanted} wanted @param {number} reach @param {Manner} [manner]
  */
 async function scramble(work, wanted, reach, manner = {}) {
   const { bot } = work
@@ -54,7 +54,7 @@ async function scramble(work, wanted, reach, manner = {}) {
   /** How often it has come to each cell with nothing dug meanwhile. @type {Map<string, number>} */
   const visits = new Map()
   let hasDug = false
-  /** @type {Nook[] | undefined} */
+  /** @type {Foothold[] | undefined} */
   let way
   try {
     while (!manner.until?.()) {
@@ -86,7 +86,7 @@ async function scramble(work, wanted, reach, manner = {}) {
 }
 
 /** Steers until the bot is in another cell, or at the end of the way, which it says.
- * @param {import('../work').Work} work @param {Land} land @param {Nook[]} way @param {Manner} manner */
+ * @param {import('../runtime/work').Work} work @param {Land} land @param {Foothold[]} way @param {Manner} manner */
 async function advance(work, land, way, { until }) {
   const { bot } = work
   const from = cellOf(bot)
@@ -111,10 +111,10 @@ function hasBottomBeneath(land, here, cut) {
   return false
 }
 
-/** Sets the keys for one tick, and says whether the bot is there. @param {Land} land @param {Nook} nook */
-function stepTowards(land, nook) {
+/** Sets the keys for one tick, and says whether the bot is there. @param {Land} land @param {Foothold} foothold */
+function stepTowards(land, foothold) {
   const { bot } = land
-  const { x, y, z } = new Vec3(nook.x + 0.5, nook.y, nook.z + 0.5).minus(bot.entity.position)
+  const { x, y, z } = new Vec3(foothold.x + 0.5, foothold.y, foothold.z + 0.5).minus(bot.entity.position)
   const over = Math.hypot(x, z) < 0.2
   if (!over) void bot.look(Math.atan2(-x, -z), 0, true)
   const swimming = isSwimming(bot)
@@ -126,7 +126,7 @@ function stepTowards(land, nook) {
   // Sneaking would stop it at the edge of a drop.
   bot.setControlState('sneak', isHot && y > -STEP_HEIGHT)
   // Under a roof, the way on can lie lower down.
-  bot.setControlState('jump', swimming ? y > -0.2 || !(nook.head & LIQUID) : y > STEP_HEIGHT)
+  bot.setControlState('jump', swimming ? y > -0.2 || !(foothold.head & LIQUID) : y > STEP_HEIGHT)
   return over && (swimming || bot.entity.onGround)
 }
 

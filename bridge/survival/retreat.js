@@ -1,9 +1,9 @@
 // Getting away from mobs, by the same safe paths as any walk.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { is } = require('../facts')
+const { is } = require('../runtime/facts')
 const { Land, cellKey } = require('../travel/land')
-const { walk } = require('../walking')
+const { walk } = require('../travel/walk')
 
 /** @typedef {import('prismarine-entity').Entity} Entity */
 /** @typedef {{x: number, y: number, z: number}} Cell */
@@ -64,7 +64,7 @@ function buildsAround(bot) {
 
 /**
  * Runs until none of them is within `distance`. Where it cannot get that far, half will do; else it fails as a walk does.
- * @param {import('../work').Work} work @param {() => Entity[]} dangers @param {number} distance
+ * @param {import('../runtime/work').Work} work @param {() => Entity[]} dangers @param {number} distance
  * @param {{fromBuilds?: boolean}} [manner] With `fromBuilds` it leads them away from what has been built, if it can.
  */
 async function retreat(work, dangers, distance, { fromBuilds = false } = {}) {
@@ -77,7 +77,7 @@ async function retreat(work, dangers, distance, { fromBuilds = false } = {}) {
     try {
       await leg(distance, fromBuilds ? buildsAround(work.bot) : [])
     } catch (error) {
-      if (/** @type {import('../outcome').Failure} */ (error).outcome?.reason !== 'path_blocked') throw error
+      if (/** @type {import('../runtime/outcome').Failure} */ (error).outcome?.reason !== 'path_blocked') throw error
       return leg(distance / 2)
     }
   }

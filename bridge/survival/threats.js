@@ -1,7 +1,6 @@
 // Which mobs are a danger, and which of them may be fought.
-const { isMonster } = require('../creatures')
-const { is } = require('../facts')
-const { eyesOf } = require('../geometry')
+const { is, isMonster } = require('../runtime/facts')
+const { eyesOf } = require('../runtime/geometry')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */

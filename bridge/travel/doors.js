@@ -1,14 +1,14 @@
 // Doors and gates: opened when they bar the next step, and left as they were found.
 const { setTimeout: sleep } = require('node:timers/promises')
 const { Vec3 } = require('vec3')
-const { sendClick } = require('../clicking')
-const { roundTrip } = require('../evidence')
-const { is } = require('../facts')
+const { sendClick } = require('../hands/right_click')
+const { roundTrip } = require('../runtime/evidence')
+const { is } = require('../runtime/facts')
 const { HALF_WIDTH } = require('./risks')
 const { DOOR, SIDES } = require('./traits')
 
 /** @typedef {import('./land').Land} Land */
-/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('./spots').Spot} Spot */
 /** @typedef {import('mineflayer').Bot} Bot */
 /** A door that the bot has moved, and how it stood before. @typedef {{door: Vec3, wasOpen: boolean}} Moved */
 
@@ -74,7 +74,7 @@ function click(bot, door) {
   bot.setQuickBarSlot(held)
 }
 
-/** Opens or shuts a door, and says whether the server let it. @param {import('../work').Work} work @param {Vec3} door */
+/** Opens or shuts a door, and says whether the server let it. @param {import('../runtime/work').Work} work @param {Vec3} door */
 async function swing(work, door) {
   const { bot } = work
   const before = isOpen(bot, door)

@@ -1,8 +1,8 @@
 // Presses the keys. It acts at the end of each tick, so that the next never begins with stale ones.
-const { bodyOf } = require('../physics/body')
-const { KEYS } = require('../wire/moves')
+const { KEYS } = require('../connection/move_packets')
 const { Forecast, isSettled } = require('./forecast')
 const { isTight } = require('./moves')
+const { bodyOf } = require('./physics/body')
 const { halt, isStill, isSupported, swims } = require('./steering')
 
 /** @typedef {import('./forecast').Frame} Frame */

@@ -1,8 +1,8 @@
 // Plays a way of steering out on the body's own physics. What comes back is safe at every tick, and ends where the
 // body can stop safely; so the rail holds between spots too, whatever the speed or the ice.
-const { advance } = require('../physics/motion')
-const { turnedTo } = require('../wire/ticks')
+const { turnedTo } = require('../connection/ticks')
 const { GENTLE_FALL, SAFE_FALL } = require('./moves')
+const { advance } = require('./physics/motion')
 const { HALF_WIDTH } = require('./risks')
 const { across } = require('./route')
 const { climbs, halt, isStill, isSupported, run, settle, swims } = require('./steering')
@@ -132,7 +132,7 @@ class Forecast {
   }
 }
 
-/** @param {import('./land').Land} land @param {Body} body @param {import('./survey').Spot} spot @param {number} radius */
+/** @param {import('./land').Land} land @param {Body} body @param {import('./spots').Spot} spot @param {number} radius */
 function isOn(land, body, spot, radius) {
   const above = body.pos.y - spot.feet
   const leeway = spot.hanging || spot.afloat ? 0.3 : 0.55
@@ -140,7 +140,7 @@ function isOn(land, body, spot, radius) {
   return level && across(spot, body.pos) < radius && (spot.afloat || isSupported(land, body))
 }
 
-/** @param {import('./land').Land} land @param {Body} body @param {import('./survey').Spot} spot */
+/** @param {import('./land').Land} land @param {Body} body @param {import('./spots').Spot} spot */
 function isSettled(land, body, spot) {
   return isOn(land, body, spot, spot.afloat ? 0.4 : 0.19) && isStill(land, body)
 }

@@ -1,11 +1,11 @@
 // Where people mean when they name a point or a player.
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
-const { EYE_HEIGHT } = require('../geometry')
+const { EYE_HEIGHT } = require('../runtime/geometry')
 const { LEAVES, MIDDLE } = require('./traits')
 
-/** @typedef {import('./survey').Survey} Survey */
-/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('./spots').Survey} Survey */
+/** @typedef {import('./spots').Spot} Spot */
 /** @typedef {{x: number, y: number, z: number}} Cell */
 
 /** A y that is out by no more than this is taken at its word: people read it off their eyes or the block beneath. */

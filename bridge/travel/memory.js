@@ -3,7 +3,7 @@ const { cellKey } = require('./land')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {import('./risks').Bounds} Bounds */
-/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('./spots').Spot} Spot */
 
 /** A refusal may have been lag at its own door; Python closes anyone else's for longer. */
 const LOCKED_MS = { refused: 20_000, pen: 10 * 60_000 }

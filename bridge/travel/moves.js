@@ -2,8 +2,8 @@
 const { HEIGHT } = require('./risks')
 const { FARMLAND, MIDDLE, SIDES, WATER, WHOLE } = require('./traits')
 
-/** @typedef {import('./survey').Spot} Spot */
-/** @typedef {import('./survey').Survey} Survey */
+/** @typedef {import('./spots').Spot} Spot */
+/** @typedef {import('./spots').Survey} Survey */
 
 const STEP_HEIGHT = 0.6
 const JUMP_HEIGHT = 1.2

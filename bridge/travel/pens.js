@@ -1,6 +1,5 @@
 // Whether a gate is all that holds someone's animals in.
-const { isLivestock } = require('../creatures')
-const { is } = require('../facts')
+const { is, isLivestock } = require('../runtime/facts')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('vec3').Vec3} Vec3 */

@@ -1,6 +1,6 @@
 // The spots that a trip passes through, and how far along them it is.
 
-/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('./spots').Spot} Spot */
 /** @typedef {import('vec3').Vec3} Vec3 */
 
 /** @param {Spot} spot @param {Vec3} position */

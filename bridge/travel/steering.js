@@ -5,10 +5,10 @@ const { CLIMBABLE, SLIPPERY } = require('./traits')
 
 /** @typedef {import('./land').Land} Land */
 /** @typedef {import('./route').Route} Route */
-/** @typedef {import('./survey').Spot} Spot */
+/** @typedef {import('./spots').Spot} Spot */
 /** @typedef {import('vec3').Vec3} Vec3 */
-/** @typedef {import('../physics/body').Body} Body */
-/** @typedef {import('../physics/motion').Keys & {yaw: number}} Keys */
+/** @typedef {import('./physics/body').Body} Body */
+/** @typedef {import('./physics/motion').Keys & {yaw: number}} Keys */
 /**
  * @typedef {object} Gait
  * @property {number} reach How many spots ahead it heads for; looking further cuts more corners.

@@ -1,5 +1,5 @@
 // What a block state means to somebody on foot. It is read from the server's own registry, so any version will do.
-const { is } = require('../facts')
+const { is } = require('../runtime/facts')
 
 const WATER = 1
 const LAVA = 2

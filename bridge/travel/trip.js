@@ -1,7 +1,6 @@
 // One walk from start to end: searches, hands routes to the driver, works doors, and knows when to give up.
 const { Vec3 } = require('vec3')
-const { Failure, spoken } = require('../outcome')
-const { bodyOf } = require('../physics/body')
+const { Failure, spoken } = require('../runtime/outcome')
 const { Corrections } = require('./corrections')
 const { click, doorBetween, hasSwung, inReach, isClearOf, isOpen, swing } = require('./doors')
 const { Driver } = require('./driver')
@@ -10,15 +9,16 @@ const { Land } = require('./land')
 const { memoryOf } = require('./memory')
 const { Moves } = require('./moves')
 const { pensAnimals } = require('./pens')
+const { bodyOf } = require('./physics/body')
 const { Risks } = require('./risks')
 const { Route } = require('./route')
 const { search } = require('./search')
+const { Survey } = require('./spots')
 const { isSupported } = require('./steering')
-const { Survey } = require('./survey')
 
 /** @typedef {import('./search').Goal} Goal */
-/** @typedef {import('./survey').Spot} Spot */
-/** @typedef {Required<import('../walking').Options>} Options */
+/** @typedef {import('./spots').Spot} Spot */
+/** @typedef {Required<import('./walk').Options>} Options */
 
 /** The next stretch is searched this many blocks before the edge of what was loaded. */
 const HORIZON_BLOCKS = 40
@@ -31,7 +31,7 @@ const NO_TICK_MS = 100
 const SURFACE = { heuristic: () => 0, isEnd: () => true, hasChanged: () => false, isValid: () => true }
 
 class Trip {
-  /** @param {import('../work').Work} work @param {Goal} goal @param {Options} options */
+  /** @param {import('../runtime/work').Work} work @param {Goal} goal @param {Options} options */
   constructor(work, goal, options) {
     const { bot } = work
     this.work = work

@@ -1,18 +1,18 @@
 // Every click in a window or in the bot's own inventory. Each is one that a player could make, and says truly what a
 // client would expect of it. What the bot then takes a slot to hold is the server's answer.
-const { roundTrip } = require('../evidence')
-const { facts } = require('../facts')
-const { countsOf } = require('../hands')
-const { plainFirst, stacksWith } = require('../items/stacks')
-const { Failure } = require('../outcome')
-const { Work } = require('../work')
+const { countsOf } = require('../hands/inventory')
+const { plainFirst, stacksWith } = require('../hands/stacks')
+const { roundTrip } = require('../runtime/evidence')
+const { facts } = require('../runtime/facts')
+const { Failure } = require('../runtime/outcome')
+const { Work } = require('../runtime/work')
 const { show, watchOf } = require('./contents')
-const { LEFT, PLAIN, Prediction, RIGHT, SHIFT, gridOf, range, roomBeside } = require('./predicting')
+const { LEFT, PLAIN, Prediction, RIGHT, SHIFT, gridOf, range, roomBeside } = require('./prediction')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-windows').Window} Window */
 /** @typedef {import('prismarine-item').Item} Item */
-/** @typedef {import('./predicting').Click} Click */
+/** @typedef {import('./prediction').Click} Click */
 
 const OFF_HAND_AND_ARMOUR = [45, 5, 6, 7, 8]
 const TICK_MS = 50
@@ -22,7 +22,7 @@ const LATE_SLOTS_MS = 2000
 class Slots {
   hasClicked = false
 
-  /** @param {import('../work').Work} work @param {Window} window */
+  /** @param {import('../runtime/work').Work} work @param {Window} window */
   constructor(work, window) {
     this.work = work
     this.window = window

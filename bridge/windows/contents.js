@@ -1,6 +1,6 @@
 // What Mineflayer leaves out of its picture of windows: the cursor, each window's state number, and that an open window
 // and the inventory show the same 36 slots.
-const { withCount } = require('../items/stacks')
+const { withCount } = require('../hands/stacks')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-windows').Window} Window */

@@ -7,7 +7,7 @@ const { MIN_Y, emptyDraft, indexOf } = require('./draft')
 const FIRST_LETTER = '0'.charCodeAt(0)
 
 /**
- * @typedef {object} Surveyed One chunk, in the form of `bridge/survey.js`.
+ * @typedef {object} Surveyed One chunk, in the form of `bridge/senses/survey.js`.
  * @property {number[]} from
  * @property {number[]} to
  * @property {({name: string, properties: object} | null)[]} palette

@@ -18,7 +18,7 @@ from crofter.core.node import node_binary, node_environment
 from tests.support.home import CHECKOUT
 
 READ = """
-const { catalogue } = require('./bridge/building/catalogue')
+const { catalogue } = require('./bridge/runtime/game_data')
 console.log(JSON.stringify(catalogue({ registry: require('minecraft-data')(process.argv[1]) })))
 """
 DIRT = State("dirt")

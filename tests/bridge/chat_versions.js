@@ -5,7 +5,7 @@ const { once } = require('node:events')
 const protocol = require('minecraft-protocol')
 const mineflayer = require('mineflayer')
 const nbt = require('prismarine-nbt')
-const { listen } = require('../../bridge/hearing')
+const { listen } = require('../../bridge/senses/chat')
 
 const version = process.argv[2]
 const data = require('minecraft-data')(version)

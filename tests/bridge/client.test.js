@@ -3,12 +3,12 @@ const { once } = require('node:events')
 const { after, before, beforeEach, test } = require('node:test')
 // First, since it patches the libraries.
 const { BOT_ID, Line, sleep, until } = require('./line')
-const { Failure } = require('../../bridge/outcome')
-const { reportSkipped } = require('../../bridge/skipping')
-const { bodyOf } = require('../../bridge/physics/body')
+const { Failure } = require('../../bridge/runtime/outcome')
+const { reportSkipped } = require('../../bridge/connection/bad_packets')
+const { bodyOf } = require('../../bridge/travel/physics/body')
 const { Fighter } = require('../../bridge/survival/combat')
 const { watchOf } = require('../../bridge/windows/contents')
-const { Work } = require('../../bridge/work')
+const { Work } = require('../../bridge/runtime/work')
 
 const version = process.env.VERSION
 const line = new Line()

@@ -5,9 +5,9 @@ const { EventEmitter } = require('node:events')
 const { createDeserializer, createSerializer } = require('minecraft-protocol')
 const nbt = require('prismarine-nbt')
 const { Vec3 } = require('vec3')
-const { readEnchantments } = require('../../bridge/items/stacks')
+const { readEnchantments } = require('../../bridge/hands/stacks')
 const { watchWindows } = require('../../bridge/windows/contents')
-const { Work } = require('../../bridge/work')
+const { Work } = require('../../bridge/runtime/work')
 
 /** As a data pack might number them: no version's own list is in this order. */
 const ENCHANTMENTS = ['pack:vein_miner', 'aqua_affinity', 'silk_touch', 'efficiency', 'unbreaking', 'depth_strider']

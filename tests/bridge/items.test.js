@@ -3,11 +3,11 @@ const assert = require('node:assert/strict')
 const { describe, test } = require('node:test')
 const { wiredBot } = require('./inventory_bot')
 const craft = require('../../bridge/actions/craft')
-const { inventoryCounts } = require('../../bridge/hands')
-const { digTicks } = require('../../bridge/items/dig_speed')
-const { toolFor } = require('../../bridge/items/tools')
-const { bodyOf } = require('../../bridge/physics/body')
-const { hold, takeUp } = require('../../bridge/survival/gear')
+const { inventoryCounts } = require('../../bridge/hands/inventory')
+const { digTicks } = require('../../bridge/hands/dig_speed')
+const { toolFor } = require('../../bridge/hands/tools')
+const { bodyOf } = require('../../bridge/travel/physics/body')
+const { hold, takeUp } = require('../../bridge/hands/gear')
 
 const [HELMET, BOOTS, HAND] = [5, 8, 36]
 const PLANKS = { table: null, item: 'oak_planks', width: 1, grid: ['oak_log'], crafts: 3 }

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict')
 const { EventEmitter, once } = require('node:events')
 const protocol = require('minecraft-protocol')
 const nbt = require('prismarine-nbt')
-const { Session } = require('../../bridge/session')
+const { Session } = require('../../bridge/runtime/session')
 
 const BOT_ID = 1
 const CHUNKS = [-1, 0, 1, 2]

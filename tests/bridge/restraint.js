@@ -1,14 +1,14 @@
-// Joins a practice world as a body that tries to do harm with Mineflayer's own functions, beneath the bridge's restraint.
+// Joins a practice world as a body that tries to do harm with Mineflayer's own functions, beneath the bridge's packet guard.
 const { once } = require('node:events')
 const mineflayer = require('mineflayer')
 const { Vec3 } = require('vec3')
 const { endTicks } = require('../conformance/ticking')
 require('../support/facts')
-const { restrain } = require('../../bridge/restraint')
+const { guardPackets } = require('../../bridge/connection/packet_guard')
 
 const bot = mineflayer.createBot({ host: '127.0.0.1', port: Number(process.argv[2]), username: 'Crofter' })
 endTicks(bot._client)
-restrain(bot)
+guardPackets(bot)
 
 async function until(condition) {
   while (!condition()) await bot.waitForTicks(1)

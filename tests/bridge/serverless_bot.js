@@ -2,9 +2,9 @@
 const { EventEmitter } = require('node:events')
 const { Vec3 } = require('vec3')
 require('../support/facts')
-const { adopt, bodyOf } = require('../../bridge/physics/body')
-const { advance } = require('../../bridge/physics/motion')
-const { Surroundings } = require('../../bridge/physics/surroundings')
+const { adopt, bodyOf } = require('../../bridge/travel/physics/body')
+const { advance } = require('../../bridge/travel/physics/motion')
+const { Surroundings } = require('../../bridge/travel/physics/surroundings')
 
 /** A bot that ticks as fast as it can until `stop` is called. `trail` holds where it was at each tick. */
 function serverlessBot(registry, game) {

@@ -8,7 +8,7 @@ from tests.support.home import CHECKOUT
 
 SORT = """
 require('./tests/support/facts')
-const { isMonster, isBystander } = require('./bridge/creatures')
+const { isMonster, isBystander } = require('./bridge/runtime/facts')
 const sorted = ['1.14.4', '1.16.5', '1.18.2', '1.21.4', '26.1'].map((version) => {
   const all = require('minecraft-data')(version).entitiesArray
   const names = (fits) => all.filter(fits).map(({ name }) => name)

@@ -13,7 +13,7 @@ from tests.support.home import CHECKOUT
 VERSIONS = list(dict.fromkeys(version.name for version in spoken().values()))
 READ = """
 const { registryOf } = require('./bridge/patches')
-const { almanac } = require('./bridge/almanac')
+const { almanac } = require('./bridge/runtime/game_data')
 const read = (registry) => ({ ...almanac({ registry }), entities: Object.keys(registry.entitiesByName) })
 console.log(JSON.stringify(Object.fromEntries(process.argv.slice(1).map((name) => [name, read(registryOf(name))]))))
 """

@@ -14,7 +14,7 @@ from tests.support.home import CHECKOUT
 
 VERSIONS = ["1.14.4", "1.19.4", "1.21.4", "26.1"]
 READ = """
-const { almanac } = require('./bridge/almanac')
+const { almanac } = require('./bridge/runtime/game_data')
 const read = (version) => {
   const registry = require('minecraft-data')(version)
   return [version, { almanac: almanac({ registry }) }]

@@ -11,7 +11,7 @@ from tests.support.home import CHECKOUT
 
 pytestmark = pytest.mark.slow
 SORT = """
-const { is, learnFacts } = require('./bridge/facts')
+const { is, learnFacts } = require('./bridge/runtime/facts')
 const { table, names } = JSON.parse(require('node:fs').readFileSync(0))
 learnFacts(table)
 const sorted = Object.keys(table.traits).map((trait) => [trait, names.filter((name) => is(trait, name))])

@@ -1,0 +1,82 @@
+// What a player would see from where the bot stands. Blocks that nothing exposes are left out, since servers ban X-ray.
+const { Vec3 } = require('vec3')
+const { droppedItem } = require('../runtime/evidence')
+const { is } = require('../runtime/facts')
+const { FACES } = require('../runtime/geometry')
+
+/** @typedef {import('mineflayer').Bot} Bot */
+/** @typedef {{text?: string, ''?: string, extra?: unknown[]}} Component */
+
+const MOST_SIGNS = 16
+const MOST_ENTITIES = 16
+
+/** @param {Bot} bot @param {{radius: number}} request */
+async function surroundings(bot, { radius }) {
+  const feet = bot.entity.position.floored()
+  /** @param {Vec3} cell */
+  const kindAt = (cell) => bot.registry.blocksByStateId[bot.world.getBlockStateId(cell)]
+  /** @type {Map<string, number>} */
+  const blocks = new Map()
+  for (let x = -radius; x <= radius; x++) {
+    for (let y = -radius; y <= radius; y++) {
+      for (let z = -radius; z <= radius; z++) {
+        const cell = feet.offset(x, y, z)
+        const name = kindAt(cell)?.name
+        if (!name || is('air', name) || !FACES.some((step) => kindAt(cell.plus(step))?.transparent)) continue
+        blocks.set(name, (blocks.get(name) ?? 0) + 1)
+      }
+    }
+    // One long search would hold up keep-alives.
+    await new Promise(setImmediate)
+  }
+  const entities = Object.values(bot.entities)
+    .filter((entity) => entity !== bot.entity)
+    .map((entity) => ({
+      name: entity.username ?? droppedItem(entity.name === 'item' ? entity : undefined)?.name ?? entity.name,
+      kind: entity.name === 'item' ? 'item' : entity.type,
+      ...entity.position.floored(),
+      distance: Math.round(entity.position.distanceTo(bot.entity.position)),
+    }))
+    .filter(({ distance }) => distance <= 2 * radius)
+    .sort((a, b) => a.distance - b.distance)
+  return {
+    biome: bot.registry.biomes[bot.world.getBiome(feet)]?.name.replace('minecraft:', '') ?? '',
+    is_day: bot.time.isDay ?? true,
+    standing_on: kindAt(bot.entity.position.offset(0, -0.2, 0).floored())?.name,
+    blocks: Object.fromEntries([...blocks].sort((a, b) => b[1] - a[1])),
+    entities: entities.slice(0, MOST_ENTITIES),
+  }
+}
+
+/** Nearest first, each with the lines of its front and then of its back. @param {Bot} bot @param {{radius: number}} request */
+function signs(bot, { radius }) {
+  const matching = bot.registry.blocksArray.filter(({ name }) => name.endsWith('_sign')).map(({ id }) => id)
+  return bot.findBlocks({ matching, maxDistance: radius, count: MOST_SIGNS }).map(({ x, y, z }) => {
+    const data = /** @type {Record<string, any>} */ (bot.blockAt(new Vec3(x, y, z))?.blockEntity ?? {})
+    const sides = [
+      data.front_text?.messages ?? [1, 2, 3, 4].map((line) => data[`Text${line}`]),
+      data.back_text?.messages,
+    ]
+    const isJson = bot.registry.version['<']('1.21.5')
+    return { x, y, z, lines: sides.flat().map((line) => wordsOf(isJson ? parsed(line) : line)) }
+  })
+}
+
+/** @param {string | undefined} json @returns {unknown} */
+function parsed(json) {
+  try {
+    return JSON.parse(json ?? '""')
+  } catch {
+    return json
+  }
+}
+
+/** @param {unknown} text @returns {string} */
+function wordsOf(text) {
+  if (Array.isArray(text)) return text.map(wordsOf).join('')
+  if (!text || typeof text !== 'object') return String(text ?? '')
+  const component = /** @type {Component} */ (text)
+  return wordsOf([component.text ?? component[''], component.extra])
+}
+
+module.exports = { signs, surroundings }
