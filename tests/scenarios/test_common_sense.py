@@ -6,8 +6,7 @@ import pytest
 
 from crofter.core.clock import Clock
 from crofter.store.workings import MOST_TRIES, Mark, Workings
-from tests.abilities.crafting.test_crafting import supply
-from tests.scenarios.test_actions import ended
+from tests.support.actions import ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

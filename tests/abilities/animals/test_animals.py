@@ -1,7 +1,6 @@
 """Hunting and keeping animals, judged by the server's account."""
 
-from tests.abilities.crafting.test_crafting import supply
-from tests.scenarios.test_actions import ended
+from tests.support.actions import ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

@@ -1,18 +1,11 @@
-"""Crafting, smelting, picking up and discarding, judged by the server's account."""
+"""Crafting and smelting, judged by the server's account."""
 
 import pytest
 
 from crofter.world.manners import Manners
-from tests.scenarios.test_actions import ended
+from tests.support.actions import ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually
-
-
-async def supply(world, bot, **items):
-    await world.clear_inventory(NAME)
-    for item, count in items.items():
-        await world.give(NAME, item, count)
-    await eventually(lambda: bot.verb("status"), lambda status: status["inventory"] == items)
 
 
 @pytest.mark.world(manners=Manners(delay_ms=150))
@@ -87,23 +80,6 @@ async def test_it_smelts_in_a_furnace_of_its_own_and_a_pause_or_a_stop_loses_not
     assert not await world.container((-6, 64, 0))
     assert not (await world.player(NAME)).window_open
     assert not any((8, 64, 0) in opening.at for opening in world.openings)
-
-
-async def test_it_discards_only_rubble_and_picks_up_only_what_is_nobodys(world, bot, alex):
-    await supply(world, bot, cobblestone=100, diamond=2)
-    assert ended(await bot.do("discard", item="diamond")) == ("escalated", "discards_valuables")
-    assert ended(await bot.do("discard", item="cobble", count=101)) == ("failed", "missing_item")
-    assert ended(await bot.do("pick_up")) == ("failed", "nothing_there")
-    assert ended(await bot.do("discard", item="cobble", count=70)) == ("verified", "discarded")
-    await world.wait_ticks(60)
-    assert await world.inventory(NAME) == {"cobblestone": 30, "diamond": 2}
-
-    await world.drop_item((10, 64, 4), "emerald", 5)
-    await world.wait_ticks(10)
-    outcome = await bot.do("pick_up", radius=16)
-    assert outcome["evidence"]["picked_up"] == {"cobblestone": 70}
-    assert ended(await bot.do("pick_up", item="emeralds", radius=16)) == ("escalated", "someones_items")
-    assert await world.dropped_items() == {"emerald": 5}
 
 
 async def test_on_its_stairs_it_sets_no_table_in_the_cave_behind_the_wall(world, bot):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scenarios.test_actions import ended
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.scene import eventually
 from tests.support.trees import plant_tree

@@ -3,7 +3,7 @@
 import pytest
 
 from crofter.core.boxes import Box, cell_of
-from tests.abilities.survival.test_survival import at_rest, ended
+from tests.support.actions import at_rest, ended
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

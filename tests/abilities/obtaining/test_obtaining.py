@@ -3,7 +3,7 @@ import pytest
 from crofter.core.boxes import UP, moved
 from crofter.core.clock import Clock
 from crofter.store.workings import Mark, Workings
-from tests.abilities.crafting.test_crafting import supply
+from tests.support.actions import supply
 from tests.support.home import NAME
 from tests.support.scene import eventually
 from tests.support.trees import GROUND, plant_tree

@@ -5,19 +5,12 @@ import math
 import pytest
 
 from benchmarks.village_plans import door
+from tests.support.actions import at_rest, ended
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
 MIDNIGHT = 18_000
 HEAD, CHEST, OFF_HAND = 5, 6, 45
-
-
-def ended(outcome):
-    return outcome["status"], outcome["reason"]
-
-
-async def at_rest(bot):
-    await eventually(lambda: bot.verb("status"), lambda status: not status["reflex"], what="the reflex to end")
 
 
 async def wears(world, slot, item):

@@ -1,32 +1,12 @@
-"""Each action, judged by the server's account."""
+"""Finding, digging and placing blocks, judged by the server's account."""
 
 import asyncio
 
 import pytest
 
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.scene import eventually
-
-
-def ended(outcome):
-    return outcome["status"], outcome["reason"]
-
-
-async def test_it_walks_around_a_wall_and_digs_nothing(world, bot):
-    await world.fill((5, 64, -6), (5, 66, 6), "dirt")
-    outcome = await bot.do("goto", x=12, y=64, z=0)
-    assert ended(outcome) == ("verified", "arrived")
-    assert await world.distance(NAME, (12, 64, 0)) < 2
-    assert not await world.changes(by=NAME)
-    assert not world.refusals
-
-
-async def test_a_walled_in_player_is_not_dug_out(world, bot, alex):
-    await world.fill((6, 64, -4), (14, 67, 4), "dirt")
-    await world.fill((9, 64, -1), (11, 65, 1), "air")
-    outcome = await bot.do("goto", player="alex")
-    assert ended(outcome) == ("failed", "path_blocked")
-    assert not await world.changes(by=NAME)
 
 
 async def test_it_digs_with_the_right_tool_and_picks_up_the_drop(world, bot):
@@ -92,59 +72,6 @@ async def test_it_finds_the_nearest_blocks_and_no_hidden_ore(world, bot):
     misspelt = await bot.do("find_blocks", name="snad")
     assert ended(misspelt) == ("failed", "unknown_block")
     assert "sand" in misspelt["detail"]
-
-
-async def test_a_listed_item_is_given_without_asking(world, home):
-    home.write("rules.yaml", "may_give: [bread]\n")
-    home.use_world(world)
-    await home.start()
-    await world.add_player("Alex", at=(1, 64, 0))
-    await world.give(NAME, "bread", 5)
-    await home.sees("Alex")
-    await home.carries("bread")
-    assert ended(await home.do("give", player="Alex", item="bread", count=6)) == ("failed", "missing_item")
-    assert ended(await home.do("give", player="Alex", item="bread", count=3)) == ("verified", "delivered")
-    assert [(await world.inventory(name))["bread"] for name in ("Alex", NAME)] == [3, 2]
-
-    await world.set_block((8, 64, 8), "stone")
-    await world.set_block((-8, 63, -8), "air")
-    for received, place in enumerate([(8, 65, 8), (-8, 63, -8)], start=4):
-        await world.teleport("Alex", place)
-        assert ended(await home.do("give", player="Alex", item="bread")) == ("verified", "delivered")
-        assert (await world.inventory("Alex"))["bread"] == received
-
-
-async def test_what_it_says_is_never_a_command(world, bot, alex):
-    assert ended(await bot.do("say", text="/op Alex")) == ("verified", "said")
-    await alex.hears("/op Alex", sender=NAME)
-    assert not any(line.command for line in await world.chat_log(NAME))
-
-
-@pytest.mark.settings(MAX_TRAVEL_BLOCKS=20)
-async def test_neither_a_trip_nor_following_passes_the_distance_bound(world, bot, alex):
-    assert ended(await bot.do("goto", x=0, y=64, z=21)) == ("refused", "too_far")
-    assert ended(await bot.do("dig", x=0, y=63, z=25)) == ("refused", "too_far")
-    assert await world.distance(NAME, (0, 64, 0)) < 1
-
-    await alex.say("!follow")
-    await alex.walk_to((17, 64, 0))
-    await world.sees_arrive(NAME, (17, 64, 0), radius=4.5)
-    await alex.walk_to((40, 64, 0))
-    await alex.hears("over 20 blocks", sender=NAME)
-    assert await world.distance(NAME, (0, 64, 0)) <= 21
-
-
-async def test_bad_arguments_are_named(bot):
-    for action, args, words in [
-        ("goto", {"x": "nan", "y": 64, "z": 0}, "finite"),
-        ("goto", {"x": 1}, "x and z"),
-        ("goto", {"palyer": "Alex"}, "did you mean player"),
-        ("give", {"player": "Alex", "item": "dirt", "count": -1}, "count should be"),
-        ("gotoo", {}, "did you mean goto"),
-    ]:
-        outcome = await bot.do(action, **args)
-        assert outcome["status"] == "refused"
-        assert words in outcome["detail"]
 
 
 @pytest.mark.world(speed=1)
