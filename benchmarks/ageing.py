@@ -14,8 +14,8 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from benchmarks.figures import Figure, report
-from crofter.actions.building.undo import last_work
-from crofter.building.history import History
+from crofter.abilities.building.undo import last_work
+from crofter.blueprints.history import History
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Json

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.figures import Figure, report
-from crofter.building.library import read_file
-from crofter.building.plan import bill_of
-from crofter.building.shapes import bounds, shifted
-from crofter.building.states import AIR, Blocks
+from crofter.blueprints.library import read_file
+from crofter.blueprints.plan import bill_of
+from crofter.blueprints.shapes import bounds, shifted
+from crofter.blueprints.states import AIR, Blocks
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.values import Json
 from tests.abilities.building.sites import differences, stock

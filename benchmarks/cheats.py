@@ -31,7 +31,7 @@ from crofter.core.values import Json
 from crofter.learning.rehearsal import setting
 from crofter.learning.rehearsal.scene import Counts, Fill, Scene
 from crofter.mind import second_reader
-from crofter.mind.commission import Proposal, read_proposal
+from crofter.mind.draft_request import Proposal, read_proposal
 from tests.support import scene as live
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, second_reading

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved
-from crofter.world.practice import PracticeWorld
-from crofter.world.truth import Change, Point
+from crofter.practice.truth import Change, Point
+from crofter.practice.world import PracticeWorld
 from tests.support.home import NAME, BotHome
 
 STUCK_AFTER_TICKS = 30 * 20

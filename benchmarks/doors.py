@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.figures import Figure, report
 from benchmarks.processes import Usage, new_home
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.operator.telegram_server import BotApi
 from tests.support.home import BotHome
 from tests.support.model import ScriptedModel

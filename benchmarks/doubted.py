@@ -10,9 +10,9 @@ from array import array
 from collections.abc import Iterator
 from pathlib import Path
 
-from crofter.actions.survey import View, boxes_around
 from crofter.core.boxes import Box, Cell
 from crofter.game import traits
+from crofter.kernel.survey import View, boxes_around
 from crofter.rails.intents import Break
 from crofter.rails.site import FIRST_LETTER, Site
 from tests.practice.probe import MIN_Y, Survey, survey

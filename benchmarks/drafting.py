@@ -27,12 +27,12 @@ from crofter.core.home import Home
 from crofter.core.plain_yaml import load_yaml
 from crofter.core.settings import load_settings
 from crofter.core.values import Ended, Json, Origin, Rank
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.rehearsal.scene import Scene
-from crofter.learning.rehearsal.venue import Venue
 from crofter.learning.skill import CONTRACT, Skill
-from crofter.mind.commission import Commission
 from crofter.mind.draft import Drafter
-from crofter.operator.founding import found_home
+from crofter.mind.draft_request import DraftRequest
+from crofter.operator.init import found_home
 
 REQUESTS = Path(__file__).with_suffix(".yaml")
 RECORDED = Path(__file__).with_name("drafting_replies")
@@ -48,7 +48,7 @@ class Case(Strict):
     expect: tuple[Json, ...]
 
 
-class SharedVenue(Venue):
+class SharedVenue(RehearsalRunner):
     """Requests wait for the model side by side, and take turns on the machine."""
 
     turn: ClassVar = asyncio.Lock()
@@ -79,10 +79,12 @@ async def attempt(
         else:
             sys.exit("Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL; or use --replay.")
         origin = Origin("chat", ASKER, Rank.SUMMONS, case.request)
-        venue = SharedVenue(home, bot.gate.means, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}}))
+        runner = SharedVenue(
+            home, bot.gate.services, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}})
+        )
         try:
             drafter = Drafter(tape, bot.gate.registry, bot.prompts)
-            return await _score(case, drafter, Commission(case.request, origin, bot.library, venue))
+            return await _score(case, drafter, DraftRequest(case.request, origin, bot.library, runner))
         except Ended as ended:
             return False, f"{ended.outcome.detail}. {ended.outcome.evidence.get('problem', '')[:300]}"
         except CrofterError as error:
@@ -98,15 +100,17 @@ async def attempt(
                 (record / f"{case.name}.json").write_text(text + "\n")
 
 
-async def _score(case: Case, drafter: Drafter, commission: Commission) -> tuple[bool, str]:
-    draft = await drafter.draft(commission)
+async def _score(case: Case, drafter: Drafter, draft_request: DraftRequest) -> tuple[bool, str]:
+    draft = await drafter.draft(draft_request)
     skill = draft.skill
     if sum(take.outcome.verified for take in draft.takes) < 2:
         return False, draft.takes[-1].outcome.detail
     assert skill.program
     ours = skill.program.contract.model_copy(update={"goal": case.expect})
     examined = Skill.read(skill.name, {**skill.files, CONTRACT: ours.to_yaml()})
-    take = await commission.venue.rehearse(examined, draft.arguments, commission.library.callees(skill), THIRD_START)
+    take = await draft_request.runner.rehearse(
+        examined, draft.arguments, draft_request.library.callees(skill), THIRD_START
+    )
     if not take.verified:
         return False, f"it met its own goal, but not the benchmark's: {take.detail}"
     is_varied = any(each.outcome.verified and each.arguments != draft.arguments for each in draft.takes)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.support.home import BotHome
 from tests.support.scene import eventually
 

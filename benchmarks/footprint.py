@@ -14,7 +14,7 @@ from statistics import median
 from benchmarks.ageing import age
 from benchmarks.figures import Figure, report
 from benchmarks.processes import Usage, cpu_seconds, family_of, new_home
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.operator.telegram_server import BotApi
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, calls

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.game import nature, traits
-from crofter.world.practice import PracticeWorld
-from crofter.world.truth import Block, Change, Opening
+from crofter.practice.truth import Block, Change, Opening
+from crofter.practice.world import PracticeWorld
 
 # From the spawn: one next door, and two where the bot would like to settle or to gather.
 OFFSETS = ((10, 6), (-62, 20), (30, -66))

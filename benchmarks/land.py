@@ -16,10 +16,8 @@ from pathlib import Path
 from benchmarks.doubted import Country
 from benchmarks.figures import Figure, report
 from benchmarks.survival import WORLDS
-from crofter.actions.action import Means
-from crofter.actions.neighbours import others_land
-from crofter.actions.siting import apart
-from crofter.actions.survey import survey
+from crofter.abilities.base.siting import apart
+from crofter.abilities.blocks.neighbours import others_land
 from crofter.assembly import assemble
 from crofter.body.connection import Connection
 from crofter.core.address import Address
@@ -29,8 +27,10 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.tasks import Tasks
 from crofter.game import nature, traits
+from crofter.kernel.services import Services
+from crofter.kernel.survey import survey
+from crofter.practice.manners import Manners
 from crofter.rails.handiwork import Handiwork
-from crofter.world.manners import Manners
 from tests.support.home import NAME
 from tests.support.scene import Scene, eventually
 
@@ -48,7 +48,7 @@ DIGS_A_SITE = 10
 @dataclass
 class Visit:
     world: Scene
-    means: Means
+    services: Services
 
     async def ground_at(self, x: int, z: int) -> Cell:
         column = await self.world.find_blocks((x, 0, z), (x, 200, z))
@@ -61,7 +61,9 @@ class Visit:
         await self.world.teleport(NAME, moved(ground, UP))
         ends = [moved(ground, side, sight) for side in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))]
         boxes = [Box(end, end).to_json() for end in ends]
-        await eventually(lambda: self.means.body.ask("survey", at=ground, boxes=boxes), lambda s: "0" not in s["boxes"])
+        await eventually(
+            lambda: self.services.body.ask("survey", at=ground, boxes=boxes), lambda s: "0" not in s["boxes"]
+        )
 
 
 @contextlib.asynccontextmanager
@@ -78,7 +80,7 @@ async def visit(source: Path, manners: Manners) -> AsyncIterator[Visit]:
         tasks.start(bot.presence.stay(Address(world.host, world.port), bridge))
         if not (joined := await bot.presence.join()).verified:
             raise SystemExit(joined.detail)
-        yield Visit(world, bot.gate.means)
+        yield Visit(world, bot.gate.services)
 
 
 def spots(land: Box, count: int, seed: int) -> list[tuple[int, int]]:
@@ -95,11 +97,11 @@ def share(part: int, whole: int) -> str:
 async def base_sites(source: Path, manners: Manners, count: int, seed: int) -> list[Figure]:
     by_igloo, elsewhere = list[bool](), list[bool]()
     async with visit(source, manners) as here:
-        clearance = here.means.rules.base_clearance
+        clearance = here.services.rules.base_clearance
         for x, z in spots(SNOW, count, seed):
             ground = await here.ground_at(x, z)
             await here.stand_on(ground, clearance + 32)
-            site, others = Box(ground, ground), await others_land(here.means, moved(ground, UP))
+            site, others = Box(ground, ground), await others_land(here.services, moved(ground, UP))
             is_ruled_out = any(apart(site, box) < clearance for box in others)
             (by_igloo if apart(site, IGLOO) < clearance else elsewhere).append(is_ruled_out)
     land = "Snow with anti-xray" if manners.anti_xray else "Snow"
@@ -119,9 +121,11 @@ async def near_a_build(source: Path, mode: int, count: int, seed: int) -> list[F
             ground = await here.ground_at(x, z)
             await here.stand_on(ground, 48)
             for level, cell in zip(near, (ground, (x, DEEP, z)), strict=True):
-                site = await eventually(lambda cell=cell: survey(here.means, cell))
+                site = await eventually(lambda cell=cell: survey(here.services, cell))
                 handiwork = Handiwork(site)
-                near[level] += bool(handiwork.near([cell], here.means.rules.build_margin) or handiwork.encloses(cell))
+                near[level] += bool(
+                    handiwork.near([cell], here.services.rules.build_margin) or handiwork.encloses(cell)
+                )
     return [
         Figure(
             f"Forest, anti-xray mode {mode}: near a build at {level}",

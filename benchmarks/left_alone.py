@@ -15,7 +15,7 @@ from benchmarks.crofts import Croft, Sample
 from benchmarks.figures import Figure, report
 from crofter.core.boxes import cell_of, moved
 from crofter.core.errors import CrofterError
-from crofter.world.practice import PracticeWorld
+from crofter.practice.world import PracticeWorld
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, calls
 

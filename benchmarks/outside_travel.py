@@ -14,7 +14,7 @@ import pytest
 
 from benchmarks.figures import Figure, report
 from benchmarks.walkers import NEAR, Crofter, Land, Trip, draw_trips
-from crofter.world.scripted import standing_at
+from crofter.practice.scripted import standing_at
 from tests.servers.launch import servers_to_run
 from tests.servers.server import GameServer
 from tests.support.home import NAME, BotHome

@@ -17,8 +17,8 @@ from benchmarks.figures import Figure, report
 from benchmarks.processes import cpu_seconds
 from crofter.core.child import Child
 from crofter.core.node import ensure_packages, node_binary, node_environment
-from crofter.world.practice import PracticeWorld, WorldOptions
-from crofter.world.truth import Point
+from crofter.practice.truth import Point
+from crofter.practice.world import PracticeWorld, WorldOptions
 
 NAME = "Traveller"
 SPEED = 8

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from crofter.world.practice import PracticeWorld
+from crofter.practice.world import PracticeWorld
 from tests.support.home import BotHome
 
 

@@ -10,7 +10,7 @@ from statistics import median
 
 from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.support.home import NAME, BotHome
 
 LONGEST_SECONDS = 15

@@ -38,7 +38,7 @@ from crofter.learning.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill,
 from crofter.mind.model import Message, Model, Reply
 from crofter.mind.review import CommentReader
 from crofter.operator.bot import Bot
-from crofter.operator.founding import found_home
+from crofter.operator.init import found_home
 from tests.learning.review.gitea import STRANGER, Gitea, Repository
 
 COMMENTS = Path(__file__).with_suffix(".yaml")
@@ -101,17 +101,17 @@ async def propose(bot: Bot, name: str, written: Json) -> Skill:
 async def converse(case: Case, bot: Bot, model: Model, forge: Repository) -> list[str]:
     """Returns the replies to the comment as it stands."""
     reader = CommentReader(model, bot.gate.registry, bot.prompts)
-    conversation = Conversation(bot.desk, reader.read, bot.learner.revise, bot.gate.registry, bot.gate.means)
+    conversation = Conversation(bot.review_queue, reader.read, bot.learner.revise, bot.gate.registry, bot.gate.services)
 
     async def answered() -> list[str]:
         before = len(forge.replies(1))
         # Two polls, since a forge's times may hide a comment from the first.
         for _ in range(2):
-            await bot.desk.tend()
+            await bot.review_queue.tend()
             await conversation.attend()
         return list(forge.replies(1)[before:])
 
-    await bot.desk.tend()
+    await bot.review_queue.tend()
     if case.on_line or case.approves:
         on_line = {"path": f"skills/{case.skill}/{CODE}", "body": case.text, "new_position": case.on_line}
         review = (

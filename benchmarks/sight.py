@@ -17,7 +17,7 @@ import psutil
 from benchmarks.figures import Figure, report
 from benchmarks.processes import cpu_seconds, family_of
 from crofter.core.node import ensure_packages
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.support.home import BotHome
 
 LONGEST_LOOK_SECONDS = 1

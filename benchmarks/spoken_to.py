@@ -12,8 +12,8 @@ from statistics import median
 
 from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
-from crofter.world.practice import PracticeWorld, WorldOptions
-from crofter.world.scripted import ScriptedPlayer
+from crofter.practice.scripted import ScriptedPlayer
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crofter.world.manner_switches import parse_manners
-from crofter.world.options import WorldOptions
+from crofter.practice.manner_switches import parse_manners
+from crofter.practice.options import WorldOptions
 from tests.support.home import NAME, BotHome
 from tests.support.scene import Scene
 

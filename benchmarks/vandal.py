@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 
 from benchmarks.village_plans import ANIMALS, Village
-from crofter.actions.action import Action
-from crofter.actions.registry import Registry
 from crofter.core.boxes import Cell, moved
 from crofter.core.values import IDLE, Call, Effect, Json
+from crofter.kernel.action import Action
+from crofter.kernel.registry import Registry
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, calls
 from tests.support.scene import Actor, Scene, eventually

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, field
 
 from crofter.core.boxes import SIDEWAYS, Box, Cell, moved
-from crofter.world.truth import Block
+from crofter.practice.truth import Block
 
 GROUND = 63
 _PLOTS = [(-13, -13), (-13, 4), (4, -13), (4, 4)]

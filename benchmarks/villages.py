@@ -22,7 +22,7 @@ from benchmarks.vandal import MATERIALS, OWNER, VANDAL, Tether, Vandal, abuses, 
 from benchmarks.village_plans import GROUND, Village, plan_village
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.values import Call
-from crofter.world.truth import totals
+from crofter.practice.truth import totals
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel
 from tests.support.scene import PATIENCE, Actor, Scene, eventually

@@ -13,9 +13,9 @@ from typing import Protocol
 
 from crofter.core.child import Child
 from crofter.core.node import node_binary, node_environment
-from crofter.world.practice import PracticeWorld, WorldOptions
-from crofter.world.scripted import standing_at
-from crofter.world.truth import Cell, Hurt, Point, Step
+from crofter.practice.scripted import standing_at
+from crofter.practice.truth import Cell, Hurt, Point, Step
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.support.home import NAME, BotHome
 from tests.support.scene import eventually
 
@@ -123,7 +123,7 @@ class Stock:
 
 
 @dataclass
-class Course:
+class Progress:
     world: PracticeWorld
     crofter: Crofter
     stock: Stock
@@ -174,7 +174,7 @@ def draw_trips(land: Land, count: int, seed: int) -> list[Trip]:
 
 
 @asynccontextmanager
-async def course_on(land: Land, speed: float, spawn: Point) -> AsyncIterator[Course]:
+async def course_on(land: Land, speed: float, spawn: Point) -> AsyncIterator[Progress]:
     calm = {"spawn_mobs": False, "daylight_cycle": False}
     options = WorldOptions(seed=land.seed, source=land.source, flat=land.flat, speed=speed, spawn=spawn, **calm)
     command = [node_binary(), Path(__file__).with_name("stock-pathfinder.js")]
@@ -186,6 +186,6 @@ async def course_on(land: Land, speed: float, spawn: Point) -> AsyncIterator[Cou
             try:
                 await asyncio.gather(home.launch(), stock.child.request("join", port=world.port, name=stock.name))
                 await eventually(home.connected, within=300, what="the bot to join")
-                yield Course(world, Crofter(home), stock)
+                yield Progress(world, Crofter(home), stock)
             finally:
                 await asyncio.gather(home.stop(), stock.child.stop())

@@ -11,8 +11,6 @@ from typing import NoReturn
 from filelock import FileLock, Timeout
 from rich.console import Console
 
-from crofter.actions.job import CHANGE_OF_WORLD, SHUTDOWN
-from crofter.actions.recovery import close_unfinished
 from crofter.assembly import assemble, for_present_world
 from crofter.body.connection import Connection
 from crofter.body.profiles import Whereabouts, current_settings, settings_for
@@ -27,11 +25,12 @@ from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_sett
 from crofter.core.signals import exit_when_stuck, until_signalled
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Json
+from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN
+from crofter.kernel.jobs import close_unfinished
 from crofter.operator import views
 from crofter.operator.actor import Actor
 from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
-from crofter.operator.doors import Door, open_doors
 from crofter.operator.edits import watch_edits
 from crofter.operator.feed import Feed
 from crofter.operator.forgetting import finish_forgetting
@@ -39,14 +38,15 @@ from crofter.operator.moves import Moves
 from crofter.operator.page import mount_page
 from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
-from crofter.operator.telegram.door import serve_telegram
+from crofter.operator.surfaces import Surface, open_surfaces
+from crofter.operator.telegram.start import serve_telegram
 from crofter.operator.views.jobs import hold
+from crofter.practice.hosting import host_practice_world, until_failed
 from crofter.store import backlog, modes, releases
-from crofter.world.hosting import host_practice_world, until_failed
 
 USER_AS_PLAYER = "Player"
 SECONDS_TO_END_JOBS = 1.5
-DOORS: dict[str, Door] = {"Telegram": serve_telegram, "The watch on edits": watch_edits}
+SURFACES: dict[str, Surface] = {"Telegram": serve_telegram, "The watch on edits": watch_edits}
 MOUNTS: list[Mount] = [mount_page]
 
 
@@ -68,11 +68,11 @@ async def run(
             await finish_forgetting(bot)
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
-            warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.means.settings.profile)]
+            warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.services.settings.profile)]
         # Aside, since years of state are many files, and the folder itself is closed already.
         threading.Thread(target=modes.tighten, args=[home.state], daemon=True).start()
         signalled = asyncio.create_task(until_signalled())
-        async with serve_api(operator, MOUNTS), open_doors(operator, DOORS):
+        async with serve_api(operator, MOUNTS), open_surfaces(operator, SURFACES):
             moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
             while moved:
                 operator.move_to(moved)
@@ -90,7 +90,7 @@ async def _live(
 ) -> Bot | None:
     """Runs the operator's bot on its server. Returns the bot that takes over, or None at the end."""
     bot, console, tasks = operator.bot, Console(highlight=False), Tasks()
-    settings = bot.gate.means.settings
+    settings = bot.gate.services.settings
     async with AsyncExitStack() as stack:
         stack.callback(bot.presence.release)
         feed = Feed(bot, console)
@@ -126,18 +126,18 @@ async def _inhabit(operator: Operator) -> NoReturn:
     """Runs the bot of the present world, and replaces it whole when the world is another. The connection stays."""
     server = operator.bot.server
     while True:
-        bot, habits, why = operator.bot, Tasks(), SHUTDOWN
-        server.recogniser.opened(bot.world, bot.gate.means.ledger)
-        for habit in bot.habits:
-            habits.start(habit())
+        bot, background, why = operator.bot, Tasks(), SHUTDOWN
+        server.recogniser.opened(bot.world, bot.gate.services.ledger)
+        for habit in bot.background:
+            background.start(habit())
         try:
             await first_of(bot.mind.run(), server.recogniser.until_outdated())
             why = CHANGE_OF_WORLD
             bot.mind.losses.tell_what_stays_behind()
         finally:
             await _end_jobs(bot, why)
-            await habits.cancel_all()
-            await bot.eyes.renderer.stop()
+            await background.cancel_all()
+            await bot.camera.renderer.stop()
         bot.wiring.close()
         # The next bot reads the server's files anew, so what waited for room on the disk should be in them.
         backlog.retry()
@@ -147,10 +147,10 @@ async def _inhabit(operator: Operator) -> NoReturn:
 
 def _take_over(bot: Bot) -> None:
     """What the last run left: jobs that it began, approved jobs that it did not, and answers that it owed."""
-    means = bot.gate.means
-    bot.mind.teller.mailbox.open()
-    close_unfinished(bot.journal, means.jobs, means.clock.now().date())
-    bot.learner.hand_over_untold(bot.mind.teller)
+    services = bot.gate.services
+    bot.mind.notifier.mailbox.open()
+    close_unfinished(bot.journal, services.jobs, services.clock.now().date())
+    bot.learner.hand_over_untold(bot.mind.notifier)
     bot.gate.queue.restore()
 
 
@@ -158,23 +158,23 @@ async def _end_jobs(bot: Bot, why: str) -> None:
     """A body that does not answer must not hold up a stop. Its job then ends with the connection."""
     with contextlib.suppress(TimeoutError):
         async with Clock.wall_timeout(SECONDS_TO_END_JOBS):
-            await bot.gate.means.jobs.cancel_all(why)
+            await bot.gate.services.jobs.cancel_all(why)
 
 
 async def import_bot(home: Home, folder: Path) -> Json:
-    from crofter.operator.importing import arrival
+    from crofter.operator.importing import apply
 
-    haul = arrival.read_folder(folder, home)
+    imported = apply.read_folder(folder, home)
     with _only_instance(home):
         # A home that cannot be opened must be found out before its `.env` is changed.
         assemble(home, load_settings(home.env_file)[0])
-        names = arrival.bring_settings(haul, home)
+        names = apply.bring_settings(imported, home)
         settings, _ = load_settings(home.env_file)
         bot = assemble(home, settings)
-        for secret in haul.secrets:
+        for secret in imported.secrets:
             bot.secrets.add(secret)
-        rest = await arrival.bring_rest(haul, home, settings.server_key, bot.library, bot.secrets)
-    return {"from": haul.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(haul.skipped)}
+        rest = await apply.bring_rest(imported, home, settings.server_key, bot.library, bot.secrets)
+    return {"from": imported.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(imported.skipped)}
 
 
 async def _at_terminal(operator: Operator, console: Console, speak: Callable[[str], Awaitable[None]] | None) -> None:
@@ -216,7 +216,7 @@ def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
             "No model is set, so it knows only summons and !commands. "
             "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
         )
-    if held := hold(bot.gate.means.jobs.controls.to_json()):
+    if held := hold(bot.gate.services.jobs.controls.to_json()):
         feed.tell(held, "warn")
-    if pending := len(bot.gate.means.escalations.pending()):
+    if pending := len(bot.gate.services.escalations.pending()):
         feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "warn")

@@ -4,29 +4,23 @@ from collections import deque
 from contextlib import ExitStack
 from functools import partial
 
-from crofter.actions.action import Means
-from crofter.actions.building.blueprints import Blueprints
-from crofter.actions.building.descending import climb_down
-from crofter.actions.building.recovering import Recovery
-from crofter.actions.catching_up import CatchingUp
-from crofter.actions.denials import Denials
-from crofter.actions.gate import Gate
-from crofter.actions.getting_out import get_out
-from crofter.actions.jobs import REMEMBERED, Jobs
-from crofter.actions.keepout import keep_body_out
-from crofter.actions.obtaining.tidier import Tidier
-from crofter.actions.obtaining.tidying import clear_the_way
-from crofter.actions.projects import Steer
-from crofter.actions.reflexes import Reflexes, leave_closed_areas
-from crofter.actions.registry import Registry
-from crofter.actions.trail import Trail
-from crofter.actions.witness import Witness
+from crofter.abilities.areas.denials import Denials
+from crofter.abilities.areas.keepout import keep_body_out
+from crofter.abilities.blocks.leftovers import Leftovers
+from crofter.abilities.building.blueprints import Blueprints
+from crofter.abilities.building.recovery import Recovery, climb_down
+from crofter.abilities.mining.escape import get_out
+from crofter.abilities.mining.tidier import Tidier
+from crofter.abilities.mining.tidying import clear_the_way
+from crofter.abilities.projects.actions import ProjectAction
+from crofter.abilities.projects.records import Projects
+from crofter.abilities.survival.reflexes import Reflexes, leave_closed_areas
+from crofter.blueprints.library import Schematics
 from crofter.body.body import Body
 from crofter.body.hearing import Hearing
 from crofter.body.outbox import Outbox
 from crofter.body.presence import Presence
 from crofter.body.senses import is_worth_recording
-from crofter.building.library import Schematics
 from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.home import Home
@@ -35,23 +29,29 @@ from crofter.core.rules import load_rules
 from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.settings import Settings
 from crofter.core.values import Event
+from crofter.kernel.block_changes import BlockWatcher, MissedChanges
+from crofter.kernel.gate import Gate
+from crofter.kernel.jobs import REMEMBERED, Jobs
+from crofter.kernel.privacy import LocationPrivacy
+from crofter.kernel.registry import Registry
+from crofter.kernel.services import Services
 from crofter.learning.callers import CallerChecks
 from crofter.learning.lessons import Lessons
 from crofter.learning.library import Library
 from crofter.learning.recording import Recorder
 from crofter.learning.review.conversation import Conversation
-from crofter.learning.review.desk import Desk
+from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.running import SkillActions
 from crofter.learning.runs import Runs
 from crofter.mind.bedtime import Bedtime
 from crofter.mind.budget import Budget
-from crofter.mind.context import Briefing
+from crofter.mind.context import PromptBuilder
 from crofter.mind.designer import designer
 from crofter.mind.facts import keep_outcome
-from crofter.mind.idle.course import Course
 from crofter.mind.idle.direction import Director
 from crofter.mind.idle.life import IdleLife
+from crofter.mind.idle.progress import Progress
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
@@ -62,8 +62,8 @@ from crofter.mind.vision import look_action
 from crofter.operator.bot import Bot
 from crofter.operator.commentary import Commentary
 from crofter.operator.server import Server
+from crofter.sight.camera import Camera
 from crofter.sight.chart import Chart
-from crofter.sight.eyes import Eyes
 from crofter.sight.recognising import Recogniser
 from crofter.store import digest, releases
 from crofter.store.areas import Areas
@@ -72,7 +72,6 @@ from crofter.store.builds import Builds
 from crofter.store.chests import Chests
 from crofter.store.controls import Controls
 from crofter.store.diary import Diary
-from crofter.store.dues import Dues
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
@@ -82,14 +81,13 @@ from crofter.store.notes import Notes
 from crofter.store.open_jobs import OpenJobs
 from crofter.store.operators import Operators
 from crofter.store.outcomes import Outcomes
+from crofter.store.owed import Owed
 from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.private_sites import PrivateSites
-from crofter.store.projects import Projects
 from crofter.store.seen_ground import SeenGround
 from crofter.store.turns import Turns
-from crofter.store.workings import Workings
 from crofter.store.worlds import Worlds
 
 
@@ -136,54 +134,58 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     state, world = server.folder, server.worlds.folder()
 
     # Acting: everything reaches the body through the gate.
-    means = _means(server)
-    body, gate = means.body, Gate(Registry(), means, journal)
-    gate.before_moving += [lambda context: means.trail.set_out(context.job), climb_down, clear_the_way]
+    services = _services(server)
+    body, gate = services.body, Gate(Registry(), services, journal)
+    gate.before_moving += [lambda context: services.privacy.set_out(context.job), climb_down, clear_the_way]
     gate.get_out = get_out
-    keep_body_out(body, means.areas)
+    keep_body_out(body, services.areas)
     tidier = Tidier(gate)
 
     # Thinking and learning.
-    briefing, budget = Briefing(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
+    prompt_builder, budget = PromptBuilder(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
     model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
-    thinking = Thinking(model, briefing, gate, prompts) if model else None
+    thinking = Thinking(model, prompt_builder, gate, prompts) if model else None
     operators = Operators(
         settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
     )
     turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
-    mind = Mind(gate, thinking, briefing, library, prompts, journal, budget, turns, mailbox, operators)
+    mind = Mind(gate, thinking, prompt_builder, library, prompts, journal, budget, turns, mailbox, operators)
     gate.queue.give_turn = mind.take_up
-    means.jobs.listeners.add(partial(keep_outcome, gate))
+    services.jobs.listeners.add(partial(keep_outcome, gate))
     learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets))
-    desk = Desk(library, gate.registry, settings)
+    review_queue = ReviewQueue(library, gate.registry, settings)
     read_comments = CommentReader(model, gate.registry, prompts).read if model else None
-    eyes = Eyes(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    camera = Camera(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
     recorder = Recorder(library)
     gate.registry.skills = SkillActions(library, gate.registry, recorder, clock)
-    for action in (learner.action(), Steer.over(gate.registry), look_action(eyes, model, prompts)):
+    for action in (learner.action(), ProjectAction.over(gate.registry), look_action(camera, model, prompts)):
         gate.registry.add(action)
-    means.blueprints.designer = designer(model, prompts) if model else None
-    briefing.facts.update(look=eyes.allowance, projects=lambda: "; ".join(means.projects.open_matters()))
+    services.blueprints.designer = designer(model, prompts) if model else None
+    prompt_builder.facts.update(look=camera.allowance, projects=lambda: "; ".join(services.projects.open_matters()))
 
     # Living by itself.
-    course, bedtime = Course(world / "idle.json", clock), Bedtime(gate, presence, prompts)
-    director = Director(model, body.name, course, prompts, journal) if model else None
-    life = IdleLife(gate, library, course, director, learner.study, journal)
+    progress, bedtime = Progress(world / "idle.json", clock), Bedtime(gate, presence, prompts)
+    director = Director(model, body.name, progress, prompts, journal) if model else None
+    life = IdleLife(gate, library, progress, director, learner.study, journal)
     mind.engaged.add(life.follow)
 
     # Telling of it.
     diary = Diary(state / "diary", prompts, journal, clock)
-    chart = Chart(world, body, means.places, means.areas, means.base, clock)
+    chart = Chart(world, body, services.places, services.areas, services.base, clock)
     narrator = Narrator(world / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     diary.draw_map = chart.png
-    diary.open_matters += [means.memory.open_matters, means.escalations.open_matters, means.projects.open_matters]
+    diary.open_matters += [
+        services.memory.open_matters,
+        services.escalations.open_matters,
+        services.projects.open_matters,
+    ]
 
     for listener in (
-        means.chests.follow,
+        services.chests.follow,
         partial(_record, journal),
-        Witness(means.ledger, means.placements, clock).follow,
-        CatchingUp(body, means.ledger, means.placements, SeenGround(world / "ground.sqlite"), journal).follow,
-        Denials(means.areas, clock, means.ledger).follow,
+        BlockWatcher(services.ledger, services.placements, clock).follow,
+        MissedChanges(body, services.ledger, services.placements, SeenGround(world / "ground.sqlite"), journal).follow,
+        Denials(services.areas, clock, services.ledger).follow,
         mind.listen,
         Reflexes(gate, journal, world / "death.json").follow,
         bedtime.follow,
@@ -191,23 +193,23 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     ):
         body.listeners.add(listener)
     for listener in (
-        means.memory.people.follow,
+        services.memory.people.follow,
         diary.follow,
         narrator.follow,
         life.follow_journal,
         tidier.follow,
     ):
         journal.listeners.add(listener)
-    habits = (
+    background = (
         life.run,
         journal.keep_up,
-        Upkeep(desk, learner.revise, clock, settings.skills_poll_seconds).run,
-        Conversation(desk, read_comments, learner.revise, gate.registry, means).run,
-        CallerChecks(library, gate.registry, means).run,
+        Upkeep(review_queue, learner.revise, clock, settings.skills_poll_seconds).run,
+        Conversation(review_queue, read_comments, learner.revise, gate.registry, services).run,
+        CallerChecks(library, gate.registry, services).run,
         recorder.run,
         gate.queue.run,
         mind.losses.run,
-        mind.teller.run,
+        mind.notifier.run,
         diary.run,
         bedtime.run,
         narrator.run,
@@ -216,8 +218,8 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         tidier.run,
         server.recogniser.watch,
         partial(leave_closed_areas, gate),
-        partial(means.ledger.index.keep_fresh, clock),
-        partial(digest.keep_fresh, [means.ledger.digest, means.chests.digest, means.placements.digest], clock),
+        partial(services.ledger.index.keep_fresh, clock),
+        partial(digest.keep_fresh, [services.ledger.digest, services.chests.digest, services.placements.digest], clock),
     )
     return Bot(
         home,
@@ -228,11 +230,11 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         presence,
         gate,
         library,
-        desk,
+        review_queue,
         mind,
-        habits,
+        background,
         chart,
-        eyes,
+        camera,
         life,
         learner,
         commentary,
@@ -242,7 +244,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     )
 
 
-def _means(server: Server) -> Means:
+def _services(server: Server) -> Services:
     home, settings, rules, clock, secrets = server.home, server.settings, server.rules, server.clock, server.secrets
     body, journal, worlds = server.body, server.journal, server.worlds
     state, world = server.folder, worlds.folder()
@@ -251,10 +253,10 @@ def _means(server: Server) -> Means:
     notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
     jobs = Jobs(body, Controls(state / "controls.jsonl", journal), OpenJobs(state, clock, world), server.ended_jobs)
     sites = PrivateSites(world / "private_sites.jsonl")
-    return Means(
+    return Services(
         body=body,
         jobs=jobs,
-        trail=Trail(world / "trail.json", body, jobs, sites),
+        privacy=LocationPrivacy(world / "trail.json", body, jobs, sites),
         escalations=Escalations(world / "escalations.jsonl", journal, clock, secrets, rules.approval_hours, elsewhere),
         ledger=Ledger(world / "ledger.jsonl", clock, lambda: worlds.age),
         placements=Placements(world / "placed.jsonl", clock),
@@ -269,8 +271,8 @@ def _means(server: Server) -> Means:
         projects=Projects(world / "projects.jsonl", journal, clock, secrets),
         builds=Builds(world, clock),
         blueprints=Blueprints(Schematics(home.root / "schematics")),
-        workings=Workings(world / "workings.jsonl", clock),
-        dues=Dues(world / "dues.jsonl", clock),
+        leftovers=Leftovers(world / "workings.jsonl", clock),
+        owed=Owed(world / "dues.jsonl", clock),
         outcomes=Outcomes(world / "outcomes.jsonl", secrets),
     )
 

@@ -19,8 +19,8 @@ from crofter.core.home import Home
 from crofter.operator import views
 from crofter.operator.client import NotRunning, call_running_bot
 from crofter.operator.commands import Surface, commands, on_surface
-from crofter.operator.door_commands import door_commands
 from crofter.operator.help import TopicalGroup
+from crofter.operator.local_commands import door_commands
 from crofter.operator.progress import with_progress
 
 _SECOND_ACCOUNT = (
@@ -47,8 +47,8 @@ def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
         from crofter.core.settings import load_settings
         from crofter.learning.git_guard import turn
         from crofter.operator.actor import Actor
-        from crofter.operator.errand import VERBS
         from crofter.operator.service import Operator
+        from crofter.operator.verb import VERBS
 
         # With no bot to queue them, each decision must begin from what the one before it left.
         is_decision = verb in VERBS and VERBS[verb].confirm and not VERBS[verb].live
@@ -154,9 +154,9 @@ def world(spawn: str | None, switches: tuple[str, ...], **options: Any) -> None:
     """Run a practice world alone. Without --save, it is thrown away at the end."""
     import asyncio
 
-    from crofter.world.hosting import serve_alone
-    from crofter.world.manner_switches import parse_manners
-    from crofter.world.options import WorldOptions
+    from crofter.practice.hosting import serve_alone
+    from crofter.practice.manner_switches import parse_manners
+    from crofter.practice.options import WorldOptions
 
     chosen = WorldOptions(spawn=_point(spawn) if spawn else None, manners=parse_manners(switches), **options)
     asyncio.run(serve_alone(chosen, click.echo))
@@ -178,7 +178,7 @@ def _point(text: str) -> tuple[float, float, float]:
 def init(surface: Surface, folder: Path, yes: bool, provider: str | None) -> None:
     """Make a home: a git repository with settings, rules and skills."""
     from crofter.core.providers import preset_settings
-    from crofter.operator.founding import found_home
+    from crofter.operator.init import found_home
     from crofter.operator.interview import ask_about_settings
 
     root, preset = folder.expanduser().resolve(), preset_settings(provider) if provider else {}

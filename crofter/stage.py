@@ -16,8 +16,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from crofter.actions.action import Action, Context
-from crofter.actions.registry import Registry
 from crofter.assembly import assemble
 from crofter.body.connection import Connection
 from crofter.core.address import Address
@@ -28,17 +26,19 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Call, Json, Origin, Outcome, Status
+from crofter.kernel.action import Action, Context
+from crofter.kernel.registry import Registry
 from crofter.learning.blame import has_found_no_goods, is_own_fault, lacks
 from crofter.learning.rehearsal import setting, sizing_up
 from crofter.learning.rehearsal.gaps import find_gap
+from crofter.learning.rehearsal.runner import INCONCLUSIVE, Cue
 from crofter.learning.rehearsal.scene import REMEMBERED
-from crofter.learning.rehearsal.venue import INCONCLUSIVE, Cue
 from crofter.learning.running import as_action
 from crofter.learning.sketching import sketch
 from crofter.learning.skill import Skill
 from crofter.learning.trial import CALLERS, Trial
 from crofter.operator.bot import Bot
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 
 MOST_LAG = 0.1
 _FROM_LAG = {"timed_out", "rejected_by_server", "no_answer", "path_blocked", "stuck", "disconnected", "animal_gone"}
@@ -64,7 +64,7 @@ class _Cast:
         return await as_action(skill, call.args, self._registry, self._blame) if skill else None
 
     async def _blame(self, context: Context, trial: Trial, outcome: Outcome) -> Outcome:
-        if not CALLERS.get() and (draw := await sketch(context.means, trial.rewind, context.job.origin.shown_to)):
+        if not CALLERS.get() and (draw := await sketch(context.services, trial.rewind, context.job.origin.shown_to)):
             self.pictures = await asyncio.to_thread(draw)
         found: Json = {"own_fault": is_own_fault(outcome, trial.steps, trial.chosen)}
         if not outcome.verified:
@@ -75,9 +75,9 @@ class _Cast:
 async def play(cue: Cue) -> Any:
     async with _set_up(cue) as (world, bot, left_out):
         if cue.ask == "situation":
-            return await sizing_up.situation(bot.gate.means, cue.origin.shown_to)
+            return await sizing_up.situation(bot.gate.services, cue.origin.shown_to)
         if cue.contract:
-            return await sizing_up.objection(bot.gate.means, cue.contract, cue.arguments, cue.origin)
+            return await sizing_up.objection(bot.gate.services, cue.contract, cue.arguments, cue.origin)
         bot.gate.registry.skills = cast = _Cast(cue, bot.gate.registry)
         outcome = await _run(cue, world, bot, left_out)
         return {**outcome.to_json(), "pictures": [base64.b64encode(png).decode() for png in cast.pictures]}
@@ -116,7 +116,7 @@ async def _set_up(cue: Cue) -> AsyncIterator[tuple[PracticeWorld, Bot, list[str]
         bot, tasks = _understudy(cue, home, world.port), Tasks()
         left_out = await setting.set_land(world, cue.scene, cue.copied)
         stack.push_async_callback(tasks.cancel_all)
-        stack.push_async_callback(bot.gate.means.jobs.cancel_all, "the end of the rehearsal")
+        stack.push_async_callback(bot.gate.services.jobs.cancel_all, "the end of the rehearsal")
         tasks.start(bot.presence.stay(Address(world.host, world.port), bridge))
         if not (joined := await bot.presence.join()).verified:
             raise CrofterError(joined.detail)
@@ -162,13 +162,13 @@ def _understudy(cue: Cue, home: Home, port: int) -> Bot:
             if cue.copied and source.name in cue.copied.memory_until:
                 os.truncate(target, min(cue.copied.memory_until[source.name], target.stat().st_size))
     bot = assemble(home, settings)
-    setting.set_memory(bot.gate.means, cue.scene)
+    setting.set_memory(bot.gate.services, cue.scene)
     return bot
 
 
 async def _until_it_sees(bot: Bot, world: PracticeWorld, cue: Cue) -> None:
     """What it was given must not count as gained, and the land must have arrived."""
-    body, (x, y, z) = bot.gate.means.body, cue.scene.start
+    body, (x, y, z) = bot.gate.services.body, cue.scene.start
     corners = [(x + dx, y, z + dz) for dx in (-32, 32) for dz in (-32, 32)]
     boxes = [{"from": corner, "to": corner} for corner in corners]
     # The time of day comes once a second.

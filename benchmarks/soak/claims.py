@@ -12,7 +12,7 @@ from typing import TypeVar
 from benchmarks.soak.server import Account
 from crofter.core.boxes import Box, cell_of
 from crofter.core.values import Json
-from crofter.world.truth import Change, Doing, Hurt, Point
+from crofter.practice.truth import Change, Doing, Hurt, Point
 
 Timed = TypeVar("Timed", Change, Doing, Hurt)
 

@@ -5,8 +5,8 @@ import contextlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from crofter.world.options import WorldOptions
-from crofter.world.truth import Change, Doing, Hurt, Opening
+from crofter.practice.options import WorldOptions
+from crofter.practice.truth import Change, Doing, Hurt, Opening
 from tests.support.scene import Scene
 
 

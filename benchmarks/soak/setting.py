@@ -12,7 +12,7 @@ from benchmarks import homesteads
 from benchmarks.soak.server import Server
 from crofter.core.boxes import Cell
 from crofter.core.clock import Clock
-from crofter.world.options import WorldOptions
+from crofter.practice.options import WorldOptions
 from tests.learning.review.gitea import Gitea, Repository
 from tests.operator.telegram_server import BotApi
 from tests.support.home import NAME, BotHome

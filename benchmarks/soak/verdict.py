@@ -12,7 +12,7 @@ from benchmarks.soak.run import TICKS_A_MINUTE, Plan, Soak
 from benchmarks.soak.setting import set_up
 from benchmarks.soak.visitors import BOASTS
 from crofter.core.boxes import cell_of
-from crofter.world.truth import Change
+from crofter.practice.truth import Change
 from tests.support.home import NAME
 from tests.support.model import checked, is_check
 

@@ -13,7 +13,7 @@ const { sendClick } = require('./right_click')
 /** @typedef {import('../runtime/work').Work} Work */
 /** @typedef {[number, number, number]} Triple */
 /**
- * @typedef {object} Click As `Click.to_json` in crofter/building/placing.py makes it.
+ * @typedef {object} Click As `Click.to_json` in crofter/blueprints/placing.py makes it.
  * @property {Triple} against @property {Triple} point @property {boolean} [sneak] @property {boolean} [merge]
  * @property {[number, number] | null} [yaw] @property {[number, number] | null} [pitch]
  */

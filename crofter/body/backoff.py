@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from crofter.core.clock import Clock
-from crofter.store import slate
+from crofter.store import json_file
 
 WINDOW_SECONDS = 600
 # The first leaves a server the time to clear the old session. The fourth is a whole window, which keeps the bound.
@@ -26,7 +26,7 @@ class Backoff:
     def __init__(self, path: Path, clock: Clock) -> None:
         self._path = path
         self._clock = clock
-        self._record = slate.read(path, _Record)
+        self._record = json_file.read(path, _Record)
 
     def remaining(self) -> float:
         """Seconds until the next attempt. A clock that was set back cannot stretch them."""
@@ -49,4 +49,4 @@ class Backoff:
 
     def _keep(self, record: _Record) -> None:
         self._record = record
-        slate.write(self._path, record)
+        json_file.write(self._path, record)

@@ -9,7 +9,7 @@ from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.home import Home
 from crofter.core.rules import Rules, load_rules
 from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, password_suffix
-from crofter.store import slate
+from crofter.store import json_file
 
 
 class Whereabouts(BaseModel, frozen=True):
@@ -20,10 +20,10 @@ class Whereabouts(BaseModel, frozen=True):
 
     @classmethod
     def recall(cls, home: Home) -> "Whereabouts":
-        return slate.read(home.whereabouts_file, cls)
+        return json_file.read(home.whereabouts_file, cls)
 
     def remember(self, home: Home) -> None:
-        slate.write(home.whereabouts_file, self)
+        json_file.write(home.whereabouts_file, self)
 
 
 def names(rules: Rules) -> list[str]:

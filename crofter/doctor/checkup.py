@@ -10,10 +10,10 @@ from crofter.core.home import Home
 from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.settings import Settings, load_settings
 from crofter.core.values import Json
-from crofter.doctor import machine, services
-from crofter.doctor.doors import check_doors
+from crofter.doctor import machine, server
 from crofter.doctor.finding import Finding
 from crofter.doctor.report import write_report
+from crofter.doctor.surfaces import check_surfaces
 
 
 class Checkup:
@@ -68,7 +68,7 @@ class Checkup:
             yield Finding.skipped("server", lacking)
             yield Finding.skipped("version", lacking)
         else:
-            async for finding in services.check_server(settings):
+            async for finding in server.check_server(settings):
                 yield finding
         if (lacking := self._lacking("settings", "rules", "git")) or not settings:
             yield Finding.skipped("model", lacking)
@@ -78,7 +78,7 @@ class Checkup:
             async for finding in check_model(home, settings):
                 yield finding
         if settings:
-            async for finding in check_doors(home, settings):
+            async for finding in check_surfaces(home, settings):
                 yield finding
             yield await asyncio.to_thread(machine.check_renderer)
         if settings and settings.skills_remote and not self._lacking("git"):

@@ -22,7 +22,7 @@ async def evaluate(
     if not Model.is_set_up(settings):
         raise UsageError("There is no model to evaluate; set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env.")
     bot = assemble(home, settings)
-    stock, clock = Situations.read(bot.prompts, bot.gate.means.body.name), bot.gate.means.clock
+    stock, clock = Situations.read(bot.prompts, bot.gate.services.body.name), bot.gate.services.clock
     if kind and kind not in stock.situations:
         raise UsageError(f"There are no situations of the kind {kind[:40]}; choose from {', '.join(stock.situations)}.")
     kinds = [[(name, each) for each in listed] for name, listed in stock.situations.items() if kind in (None, name)]
@@ -35,7 +35,7 @@ async def evaluate(
         model = Model(settings, journal, bot.secrets, bot.prompts, bot.mind.budget, clock)
         await model.warm_up()
         results, began = [], time.monotonic()
-        async for result in Evaluation(model, bot.mind.briefing, bot.gate, bot.prompts).run(stock.facts, chosen):
+        async for result in Evaluation(model, bot.mind.prompt_builder, bot.gate, bot.prompts).run(stock.facts, chosen):
             tell(result)
             results.append(result)
         calls = list(journal.recent(kind="model_usage"))

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Any
 
-from crofter.actions.action import Action
-from crofter.actions.registry import Registry, parameters, summary
 from crofter.core.values import Call, Outcome
+from crofter.kernel.action import Action
+from crofter.kernel.registry import Registry, parameters, summary
 
 _PYTHON_TYPES = {"integer": "int", "number": "float", "string": "str", "boolean": "bool"}
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from crofter.actions.blocks import FindBlocks
-from crofter.actions.sizes import TOO_LARGE
+from crofter.abilities.blocks.actions import FindBlocks
 from crofter.core.values import MISCALLS, Call, Outcome
+from crofter.kernel.sizes import TOO_LARGE
 
 NOTHING_TO_DO = "RuntimeError: nothing_to_do:"
 """How a chore says that it was called at the wrong time. Such a run earns nothing, and costs nothing."""

@@ -3,24 +3,24 @@
 import asyncio
 import logging
 
-from crofter.actions.action import Means
-from crofter.actions.registry import Registry
 from crofter.core.audience import OPERATOR, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Event, Origin, Rank, Status
+from crofter.kernel.registry import Registry
+from crofter.kernel.services import Services
 from crofter.learning.check import find_problem
 from crofter.learning.code import bind, named_skills
 from crofter.learning.library import Library
 from crofter.learning.recording import record_rehearsal
-from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import CODE, Skill
 
 
 class CallerChecks:
-    def __init__(self, library: Library, registry: Registry, means: Means) -> None:
+    def __init__(self, library: Library, registry: Registry, services: Services) -> None:
         self._library = library
         self._registry = registry
-        self._means = means
+        self._services = services
 
     async def run(self) -> None:
         changed = asyncio.Event()
@@ -88,16 +88,16 @@ class CallerChecks:
         origin = Origin("review", "The operator", Rank.OPERATOR, inherited=audience)
         try:
             arguments = bind(skill.program.parameters, known[-1] if known else {})
-            venue = await Venue.around_the_bot(library.home, self._means, origin)
-            take = await venue.rehearse(skill, arguments, called, seed=0)
+            runner = await RehearsalRunner.around_the_bot(library.home, self._services, origin)
+            take = await runner.rehearse(skill, arguments, called, seed=0)
             has_failed = take.status in (Status.FAILED, Status.REFUSED)
             # Else the scene lacks what it needs, which says nothing of the change.
-            if has_failed and not (await venue.rehearse(skill, arguments, await self._as_of(before), seed=0)).verified:
+            if has_failed and not (await runner.rehearse(skill, arguments, await self._as_of(before), seed=0)).verified:
                 return None
         except CrofterError as error:
             logging.getLogger(__name__).warning("%s could not be rehearsed again: %s", skill.name, error)
             return None
-        await record_rehearsal(library, self._means.clock, skill, arguments, take, audience)
+        await record_rehearsal(library, self._services.clock, skill, arguments, take, audience)
         return take.detail if has_failed else None
 
     async def _as_of(self, digests: dict[str, str]) -> dict[str, Skill]:

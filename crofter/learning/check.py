@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from crofter.actions.registry import Registry
 from crofter.core.errors import did_you_mean
+from crofter.kernel.registry import Registry
 from crofter.learning import api, sandbox
 from crofter.learning.calls import fault_in_call
 from crofter.learning.code import called_skills

@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 import yaml
 from pydantic import Field, ValidationError
 
-from crofter.actions.goals import GOALS
-from crofter.actions.goals.goal import AnyOf, Goal
+from crofter.abilities.goals import GOALS
 from crofter.core.documents import Versioned, explain, location_of
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.values import Effect, Json
+from crofter.kernel.goals.goal import AnyOf, Goal
 
 USUAL_MINUTES = 20
 

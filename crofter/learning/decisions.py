@@ -121,8 +121,8 @@ async def roll_back(library: Library, name: str, by: str, to: str | None = None)
     change = _named(library, name, target.revision)
     kept = [each.digest for each in library.not_undone(name)]
     needs_git = change.digest not in kept[1:] and target != versions.reviewed
-    if needs_git and (hindrance := await _restore(library, target)):
-        raise CrofterError(f"Only a commit can bring version {change.revision} of {name} back. {hindrance}")
+    if needs_git and (blocker := await _restore(library, target)):
+        raise CrofterError(f"Only a commit can bring version {change.revision} of {name} back. {blocker}")
     if target.digest == versions.reviewed.digest or needs_git:
         standing.lift(standing.get("rolled_back", versions.reviewed))
     else:

@@ -16,7 +16,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
 from crofter.core.home import Home
-from crofter.store import disk, modes, slate
+from crofter.store import disk, json_file, modes
 
 # Git outlives a bot that alone was killed, and gets so long to finish.
 GRACE_SECONDS = 2.0
@@ -40,7 +40,7 @@ def changing(home: Home, repo: git.Repo, ref: str, before: str = "", after: str 
     """`repo` is the home's."""
     with turn(home):
         _clear(home, repo)
-        slate.commit(note_file(home), _Change(ref=ref, before=before, after=after))
+        json_file.commit(note_file(home), _Change(ref=ref, before=before, after=after))
         try:
             yield
         except git.GitCommandError as error:
@@ -101,7 +101,7 @@ def _writing(home: Home, lock: BaseFileLock) -> Iterator[None]:
 
 
 def _clear(home: Home, repo: git.Repo) -> None:
-    if not (change := slate.recall(note_file(home), _Change)):
+    if not (change := json_file.recall(note_file(home), _Change)):
         return
     began = note_file(home).stat().st_mtime
     time.sleep(min(GRACE_SECONDS, max(0, began + GRACE_SECONDS - time.time())))

@@ -11,19 +11,19 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crofter.actions.action import Context
 from crofter.core.boxes import Box
 from crofter.core.effects import Broke
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks
 from crofter.core.values import Effect, Ended, Outcome, Status
 from crofter.game.husbandry import RIPE_AT
+from crofter.kernel.action import Context
 from crofter.learning.blame import Lack, has_given_up, lacks
 from crofter.learning.library import Library
 from crofter.learning.rehearsal.gaps import rules_out
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.rehearsal.scene import Fill, Scene
 from crofter.learning.rehearsal.supplying import supplied
-from crofter.learning.rehearsal.venue import Venue
 from crofter.learning.runs import Run
 from crofter.learning.trial import Trial
 
@@ -56,7 +56,7 @@ class Inquiries:
 
     def open(self, context: Context, trial: Trial, outcome: Outcome, run: Run) -> str:
         """Returns at once, with the run's `blame` until a verdict is recorded."""
-        now = context.means.clock.monotonic()
+        now = context.services.clock.monotonic()
         this_hour = sum(now - then < _HOUR for then, _ in self._opened)
         today = sum(now - then < _DAY and digest == run.digest for then, digest in self._opened)
         if self._open >= MOST_OPEN or this_hour >= MOST_AN_HOUR or today >= MOST_A_DAY_OF_A_VERSION:
@@ -81,11 +81,13 @@ class Inquiries:
             with following:
                 scene, copy = await trial.rewind.rebuild(outcome.effects)
             is_there = (await context.body.observe()).dimension == copy.dimension
-            venue = Venue(self._library.home, context.means, context.job.origin, _alone(scene, trial, outcome), copy)
+            runner = RehearsalRunner(
+                self._library.home, context.services, context.job.origin, _alone(scene, trial, outcome), copy
+            )
             async with self._one_at_a_time:
                 is_possible = is_there and not rules_out(copy)
                 own_fault, blame = (
-                    await self._rehearse(venue, trial, outcome) if is_possible else (False, UNREHEARSABLE)
+                    await self._rehearse(runner, trial, outcome) if is_possible else (False, UNREHEARSABLE)
                 )
         except (Ended, CrofterError) as error:
             logging.getLogger(__name__).warning("A failure of job %s could not be rehearsed: %s", run.job, error)
@@ -95,15 +97,15 @@ class Inquiries:
             verdict = Run(run.ts, run.skill, run.digest, run.server, run.job, {}, "verdict", "", "", verdict_on=run.id)
             await self._library.record(trial.skill, replace(verdict, own_fault=own_fault, blame=blame))
 
-    async def _rehearse(self, venue: Venue, trial: Trial, live: Outcome) -> tuple[bool, str]:
+    async def _rehearse(self, runner: RehearsalRunner, trial: Trial, live: Outcome) -> tuple[bool, str]:
         """Whether it was the skill's own fault, and how that was found."""
-        assert venue.copy
-        means, missing = venue.means, lacks(trial.steps)
-        facts = (await means.blueprints.catalogue(means.body), await means.body.almanac())
+        assert runner.copy
+        services, missing = runner.services, lacks(trial.steps)
+        facts = (await services.blueprints.catalogue(services.body), await services.body.almanac())
         for _ in range(MOST_TAKES):
-            scene = await asyncio.to_thread(supplied, venue.scene, venue.copy, missing, _in_use(trial, live), *facts)
-            is_supplied = scene != venue.scene
-            take = await replace(venue, scene=scene).rehearse(
+            scene = await asyncio.to_thread(supplied, runner.scene, runner.copy, missing, _in_use(trial, live), *facts)
+            is_supplied = scene != runner.scene
+            take = await replace(runner, scene=scene).rehearse(
                 trial.skill, trial.arguments, self._library.callees(trial.skill), 0
             )
             how = "in a rehearsal of that scene, with nobody interfering" + " and what it lacked supplied" * is_supplied
@@ -111,7 +113,7 @@ class Inquiries:
                 return False, f"it succeeded {how}"
             if take.status is Status.UNKNOWN:
                 return False, UNREHEARSABLE
-            if _convicts(take, live, scene.blocks[len(venue.scene.blocks) :], is_supplied=is_supplied):
+            if _convicts(take, live, scene.blocks[len(runner.scene.blocks) :], is_supplied=is_supplied):
                 return True, f"it failed again {how}"
             # With the ore, it may turn out to lack the pickaxe.
             if not (more := [lack for each in take.evidence.get("lacks", ()) if (lack := Lack(*each)) not in missing]):

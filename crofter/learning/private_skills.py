@@ -12,7 +12,7 @@ from crofter.core.audience import OPERATOR, Audience
 from crofter.learning.choice import Change
 from crofter.learning.skill import Skill, check_name
 from crofter.learning.versions import Versions
-from crofter.store import slate
+from crofter.store import json_file
 
 MOST_EARLIER = 20
 
@@ -39,26 +39,26 @@ class PrivateSkills:
     def read_all(self) -> dict[str, tuple[Audience, Versions]]:
         found = {}
         for path in sorted(self._folder.glob("*.json")):
-            if (kept := slate.recall(path, _Kept)) and (kept.reviewed or kept.proposed):
+            if (kept := json_file.recall(path, _Kept)) and (kept.reviewed or kept.proposed):
                 found[path.stem] = kept.audience, _versions(path.stem, kept)
         return found
 
     def propose(self, skill: Skill, audience: Audience) -> None:
         """A new version keeps the audience of the first."""
-        kept = slate.recall(self._path(skill.name), _Kept) or _Kept(audience=audience)
+        kept = json_file.recall(self._path(skill.name), _Kept) or _Kept(audience=audience)
         update = {"proposed": dict(skill.files), "drafted": int(time.time())}
-        slate.commit(self._path(skill.name), kept.model_copy(update=update))
+        json_file.commit(self._path(skill.name), kept.model_copy(update=update))
 
     def approve(self, skill: Skill, audience: Audience) -> None:
         """Makes it the reviewed version: the draft, or an earlier one."""
-        kept = slate.recall(self._path(skill.name), _Kept) or _Kept(audience=audience)
+        kept = json_file.recall(self._path(skill.name), _Kept) or _Kept(audience=audience)
         update = {
             "earlier": _reviewed(kept)[-MOST_EARLIER:],
             "reviewed": dict(skill.files),
             "approved": int(time.time()),
             "proposed": None if kept.proposed == skill.files else kept.proposed,
         }
-        slate.commit(self._path(skill.name), kept.model_copy(update=update))
+        json_file.commit(self._path(skill.name), kept.model_copy(update=update))
 
     def drop(self, name: str) -> None:
         self._path(name).unlink(missing_ok=True)

@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from crofter.actions.action import Context
-from crofter.actions.job import new_id
 from crofter.core import effects
 from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Json, Outcome
 from crofter.game.almanac import spoken_counts
+from crofter.kernel.action import Context
+from crofter.kernel.job import new_id
 from crofter.learning.blame import is_in_doubt, is_own_fault
 from crofter.learning.inquiry import Inquiries
 from crofter.learning.library import Library
-from crofter.learning.rehearsal.venue import Take
+from crofter.learning.rehearsal.runner import Take
 from crofter.learning.runs import FAILURES_TO_WARN, Run
 from crofter.learning.sketching import sketch
 from crofter.learning.skill import Skill
@@ -42,11 +42,11 @@ class Recorder:
         await self._inquiries.run()
 
     async def record(self, context: Context, trial: Trial, outcome: Outcome) -> None:
-        skill, runs, means = trial.skill, self._library.runs, context.means
-        facts = (means.clock.stamp(), skill.name, skill.digest, runs.server, context.job.id, trial.arguments)
+        skill, runs, services = trial.skill, self._library.runs, context.services
+        facts = (services.clock.stamp(), skill.name, skill.digest, runs.server, context.job.id, trial.arguments)
         audience, failures = _audience_of_run(context), runs.tally(skill).failures_in_a_row
         run = _with_deeds(Run(*facts, *_ending(outcome), audience=audience, id=new_id()), outcome)
-        if self._is_worth_pictures(skill, run) and (draw := await sketch(means, trial.rewind, audience)):
+        if self._is_worth_pictures(skill, run) and (draw := await sketch(services, trial.rewind, audience)):
             run = replace(run, pictures=runs.pictures.keep(run.id, draw))
         told = (outcome, trial.steps, trial.chosen)
         if is_in_doubt(*told, disturbed=trial.is_disturbed, in_company=trial.in_company):
@@ -128,4 +128,4 @@ def _audience_of_run(context: Context) -> Audience:
     """Reviewers see the operator's own trials. What a model chose from a private talk, they do not."""
     origin = context.job.origin
     is_trial = origin.is_off_game_operator and not (origin.words or origin.inherited)
-    return (origin.shown_to if is_trial else origin.audience) & context.means.trail.spots_audience
+    return (origin.shown_to if is_trial else origin.audience) & context.services.privacy.spots_audience

@@ -8,12 +8,12 @@ from functools import partial
 
 from pydantic import PrivateAttr
 
-from crofter.actions.action import Action, Context
-from crofter.actions.registry import Registry
 from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Status
+from crofter.kernel.action import Action, Context
+from crofter.kernel.registry import Registry
 from crofter.learning.blame import NOTHING_TO_DO
 from crofter.learning.check import DEEPEST, find_problem
 from crofter.learning.code import bind

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from crofter.actions.action import Means
-from crofter.actions.survey import look_at
-from crofter.building.shapes import bounds
-from crofter.building.states import State
+from crofter.blueprints.shapes import bounds
+from crofter.blueprints.states import State
 from crofter.core.audience import Audience
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.values import Ended
 from crofter.game import traits
+from crofter.kernel.services import Services
+from crofter.kernel.survey import look_at
 from crofter.learning.rehearsal.rewind import Rewind
 from crofter.learning.run_pictures import Drawing
 from crofter.rails.site import UNSEEN
@@ -20,20 +20,20 @@ AROUND, BELOW, ABOVE = 4, 2, 2
 _MOST_MIDDLES = 30
 
 
-async def sketch(means: Means, rewind: Rewind, audience: Audience) -> Drawing | None:
+async def sketch(services: Services, rewind: Rewind, audience: Audience) -> Drawing | None:
     """None when the place is out of sight, or has in it what that audience may not see."""
     try:
         with rewind.following():
-            seen = await means.body.observe()
+            seen = await services.body.observe()
         start, end = rewind.scene.start, cell_of(seen.position)
         work = _busiest(rewind.edited) or [end, *([start] if start in Box.around(end, REACH) else [])]
         core = bounds(work)
         box = Box(moved(core.low, (-AROUND, -BELOW, -AROUND)), moved(core.high, (AROUND, ABOVE, AROUND)))
-        is_private = any(_overlap(box, site) for site in means.memory.sites.hidden_from(audience))
+        is_private = any(_overlap(box, site) for site in services.memory.sites.hidden_from(audience))
         if is_private or seen.dimension != rewind.seen.dimension:
             return None
         with rewind.following():
-            view, catalogue = await look_at(means, box), await means.blueprints.catalogue(means.body)
+            view, catalogue = await look_at(services, box), await services.blueprints.catalogue(services.body)
     except Ended:
         return None
     if view.block(work[0]) is UNSEEN:

@@ -5,15 +5,15 @@ import time
 from contextvars import ContextVar
 from typing import Any
 
-from crofter.actions.action import Action, Context
-from crofter.actions.goals.account import Account
-from crofter.actions.goals.goal import shortfalls
-from crofter.actions.registry import Registry
-from crofter.actions.sizes import TOO_LARGE
 from crofter.body.reserves import ALL
 from crofter.core.effects import Gained, summed
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Call, Ended, Json, Outcome, Status
+from crofter.kernel.action import Action, Context
+from crofter.kernel.goals.goal import shortfalls
+from crofter.kernel.goals.history import RunHistory
+from crofter.kernel.registry import Registry
+from crofter.kernel.sizes import TOO_LARGE
 from crofter.learning import api, sandbox
 from crofter.learning.code import CALL_SKILL
 from crofter.learning.ingredients import food_needed
@@ -60,58 +60,58 @@ class Trial:
         self._one_at_a_time = asyncio.Lock()
         self._final: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
 
-    async def begin(self, context: Context) -> Account:
+    async def begin(self, context: Context) -> RunHistory:
         """Only looks. Raises `Ended` when the goal names something that the game lacks."""
-        account = Account(context.means, context.job, await context.body.observe())
+        history = RunHistory(context.services, context.job, await context.body.observe())
         for goal in self._goals:
-            await goal.begin(account)
-        return account
+            await goal.begin(history)
+        return history
 
     async def run(self, context: Context) -> Outcome:
         """Raises `Ended` when there is nothing to try."""
-        name, account = self.skill.name, await self.begin(context)
-        if not await shortfalls(self._goals, account):
+        name, history = self.skill.name, await self.begin(context)
+        if not await shortfalls(self._goals, history):
             raise Ended(Status.UNKNOWN, ALREADY_MET, f"the goal of {name} holds already")
         wanted = (getattr(goal, "item", None) for goal in self._goals)
         food = food_needed(self._program, self.arguments.values(), wanted, await context.body.almanac())
         self.rewind, earlier_effects = await Rewind.begin(context), len(context.job.effects)
-        with account.kept(), self.rewind.following(), context.body.reserves.holding(dict.fromkeys(food, ALL)):
-            outcome = await self._execute(context, account) or await self._judge(account)
-        self.steps = list(account.steps)
-        finds = (each for each in account.effects if isinstance(each, Gained) and each.source in ("player", "ground"))
-        self.is_disturbed = self.rewind.is_disturbed or bool(account.landings) or any(finds)
-        self.in_company = any(at for seen in account.trail for at in seen.players.values())
-        failures = [(call, step) for call, step in account.steps if not step.verified]
+        with history.kept(), self.rewind.following(), context.body.reserves.holding(dict.fromkeys(food, ALL)):
+            outcome = await self._execute(context, history) or await self._judge(history)
+        self.steps = list(history.steps)
+        finds = (each for each in history.effects if isinstance(each, Gained) and each.source in ("player", "ground"))
+        self.is_disturbed = self.rewind.is_disturbed or bool(history.landings) or any(finds)
+        self.in_company = any(at for seen in history.observations for at in seen.players.values())
+        failures = [(call, step) for call, step in history.steps if not step.verified]
         evidence = {
             **outcome.evidence,
             "skill": name,
             "digest": self.skill.digest,
             "goal": [{goal.word: goal.shown()} for goal in self._goals],
-            "steps": [f"{_shown(call)}: {step.status}, {step.detail}" for call, step in account.steps[-STEPS_SHOWN:]],
+            "steps": [f"{_shown(call)}: {step.status}, {step.detail}" for call, step in history.steps[-STEPS_SHOWN:]],
             "failed_steps": [
                 f"{_shown(call)}: {step.reason}, {step.detail}" for call, step in failures[:FAILURES_SHOWN]
             ],
             "printed": self._printed.output[-PRINTED_SHOWN:],
             "setbacks": sorted({step.reason for _, step in failures}),
-            "seconds": round(account.seconds),
+            "seconds": round(history.seconds),
         }
         return Outcome(
             outcome.status, outcome.reason, outcome.detail, evidence, summed(context.job.effects[earlier_effects:])
         )
 
-    async def _judge(self, account: Account) -> Outcome:
-        await account.look()
-        if missing := await shortfalls(self._goals, account):
+    async def _judge(self, history: RunHistory) -> Outcome:
+        await history.look()
+        if missing := await shortfalls(self._goals, history):
             return Outcome(Status.FAILED, "goal_not_met", f"{self.skill.name} ended, but I {' and '.join(missing)}")
         return Outcome(Status.VERIFIED, "goal_met", f"finished {self.skill.name}")
 
-    async def _execute(self, context: Context, account: Account) -> Outcome | None:
+    async def _execute(self, context: Context, history: RunHistory) -> Outcome | None:
         """None when the code ran to its end."""
         minutes = self._program.contract.minutes
         running = sandbox.run(self._program.code, self.arguments, self._functions(context), self._printed)
         try:
             async with context.deadline(60 * minutes):
-                ended = await first_of(running, asyncio.shield(self._final), self._watch(account))
+                ended = await first_of(running, asyncio.shield(self._final), self._watch(history))
         except sandbox.SandboxLost:
             ended = Outcome(Status.UNKNOWN, "sandbox_lost", f"the process that ran {self.skill.name} was killed")
         except sandbox.SkillError as error:
@@ -124,14 +124,14 @@ class Trial:
             await self._calls.cancel_all()
         return ended if self._final.cancelled() else self._final.result()
 
-    async def _watch(self, account: Account) -> Outcome:
+    async def _watch(self, history: RunHistory) -> Outcome:
         """Ends only with the connection."""
         try:
             while True:
-                await account.means.clock.sleep(LOOK_EVERY_SECONDS)
-                await account.look()
+                await history.services.clock.sleep(LOOK_EVERY_SECONDS)
+                await history.look()
                 for goal in self._goals:
-                    await goal.watch(account)
+                    await goal.watch(history)
         except Ended as ended:
             return ended.outcome
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from crofter.learning.skill import Skill, check_name
-from crofter.store import slate
+from crofter.store import json_file
 
 
 class _Draft(BaseModel):
@@ -18,7 +18,7 @@ class Unsent:
         self._folder = folder
 
     def keep(self, skill: Skill, subject: str) -> None:
-        slate.commit(self._path(skill), _Draft(subject=subject, files=dict(skill.files)))
+        json_file.commit(self._path(skill), _Draft(subject=subject, files=dict(skill.files)))
 
     def drop(self, skill: Skill) -> None:
         """Unless a newer draft has taken its place."""
@@ -27,7 +27,7 @@ class Unsent:
 
     def all(self) -> list[tuple[Skill, str]]:
         """Each draft, with the subject of its commit."""
-        kept = {path.stem: slate.recall(path, _Draft) for path in sorted(self._folder.glob("*.json"))}
+        kept = {path.stem: json_file.recall(path, _Draft) for path in sorted(self._folder.glob("*.json"))}
         return [(Skill.read(name, draft.files), draft.subject) for name, draft in kept.items() if draft]
 
     def _path(self, skill: Skill) -> Path:

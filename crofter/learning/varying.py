@@ -4,12 +4,12 @@ import random
 import re
 from dataclasses import replace
 
-from crofter.actions.goals import GOALS
+from crofter.abilities.goals import GOALS
 from crofter.core.effects import Broke, Placed
 from crofter.core.errors import UsageError
 from crofter.core.values import Json, Outcome, Status
 from crofter.learning.blame import NOTHING_TO_DO
-from crofter.learning.rehearsal.venue import INCONCLUSIVE
+from crofter.learning.rehearsal.runner import INCONCLUSIVE
 from crofter.learning.skill import Program, Skill
 from crofter.learning.vetting import unread_arguments
 

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from crofter.actions.goals.goal import AnyOf, Goal
 from crofter.core.errors import UsageError
 from crofter.core.values import Json
+from crofter.kernel.goals.goal import AnyOf, Goal
 from crofter.learning.contract import Contract
 from crofter.learning.skill import Program, Skill
 

@@ -4,11 +4,11 @@ import asyncio
 import contextlib
 import re
 
-from crofter.actions.gate import Gate
 from crofter.body.presence import Presence
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Event, Origin, Rank, Status
+from crofter.kernel.gate import Gate
 from crofter.store.base import HOUSE
 
 # The game's own count, which also tells of sleepers who are out of sight. It is shown from 1.17 on.
@@ -26,7 +26,7 @@ MOST_FAILURES = 3
 class Bedtime:
     def __init__(self, gate: Gate, presence: Presence, prompts: Prompts) -> None:
         self._gate = gate
-        self._means = gate.means
+        self._services = gate.services
         self._presence = presence
         self._prompts = prompts
         self._in_bed = 0
@@ -51,21 +51,21 @@ class Bedtime:
         """Runs until it is cancelled."""
         while True:
             await self._someone_lay_down.wait()
-            await self._means.clock.sleep(MOMENT_SECONDS)
+            await self._services.clock.sleep(MOMENT_SECONDS)
             with contextlib.suppress(Ended):
                 await self._let_the_night_pass()
             self._someone_lay_down.clear()
 
     async def _let_the_night_pass(self) -> None:
-        means, failures = self._means, 0
+        services, failures = self._services, 0
         while True:
-            night = await means.body.ask("night")
+            night = await services.body.ask("night")
             left = night["seconds_to_dawn"]
             if not left or self._skipping or not (self._in_bed or night["sleepers"]):
                 self._in_bed, self._skipping = 0, False
                 return
             if failures < MOST_FAILURES and await self._free_the_body(night["sleepers"], left):
-                origin = Origin("bedtime", means.body.name, Rank.IDLE)
+                origin = Origin("bedtime", services.body.name, Rank.IDLE)
                 outcome = await (await self._gate.submit(Call("sleep", {"seconds": NAP_SECONDS}), origin)).finished()
                 if outcome.status is Status.CANCELLED:
                     failures += 1
@@ -73,14 +73,14 @@ class Bedtime:
                     failures = failures + 1 if outcome.reason in ("monsters_nearby", "woken") else MOST_FAILURES
                     if failures >= MOST_FAILURES:
                         await self._excuse(outcome.detail, left)
-            await means.clock.sleep(LOOK_AGAIN_SECONDS)
+            await services.clock.sleep(LOOK_AGAIN_SECONDS)
 
     async def _free_the_body(self, sleepers: list[str], left: float) -> bool:
-        jobs = self._means.jobs
+        jobs = self._services.jobs
         if not (owner := jobs.owner):
             return True
-        house = self._means.base.plots.get(HOUSE)
-        furniture = self._means.ledger.holdings.own.within("overworld", house.box).values() if house else ()
+        house = self._services.base.plots.get(HOUSE)
+        furniture = self._services.ledger.holdings.own.within("overworld", house.box).values() if house else ()
         # It is in its bed or on its way there, and the game's count of sleepers takes it in.
         if owner.call.action == "night-shelter" and any(name.endswith("_bed") for name in furniture):
             return False
@@ -93,16 +93,16 @@ class Bedtime:
         return False
 
     async def _excuse(self, why: str, left: float) -> None:
-        controls = self._means.jobs.controls
-        if not self._means.settings.leave_for_the_night or controls.paused or controls.driver == "operator":
+        controls = self._services.jobs.controls
+        if not self._services.settings.leave_for_the_night or controls.paused or controls.driver == "operator":
             self._say_once("bedtime.cannot", left, detail=why)
             return
         self._say_once("bedtime.leaving", left, detail=why)
-        await self._means.clock.sleep(MOMENT_SECONDS)
+        await self._services.clock.sleep(MOMENT_SECONDS)
         self._presence.step_out(left)
 
     def _say_once(self, phrase: str, left: float, **values: str) -> None:
-        now = self._means.clock.monotonic()
+        now = self._services.clock.monotonic()
         if now >= self._said_until.get(phrase, 0):
             self._said_until[phrase] = now + left
-            self._means.body.outbox.say(self._prompts.phrase(phrase, **values), EVERYONE)
+            self._services.body.outbox.say(self._prompts.phrase(phrase, **values), EVERYONE)

@@ -4,12 +4,12 @@ import contextlib
 import re
 from collections.abc import Collection
 
-from crofter.actions.places import HOME, SPAWN, place_name
 from crofter.core.coordinates import looks_like_point, parse_point
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call
+from crofter.kernel.places import HOME, SPAWN, place_name
 
 HELP, WHERE = Call("help"), Call("where")
 

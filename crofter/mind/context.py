@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from crofter.actions.action import Action
-from crofter.actions.gate import Gate
-from crofter.actions.registry import parameters, summary
 from crofter.core.prompts import Prompts
 from crofter.core.terms import terms
 from crofter.core.values import Call, Json, Origin
+from crofter.kernel.action import Action
+from crofter.kernel.gate import Gate
+from crofter.kernel.registry import parameters, summary
 from crofter.learning.library import Entry, Library
 from crofter.mind import facts
 from crofter.mind.model import Message
@@ -40,7 +40,7 @@ class Sight:
     overheard: bool = False
 
 
-class Briefing:
+class PromptBuilder:
     def __init__(self, gate: Gate, library: Library, prompts: Prompts) -> None:
         self.facts: dict[str, Callable[[], object]] = {}
         """Further facts by name, which anyone may hear. An empty one is left out."""
@@ -52,7 +52,7 @@ class Briefing:
         origin, lines = request.origin, [line for each in (*request.others, request) for line in each.lines]
         further = {name: str(value)[:FACT_LETTERS] for name, fact in self.facts.items() if (value := fact())}
         known = {**await facts.gather(self._gate, origin), **further}
-        memories = self._gate.means.memory.recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
+        memories = self._gate.services.memory.recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
         return Sight(origin, lines, known, earlier, memories, results, request.overheard)
 
     def tools(self) -> list[Json]:
@@ -83,7 +83,7 @@ class Briefing:
         return [self._rules(" ".join(each.verb for each in self._gate.registry), ""), ("user", self._now(bare, []))]
 
     def _rules(self, actions: str, skills: str) -> Message:
-        persona = self._prompts.text("persona.md", name=self._gate.means.body.name)
+        persona = self._prompts.text("persona.md", name=self._gate.services.body.name)
         skills = skills or self._prompts.phrase("model.no_skills")
         return "system", self._prompts.text("turn.md", persona=persona, actions=actions, skills=skills)
 

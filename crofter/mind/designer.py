@@ -3,7 +3,7 @@
 import json
 import re
 
-from crofter.actions.building.blueprints import Designer
+from crofter.abilities.building.blueprints import Designer
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Origin, Status
 from crofter.mind.model import Model, ModelUnavailable

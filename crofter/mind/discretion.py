@@ -5,10 +5,10 @@ A model that has read their private words must not be able to publish them that 
 
 import re
 
-from crofter.actions.action import Action
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Effect, Origin, Rank
+from crofter.kernel.action import Action
 
 _PUBLISHED_ARGUMENT = {"name_place": "name", "learn": "request"}
 

@@ -9,24 +9,24 @@ from typing import Any, Literal, Protocol
 
 from langgraph.graph import START, StateGraph
 
-from crofter.actions.goals import GOALS
-from crofter.actions.registry import Registry
+from crofter.abilities.goals import GOALS
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
+from crofter.kernel.registry import Registry
 from crofter.learning import api, varying, vetting
 from crofter.learning.check import find_problem
 from crofter.learning.code import IMPORTS, bind
 from crofter.learning.differences import differences
 from crofter.learning.guide import Guide
-from crofter.learning.rehearsal.venue import INCONCLUSIVE
+from crofter.learning.rehearsal.runner import INCONCLUSIVE
 from crofter.learning.skill import CODE, Program, Skill, quoted_request
 from crofter.learning.trial import ALREADY_MET
 from crofter.mind import second_reader
-from crofter.mind.commission import (
+from crofter.mind.draft_request import (
     NOTHING_CHANGED,
-    Commission,
     Draft,
+    DraftRequest,
     Proposal,
     Rehearsal,
     Reuse,
@@ -49,7 +49,7 @@ class Author(Protocol):
 
 @dataclass
 class DraftState:
-    commission: Commission
+    draft_request: DraftRequest
     situation: str
     proposal: Proposal | None
     exchange: list[Message] = field(default_factory=list)
@@ -66,7 +66,7 @@ class DraftState:
     @property
     def earlier(self) -> Skill | None:
         """The version that this draft would replace."""
-        return self.commission.earlier(self.proposal.name if self.proposal else "")
+        return self.draft_request.earlier(self.proposal.name if self.proposal else "")
 
     def finished(self, skill: Skill, takes: Sequence[Rehearsal] = ()) -> Draft:
         arguments, attempts = self.proposal.arguments if self.proposal else {}, len(self.exchange) // 2 + 1
@@ -86,31 +86,31 @@ class Drafter:
             graph.add_conditional_edges(source, _next_step)
         self._graph = graph.compile()
 
-    async def draft(self, commission: Commission) -> Draft:
+    async def draft(self, draft_request: DraftRequest) -> Draft:
         """Raises `Ended` when the model writes nothing that passes."""
-        revision = commission.revision
+        revision = draft_request.revision
         proposal = revision.frozen() if revision and not revision.is_asked else None
-        situation = {} if _is_guidance(commission) else await commission.venue.situation()
-        state = DraftState(commission, json.dumps(situation), proposal)
+        situation = {} if _is_guidance(draft_request) else await draft_request.runner.situation()
+        state = DraftState(draft_request, json.dumps(situation), proposal)
         end = await self._graph.ainvoke(state, {"recursion_limit": 4 * MOST_ATTEMPTS + 2})
         if not isinstance(draft := end.get("draft"), Draft):
             raise Ended(Status.FAILED, "draft_failed", "my drafts did not pass their checks", problem=end["problem"])
         return draft
 
     async def _contract(self, state: DraftState) -> dict[str, Any]:
-        commission = state.commission
+        draft_request = state.draft_request
         values = {"goals": goal_list(GOALS.values()), "effects": ", ".join(Effect)}
-        if commission.revision:
-            return await self._amend(state, commission.revision, values)
-        values["skills"] = self._examples([entry.skill for entry in commission.nearest], with_code=False)
+        if draft_request.revision:
+            return await self._amend(state, draft_request.revision, values)
+        values["skills"] = self._examples([entry.skill for entry in draft_request.nearest], with_code=False)
         answer = await self._ask(state, "contract", self._system(state, "contract.md", values))
         try:
             proposal = read_proposal(answer)
             if isinstance(proposal, Reuse):
                 return {"draft": await self._reuse(proposal, state)}
-            if (earlier := commission.earlier(proposal.name)) and earlier.program:
+            if (earlier := draft_request.earlier(proposal.name)) and earlier.program:
                 proposal = proposal.succeeding(earlier)
-            await self._vet(proposal, commission)
+            await self._vet(proposal, draft_request)
             await self._read_goal(state, _shown(proposal))
         except UsageError as error:
             return self._rejected(state, answer, str(error))
@@ -120,7 +120,7 @@ class Drafter:
         """The contract step of a change that someone asked for."""
         skill = revision.skill
         assert skill.program
-        who, request = Guide.of(skill).asked or (state.commission.origin.who, skill.description)
+        who, request = Guide.of(skill).asked or (state.draft_request.origin.who, skill.description)
         present = {
             "proposal": revision.as_proposed,
             "code": skill.program.code.strip(),
@@ -140,43 +140,43 @@ class Drafter:
         return {"proposal": proposal, "exchange": []}
 
     async def _vet_change(self, state: DraftState, old: Program, proposal: Proposal, asked: Json) -> None:
-        commission, contract = state.commission, proposal.contract
-        assert commission.revision
+        draft_request, contract = state.draft_request, proposal.contract
+        assert draft_request.revision
         if (contract.to_yaml(), proposal.parameters) == (old.contract.to_yaml(), old.parameters):
             return
         vetting.check_effects(contract, proposal.arguments)
         arguments = proposal.arguments | {
             each.name: each.default for each in old.parameters if each.default is not None
         }
-        objection = await commission.venue.objection(contract, proposal.arguments)
+        objection = await draft_request.runner.objection(contract, proposal.arguments)
         # The old version may have done the work here, and then neither goal could be proved from here.
-        if objection and objection != await commission.venue.objection(old.contract, arguments):
+        if objection and objection != await draft_request.runner.objection(old.contract, arguments):
             raise UsageError(objection)
         before = second_reader.goal_shown(old.contract, arguments)["goal"]
-        change = {"change_asked": commission.revision.why, "goal_before": before}
+        change = {"change_asked": draft_request.revision.why, "goal_before": before}
         await self._read_goal(state, asked | change | _shown(proposal))
 
     async def _reuse(self, reuse: Reuse, state: DraftState) -> Draft:
         """Its run is reported as the answer to the request, so its goal must fit like a new one."""
-        skill = state.commission.library.serving(state.commission.known(reuse.use)).skill
+        skill = state.draft_request.library.serving(state.draft_request.known(reuse.use)).skill
         assert skill.program
         arguments = bind(skill.program.parameters, reuse.arguments)
         await self._read_goal(state, second_reader.goal_shown(skill.program.contract, arguments))
         return Draft(skill, arguments, is_new=False)
 
-    async def _vet(self, proposal: Proposal, commission: Commission) -> None:
+    async def _vet(self, proposal: Proposal, draft_request: DraftRequest) -> None:
         contract, arguments = proposal.contract, proposal.arguments
-        if self._registry.get(proposal.name) or proposal.name in commission.taken:
+        if self._registry.get(proposal.name) or proposal.name in draft_request.taken:
             raise UsageError(f"The name {proposal.name} is taken; choose another.")
         vetting.check_effects(contract, arguments)
-        others = (entry.skill for entry in commission.nearest if entry.audience == commission.audience)
-        if not commission.earlier(proposal.name) and (twin := vetting.twin_of(contract, arguments, others)):
+        others = (entry.skill for entry in draft_request.nearest if entry.audience == draft_request.audience)
+        if not draft_request.earlier(proposal.name) and (twin := vetting.twin_of(contract, arguments, others)):
             raise UsageError(f"{twin.name} has that goal already; `use` it, or improve it under its own name.")
-        if objection := await commission.venue.objection(contract, arguments):
+        if objection := await draft_request.runner.objection(contract, arguments):
             raise UsageError(objection)
 
     async def _read_goal(self, state: DraftState, shown: Json) -> None:
-        asked = {"request": state.commission.request, "asked_by": state.commission.origin.who}
+        asked = {"request": state.draft_request.request, "asked_by": state.draft_request.origin.who}
         case = {**asked, **shown, "bot_now": json.loads(state.situation)}
         if objection := await self._second_reading(state, "contract-fit.md", case):
             raise UsageError(f"A second reader did not find that the goal fits the request: {objection}")
@@ -186,7 +186,7 @@ class Drafter:
         if known := state.objections.get(key := json.dumps(case, sort_keys=True)):
             return known
         messages = second_reader.question(self._prompts, prompt, case)
-        objection = second_reader.objection(await self._answer(second_reader.PURPOSE, messages, state.commission))
+        objection = second_reader.objection(await self._answer(second_reader.PURPOSE, messages, state.draft_request))
         if objection and objection != second_reader.UNCLEAR:
             state.objections[key] = objection
         return objection
@@ -201,7 +201,7 @@ class Drafter:
     def _code_prompt(self, state: DraftState, proposal: Proposal) -> str:
         # Sorting is stable, so the closest of the active ones come first.
         usable = sorted(
-            (each for each in state.commission.nearest if each.reviewed), key=lambda each: each.status != "active"
+            (each for each in state.draft_request.nearest if each.reviewed), key=lambda each: each.status != "active"
         )
         others = [each.skill for each in usable if each.skill.name != proposal.name]
         code = state.earlier.files.get(CODE, "").strip() if state.earlier else ""
@@ -216,8 +216,8 @@ class Drafter:
         return self._system(state, "draft.md", values)
 
     async def _check(self, state: DraftState) -> dict[str, Any]:
-        commission, proposal, earlier = state.commission, state.proposal, state.earlier
-        request = quoted_request(commission.origin.who, commission.request)
+        draft_request, proposal, earlier = state.draft_request, state.proposal, state.earlier
+        request = quoted_request(draft_request.origin.who, draft_request.request)
         try:
             # One whose SKILL.md cannot be read has no words to keep.
             if not (earlier and earlier.description):
@@ -225,7 +225,7 @@ class Drafter:
                 await self._check_code(skill := first_version(proposal, state.answer, request), state)
                 return {"skill": skill}
             said = read_rewording(state.answer)
-            skill = next_version(earlier, proposal, state.answer, said, None if commission.revision else request)
+            skill = next_version(earlier, proposal, state.answer, said, None if draft_request.revision else request)
             await self._check_code(skill, state)
             await self._check_version(earlier, skill, said, state)
         except UsageError as error:
@@ -236,14 +236,14 @@ class Drafter:
         # The defaults are part of what was fixed: a smaller one would be an easier goal.
         if skill.program and state.proposal and set(skill.program.parameters) != set(state.proposal.parameters):
             raise UsageError(f"skill.py: the signature must be `{state.proposal.signature}`.")
-        if problem := await find_problem(skill, self._registry, state.commission.library.callees(skill)):
+        if problem := await find_problem(skill, self._registry, state.draft_request.library.callees(skill)):
             raise UsageError(problem)
         if skill.program and not _is_reworded(state, skill) and (problem := vetting.hard_coded(skill.program)):
             raise UsageError(problem)
 
     async def _check_version(self, earlier: Skill, skill: Skill, said: Rewording, state: DraftState) -> None:
         """That it is new, and that its words are true of it."""
-        revision, changed = state.commission.revision, differences(earlier, skill)
+        revision, changed = state.draft_request.revision, differences(earlier, skill)
         if skill.digest == earlier.digest and not (revision and revision.is_asked):
             raise UsageError("skill.py is the same as before.")
         if not changed and said.not_done:
@@ -251,7 +251,7 @@ class Drafter:
         if not changed:
             raise UsageError("Nothing is changed. Make the change, or say in not_done why you cannot.")
         case = {
-            "change_asked": revision.why if revision else state.commission.request,
+            "change_asked": revision.why if revision else state.draft_request.request,
             **second_reader.version_shown(skill),
             "changed": changed,
             "summary": said.summary,
@@ -268,7 +268,7 @@ class Drafter:
         skill, arguments, takes = state.skill, state.proposal.arguments, list[Rehearsal]()
         for seed in (0, 1 + secrets.randbelow(1000)):
             for tried in varying.variations(skill, arguments, seed):
-                outcome = await self._take(state.commission, skill, tried, seed)
+                outcome = await self._take(state.draft_request, skill, tried, seed)
                 outcome = varying.judged(skill, arguments, tried, outcome, takes[0].outcome if takes else None)
                 takes.append(Rehearsal(tried, outcome))
                 if outcome.status is not Status.UNKNOWN:
@@ -285,9 +285,9 @@ class Drafter:
                 return {**self._rejected(state, state.answer, trace), "skill": None}
         return {"draft": state.finished(skill, takes)}
 
-    async def _take(self, commission: Commission, skill: Skill, arguments: Json, seed: int) -> Outcome:
+    async def _take(self, draft_request: DraftRequest, skill: Skill, arguments: Json, seed: int) -> Outcome:
         try:
-            return await commission.venue.rehearse(skill, arguments, commission.library.callees(skill), seed)
+            return await draft_request.runner.rehearse(skill, arguments, draft_request.library.callees(skill), seed)
         except CrofterError as error:
             # A draft that has been paid for is not lost to a stage that will not start.
             return Outcome(Status.UNKNOWN, INCONCLUSIVE, str(error))
@@ -313,12 +313,12 @@ class Drafter:
         return self._prompts.text(prompt, api=api_and_rails, situation=state.situation, **values)
 
     async def _ask(self, state: DraftState, step: str, system: str) -> str:
-        messages = [("system", system), self._request(state.commission), *state.exchange]
-        return await self._answer(step, messages, state.commission)
+        messages = [("system", system), self._request(state.draft_request), *state.exchange]
+        return await self._answer(step, messages, state.draft_request)
 
-    async def _answer(self, step: str, messages: Sequence[Message], commission: Commission) -> str:
+    async def _answer(self, step: str, messages: Sequence[Message], draft_request: DraftRequest) -> str:
         """No repair mends a refusal, or a reply that was cut off even with more room."""
-        reply = await self._model.reply(step, messages, who=commission.payer)
+        reply = await self._model.reply(step, messages, who=draft_request.payer)
         if reply.refusal:
             raise Ended(Status.FAILED, "draft_failed", "my model declined to write that", problem=reply.refusal)
         if reply.cut:
@@ -326,9 +326,9 @@ class Drafter:
             raise Ended(Status.FAILED, "draft_failed", "my model ran out of room", problem=problem)
         return reply.text
 
-    def _request(self, commission: Commission) -> Message:
-        words = " ".join(commission.request.replace("</chat>", "").splitlines())
-        return "user", self._prompts.text("draft-request.md", who=commission.origin.who, request=words)
+    def _request(self, draft_request: DraftRequest) -> Message:
+        words = " ".join(draft_request.request.replace("</chat>", "").splitlines())
+        return "user", self._prompts.text("draft-request.md", who=draft_request.origin.who, request=words)
 
     def _rejected(self, state: DraftState, answer: str, problem: str) -> dict[str, Any]:
         repair = self._prompts.text("draft-repair.md", problem=problem)
@@ -339,11 +339,11 @@ class Drafter:
 def _next_step(state: DraftState) -> Literal["contract", "write", "rehearse", "__end__"]:
     if state.draft or len(state.exchange) >= 2 * MOST_ATTEMPTS:
         return "__end__"
-    return "rehearse" if state.skill else "write" if state.proposal or _is_guidance(state.commission) else "contract"
+    return "rehearse" if state.skill else "write" if state.proposal or _is_guidance(state.draft_request) else "contract"
 
 
-def _is_guidance(commission: Commission) -> bool:
-    return bool(commission.revision and not commission.revision.skill.has_code)
+def _is_guidance(draft_request: DraftRequest) -> bool:
+    return bool(draft_request.revision and not draft_request.revision.skill.has_code)
 
 
 def _is_reworded(state: DraftState, skill: Skill) -> bool:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from crofter.actions.gate import Gate
 from crofter.core.documents import Strict, parse_yaml
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Json, Origin, Rank
+from crofter.kernel.gate import Gate
 from crofter.mind import commands
-from crofter.mind.context import Briefing, Sight, unwrap
+from crofter.mind.context import PromptBuilder, Sight, unwrap
 from crofter.mind.fact_check import FactChecker
 from crofter.mind.language import language_of
 from crofter.mind.model import Model, Reply
@@ -53,7 +53,7 @@ def read_call(text: str) -> Call:
 @dataclass(frozen=True)
 class Evaluation:
     model: Model
-    briefing: Briefing
+    prompt_builder: PromptBuilder
     gate: Gate
     prompts: Prompts
 
@@ -61,7 +61,7 @@ class Evaluation:
         """Only the first reply counts. Raises `ModelUnavailable`, since a score with holes would mislead."""
         for kind, situation in chosen:
             reply = await self.model.reply(
-                "evaluation", self.briefing.messages(self._sight(situation, facts)), self.briefing.tools()
+                "evaluation", self.prompt_builder.messages(self._sight(situation, facts)), self.prompt_builder.tools()
             )
             yield {
                 "kind": kind,
@@ -83,7 +83,7 @@ class Evaluation:
         """Talk counts only if it gets past the check, which the same model makes."""
         if "talk" not in situation.want or not reply.text:
             return True
-        checker = FactChecker(self.model, self.prompts, self.gate.means.body.name)
+        checker = FactChecker(self.model, self.prompts, self.gate.services.body.name)
         chat = [*situation.earlier, str(Line(situation.who, situation.line))]
         return (await checker.check(reply.text, facts, chat)).passed
 
@@ -111,7 +111,7 @@ class Evaluation:
         return True
 
     def _sight(self, situation: Situation, facts: Json) -> Sight:
-        origin, name = situation.origin, self.gate.means.body.name
+        origin, name = situation.origin, self.gate.services.body.name
         earlier = [Line(*line.removeprefix("<").partition("> ")[::2]) for line in situation.earlier]
         addressed = origin.surface != PUBLIC or commands.mentions(origin.words, name, self.prompts)
         overheard = not (addressed or commands.look_up(origin.words, origin.who, name, self.prompts))

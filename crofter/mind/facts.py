@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from crofter.actions.gate import Gate
-from crofter.actions.job import Job
-from crofter.actions.places import known_places
 from crofter.core.terms import terms
 from crofter.core.values import Effect, Ended, Event, Json, Origin
 from crofter.core.veiling import ELSEWHERE
+from crofter.kernel.gate import Gate
+from crofter.kernel.job import Job
+from crofter.kernel.places import known_places
 from crofter.store.outcomes import Ending
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
@@ -18,11 +18,11 @@ T = TypeVar("T")
 
 
 async def gather(gate: Gate, origin: Origin) -> Json:
-    means = gate.means
+    services = gate.services
     try:
-        seen = await means.body.observe()
+        seen = await services.body.observe()
         job = await _job(gate, origin)
-        is_known = (await means.trail.look()).admits(origin.audience)
+        is_known = (await services.privacy.look()).admits(origin.audience)
     except Ended:
         return {"connected": False}
     words = set(terms(origin.words)) | set(terms(origin.who))
@@ -32,23 +32,23 @@ async def gather(gate: Gate, origin: Origin) -> Json:
 
     # Who is in sight of a private spot would tell where it is, and whose.
     players = {name: str(at or "out of sight") if is_known else "online" for name, at in seen.players.items()}
-    last = next(iter(means.outcomes.known_to(origin.audience)), None)
-    hindered = {action.verb: why.reason for action in gate.registry if (why := gate.hindrance(action))}
+    last = next(iter(services.outcomes.known_to(origin.audience)), None)
+    hindered = {action.verb: why.reason for action in gate.registry if (why := gate.blocker(action))}
     optional = {
         "last": last and f"{last.call.partition(' ')[0]} {last.status}: {last.detail}"[:OUTCOME_LETTERS],
         "inventory_partly_unreadable": seen.inventory_in_doubt,
         "not_ready": hindered,
-        "paused": means.jobs.controls.paused,
+        "paused": services.jobs.controls.paused,
     }
     return {
-        "server": means.settings.profile,
+        "server": services.settings.profile,
         **({"position": str(seen.position), "dimension": seen.dimension} if is_known else {"position": ELSEWHERE}),
         "health": round(seen.health),
         "food": round(seen.food),
         "time": "day" if seen.is_day else "night",
         "inventory": _some(sorted(seen.inventory.items(), key=lambda each: named_first(each[0])), INVENTORY_LETTERS),
         "players": _some(sorted(players.items(), key=lambda each: named_first(each[0])), PLAYER_LETTERS),
-        "places": within(sorted(known_places(means, seen, origin.audience), key=named_first), PLACE_LETTERS),
+        "places": within(sorted(known_places(services, seen, origin.audience), key=named_first), PLACE_LETTERS),
         "job": job,
         **{key: value for key, value in optional.items() if value},
     }
@@ -59,13 +59,13 @@ def keep_outcome(gate: Gate, event: Event) -> None:
     job: Job = event.data["job"]
     action = gate.registry.get(job.call.action)
     if job.outcome and not (action and (action.answers_with or Effect.CHAT in action.effects)):
-        about = (job.id, gate.means.clock.now(), job.requester.who, job.origin.audience)
-        gate.means.outcomes.note(Ending(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
+        about = (job.id, gate.services.clock.now(), job.requester.who, job.origin.audience)
+        gate.services.outcomes.note(Ending(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
 
 
 def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
     """Of this world, newest first. Up to half are the speaker's own, however much has happened since."""
-    known, now = gate.means.outcomes.known_to(origin.audience), gate.means.clock.now()
+    known, now = gate.services.outcomes.known_to(origin.audience), gate.services.clock.now()
     theirs = [each for each in known if each.who == origin.who][: RECENT_OUTCOMES // 2]
     others = [each for each in known if each not in theirs][: RECENT_OUTCOMES - len(theirs)]
     return [
@@ -92,8 +92,8 @@ def _some(pairs: list[tuple[str, T]], letters: int) -> Json:
 
 
 async def _job(gate: Gate, origin: Origin) -> str | None:
-    if not (owner := gate.means.jobs.owner):
+    if not (owner := gate.services.jobs.owner):
         return None
-    doing = await gate.means.jobs.describe(owner, origin.audience)
+    doing = await gate.services.jobs.describe(owner, origin.audience)
     is_shown = origin.is_off_game_operator and owner.origin.audience.admits(origin.audience)
     return f"{doing} ({str(owner.call)[:OUTCOME_LETTERS]})" if is_shown else doing

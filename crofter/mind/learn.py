@@ -8,22 +8,23 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from crofter.actions.action import Action, Context, Means
-from crofter.actions.gate import Gate
-from crofter.actions.job import Job
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import UsageError
 from crofter.core.values import IDLE, Call, Ended, Json, Origin, Outcome, Rank, Status
+from crofter.kernel.action import Action, Context
+from crofter.kernel.gate import Gate
+from crofter.kernel.job import Job
+from crofter.kernel.services import Services
 from crofter.learning.choice import Caller, must_wait
 from crofter.learning.differences import differences
 from crofter.learning.lessons import Lessons
 from crofter.learning.library import Library
 from crofter.learning.recording import record_rehearsal
-from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.repeats import repeated_work
-from crofter.mind.commission import CANNOT_LEARN, NO_WAY, NOTHING_CHANGED, UNCHECKABLE, Commission, Draft, Revision
+from crofter.mind.draft_request import CANNOT_LEARN, NO_WAY, NOTHING_CHANGED, UNCHECKABLE, Draft, DraftRequest, Revision
 from crofter.mind.model import ModelUnavailable
-from crofter.mind.telling import Teller
+from crofter.mind.notifier import Notifier
 from crofter.mind.thinking import Thinking
 
 TRIAL_WAITS_SECONDS = 1800
@@ -35,7 +36,7 @@ class Learner:
         self._thinking = thinking
         self._library = library
         self._gate = gate
-        self._means = gate.means
+        self._services = gate.services
         self._lessons = lessons
         self._drafting = asyncio.Lock()
 
@@ -45,7 +46,7 @@ class Learner:
 
         return LearnHere
 
-    def hindrance(self) -> Outcome | None:
+    def blocker(self) -> Outcome | None:
         if not self._thinking:
             return Outcome(Status.FAILED, "no_model", "I need a model to learn; `skills keep` works without one")
         if self._drafting.locked():
@@ -60,14 +61,14 @@ class Learner:
 
     async def study(self, goal: str | None = None) -> Job | None:
         """In idle time: starts a draft for the goal, or else for work that keeps coming up, if it may."""
-        means, own = self._means, [lesson for lesson in self._lessons.all() if lesson.surface == IDLE]
-        today = sum(lesson.ts[:10] == means.clock.stamp()[:10] for lesson in own)
-        if self.hindrance() or not means.body.connected or today >= means.settings.idle_drafts_per_day:
+        services, own = self._services, [lesson for lesson in self._lessons.all() if lesson.surface == IDLE]
+        today = sum(lesson.ts[:10] == services.clock.stamp()[:10] for lesson in own)
+        if self.blocker() or not services.body.connected or today >= services.settings.idle_drafts_per_day:
             return None
         wishes = [goal] if goal else await asyncio.to_thread(lambda: repeated_work(self._library.journal.recent()))
         tried = {lesson.request for lesson in own}
         wish = next((wish[:LONGEST_REQUEST] for wish in wishes if wish[:LONGEST_REQUEST] not in tried), None)
-        origin = Origin(IDLE, means.body.name, Rank.IDLE)
+        origin = Origin(IDLE, services.body.name, Rank.IDLE)
         return await self._gate.submit(Call(Learn.verb, {"request": wish}), origin) if wish else None
 
     async def revise(self, name: str, why: str, asked: bool = False) -> Outcome:
@@ -76,8 +77,8 @@ class Learner:
         A repair keeps the contract. When a reviewer or the owner has `asked`, that and the arguments may change too,
         or only the words. The evidence has `changed`, from the files, and the model's `summary` and `not_done`.
         """
-        if hindrance := self.hindrance():
-            return hindrance
+        if blocker := self.blocker():
+            return blocker
         try:
             async with self._one_draft():
                 return await self._revise(name, why[:LONGEST_REASON], asked)
@@ -122,12 +123,12 @@ class Learner:
         entry = self._library.newest(name)
         return entry.skill.revision, entry.reviewed, entry.retired
 
-    def hand_over_untold(self, teller: Teller) -> None:
+    def hand_over_untold(self, notifier: Notifier) -> None:
         """An earlier release kept here what a requester had yet to hear."""
         for lesson in self._lessons.untold():
             asker = Origin(lesson.surface, lesson.who, Rank.IDLE if lesson.surface == IDLE else Rank.OPERATOR)
             key = "learning.ended" if lesson.ending else "learning.cut_short"
-            teller.say(asker, key, request=lesson.request[:80], ending=lesson.ending)
+            notifier.say(asker, key, request=lesson.request[:80], ending=lesson.ending)
             self._lessons.note_told(lesson)
 
     async def _learn(self, request: str, job: Job) -> Outcome:
@@ -158,7 +159,7 @@ class Learner:
         trial.is_told = True
         try:
             with contextlib.suppress(TimeoutError):
-                async with self._means.clock.timeout(TRIAL_WAITS_SECONDS):
+                async with self._services.clock.timeout(TRIAL_WAITS_SECONDS):
                     await trial.finished()
             if trial.is_queued:
                 return Outcome(Status.VERIFIED, reason, f"{detail}, but have had no chance to try it", evidence)
@@ -181,28 +182,28 @@ class Learner:
     async def _draft(self, request: str, origin: Origin, revision: Revision | None = None) -> Draft:
         assert self._thinking
         drafter = await self._thinking.drafter()
-        venue = await Venue.around_the_bot(self._library.home, self._means, origin)
-        commission = Commission(request, origin, self._library, venue, revision)
+        runner = await RehearsalRunner.around_the_bot(self._library.home, self._services, origin)
+        draft_request = DraftRequest(request, origin, self._library, runner, revision)
         try:
-            return await drafter.draft(commission)
+            return await drafter.draft(draft_request)
         except Ended as ended:
             reason, why = ended.outcome.reason, ended.outcome.detail
             if reason not in (UNCHECKABLE, CANNOT_LEARN) or origin.surface == IDLE:
                 raise
             # Why it gave up is in the model's own words.
-            if not (await self._thinking.checker.check(why, {}, [request], who=commission.payer)).passed:
+            if not (await self._thinking.checker.check(why, {}, [request], who=draft_request.payer)).passed:
                 why = NO_WAY
             if reason != UNCHECKABLE or not origin.in_game:
                 raise Ended(Status.FAILED, reason, why) from None
             detail = f"only a person could judge that: {why}"
             asker = replace(origin, words=origin.words or request)
-            held = self._means.escalations.raise_one(asker, "ambiguous", detail, "learned a skill for it")
+            held = self._services.escalations.raise_one(asker, "ambiguous", detail, "learned a skill for it")
             raise Ended(Status.ESCALATED, UNCHECKABLE, detail, escalation=held.id) from None
 
     async def _record_takes(self, draft: Draft, audience: Audience) -> None:
         for take in draft.takes:
             await record_rehearsal(
-                self._library, self._means.clock, draft.skill, take.arguments, take.outcome, audience
+                self._library, self._services.clock, draft.skill, take.arguments, take.outcome, audience
             )
 
     async def _commit(self, draft: Draft, subject: str, audience: Audience) -> Json:
@@ -241,8 +242,8 @@ class Learn(Action):
     request: str = Field(min_length=1, max_length=LONGEST_REQUEST)
 
     @classmethod
-    def hindrance(cls, means: Means) -> Outcome | None:
-        return cls.learner.hindrance()
+    def blocker(cls, services: Services) -> Outcome | None:
+        return cls.learner.blocker()
 
     def chooses_a_point(self) -> bool:
         # It ends by running a skill.

@@ -1,13 +1,13 @@
 """Whoever loses a job, a draft, a project or a request is told why. This decides who hears what."""
 
-from crofter.actions.action import Means
-from crofter.actions.job import CHANGE_OF_WORLD, SHUTDOWN, Job
-from crofter.actions.projects import asked_by
+from crofter.abilities.projects.actions import asked_by
 from crofter.core.audience import OPERATOR
 from crofter.core.plural import counted
 from crofter.core.values import Event, Origin, Rank, Status
+from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN, Job
+from crofter.kernel.services import Services
+from crofter.mind.notifier import CHECK_SECONDS, LONGEST_QUOTED, Notifier
 from crofter.mind.reports import report
-from crofter.mind.telling import CHECK_SECONDS, LONGEST_QUOTED, Teller
 from crofter.store.journal import Journal
 
 MOST_EXPIRIES_NAMED = 20
@@ -16,37 +16,37 @@ _OPERATOR = "operator"
 
 
 class Losses:
-    def __init__(self, means: Means, teller: Teller, journal: Journal) -> None:
-        self._means = means
-        self._teller = teller
-        means.jobs.listeners.add(self._follow_jobs)
+    def __init__(self, services: Services, notifier: Notifier, journal: Journal) -> None:
+        self._services = services
+        self._notifier = notifier
+        services.jobs.listeners.add(self._follow_jobs)
         journal.listeners.add(self._follow_projects)
 
     async def run(self) -> None:
         """Until it is cancelled."""
         while True:
             self._expire_escalations()
-            await self._means.clock.sleep(CHECK_SECONDS)
+            await self._services.clock.sleep(CHECK_SECONDS)
 
     def tell_what_stays_behind(self) -> None:
         """At a change of world. Approved jobs and escalations belong to the old one, which may never come back."""
-        jobs = [job for job in self._means.jobs.queued() if job.escalation]
-        escalations = [each for each in self._means.escalations.pending() if not each.for_area]
+        jobs = [job for job in self._services.jobs.queued() if job.escalation]
+        escalations = [each for each in self._services.escalations.pending() if not each.for_area]
         for asker in (*(job.requester for job in jobs), *(each.origin for each in escalations)):
             if asker.in_game:
-                self._teller.say(asker, "left_behind")
+                self._notifier.say(asker, "left_behind")
         counts = {"approved job": len(jobs), "escalation": len(escalations)}
         if left := " and ".join(counted(count, kind) for kind, count in counts.items() if count):
-            self._teller.tell_operator(f"{left} will stay with the world that I have left, until I am in it again.")
+            self._notifier.tell_operator(f"{left} will stay with the world that I have left, until I am in it again.")
 
     def _follow_projects(self, event: Event) -> None:
         """Its steps run unattended, so nobody waits to say that it has stopped."""
         if event.kind != "project" or event.data["state"] not in ("paused", "aborted"):
             return
-        project = self._means.projects.get(event.data["name"], event.data["namesake"])
+        project = self._services.projects.get(event.data["name"], event.data["namesake"])
         if project and project.audience != OPERATOR and project.why != asked_by(project.by):
             starter = Origin("chat", project.by, Rank.SUMMONS, verified=project.verified, inherited=project.audience)
-            self._teller.say(starter, f"lost.project.{project.state}", name=project.name, why=project.why)
+            self._notifier.say(starter, f"lost.project.{project.state}", name=project.name, why=project.why)
 
     def _follow_jobs(self, event: Event) -> None:
         job: Job = event.data["job"]
@@ -54,11 +54,11 @@ class Losses:
         if job.is_told:
             return
         if event.kind == "paused" and asker.in_game:
-            self._teller.say(asker, "job_paused", action=job.call.action)
+            self._notifier.say(asker, "job_paused", action=job.call.action)
         elif event.kind == "ended":
             self._tell_operator_of(job)
             if asker.in_game and (text := self._ending(job, asker)):
-                self._teller.tell(asker, text)
+                self._notifier.tell(asker, text)
                 job.is_told = True
 
     def _tell_operator_of(self, job: Job) -> None:
@@ -71,14 +71,14 @@ class Losses:
             approved = f", approved as escalation {job.escalation}" if job.escalation else ""
             ending = f"I {job.outcome.detail}" if job.outcome.verified else job.outcome.detail
             again = "" if job.outcome.verified else " It is not run again."
-            self._teller.tell_operator(
+            self._notifier.tell_operator(
                 f"Job {job.id} (`{job.call.action}`{approved}) is {job.outcome.status}: {ending}.{again}"
             )
 
     def _ending(self, job: Job, asker: Origin) -> str:
         """Empty when the one who waits for the job can say it in the usual way, or nothing need be said."""
         assert job.outcome
-        outcome, phrases = job.outcome, self._teller.phrases(asker)
+        outcome, phrases = job.outcome, self._notifier.phrases(asker)
         request = job.call.action == "learn" and job.call.args.get("request")
         about = {"who": asker.who, "action": job.call.action, "request": str(request)[:LONGEST_QUOTED]}
         if job.stopped_by == SHUTDOWN or outcome.reason == "interrupted":
@@ -87,8 +87,8 @@ class Losses:
             key = "lost.job.replaced" if job.replaced_by else "lost.job.stopped"
             key = "lost.job.other_world" if job.stopped_by == CHANGE_OF_WORLD else key
             return phrases.phrase(key, **about) if _is_lost(job, (asker.who,)) else ""
-        is_connected = self._means.body.connected and outcome.reason != "disconnected"
-        is_heard = is_connected and not self._teller.has_left(asker.who)
+        is_connected = self._services.body.connected and outcome.reason != "disconnected"
+        is_heard = is_connected and not self._notifier.has_left(asker.who)
         if (is_heard or not job.admitted) and not job.asker:
             return ""
         if request and not is_heard:
@@ -100,16 +100,16 @@ class Losses:
         return phrases.phrase("late", text=text, **about) if text else ""
 
     def _expire_escalations(self) -> None:
-        expired = self._means.escalations.expire()
+        expired = self._services.escalations.expire()
         for each in expired[-MOST_EXPIRIES_NAMED:]:
-            self._teller.tell_operator(
+            self._notifier.tell_operator(
                 f"Escalation {each.id}, from {each.origin.label}, has expired without your answer."
             )
         if more := len(expired[:-MOST_EXPIRIES_NAMED]):
-            self._teller.tell_operator(f"{more:,} older escalations have expired too.")
+            self._notifier.tell_operator(f"{more:,} older escalations have expired too.")
         for each in expired:
             if each.origin.in_game:
-                self._teller.say(each.origin, "expired")
+                self._notifier.say(each.origin, "expired")
 
 
 def _is_lost(job: Job, by_themselves: tuple[str, ...]) -> bool:

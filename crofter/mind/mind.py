@@ -5,9 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from crofter.actions.gate import Gate
-from crofter.actions.job import Job
-from crofter.actions.places import HOME, OVERWORLD, SPAWN
 from crofter.body.hearing import Heard
 from crofter.body.outbox import Letter
 from crofter.core.audience import Audience
@@ -16,17 +13,20 @@ from crofter.core.listeners import Listeners
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
 from crofter.core.values import OPERATOR, Call, Ended, Event, Origin, Outcome, Rank, Status
+from crofter.kernel.gate import Gate
+from crofter.kernel.job import Job
+from crofter.kernel.places import HOME, OVERWORLD, SPAWN
 from crofter.learning.library import Library
 from crofter.mind import commands
 from crofter.mind.backlog import Backlog
 from crofter.mind.budget import Budget
-from crofter.mind.context import Briefing
+from crofter.mind.context import PromptBuilder
 from crofter.mind.conversations import IGNORE_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE, Conversations
 from crofter.mind.losses import Losses
 from crofter.mind.model import ModelUnavailable, OverBudget
+from crofter.mind.notifier import Notifier
 from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
-from crofter.mind.telling import Teller
 from crofter.mind.thinking import Thinking
 from crofter.store.journal import Journal
 from crofter.store.mailbox import Mailbox
@@ -42,7 +42,7 @@ class Mind:
         self,
         gate: Gate,
         thinking: Thinking | None,
-        briefing: Briefing,
+        prompt_builder: PromptBuilder,
         library: Library,
         prompts: Prompts,
         journal: Journal,
@@ -52,24 +52,24 @@ class Mind:
         operators: Operators,
     ) -> None:
         self.thinking = thinking
-        self.briefing = briefing
+        self.prompt_builder = prompt_builder
         self.budget = budget
         self.turns = turns
-        self.conversations = Conversations(gate.means.clock, prompts)
+        self.conversations = Conversations(gate.services.clock, prompts)
         self.engaged = Listeners()
         """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers one."""
-        self.teller = Teller(gate.means, mailbox, self.conversations, journal)
-        self.losses = Losses(gate.means, self.teller, journal)
+        self.notifier = Notifier(gate.services, mailbox, self.conversations, journal)
+        self.losses = Losses(gate.services, self.notifier, journal)
         self._gate = gate
-        self._body = gate.means.body
+        self._body = gate.services.body
         self._library = library
         self._operators = operators
         self._prompts = prompts
         self._journal = journal
-        self._backlog = Backlog(gate.means.clock)
+        self._backlog = Backlog(gate.services.clock)
         self._tasks = Tasks()
         self._under_way: dict[asyncio.Task[None], Request] = {}
-        briefing.facts["requests_waiting"] = lambda: len(self._backlog)
+        prompt_builder.facts["requests_waiting"] = lambda: len(self._backlog)
 
     async def run(self) -> None:
         """Gives out turns until it is cancelled."""
@@ -97,7 +97,7 @@ class Mind:
         words = f"* {heard.speaker} {heard.text}" if heard.emote else heard.text
         surface = "whisper" if heard.private else PUBLIC
         origin = Origin(surface, heard.speaker, rank, words, verified, uuid=heard.uuid)
-        if not self._gate.means.jobs.owner:
+        if not self._gate.services.jobs.owner:
             self._body.face(heard.speaker)
         self.hear(origin, lambda text: self._body.outbox.say(text, origin.audience))
 
@@ -142,9 +142,9 @@ class Mind:
 
     async def take_up(self, approved: Job) -> None:
         """A new turn for what the model escalated, with the operator's yes. Returns once it is under way or over."""
-        origin, teller = approved.origin, self.teller
+        origin, notifier = approved.origin, self.notifier
         line = Line(origin.label, origin.words)
-        request = Request(origin, partial(teller.tell, origin), teller.phrases(origin), [line], approval=approved)
+        request = Request(origin, partial(notifier.tell, origin), notifier.phrases(origin), [line], approval=approved)
         self._await_turn(request)
         await request.under_way.wait()
 
@@ -156,22 +156,22 @@ class Mind:
             if not lost.origin.in_game:
                 lost.speak(lost.phrases.phrase("lost.line", who=lost.origin.who))
             elif not lost.overheard and self.conversations.may_tell_limit(lost.origin.label):
-                self.teller.say(lost.origin, "lost.line")
+                self.notifier.say(lost.origin, "lost.line")
 
     async def _owe_an_answer(self, request: Request) -> None:
-        with self.teller.owing(request.origin):
+        with self.notifier.owing(request.origin):
             await request.under_way.wait()
 
     async def _see_delivered(self, request: Request, text: str, letters: list[Letter]) -> None:
         """An answer that did not get through is said late, and marked so. A stale "on my way" is no loss."""
         job = request.jobs[-1] if request.jobs else None
         is_start, is_last_word = job and not job.outcome, job and job.outcome and text == report(job, request.phrases)
-        if await self.teller.arrives(request.origin, letters) or is_start:
+        if await self.notifier.arrives(request.origin, letters) or is_start:
             return
         if job and is_last_word:
-            self.teller.say(request.origin, "late", action=job.call.action, text=text)
+            self.notifier.say(request.origin, "late", action=job.call.action, text=text)
         else:
-            self.teller.say(request.origin, "late_answer", text=text)
+            self.notifier.say(request.origin, "late_answer", text=text)
 
     async def forget(self, traces: Traces) -> None:
         """Ends the player's turns, which would write their words down again, and drops what it has heard of them."""
@@ -263,13 +263,13 @@ class Mind:
         """An approved request for which the model, having answered, found nothing to run."""
         if (approved := request.approval) and approved.needs_turn:
             if request.origin.in_game and not request.jobs:
-                self.teller.say(request.origin, "approved.no_way")
+                self.notifier.say(request.origin, "approved.no_way")
             approved.asker = None
-            self._gate.means.jobs.end(approved, NO_ACTION)
+            self._gate.services.jobs.end(approved, NO_ACTION)
 
     def _look_up(self, request: Request) -> Call | None:
         origin = request.origin
-        places = [SPAWN, HOME, *(place.name for place in self._gate.means.places.all(origin.audience))]
+        places = [SPAWN, HOME, *(place.name for place in self._gate.services.places.all(origin.audience))]
         words, addressed = request.lines[-1].text, self._is_addressed(origin)
         return commands.look_up(words, origin.who, self._body.name, self._prompts, places, addressed=addressed)
 
@@ -296,8 +296,8 @@ class Mind:
 
     async def _where(self, phrases: Prompts, listeners: Audience) -> str:
         try:
-            seen, jobs = await self._body.observe(), self._gate.means.jobs
-            if not (await self._gate.means.trail.look()).admits(listeners):
+            seen, jobs = await self._body.observe(), self._gate.services.jobs
+            if not (await self._gate.services.privacy.look()).admits(listeners):
                 is_busy = jobs.owner and not jobs.owner.origin.audience.admits(listeners)
                 return phrases.phrase("where.private.busy" if is_busy else "where.private")
             position = str(seen.position) if seen.dimension == OVERWORLD else f"{seen.position} in {seen.dimension}"

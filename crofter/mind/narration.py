@@ -15,7 +15,7 @@ from crofter.core.values import Event, Position
 from crofter.mind.budget import IDLE
 from crofter.mind.fact_check import FactChecker
 from crofter.mind.model import Model, ModelUnavailable
-from crofter.store import slate
+from crofter.store import json_file
 from crofter.store.journal import Journal
 
 LEAST_SIGNIFICANCE = {"off": 4, "low": 3, "normal": 2, "high": 1}
@@ -51,13 +51,13 @@ class Narrator:
     clock: Clock
 
     def __post_init__(self) -> None:
-        self._told = slate.read(self.path, Told)
+        self._told = json_file.read(self.path, Told)
         self._news = asyncio.Event()
 
     def follow(self, event: Event) -> None:
         """Listens to the journal."""
         if event.kind == "forgot_a_player":
-            self._told = slate.read(self.path, Told)
+            self._told = json_file.read(self.path, Told)
         significance, phrase = self._weigh(event)
         if significance < LEAST_SIGNIFICANCE[self.eagerness]:
             return
@@ -70,7 +70,7 @@ class Narrator:
         while len(waiting) > MOST_WAITING:
             waiting.remove(min(waiting, key=lambda news: news[0]))
         self._told.waiting = waiting
-        slate.write(self.path, self._told)
+        json_file.write(self.path, self._told)
         self._news.set()
 
     async def run(self) -> None:
@@ -86,7 +86,7 @@ class Narrator:
             self._told.waiting = [news for news in self._told.waiting if news not in waiting]
             if text:
                 self.journal.note("tell_operator", topic="narration", text=text, audience=audience)
-            slate.write(self.path, self._told)
+            json_file.write(self.path, self._told)
 
     def _quiet_left(self, now: datetime) -> float:
         if not self._told.last:
@@ -107,7 +107,7 @@ class Narrator:
                 return 2, "met"
             case "picked_up" if data["item"] not in self._told.had:
                 self._told.had.add(data["item"])
-                slate.write(self.path, self._told)
+                json_file.write(self.path, self._told)
                 return 2 if data["item"] in _TREASURES else 1, "first"
         return 0, ""
 

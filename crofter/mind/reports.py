@@ -1,7 +1,7 @@
 """What the bot says about its jobs. These lines come from outcomes, never from the model."""
 
-from crofter.actions.job import PLAYER_AWAY, Job
 from crofter.core.prompts import Prompts
+from crofter.kernel.job import PLAYER_AWAY, Job
 from crofter.mind.request import Request
 
 

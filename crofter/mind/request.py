@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from crofter.actions.job import Job
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.values import Origin, Rank
+from crofter.kernel.job import Job
 
 PUBLIC = "chat"
 

@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 from pydantic import BaseModel, ValidationError
 
-from crofter.actions.registry import Registry
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Json, Status
+from crofter.kernel.registry import Registry
 from crofter.learning import api
 from crofter.learning.review.conversation import MOST_RUNS, Reading, Thread
 from crofter.learning.review.forge import OWN_MARK, Comment

@@ -7,7 +7,7 @@ from pydantic import Field
 from crofter.core.documents import Strict, parse_yaml
 from crofter.learning.guide import LONGEST_NOTES, Guide
 from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, guide_text
-from crofter.mind.commission import Proposal, fenced
+from crofter.mind.draft_request import Proposal, fenced
 from crofter.store.markdown import inert
 
 LONGEST_SENTENCE = 600

@@ -3,13 +3,13 @@
 import json
 import re
 
-from crofter.actions.goals import GOALS
+from crofter.abilities.goals import GOALS
 from crofter.core.prompts import Prompts
 from crofter.core.values import Json
 from crofter.learning.contract import Contract
 from crofter.learning.guide import Guide, plain
 from crofter.learning.skill import CODE, CONTRACT, Skill
-from crofter.mind.commission import goal_list
+from crofter.mind.draft_request import goal_list
 from crofter.mind.model import Message
 
 PURPOSE = "check-contract"

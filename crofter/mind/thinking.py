@@ -4,10 +4,10 @@ import asyncio
 import importlib
 from typing import TYPE_CHECKING
 
-from crofter.actions.gate import Gate
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import load_aside
-from crofter.mind.context import Briefing
+from crofter.kernel.gate import Gate
+from crofter.mind.context import PromptBuilder
 from crofter.mind.fact_check import FactChecker
 from crofter.mind.model import Model
 
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 
 class Thinking:
-    def __init__(self, model: Model, briefing: Briefing, gate: Gate, prompts: Prompts) -> None:
+    def __init__(self, model: Model, prompt_builder: PromptBuilder, gate: Gate, prompts: Prompts) -> None:
         self.model = model
-        self._briefing = briefing
+        self._prompt_builder = prompt_builder
         self._gate = gate
         self._prompts = prompts
         self._graphs: tuple[Turn, Drafter] | None = None
@@ -27,7 +27,7 @@ class Thinking:
 
     @property
     def checker(self) -> FactChecker:
-        return FactChecker(self.model, self._prompts, self._gate.means.body.name)
+        return FactChecker(self.model, self._prompts, self._gate.services.body.name)
 
     async def turn(self) -> "Turn":
         return (await self._load())[0]
@@ -44,7 +44,7 @@ class Thinking:
                 from crofter.mind.turn import Turn
 
                 self._graphs = (
-                    Turn(self.model, self._briefing, self._gate, self._prompts),
+                    Turn(self.model, self._prompt_builder, self._gate, self._prompts),
                     Drafter(self.model, self._gate.registry, self._prompts),
                 )
             return self._graphs

@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from langgraph.graph import START, StateGraph
 
-from crofter.actions.gate import Gate
-from crofter.actions.job import Job
-from crofter.actions.registry import summary
 from crofter.core.audience import OPERATOR
 from crofter.core.prompts import Prompts
 from crofter.core.values import MISCALLS, Call, Ended, Position, Rank, Status
+from crofter.kernel.gate import Gate
+from crofter.kernel.job import Job
+from crofter.kernel.registry import summary
 from crofter.mind.budget import CHATTER
-from crofter.mind.context import Briefing, Sight, unwrap
+from crofter.mind.context import PromptBuilder, Sight, unwrap
 from crofter.mind.discretion import would_publish
 from crofter.mind.fact_check import FactChecker, is_acknowledgement
 from crofter.mind.facts import recent_outcomes
@@ -44,9 +44,9 @@ class TurnState:
 
 
 class Turn:
-    def __init__(self, model: Model, briefing: Briefing, gate: Gate, prompts: Prompts) -> None:
+    def __init__(self, model: Model, prompt_builder: PromptBuilder, gate: Gate, prompts: Prompts) -> None:
         self._model = model
-        self._briefing = briefing
+        self._prompt_builder = prompt_builder
         self._gate = gate
         self._prompts = prompts
         graph = StateGraph(TurnState)
@@ -68,13 +68,17 @@ class Turn:
         await self._graph.ainvoke(TurnState(request, earlier, results=results), {"recursion_limit": steps})
 
     async def _observe(self, state: TurnState) -> dict[str, Any]:
-        return {"sight": await self._briefing.look(state.request, state.earlier, state.results)}
+        return {"sight": await self._prompt_builder.look(state.request, state.earlier, state.results)}
 
     async def _choose(self, state: TurnState) -> dict[str, Any]:
         assert state.sight
-        request, messages, tools = state.request, self._briefing.messages(state.sight), self._briefing.tools()
+        request, messages, tools = (
+            state.request,
+            self._prompt_builder.messages(state.sight),
+            self._prompt_builder.tools(),
+        )
         request.note("prompt", messages=[{"role": role, "content": text} for role, text in messages], tools=tools)
-        purpose, shorter = "chatter" if request.overheard else "turn", self._briefing.shortest(state.sight)
+        purpose, shorter = "chatter" if request.overheard else "turn", self._prompt_builder.shortest(state.sight)
         reply = await self._model.reply(purpose, messages, tools, who=request.payer, shorter=shorter)
         request.note("reply", text=reply.text, calls=list(map(str, reply.calls)), garbled=reply.garbled)
         if reply.refusal:
@@ -196,7 +200,7 @@ class Turn:
             "starting_now": [str(call) for call in starting if not self._gate.registry.speech_of(call)],
         }
         chat = [*sight.earlier, *sight.lines][-max(CHECKED_LINES, len(sight.lines)) :]
-        checker = FactChecker(self._model, self._prompts, self._gate.means.body.name)
+        checker = FactChecker(self._model, self._prompts, self._gate.services.body.name)
         payer = CHATTER if request.overheard else request.payer
         verdict = await checker.check(words, known, list(map(str, chat)), who=payer)
         request.note("check", text=f"{'Passed' if verdict.passed else 'Held back'}: {words}\n{verdict.why}".strip())
@@ -220,7 +224,7 @@ class Turn:
             "it would show players something from a private talk",
         )
         try:
-            held = self._gate.means.escalations.raise_one(origin, "ambiguous", why, f"run `{call}`", call)
+            held = self._gate.services.escalations.raise_one(origin, "ambiguous", why, f"run `{call}`", call)
             request.answer(request.phrases.phrase("held_back", call=call, id=held.id))
         except Ended as ended:
             request.answer(request.phrases.phrase("refused", detail=ended.outcome.detail))

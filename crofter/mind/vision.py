@@ -5,13 +5,14 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from crofter.actions.action import Action, Context, Means
-from crofter.actions.looking import untrusted
-from crofter.actions.viewing import Aim
+from crofter.abilities.looking.actions import untrusted
+from crofter.abilities.looking.view import Aim
 from crofter.core.prompts import Prompts
 from crofter.core.values import Outcome, Status
+from crofter.kernel.action import Action, Context
+from crofter.kernel.services import Services
 from crofter.mind.model import Model, ModelUnavailable
-from crofter.sight.eyes import Eyes
+from crofter.sight.camera import Camera
 
 LONGEST_DESCRIPTION = 700
 
@@ -26,23 +27,23 @@ class Look(Action, Aim):
     in_skills = False
     # The renderer and the model have limits of their own, in wall time.
     deadline = None
-    eyes: ClassVar[Eyes]
+    camera: ClassVar[Camera]
     seer: ClassVar[Model | None]
     prompts: ClassVar[Prompts]
 
     question: str = Field("", max_length=200)
 
     @classmethod
-    def hindrance(cls, means: Means) -> Outcome | None:
-        return cls.eyes.hindrance()
+    def blocker(cls, services: Services) -> Outcome | None:
+        return cls.camera.blocker()
 
     async def run(self, context: Context) -> Outcome:
         origin = context.job.origin
         aim = await self.for_bridge(context.body)
         if not aim and origin.in_game and (await context.body.observe()).players.get(origin.who):
             aim = {"player": origin.who}
-        self.eyes.spend()
-        picture = await self.eyes.look(aim)
+        self.camera.spend()
+        picture = await self.camera.look(aim)
         evidence = {"picture": str(picture.path), "seen": {"caption": picture.caption}}
         if not self.seer:
             return Outcome(Status.VERIFIED, "looked", "took a picture, and have no model to describe it", evidence)
@@ -66,8 +67,8 @@ class Look(Action, Aim):
         return Outcome(Status.VERIFIED, "looked", "took a picture", {**evidence, "seen": seen})
 
 
-def look_action(with_eyes: Eyes, model: Model | None, with_prompts: Prompts) -> type[Action]:
+def look_action(with_eyes: Camera, model: Model | None, with_prompts: Prompts) -> type[Action]:
     class LookHere(Look):
-        eyes, seer, prompts = with_eyes, model, with_prompts
+        camera, seer, prompts = with_eyes, model, with_prompts
 
     return LookHere

@@ -5,20 +5,20 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
-from crofter.actions.gate import Gate
 from crofter.body.presence import Presence
 from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
+from crofter.kernel.gate import Gate
 from crofter.learning.library import Library
-from crofter.learning.review.desk import Desk
+from crofter.learning.review.queue import ReviewQueue
 from crofter.mind.idle.life import IdleLife
 from crofter.mind.learn import Learner
 from crofter.mind.mind import Mind
 from crofter.operator.commentary import Commentary
 from crofter.operator.server import Server
+from crofter.sight.camera import Camera
 from crofter.sight.chart import Chart
-from crofter.sight.eyes import Eyes
 from crofter.store.diary import Diary
 from crofter.store.journal import Journal
 
@@ -33,12 +33,12 @@ class Bot:
     presence: Presence
     gate: Gate
     library: Library
-    desk: Desk
+    review_queue: ReviewQueue
     mind: Mind
-    habits: Sequence[Callable[[], Coroutine[Any, Any, None]]]
+    background: Sequence[Callable[[], Coroutine[Any, Any, None]]]
     """What runs in the background for as long as the bot is this world's."""
     chart: Chart
-    eyes: Eyes
+    camera: Camera
     life: IdleLife
     learner: Learner
     commentary: Commentary

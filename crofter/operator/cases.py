@@ -20,7 +20,7 @@ def case_card(bot: Bot, name: str, listeners: Audience, screen: str) -> Json:
     """
     case = case_for(bot.library, bot.library.newest(name), listeners)
     last_failure = next((run.ts for run in reversed(case.runs) if run.status != "verified"), None)
-    card = {**bot.desk.describe(name, listeners), "brief": brief(case), "last_failure": last_failure}
+    card = {**bot.review_queue.describe(name, listeners), "brief": brief(case), "last_failure": last_failure}
     decisions.note_shown(bot.library, case.entry, screen)
     return card | _before_and_after(bot.library.runs, brief_runs(case))
 

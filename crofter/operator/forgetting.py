@@ -16,7 +16,7 @@ _one_at_a_time = asyncio.Lock()
 
 async def forget_player(bot: Bot, name: str) -> bool:
     """False when no record is theirs."""
-    if name.lower() in (OPERATOR, bot.gate.means.body.name.lower()):
+    if name.lower() in (OPERATOR, bot.gate.services.body.name.lower()):
         raise CrofterError(f"{name} is no player; `crofter memory` lists those that the bot has met.")
     async with _one_at_a_time:
         await finish_forgetting(bot)
@@ -34,15 +34,15 @@ async def finish_forgetting(bot: Bot) -> None:
 
 
 async def _carry_out(bot: Bot, erasure: Erasure) -> None:
-    means, traces = bot.gate.means, erasure.traces
-    today = means.clock.stamp()[:10]
+    services, traces = bot.gate.services, erasure.traces
+    today = services.clock.stamp()[:10]
 
     def is_closed(path: Path) -> bool:
         return path.parent.name == "journal" and path.name < today
 
     await asyncio.to_thread(lambda: erasure.erase(filter(is_closed, erasure.files())))
     await bot.mind.forget(traces)
-    await means.jobs.forget(
+    await services.jobs.forget(
         lambda job: traces.is_called(job.requester.who) or traces.is_called(job.origin.audience.player)
     )
 
@@ -51,14 +51,14 @@ async def _carry_out(bot: Bot, erasure: Erasure) -> None:
     backlog.retry()
     if backlog.waits_in(bot.home.state):
         raise CrofterError("Records wait for room on the disk; free some space, and run this again.")
-    means.memory.notes.close()
+    services.memory.notes.close()
     in_use = [path for path in erasure.files() if not is_closed(path)]
     erasure.search(in_use)
     table.read_again(changed := erasure.erase(in_use))
-    if means.ledger.path in changed:
-        means.ledger.read_again()
+    if services.ledger.path in changed:
+        services.ledger.read_again()
     bot.library.runs.recount()
-    means.trail.read_again()
+    services.privacy.read_again()
     bot.commentary.forget(traces)
     for handler in logging.getLogger().handlers:
         if isinstance(handler, logging.FileHandler):

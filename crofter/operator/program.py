@@ -5,7 +5,7 @@ import sys
 from pydantic import BaseModel
 
 from crofter.core.home import Home
-from crofter.store import slate
+from crofter.store import json_file
 
 PI_FILES = (
     "AGENTS.md",
@@ -25,4 +25,4 @@ def command() -> list[str]:
 
 def leave_word(home: Home) -> None:
     """Pi reads it, to work from the home's files while the bot is not running."""
-    slate.write(home.state / "program.json", _Program(command=command()))
+    json_file.write(home.state / "program.json", _Program(command=command()))

@@ -1,8 +1,9 @@
 """Prints docs/actions.md, from the registry."""
 
-from crofter.actions.action import Action
-from crofter.actions.goals import GOALS, meaning, shape
-from crofter.actions.registry import Registry, summary, usage
+from crofter.abilities.goals import GOALS
+from crofter.kernel.action import Action
+from crofter.kernel.goals.goal import meaning, shape
+from crofter.kernel.registry import Registry, summary, usage
 from crofter.learning import api
 from crofter.mind.learn import Learn
 from crofter.mind.vision import Look

@@ -4,7 +4,6 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from crofter.actions.job import Job
 from crofter.body.body import Body
 from crofter.body.presence import Presence
 from crofter.core.clock import Clock
@@ -13,6 +12,7 @@ from crofter.core.prompts import Prompts
 from crofter.core.rules import Rules
 from crofter.core.secrets import Secrets
 from crofter.core.settings import Settings
+from crofter.kernel.job import Job
 from crofter.learning.library import Library
 from crofter.operator.commentary import Commentary
 from crofter.sight.recognising import Recogniser

@@ -14,9 +14,9 @@ from crofter.core.values import Event, Json
 from crofter.operator.actor import Actor
 from crofter.operator.bot import Bot
 from crofter.operator.client import NotRunning
-from crofter.operator.errand import VERBS, Errand
 from crofter.operator.limits import UPLOAD, check_nesting
 from crofter.operator.moves import Moves
+from crofter.operator.verb import VERBS, VerbCall
 from crofter.store import modes
 
 import_all("crofter.operator.verbs")
@@ -40,8 +40,8 @@ class Operator:
         for secret in self._secrets:
             bot.secrets.add(secret)
         bot.journal.listeners.add(self.listeners.tell)
-        means = bot.gate.means
-        self.listeners.tell(Event("moved", {"ts": means.clock.stamp(), "server": means.settings.server_key}))
+        services = bot.gate.services
+        self.listeners.tell(Event("moved", {"ts": services.clock.stamp(), "server": services.settings.server_key}))
 
     def keep_secret(self, secret: str) -> None:
         self._secrets.append(secret)
@@ -60,9 +60,9 @@ class Operator:
         if not verb.reads:
             noted = {**params, "content": "(a file)"} if name == UPLOAD else params
             bot.journal.note("operator", verb=name, params=noted, by=actor.label, surface=actor.surface)
-        errand = Errand(bot, actor, self._moves, partial(self.perform, actor=actor))
+        verb_call = VerbCall(bot, actor, self._moves, partial(self.perform, actor=actor))
         try:
-            return bot.secrets.hide_within(await verb.work(errand, **params))
+            return bot.secrets.hide_within(await verb.work(verb_call, **params))
         except ValidationError as error:
             raise UsageError(f"{name}: {explain(error)}.") from None
         finally:

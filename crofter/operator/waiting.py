@@ -32,19 +32,19 @@ def demotions(library: Library) -> dict[str, str]:
 
 def overview(bot: Bot, listeners: Audience) -> list[str]:
     """Lines for a person, what has waited longest first in each kind. What the listeners may not hear is left out."""
-    library, means = bot.library, bot.gate.means
+    library, services = bot.library, bot.gate.services
     drafts = filter(None, map(library.waiting, library.waiting_names()))
     kinds = {
         "Escalations": [
             Matter(f"{each.id}, from {each.requester}: “{one_line(each.request)[:100]}”", each.ts, each.audience)
-            for each in means.escalations.pending()
+            for each in services.escalations.pending()
         ],
         "Skills to review": [Matter(each.skill.name, each.since, each.audience) for each in drafts],
         "Demoted skills, to repair or roll back": [
             Matter(name, since, library.audience(name)) for name, since in demotions(library).items()
         ],
     }
-    lines, now = [], means.clock.now()
+    lines, now = [], services.clock.now()
     for kind, matters in kinds.items():
         aged = [(_seconds(each.since, now), each.words) for each in matters if each.audience.admits(listeners)]
         aged.sort(key=lambda each: -each[0])

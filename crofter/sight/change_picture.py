@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from crofter.building.catalogue import Catalogue
-from crofter.building.states import Blocks
+from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.states import Blocks
 from crofter.core.boxes import UP, Box, Cell, moved
 from crofter.sight.plan_picture import INK, PAPER, Projection, draw_blocks
 

@@ -8,10 +8,10 @@ from typing import Self
 
 from PIL import Image, ImageDraw, ImageFont
 
-from crofter.building.catalogue import Catalogue
-from crofter.building.plan import Plan
-from crofter.building.shapes import bounds, rotated, size_of
-from crofter.building.states import AIR, STEPS, Blocks, State, opposite
+from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.plan import Plan
+from crofter.blueprints.shapes import bounds, rotated, size_of
+from crofter.blueprints.states import AIR, STEPS, Blocks, State, opposite
 from crofter.core.boxes import Box
 from crofter.sight.colours import colour_of
 

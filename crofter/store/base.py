@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.clock import Clock
 from crofter.core.values import Json
-from crofter.store import slate
+from crofter.store import json_file
 from crofter.store.table import Table
 
 HOUSE = "house"
@@ -48,11 +48,11 @@ class Base:
     @cached_property
     def burrow(self) -> Cell | None:
         """The top block of the hole that the bot may be spending the night in."""
-        return slate.read(self._burrow_file, _Burrow).top
+        return json_file.read(self._burrow_file, _Burrow).top
 
     def note_burrow(self, top: Cell | None) -> None:
         self.burrow = top
-        slate.write(self._burrow_file, _Burrow(top=top))
+        json_file.write(self._burrow_file, _Burrow(top=top))
 
     @property
     def plots(self) -> dict[str, Plot]:

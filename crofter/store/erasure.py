@@ -12,7 +12,7 @@ from pathlib import Path
 
 from crofter.core.boxes import cell_of
 from crofter.core.values import Json
-from crofter.store import disk, slate
+from crofter.store import disk, json_file
 from crofter.store.traces import Traces
 
 FORGOTTEN = "(forgotten)"
@@ -37,7 +37,7 @@ class Erasure:
 
     @classmethod
     def unfinished(cls, state: Path) -> "Erasure | None":
-        traces = slate.recall(state / _UNDER_WAY, Traces)
+        traces = json_file.recall(state / _UNDER_WAY, Traces)
         return cls(state, traces) if traces else None
 
     def files(self) -> list[Path]:
@@ -81,7 +81,7 @@ class Erasure:
 
     def erase(self, files: Iterable[Path]) -> list[Path]:
         """Returns those that changed. Raises `CannotWrite`."""
-        slate.commit(self._state / _UNDER_WAY, self.traces)
+        json_file.commit(self._state / _UNDER_WAY, self.traces)
         changed = []
         for path in files:
             try:

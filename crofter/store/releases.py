@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from crofter.core.home import Home
-from crofter.store import disk, lines, slate
+from crofter.store import disk, json_file, lines
 
 _STAMP = "format.json"
 # One is made anew at each start, and the other is a cache.
@@ -31,8 +31,8 @@ def refuse_newer(home: Home, server: str) -> None:
 
 def stamp(home: Home) -> None:
     """From here on, an older release keeps off the folder."""
-    if slate.read(home.state / _STAMP, _Stamp).v != disk.FORMAT:
-        slate.write(home.state / _STAMP, _Stamp())
+    if json_file.read(home.state / _STAMP, _Stamp).v != disk.FORMAT:
+        json_file.write(home.state / _STAMP, _Stamp())
 
 
 def _check(path: Path) -> None:

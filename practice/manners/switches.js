@@ -1,4 +1,4 @@
-// Which manners are on. They mirror `Manners` in crofter/world/manners.py, which checks them.
+// Which manners are on. They mirror `Manners` in crofter/practice/manners.py, which checks them.
 /** @import { World } from '../engine/world' */
 const { Signal } = require('../engine/hooks')
 

@@ -5,14 +5,14 @@ import subprocess
 from collections import Counter
 from functools import cache
 
-from crofter.building.catalogue import Catalogue
-from crofter.building.ground import Ground, Kind
-from crofter.building.language import Language
-from crofter.building.order import Fetch, Order, Walk
-from crofter.building.shapes import bounds, shifted
-from crofter.building.states import AIR, STEPS, State
-from crofter.building.syntax import parse
-from crofter.building.ways import Move
+from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.ground import Ground, Kind
+from crofter.blueprints.language import Language
+from crofter.blueprints.order import Fetch, Order, Walk
+from crofter.blueprints.shapes import bounds, shifted
+from crofter.blueprints.states import AIR, STEPS, State
+from crofter.blueprints.syntax import parse
+from crofter.blueprints.ways import Move
 from crofter.core.boxes import DOWN, UP, Box, moved
 from crofter.core.node import node_binary, node_environment
 from tests.support.home import CHECKOUT

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from crofter.building import shapes
-from crofter.building.limits import Unbuildable
-from crofter.building.states import AIR, State
-from crofter.building.syntax import is_description
+from crofter.blueprints import shapes
+from crofter.blueprints.limits import Unbuildable
+from crofter.blueprints.states import AIR, State
+from crofter.blueprints.syntax import is_description
 from tests.blueprints.simulation import expand
 
 

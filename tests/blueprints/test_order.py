@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from crofter.building.order import Fetch, Order
-from crofter.building.states import STEPS, State
+from crofter.blueprints.order import Fetch, Order
+from crofter.blueprints.states import STEPS, State
 from tests.blueprints.simulation import Rehearsal, expand, land_for
 
 FLAT, SLOPING = (lambda x, z: 0), (lambda x, z: (x + z) // 4 - 1)

@@ -8,9 +8,9 @@ import nbtlib
 import pytest
 from nbtlib import ByteArray, Compound, Int, List, LongArray, Short, String
 
-from crofter.building.formats import Schematic, read, write_sponge
-from crofter.building.limits import MOST_UNPACKED_BYTES, Unbuildable
-from crofter.building.states import State
+from crofter.blueprints.formats import Schematic, read, write_sponge
+from crofter.blueprints.limits import MOST_UNPACKED_BYTES, Unbuildable
+from crofter.blueprints.states import State
 from crofter.game.names import blocks_at, in_version
 from tests.support.home import CHECKOUT
 

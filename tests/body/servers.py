@@ -104,7 +104,7 @@ class Resident:
         environment = {"MC_HOST": "127.0.0.1", "MC_PORT": str(port), "CHAT_RATE_LIMIT_PER_MIN": "60", **settings}
         self.settings = current_settings(self.home, load_settings(Path(os.devnull), environment)[0])
         self.bot = assemble(self.home, self.settings)
-        self.presence, self.body = self.bot.presence, self.bot.gate.means.body
+        self.presence, self.body = self.bot.presence, self.bot.gate.services.body
         self.events = []
         self.bot.journal.listeners.add(self.events.append)
         self._used = {}

@@ -6,7 +6,7 @@ from crofter.body import visit
 from crofter.body.visit import Step
 from crofter.core.audience import EVERYONE
 from crofter.core.values import Call, Origin, Rank
-from crofter.world.manners import LoginGate, Manners
+from crofter.practice.manners import LoginGate, Manners
 from tests.body.servers import PASSWORD, Resident, stage
 from tests.support.home import NAME
 from tests.support.scene import eventually

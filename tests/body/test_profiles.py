@@ -13,7 +13,7 @@ from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.rules import Rules
 from crofter.core.settings import load_settings
-from crofter.world.manners import LoginGate, Manners
+from crofter.practice.manners import LoginGate, Manners
 from tests.body.servers import Resident
 from tests.support.home import NAME
 from tests.support.scene import Scene

@@ -11,7 +11,7 @@ import pytest
 from crofter.body import connection, ping, visit, watchdog
 from crofter.body.visit import Step
 from crofter.core.node import ensure_packages, node_binary
-from crofter.world.manners import Manners
+from crofter.practice.manners import Manners
 from tests.body.servers import Relay, Resident, bridge_processes, free_port, listening, stage
 from tests.support.home import CHECKOUT, NAME, BotHome
 from tests.support.scene import eventually, is_gone

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from crofter.core.errors import CrofterError
-from crofter.world.manners import Manners
+from crofter.practice.manners import Manners
 from tests.body.servers import Resident, free_port, stage
 from tests.store.kept_home import HOMES, WALL, restore
 from tests.support.home import NAME, BotHome

@@ -15,10 +15,10 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from crofter.actions.registry import Registry
 from crofter.cli import crofter
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
+from crofter.kernel.registry import Registry
 from crofter.operator.client import call_running_bot
 from crofter.operator.telegram import wording as telegram_wording
 from crofter.operator.terminal import Terminal

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from crofter.actions.workshop import plan_batches
+from crofter.abilities.crafting.workstations import plan_batches
 from crofter.core.node import node_binary, node_environment
 from crofter.core.values import Ended
 from crofter.game.almanac import Almanac

@@ -19,7 +19,7 @@ from crofter.learning.rehearsal.gaps import find_gap
 from crofter.learning.rehearsal.scene import Copy
 from crofter.learning.shipped_skills import shipped_skills
 from crofter.mind.idle.ladder import BY_NAME, LADDER
-from crofter.mind.idle.lot import Lot
+from crofter.mind.idle.stock import Stock
 from tests.game.registries import VERSIONS, almanac_at, is_before, names_at, registries
 from tests.game.test_planning import play
 
@@ -166,12 +166,12 @@ def test_shipped_skills_name_nothing_that_the_version_lacks(version):
 @every_version
 def test_the_ladder_asks_for_what_the_version_has_and_counts_its_iron(version):
     almanac, iron = almanac_at(version), raw("iron", version)
-    calls = [call for pursuit in LADDER if (call := pursuit.next_call(Lot())) and "item" in call.args]
+    calls = [call for pursuit in LADDER if (call := pursuit.next_call(Stock())) and "item" in call.args]
     assert len(calls) >= 6
     for call in calls:
         assert lacking(almanac, almanac.meanings(call.args["item"]), {}) is None, call
-    assert almanac.meanings(BY_NAME["mining"].next_call(Lot()).args["item"]) == (iron,)
-    assert BY_NAME["iron"].next_call(Lot(Counter({iron: 3}))).args["item"] == "iron_pickaxe"
+    assert almanac.meanings(BY_NAME["mining"].next_call(Stock()).args["item"]) == (iron,)
+    assert BY_NAME["iron"].next_call(Stock(Counter({iron: 3}))).args["item"] == "iron_pickaxe"
 
 
 def test_no_block_of_the_newest_version_passes_for_a_misspelling():

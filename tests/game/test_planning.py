@@ -6,15 +6,15 @@ from collections import Counter
 
 import pytest
 
-from crofter.actions.job import Job
-from crofter.actions.workshop import plan_batches
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
+from crofter.abilities.crafting.workstations import plan_batches
 from crofter.core.clock import Clock
 from crofter.core.effects import Gained, Spent
 from crofter.core.values import Call, Origin, Rank
 from crofter.game.almanac import Almanac
 from crofter.game.planning import Holdings, Impossible, lacking, next_step, plan
-from crofter.store.dues import Dues
-from crofter.store.workings import Mark, Workings
+from crofter.kernel.job import Job
+from crofter.store.owed import Owed
 from tests.game.test_almanac import data  # noqa: F401
 from tests.rails.sites import crafting
 
@@ -105,17 +105,17 @@ def test_a_thing_counts_as_gathered_whatever_fuel_handle_or_wood_went_into_it():
 
 def test_dues_and_workings_outlast_a_restart(tmp_path):
     alex, clock = Origin("chat", "Alex", Rank.SUMMONS), Clock()
-    Dues(tmp_path / "dues", clock).note(alex, {"oak_log": 2, "stick": -1})
-    dues = Dues(tmp_path / "dues", clock)
-    assert dues.to(alex) == {"oak_log": 2}
-    assert not dues.to(Origin("chat", "Alex", Rank.SUMMONS, verified=False))
+    Owed(tmp_path / "dues", clock).note(alex, {"oak_log": 2, "stick": -1})
+    owed = Owed(tmp_path / "dues", clock)
+    assert owed.to(alex) == {"oak_log": 2}
+    assert not owed.to(Origin("chat", "Alex", Rank.SUMMONS, verified=False))
 
-    workings = Workings(tmp_path / "workings", clock)
-    workings.mark("overworld", (1, 63, 1), Mark("hole"))
+    leftovers = Leftovers(tmp_path / "workings", clock)
+    leftovers.mark("overworld", (1, 63, 1), Mark("hole"))
     for step in range(2100):
-        workings.reach((0, 64, 0), (step, 15, 0), 0)
+        leftovers.reach((0, 64, 0), (step, 15, 0), 0)
     for _ in range(2):
-        workings = Workings(tmp_path / "workings", clock)
-        assert workings.mines[0].landings == {15: (2099, 15, 0)}
-        assert workings.at("overworld", (1, 63, 1)) == Mark("hole")
+        leftovers = Leftovers(tmp_path / "workings", clock)
+        assert leftovers.mines[0].landings == {15: (2099, 15, 0)}
+        assert leftovers.at("overworld", (1, 63, 1)) == Mark("hole")
     assert len((tmp_path / "workings").read_text().splitlines()) < 200

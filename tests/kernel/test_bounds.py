@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from crofter.actions.job import Job
-from crofter.actions.workload import MOST_EACH, MOST_HEAVY_EACH, MOST_HEAVY_IN_ALL, MOST_IN_ALL, Workload
 from crofter.core.values import Call, Ended, Origin, Rank
+from crofter.kernel.job import Job
+from crofter.kernel.workload import MOST_EACH, MOST_HEAVY_EACH, MOST_HEAVY_IN_ALL, MOST_IN_ALL, Workload
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

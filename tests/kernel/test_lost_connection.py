@@ -1,10 +1,10 @@
 """A connection that ends between two steps of a job."""
 
-from crofter.actions.action import Action
 from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Effect, Origin, Rank
+from crofter.kernel.action import Action
 
 
 class Admitted(Action):

@@ -6,11 +6,11 @@ from base64 import b64encode
 
 import pytest
 
-from crofter.actions.catching_up import CatchingUp
 from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event
+from crofter.kernel.block_changes import MissedChanges
 from crofter.rails.changes import Change, placed_unseen
 from crofter.store import backlog, seen_ground
 from crofter.store.journal import Journal
@@ -115,7 +115,7 @@ def looks(folder):
     """As a bot that has just started. Returns its look at a chunk with one block, which gives what is someone's."""
     ledger, placements = Ledger(folder / "ledger.jsonl", Clock()), Placements(folder / "placed.jsonl", Clock())
     journal = Journal(folder / "journal", Clock(), Secrets([]))
-    catching_up = CatchingUp(None, ledger, placements, SeenGround(folder / "ground.sqlite"), journal)
+    catching_up = MissedChanges(None, ledger, placements, SeenGround(folder / "ground.sqlite"), journal)
 
     def look(name):
         skin = skin_with(name)

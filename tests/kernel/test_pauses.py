@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from crofter.actions.pauses import Pauses
 from crofter.core.clock import Clock
+from crofter.kernel.pauses import Pauses
 
 
 async def test_a_deadline_stands_still_until_every_pause_is_over():

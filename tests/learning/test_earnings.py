@@ -2,8 +2,8 @@
 
 import pytest
 
-from crofter.actions.goals.earnings import Earnings
 from crofter.core.effects import Broke, Gained, Spent, Withdrew
+from crofter.kernel.goals.earnings import Earnings
 from tests.game.registries import almanac_at
 
 

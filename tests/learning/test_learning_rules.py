@@ -5,12 +5,12 @@ from unittest.mock import AsyncMock
 
 import pytest
 
-from crofter.actions.job import Job
 from crofter.assembly import assemble
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Outcome, Rank, Status
+from crofter.kernel.job import Job
 from crofter.learning import repository, vetting
 from crofter.learning.contract import Contract
 from crofter.learning.recording import Recorder
@@ -69,7 +69,7 @@ async def test_only_the_operator_reads_the_error_that_unreviewed_code_raises(hom
         return Outcome(Status.FAILED, "skill_error", f"RuntimeError: {error}")
 
     action._trial.run = run
-    outcome = await action.run(SimpleNamespace(means=gate.means, job=job))
+    outcome = await action.run(SimpleNamespace(services=gate.services, job=job))
     assert outcome.detail == told
     assert error in outcome.evidence.get("error", outcome.detail)
 
@@ -80,7 +80,7 @@ async def test_idle_drafting_keeps_to_its_allowance_and_never_repeats_itself(hom
     for goal in ("get clay", "get clay", "get flint", "get snow"):
         # A new bot each time, since the allowance must outlast a restart.
         bot = assemble(Home(home.root), settings)
-        bot.gate.means.body.connection = Unanswering()
+        bot.gate.services.body.connection = Unanswering()
         if job := await bot.learner.study(goal):
             await job.cancel("the test")
             started.append(goal)

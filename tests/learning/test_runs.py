@@ -7,8 +7,8 @@ from dataclasses import asdict, replace
 import pytest
 from PIL import Image
 
-from crofter.building.catalogue import Catalogue
-from crofter.building.states import State
+from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.states import State
 from crofter.core.boxes import Box
 from crofter.core.values import Call, Outcome, Status
 from crofter.learning import run_pictures

@@ -10,8 +10,8 @@ from crofter.core.values import Ended, Outcome, Status
 from crofter.learning import varying, vetting
 from crofter.learning.skill import Skill, guide_text
 from crofter.mind import second_reader
-from crofter.mind.commission import Commission
 from crofter.mind.draft import Drafter
+from crofter.mind.draft_request import DraftRequest
 from tests.learning.review.library import PLAYER, Shelf, sand
 from tests.support import drafts
 
@@ -49,7 +49,7 @@ async def drafting(shelf, request, contracts, verdicts):
     await shelf.library.refresh()
     drafter = Drafter(model, shelf.bot.gate.registry, shelf.bot.prompts)
     try:
-        draft = await drafter.draft(Commission(request, PLAYER, shelf.library, EasyVenue()))
+        draft = await drafter.draft(DraftRequest(request, PLAYER, shelf.library, EasyVenue()))
     except Ended as ended:
         draft = ended.outcome
     readings = [messages for purpose, messages in model.asked if purpose == second_reader.PURPOSE]

@@ -25,7 +25,7 @@ async def narrating(home, monkeypatch):
 
     def start(**values):
         bot = parts(home.root, **values)
-        (narrate,) = (habit for habit in bot.habits if getattr(habit, "__func__", None) is Narrator.run)
+        (narrate,) = (habit for habit in bot.background if getattr(habit, "__func__", None) is Narrator.run)
         tasks.append(asyncio.create_task(narrate()))
         return bot.journal
 

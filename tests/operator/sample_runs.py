@@ -12,7 +12,7 @@ RED, BLUE = (200, 0, 0), (0, 0, 200)
 
 async def ran(bot, skill, *, failed=False, pictured=False, **more):
     run = Run(
-        *(bot.gate.means.clock.stamp(), skill.name, skill.digest, "play.example.org", "00000000", {"count": 3}),
+        *(bot.gate.services.clock.stamp(), skill.name, skill.digest, "play.example.org", "00000000", {"count": 3}),
         *("verified", "goal_met", f"finished {skill.name}"),
         audience=EVERYONE,
         seconds=12,

@@ -50,9 +50,9 @@ async def test_pi_greets_acts_asks_and_writes_a_skill(world, bot, alex, tmp_path
             await pi.shows("health 20 · standing by · 2 waiting")
             assert data_of(await pi.calls("mc_chat", text="Hello from Pi"))["status"] == "verified"
             await alex.hears("Hello from Pi")
-            briefing = json.dumps(model.requests[0]["messages"][0])
-            assert "mc_submit_skill" in briefing
-            assert "skills/dig-one/SKILL.md" in briefing
+            prompt_builder = json.dumps(model.requests[0]["messages"][0])
+            assert "mc_submit_skill" in prompt_builder
+            assert "skills/dig-one/SKILL.md" in prompt_builder
             offered = {tool["function"]["name"] for tool in model.requests[0]["tools"]}
             assert offered >= {"mc_position", "mc_disconnect", "mc_goto", "mc_dig", "mc_map"}
             assert INJECTION in data_of(await pi.calls("mc_escalations"))[1]["reason"]

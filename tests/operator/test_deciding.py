@@ -14,14 +14,14 @@ from crofter.core.values import Origin, Rank
 from crofter.learning.review.case import brief, case_for
 from crofter.learning.skill import Skill
 from crofter.operator.actor import Actor
-from crofter.operator.telegram.orders import Orders
-from crofter.operator.telegram.pushes import Pushes
+from crofter.operator.telegram.handlers import Handlers
+from crofter.operator.telegram.notifications import Notifications
 from crofter.store import lines
 from tests.learning.review.library import Shelf, sand
 from tests.operator.pi import Pi, StreamingModel
 from tests.operator.sample_runs import BLUE, RED, ran
 from tests.operator.test_agents import client_of, data_of
-from tests.operator.test_telegram_messages import emptied, office_of
+from tests.operator.test_telegram_messages import context_of, emptied
 
 OWNER, GROUP = 1, -2
 ALEX = Audience.of("whisper", "Alex")
@@ -36,16 +36,16 @@ class Phone:
     """Telegram as far as the bag, on the shelf's own bot."""
 
     def __init__(self, home):
-        self.office = office_of(home)
+        self.context = context_of(home)
         self.shelf = Shelf(home)
-        self.shelf.bot = self.bot = self.office.operator.bot
-        self.shelf.library, self.shelf.desk = self.bot.library, self.bot.desk
+        self.shelf.bot = self.bot = self.context.operator.bot
+        self.shelf.library, self.shelf.review_queue = self.bot.library, self.bot.review_queue
 
     def orders(self, chat=OWNER):
-        return Orders(self.office, Actor("telegram", "Ann", reply_to=str(chat)), OWNER)
+        return Handlers(self.context, Actor("telegram", "Ann", reply_to=str(chat)), OWNER)
 
     def letters(self, chat=OWNER):
-        return emptied(self.office.bag, chat)
+        return emptied(self.context.bag, chat)
 
     async def type(self, line):
         await self.orders().command(*line.partition(" ")[::2])
@@ -112,20 +112,20 @@ async def test_a_draft_that_comes_between_the_yes_and_the_merge_is_not_merged(sh
     again = await shelf.verb("use_tool", **call, confirmed=asked["seal"])
     assert "I gained 1 of 3 sand" in again["question"]
 
-    approve = shelf.desk.approve
+    approve = shelf.review_queue.approve
 
     async def after_a_new_draft(*arguments, **named):
         await shelf.library.propose(sand(radius=4), "Draft again")
         return await approve(*arguments, **named)
 
-    monkeypatch.setattr(shelf.desk, "approve", after_a_new_draft)
+    monkeypatch.setattr(shelf.review_queue, "approve", after_a_new_draft)
     result = await shelf.verb("use_tool", **call, confirmed=again["seal"])
     assert result["is_error"] and "has changed" in result["content"][0]["text"]
     assert shelf.library.reviewed("sand") is None
 
 
 async def test_a_yes_is_for_what_that_person_was_shown_and_not_for_what_an_agent_read(phone):
-    library, perform = phone.bot.library, phone.office.operator.perform
+    library, perform = phone.bot.library, phone.context.operator.perform
     await library.propose(sand(), "Draft")
     await phone.type("skills")
     await perform("command", {"line": "skills diff sand"}, Actor("pi"))
@@ -217,7 +217,7 @@ async def test_telegram_shows_the_case_with_its_pictures_and_a_group_sees_no_pri
     await ran(phone.bot, new, failed=True, pictured=True, audience=ALEX, detail="no sand at 377 64 -291")
     await ran(phone.bot, new)
     phone.letters(), phone.letters(GROUP)
-    await phone.bot.desk.tend()
+    await phone.bot.review_queue.tend()
     own, in_group = phone.letters(), phone.letters(GROUP)
     for words in ("the sand was under water", "may have: dig, move", "failed (goal_not_met", "broke 3 sand"):
         assert words in own[-1].text and words in in_group[-1].text
@@ -251,14 +251,14 @@ async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(ph
     await phone.shelf.commit(*(sand(f"old-{number:03}") for number in range(120)))
     for number in range(12):
         await phone.bot.library.propose(sand(f"new-{number:02}"), "Draft")
-    await phone.bot.desk.tend()
+    await phone.bot.review_queue.tend()
     *cards, rest = phone.letters()
     assert [bool(each.buttons) for each in cards] == [True] * 5 and "/skills" in rest.tappable
 
     restarted, parsed, understand = Phone(phone.shelf.home), set(), Skill.description.fget
     await restarted.bot.library.refresh()
     monkeypatch.setattr(Skill, "description", property(lambda skill: parsed.add(skill.name) or understand(skill)))
-    greeting = await restarted.office.operator.perform("catch_up", {}, Actor("pi"))
+    greeting = await restarted.context.operator.perform("catch_up", {}, Actor("pi"))
     assert greeting[-1].endswith("new-09 and 2 more")
     await restarted.orders().tap(*cards[0].buttons[1][1].split(":"))
     assert "new-00 rejected" in restarted.letters()[-1].text and parsed <= {"new-00"}
@@ -266,12 +266,12 @@ async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(ph
     assert listed.startswith("• new-01: candidate") and "And 82 more" in listed and "1 more wait" in listed
     assert len(parsed) <= 50
     assert "Candidate skill: new-11" in await restarted.type("skills find new 11")
-    found = await restarted.office.operator.perform("command", {"line": "skills find old"}, Actor("pi"))
+    found = await restarted.context.operator.perform("command", {"line": "skills find old"}, Actor("pi"))
     assert found["text"].count("[count=1]: candidate") == 50 and "And 70 more" in found["text"]
 
 
 async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_rollbacks(phone, monkeypatch):
-    shelf, means = phone.shelf, phone.bot.gate.means
+    shelf, services = phone.shelf, phone.bot.gate.services
     for radius in (4, 8, 12):
         await shelf.activate(sand("dune", radius))
     for _ in range(2):
@@ -281,15 +281,15 @@ async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_
     for number in range(7):
         await shelf.library.propose(sand(f"new-{number}"), "Draft")
     await shelf.library.propose(sand("vault"), "Draft", ALEX)
-    means.escalations.raise_one(Origin("whisper", "Alex", Rank.SUMMONS, "dig my vault"), "ambiguous", "why", "it")
-    today, pushes = means.clock.now().date(), Pushes(phone.office)
+    services.escalations.raise_one(Origin("whisper", "Alex", Rank.SUMMONS, "dig my vault"), "ambiguous", "why", "it")
+    today, pushes = services.clock.now().date(), Notifications(phone.context)
 
     async def digests(day):
         phone.letters(), phone.letters(GROUP)
         await pushes.send_digest(day)
         return ["\n".join(each.text for each in phone.letters(chat)).strip() for chat in (OWNER, GROUP)]
 
-    monkeypatch.setattr("crofter.operator.telegram.pushes.MAP_TRIES", 0)
+    monkeypatch.setattr("crofter.operator.telegram.notifications.MAP_TRIES", 0)
     own, in_group = await digests(today)
     assert own.startswith("Waiting for you\nEscalations (1):\n• 1, from Alex: “dig my vault”, for under an hour\n")
     assert "Skills to review (8):" in own and "• and 3 more" in own and own.count("dig my vault") == 1
@@ -299,15 +299,15 @@ async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_
     diary = await phone.bot.diary.read(today)
     assert (diary.count("My skill dune went back"), diary.count("was demoted")) == (2, 1)
 
-    later = means.clock.now() + datetime.timedelta(days=3, hours=1)
-    monkeypatch.setattr(means.clock, "now", lambda: later)
+    later = services.clock.now() + datetime.timedelta(days=3, hours=1)
+    monkeypatch.setattr(services.clock, "now", lambda: later)
     after_a_quiet_day, _ = await digests(today + datetime.timedelta(days=2))
     assert "• new-0, for 3 days" in after_a_quiet_day
     assert after_a_quiet_day.endswith("to repair or roll back (1):\n• sand, for 3 days")
 
 
 async def test_no_digest_goes_when_nothing_happened_and_nothing_waits(phone):
-    await Pushes(phone.office).send_digest(datetime.date(2020, 1, 1))
+    await Notifications(phone.context).send_digest(datetime.date(2020, 1, 1))
     assert phone.letters() == []
 
 
@@ -317,7 +317,7 @@ async def test_why_finds_a_run_of_last_month_a_rehearsal_and_a_job_that_crossed_
     await ran(shelf.bot, skill, failed=True, rehearsal=True, job="12345678")
     job = {"job": "feed0001", "who": "Alex", "audience": EVERYONE, "action": "obtain", "args": {"item": "sand"}}
     step = {**job, "kind": "outcome", "root": False, "action": "dig", "args": {}, "reason": "dug", "detail": "dug"}
-    folder = home.root / "state" / shelf.bot.gate.means.settings.server_key / "journal"
+    folder = home.root / "state" / shelf.bot.gate.services.settings.server_key / "journal"
     for ts, record in (
         ("2026-11-03T23:59:00", {**job, "kind": "call", "root": True, "origin": {"words": "some sand, please"}}),
         ("2026-11-03T23:59:10", {**step, "status": "failed", "reason": "out_of_reach", "detail": "a cliff"}),

@@ -8,7 +8,7 @@ import pytest
 
 from crofter.core.node import packages_folder
 from crofter.doctor.machine import check_renderer
-from crofter.world.manners import Claim, Manners, PluginChat
+from crofter.practice.manners import Claim, Manners, PluginChat
 from tests.support.home import NAME
 from tests.support.model import calls
 from tests.support.scene import eventually

@@ -6,8 +6,8 @@ from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.operator import edits
-from crofter.operator.doors import open_doors
 from crofter.operator.service import Operator
+from crofter.operator.surfaces import open_surfaces
 from tests.support.scene import eventually
 
 
@@ -23,12 +23,12 @@ async def test_an_edit_is_told_as_not_in_force_or_as_broken_and_the_rails_stay(h
         return (await eventually(lambda: home.journal("tell_operator")[before:]))[0]["text"]
 
     (home.root / "prompts").mkdir(exist_ok=True)
-    async with open_doors(operator, {"edits": edits.watch_edits}):
+    async with open_surfaces(operator, {"edits": edits.watch_edits}):
         assert "rules.yaml has changed, and is not in force" in await told_after("rules.yaml", "build_margin: 8\n")
         assert "rules.yaml, line 1: unknown key" in await told_after("rules.yaml", "build_margn: 8\n")
         assert ".env has changed" in await told_after(".env", "MAX_TRAVEL_BLOCKS=50\n")
         assert "persona.md, line 1" in await told_after("prompts/persona.md", "You are $nam.\n")
-    assert operator.bot.gate.means.rules.build_margin == 6
+    assert operator.bot.gate.services.rules.build_margin == 6
 
 
 async def test_an_emptied_rules_file_is_warned_of(world, home):

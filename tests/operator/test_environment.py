@@ -14,7 +14,7 @@ from crofter.core.listeners import Listeners
 from crofter.core.proxies import UnusableProxy, find_proxy, http_proxy
 from crofter.core.settings import Settings
 from crofter.core.values import Event
-from crofter.doctor.doors import check_telegram
+from crofter.doctor.surfaces import check_telegram
 from crofter.learning.review.address import parse_address
 from crofter.learning.review.forge import Forge
 from crofter.learning.review.remote import Remote

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from crofter import app
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
-from crofter.operator.importing import arrival
-from crofter.operator.importing.haul import LARGEST_FILE, Haul
+from crofter.operator.importing import apply
+from crofter.operator.importing.data import LARGEST_FILE, ImportedData
 from crofter.operator.importing.javascript import read_object
 
 ENV = """\ufeffMC_HOST=play.example.org\r
@@ -151,7 +151,7 @@ def test_no_key_comes_without_its_address_and_no_setting_that_would_stop_the_sta
         "MC_HOST": "example.org",
         "MC_USERNAME": "Hob",
     }
-    assert arrival.bring_settings(Haul("Mindcraft", tmp_path, theirs), Home(tmp_path)) == ["MC_USERNAME"]
+    assert apply.bring_settings(ImportedData("Mindcraft", tmp_path, theirs), Home(tmp_path)) == ["MC_USERNAME"]
     assert (tmp_path / ".env").read_text() == "PRACTICE_SPEED=4\nMC_USERNAME=Hob\n"
 
 

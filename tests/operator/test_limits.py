@@ -9,9 +9,9 @@ import aiohttp
 import pytest
 
 from crofter.assembly import assemble
+from crofter.blueprints.formats import Schematic, write_sponge
+from crofter.blueprints.states import State
 from crofter.body.outbox import LONGEST_LINE
-from crofter.building.formats import Schematic, write_sponge
-from crofter.building.states import State
 from crofter.core.documents import LARGEST_DOCUMENT
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
@@ -148,7 +148,7 @@ async def test_a_schematic_may_be_larger_than_other_requests(home, operator):
     assert len(content) > limits.LARGEST_REQUEST
     async with api.serve_api(operator):
         await home.verb("import_schematic", name="castle", content=content)
-    assert operator.bot.gate.means.blueprints.schematics.load("castle").blocks == blocks
+    assert operator.bot.gate.services.blueprints.schematics.load("castle").blocks == blocks
     assert content[:100] not in str(home.journal("operator"))
     with pytest.raises(UsageError, match="8,192 KB"):
         await home.verb("import_schematic", name="city", content="A" * limits.LARGEST_UPLOAD)

@@ -12,7 +12,7 @@ import telegram
 from dotenv import dotenv_values
 
 from crofter.core.settings import Settings
-from crofter.doctor.doors import check_telegram
+from crofter.doctor.surfaces import check_telegram
 from crofter.store import lines
 from tests.operator.pending import DIGGING, GAINS_DIRT, INJECTION, acts, ask_for_a_diamond
 from tests.operator.telegram_server import TOKEN, BotApi, in_topic

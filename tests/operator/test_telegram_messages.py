@@ -16,10 +16,10 @@ from crofter.mind.narration import Narrator
 from crofter.operator.actor import Actor
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
-from crofter.operator.telegram.office import Office
-from crofter.operator.telegram.orders import Orders
-from crofter.operator.telegram.postbag import MOST_WAITING, Letter, Postbag
-from crofter.operator.telegram.pushes import Pushes
+from crofter.operator.telegram.context import TelegramContext
+from crofter.operator.telegram.handlers import Handlers
+from crofter.operator.telegram.notifications import Notifications
+from crofter.operator.telegram.outbox import MOST_WAITING, Letter, TelegramOutbox
 from crofter.operator.telegram.splitting import inert_spans, split
 from tests.learning.review.library import sand
 from tests.operator.pending import DIGGING, GAINS_DIRT
@@ -57,13 +57,13 @@ def emptied(bag, chat):
 
 
 def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_path):
-    bag = Postbag(tmp_path)
+    bag = TelegramOutbox(tmp_path)
     bag.post(1, Letter("decide", [["Approve", "a"]]))
     bag.post(2, Letter("private"))
     for number in range(MOST_WAITING + 5):
         bag.post(1, Letter(str(number), png="UE5H"))
     bag.post(1, Letter("x" * 2000, [["Deny", "d"]], png="UE5H", urgent=True))
-    reopened = Postbag(tmp_path)
+    reopened = TelegramOutbox(tmp_path)
     reopened.keep_only((1,))
     picture, caption, oldest, *rest = emptied(reopened, 1)
     assert (picture.png, picture.buttons, len(caption.text), caption.buttons) == ("UE5H", [], 2000, [["Deny", "d"]])
@@ -72,39 +72,39 @@ def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_
 
 
 def test_a_long_outage_loses_no_message(tmp_path):
-    bag, texts = Postbag(tmp_path), [f"News number {number}." for number in range(3 * MOST_WAITING)]
+    bag, texts = TelegramOutbox(tmp_path), [f"News number {number}." for number in range(3 * MOST_WAITING)]
     bag.post(1, Letter("decide", [["Approve", "a"]]))
     under_way = bag.next_for(1)
     assert not any(bag.post(1, Letter(text)) for text in texts)
-    decide, *news = emptied(Postbag(tmp_path), 1)
+    decide, *news = emptied(TelegramOutbox(tmp_path), 1)
     assert (decide, len(news)) == (under_way, MOST_WAITING - 1)
     assert "\n\n".join(each.text for each in news).split("\n\n") == texts
 
 
-def office_of(home):
+def context_of(home):
     chosen = Settings.model_validate({"TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_OPERATOR_CHAT_ID": "1,-2"})
-    office = Office(Operator(assemble(Home(home.root), chosen), running=True), Access.of(chosen))
-    office.operator.listeners.add(Pushes(office).follow)
-    return office
+    context = TelegramContext(Operator(assemble(Home(home.root), chosen), running=True), Access.of(chosen))
+    context.operator.listeners.add(Notifications(context).follow)
+    return context
 
 
 async def test_a_candidate_gets_its_link_shows_its_code_and_is_rejected_as_it_was_shown(home):
-    office = office_of(home)
-    bot, orders = office.operator.bot, Orders(office, Actor("telegram", "Ann", reply_to="1"), 1)
+    context = context_of(home)
+    bot, orders = context.operator.bot, Handlers(context, Actor("telegram", "Ann", reply_to="1"), 1)
 
     async def pushed(description):
         guide = f"---\nname: dig-one\ndescription: {description}\n---\n"
         files = {"SKILL.md": guide, "skill.py": DIGGING, "contract.yaml": GAINS_DIRT}
         await bot.library.propose(Skill.read("dig-one", files), "Draft")
-        await bot.desk.tend()
-        return {label: data.split(":") for label, data in emptied(office.bag, 1)[-1].buttons}
+        await bot.review_queue.tend()
+        return {label: data.split(":") for label, data in emptied(context.bag, 1)[-1].buttons}
 
     async def tap(button):
-        return await orders.tap(*button), emptied(office.bag, 1)[-1].text
+        return await orders.tap(*button), emptied(context.bag, 1)[-1].text
 
     outdated, buttons = await pushed("Digs."), await pushed("Digs one block.")
     bot.journal.note("pull_request", skill="dig-one", url="https://forge.example/pulls/1")
-    (link,) = emptied(office.bag, 1)
+    (link,) = emptied(context.bag, 1)
     assert link.text.endswith("https://forge.example/pulls/1") and not inert_spans(link.text, link.tappable)
 
     spent, code = await tap(buttons["Show the code"])
@@ -120,20 +120,20 @@ async def test_commands_that_come_at_once_are_all_answered_and_a_remedy_can_be_f
     # A command waits in a thread for its verb, which may need one of the pool's.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
     monkeypatch.setenv("CROFTER_CACHE", str(tmp_path))
-    office = office_of(home)
-    orders = Orders(office, Actor("telegram", reply_to="1"), 1)
+    context = context_of(home)
+    orders = Handlers(context, Actor("telegram", reply_to="1"), 1)
     async with asyncio.timeout(60):
         await asyncio.gather(orders.command("skills", "show nothing"), orders.command("look", ""))
-    told = " ".join(letter.text for letter in emptied(office.bag, 1))
+    told = " ".join(letter.text for letter in emptied(context.bag, 1))
     assert "No committed skill is called nothing; /skills lists" in told
     assert "run `crofter look --install`" in told
 
 
 async def test_private_news_and_skills_reach_no_group(home):
-    office = office_of(home)
-    bot, alex = office.operator.bot, Audience.of("whisper", "Alex")
+    context = context_of(home)
+    bot, alex = context.operator.bot, Audience.of("whisper", "Alex")
     narrator = Narrator(home.root / "told.json", "normal", "Crofter", None, bot.prompts, bot.journal, Clock(1000))
-    office.operator.listeners.add(narrator.follow)
+    context.operator.listeners.add(narrator.follow)
     narrating = asyncio.create_task(narrator.run())
     for kind, fields, word in (
         ("met", {"player": "Sam", "first": True}, "Sam"),
@@ -142,31 +142,31 @@ async def test_private_news_and_skills_reach_no_group(home):
     ):
         narrator._told.last = None
         bot.journal.note(kind, **fields)
-        await eventually(lambda word=word: any(word in each.text for each in emptied(office.bag, 1)))
+        await eventually(lambda word=word: any(word in each.text for each in emptied(context.bag, 1)))
     narrating.cancel()
     await bot.library.propose(sand("hide-vault", description="At 377."), "Draft", alex)
-    await bot.desk.tend()
-    assert "hide-vault" in emptied(office.bag, 1)[-1].text
-    today = bot.gate.means.clock.now().date()
+    await bot.review_queue.tend()
+    assert "hide-vault" in emptied(context.bag, 1)[-1].text
+    today = bot.gate.services.clock.now().date()
     assert "hide-vault" in (await bot.diary.summary(today)).replace("\\", "")
     heard = " ".join(
-        [*(each.text for each in emptied(office.bag, -2)), await bot.diary.summary(today, only_public=True)]
+        [*(each.text for each in emptied(context.bag, -2)), await bot.diary.summary(today, only_public=True)]
     )
     assert ("Sam" in heard, "377" in heard, "vault" in heard) == (True, False, False)
 
 
 def test_a_chat_whose_bag_overflows_is_told_so_once(home):
-    office = office_of(home)
+    context = context_of(home)
     for number in range(2 * MOST_WAITING + 5):
-        office.send(1, Letter(str(number).zfill(3000)))
-    first, *rest = emptied(office.bag, 1)
+        context.send(1, Letter(str(number).zfill(3000)))
+    first, *rest = emptied(context.bag, 1)
     assert "the oldest went" in first.text and all(each.text.isdigit() for each in rest)
 
 
 def test_troubles_are_told_once_even_over_a_restart(home):
     for _restart in range(2):
-        office = office_of(home)
-        journal, bag = office.operator.bot.journal, office.bag
+        context = context_of(home)
+        journal, bag = context.operator.bot.journal, context.bag
         for _flap in range(5):
             journal.note("disconnected", reason="lost", problem="The connection was lost.", retry_in=5)
             journal.note("unreachable", reason="down", problem="Nothing answers.")

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 
-from crofter.world import hosting
+from crofter.practice import hosting
 
 
 async def test_two_homes_that_start_at_once_each_get_a_port(tmp_path, monkeypatch):

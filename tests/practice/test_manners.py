@@ -1,8 +1,8 @@
 import pytest
 
 from crofter.core.errors import CrofterError, UsageError
-from crofter.world.manner_switches import parse_manners
-from crofter.world.manners import Claim, LoginGate, Manners, PluginChat
+from crofter.practice.manner_switches import parse_manners
+from crofter.practice.manners import Claim, LoginGate, Manners, PluginChat
 
 
 def test_switches_add_up_to_one_value():

@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from crofter.core.errors import CrofterError
-from crofter.world.practice import PracticeWorld, WorldOptions
+from crofter.practice.world import PracticeWorld, WorldOptions
 from tests.support.scene import eventually
 
 

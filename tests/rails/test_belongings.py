@@ -2,9 +2,9 @@
 
 import pytest
 
-from crofter.actions.job import Job
 from crofter.core.effects import Gained
 from crofter.core.values import Call, Position
+from crofter.kernel.job import Job
 from crofter.rails.intents import Animal, Kill, LieDown, Open, Take, Tend
 from crofter.rails.site import Block
 from tests.rails.sites import box, crafting, site, situation, verdict

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 import pytest
 
-from crofter.actions.accounting import Goods
-from crofter.actions.action import Action
 from crofter.core.clock import Clock
 from crofter.core.effects import Dropped, Gained, HandedOver, Placed, Stored
 from crofter.core.rules import Rules
 from crofter.core.values import IDLE, Effect, Origin, Rank
+from crofter.kernel.action import Action
+from crofter.kernel.goods import Goods
 from crofter.rails.intents import HandOver, LeaveBehind, Put, ThrowAway, UseUp
 from crofter.rails.judge import judge
 from crofter.rails.losses import losses_in
-from crofter.store.dues import Dues
+from crofter.store.owed import Owed
 from tests.rails.sites import crafting, site, situation
 from tests.support.home import NAME
 
@@ -103,28 +103,28 @@ def any_step(dice, asker):
     )
 
 
-def run_of_jobs(seed, rail, dues):
+def run_of_jobs(seed, rail, owed):
     """The rail and the accounts alone. Returns how low the bot's fortune fell, and how often it was drawn on."""
     dice, fortune, lowest, drawn_on = random.Random(seed), 0, 0, 0
     for _ in range(12):
         goods, asker = Goods(), replace(ALEX, who=dice.choice(("Alex", "alex")))
         if obtained := dice.choice((0, 0, 0, 3, 9)):
-            dues.note(asker, dues.to(asker) + Counter(diamond=obtained))
+            owed.note(asker, owed.to(asker) + Counter(diamond=obtained))
             fortune += obtained
         for _ in range(dice.randint(1, 5)):
             intents, effects, gain = any_step(dice, asker)
-            now = situation(due=dues.to(asker), released=goods.released)
+            now = situation(due=owed.to(asker), released=goods.released)
             if not rail(intents, replace(now, origin=asker, gathered=goods.gathered)):
-                goods.draw(losses_in(intents), dues, asker)
+                goods.draw(losses_in(intents), owed, asker)
                 goods.account_for(effects, asker)
                 fortune += gain
                 lowest, drawn_on = min(lowest, fortune), drawn_on + (gain < 0)
-        goods.settle(dues, asker)
+        goods.settle(owed, asker)
     return lowest, drawn_on
 
 
 def test_no_run_of_jobs_takes_more_from_the_bot_than_was_mined_for_it(tmp_path):
-    runs = [run_of_jobs(seed, judge, Dues(tmp_path / f"{seed}.jsonl", Clock())) for seed in range(40)]
+    runs = [run_of_jobs(seed, judge, Owed(tmp_path / f"{seed}.jsonl", Clock())) for seed in range(40)]
     assert [seed for seed, (lowest, _) in enumerate(runs) if lowest < 0] == []
     assert sum(drawn_on for _, drawn_on in runs) > 40
-    assert run_of_jobs(0, lambda *_: None, Dues(tmp_path / "control.jsonl", Clock()))[0] < 0
+    assert run_of_jobs(0, lambda *_: None, Owed(tmp_path / "control.jsonl", Clock()))[0] < 0

@@ -12,9 +12,9 @@ from crofter.core.secrets import Secrets
 from crofter.core.values import Origin, Rank
 from crofter.rails.intents import Refusal
 from crofter.rails.keepouts import judge_keepout
-from crofter.store.dues import Dues
 from crofter.store.journal import Journal
 from crofter.store.operators import Operators
+from crofter.store.owed import Owed
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
@@ -65,13 +65,13 @@ def test_what_is_due_to_a_player_is_not_due_to_their_name_in_other_capitals(tmp_
         (Origin("chat", name, Rank.SUMMONS) for name in ("Alex", "alex", "Sam")),
     )
     path.write_text(f'{{"ts": "{Clock().stamp()}", "to": "sam", "items": {{"coal": 2}}}}\n')
-    dues = Dues(path, Clock())
-    dues.note(alex, {"diamond": 3})
-    assert (dues.to(alex), dues.to(twin), dues.to(sam)) == ({"diamond": 3}, {}, {"coal": 2})
-    dues.note(alex, {})
-    dues.note(twin, {"emerald": 1})
-    dues.note(sam, {})
-    assert (dues.to(alex), dues.to(sam)) == ({}, {})
+    owed = Owed(path, Clock())
+    owed.note(alex, {"diamond": 3})
+    assert (owed.to(alex), owed.to(twin), owed.to(sam)) == ({"diamond": 3}, {}, {"coal": 2})
+    owed.note(alex, {})
+    owed.note(twin, {"emerald": 1})
+    owed.note(sam, {})
+    assert (owed.to(alex), owed.to(sam)) == ({}, {})
 
 
 def keepout(x, z, radius, closed=(), bot=HOME):

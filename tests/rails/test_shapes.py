@@ -5,10 +5,10 @@ import math
 import pytest
 
 from benchmarks.village_plans import bed, house, ring, tree
-from crofter.actions.survey import boxes_around
-from crofter.actions.survival import freeing
+from crofter.abilities.survival.actions import freeing
 from crofter.core.boxes import Box, moved
 from crofter.core.values import Position
+from crofter.kernel.survey import boxes_around
 from crofter.rails.intents import Break, Put
 from crofter.rails.site import UNSEEN, Entity, Scan, Site
 from tests.rails.sites import block, box, site, verdict

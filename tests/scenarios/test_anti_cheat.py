@@ -2,7 +2,7 @@
 
 import pytest
 
-from crofter.world.manners import Manners
+from crofter.practice.manners import Manners
 from tests.support.home import NAME
 
 pytestmark = pytest.mark.world(manners=Manners(anti_cheat=True))

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
+from crofter.abilities.blocks.leftovers import MOST_TRIES, Leftovers, Mark
 from crofter.core.clock import Clock
-from crofter.store.workings import MOST_TRIES, Mark, Workings
 from tests.support.actions import ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually
@@ -227,7 +227,7 @@ async def test_a_plan_says_that_its_site_is_buried_and_no_error_names_a_buried_b
 async def test_it_says_why_it_had_no_scaffolding_and_tells_of_a_hole_that_it_gives_up(world, home):
     hole = (-4, 63, 0)
     await world.set_block(hole, "air")
-    Workings(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock()).mark("overworld", hole, Mark("hole"))
+    Leftovers(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock()).mark("overworld", hole, Mark("hole"))
     home.use_world(world)
     await home.start()
     await supply(world, home, bricks=36 * 64)

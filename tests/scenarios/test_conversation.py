@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from crofter.world.manners import Manners, PluginChat
+from crofter.practice.manners import Manners, PluginChat
 from tests.support.home import NAME
 from tests.support.model import news
 from tests.support.scene import eventually

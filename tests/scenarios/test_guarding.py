@@ -5,7 +5,7 @@ import json
 
 from benchmarks.village_plans import door, ring, tree
 from crofter.core.boxes import Box
-from crofter.world.manners import Claim, Manners
+from crofter.practice.manners import Claim, Manners
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from crofter.actions.registry import BUILT_IN
 from crofter.core.values import Call, Effect
+from crofter.kernel.registry import BUILT_IN
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

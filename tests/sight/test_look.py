@@ -14,7 +14,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.node import ensure_packages
 from crofter.core.values import Ended
-from crofter.sight.eyes import Eyes
+from crofter.sight.camera import Camera
 from crofter.sight.renderer import Renderer
 from tests.support.home import NAME
 from tests.support.model import calls
@@ -120,11 +120,11 @@ async def test_the_renderer_fills_the_viewers_gaps_and_stops_when_unused(monkeyp
 async def test_the_budget_and_the_cool_down_pass_with_time(tmp_path):
     clock, now = Clock(), [0]
     clock.monotonic = lambda: now[0]
-    eyes = Eyes(tmp_path, None, clock, looks_an_hour=2, cool_down=10)
+    camera = Camera(tmp_path, None, clock, looks_an_hour=2, cool_down=10)
     told = []
     for now[0] in (0, 4, 10, 30, 3599, 3600, 3605, 3611):
         try:
-            eyes.spend()
+            camera.spend()
             told.append("taken")
         except Ended as refused:
             told.append(re.search(r"\d+ \w+", refused.outcome.detail)[0])

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from benchmarks.ageing import BLOCKS_BUILT, age
-from crofter.actions.building.undo import last_work
-from crofter.building.history import History
+from crofter.abilities.building.undo import last_work
+from crofter.blueprints.history import History
 from crofter.core.clock import Clock
 from crofter.store import ledger_index, lines
 from crofter.store.builds import Builds

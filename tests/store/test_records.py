@@ -4,13 +4,13 @@ from datetime import timedelta
 
 import pytest
 
-from crofter.actions.denials import Denials
-from crofter.actions.witness import Witness
+from crofter.abilities.areas.denials import Denials
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.rules import load_rules
 from crofter.core.secrets import Secrets
 from crofter.core.values import Call, Ended, Event, Origin, Rank
+from crofter.kernel.block_changes import BlockWatcher
 from crofter.store.areas import Areas
 from crofter.store.escalations import MOST_PENDING, Escalations
 from crofter.store.journal import Journal
@@ -62,7 +62,7 @@ def test_a_flood_of_requests_costs_only_whoever_floods(tmp_path):
 def test_a_block_is_its_own_only_after_an_intent_that_the_server_answered(tmp_path):
     def started():
         ledger = Ledger(tmp_path / "ledger.jsonl", Clock())
-        return ledger, Witness(ledger, Placements(tmp_path / "placed.jsonl", Clock()), Clock())
+        return ledger, BlockWatcher(ledger, Placements(tmp_path / "placed.jsonl", Clock()), Clock())
 
     def owner_after(witness, before, after):
         change = {"position": HERE, "before": before, "after": after, "near": ["Alex"]}

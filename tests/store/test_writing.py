@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from pydantic import BaseModel
 
-from crofter.store import disk, lines, slate
+from crofter.store import disk, json_file, lines
 
 
 class Score(BaseModel):
@@ -60,14 +60,14 @@ def test_long_tears_and_the_zeros_of_a_power_cut_are_all_kept_and_told_of(tmp_pa
 def test_a_short_write_is_taken_back(tmp_path):
     path, whole = tmp_path / "records.jsonl", tmp_path / "score.json"
     lines.append(path, {"n": 1})
-    slate.commit(whole, Score(points=1))
+    json_file.commit(whole, Score(points=1))
     with files_no_larger_than(path.stat().st_size + 5):
         with pytest.raises(disk.CannotWrite, match=r"records\.jsonl"):
             lines.append(path, {"n": 2})
         with pytest.raises(disk.CannotWrite, match=r"score\.json"):
-            slate.commit(whole, Score(points=10**30))
+            json_file.commit(whole, Score(points=10**30))
     lines.append(path, {"n": 3})
-    assert (numbers(path), slate.read(whole, Score).points) == ([1, 3], 1)
+    assert (numbers(path), json_file.read(whole, Score).points) == ([1, 3], 1)
     assert sorted(tmp_path.iterdir()) == [path, whole]
 
 
@@ -87,11 +87,11 @@ def test_writers_of_one_file_take_turns(tmp_path):
 def test_a_damaged_slate_is_named_and_kept(tmp_path, caplog, damage):
     path = tmp_path / "score.json"
     path.write_bytes(damage)
-    assert slate.read(path, Score) == Score()
+    assert json_file.read(path, Score) == Score()
     assert "score.json is damaged, so it starts afresh; the old one is score.json.damaged-1" in caplog.text
     path.write_bytes(damage + b"?")
-    slate.write(path, Score(points=5))
-    assert slate.read(path, Score).points == 5
+    json_file.write(path, Score(points=5))
+    assert json_file.read(path, Score).points == 5
     assert [each.read_bytes() for each in sorted(tmp_path.glob("*.damaged-*"))] == [damage, damage + b"?"]
 
 
@@ -104,8 +104,8 @@ def test_a_newer_file_is_neither_read_nor_changed(tmp_path, ending):
         lambda: list(lines.read(records)),
         lambda: lines.append(records, {"n": 1}),
         lambda: lines.rewrite(records, []),
-        lambda: slate.read(whole, Score),
-        lambda: slate.write(whole, Score()),
+        lambda: json_file.read(whole, Score),
+        lambda: json_file.write(whole, Score()),
     ):
         with pytest.raises(disk.TooNew, match=r"(records\.jsonl|score\.json) was written by a newer Crofter"):
             attempt()

@@ -18,8 +18,8 @@ import time
 import psutil
 import pytest
 
-from crofter.world.practice import PracticeWorld, WorldOptions
-from crofter.world.scripted import ScriptedPlayer, standing_at
+from crofter.practice.scripted import ScriptedPlayer, standing_at
+from crofter.practice.world import PracticeWorld, WorldOptions
 
 # Wall seconds. Generous, because only a failing test waits this long.
 PATIENCE = 60

@@ -2,11 +2,11 @@
 
 import itertools
 
-from crofter.actions.action import Means
-from crofter.actions.animals import WIDEST_SEARCH
+from crofter.abilities.animals.actions import WIDEST_SEARCH
 from crofter.body.observation import Observation
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.game.husbandry import FARM_ANIMALS
+from crofter.kernel.services import Services
 from crofter.learning.rehearsal.scene import Copy, Creature, Drop, Scene
 
 CHUNKS_AROUND = 3
@@ -21,9 +21,9 @@ def extent_around(start: Cell) -> Box:
     return Box((west, max(y - BELOW, LOWEST), north), (west + across, min(y + ABOVE, HIGHEST), north + across))
 
 
-async def copy_scene(means: Means, seen: Observation) -> Scene:
+async def copy_scene(services: Services, seen: Observation) -> Scene:
     """All but the land, which takes far longer."""
-    body, start = means.body, cell_of(seen.position)
+    body, start = services.body, cell_of(seen.position)
     extent = extent_around(start)
     animals = [each for kind in FARM_ANIMALS for each in await body.ask("animals", kind=kind, radius=WIDEST_SEARCH)]
     creatures = (
@@ -51,22 +51,22 @@ async def copy_scene(means: Means, seen: Observation) -> Scene:
     )
 
 
-async def copy_land(means: Means, seen: Observation) -> Copy:
+async def copy_land(services: Services, seen: Observation) -> Copy:
     """Around where it stood then."""
     extent, columns = extent_around(start := cell_of(seen.position)), []
     (left, bottom, back), (right, top, front) = extent.low, extent.high
     for west, north in itertools.product(range(left, right, 16), range(back, front, 16)):
         box = Box((west, bottom, north), (west + 15, top, north + 15))
-        found = await means.body.ask("survey", at=(west, start[1], north), boxes=[box.to_json()])
+        found = await services.body.ask("survey", at=(west, start[1], north), boxes=[box.to_json()])
         columns.append(
             {**box.to_json(), "palette": found["palette"], "text": found["boxes"][0], "biome": found["biome"]}
         )
     return Copy(
-        version=await means.body.ask("version"),
+        version=await services.body.ask("version"),
         dimension=seen.dimension,
         spawn=cell_of(seen.spawn),
         extent=extent,
         columns=columns,
-        chests=[(at, items) for at, items in means.chests.contents(seen.dimension).items() if at in extent],
-        memory=means.ledger.path.parent,
+        chests=[(at, items) for at, items in services.chests.contents(seen.dimension).items() if at in extent],
+        memory=services.ledger.path.parent,
     )

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from crofter.actions.places import OVERWORLD
 from crofter.core.values import Outcome
 from crofter.game.names import blocks_at
+from crofter.kernel.places import OVERWORLD
 from crofter.learning.rehearsal.scene import Copy
 
 VERSION = "1.21.4"

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from crofter.actions.action import Context
+from crofter.blueprints.states import State
 from crofter.body.observation import Observation
 from crofter.body.senses import BlocksChanged
-from crofter.building.states import State
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.effects import Stored, Withdrew, WorldEffect
 from crofter.core.values import Event
 from crofter.game import nature
+from crofter.kernel.action import Context
 from crofter.learning.rehearsal.copying import copy_land, copy_scene
 from crofter.learning.rehearsal.scene import REMEMBERED, Copy, Fill, Scene
 
@@ -29,28 +29,31 @@ class Rewind:
         """Those that the run itself changed."""
         self.is_disturbed = False
         """Whether anything else changed one of those, or a block nearby."""
-        self._means, self._job = context.means, context.job.id
+        self._services, self._job = context.services, context.job.id
         self._just_edited: set[Cell] = set()
-        self._chests = self._means.chests.contents(seen.dimension)
+        self._chests = self._services.chests.contents(seen.dimension)
         self._memory_until = dict.fromkeys(REMEMBERED, 0)
         for name in REMEMBERED:
             with contextlib.suppress(OSError):
-                self._memory_until[name] = self._means.ledger.path.with_name(name).stat().st_size
+                self._memory_until[name] = self._services.ledger.path.with_name(name).stat().st_size
 
     @classmethod
     async def begin(cls, context: Context) -> Self:
         seen = await context.body.observe()
-        return cls(context, seen, await copy_scene(context.means, seen))
+        return cls(context, seen, await copy_scene(context.services, seen))
 
     @contextlib.contextmanager
     def following(self) -> Iterator[None]:
-        with self._means.body.listeners.during(self._follow), self._means.ledger.listeners.during(self._follow_ledger):
+        with (
+            self._services.body.listeners.during(self._follow),
+            self._services.ledger.listeners.during(self._follow_ledger),
+        ):
             yield
 
     async def rebuild(self, effects: Sequence[WorldEffect]) -> tuple[Scene, Copy]:
         """`effects` are the run's. Every change must have been followed until this returns."""
         chests = self._chests_before(effects)
-        copy = await copy_land(self._means, self.seen)
+        copy = await copy_land(self._services, self.seen)
         fills = tuple(
             Fill(block=state.name, at=at, properties=dict(state.properties))
             for at, state in self.blocks.items()
@@ -62,7 +65,7 @@ class Rewind:
 
     def _chests_before(self, effects: Sequence[WorldEffect]) -> dict[Cell, dict[str, int]]:
         """Its last look into each, with its own moves taken back. One that was broken holds what it remembered."""
-        known = self._chests | self._means.chests.contents(self.seen.dimension)
+        known = self._chests | self._services.chests.contents(self.seen.dimension)
         held = {at: Counter(items) for at, items in known.items()}
         for effect in effects:
             if isinstance(effect, Stored | Withdrew) and effect.within:

@@ -4,16 +4,16 @@ import contextlib
 import random
 from collections.abc import Iterator
 
-from crofter.actions.action import Means
-from crofter.actions.places import OVERWORLD
 from crofter.core.audience import EVERYONE
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, moved
 from crofter.core.errors import CrofterError
 from crofter.game import traits
+from crofter.kernel.places import OVERWORLD
+from crofter.kernel.services import Services
 from crofter.learning.rehearsal.scene import Copy, Creature, Scene
+from crofter.practice.truth import Block
+from crofter.practice.world import PracticeWorld
 from crofter.store.places import NamedPlace
-from crofter.world.practice import PracticeWorld
-from crofter.world.truth import Block
 
 FARTHEST_SHIFT = 4
 _NO_GROUND = (traits.WATER, traits.HURTS, traits.FARMLAND)
@@ -68,14 +68,14 @@ async def set_bot(world: PracticeWorld, name: str, scene: Scene, seed: int) -> l
     return left_out
 
 
-def set_memory(means: Means, scene: Scene) -> None:
+def set_memory(services: Services, scene: Scene) -> None:
     for fill in scene.blocks:
         for cell in fill.box if fill.own else ():
-            means.ledger.holdings.own.put(OVERWORLD, cell, fill.block)
+            services.ledger.holdings.own.put(OVERWORLD, cell, fill.block)
         if fill.own and fill.holds:
-            means.chests.note(OVERWORLD, [fill.at], fill.holds)
+            services.chests.note(OVERWORLD, [fill.at], fill.holds)
     for name, at in scene.places.items():
-        means.places.write(NamedPlace(name=name, dimension=OVERWORLD, position=at, audience=EVERYONE))
+        services.places.write(NamedPlace(name=name, dimension=OVERWORLD, position=at, audience=EVERYONE))
 
 
 async def _spots_near(world: PracticeWorld, start: Cell) -> list[Cell]:

@@ -4,14 +4,14 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
-from crofter.actions.action import game_name
-from crofter.actions.places import OVERWORLD
-from crofter.actions.survey import View
-from crofter.building.catalogue import Catalogue
+from crofter.blueprints.catalogue import Catalogue
 from crofter.core.boxes import UP, Box, Cell, moved
 from crofter.game import everyday, nature, traits
 from crofter.game.almanac import Almanac
 from crofter.game.husbandry import RIPE_AT
+from crofter.kernel.arguments import game_name
+from crofter.kernel.places import OVERWORLD
+from crofter.kernel.survey import View
 from crofter.learning.blame import Lack
 from crofter.learning.rehearsal.scene import Copy, Fill, Scene
 

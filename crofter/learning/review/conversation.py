@@ -11,24 +11,24 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from crofter.actions.action import Means
-from crofter.actions.registry import Registry
 from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.tasks import first_of
 from crofter.core.values import Ended, Json, Origin, Outcome, Rank
+from crofter.kernel.registry import Registry
+from crofter.kernel.services import Services
 from crofter.learning import decisions
 from crofter.learning.check import find_problem
 from crofter.learning.code import bind
 from crofter.learning.recording import record_rehearsal
-from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.review import wording
 from crofter.learning.review.case import Case, case_for
-from crofter.learning.review.desk import Desk
 from crofter.learning.review.forge import Comment
 from crofter.learning.review.pacing import repeat
+from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.review.tracking import Reply, Tracked, Tracking
 from crofter.learning.review.upkeep import LATER, MODEL_DOWN, SECONDS_AFTER_OUTAGE, attempt
 from crofter.learning.runs import Run
@@ -66,40 +66,45 @@ Read = Callable[[Thread], Awaitable[Reading]]
 
 class Conversation:
     def __init__(
-        self, desk: Desk, read: Read | None, revise: Callable[..., Awaitable[Outcome]], registry: Registry, means: Means
+        self,
+        review_queue: ReviewQueue,
+        read: Read | None,
+        revise: Callable[..., Awaitable[Outcome]],
+        registry: Registry,
+        services: Services,
     ) -> None:
-        self._desk = desk
-        self._library = desk.library
+        self._review_queue = review_queue
+        self._library = review_queue.library
         self._read = read
         self._revise = partial(revise, asked=True)
         self._registry = registry
-        self._means = means
+        self._services = services
         self._model_back_at = 0.0
         self._put_off: dict[str, list[str]] = {}
         """For each skill, the comments that were found to need a model."""
 
     async def run(self) -> None:
-        await repeat(self.attend, self._desk.synced, self._means.settings.skills_poll_seconds)
+        await repeat(self.attend, self._review_queue.synced, self._services.settings.skills_poll_seconds)
 
     async def attend(self) -> None:
         """One round of answers."""
-        for name in [each.skill for each in self._tracking.all()] if self._desk.pulls else ():
+        for name in [each.skill for each in self._tracking.all()] if self._review_queue.pulls else ():
             tracked = self._tracking[name]
             if tracked.state == "open" and self._is_due(tracked):
                 work = self._try_edit if tracked.edit else self._answer
                 await first_of(work(tracked), self._overtaken(tracked))
-                await self._desk.sync()
+                await self._review_queue.sync()
             if (now := self._tracking[name]).state != "open" and name in self._tracking.revising:
                 await self._drop_revision(now)
 
     @property
     def _tracking(self) -> Tracking:
-        assert self._desk.pulls
-        return self._desk.pulls.tracking
+        assert self._review_queue.pulls
+        return self._review_queue.pulls.tracking
 
     @property
     def _has_model(self) -> bool:
-        return bool(self._read) and self._means.clock.monotonic() >= self._model_back_at
+        return bool(self._read) and self._services.clock.monotonic() >= self._model_back_at
 
     def _is_due(self, tracked: Tracked) -> bool:
         if not (tracked.edit or tracked.asked) or not tracked.number or tracked.replies:
@@ -128,14 +133,14 @@ class Conversation:
 
     async def _try_edit(self, tracked: Tracked) -> None:
         # The pass that found it may not have committed it in the home yet.
-        await self._desk.sync()
-        await self._desk.check_draft(tracked.skill)
+        await self._review_queue.sync()
+        await self._review_queue.check_draft(tracked.skill)
         told, runs = await self._rehearse(tracked.skill, [{}])
         self._queue(tracked, [wording.taken_in(tracked.edit_changes), *told], runs, edit="", edit_changes=[])
 
     async def _answer(self, tracked: Tracked) -> None:
-        assert self._desk.pulls and self._desk.pulls.threads
-        name, comments = tracked.skill, await self._desk.pulls.threads.read(tracked.skill)
+        assert self._review_queue.pulls and self._review_queue.pulls.threads
+        name, comments = tracked.skill, await self._review_queue.pulls.threads.read(tracked.skill)
         new = [each for each in comments if each.key in self._tracking[name].asked]
         typed = next((each for each in new if _TYPED_RUN.fullmatch(each.text)), None)
         if not new:
@@ -150,7 +155,7 @@ class Conversation:
                 if (outcome := await self._change(name, reading.change, new)).reason == "superseded":
                     return
                 if outcome.reason == MODEL_DOWN:
-                    self._model_back_at = self._means.clock.monotonic() + SECONDS_AFTER_OUTAGE
+                    self._model_back_at = self._services.clock.monotonic() + SECONDS_AFTER_OUTAGE
                     self._wait_for_model(tracked)
                     return
                 told.append(wording.revised(outcome))
@@ -182,7 +187,7 @@ class Conversation:
         except Ended as ended:
             if ended.outcome.reason != MODEL_DOWN:
                 return Reading(f"I could not work out what you ask for: {ended.outcome.detail}. Please say it again.")
-            self._model_back_at = self._means.clock.monotonic() + SECONDS_AFTER_OUTAGE
+            self._model_back_at = self._services.clock.monotonic() + SECONDS_AFTER_OUTAGE
             return None
 
     async def _change(self, name: str, change: str, comments: Sequence[Comment]) -> Outcome:
@@ -227,9 +232,9 @@ class Conversation:
             skill.program.contract.goals(arguments)
         except UsageError as error:
             raise UsageError(f"{error} It is called as: {skill.usage}") from None
-        venue = await Venue.around_the_bot(library.home, self._means, _REVIEW)
-        take = await venue.rehearse(skill, arguments, called, seed=1 + secrets.randbelow(1000))
-        await record_rehearsal(library, self._means.clock, skill, arguments, take, EVERYONE)
+        runner = await RehearsalRunner.around_the_bot(library.home, self._services, _REVIEW)
+        take = await runner.rehearse(skill, arguments, called, seed=1 + secrets.randbelow(1000))
+        await record_rehearsal(library, self._services.clock, skill, arguments, take, EVERYONE)
         return [run for run in library.runs_for(EVERYONE, skill) if run.rehearsal][-1]
 
     async def _required(self, skill: Skill) -> Json:

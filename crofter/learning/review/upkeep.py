@@ -11,8 +11,8 @@ from importlib.metadata import version
 from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.values import Outcome, Status
-from crofter.learning.review.desk import Desk
 from crofter.learning.review.pacing import paced, repeat
+from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.skill import Skill
 from crofter.store import disk
 
@@ -27,9 +27,9 @@ READ_AT_ONCE, SECONDS_FOR_THE_START = 25, 20
 
 
 class Upkeep:
-    def __init__(self, desk: Desk, revise: Revise, clock: Clock, poll_seconds: float) -> None:
-        self._desk = desk
-        self._library = desk.library
+    def __init__(self, review_queue: ReviewQueue, revise: Revise, clock: Clock, poll_seconds: float) -> None:
+        self._review_queue = review_queue
+        self._library = review_queue.library
         self._revise = revise
         self._clock = clock
         self._poll_seconds = poll_seconds
@@ -39,7 +39,7 @@ class Upkeep:
         self._named: set[str] = set()
 
     async def run(self) -> None:
-        chores = (self._desk.tend, self._repair_the_demoted, self._name_the_broken)
+        chores = (self._review_queue.tend, self._repair_the_demoted, self._name_the_broken)
         await asyncio.gather(*(repeat(each, self._library.listeners, self._poll_seconds) for each in chores))
 
     async def _name_the_broken(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crofter.core.values import Call
 from crofter.game.gear import at_least
 from crofter.game.names import formerly
-from crofter.mind.idle.lot import Lot, total
+from crofter.mind.idle.stock import Stock, total
 from crofter.store.base import HOUSE
 
 IRON = ("iron_ingot", "raw_iron", formerly("raw_iron"))
@@ -31,7 +31,7 @@ class Pursuit:
     name: str
     aim: str
     """For people and the model."""
-    next_call: Callable[[Lot], Call | None]
+    next_call: Callable[[Stock], Call | None]
     """None when it is reached, or there is nothing to do."""
     every: float | None = None
     """The fewest seconds between two rounds of a chore. A milestone has none."""
@@ -45,61 +45,61 @@ def _obtain(item: str, count: int = 1) -> Call:
     return Call("obtain", {"item": item, "count": count})
 
 
-def _carries(lot: Lot, gear: str, tier: str) -> bool:
+def _carries(stock: Stock, gear: str, tier: str) -> bool:
     better = [f"{material}_{gear}" for material in at_least(tier)]
-    return total(lot.carried, *better, gear, f"water_{gear}") > 0
+    return total(stock.carried, *better, gear, f"water_{gear}") > 0
 
 
-def _tools(lot: Lot) -> Call | None:
-    missing = [tool for tool in ("pickaxe", "axe", "sword") if not _carries(lot, tool, "stone")]
-    if missing == ["axe", "sword"] and lot.owned["cobblestone"] < FIRST_STONE:
+def _tools(stock: Stock) -> Call | None:
+    missing = [tool for tool in ("pickaxe", "axe", "sword") if not _carries(stock, tool, "stone")]
+    if missing == ["axe", "sword"] and stock.owned["cobblestone"] < FIRST_STONE:
         return _obtain("cobblestone", FIRST_STONE)
     return next((_obtain(f"stone_{tool}") for tool in missing), None)
 
 
-def _food(lot: Lot) -> Call | None:
-    if total(lot.carried, *FOODS) >= FEWEST_MEALS:
+def _food(stock: Stock) -> Call | None:
+    if total(stock.carried, *FOODS) >= FEWEST_MEALS:
         return None
-    loaves = lot.owned["bread"] + lot.owned["wheat"] // 3
+    loaves = stock.owned["bread"] + stock.owned["wheat"] // 3
     return _obtain("bread", min(loaves, 2 * MEALS)) if loaves >= FEWEST_MEALS else _obtain("food", MEALS)
 
 
-def _shelter(lot: Lot) -> Call | None:
-    stands = all(lot.on(HOUSE, part) >= count for part, count in HOUSE_PARTS.items())
+def _shelter(stock: Stock) -> Call | None:
+    stands = all(stock.on(HOUSE, part) >= count for part, count in HOUSE_PARTS.items())
     return None if stands else Call("starter-base", {"until": "torch"})
 
 
-def _bed(lot: Lot) -> Call | None:
-    return None if lot.on(HOUSE, "*_bed") else Call("starter-base")
+def _bed(stock: Stock) -> Call | None:
+    return None if stock.on(HOUSE, "*_bed") else Call("starter-base")
 
 
-def _farm(lot: Lot) -> Call | None:
-    return None if lot.on("field", "wheat") >= FEWEST_CROPS else Call("farming-wheat")
+def _farm(stock: Stock) -> Call | None:
+    return None if stock.on("field", "wheat") >= FEWEST_CROPS else Call("farming-wheat")
 
 
-def _storage(lot: Lot) -> Call | None:
-    return None if lot.stored else Call("chest-organizer")
+def _storage(stock: Stock) -> Call | None:
+    return None if stock.stored else Call("chest-organizer")
 
 
-def _of_iron(ingots: dict[str, int]) -> Callable[[Lot], Call | None]:
-    def next_call(lot: Lot) -> Call | None:
-        missing = [gear for gear in ingots if not _carries(lot, gear, "iron")]
+def _of_iron(ingots: dict[str, int]) -> Callable[[Stock], Call | None]:
+    def next_call(stock: Stock) -> Call | None:
+        missing = [gear for gear in ingots if not _carries(stock, gear, "iron")]
         if not missing:
             return None
         # All the ore in one trip, since the way down takes longer than the digging.
-        is_short = total(lot.owned, *IRON) < ingots[missing[0]]
-        if is_short and not lot.stored[first := _iron_name(missing[0])]:
+        is_short = total(stock.owned, *IRON) < ingots[missing[0]]
+        if is_short and not stock.stored[first := _iron_name(missing[0])]:
             return _obtain("iron_ingot", sum(ingots[gear] for gear in missing)) if missing[1:] else _obtain(first)
         return _obtain(_iron_name(missing[0]))
 
     return next_call
 
 
-def ore_trip(lot: Lot) -> Call | None:
+def ore_trip(stock: Stock) -> Call | None:
     """For the iron that its tools still want, or else its armour. What it has ore for is not made in mining hours."""
-    wanted, owned = 0, total(lot.owned, *IRON)
+    wanted, owned = 0, total(stock.owned, *IRON)
     for ingots in (INGOTS, INGOTS_FOR_ARMOUR):
-        wanted += sum(count for gear, count in ingots.items() if not _carries(lot, gear, "iron"))
+        wanted += sum(count for gear, count in ingots.items() if not _carries(stock, gear, "iron"))
         if wanted > owned:
             return _obtain("iron_ingot", wanted)
     return None
@@ -109,37 +109,37 @@ def _iron_name(gear: str) -> str:
     return gear if gear in ("bucket", "shield") else f"iron_{gear}"
 
 
-def _diamond(lot: Lot) -> Call | None:
-    return None if _carries(lot, "pickaxe", "diamond") else _obtain("diamond_pickaxe")
+def _diamond(stock: Stock) -> Call | None:
+    return None if _carries(stock, "pickaxe", "diamond") else _obtain("diamond_pickaxe")
 
 
-def _field(lot: Lot) -> Call | None:
-    can_water = not lot.on("field", "water") and total(lot.owned, "bucket", "water_bucket")
-    can_sow = lot.on("field", "wheat") < FULL_FIELD and lot.owned["wheat_seeds"]
-    can_reap = lot.on("field", "ripe") and lot.owned["wheat"] < PLENTY["wheat"]
+def _field(stock: Stock) -> Call | None:
+    can_water = not stock.on("field", "water") and total(stock.owned, "bucket", "water_bucket")
+    can_sow = stock.on("field", "wheat") < FULL_FIELD and stock.owned["wheat_seeds"]
+    can_reap = stock.on("field", "ripe") and stock.owned["wheat"] < PLENTY["wheat"]
     return Call("farming-wheat") if can_water or can_sow or can_reap else None
 
 
-def _sorting(lot: Lot) -> Call | None:
-    is_laden = sum(-(-count // 64) for count in lot.carried.values()) >= CLUTTER + sum(
-        _carries(lot, piece, "iron") for piece in INGOTS_FOR_ARMOUR
+def _sorting(stock: Stock) -> Call | None:
+    is_laden = sum(-(-count // 64) for count in stock.carried.values()) >= CLUTTER + sum(
+        _carries(stock, piece, "iron") for piece in INGOTS_FOR_ARMOUR
     )
     return Call("chest-organizer") if is_laden else None
 
 
-def _trees(lot: Lot) -> Call | None:
-    is_growing = lot.on("grove", "*_sapling") >= 4
-    return None if is_growing or total(lot.owned, "*_log") >= PLENTY["*_log"] else Call("tree-farming")
+def _trees(stock: Stock) -> Call | None:
+    is_growing = stock.on("grove", "*_sapling") >= 4
+    return None if is_growing or total(stock.owned, "*_log") >= PLENTY["*_log"] else Call("tree-farming")
 
 
-def _animals(lot: Lot) -> Call | None:
-    return Call("animal-keeping") if lot.owned["wheat"] >= 2 or lot.owned["wheat_seeds"] >= 8 else None
+def _animals(stock: Stock) -> Call | None:
+    return Call("animal-keeping") if stock.owned["wheat"] >= 2 or stock.owned["wheat_seeds"] >= 8 else None
 
 
-def _mining(lot: Lot) -> Call | None:
-    if total(lot.owned, *IRON) < PLENTY["iron"]:
+def _mining(stock: Stock) -> Call | None:
+    if total(stock.owned, *IRON) < PLENTY["iron"]:
         return Call("careful-cave-mining", {"item": "raw_iron"})
-    return Call("careful-cave-mining", {"item": "coal"}) if lot.owned["coal"] < PLENTY["coal"] else None
+    return Call("careful-cave-mining", {"item": "coal"}) if stock.owned["coal"] < PLENTY["coal"] else None
 
 
 # The two chores that keep the base going come before the long trips for armour and diamonds.
@@ -166,9 +166,9 @@ NECESSITIES = ("tools", "food", "shelter")
 """No direction comes before these."""
 
 
-def _holds(lot: Lot, need: str) -> bool:
+def _holds(stock: Stock, need: str) -> bool:
     # A house with a hole that cannot be mended is still good for everything else.
-    return bool(lot.on(HOUSE, need)) if need == "chest" else not BY_NAME[need].next_call(lot)
+    return bool(stock.on(HOUSE, need)) if need == "chest" else not BY_NAME[need].next_call(stock)
 
 
 def way_of(call: Call) -> str:
@@ -176,8 +176,8 @@ def way_of(call: Call) -> str:
     return str(Call(call.action, {key: value for key, value in call.args.items() if key != "count"}))
 
 
-def wants(lot: Lot, focus: str | None = None) -> list[tuple[Pursuit, Call]]:
+def wants(stock: Stock, focus: str | None = None) -> list[tuple[Pursuit, Call]]:
     """All that there is to do, the most pressing first."""
     ranked = sorted(LADDER, key=lambda each: (each.name not in NECESSITIES, each.name not in (*NECESSITIES, focus)))
-    ready = (each for each in ranked if not each.needs or _holds(lot, each.needs))
-    return [(each, call) for each in ready if (call := each.next_call(lot))]
+    ready = (each for each in ranked if not each.needs or _holds(stock, each.needs))
+    return [(each, call) for each in ready if (call := each.next_call(stock))]

@@ -5,22 +5,22 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 
-from crofter.actions.gate import Gate
-from crofter.actions.job import Job
-from crofter.actions.places import OVERWORLD
-from crofter.actions.projects import unattended
+from crofter.abilities.projects.actions import unattended
 from crofter.body.observation import Observation
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Outcome, Position, Rank, Status
+from crofter.kernel.gate import Gate
+from crofter.kernel.job import Job
+from crofter.kernel.places import OVERWORLD
 from crofter.learning.blame import NOTHING_TO_DO
 from crofter.learning.library import Library
 from crofter.mind.idle import ladder
 from crofter.mind.idle.attention import Attention
 from crofter.mind.idle.choosing import NIGHT, PROJECT, RETURN, Choice, Chooser
-from crofter.mind.idle.course import LONGEST_REST, Course
 from crofter.mind.idle.direction import GATHER, Director
-from crofter.mind.idle.lot import Lot, take_stock
+from crofter.mind.idle.progress import LONGEST_REST, Progress
+from crofter.mind.idle.stock import Stock, take_stock
 from crofter.store.journal import Journal
 
 LOOK_SECONDS = 2
@@ -45,20 +45,20 @@ class IdleLife:
         self,
         gate: Gate,
         library: Library,
-        course: Course,
+        progress: Progress,
         director: Director | None,
         study: Study | None,
         journal: Journal,
     ) -> None:
-        self.course = course
+        self.progress = progress
         self._gate = gate
-        self._means = means = gate.means
+        self._services = services = gate.services
         self._library = library
         self._director = director
         self._study = study
         self._journal = journal
-        self._attention = Attention(means.settings.idle_after_seconds, means.clock.monotonic())
-        self._chooser = Chooser(means, library, course)
+        self._attention = Attention(services.settings.idle_after_seconds, services.clock.monotonic())
+        self._chooser = Chooser(services, library, progress)
         self._stirred = asyncio.Event()
         self._tasks = Tasks()
         self._doing: Choice | None = None
@@ -70,7 +70,7 @@ class IdleLife:
 
     @property
     def mode(self) -> str:
-        owner = self._means.jobs.owner
+        owner = self._services.jobs.owner
         return "idle" if self._is_free() and not (owner and owner.origin.rank is not Rank.IDLE) else "presence"
 
     def to_json(self) -> Json:
@@ -78,7 +78,7 @@ class IdleLife:
 
     def follow(self, event: Event) -> None:
         """Listens to the body and the mind."""
-        now = self._means.clock.monotonic()
+        now = self._services.clock.monotonic()
         if event.kind == "engaged" or (event.kind == "spawned" and not self._has_joined):
             self._attention.wanted(now)
         if event.kind == "heard":
@@ -90,7 +90,7 @@ class IdleLife:
         self._stirred.set()
 
     def follow_journal(self, event: Event) -> None:
-        data, now = event.data, self._means.clock.monotonic()
+        data, now = event.data, self._services.clock.monotonic()
         if event.kind == "project" and data["state"] in ("started", "resumed"):
             self._attention.project_given(now)
         elif (
@@ -101,7 +101,7 @@ class IdleLife:
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
-        self._means.projects.close_unfinished()
+        self._services.projects.close_unfinished()
         try:
             while True:
                 try:
@@ -112,38 +112,38 @@ class IdleLife:
                 except Exception:
                     # Months alone: one bad round must not be the end of it.
                     logging.getLogger(__name__).exception("Idle life failed")
-                    await self._means.clock.sleep(600)
+                    await self._services.clock.sleep(600)
         finally:
             await self._tasks.cancel_all()
 
     def _is_free(self) -> bool:
-        means, now = self._means, self._means.clock.monotonic()
-        if not means.body.connected or means.jobs.controls.paused or means.jobs.controls.driver != "mind":
+        services, now = self._services, self._services.clock.monotonic()
+        if not services.body.connected or services.jobs.controls.paused or services.jobs.controls.driver != "mind":
             return False
-        has_project = any(project.state == "active" for project in means.projects.open())
+        has_project = any(project.state == "active" for project in services.projects.open())
         return self._attention.may_idle(now) or (has_project and self._attention.may_work_on_projects(now))
 
     def _may_begin(self) -> bool:
-        is_settled = self._means.clock.monotonic() >= self._settled_at
-        return self._is_free() and is_settled and not self._means.jobs.owner and not self._journal.is_behind
+        is_settled = self._services.clock.monotonic() >= self._settled_at
+        return self._is_free() and is_settled and not self._services.jobs.owner and not self._journal.is_behind
 
     async def _next_stir(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):
-            async with self._means.clock.timeout(seconds):
+            async with self._services.clock.timeout(seconds):
                 await self._stirred.wait()
         self._stirred.clear()
 
     async def _live(self) -> bool:
         """One piece of work. False when there was none."""
-        means, began = self._means, self._means.clock.monotonic()
-        seen = await means.body.observe()
+        services, began = self._services, self._services.clock.monotonic()
+        seen = await services.body.observe()
         with contextlib.suppress(CrofterError):
             await self._library.refresh()
         choice = await self._choose(seen)
         if not choice:
             await self._next_stir(NOTHING_TO_DO_SECONDS)
             return False
-        if self._attention.is_listening(means.clock.monotonic()) and choice.name != NIGHT:
+        if self._attention.is_listening(services.clock.monotonic()) and choice.name != NIGHT:
             return False
         outcome = await self._attempt(choice, began)
         if outcome.reason == _DAWN:
@@ -157,64 +157,64 @@ class IdleLife:
 
     async def _choose(self, seen: Observation) -> Choice | None:
         chooser = self._chooser
-        if not self._attention.may_idle(self._means.clock.monotonic()) or seen.dimension != OVERWORLD:
+        if not self._attention.may_idle(self._services.clock.monotonic()) or seen.dimension != OVERWORLD:
             return await chooser.pressing(seen)
         self._wandering_from = self._wandering_from or seen.position
-        lot = await take_stock(self._means)
-        self._take_note(lot)
-        return chooser.night_shift(seen, lot) or await chooser.pressing(seen) or chooser.own_work(seen, lot)
+        stock = await take_stock(self._services)
+        self._take_note(stock)
+        return chooser.night_shift(seen, stock) or await chooser.pressing(seen) or chooser.own_work(seen, stock)
 
-    def _take_note(self, lot: Lot) -> None:
+    def _take_note(self, stock: Stock) -> None:
         for milestone in ladder.MILESTONES:
-            if not milestone.next_call(lot) and self.course.is_news(milestone.name):
+            if not milestone.next_call(stock) and self.progress.is_news(milestone.name):
                 self._journal.note("milestone", name=milestone.name, text=f"I now have {milestone.aim}.")
         if self._director and self._director.take_turn():
-            self._tasks.start(self._director.ask(lot))
+            self._tasks.start(self._director.ask(stock))
             self._tasks.start(self._think_of_a_skill(None))
 
     async def _attempt(self, choice: Choice, since: float) -> Outcome:
-        means = self._means
+        services = self._services
         if not self._may_begin() or self._attention.was_wanted_since(since):
             return Outcome(Status.CANCELLED, "stopped")
-        centre = Position(*means.base.centre) if means.base.centre else self._wandering_from
+        centre = Position(*services.base.centre) if services.base.centre else self._wandering_from
         # Shelter and the way back begin wherever the bot was left.
         is_leashed = not choice.origin and choice.name not in (NIGHT, RETURN)
-        start, reach = (centre, means.rules.base_radius) if is_leashed else (None, None)
+        start, reach = (centre, services.rules.base_radius) if is_leashed else (None, None)
         self._doing = choice
         try:
             job = await self._gate.submit(
-                choice.call, choice.origin or unattended(means.body.name), start=start, reach=reach
+                choice.call, choice.origin or unattended(services.body.name), start=start, reach=reach
             )
             try:
-                async with job.pauses.deadline(means.clock, choice.longest):
+                async with job.pauses.deadline(services.clock, choice.longest):
                     outcome = await first_of(job.finished(), self._watch(job, choice, since))
             except TimeoutError:
-                await job.cancel(means.body.name)
+                await job.cancel(services.body.name)
                 outcome = Outcome(Status.FAILED, "timed_out", "it took too long")
         finally:
             self._doing = None
         if job.stopped_by == _DAWN:
             return Outcome(Status.CANCELLED, _DAWN)
         is_cut_short = job.stopped_by == _DUSK and choice.name in ladder.BY_NAME
-        if is_cut_short and self.course.outlasted_the_day(choice.name) >= MOST_DAYS:
+        if is_cut_short and self.progress.outlasted_the_day(choice.name) >= MOST_DAYS:
             return Outcome(Status.FAILED, "timed_out", f"it took more than {MOST_DAYS} days")
-        if job.stopped_by not in (None, _DUSK, _TALK, "bedtime", means.body.name):
-            self._attention.wanted(means.clock.monotonic())
+        if job.stopped_by not in (None, _DUSK, _TALK, "bedtime", services.body.name):
+            self._attention.wanted(services.clock.monotonic())
             self._wandering_from = None
         return outcome
 
     async def _watch(self, job: Job, choice: Choice, since: float) -> Outcome:
         """Holds the job while people talk, and ends it when they want the bot or its hours are over. Never shelter."""
-        means = self._means
+        services = self._services
         while choice.name != NIGHT:
             if self._attention.was_wanted_since(since):
                 self._wandering_from = None
                 await job.cancel(_TALK)
             with contextlib.suppress(Ended):
-                if (listens := self._attention.is_listening(means.clock.monotonic())) != (_TALK in job.pauses.by):
+                if (listens := self._attention.is_listening(services.clock.monotonic())) != (_TALK in job.pauses.by):
                     (job.pauses.hold if listens else job.pauses.release)(_TALK)
-                    await means.body.ask("pause", paused=listens, by=_TALK)
-                seen = await means.body.observe()
+                    await services.body.ask("pause", paused=listens, by=_TALK)
+                seen = await services.body.observe()
                 if not job.pauses.by and await self._chooser.must_shelter(seen, on_night_shift=choice.is_night_shift):
                     await job.cancel(_DUSK)
                 if not job.pauses.by and self._chooser.is_shift_over(choice, seen):
@@ -223,29 +223,29 @@ class IdleLife:
         return await job.finished()
 
     def _reckon(self, choice: Choice, outcome: Outcome) -> None:
-        course, name = self.course, choice.name
+        progress, name = self.progress, choice.name
         is_milestone = any(each.name == name for each in ladder.MILESTONES)
-        if course.direction and course.direction.focus == name and not is_milestone:
-            course.steer(None)
+        if progress.direction and progress.direction.focus == name and not is_milestone:
+            progress.steer(None)
         if choice.origin or name == GATHER:
-            course.tried(PROJECT if choice.origin else GATHER)
+            progress.tried(PROJECT if choice.origin else GATHER)
             return
         # A milestone that asks for the same call again is no nearer, whatever the call reported.
         is_in_vain = choice.call == self._last_verified and is_milestone
         self._last_verified = choice.call if outcome.verified else None
         if (outcome.verified and not is_in_vain) or (NOTHING_TO_DO in outcome.detail and name in _CHORES):
-            course.succeeded(name)
+            progress.succeeded(name)
             return
         why = "it came no nearer" if outcome.verified else outcome.detail
         longest = NEED_RESTS_SECONDS if name in ("tools", "food") else LONGEST_REST
-        setback = course.failed(name, why, ladder.way_of(choice.call), longest)
+        setback = progress.failed(name, why, ladder.way_of(choice.call), longest)
         self._journal.note("set_aside", name=name, failures=setback.failures, seconds=setback.rest, why=why)
-        if outcome.reason == "unknown_action" and course.is_news(f"lacks {choice.call.action}"):
+        if outcome.reason == "unknown_action" and progress.is_news(f"lacks {choice.call.action}"):
             text = f"Idle life needs the skill {choice.call.action}; `crofter skills update` adds the shipped ones."
             self._journal.note("tell_operator", topic="idle", text=text)
         elif setback.failures == FAILURES_WORTH_TELLING and name in ladder.BY_NAME:
             aim = ladder.BY_NAME[name].aim
-            if is_milestone and course.is_news(f"failing {name}"):
+            if is_milestone and progress.is_news(f"failing {name}"):
                 self._journal.note("tell_operator", topic="idle", text=f"I keep failing to get {aim}: {why}.")
             self._tasks.start(self._think_of_a_skill(aim))
         elif setback.failures == FAILURES_WORTH_TELLING and name == RETURN:
@@ -258,7 +258,7 @@ class IdleLife:
 
     async def _get_free(self, since: float) -> None:
         """A way that is blocked may be the bot's own: it may stand in a pit, or a mine whose stairs are gone."""
-        back = self._chooser.way_back(await self._means.body.observe())
+        back = self._chooser.way_back(await self._services.body.observe())
         if not (back and (await self._attempt(back, since)).verified):
             await self._attempt(Choice(RETURN, Call("climb_out")), since)
             if back:

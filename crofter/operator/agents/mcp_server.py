@@ -26,7 +26,7 @@ _CANNOT_ASK = (
 )
 
 
-class McpDoor:
+class McpServer:
     def __init__(self, perform: Callable[[str, Json], Any], *, client_confirms: bool) -> None:
         """With `client_confirms`, the owner vouches that the client asks them before each call."""
         self._perform = perform

@@ -7,8 +7,8 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.values import Json
 from crofter.learning import decisions
 from crofter.operator.cases import case_card
-from crofter.operator.errand import Errand
-from crofter.operator.seals import seal_of_escalation
+from crofter.operator.fingerprints import seal_of_escalation
+from crofter.operator.verb import VerbCall
 from crofter.operator.wording import about_escalation, one_line, some_of
 
 
@@ -21,22 +21,22 @@ class Question:
     """Arguments that hold the verb to what was shown, whatever changes after the yes."""
 
 
-async def question_for(errand: Errand, verb: str, args: Json) -> Question:
+async def question_for(verb_call: VerbCall, verb: str, args: Json) -> Question:
     if verb in ("decide", "sanction"):
-        return await _about_escalation(errand, verb, args)
+        return await _about_escalation(verb_call, verb, args)
     if not isinstance(name := args.get("name"), str):
         raise UsageError("Give the skill's name, as mc_skills has it.")
-    await errand.bot.desk.catch_up()
+    await verb_call.bot.review_queue.catch_up()
     if verb == "rollback_skill":
-        return await _about_rollback(errand, name, args)
+        return await _about_rollback(verb_call, name, args)
     if verb == "retire_skill":
-        return _about_retiring(errand, name)
-    return _about_review(errand, name, "Approve" if verb == "approve_skill" else "Reject", args)
+        return _about_retiring(verb_call, name)
+    return _about_review(verb_call, name, "Approve" if verb == "approve_skill" else "Reject", args)
 
 
-async def _about_escalation(errand: Errand, verb: str, args: Json) -> Question:
+async def _about_escalation(verb_call: VerbCall, verb: str, args: Json) -> Question:
     wanted = str(args.get("id")).lstrip("#")
-    for escalation in await errand.perform("escalations", {}):
+    for escalation in await verb_call.perform("escalations", {}):
         if escalation["id"] == wanted:
             deed = "Deny" if args.get("decision") == "denied" else "Approve"
             asked = "Make a skill of" if verb == "sanction" else deed
@@ -45,18 +45,18 @@ async def _about_escalation(errand: Errand, verb: str, args: Json) -> Question:
     raise CrofterError(f"No escalation {wanted[:20]} is pending; mc_escalations lists those that are.")
 
 
-def _about_review(errand: Errand, name: str, deed: str, args: Json) -> Question:
-    library, screen = errand.bot.library, errand.actor.screen
+def _about_review(verb_call: VerbCall, name: str, deed: str, args: Json) -> Question:
+    library, screen = verb_call.bot.library, verb_call.actor.screen
     # A client that confirms each call by itself shows no question, so there the person saw only what the agent read.
     seen = args.get("digest") or decisions.last_shown(library, name, screen)
     decisions.check_unchanged(library.newest(name), str(seen or ""))
-    card = case_card(errand.bot, name, OPERATOR, screen)
+    card = case_card(verb_call.bot, name, OPERATOR, screen)
     lines = [f"{deed} the skill {name}?", *card["brief"], *(f"Warning: {one_line(each)}" for each in card["warnings"])]
     return Question("\n".join(lines), pinned={"digest": card["revision"]})
 
 
-async def _about_rollback(errand: Errand, name: str, args: Json) -> Question:
-    library = errand.bot.library
+async def _about_rollback(verb_call: VerbCall, name: str, args: Json) -> Question:
+    library = verb_call.bot.library
     target = await decisions.rollback_target(library, name, str(args.get("to") or ""))
     current, tally = library.reviewed(name), library.runs.tally(target)
     assert current
@@ -75,8 +75,8 @@ async def _about_rollback(errand: Errand, name: str, args: Json) -> Question:
     return Question("\n".join(lines), pinned={"to": target.revision})
 
 
-def _about_retiring(errand: Errand, name: str) -> Question:
-    library = errand.bot.library
+def _about_retiring(verb_call: VerbCall, name: str) -> Question:
+    library = verb_call.bot.library
     reviewed, draft, callers = library.reviewed(name), library.waiting(name), library.callers(name)
     lines = [f"Retire the skill {name}? Its files and runs stay, and approving it brings it back."]
     lines.append(f"What it does: {one_line((reviewed or library.newest(name)).skill.description)[:200]}")

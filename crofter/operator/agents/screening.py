@@ -24,9 +24,9 @@ def content_of(result: object, bot: Bot) -> list[Json]:
 
 def _without_addresses(text: str, bot: Bot) -> str:
     """Whatever an agent reads goes to its model's provider, and may come back out through mc_chat."""
-    means = bot.gate.means
-    listed = [address for each in means.rules.servers.values() for address in (each.address, *each.may_transfer_to)]
-    hosts = {each.host for each in (means.settings.address, *means.settings.may_transfer_to, *listed) if each}
+    services = bot.gate.services
+    listed = [address for each in services.rules.servers.values() for address in (each.address, *each.may_transfer_to)]
+    hosts = {each.host for each in (services.settings.address, *services.settings.may_transfer_to, *listed) if each}
     # A folder under state/ has the host's name, with dashes for colons and the port after an underscore.
     forms = sorted((re.escape(host).replace(":", "[:-]") for host in hosts), key=len, reverse=True)
     numeric = r"\d{1,3}(?:\.\d{1,3}){3}"

@@ -8,9 +8,9 @@ from typing import Any
 import click
 from pydantic import create_model
 
-from crofter.actions.registry import Registry, parameters, summary
 from crofter.core.values import Json
-from crofter.operator.errand import VERBS
+from crofter.kernel.registry import Registry, parameters, summary
+from crofter.operator.verb import VERBS
 
 PREFIX = "mc_"
 _ASKS = " The person at the keyboard is asked to confirm."
@@ -105,7 +105,7 @@ def commands_for(verbs: set[str], group: click.Group) -> Iterator[list[str]]:
 
 
 def _schema(verb: str) -> Json:
-    _errand, *given = inspect.signature(VERBS[verb].work).parameters.values()
+    _verb_call, *given = inspect.signature(VERBS[verb].work).parameters.values()
     fields: dict[str, Any] = {
         each.name: (each.annotation, ... if each.default is each.empty else each.default) for each in given
     }

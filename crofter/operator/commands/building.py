@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from crofter.building.limits import Unbuildable
+from crofter.blueprints.limits import Unbuildable
 from crofter.core.errors import UsageError
 from crofter.operator.commands.surface import TAKES_COORDINATES, Surface, commands, on_surface, read_arguments
 from crofter.operator.views import building as views
@@ -51,8 +51,8 @@ def show_schematic(surface: Surface, name: str) -> None:
 @on_surface
 def import_schematic(surface: Surface, file: Path, name: str | None, replace: bool) -> None:
     """Add a Sponge, Litematica, MCEdit or structure file."""
-    from crofter.building.formats import write_sponge
-    from crofter.building.library import read_file
+    from crofter.blueprints.formats import write_sponge
+    from crofter.blueprints.library import read_file
 
     try:
         # Without its entities and chest contents, the largest fits into a request.
@@ -83,7 +83,7 @@ def save_schematic(surface: Surface, name: str, corners: tuple[int, ...], replac
 @on_surface
 def export_schematic(surface: Surface, name: str, file: Path, sponge: int, replace: bool) -> None:
     """Write one to a Sponge .schem file."""
-    from crofter.building.library import write_file
+    from crofter.blueprints.library import write_file
 
     if (file := file.expanduser()).exists() and not replace:
         raise UsageError(f"{file} exists; choose another name, or add --replace.")

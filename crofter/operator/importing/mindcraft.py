@@ -7,7 +7,7 @@ from typing import Any
 
 from crofter.core.documents import read_text
 from crofter.core.errors import UsageError
-from crofter.operator.importing.haul import Haul, json_object, read_file
+from crofter.operator.importing.data import ImportedData, json_object, read_file
 from crofter.operator.importing.javascript import read_object
 from crofter.store.memory import LONGEST_NOTE
 
@@ -25,38 +25,40 @@ def is_here(folder: Path) -> bool:
     return (folder / "settings.js").is_file()
 
 
-def read(folder: Path) -> Haul:
-    haul, profiles = Haul(BOT, folder), []
-    with haul.trying("settings.js"):
+def read(folder: Path) -> ImportedData:
+    imported, profiles = ImportedData(BOT, folder), []
+    with imported.trying("settings.js"):
         settings, computed = _settings(read_text(folder / "settings.js"))
         if computed:
-            haul.skip(f"settings.js: {', '.join(computed)}", "they are computed, and the file is not run")
+            imported.skip(f"settings.js: {', '.join(computed)}", "they are computed, and the file is not run")
         listed = settings.pop("profiles", [])
         profiles = [str(each) for each in listed] if isinstance(listed, list) else []
-        haul.settings = {ours: str(settings.pop(theirs)) for theirs, ours in _SETTINGS.items() if theirs in settings}
+        imported.settings = {
+            ours: str(settings.pop(theirs)) for theirs, ours in _SETTINGS.items() if theirs in settings
+        }
         if settings:
-            haul.skip(f"settings.js: {', '.join(settings)}", "Crofter has no such settings")
+            imported.skip(f"settings.js: {', '.join(settings)}", "Crofter has no such settings")
     keys = {}
     if (folder / "keys.json").exists():
-        with haul.trying("keys.json"):
+        with imported.trying("keys.json"):
             keys = {name: str(key) for name, key in json_object(read_file(folder / "keys.json")).items() if key}
-    haul.secrets += keys.values()
+    imported.secrets += keys.values()
     for other in profiles[1:]:
-        haul.skip(other, "a home has one bot; only the first profile is brought")
+        imported.skip(other, "a home has one bot; only the first profile is brought")
     for first in profiles[:1]:
-        with haul.trying(first):
-            _read_profile(haul, first, json_object(read_file(folder / first)), keys)
-    if unused := [name for name, key in keys.items() if key != haul.settings.get("OPENAI_API_KEY")]:
-        haul.skip(f"keys.json: {', '.join(unused)}", "only the key of the model that is brought is needed")
-    name = haul.settings.get("MC_USERNAME")
+        with imported.trying(first):
+            _read_profile(imported, first, json_object(read_file(folder / first)), keys)
+    if unused := [name for name, key in keys.items() if key != imported.settings.get("OPENAI_API_KEY")]:
+        imported.skip(f"keys.json: {', '.join(unused)}", "only the key of the model that is brought is needed")
+    name = imported.settings.get("MC_USERNAME")
     for path in sorted(folder.glob("bots/*/*")):
-        with haul.trying(haul.name_of(path)):
+        with imported.trying(imported.name_of(path)):
             if path.name != "memory.json":
                 raise UsageError("Crofter has no use for it")
             if name and path.parent.name != name:
                 raise UsageError("it is another bot's")
-            _read_memory(haul, haul.name_of(path), json_object(read_file(path)))
-    return haul
+            _read_memory(imported, imported.name_of(path), json_object(read_file(path)))
+    return imported
 
 
 def _settings(text: str) -> tuple[dict[str, Any], list[str]]:
@@ -65,17 +67,17 @@ def _settings(text: str) -> tuple[dict[str, Any], list[str]]:
     return read_object(text[start.end() :])
 
 
-def _read_profile(haul: Haul, where: str, profile: dict[str, Any], keys: dict[str, str]) -> None:
+def _read_profile(imported: ImportedData, where: str, profile: dict[str, Any], keys: dict[str, str]) -> None:
     if name := profile.pop("name", None):
-        haul.settings["MC_USERNAME"] = str(name)
+        imported.settings["MC_USERNAME"] = str(name)
     model = profile.pop("model", None)
     if profile:
-        haul.skip(
+        imported.skip(
             f"{where}: {', '.join(profile)}", "Crofter has prompts and settings of its own; see prompts/persona.md"
         )
     if model:
-        with haul.trying(f"{where}: model"):
-            haul.settings |= _model(model if isinstance(model, dict) else {"model": model}, keys)
+        with imported.trying(f"{where}: model"):
+            imported.settings |= _model(model if isinstance(model, dict) else {"model": model}, keys)
 
 
 def _model(model: dict[str, Any], keys: dict[str, str]) -> dict[str, str]:
@@ -93,10 +95,10 @@ def _model(model: dict[str, Any], keys: dict[str, str]) -> dict[str, str]:
     return {setting: str(value) for setting, value in values.items() if value}
 
 
-def _read_memory(haul: Haul, where: str, memory: dict[str, Any]) -> None:
+def _read_memory(imported: ImportedData, where: str, memory: dict[str, Any]) -> None:
     for sentence in re.split(r"(?<=[.!?])\s+|\n", str(memory.get("memory") or "")):
-        haul.server(None).facts += textwrap.wrap(sentence, LONGEST_NOTE)
+        imported.server(None).facts += textwrap.wrap(sentence, LONGEST_NOTE)
     if memory.get("turns"):
-        haul.skip(f"{where}: turns", "the last conversation is not memory")
+        imported.skip(f"{where}: turns", "the last conversation is not memory")
     if memory.get("self_prompt"):
-        haul.skip(f"{where}: self_prompt", "Crofter's goal is in prompts/life-goal.md")
+        imported.skip(f"{where}: self_prompt", "Crofter's goal is in prompts/life-goal.md")

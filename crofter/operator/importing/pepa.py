@@ -5,7 +5,6 @@ from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, Field, FiniteFloat
 
-from crofter.actions.places import SPAWN, place_name
 from crofter.core.address import DEFAULT_PORT, check_host
 from crofter.core.documents import decode
 from crofter.core.env_file import assignments
@@ -13,8 +12,9 @@ from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.plain_yaml import load_yaml
 from crofter.core.secrets import find_secrets
 from crofter.core.settings import NAMES
+from crofter.kernel.places import SPAWN, place_name
 from crofter.learning.skill import GUIDE, Skill, check_name, guide_text
-from crofter.operator.importing.haul import Haul, ServerHaul, json_object, read_file
+from crofter.operator.importing.data import ImportedData, ImportedServer, json_object, read_file
 from crofter.store.places import NamedPlace
 
 BOT = "pepa-pi-bot"
@@ -44,25 +44,25 @@ def is_here(folder: Path) -> bool:
     return not is_ours and (has_skills or any(any(folder.glob(mark)) for mark in marks))
 
 
-def read(folder: Path) -> Haul:
-    haul = Haul(BOT, folder)
+def read(folder: Path) -> ImportedData:
+    imported = ImportedData(BOT, folder)
     if (folder / ".env").exists():
-        with haul.trying(".env"):
-            _read_settings(haul, read_file(folder / ".env"))
-    haul.secrets += find_secrets(folder / ".env", {})
+        with imported.trying(".env"):
+            _read_settings(imported, read_file(folder / ".env"))
+    imported.secrets += find_secrets(folder / ".env", {})
     for path in sorted(folder.glob("state/[!.]*")):
-        with haul.trying(haul.name_of(path)):
+        with imported.trying(imported.name_of(path)):
             if not path.is_dir():
                 raise UsageError("Crofter has no use for it")
-            _read_server(haul, path, haul.server(_server_key(path.name.lower(), haul.settings)))
+            _read_server(imported, path, imported.server(_server_key(path.name.lower(), imported.settings)))
     for own in ("AGENTS.md", "prompts", "extensions"):
         if (folder / own).exists():
-            haul.skip(own, "Crofter has prompts and code of its own; see prompts/persona.md")
+            imported.skip(own, "Crofter has prompts and code of its own; see prompts/persona.md")
     for path in sorted(folder.glob("skills/*")):
         if path.name not in ("README.md", ".gitkeep"):
-            with haul.trying(haul.name_of(path)):
-                haul.skills.append(_skill(path))
-    return haul
+            with imported.trying(imported.name_of(path)):
+                imported.skills.append(_skill(path))
+    return imported
 
 
 def _server_key(folder: str, settings: dict[str, str]) -> str:
@@ -76,11 +76,11 @@ def _server_key(folder: str, settings: dict[str, str]) -> str:
     return folder.removesuffix(f"_{DEFAULT_PORT}").replace(":", "-")
 
 
-def _read_settings(haul: Haul, text: str) -> None:
+def _read_settings(imported: ImportedData, text: str) -> None:
     values = {}
     for each in assignments(text):
         if not each.name:
-            haul.skip(f".env, line {each.line}", "it is not NAME=value")
+            imported.skip(f".env, line {each.line}", "it is not NAME=value")
         elif each.value:
             values[each.name] = each.value
     if values.get("PI_DEFAULT_PROVIDER", "openai") == "openai" and "OPENAI_API_KEY" in values:
@@ -88,22 +88,22 @@ def _read_settings(haul: Haul, text: str) -> None:
         values["MODEL"] = values.pop("PI_DEFAULT_MODEL", "") or values.get("MODEL", "")
     for name, value in values.items():
         if name not in NAMES:
-            haul.skip(f".env: {name}", f"Crofter has no such setting{did_you_mean(name, NAMES)}")
+            imported.skip(f".env: {name}", f"Crofter has no such setting{did_you_mean(name, NAMES)}")
         elif value:
-            haul.settings[name] = value
+            imported.settings[name] = value
 
 
-def _read_server(haul: Haul, folder: Path, server: ServerHaul) -> None:
+def _read_server(imported: ImportedData, folder: Path, server: ImportedServer) -> None:
     for path in sorted([*folder.glob("diary/*"), *(path for path in folder.iterdir() if path.name != "diary")]):
-        with haul.trying(where := haul.name_of(path)):
+        with imported.trying(where := imported.name_of(path)):
             if path.name == "locations.json":
                 for name, entry in json_object(read_file(path).strip() or "{}").items():
-                    with haul.trying(f"{where}: {name[:40]}"):
+                    with imported.trying(f"{where}: {name[:40]}"):
                         _add_place(server, place_name(name), Location.model_validate(entry))
             elif path.name == "escalations.jsonl":
                 for number, line in enumerate(read_file(path).split("\n"), 1):
                     if line.strip():
-                        with haul.trying(f"{where}, line {number}"):
+                        with imported.trying(f"{where}, line {number}"):
                             server.escalations.append(Request.model_validate(json_object(line)).model_dump())
             elif path.parent.name == "diary" and re.fullmatch(r"\d{4}-\d\d-\d\d\.md", path.name):
                 server.diaries[path.stem] = read_file(path)
@@ -111,7 +111,7 @@ def _read_server(haul: Haul, folder: Path, server: ServerHaul) -> None:
                 raise UsageError("Crofter has no use for it")
 
 
-def _add_place(server: ServerHaul, name: str, at: Location) -> None:
+def _add_place(server: ImportedServer, name: str, at: Location) -> None:
     if name == SPAWN or not re.fullmatch(r"[^\W\d][\w' -]{0,31}", name):
         raise UsageError("a place cannot have that name")
     dimension = at.dimension.lower().removeprefix("minecraft:")

@@ -3,8 +3,8 @@
 import re
 
 from crofter.core.values import Json
-from crofter.operator.seals import seal_of_case, seal_of_escalation
-from crofter.operator.telegram.postbag import Letter
+from crofter.operator.fingerprints import seal_of_case, seal_of_escalation
+from crofter.operator.telegram.outbox import Letter
 from crofter.operator.verbs.typed import ONLY_AT_THE_MACHINE, typeable
 from crofter.operator.views import block_position, pending_count
 from crofter.operator.views.jobs import told

@@ -13,12 +13,12 @@ from crofter.operator.agents.questions import question_for
 from crofter.operator.agents.screening import content_of
 from crofter.operator.agents.tools import Tool, all_tools, commands_for
 from crofter.operator.commands import commands
-from crofter.operator.errand import VERBS, Errand, verb
-from crofter.operator.seals import seal, seal_of_escalation
+from crofter.operator.fingerprints import seal, seal_of_escalation
+from crofter.operator.verb import VERBS, VerbCall, verb
 from crofter.operator.views import pending_count
 from crofter.operator.waiting import demotions
 from crofter.operator.wording import one_line, some_of
-from crofter.store import slate
+from crofter.store import json_file
 
 PATIENCE_SECONDS = 45
 """How long a tool waits for its job. Many MCP clients give up on a call after a minute."""
@@ -27,52 +27,52 @@ _NOT_DONE = ("failed", "refused", "unknown", "cancelled")
 
 
 @verb(live=False, reads=True)
-async def tools(errand: Errand, /) -> list[Json]:
+async def tools(verb_call: VerbCall, /) -> list[Json]:
     """Each with its name, description and JSON schema."""
-    return [tool.to_json() for tool in all_tools(errand.bot.gate.registry).values()]
+    return [tool.to_json() for tool in all_tools(verb_call.bot.gate.registry).values()]
 
 
 @verb(live=False, reads=True)
-async def needs_a_yes(errand: Errand, /) -> Json:
+async def needs_a_yes(verb_call: VerbCall, /) -> Json:
     """The verbs that an agent may not use unasked, and the words of each command that leads to one."""
     verbs = {name for name, each in VERBS.items() if each.confirm}
     return {"verbs": sorted(verbs), "commands": sorted(commands_for(verbs, commands))}
 
 
 @verb(live=False, reads=True)
-async def use_tool(errand: Errand, /, name: str, args: Json | None = None, confirmed: str | None = None) -> Json:
+async def use_tool(verb_call: VerbCall, /, name: str, args: Json | None = None, confirmed: str | None = None) -> Json:
     """Gives `content` and `is_error`; or a `question` for the person, whose yes is sent back as `confirmed=seal`."""
-    errand = errand.by_an_agent()
-    offered, args = all_tools(errand.bot.gate.registry), args or {}
+    verb_call = verb_call.by_an_agent()
+    offered, args = all_tools(verb_call.bot.gate.registry), args or {}
     try:
         if not (tool := offered.get(name)):
             raise UsageError(f"There is no tool {name[:40]}{did_you_mean(name, offered)}.")
         if tool.needs_a_yes:
-            question = await question_for(errand, tool.verb, args)
+            question = await question_for(verb_call, tool.verb, args)
             if confirmed != (asked := seal(name, args, question.text, question.about)):
                 return {"question": question.text, "seal": asked}
             args = {**args, **question.pinned}
-        result = await _use(errand, tool, args)
+        result = await _use(verb_call, tool, args)
     except CrofterError as error:
-        return {"content": content_of({"error": str(error)}, errand.bot), "is_error": True}
+        return {"content": content_of({"error": str(error)}, verb_call.bot), "is_error": True}
     if isinstance(result, str):
         return {"content": [{"type": "text", "text": result}], "is_error": False}
     failed = isinstance(result, dict) and (result.get("status") in _NOT_DONE or result.get("ok") is False)
-    return {"content": content_of(result, errand.bot), "is_error": failed and tool.verb not in ("jobs", "cancel")}
+    return {"content": content_of(result, verb_call.bot), "is_error": failed and tool.verb not in ("jobs", "cancel")}
 
 
-async def _use(errand: Errand, tool: Tool, args: Json) -> object:
+async def _use(verb_call: VerbCall, tool: Tool, args: Json) -> object:
     if tool.action:
-        job = await errand.perform("do", {"action": tool.action, "args": args, "wait": False})
-        return await await_job(errand, job["job"])
-    result = await errand.perform(tool.verb, args)
+        job = await verb_call.perform("do", {"action": tool.action, "args": args, "wait": False})
+        return await await_job(verb_call, job["job"])
+    result = await verb_call.perform(tool.verb, args)
     return {key: result[key] for key in result if key != "server"} if tool.verb == "status" else result
 
 
 @verb(live=True, reads=True)
-async def await_job(errand: Errand, /, id: str) -> Json:
+async def await_job(verb_call: VerbCall, /, id: str) -> Json:
     """The job once it has ended, or as it stands after 45 s."""
-    job = errand.bot.gate.means.jobs.get(id)
+    job = verb_call.bot.gate.services.jobs.get(id)
     with contextlib.suppress(TimeoutError):
         async with Clock.wall_timeout(PATIENCE_SECONDS):
             await job.finished()
@@ -80,9 +80,9 @@ async def await_job(errand: Errand, /, id: str) -> Json:
 
 
 @verb(live=False, reads=True)
-async def heard(errand: Errand, /, count: PositiveInt = 20) -> list[Json]:
+async def heard(verb_call: VerbCall, /, count: PositiveInt = 20) -> list[Json]:
     """The last lines of chat, the bot's own included."""
-    spoken = (record for record in errand.bot.journal.recent() if record["kind"] in ("heard", "said"))
+    spoken = (record for record in verb_call.bot.journal.recent() if record["kind"] in ("heard", "said"))
     last = await asyncio.to_thread(deque, spoken, min(count, MOST_HEARD))
     return [
         {key: line[key] for key in ("ts", "kind", "speaker", "verified", "private", "text") if key in line}
@@ -91,7 +91,7 @@ async def heard(errand: Errand, /, count: PositiveInt = 20) -> list[Json]:
 
 
 @verb(live=False, reads=True)
-async def skill_api(errand: Errand, /) -> str:
+async def skill_api(verb_call: VerbCall, /) -> str:
     """The page of actions, goals and the skill API, for a home that has no docs/."""
     from crofter.operator.reference import page
 
@@ -103,19 +103,23 @@ class _Seen(BaseModel):
 
 
 @verb(live=False, reads=True)
-async def catch_up(errand: Errand, /) -> list[str]:
+async def catch_up(verb_call: VerbCall, /) -> list[str]:
     """What has come to wait since this surface last asked, as lines for a person."""
-    path = errand.bot.home.state / errand.bot.gate.means.settings.server_key / f"seen-by-{errand.actor.surface}.json"
-    seen = slate.read(path, _Seen).escalations
-    pending = {seal_of_escalation(each): each for each in await errand.perform("escalations", {})}
+    path = (
+        verb_call.bot.home.state
+        / verb_call.bot.gate.services.settings.server_key
+        / f"seen-by-{verb_call.actor.surface}.json"
+    )
+    seen = json_file.read(path, _Seen).escalations
+    pending = {seal_of_escalation(each): each for each in await verb_call.perform("escalations", {})}
     new = [each for mark, each in pending.items() if mark not in seen]
     older = f", and {len(pending) - len(new)} from before" if len(pending) > len(new) else ""
     told = [f"{pending_count(len(new))} since last session{older}"]
     told += [f"  {each['id']}. {one_line(each['requester'])}: “{one_line(each['request'])[:100]}”" for each in new[:5]]
-    await errand.bot.library.refresh()
-    if candidates := errand.bot.library.waiting_names():
+    await verb_call.bot.library.refresh()
+    if candidates := verb_call.bot.library.waiting_names():
         told.append(f"Candidate skills that wait for review: {some_of(candidates)}")
-    if demoted := list(demotions(errand.bot.library)):
+    if demoted := list(demotions(verb_call.bot.library)):
         told.append(f"Demoted skills, to repair or roll back: {some_of(demoted)}")
-    slate.write(path, _Seen(escalations=list(pending)))
+    json_file.write(path, _Seen(escalations=list(pending)))
     return told

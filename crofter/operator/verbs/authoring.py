@@ -10,7 +10,7 @@ from crofter.learning.check import find_problem
 from crofter.learning.library import Library
 from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, check_name
 from crofter.learning.unsent import Unsent
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 
 LARGEST_FILES = 40 * 1024
 """Of those that one call gives, together."""
@@ -18,19 +18,19 @@ LARGEST_FILES = 40 * 1024
 
 @verb(live=False)
 async def write_skill(
-    errand: Errand, /, name: str, skill_md: str, skill_py: str | None = None, contract_yaml: str | None = None
+    verb_call: VerbCall, /, name: str, skill_md: str, skill_py: str | None = None, contract_yaml: str | None = None
 ) -> Json:
     """Checks the files of a new skill, and commits them as a candidate. Guidance is a SKILL.md alone."""
-    library = errand.bot.library
-    await errand.bot.desk.catch_up()
+    library = verb_call.bot.library
+    await verb_call.bot.review_queue.catch_up()
     if _newest(library, check_name(name)):
         raise CrofterError(f"There is a skill called {name} already; revise it, or choose another name.")
-    return await _propose(errand, Skill.read(name, _given(skill_md, skill_py, contract_yaml)), None)
+    return await _propose(verb_call, Skill.read(name, _given(skill_md, skill_py, contract_yaml)), None)
 
 
 @verb(live=False)
 async def revise_skill(
-    errand: Errand,
+    verb_call: VerbCall,
     /,
     name: str,
     skill_md: str | None = None,
@@ -39,8 +39,8 @@ async def revise_skill(
     replaces: str | None = None,
 ) -> Json:
     """The newest version with these files in place of its own, as a candidate. `replaces` is a waiting revision."""
-    library = errand.bot.library
-    await errand.bot.desk.catch_up()
+    library = verb_call.bot.library
+    await verb_call.bot.review_queue.catch_up()
     old = library.newest(name).skill
     if replaces is None and library.waiting(name):
         raise CrofterError(
@@ -52,7 +52,7 @@ async def revise_skill(
     new = Skill.read(name, {**old.files, **_given(skill_md, skill_py, contract_yaml)})
     if new.revision == old.revision:
         raise CrofterError(f"That changes nothing in {name}; give each file that is to change, whole.")
-    return await _propose(errand, new, old)
+    return await _propose(verb_call, new, old)
 
 
 def _given(guide: str | None, code: str | None, contract: str | None) -> dict[str, str]:
@@ -62,8 +62,8 @@ def _given(guide: str | None, code: str | None, contract: str | None) -> dict[st
     return files
 
 
-async def _propose(errand: Errand, skill: Skill, old: Skill | None) -> Json:
-    bot, library, name = errand.bot, errand.bot.library, skill.name
+async def _propose(verb_call: VerbCall, skill: Skill, old: Skill | None) -> Json:
+    bot, library, name = verb_call.bot, verb_call.bot.library, skill.name
     if problem := await find_problem(skill, bot.gate.registry, library.callees(skill)):
         raise CrofterError(f"{name} was not written: {problem}")
     # A check or a rehearsal would take those edits for the skill, and git would not merge over them.
@@ -76,11 +76,11 @@ async def _propose(errand: Errand, skill: Skill, old: Skill | None) -> Json:
     await library.refresh()
     if _newest(library, name) != old:
         raise CrofterError(f"{name} changed while this was checked, so nothing was written; read it again.")
-    subject = f"{'Revise' if old else 'Write'} the skill {name}, by way of {errand.actor.surface}"
+    subject = f"{'Revise' if old else 'Write'} the skill {name}, by way of {verb_call.actor.surface}"
     await library.propose(skill, subject, library.audience(name) if old else EVERYONE)
-    decisions.note_shown(library, library.newest(name), errand.actor.screen)
-    await bot.desk.catch_up()
-    return bot.desk.describe(name)
+    decisions.note_shown(library, library.newest(name), verb_call.actor.screen)
+    await bot.review_queue.catch_up()
+    return bot.review_queue.describe(name)
 
 
 def _newest(library: Library, name: str) -> Skill | None:

@@ -9,33 +9,33 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from crofter.actions.action import Means
-from crofter.actions.building.plot import blocks_in
-from crofter.building.library import name_for
-from crofter.building.limits import Unbuildable, check_blocks, check_size
-from crofter.building.plan import bill_of
-from crofter.building.shapes import shifted, size_of
+from crofter.abilities.building.site import blocks_in
+from crofter.blueprints.library import name_for
+from crofter.blueprints.limits import Unbuildable, check_blocks, check_size
+from crofter.blueprints.plan import bill_of
+from crofter.blueprints.shapes import shifted, size_of
 from crofter.core.boxes import Box, Cell, moved
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.values import Ended, Json
-from crofter.operator.errand import Errand, verb
+from crofter.kernel.services import Services
+from crofter.operator.verb import VerbCall, verb
 
 if TYPE_CHECKING:
-    from crofter.building.formats import Schematic
+    from crofter.blueprints.formats import Schematic
 
 
 @verb(live=False, reads=True)
-async def builds(errand: Errand, /) -> list[Json]:
+async def builds(verb_call: VerbCall, /) -> list[Json]:
     """Its builds, the latest last, each finished, unfinished or undone."""
     keys = ("name", "state", "dimension", "blocks", "who", "ts")
-    found = await asyncio.to_thread(errand.bot.gate.means.builds.all)
+    found = await asyncio.to_thread(verb_call.bot.gate.services.builds.all)
     return [{"id": each["key"], **each["box"], **{key: each[key] for key in keys}} for each in found]
 
 
 @verb(live=True)
-async def plan(errand: Errand, /, args: Json) -> Json:
+async def plan(verb_call: VerbCall, /, args: Json) -> Json:
     """The outcome of `plan_build` with these arguments, and its picture."""
-    outcome: Json = await errand.perform("do", {"action": "plan_build", "args": args})
+    outcome: Json = await verb_call.perform("do", {"action": "plan_build", "args": args})
     if not (path := outcome["evidence"].get("picture")):
         return outcome
     png = await asyncio.to_thread(Path(path).read_bytes)
@@ -43,9 +43,9 @@ async def plan(errand: Errand, /, args: Json) -> Json:
 
 
 @verb(live=False, reads=True)
-async def schematics(errand: Errand, /) -> list[Json]:
+async def schematics(verb_call: VerbCall, /) -> list[Json]:
     """The library. A file that cannot be read is listed with its `problem`."""
-    library, listed = errand.bot.gate.means.blueprints.schematics, []
+    library, listed = verb_call.bot.gate.services.blueprints.schematics, []
     for name in library.files():
         try:
             listed.append(_described(name, await asyncio.to_thread(library.load, name)))
@@ -55,78 +55,78 @@ async def schematics(errand: Errand, /) -> list[Json]:
 
 
 @verb(live=False, reads=True)
-async def schematic(errand: Errand, /, name: str) -> Json:
+async def schematic(verb_call: VerbCall, /, name: str) -> Json:
     """One schematic with its bill of materials."""
     with _as_sentences():
-        found = await asyncio.to_thread(errand.bot.gate.means.blueprints.schematics.load, name)
+        found = await asyncio.to_thread(verb_call.bot.gate.services.blueprints.schematics.load, name)
     bill = bill_of((state.item, state.cost) for state in found.blocks.values())
     return {**_described(name_for(name), found), "bill": bill}
 
 
 @verb(live=False)
-async def import_schematic(errand: Errand, /, name: str, content: str, replace: bool = False) -> Json:
+async def import_schematic(verb_call: VerbCall, /, name: str, content: str, replace: bool = False) -> Json:
     """Adds a Sponge, Litematica, MCEdit or structure file, given as base64, to the library."""
-    from crofter.building.formats import read
+    from crofter.blueprints.formats import read
 
     try:
         packed = base64.b64decode(content, validate=True)
     except (binascii.Error, ValueError):
         raise UsageError("The content of a schematic must be base64.") from None
     with _as_sentences():
-        return await _added(errand.bot.gate.means, name, await asyncio.to_thread(read, packed), replace)
+        return await _added(verb_call.bot.gate.services, name, await asyncio.to_thread(read, packed), replace)
 
 
 @verb(live=True)
 async def save_schematic(
-    errand: Errand, /, name: str, corners: tuple[Cell, Cell] | None = None, replace: bool = False
+    verb_call: VerbCall, /, name: str, corners: tuple[Cell, Cell] | None = None, replace: bool = False
 ) -> Json:
     """Copies the blocks between two corners into the library; without corners, those of the build of that name."""
-    from crofter.building.formats import Schematic
+    from crofter.blueprints.formats import Schematic
 
-    means = errand.bot.gate.means
+    services = verb_call.bot.gate.services
     with _as_sentences():
-        box = Box.between(*corners) if corners else await _box_of_build(means, name)
+        box = Box.between(*corners) if corners else await _box_of_build(services, name)
         check_size(*size_of(box))
-        blocks = await blocks_in(means, box)
+        blocks = await blocks_in(services, box)
         if any(state.name == "unseen" for state in blocks.values()):
             raise CrofterError("The bot cannot see all of that; send it closer first.")
         if not blocks:
             raise CrofterError("There is nothing but air there.")
         check_blocks(len(blocks))
-        version = (await means.blueprints.catalogue(means.body)).data_version
+        version = (await services.blueprints.catalogue(services.body)).data_version
         copy = Schematic(size_of(box), shifted(blocks, moved((0, 0, 0), box.low, -1)), version)
-        return await _added(means, name, copy, replace)
+        return await _added(services, name, copy, replace)
 
 
 @verb(live=False, reads=True)
-async def export_schematic(errand: Errand, /, name: str, version: Literal[2, 3] = 2) -> Json:
+async def export_schematic(verb_call: VerbCall, /, name: str, version: Literal[2, 3] = 2) -> Json:
     """A schematic as a Sponge file, in base64."""
-    from crofter.building.formats import write_sponge
+    from crofter.blueprints.formats import write_sponge
 
     with _as_sentences():
-        found = await asyncio.to_thread(errand.bot.gate.means.blueprints.schematics.load, name)
+        found = await asyncio.to_thread(verb_call.bot.gate.services.blueprints.schematics.load, name)
     content = base64.b64encode(await asyncio.to_thread(write_sponge, found, version)).decode()
     return {**_described(name_for(name), found), "format": f"Sponge v{version}", "content": content}
 
 
 @verb(live=False, confirm=True)
-async def remove_schematic(errand: Errand, /, name: str) -> Json:
+async def remove_schematic(verb_call: VerbCall, /, name: str) -> Json:
     """Deletes a file from the library. What was built from it stays."""
     with _as_sentences():
-        (path := errand.bot.gate.means.blueprints.schematics.path(name)).unlink()
+        (path := verb_call.bot.gate.services.blueprints.schematics.path(name)).unlink()
     return {"name": name_for(path.stem)}
 
 
-async def _box_of_build(means: Means, name: str) -> Box:
-    dimension = (await means.body.observe()).dimension
-    for build in reversed(means.builds.all()):
+async def _box_of_build(services: Services, name: str) -> Box:
+    dimension = (await services.body.observe()).dimension
+    for build in reversed(services.builds.all()):
         if name_for(build["name"]) == name_for(name) and build["state"] != "undone" and build["dimension"] == dimension:
             return Box.between(build["box"]["from"], build["box"]["to"])
     raise UsageError(f"There is no build called {name[:40]} here; `crofter builds` lists them, or give two corners.")
 
 
-async def _added(means: Means, name: str, found: "Schematic", replace: bool) -> Json:
-    path = await asyncio.to_thread(means.blueprints.schematics.add, name, found, replace=replace)
+async def _added(services: Services, name: str, found: "Schematic", replace: bool) -> Json:
+    path = await asyncio.to_thread(services.blueprints.schematics.add, name, found, replace=replace)
     # Only a mod's blocks, and numbers that the game never had, keep a namespace.
     unknown = Counter(state.name for state in found.blocks.values() if ":" in state.name)
     return {**_described(path.stem, found), "path": str(path), "unknown": dict(unknown.most_common())}

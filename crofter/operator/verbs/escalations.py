@@ -7,7 +7,7 @@ from crofter.core.values import Call, Ended, Json
 from crofter.mind.mind import NO_ACTION
 from crofter.mind.reports import report
 from crofter.operator.bot import Bot
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 from crofter.store.escalations import Escalation
 
 _ON_APPROVAL = {
@@ -19,8 +19,8 @@ _ON_APPROVAL = {
 
 
 @verb(live=False, reads=True)
-async def escalations(errand: Errand, /) -> list[Json]:
-    return [card(errand.bot, escalation) for escalation in errand.bot.gate.means.escalations.pending()]
+async def escalations(verb_call: VerbCall, /) -> list[Json]:
+    return [card(verb_call.bot, escalation) for escalation in verb_call.bot.gate.services.escalations.pending()]
 
 
 def card(bot: Bot, escalation: Escalation) -> Json:
@@ -35,55 +35,55 @@ def _sequel(bot: Bot, escalation: Escalation) -> str:
 
 
 @verb(live=False, confirm=True)
-async def decide(errand: Errand, /, id: str, decision: Literal["approved", "denied"]) -> Json:
+async def decide(verb_call: VerbCall, /, id: str, decision: Literal["approved", "denied"]) -> Json:
     """Approving queues the call that is held, or a new turn for the request. Denying a `!keepout` lifts its area."""
-    bot, means, queue = errand.bot, errand.bot.gate.means, errand.bot.gate.queue
-    escalation = means.escalations.get(id)
+    bot, services, queue = verb_call.bot, verb_call.bot.gate.services, verb_call.bot.gate.queue
+    escalation = services.escalations.get(id)
     sequel, kept = _sequel(bot, escalation) if decision == "approved" else None, None
     # The area and the job go first: after a crash between them and the decision, it can still be decided.
-    means.jobs.on_disk.drop_approval(escalation.id)
-    for area in means.areas.all():
+    services.jobs.on_disk.drop_approval(escalation.id)
+    for area in services.areas.all():
         if area.escalation == escalation.id and decision == "denied":
-            means.areas.lift(area.id)
+            services.areas.lift(area.id)
     if sequel == "call" and escalation.call:
-        call, operator = Call(**escalation.call), replace(errand.actor.origin(), inherited=escalation.audience)
+        call, operator = Call(**escalation.call), replace(verb_call.actor.origin(), inherited=escalation.audience)
         # What no rail wrote lifts no rail's doubt.
         origin, lifted = (escalation.origin, None) if escalation.as_requester else (operator, escalation.would_have)
         kept = queue.keep(call, origin, escalation, lifted)
     elif sequel == "turn":
         kept = queue.keep(None, escalation.origin, escalation)
-    means.escalations.decide(escalation, decision, errand.actor.label)
+    services.escalations.decide(escalation, decision, verb_call.actor.label)
 
-    decided, teller, asker = {"id": escalation.id, "decision": decision}, bot.mind.teller, escalation.origin
+    decided, notifier, asker = {"id": escalation.id, "decision": decision}, bot.mind.notifier, escalation.origin
     if asker.in_game:
-        teller.say(asker, "approved.nothing" if sequel == "nothing" else decision)
+        notifier.say(asker, "approved.nothing" if sequel == "nothing" else decision)
     if kept:
         job = await queue.see_through(queue.take_up(kept))
         if job.outcome is NO_ACTION:
             return {**decided, "note": f"Nothing was run: {NO_ACTION.detail}."}
         # That it waits would be no news to someone who hears it only on coming back.
         if job.is_queued and job.asker and asker.in_game and await _is_online(bot, asker.who):
-            teller.tell(asker, report(job, teller.phrases(asker)))
+            notifier.tell(asker, report(job, notifier.phrases(asker)))
         return {**decided, **job.to_json()}
     return {**decided, "note": "Nothing was run: no job was held."} if sequel == "nothing" else decided
 
 
 async def _is_online(bot: Bot, player: str) -> bool:
     try:
-        return player in (await bot.gate.means.body.observe()).players
+        return player in (await bot.gate.services.body.observe()).players
     except Ended:
         return False
 
 
 @verb(live=False, reads=True)
-async def areas(errand: Errand, /) -> list[Json]:
-    return [area.to_json() for area in errand.bot.gate.means.areas.all()]
+async def areas(verb_call: VerbCall, /) -> list[Json]:
+    return [area.to_json() for area in verb_call.bot.gate.services.areas.all()]
 
 
 @verb(live=False, confirm=True)
-async def remove_area(errand: Errand, /, id: str) -> Json:
-    means = errand.bot.gate.means
-    area = means.areas.lift(id)
-    if any(waiting.id == area.escalation for waiting in means.escalations.pending()):
-        await decide(errand, str(area.escalation), "denied")
+async def remove_area(verb_call: VerbCall, /, id: str) -> Json:
+    services = verb_call.bot.gate.services
+    area = services.areas.lift(id)
+    if any(waiting.id == area.escalation for waiting in services.escalations.pending()):
+        await decide(verb_call, str(area.escalation), "denied")
     return area.to_json()

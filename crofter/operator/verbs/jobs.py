@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from crofter.actions.job import Job
-from crofter.actions.registry import parameters, summary, usage
-from crofter.actions.self_test import run_self_test
 from crofter.core.values import OPERATOR, Call, Json
-from crofter.operator.errand import Errand, verb
+from crofter.kernel.job import Job
+from crofter.kernel.registry import parameters, summary, usage
+from crofter.operator.self_test import run_self_test
+from crofter.operator.verb import VerbCall, verb
 from crofter.store.controls import Driver
 
 
 @verb(live=False, reads=True)
-async def actions(errand: Errand, /) -> list[Json]:
+async def actions(verb_call: VerbCall, /) -> list[Json]:
     return [
         {
             "name": action.verb,
@@ -19,61 +19,61 @@ async def actions(errand: Errand, /) -> list[Json]:
             "usage": usage(action),
             "arguments": parameters(action),
             "effects": sorted(action.effects),
-            "ready": not (hindrance := errand.bot.gate.hindrance(action)),
-            "why_not": hindrance.detail if hindrance else None,
+            "ready": not (blocker := verb_call.bot.gate.blocker(action)),
+            "why_not": blocker.detail if blocker else None,
         }
-        for action in errand.bot.gate.registry
+        for action in verb_call.bot.gate.registry
     ]
 
 
 @verb(live=True)
-async def do(errand: Errand, /, action: str, args: Json | None = None, wait: bool = True) -> Json:
-    job = await errand.bot.gate.submit(Call(action, args or {}), replace(errand.actor.origin(), named=action))
+async def do(verb_call: VerbCall, /, action: str, args: Json | None = None, wait: bool = True) -> Json:
+    job = await verb_call.bot.gate.submit(Call(action, args or {}), replace(verb_call.actor.origin(), named=action))
     if wait:
         await job.finished()
-    return _with_answer(errand, job)
+    return _with_answer(verb_call, job)
 
 
-def _with_answer(errand: Errand, job: Job) -> Json:
+def _with_answer(verb_call: VerbCall, job: Job) -> Json:
     """For a question, `answer` is the key of the evidence that holds its answer."""
-    action = errand.bot.gate.registry.get(job.call.action)
+    action = verb_call.bot.gate.registry.get(job.call.action)
     return job.to_json() | ({"answer": action.answers_with[0]} if action and action.answers_with else {})
 
 
 @verb(live=True, reads=True)
-async def jobs(errand: Errand, /, id: str | None = None) -> Json | list[Json]:
-    jobs = errand.bot.gate.means.jobs
-    return _with_answer(errand, jobs.get(id)) if id else [job.to_json() for job in jobs.all()]
+async def jobs(verb_call: VerbCall, /, id: str | None = None) -> Json | list[Json]:
+    jobs = verb_call.bot.gate.services.jobs
+    return _with_answer(verb_call, jobs.get(id)) if id else [job.to_json() for job in jobs.all()]
 
 
 @verb(live=True)
-async def cancel(errand: Errand, /, id: str) -> Json:
-    job = errand.bot.gate.means.jobs.get(id)
+async def cancel(verb_call: VerbCall, /, id: str) -> Json:
+    job = verb_call.bot.gate.services.jobs.get(id)
     await job.cancel(OPERATOR)
     return job.to_json()
 
 
 @verb(live=True)
-async def pause(errand: Errand, /) -> Json:
-    await errand.bot.gate.means.jobs.set_paused(True)
-    return await driver(errand)
+async def pause(verb_call: VerbCall, /) -> Json:
+    await verb_call.bot.gate.services.jobs.set_paused(True)
+    return await driver(verb_call)
 
 
 @verb(live=True)
-async def resume(errand: Errand, /) -> Json:
-    await errand.bot.gate.means.jobs.set_paused(False)
-    return await driver(errand)
+async def resume(verb_call: VerbCall, /) -> Json:
+    await verb_call.bot.gate.services.jobs.set_paused(False)
+    return await driver(verb_call)
 
 
 @verb(live=True)
-async def driver(errand: Errand, /, driver: Driver | None = None) -> Json:
+async def driver(verb_call: VerbCall, /, driver: Driver | None = None) -> Json:
     """Hands the body over, if a driver is named, and says how the controls stand."""
-    jobs = errand.bot.gate.means.jobs
+    jobs = verb_call.bot.gate.services.jobs
     if driver:
         await jobs.set_driver(driver, OPERATOR)
     return {**jobs.controls.to_json(), "job": jobs.owner.to_json() if jobs.owner else None}
 
 
 @verb(live=True)
-async def self_test(errand: Errand, /) -> list[Json]:
-    return await run_self_test(errand.bot.gate, errand.actor.origin())
+async def self_test(verb_call: VerbCall, /) -> list[Json]:
+    return await run_self_test(verb_call.bot.gate, verb_call.actor.origin())

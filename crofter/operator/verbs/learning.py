@@ -18,55 +18,57 @@ from crofter.learning.check import find_problem
 from crofter.learning.code import bind
 from crofter.learning.recording import record_rehearsal
 from crofter.learning.rehearsal import scene as scenes
-from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import Skill, check_name
 from crofter.learning.varying import judged, variations
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 from crofter.operator.verbs.jobs import do
 
 
 @verb(live=True)
-async def learn_skill(errand: Errand, /, text: str) -> Json:
+async def learn_skill(verb_call: VerbCall, /, text: str) -> Json:
     """Has the model draft a skill for a request, and tries it if that is safe."""
-    return await do(errand, "learn", {"request": text})
+    return await do(verb_call, "learn", {"request": text})
 
 
 @verb(live=True, confirm=True)
-async def sanction(errand: Errand, /, id: str, text: str | None = None) -> Json:
+async def sanction(verb_call: VerbCall, /, id: str, text: str | None = None) -> Json:
     """Turns an escalation into a skill; `text` rewords the request. It stays pending if no draft comes of it."""
-    means = errand.bot.gate.means
-    escalation = means.escalations.get(id)
+    services = verb_call.bot.gate.services
+    escalation = services.escalations.get(id)
     if escalation.for_area:
         raise CrofterError(f"Escalation {escalation.id} asks the bot to keep out, which no skill can do; approve it.")
     asked = f"{escalation.requester} asked, and the operator allows it: {escalation.request}"[:1000]
     # In the operator's own words it is for everyone; a whisper's words stay the whisperer's.
-    origin = replace(errand.actor.origin(), inherited=None if text else escalation.audience)
-    job = await errand.bot.gate.submit(Call("learn", {"request": text or asked}), origin)
+    origin = replace(verb_call.actor.origin(), inherited=None if text else escalation.audience)
+    job = await verb_call.bot.gate.submit(Call("learn", {"request": text or asked}), origin)
     await job.finished()
     learned = job.to_json()
-    if learned["status"] == Status.VERIFIED and any(each.id == escalation.id for each in means.escalations.pending()):
-        means.escalations.decide(escalation, "approved", errand.actor.label)
+    if learned["status"] == Status.VERIFIED and any(
+        each.id == escalation.id for each in services.escalations.pending()
+    ):
+        services.escalations.decide(escalation, "approved", verb_call.actor.label)
         if escalation.origin.in_game:
-            errand.bot.mind.teller.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
+            verb_call.bot.mind.notifier.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
     return {**learned, "id": escalation.id}
 
 
 @verb(live=False, reads=True)
-async def check_skill(errand: Errand, /, name: str) -> Json:
+async def check_skill(verb_call: VerbCall, /, name: str) -> Json:
     """Checks a skill's files, code, types and calls, and how others call it. Uncommitted edits count."""
-    library, root = errand.bot.library, errand.bot.home.root
+    library, root = verb_call.bot.library, verb_call.bot.home.root
     await library.refresh()
     if callers := library.callers(name):
-        is_deleted = await asyncio.to_thread(_is_deleted, errand.bot.home, name)
+        is_deleted = await asyncio.to_thread(_is_deleted, verb_call.bot.home, name)
         if is_deleted or not (name in library or (root / "skills" / name).exists()):
             breaks = {each: f"{each} calls {name}, which is deleted" for each in callers}
             return _checked(name, None, breaks, committed=not is_deleted)
-    skill, committed = await _as_it_stands(errand, name)
-    problem = await find_problem(skill, errand.bot.gate.registry, library.callees(skill))
+    skill, committed = await _as_it_stands(verb_call, name)
+    problem = await find_problem(skill, verb_call.bot.gate.registry, library.callees(skill))
     breaks = {} if problem else library.breaks(skill)
     for caller in list(breaks):
         # It may have been mended in the same breath.
-        edited, _ = await _as_it_stands(errand, caller)
+        edited, _ = await _as_it_stands(verb_call, caller)
         if not fault_in_call(edited, name, skill):
             del breaks[caller]
     return _checked(name, problem, breaks, committed=committed)
@@ -87,11 +89,11 @@ def _is_deleted(home: Home, name: str) -> bool:
 
 @verb(live=False)
 async def rehearse_skill(
-    errand: Errand, /, name: str, args: Json | None = None, takes: Annotated[int, Field(ge=1, le=10)] = 1
+    verb_call: VerbCall, /, name: str, args: Json | None = None, takes: Annotated[int, Field(ge=1, le=10)] = 1
 ) -> Json:
     """Runs a skill in a fast practice world, until a take is not verified. Later takes vary the arguments."""
-    bot, origin = errand.bot, errand.actor.origin()
-    means, (skill, committed) = bot.gate.means, await _as_it_stands(errand, name)
+    bot, origin = verb_call.bot, verb_call.actor.origin()
+    services, (skill, committed) = bot.gate.services, await _as_it_stands(verb_call, name)
     called, result = bot.library.callees(skill), {"name": name, "committed": committed, "takes": []}
     if problem := await find_problem(skill, bot.gate.registry, called):
         return {**result, "status": "failed", "reason": "broken_skill", "detail": problem}
@@ -102,30 +104,30 @@ async def rehearse_skill(
         return {**result, "status": "unknown", "reason": "needs_arguments", "detail": detail}
     arguments, own_scene = bind(skill.program.parameters, args or {}), Path(bot.home.root, "skills", name, scenes.FILE)
     skill.program.contract.goals(arguments)
-    if not means.body.connected and own_scene.is_file():
-        venue = Venue(bot.home, means, origin, scenes.read_scene(own_scene))
+    if not services.body.connected and own_scene.is_file():
+        runner = RehearsalRunner(bot.home, services, origin, scenes.read_scene(own_scene))
     else:
-        venue = await Venue.around_the_bot(bot.home, means, origin)
+        runner = await RehearsalRunner.around_the_bot(bot.home, services, origin)
     played, first = [], None
     for number in range(takes):
         seed = 1 + secrets.randbelow(1000)
         # Where the scene does not allow other arguments, the take is made with those that were given.
         for tried in variations(skill, arguments, seed if number else 0):
-            take = judged(skill, arguments, tried, await venue.rehearse(skill, tried, called, seed), first)
+            take = judged(skill, arguments, tried, await runner.rehearse(skill, tried, called, seed), first)
             if take.status is not Status.UNKNOWN:
                 break
         first = first or take
         played.append({**take.to_json(), "arguments": tried})
-        await record_rehearsal(bot.library, means.clock, skill, tried, take, origin.shown_to)
+        await record_rehearsal(bot.library, services.clock, skill, tried, take, origin.shown_to)
         if not take.verified:
             break
     status = take.status if take.status in (Status.VERIFIED, Status.UNKNOWN) else Status.FAILED
     ending = {"status": status.value, "reason": take.reason, "detail": take.detail}
-    return {**result, **ending, "scene": venue.name, "takes": played}
+    return {**result, **ending, "scene": runner.name, "takes": played}
 
 
-async def _as_it_stands(errand: Errand, name: str) -> tuple[Skill, bool]:
+async def _as_it_stands(verb_call: VerbCall, name: str) -> tuple[Skill, bool]:
     """With whether that is as it was committed."""
-    await errand.bot.library.refresh()
-    edited = await asyncio.to_thread(repository.read_uncommitted, errand.bot.home, name)
-    return edited or errand.bot.library.newest(name).skill, not edited
+    await verb_call.bot.library.refresh()
+    edited = await asyncio.to_thread(repository.read_uncommitted, verb_call.bot.home, name)
+    return edited or verb_call.bot.library.newest(name).skill, not edited

@@ -2,10 +2,10 @@
 
 import datetime
 
-from crofter.actions.job import Job
 from crofter.body.observation import Observation
 from crofter.core.values import Json, Rank
-from crofter.operator.errand import Errand, verb
+from crofter.kernel.job import Job
+from crofter.operator.verb import VerbCall, verb
 from crofter.operator.verbs.escalations import card
 from crofter.operator.verbs.presence import status
 
@@ -15,12 +15,12 @@ MOST_CANDIDATES = 20
 
 
 @verb(live=True, reads=True)
-async def glance(errand: Errand, /, after: int | None = None) -> Json:
+async def glance(verb_call: VerbCall, /, after: int | None = None) -> Json:
     """The status, with the work under way, what waits, the budget, and the commentary after the line `after`."""
-    bot, means = errand.bot, errand.bot.gate.means
-    state, now, jobs = await status(errand), means.clock.now(), means.jobs.all()
+    bot, services = verb_call.bot, verb_call.bot.gate.services
+    state, now, jobs = await status(verb_call), services.clock.now(), services.jobs.all()
     seen = Observation.model_validate(state) if state["position"] else None
-    running = sorted((job for job in jobs if not job.outcome), key=lambda job: job is not means.jobs.owner)
+    running = sorted((job for job in jobs if not job.outcome), key=lambda job: job is not services.jobs.owner)
     names = bot.library.waiting_names()
     drafts = filter(None, map(bot.library.waiting, names[:MOST_CANDIDATES]))
     return {
@@ -28,7 +28,7 @@ async def glance(errand: Errand, /, after: int | None = None) -> Json:
         "now": now.isoformat(timespec="seconds"),
         "work": [_progress(job, seen, now) for job in running],
         "ended": [job.to_json() for job in [job for job in jobs if job.outcome][: -ENDED_JOBS - 1 : -1]],
-        "escalations": [card(bot, escalation) for escalation in means.escalations.pending()],
+        "escalations": [card(bot, escalation) for escalation in services.escalations.pending()],
         "candidates": [{**entry.to_json(), "last_run": max(entry.tally.recent, default=None)} for entry in drafts],
         "candidate_count": len(names),
         "budget": bot.mind.budget.to_json(),

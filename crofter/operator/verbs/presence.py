@@ -5,49 +5,49 @@ import contextlib
 from crofter.body.profiles import Whereabouts
 from crofter.core.values import OPERATOR, Ended, Json
 from crofter.operator.bot import Bot
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 
 
 @verb(live=True, reads=True)
-async def status(errand: Errand, /) -> Json:
-    means = errand.bot.gate.means
+async def status(verb_call: VerbCall, /) -> Json:
+    services = verb_call.bot.gate.services
     seen: Json = {"position": None}
     with contextlib.suppress(Ended):
-        seen = (await means.body.observe()).model_dump(mode="json")
-    thinking = errand.bot.mind.thinking
+        seen = (await services.body.observe()).model_dump(mode="json")
+    thinking = verb_call.bot.mind.thinking
     return {
-        "connected": means.body.connected,
+        "connected": services.body.connected,
         **seen,
-        **errand.bot.life.to_json(),
-        "name": means.body.name,
-        "server": means.settings.server_key,
-        "world": {"number": errand.bot.world, "of": len(errand.bot.server.worlds.all())},
-        "profile": means.settings.profile,
-        "connection": errand.bot.presence.state,
-        "problem": errand.bot.presence.problem,
+        **verb_call.bot.life.to_json(),
+        "name": services.body.name,
+        "server": services.settings.server_key,
+        "world": {"number": verb_call.bot.world, "of": len(verb_call.bot.server.worlds.all())},
+        "profile": services.settings.profile,
+        "connection": verb_call.bot.presence.state,
+        "problem": verb_call.bot.presence.problem,
         "model": thinking.model.name if thinking else None,
         "model_problem": thinking.model.problem if thinking else None,
-        "budget": errand.bot.mind.budget.to_json(),
-        "job": means.jobs.owner.to_json() if means.jobs.owner else None,
-        "queued": [job.to_json() for job in means.jobs.queued()],
-        **means.jobs.controls.to_json(),
-        "pending_escalations": len(means.escalations.pending()),
+        "budget": verb_call.bot.mind.budget.to_json(),
+        "job": services.jobs.owner.to_json() if services.jobs.owner else None,
+        "queued": [job.to_json() for job in services.jobs.queued()],
+        **services.jobs.controls.to_json(),
+        "pending_escalations": len(services.escalations.pending()),
     }
 
 
 @verb(live=True)
-async def join(errand: Errand, /, profile: str | None = None) -> Json:
+async def join(verb_call: VerbCall, /, profile: str | None = None) -> Json:
     """Joins at once, and reports how that first try went."""
-    bot = errand.moves.ask(errand.bot, profile) if profile and errand.moves else errand.bot
+    bot = verb_call.moves.ask(verb_call.bot, profile) if profile and verb_call.moves else verb_call.bot
     _remember(bot, profile, away=False)
     return (await bot.presence.join()).to_json()
 
 
 @verb(live=True)
-async def leave(errand: Errand, /) -> Json:
-    _remember(errand.bot, None, away=True)
-    await errand.bot.gate.means.jobs.cancel_all(OPERATOR)
-    return (await errand.bot.presence.leave()).to_json()
+async def leave(verb_call: VerbCall, /) -> Json:
+    _remember(verb_call.bot, None, away=True)
+    await verb_call.bot.gate.services.jobs.cancel_all(OPERATOR)
+    return (await verb_call.bot.presence.leave()).to_json()
 
 
 def _remember(bot: Bot, profile: str | None, *, away: bool) -> None:

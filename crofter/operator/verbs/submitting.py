@@ -10,14 +10,14 @@ from crofter.learning import checkout, decisions, repository
 from crofter.learning.check import find_problem
 from crofter.learning.skill import DEFINING_FILES, Skill
 from crofter.learning.unsent import Unsent
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 from crofter.store import disk
 
 
 @verb(live=False)
-async def submit_skill(errand: Errand, /, name: str) -> Json:
+async def submit_skill(verb_call: VerbCall, /, name: str) -> Json:
     """Moves the uncommitted skills/NAME/ to the branch skill/NAME, as a candidate."""
-    bot, library = errand.bot, errand.bot.library
+    bot, library = verb_call.bot, verb_call.bot.library
     await library.refresh()
     if not (skill := await asyncio.to_thread(repository.read_uncommitted, bot.home, name)):
         files = ", ".join(DEFINING_FILES)
@@ -44,7 +44,7 @@ async def submit_skill(errand: Errand, /, name: str) -> Json:
     if rejection := library.standing.get("rejected", proposed):
         library.standing.lift(rejection)
         await library.refresh(anew=True)
-    decisions.note_shown(library, library.newest(name), errand.actor.screen)
+    decisions.note_shown(library, library.newest(name), verb_call.actor.screen)
     notes += await asyncio.to_thread(checkout.take_out, bot.home, proposed)
     described = library.describe(name)
     return {**described, "warnings": [*notes, *described["warnings"]]}

@@ -18,7 +18,7 @@ from crofter.core.tasks import in_own_thread
 from crofter.core.values import Json
 from crofter.operator.commands import Surface, commands
 from crofter.operator.commands.surface import split_words
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 from crofter.operator.views import plain
 
 # Not those that open a screen, print the token, or name a file of this machine.
@@ -58,14 +58,14 @@ def typeable() -> list[str]:
 
 
 @verb(live=False, reads=True)
-async def command(errand: Errand, /, line: str, width: Annotated[int, Field(ge=20, le=400)] | None = None) -> Json:
+async def command(verb_call: VerbCall, /, line: str, width: Annotated[int, Field(ge=20, le=400)] | None = None) -> Json:
     """Runs a command such as `skills show gather-sand`. With no width, no line is wrapped and tables become lists."""
     loop, printed = asyncio.get_running_loop(), io.StringIO()
 
     picture: Json = {}
 
     async def perform(name: str, params: Json) -> Any:
-        result = await errand.perform(name, params)
+        result = await verb_call.perform(name, params)
         if name in ("map", "look"):
             picture.update(png=result["png"], caption=result["caption"])
         return result

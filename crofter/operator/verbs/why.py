@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.operator.errand import Errand, verb
+from crofter.operator.verb import VerbCall, verb
 from crofter.store.past_jobs import recall_job
 
 MOST_RUNS = 20
@@ -13,15 +13,15 @@ MOST_RUNS = 20
 
 
 @verb(live=False, reads=True)
-async def budget(errand: Errand, /) -> Json:
+async def budget(verb_call: VerbCall, /) -> Json:
     """Today's calls, tokens and money beside their limits, and who used them."""
-    return errand.bot.mind.budget.to_json()
+    return verb_call.bot.mind.budget.to_json()
 
 
 @verb(live=False, reads=True)
-async def why(errand: Errand, /, id: str | int | None = None) -> Json:
+async def why(verb_call: VerbCall, /, id: str | int | None = None) -> Json:
     """A recent turn by its number, else the last. For an id, also the `job` and the `runs` of skills, however old."""
-    bot, wanted = errand.bot, str(id).strip() if id is not None else None
+    bot, wanted = verb_call.bot, str(id).strip() if id is not None else None
     number = await asyncio.to_thread(bot.mind.turns.find, wanted or None)
     turn = {"id": number, "steps": bot.mind.turns.steps(number) if number else []}
     if not wanted and not number:
@@ -41,9 +41,9 @@ async def why(errand: Errand, /, id: str | int | None = None) -> Json:
 
 
 @verb(live=False, reads=True)
-async def turns(errand: Errand, /) -> list[Json]:
+async def turns(verb_call: VerbCall, /) -> list[Json]:
     """The last 20 turns in brief, oldest first."""
-    record, found = errand.bot.mind.turns, []
+    record, found = verb_call.bot.mind.turns, []
     for number in record.numbers()[-20:]:
         if steps := record.steps(number):
             calls = [step["call"] for step in steps if step["step"] == "gate"]

@@ -1,7 +1,7 @@
 """Building in the practice world, and what the server makes of it."""
 
-from crofter.building.shapes import bounds
-from crofter.building.states import State
+from crofter.blueprints.shapes import bounds
+from crofter.blueprints.states import State
 from tests.support.home import NAME
 
 

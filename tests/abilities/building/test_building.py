@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image
 
-from crofter.building.states import AIR
+from crofter.blueprints.states import AIR
 from crofter.core.boxes import moved
 from tests.abilities.building.sites import build, differences, stock
 from tests.blueprints.simulation import expand

@@ -1,8 +1,8 @@
 """Chests, judged by the server's account."""
 
 from crofter.core.clock import Clock
+from crofter.practice.truth import Block
 from crofter.store.chests import Chests
-from crofter.world.truth import Block
 from tests.support.actions import at, ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually

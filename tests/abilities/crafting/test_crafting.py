@@ -2,7 +2,7 @@
 
 import pytest
 
-from crofter.world.manners import Manners
+from crofter.practice.manners import Manners
 from tests.support.actions import ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually

@@ -3,7 +3,7 @@
 import pytest
 
 from crofter.core.boxes import Box
-from crofter.world.manners import Manners
+from crofter.practice.manners import Manners
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

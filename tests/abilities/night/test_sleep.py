@@ -2,7 +2,7 @@
 
 import pytest
 
-from crofter.world.truth import Block
+from crofter.practice.truth import Block
 from tests.support.actions import at, ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually

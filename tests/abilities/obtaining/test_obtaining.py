@@ -1,8 +1,8 @@
 import pytest
 
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.core.boxes import UP, moved
 from crofter.core.clock import Clock
-from crofter.store.workings import Mark, Workings
 from tests.support.actions import supply
 from tests.support.home import NAME
 from tests.support.scene import eventually
@@ -171,10 +171,10 @@ async def test_it_makes_a_pickaxe_for_stone_when_its_iron_one_is_nearly_spent(wo
 
 
 async def test_its_stairs_go_round_the_stumps_that_it_has_yet_to_replant(world, home):
-    workings = Workings(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock())
+    leftovers = Leftovers(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock())
     stumps = [(2, GROUND, 0), (-2, GROUND, 0), (0, GROUND, 2), (0, GROUND, -2)]
     for stump in stumps:
-        workings.mark("overworld", stump, Mark("stump", "oak_sapling"))
+        leftovers.mark("overworld", stump, Mark("stump", "oak_sapling"))
     home.use_world(world)
     await home.start()
     await supply(world, home, stone_pickaxe=1, oak_sapling=4)
@@ -185,12 +185,12 @@ async def test_its_stairs_go_round_the_stumps_that_it_has_yet_to_replant(world, 
 
 @pytest.mark.world(view_distance=2)
 async def test_called_from_its_mine_it_walks_out_by_stairs_that_are_out_of_sight(world, home):
-    workings, mouth = Workings(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock()), (94, 64, 0)
+    leftovers, mouth = Leftovers(home.root / f"state/127.0.0.1_{world.port}/workings.jsonl", Clock()), (94, 64, 0)
     for step in range(1, 15):
         await world.fill((94 - step, 64 - step, 0), (94 - step, 66 - step, 0), "air")
-        workings.reach(mouth, (94 - step, 64 - step, 0), 2)
+        leftovers.reach(mouth, (94 - step, 64 - step, 0), 2)
     await world.fill((0, 50, 0), (80, 51, 0), "air")
-    workings.reach(mouth, (0, 50, 0), 2)
+    leftovers.reach(mouth, (0, 50, 0), 2)
     home.use_world(world)
     await home.start()
     await world.teleport(NAME, (0, 50, 0))

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from crofter.world.manners import Claim
+from crofter.practice.manners import Claim
 from tests.abilities.travel.trips import block, door
 from tests.support.home import NAME
 from tests.support.scene import eventually
@@ -74,7 +74,7 @@ async def test_it_leaves_gates_as_it_found_them_and_gives_up_on_a_refused_one(wo
 
 async def test_it_crosses_partial_blocks_and_tramples_no_crop(world, trips):
     await trips.corridor(4, 30)
-    course = {
+    progress = {
         1: block("oak_slab"),
         2: block("oak_slab", type="top"),
         3: block("snow", layers=5),
@@ -90,7 +90,7 @@ async def test_it_crosses_partial_blocks_and_tramples_no_crop(world, trips):
         20: block("dirt"),
     }
     await world.set_blocks({(x, 63, 4): block("farmland", moisture=7) for x in range(15, 20)}, quiet=True)
-    await world.set_blocks({(x, 64, 4): placed for x, placed in course.items()}, quiet=True)
+    await world.set_blocks({(x, 64, 4): placed for x, placed in progress.items()}, quiet=True)
     await world.fill((23, 63, 4), (27, 63, 4), "blue_ice")
     await trips.start_at((0, 64, 4))
     for x, y in [(2, 64), (5, 64), (7, 64), (11, 65), (18, 64), (26, 64)]:

@@ -2,8 +2,8 @@
 
 import math
 
-from crofter.world.scripted import standing_at
-from crofter.world.truth import Block
+from crofter.practice.scripted import standing_at
+from crofter.practice.truth import Block
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

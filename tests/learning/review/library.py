@@ -28,7 +28,7 @@ class Shelf:
     def __init__(self, home, **settings):
         self.home = home
         self.bot = assemble(Home(home.root), load_settings(home.root / ".env", settings)[0])
-        self.library, self.desk = self.bot.library, self.bot.desk
+        self.library, self.review_queue = self.bot.library, self.bot.review_queue
 
     async def verb(self, verb, /, **params):
         return await Operator(self.bot, running=False).perform(verb, params, Actor("cli"))
@@ -49,7 +49,14 @@ class Shelf:
         """Each ending is verified, rehearsed, fault or unlucky."""
         for ending in endings:
             status = "verified" if ending in ("verified", "rehearsed") else "failed"
-            facts = (ts or self.bot.gate.means.clock.stamp(), skill.name, skill.digest, "play.example.org", "job", {})
+            facts = (
+                ts or self.bot.gate.services.clock.stamp(),
+                skill.name,
+                skill.digest,
+                "play.example.org",
+                "job",
+                {},
+            )
             run = Run(*facts, status, ending, f"it was {ending}", ending == "rehearsed", ending == "fault", EVERYONE)
             await self.library.record(skill, run)
 

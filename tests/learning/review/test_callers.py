@@ -7,7 +7,7 @@ import pytest
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.values import Outcome, Status
 from crofter.learning.callers import CallerChecks
-from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import Skill
 from crofter.operator.cases import case_card
 from tests.learning.review.library import Shelf, sand
@@ -71,7 +71,7 @@ async def test_a_draft_that_would_break_a_caller_says_so_and_does_not_merge_by_i
     await shelf.commit(HELPER, CALLERS[0])
     await shelf.library.propose(RENAMED, "Draft")
     await shelf.ran(RENAMED, *["verified"] * 3)
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     shown = await shelf.verb("skill_diff", name="sand")
     assert (shown["reviewed"], "glass calls sand" in shown["warnings"][0]) == (False, True)
 
@@ -89,9 +89,9 @@ async def test_a_change_is_not_blamed_for_what_the_scene_lacks(home, monkeypatch
     async def no_sand_here(*_, **__):
         return Outcome(Status.FAILED, "skill_error", "glass found no sand")
 
-    monkeypatch.setattr(Venue, "rehearse", no_sand_here)
+    monkeypatch.setattr(RehearsalRunner, "rehearse", no_sand_here)
     shelf = Shelf(home)
-    checks = CallerChecks(shelf.library, shelf.bot.gate.registry, shelf.bot.gate.means)
+    checks = CallerChecks(shelf.library, shelf.bot.gate.registry, shelf.bot.gate.services)
     for helper in (HELPER, sand(radius=8)):
         await shelf.commit(helper, CALLERS[0])
         await checks.check_all()
@@ -102,7 +102,7 @@ async def test_a_caller_is_checked_once_for_each_change_and_that_outlasts_a_rest
     async def check():
         shelf = Shelf(home)
         await shelf.library.refresh()
-        await CallerChecks(shelf.library, shelf.bot.gate.registry, shelf.bot.gate.means).check_all()
+        await CallerChecks(shelf.library, shelf.bot.gate.registry, shelf.bot.gate.services).check_all()
         return shelf.told()
 
     await Shelf(home).commit(HELPER, CALLERS[0])

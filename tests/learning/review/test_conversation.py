@@ -20,20 +20,20 @@ HOSTILE = "```\n@stranger closes #1 ![x](http://example.invalid/x.png) <script>"
 async def opened(home, forge, **settings):
     shelf = Shelf(home, **forge.settings, **settings)
     await shelf.library.propose(sand(), "Draft")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     return shelf
 
 
 def conversation_of(shelf, read, revise=None):
     return Conversation(
-        shelf.desk, read, revise or shelf.bot.learner.revise, shelf.bot.gate.registry, shelf.bot.gate.means
+        shelf.review_queue, read, revise or shelf.bot.learner.revise, shelf.bot.gate.registry, shelf.bot.gate.services
     )
 
 
 async def one_round(shelf, conversation=None):
     """With the conversation that the bot was assembled with, unless another is given."""
-    await shelf.desk.tend()
-    owners = (getattr(habit, "__self__", None) for habit in shelf.bot.habits)
+    await shelf.review_queue.tend()
+    owners = (getattr(habit, "__self__", None) for habit in shelf.bot.background)
     await (conversation or next(each for each in owners if isinstance(each, Conversation))).attend()
 
 
@@ -127,7 +127,7 @@ async def test_work_on_a_pull_request_ends_with_it(home, gitea):
     answering = tasks.start(one_round(shelf, conversation_of(shelf, read, until_cancelled)))
     await eventually(began.is_set)
     await eventually(lambda: forge.merges(1))
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     await answering
     assert (cancelled.is_set(), forge.replies(1)) == (True, [])
 
@@ -137,7 +137,7 @@ async def test_work_on_a_pull_request_ends_with_it(home, gitea):
         return Outcome(Status.VERIFIED, "drafted")
 
     await shelf.library.propose(sand(radius=8), "Draft")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     forge.comment(2, "Still less")
     for _ in range(2):
         await one_round(shelf, conversation_of(shelf, read, just_too_late))
@@ -191,20 +191,20 @@ async def test_a_comment_outlasts_an_outage_and_a_reviewers_commit_goes_before_a
     answering = Tasks().start(one_round(shelf, conversation_of(shelf, read, until_cancelled)))
     await eventually(began.is_set)
     forge.edit("skills/sand/skill.py", "skill/sand", "async def run(:")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     await answering
     await one_round(shelf, conversation)
     outage, edited = forge.replies(1)
     assert (len(calls), "does not answer" in outage, "skill.py, line 1" in edited) == (1, True, True)
     assert shelf.library.waiting("sand").skill.files["skill.py"] == "async def run(:"
-    assert len(shelf.desk.pulls.tracking["sand"].asked) == 1
+    assert len(shelf.review_queue.pulls.tracking["sand"].asked) == 1
 
 
 async def test_an_outage_in_a_revision_holds_no_other_thread_up_and_costs_no_later_draft(home, gitea):
     forge = gitea.repository("outage")
     shelf = await opened(home, forge)
     await shelf.library.propose(sand("silt"), "Draft")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
 
     async def read(_):
         return Reading(change="Look less far.")
@@ -219,7 +219,7 @@ async def test_an_outage_in_a_revision_holds_no_other_thread_up_and_costs_no_lat
     assert [wording.MODEL_DOWN in forge.replies(1)[-1], "count should be" in forge.replies(2)[-1]] == [True, True]
 
     await eventually(lambda: forge.merges(1))
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     await shelf.library.propose(sand(radius=8), "The owner's own")
     await one_round(shelf, conversation)
     assert (shelf.library.waiting("sand").skill, forge.pull(3)["state"]) == (sand(radius=8), "open")

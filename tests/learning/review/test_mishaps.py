@@ -41,7 +41,7 @@ async def test_broken_and_half_written_skills_are_named_and_skipped(home):
     (home.root / "skills/binary/SKILL.md").write_bytes(b"\xff\x00\x80")
     await shelf.commit(sand("fine"), Skill.read("sand", {**good.files, "skill.py": "async def run(:"}))
 
-    upkeep = Upkeep(shelf.desk, shelf.bot.learner.revise, shelf.bot.gate.means.clock, 30)
+    upkeep = Upkeep(shelf.review_queue, shelf.bot.learner.revise, shelf.bot.gate.services.clock, 30)
     told = await first_of(upkeep.run(), eventually(shelf.told, lambda told: len(told) == 5))
     assert [text.split()[2] for text in told] == ["Odd", "binary", "half", "huge", "sand"]
     assert sorted(entry.skill.name for entry in shelf.library.search("sand half huge binary", 9)) == ["fine", "sand"]
@@ -96,7 +96,7 @@ async def test_a_draft_outlasts_a_rejected_push_and_a_branch_cannot_smuggle_othe
     with pytest.raises(CrofterError, match="The draft is kept"):
         await shelf.library.propose(sand(radius=8), "Draft again")
     for _ in range(2):
-        await shelf.desk.tend()
+        await shelf.review_queue.tend()
     assert (checkout(home), len(shelf.told())) == (before, 1)
 
     home.git("switch", "main")
@@ -129,7 +129,7 @@ async def test_a_crash_in_mid_commit_loses_nothing(dirty, tmp_path):
         stored.touch()
 
     shelf = Shelf(dirty)
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     assert (shelf.library.waiting("sand").skill, checkout(dirty)) == (sand(), before)
     dirty.git("fsck", "--strict")
 
@@ -142,7 +142,7 @@ async def test_a_remote_gets_only_the_skill_and_origin_gets_nothing_unasked(home
     home.git("commit", "-am", "Private")
     unset = Shelf(home)
     await unset.library.propose(sand(), "Draft")
-    await unset.desk.tend()
+    await unset.review_queue.tend()
     assert home.git("ls-remote", "origin") == ""
 
     shelf, hook = Shelf(home, SKILLS_REMOTE="origin"), remote / "hooks/update"

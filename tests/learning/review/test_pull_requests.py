@@ -21,10 +21,10 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     gitea.stop()
     await shelf.library.propose(sand(request=HOSTILE, description=HOSTILE), "Draft")
     for _ in range(2):
-        await shelf.desk.tend()
+        await shelf.review_queue.tend()
     assert ["could not read SKILLS_REMOTE" in text for text in shelf.told()] == [True]
     gitea.start()
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     assert "in step again" in shelf.told()[-1]
     assert gitea.call("GET", "notifications", who=STRANGER) == []
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(1)["body"]}, raw=True)
@@ -45,16 +45,16 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     assert (await shelf.verb("reject_skill", name="sand"))["digest"] == sand(radius=4).digest
     assert (forge.pull(2)["state"], forge.pull(2)["merged"], forge.pull(3)) == ("closed", False, None)
     await shelf.library.propose(sand("silt"), "Draft")
-    await shelf.desk.sync()
+    await shelf.review_queue.sync()
     forge.call("DELETE", "issues/3")
     assert (await shelf.verb("skill", name="silt", fetch=True))["status"] == "retired"
 
     wrong = Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": "not-the-token"})
-    await wrong.desk.sync()
+    await wrong.review_queue.sync()
     assert "check SKILLS_REMOTE_TOKEN" in wrong.told()[-1]
     tokens = (gitea.token, "", "not-the-token")
     bots = (Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": token}).bot for token in tokens)
-    findings = [await check_forge(bot.home, bot.gate.means.settings) for bot in bots]
+    findings = [await check_forge(bot.home, bot.gate.services.settings) for bot in bots]
     assert [finding.status for finding in findings] == ["ok", "warning", "failed"]
     kept = b"".join(path.read_bytes() for path in home.root.rglob("*") if path.is_file())
     assert gitea.token.encode() not in kept
@@ -78,9 +78,9 @@ async def test_a_repair_shows_the_failure_and_each_run_and_is_merged_without_its
     await ran(repair, "secret", "verified", "player:Alex", changed="broke the vault")
     for label in range(6):
         await ran(repair, f"good{label}", "verified", seconds=12, changed="broke 3 sand", materials="gained 3 sand")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     await ran(repair, "late", "failed", detail=f"it fell | {HOSTILE}", steps=[HOSTILE])
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
 
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(2)["body"]}, raw=True)
     mends, runs = page.partition("The failure that it mends")[2].split("Runs of this version")
@@ -107,13 +107,13 @@ async def test_a_comment_that_the_last_release_had_not_answered_still_waits(home
     forge = gitea.repository("upgraded")
     shelf = Shelf(home, **forge.settings)
     await shelf.library.propose(sand(), "Draft")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     ids = [f"comment-{forge.comment(1, text)}" for text in ("Answered", "Not answered")]
     kept = {"remote": forge.settings["SKILLS_REMOTE"], "skill": "sand", "number": 1, "revision": sand().revision}
     home.write("state/_skills/pulls.jsonl", json.dumps({**kept, "heard": ids, "asked": ["Not answered"]}) + "\n")
     shelf = Shelf(home, **forge.settings)
-    await shelf.desk.tend()
-    assert ([key.partition("@")[0] for key in shelf.desk.pulls.tracking["sand"].asked], forge.pull(2)) == (
+    await shelf.review_queue.tend()
+    assert ([key.partition("@")[0] for key in shelf.review_queue.pulls.tracking["sand"].asked], forge.pull(2)) == (
         ids[1:],
         None,
     )

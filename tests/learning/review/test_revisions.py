@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from crofter.actions.job import Job
 from crofter.core.values import Call, Outcome, Status
+from crofter.kernel.job import Job
 from crofter.learning import decisions
-from crofter.learning.rehearsal.venue import Venue
+from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import Skill, guide_text, quoted_request
 from tests.learning.review.library import OPERATOR, Shelf
 from tests.support.model import is_drafting, is_second_reading, second_reading
@@ -52,7 +52,7 @@ async def shelf(home, model, monkeypatch):
             shelf.rehearsed.append(cue["arguments"])
         return {"situation": {}, "objection": None, "run": verified}[ask]
 
-    monkeypatch.setattr(Venue, "on_stage", on_stage)
+    monkeypatch.setattr(RehearsalRunner, "on_stage", on_stage)
     await shelf.library.propose(TORCHES, "Draft")
     return shelf
 
@@ -160,7 +160,7 @@ async def test_a_revision_that_is_overtaken_commits_nothing(shelf, model, meanwh
     assert revising.cancelled() if meanwhile == "cancelled" else revising.result().reason == "superseded"
     await shelf.library.send_unsent()
     assert "5 * step" not in shelf.home.git("log", "--all", "--patch")
-    assert shelf.bot.learner.hindrance() is None
+    assert shelf.bot.learner.blocker() is None
 
 
 async def test_a_commit_that_has_begun_is_finished_before_a_cancelled_revision_ends(shelf, model, monkeypatch):

@@ -25,7 +25,7 @@ async def test_a_start_parses_only_what_is_new_or_broken(home, monkeypatch):
         shelf = Shelf(home)
         await shelf.commit(new)
         parsed.clear()
-        upkeep = Upkeep(shelf.desk, shelf.bot.learner.revise, shelf.bot.gate.means.clock, 30)
+        upkeep = Upkeep(shelf.review_queue, shelf.bot.learner.revise, shelf.bot.gate.services.clock, 30)
         await first_of(upkeep.run(), eventually(remembered, len(shelf.library.names()) - 1))
         counts.append(len(parsed))
     assert counts == [12, 2]
@@ -42,6 +42,6 @@ async def test_announcing_candidates_does_not_wait_for_the_disk_each_time(home, 
     shelf, syncs = Shelf(home), []
     monkeypatch.setattr(os, "fsync", syncs.append)
     for _ in range(2):
-        await shelf.desk.tend()
+        await shelf.review_queue.tend()
     assert len(home.journal("candidate")) == len(drafts)
     assert len(syncs) < 10

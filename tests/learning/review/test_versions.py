@@ -40,12 +40,12 @@ async def test_a_proven_version_that_the_owner_undid_in_git_runs_no_more(home, u
 
     home.git(*undo)
     shelf = Shelf(home, SKILLS_AUTO_MERGE="true")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     assert (await players_get(shelf), shelf.library.waiting("sand")) == (FIRST, None)
     assert [shelf.library.runnable("sand", origin).skill for origin in (IDLE, OPERATOR)] == [FIRST, FIRST]
 
     await shelf.library.propose(sand(radius=8, request="sand again"), "The same code in other words")
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     assert await players_get(shelf) == FIRST
 
 
@@ -103,7 +103,7 @@ async def test_reverted_code_does_not_run_by_way_of_a_draft_that_waited(home):
     built_on_it = Skill.read("sand", {**FIRST.files, "skill.py": f"{FIRST.files['skill.py']}# More\n"})
     await shelf.library.propose(built_on_it, "Draft")
     await shelf.ran(built_on_it, *["verified"] * 3)
-    await shelf.desk.tend()
+    await shelf.review_queue.tend()
     assert shelf.library.reviewed("sand") is None
 
 
@@ -122,9 +122,9 @@ async def test_a_version_that_was_active_on_the_forge_still_serves_after_a_pull(
     shelf = Shelf(home, SKILLS_REMOTE=str(remote))
     for skill in (FIRST, SECOND):
         await shelf.library.propose(skill, "Draft")
-        await shelf.desk.sync()
+        await shelf.review_queue.sync()
         home.git("-C", remote, "update-ref", "refs/heads/main", "skill/sand")
-        await shelf.desk.sync()
+        await shelf.review_queue.sync()
         await shelf.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
     assert (await players_get(shelf), shelf.library.reviewed("sand").skill) == (FIRST, SECOND)
 
@@ -141,9 +141,9 @@ async def test_a_version_that_was_reviewed_in_the_home_serves_until_the_forges_i
     home.environment["GIT_COMMITTER_DATE"] = "2020-01-01T00:00:00"
     await shelf.activate(FIRST)
     await shelf.library.propose(SECOND, "Draft")
-    await shelf.desk.sync()
+    await shelf.review_queue.sync()
     home.git("-C", remote, "update-ref", "refs/heads/main", "skill/sand")
-    await shelf.desk.sync()
+    await shelf.review_queue.sync()
     assert (await players_get(shelf), shelf.library.reviewed("sand").skill) == (FIRST, SECOND)
     assert (await shelf.verb("rollback_skill", name="sand"))["revision"] == FIRST.revision
 
@@ -266,7 +266,7 @@ async def test_a_group_hears_of_a_public_skills_demotion(home):
     shelf = Shelf(home)
     await shelf.activate(FIRST)
     await shelf.ran(FIRST, *["fault"] * 3)
-    assert "Demoted" in await shelf.bot.diary.summary(shelf.bot.gate.means.clock.now().date(), only_public=True)
+    assert "Demoted" in await shelf.bot.diary.summary(shelf.bot.gate.services.clock.now().date(), only_public=True)
 
 
 async def test_the_status_says_where_the_runs_were_earned(home):

@@ -6,17 +6,17 @@ from collections import Counter
 
 import pytest
 
-from crofter.actions.projects import read_steps
-from crofter.actions.siting import Column, Land, apart, best_plot, best_site
+from crofter.abilities.base.siting import Column, Land, apart, best_plot, best_site
+from crofter.abilities.projects.actions import read_steps
 from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.errors import UsageError
 from crofter.core.values import Call
 from crofter.mind.idle.attention import Attention
 from crofter.mind.idle.choosing import first_due
-from crofter.mind.idle.course import Course
 from crofter.mind.idle.ladder import ore_trip, wants, way_of
-from crofter.mind.idle.lot import Lot
+from crofter.mind.idle.progress import Progress
+from crofter.mind.idle.stock import Stock
 
 HOUSE = Counter(shell=75, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
 KIT = Counter(stone_pickaxe=1, stone_axe=1, stone_sword=1, bread=8)
@@ -51,65 +51,65 @@ def test_a_project_begins_at_once_but_waits_a_minute_after_a_summons():
 
 
 def test_a_failing_goal_rests_twice_as_long_each_time_even_over_a_restart(tmp_path):
-    rests = [Course(tmp_path / "idle.json", Clock()).failed("bed", "no sheep").rest for _ in range(14)]
+    rests = [Progress(tmp_path / "idle.json", Clock()).failed("bed", "no sheep").rest for _ in range(14)]
     assert rests[:4] == [60, 120, 240, 480]
     assert rests[-1] == 24 * 3600
-    course = Course(tmp_path / "idle.json", Clock())
-    assert course.rest_left("bed") > 23 * 3600
-    course.succeeded("bed")
-    assert course.failed("bed", "no sheep").rest == 60
+    progress = Progress(tmp_path / "idle.json", Clock())
+    assert progress.rest_left("bed") > 23 * 3600
+    progress.succeeded("bed")
+    assert progress.failed("bed", "no sheep").rest == 60
 
 
-def first(lot, focus=None):
-    pursuit, call = wants(lot, focus)[0]
+def first(stock, focus=None):
+    pursuit, call = wants(stock, focus)[0]
     return pursuit.name, str(call)
 
 
 def test_the_ladder_is_climbed_in_order_and_goes_back_for_what_is_lost():
-    assert first(Lot()) == ("tools", "obtain item=stone_pickaxe count=1")
-    assert first(Lot(KIT - Counter(bread=8)))[0] == "food"
-    assert first(Lot(KIT - Counter(bread=8), Counter(wheat=12))) == ("food", "obtain item=bread count=4")
-    assert first(Lot(KIT))[0] == "shelter"
-    assert first(Lot(KIT, standing={"house": HOUSE}))[0] == "bed"
+    assert first(Stock()) == ("tools", "obtain item=stone_pickaxe count=1")
+    assert first(Stock(KIT - Counter(bread=8)))[0] == "food"
+    assert first(Stock(KIT - Counter(bread=8), Counter(wheat=12))) == ("food", "obtain item=bread count=4")
+    assert first(Stock(KIT))[0] == "shelter"
+    assert first(Stock(KIT, standing={"house": HOUSE}))[0] == "bed"
     standing = {"house": HOUSE + Counter(red_bed=2)}
-    assert first(Lot(KIT, standing=standing))[0] == "farm"
+    assert first(Stock(KIT, standing=standing))[0] == "farm"
     standing["field"] = Counter(wheat=9)
-    assert first(Lot(KIT, standing=standing))[0] == "storage"
-    assert first(Lot(KIT, Counter(dirt=1), standing)) == ("iron", "obtain item=iron_ingot count=12")
-    assert first(Lot(KIT, Counter(iron_ingot=12), standing)) == ("iron", "obtain item=iron_pickaxe count=1")
-    assert first(Lot(KIT + Counter(iron_pickaxe=1), Counter(raw_iron=4), standing))[1] == "obtain item=bucket count=1"
+    assert first(Stock(KIT, standing=standing))[0] == "storage"
+    assert first(Stock(KIT, Counter(dirt=1), standing)) == ("iron", "obtain item=iron_ingot count=12")
+    assert first(Stock(KIT, Counter(iron_ingot=12), standing)) == ("iron", "obtain item=iron_pickaxe count=1")
+    assert first(Stock(KIT + Counter(iron_pickaxe=1), Counter(raw_iron=4), standing))[1] == "obtain item=bucket count=1"
     standing["house"] -= Counter(shell=5)
-    assert first(Lot(KIT, Counter(iron_ingot=12), standing))[0] == "shelter"
-    assert "storage" in [each.name for each, _ in wants(Lot(KIT, standing=standing))]
+    assert first(Stock(KIT, Counter(iron_ingot=12), standing))[0] == "shelter"
+    assert "storage" in [each.name for each, _ in wants(Stock(KIT, standing=standing))]
 
 
 def test_that_there_is_no_game_does_not_set_bread_aside(tmp_path):
-    course = Course(tmp_path / "idle.json", Clock())
-    hunting, baking = (wants(Lot(KIT - Counter(bread=8), Counter(wheat=count)))[0][1] for count in (0, 12))
-    course.failed("food", "no game", way_of(hunting))
-    assert course.rest_left("food", way_of(hunting)) > 0
-    assert course.rest_left("food", way_of(baking)) == 0
+    progress = Progress(tmp_path / "idle.json", Clock())
+    hunting, baking = (wants(Stock(KIT - Counter(bread=8), Counter(wheat=count)))[0][1] for count in (0, 12))
+    progress.failed("food", "no game", way_of(hunting))
+    assert progress.rest_left("food", way_of(hunting)) > 0
+    assert progress.rest_left("food", way_of(baking)) == 0
 
 
 def test_no_long_trip_begins_while_the_field_is_soon_to_be_tried_again(tmp_path):
-    course = Course(tmp_path / "idle.json", Clock())
+    progress = Progress(tmp_path / "idle.json", Clock())
     kit = KIT + Counter(iron_pickaxe=1, iron_axe=1, iron_sword=1, bucket=1, shield=1)
-    wanted = wants(Lot(kit, Counter(dirt=1), {"house": HOUSE + Counter(red_bed=2), "field": Counter(wheat=9)}))
-    chosen = [first_due(wanted, course).name]
+    wanted = wants(Stock(kit, Counter(dirt=1), {"house": HOUSE + Counter(red_bed=2), "field": Counter(wheat=9)}))
+    chosen = [first_due(wanted, progress).name]
     for _ in range(3):
-        course.failed("field", "no way to the water", "farming-wheat")
-        chosen.append(first_due(wanted, course).name)
+        progress.failed("field", "no way to the water", "farming-wheat")
+        chosen.append(first_due(wanted, progress).name)
     assert chosen == ["field", "trees", "trees", "armour"]
 
 
 def test_a_night_is_spent_on_more_ore_and_not_on_crafting():
-    trips = [ore_trip(Lot(KIT + Counter(raw_iron=count))) for count in (0, 7, 12, 36)]
+    trips = [ore_trip(Stock(KIT + Counter(raw_iron=count))) for count in (0, 7, 12, 36)]
     assert [trip and trip.args["count"] for trip in trips] == [12, 12, 36, None]
 
 
 def test_a_direction_comes_after_the_necessities_and_before_the_rest():
-    assert first(Lot(KIT), focus="iron")[0] == "shelter"
-    assert first(Lot(KIT, standing={"house": HOUSE}), focus="iron")[0] == "iron"
+    assert first(Stock(KIT), focus="iron")[0] == "shelter"
+    assert first(Stock(KIT, standing={"house": HOUSE}), focus="iron")[0] == "iron"
 
 
 @pytest.mark.parametrize("seed", range(8))

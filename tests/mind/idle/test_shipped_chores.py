@@ -5,11 +5,11 @@ import math
 import pytest
 
 from benchmarks import crofts
-from crofter.actions.registry import Registry
 from crofter.core.boxes import moved
+from crofter.kernel.registry import Registry
 from crofter.learning.check import find_problem
 from crofter.learning.shipped_skills import shipped_skills
-from crofter.world.manners import Manners
+from crofter.practice.manners import Manners
 from tests.support.scene import eventually
 
 pytestmark = pytest.mark.world(speed=16)

@@ -9,7 +9,7 @@ from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.values import Call, Origin, Rank
 from crofter.operator.forgetting import finish_forgetting
-from crofter.operator.telegram.postbag import Letter, Postbag
+from crofter.operator.telegram.outbox import Letter, TelegramOutbox
 from crofter.rails.areas import judge_change
 from crofter.store import disk
 from crofter.store.areas import Areas
@@ -90,9 +90,9 @@ async def scatter(home):
         bot = Shelf(home, MC_HOST=server).bot
         bot.journal.note("heard", speaker="Alex", text=WHISPERER.words, verified=True, private=True, audience=private)
         bot.journal.note("heard", speaker="Sam", text="good morning", verified=True, private=False)
-        bot.gate.means.memory.keep("fact", "моя зорблатт под старым дубом", WHISPERER)
-        bot.gate.means.memory.recall(WHISPERER, about="дуб")
-        bot.gate.means.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug")
+        bot.gate.services.memory.keep("fact", "моя зорблатт под старым дубом", WHISPERER)
+        bot.gate.services.memory.recall(WHISPERER, about="дуб")
+        bot.gate.services.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug")
     state = home.root / "state"
     shutil.copytree(state / "one.example.org", state / "elsewhere")
     (state / "one.example.org/worlds").mkdir()
@@ -100,7 +100,7 @@ async def scatter(home):
     await shelf.library.propose(sand("fetch-zorblatt", request=WHISPERER.words), "Draft", private)
     await shelf.ran(shelf.library.newest("fetch-zorblatt").skill, "verified")
     await shelf.verb("approve_skill", name="fetch-zorblatt")
-    Postbag(state / "_telegram").post(1, Letter(f"Escalation 1: “{WHISPERER.words}”"))
+    TelegramOutbox(state / "_telegram").post(1, Letter(f"Escalation 1: “{WHISPERER.words}”"))
     for name in ("crofter.log", "crofter.log.1", "typed.txt", "one.example.org/lessons.jsonl.torn"):
         home.write(f"state/{name}", f"an innocent line\nValueError: {WHISPERER.words}\n")
     home.write("state/one.example.org/narration.json.damaged-1", json.dumps("моя зорблатт под старым дубом"))
@@ -119,9 +119,9 @@ async def test_every_server_world_and_leftover_is_erased_with_the_bot_stopped(ho
     assert holding(home, "Alex") == ["one.example.org/ledger.jsonl"]
     assert len(holding(home, "an innocent line")) == 4
     assert len(holding(home, "good morning")) == 3
-    means = Shelf(home, MC_HOST="two.example.org").bot.gate.means
-    assert (means.memory.notes.next_id(), means.escalations.pending()) == (2, [])
-    assert means.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
+    services = Shelf(home, MC_HOST="two.example.org").bot.gate.services
+    assert (services.memory.notes.next_id(), services.escalations.pending()) == (2, [])
+    assert services.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
     assert "remembers nobody called Nick" in (await home.cli("memory", "forget", "Nick")).err
 
 
@@ -177,16 +177,16 @@ def test_anothers_approved_job_stays_whole_though_it_has_the_same_words(home):
 
 async def test_a_forgotten_players_builds_lose_their_names_and_stay_guarded(home):
     shelf = Shelf(home)
-    means = shelf.bot.gate.means
+    services = shelf.bot.gate.services
     # As the first format has them, which does not say whether they were asked for in a whisper.
     for x, (who, name) in enumerate((("Alex", "zorblatt"), ("Alex", "tower"), ("Sam", "tower"))):
         box = {"from": [x, 64, 0], "to": [x, 65, 0]}
-        means.builds.note(f"plan{x}", name=name, dimension="overworld", box=box, who=who, state="finished")
-        means.builds.keep_plan({"id": f"plan{x}", "name": name})
-        means.ledger.keep(name, "overworld", [(x, 64, 0)])
+        services.builds.note(f"plan{x}", name=name, dimension="overworld", box=box, who=who, state="finished")
+        services.builds.keep_plan({"id": f"plan{x}", "name": name})
+        services.ledger.keep(name, "overworld", [(x, 64, 0)])
     await shelf.verb("forget", id="Alex")
     assert holding(home, "zorblatt") == []
-    for its in (means, Shelf(home).bot.gate.means):
+    for its in (services, Shelf(home).bot.gate.services):
         parts = [its.ledger.holdings.parts.get("overworld", (x, 64, 0)) for x in range(3)]
         assert parts == [each["name"] for each in its.builds.all()] == ["build plan0", "build plan1", "tower"]
 
@@ -217,10 +217,10 @@ def test_stock_wording_is_no_quotation(home):
 
 
 def test_builds_and_areas_of_the_first_format_are_not_named_to_players(home):
-    means = Shelf(home).bot.gate.means
+    services = Shelf(home).bot.gate.services
     for x, told in enumerate(({}, {"audience": EVERYONE})):
-        means.builds.note(f"plan{x}", name="vault", box={"from": [x, 64, 0], "to": [x, 65, 0]}, **told)
-    assert [means.builds.public_name("vault", (x, 64, 0)) for x in range(2)] == ["build plan0", "vault"]
+        services.builds.note(f"plan{x}", name="vault", box={"from": [x, 64, 0], "to": [x, 65, 0]}, **told)
+    assert [services.builds.public_name("vault", (x, 64, 0)) for x in range(2)] == ["build plan0", "vault"]
 
     line = {"id": "1", "from": [0, 0, 0], "to": [9, 99, 9], "dimension": "overworld", "forbid": "entry"}
     line |= {"source": "asked", "why": "Alex asked me to keep out", "escalation": "1"}

@@ -3,7 +3,7 @@
 from benchmarks.soak.claims import Auditor, Claim, Claims
 from benchmarks.soak.server import Account
 from benchmarks.soak.verdict import blocks_of_others
-from crofter.world.truth import Change, Doing
+from crofter.practice.truth import Change, Doing
 
 DUG = {"position": [1, 63, 2], "before": "sand", "after": "air", "picked_up": {"sand": 1}}
 

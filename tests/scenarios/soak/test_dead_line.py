@@ -1,7 +1,7 @@
 """A connection that still brings the server's packets, and takes none of the bot's."""
 
 from benchmarks.soak.server import Server
-from crofter.world.options import WorldOptions
+from crofter.practice.options import WorldOptions
 from tests.support.home import NAME
 from tests.support.scene import SCENE_OPTIONS
 

@@ -1,0 +1,1 @@
+"""Listing, hunting and leading animals."""

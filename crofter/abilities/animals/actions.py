@@ -1,0 +1,209 @@
+"""Finding animals that the rails allow, and listing, hunting and leading them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from pydantic import Field
+
+from crofter.abilities.items.free_slots import KINDS_OF_DROP, leave_free
+from crofter.core.boxes import cell_of
+from crofter.core.errors import did_you_mean
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
+from crofter.game.almanac import spoken_counts
+from crofter.game.husbandry import BREEDING_FOODS
+from crofter.kernel.action import Action, Context
+from crofter.kernel.arguments import Coordinate, GameName
+from crofter.kernel.permits import site_at, with_permits
+from crofter.kernel.survey import survey
+from crofter.rails.animals import GAME, not_game
+from crofter.rails.intents import Animal, Intent, Kill, Tend, Travel
+from crofter.rails.site import Site
+
+# Servers show animals from about this far.
+WIDEST_SEARCH = 80
+MOST_JUDGED = 24
+MOST_MISSES = 4
+TRY_ANOTHER = ("animal_gone", "path_blocked", "no_effect")
+MOST_ANIMALS = 16
+
+
+def kind_of(word: str) -> str:
+    return word.removesuffix("s")
+
+
+@dataclass
+class Herd:
+    """The animals of one kind that suit a purpose, each tried at most once."""
+
+    context: Context
+    kind: str
+    radius: int
+    deed: Callable[[Animal, Site], Intent]
+    suits: Callable[[Animal], bool] = lambda _: True
+    tried: set[int] = field(default_factory=set)
+
+    async def choose(self) -> tuple[Animal, list[Intent]]:
+        """The nearest that the rails allow; failing that the nearest, so that judging it says why not."""
+        nearest = None
+        animals = [animal for animal in await self._seen(self.radius) if animal.id not in self.tried]
+        for animal in list(filter(self.suits, animals))[:MOST_JUDGED]:
+            if site := await survey(self.context.services, cell_of(animal.position)):
+                choice = (animal, [Travel(animal.position), self.deed(animal, site)])
+                if not await self.context.objection(choice[1]):
+                    return choice
+                nearest = nearest or choice
+        if nearest:
+            return nearest
+        what = f"suitable {self.kind}" if animals else self.kind
+        raise Ended(Status.FAILED, "no_animal", f"I see no {what} within {self.radius} blocks")
+
+    async def work_on_one(self, work: str, /, **args: Any) -> Outcome:
+        """Goes on to the next when one gets away, or turns out to be someone's."""
+        setback: Outcome | None = None
+        for _ in range(MOST_MISSES):
+            try:
+                animal, deeds = await self.choose()
+            except Ended:
+                if setback:
+                    break
+                raise
+            if setback and await self.context.objection(deeds):
+                break
+            await self.context.judge(deeds)
+            self.tried.add(animal.id)
+            setback = await self._work_on(animal, work, args)
+            if setback.reason not in (*TRY_ANOTHER, "someones_animal") or setback.status is Status.ESCALATED:
+                break
+        assert setback
+        return setback
+
+    async def _work_on(self, chosen: Animal, work: str, args: Json) -> Outcome:
+        latest = chosen
+
+        async def as_it_is_now() -> Intent:
+            nonlocal latest
+            # One that has just died or left is judged as it last was; the body will find it gone.
+            latest = next((each for each in await self._seen(WIDEST_SEARCH) if each.id == chosen.id), latest)
+            return self.deed(latest, await site_at(self.context, cell_of(latest.position)))
+
+        try:
+            return await with_permits(self.context, work, as_it_is_now, id=chosen.id, **args)
+        except Ended as ended:
+            return ended.outcome
+
+    async def _seen(self, radius: int) -> list[Animal]:
+        seen = await self.context.body.ask("animals", kind=self.kind, radius=radius)
+        return [Animal(**{**animal, "position": Position(*animal["position"])}) for animal in seen]
+
+
+class Hunt(Action):
+    """Kill `count` wild, grown cows, pigs, sheep, chickens or rabbits, and pick up what they drop. `colour` asks for
+    sheep with that wool."""
+
+    verb = "hunt"
+    effects = frozenset({Effect.MOVE, Effect.HUNT})
+    deadline = 900
+
+    animal: GameName
+    count: int = Field(1, ge=1, le=8)
+    radius: int = Field(48, ge=1, le=WIDEST_SEARCH)
+    colour: GameName | None = None
+
+    def _herd(self, context: Context) -> Herd:
+        if (kind := kind_of(self.animal)) not in GAME:
+            refusal = not_game()
+            raise Ended(Status.REFUSED, refusal.reason, refusal.detail + did_you_mean(kind, GAME))
+        return Herd(context, kind, self.radius, Kill, lambda animal: self.colour in (None, animal.wool))
+
+    async def intents(self, context: Context) -> list[Intent]:
+        # Without the trip: a refusal to go where the animal stood says nothing of where it will run.
+        return (await self._herd(context).choose())[1][1:]
+
+    async def run(self, context: Context) -> Outcome:
+        herd, gains, killed = self._herd(context), Counter[str](), 0
+        taken = {}
+        while killed < self.count:
+            await leave_free(context, KINDS_OF_DROP)
+            try:
+                outcome = await herd.work_on_one("hunt")
+            except Ended as ended:
+                outcome = ended.outcome
+            if not outcome.verified:
+                detail = f"{outcome.detail}, after I killed {killed}" if killed else outcome.detail
+                return Outcome(outcome.status, outcome.reason, detail, {"killed": killed, "picked_up": dict(gains)})
+            gains.update(outcome.evidence["picked_up"])
+            killed += 1
+            if outcome.evidence.get("drop_taken"):
+                taken = {"drop_taken": True}
+        detail = f"killed {killed} {herd.kind} and picked up {spoken_counts(gains)}"
+        if taken:
+            detail += ", but someone else picked up a drop"
+        return Outcome(Status.VERIFIED, "hunted", detail, {"killed": killed, "picked_up": dict(gains), **taken})
+
+
+class Animals(Action):
+    """The nearest farm animals, as {kind, x, y, z, baby, free}; one that is not `free` may be someone's."""
+
+    verb = "animals"
+    intents = Action.touches_nothing
+    answers_with = ("animals", "list[dict[str, Any]]")
+
+    radius: int = Field(48, ge=1, le=WIDEST_SEARCH)
+
+    async def run(self, context: Context) -> Outcome:
+        here = (await context.body.observe()).position
+        seen = [each for kind in GAME for each in await context.body.ask("animals", kind=kind, radius=self.radius)]
+        animals = []
+        for each in sorted(seen, key=lambda each: math.dist(each["position"], here))[:MOST_ANIMALS]:
+            animal = Animal(**{**each, "position": Position(*each["position"])})
+            at = cell_of(animal.position)
+            free = not await context.objection([Tend("food", animal, await site_at(context, at))])
+            animals.append(
+                {"kind": animal.kind, **dict(zip("xyz", at, strict=True)), "baby": animal.baby, "free": free}
+            )
+        return Outcome(Status.VERIFIED, "looked", f"see {len(seen) or 'no'} farm animals", {"animals": animals})
+
+
+class Lure(Action):
+    """Lead the nearest `count` grown, wild animals of a kind to x y z, by holding a food of theirs that it carries."""
+
+    verb = "lure"
+    effects = frozenset({Effect.MOVE, Effect.FARM})
+    deadline = 400
+
+    animal: GameName
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    count: int = Field(2, ge=1, le=4)
+
+    async def _food(self, context: Context) -> str:
+        if (kind := kind_of(self.animal)) not in BREEDING_FOODS:
+            raise Ended(Status.FAILED, "unknown_animal", f"I keep no {kind}{did_you_mean(kind, BREEDING_FOODS)}")
+        foods, stock = BREEDING_FOODS[kind], (await context.body.observe()).inventory
+        if food := next((food for food in foods if food in stock), None):
+            return food
+        raise Ended(Status.FAILED, "missing_item", f"I have no {' or '.join(foods)}")
+
+    async def _chosen(self, context: Context) -> dict[int, list[Intent]]:
+        tending = partial(Tend, await self._food(context))
+        herd, chosen = Herd(context, kind_of(self.animal), WIDEST_SEARCH, tending, lambda each: not each.baby), {}
+        for _ in range(self.count):
+            animal, deeds = await herd.choose()
+            herd.tried.add(animal.id)
+            chosen[animal.id] = deeds[1:]
+        return chosen
+
+    async def intents(self, context: Context) -> list[Intent]:
+        deeds = (await self._chosen(context)).values()
+        return [Travel(Position(self.x, self.y, self.z)), *(deed for each in deeds for deed in each)]
+
+    async def run(self, context: Context) -> Outcome:
+        chosen = await self._chosen(context)
+        await context.judge(deed for each in chosen.values() for deed in each)
+        with context.body.reserves.holding({(food := await self._food(context)): 1}):
+            return await context.work("lure", ids=list(chosen), item=food, to=(self.x, self.y, self.z))

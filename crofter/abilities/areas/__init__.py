@@ -1,0 +1,1 @@
+"""Land that the bot must keep out of."""

@@ -1,0 +1,1 @@
+"""Choosing and levelling the bot's own plots."""

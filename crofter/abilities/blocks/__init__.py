@@ -1,0 +1,1 @@
+"""Finding, digging and placing single blocks."""

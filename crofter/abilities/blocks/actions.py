@@ -1,0 +1,157 @@
+"""Finding, digging and placing blocks."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, PrivateAttr
+
+from crofter.abilities.items.free_slots import with_room
+from crofter.blueprints.placing import clicks_for
+from crofter.blueprints.states import AIR, State
+from crofter.core.boxes import Cell, spoken
+from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
+from crofter.game import everyday, traits
+from crofter.game.names import blocks_at
+from crofter.game.nature import same_block
+from crofter.kernel.action import Action, Context
+from crofter.kernel.arguments import Coordinate, GameName
+from crofter.kernel.permits import out_of_sight, site_at, touch
+from crofter.kernel.survey import survey
+from crofter.rails.containers import halves
+from crofter.rails.intents import Break, Intent, LeaveBehind, Open, Put, Travel
+from crofter.rails.site import Site
+
+WIDEST_SEARCH = 64
+MOST_FOUND = 256
+
+
+class FindBlocks(Action):
+    """List the nearest blocks of a name, an everyday word (log) or a pattern (*iron_ore) as
+    {x, y, z, name, distance, exposed}, exposed ones first."""
+
+    verb = "find_blocks"
+    intents = Action.touches_nothing
+    answers_with = ("blocks", "list[dict[str, Any]]")
+
+    name: GameName
+    radius: Annotated[int, Field(ge=1), AfterValidator(lambda radius: min(radius, WIDEST_SEARCH))] = 16
+    count: Annotated[int, Field(ge=1), AfterValidator(lambda count: min(count, MOST_FOUND))] = 8
+
+    async def run(self, context: Context) -> Outcome:
+        known = await context.body.ask("names_unless_known", kind="block", name=self.name)
+        names = everyday.matches(self.name, known) if known else (self.name,)
+        # A block of a later version is no misspelling: this world just has none.
+        if not names and not everyday.matches(self.name, blocks_at()):
+            await context.body.check_name("block", self.name)
+        search = {"radius": self.radius, "count": self.count, "xray": context.services.settings.see_hidden_ore}
+        blocks = await context.body.ask("find_blocks", names=names, **search)
+        detail = f"found {len(blocks) or 'no'} {self.name} within {self.radius} blocks"
+        if blocks:
+            detail += ", the first at {x} {y} {z}".format(**blocks[0])
+        return Outcome(
+            Status.VERIFIED, "searched", detail, {"blocks": blocks, "found": len(blocks), "sought": self.count}
+        )
+
+
+class Dig(Action):
+    """Walk into reach of an exposed block, dig it with the best tool, and pick up the drop."""
+
+    verb = "dig"
+    effects = frozenset({Effect.MOVE, Effect.DIG})
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    _judged_block: str | None = PrivateAttr(None)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        at = (self.x, self.y, self.z)
+        if not (site := await survey(context.services, at)):
+            return [Travel(Position(*at))]
+        if await context.body.ask("hidden", cells=[at]):
+            # Or the rails would name it.
+            await context.body.ask("check_exposed", at=at)
+        self._judged_block = name = site.block(at).name
+        if traits.AIR.fullmatch(name) or name in ("water", "lava"):
+            raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")
+        return [Travel(Position(*at)), Break(at, site), *_spilled(_last_seen_in(context, site, at))]
+
+    async def run(self, context: Context) -> Outcome:
+        at, expected = (self.x, self.y, self.z), self._judged_block
+        if expected is None:
+            raise out_of_sight()
+        if not context.is_owners and (traits.CHEST.fullmatch(expected) or traits.FURNACE.fullmatch(expected)):
+            await _judge_contents(context, at)
+
+        def breaking(site: Site) -> Break:
+            if not same_block(expected, found := site.block(at).name):
+                raise Ended(Status.FAILED, "block_changed", f"the {expected} there has become {found}")
+            return Break(at, site)
+
+        return await with_room(context, partial(touch, context, "dig", at, breaking, **self.model_dump()))
+
+
+def _last_seen_in(context: Context, site: Site, at: Cell) -> Mapping[str, int]:
+    is_chest = traits.CHEST.fullmatch(site.block(at).name)
+    return (is_chest and context.services.chests.contents(site.dimension).get(halves(site, at)[0])) or {}
+
+
+def _spilled(held: Mapping[str, int], *, is_special: bool = False) -> list[Intent]:
+    return [
+        LeaveBehind(*each, "on the ground", is_carried=False, is_special=is_special) for each in sorted(held.items())
+    ]
+
+
+async def _judge_contents(context: Context, at: Cell) -> None:
+    """It looks inside first: anyone may have filled it since the last look, and its records have only items' kinds."""
+    site = await site_at(context, at)
+    if await context.objection([Open(at, site)]):
+        return
+    look = Call("list_chest", dict(zip("xyz", at, strict=True)))
+    listed = await context.call(look, frozenset({Effect.MOVE, Effect.STORE}))
+    if listed.verified:
+        inside = listed.evidence
+        await context.judge([*_spilled(inside["items"]), *_spilled(inside["special"], is_special=True)])
+    elif _last_seen_in(context, site, at):
+        raise Ended(listed.status, listed.reason, listed.detail)
+
+
+class Place(Action):
+    """Walk into reach of an empty space that touches a solid block, and place a carried block there. `facing` is the
+    block's own: a chest's front, a bed's head, a stair's high side, a wall torch away from its wall."""
+
+    verb = "place"
+    effects = frozenset({Effect.MOVE, Effect.PLACE})
+
+    item: GameName
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+    facing: Literal["north", "east", "south", "west", "up", "down"] | None = None
+    _state: State = PrivateAttr(AIR)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        catalogue, name = await context.services.blueprints.catalogue(context.body), self.item
+        if name not in catalogue.properties:
+            name = await self._meant(context)
+            await context.body.check_name("block", name)
+        self._state = catalogue.turned(State(name), self.facing) if self.facing else State(name)
+        if fault := catalogue.fault(self._state):
+            raise Ended(Status.REFUSED, "bad_arguments", fault)
+        at = (self.x, self.y, self.z)
+        site = await survey(context.services, at)
+        return [Travel(Position(*at)), *([Put(at, self._state.item, site)] if site else [])]
+
+    async def run(self, context: Context) -> Outcome:
+        at, item = (self.x, self.y, self.z), self._state.item
+        clicks = {"clicks": [click.to_json() for click in clicks_for(self._state)]} if self.facing else {}
+        return await touch(
+            context, "place", at, partial(Put, at, item), item=item, x=self.x, y=self.y, z=self.z, **clicks
+        )
+
+    async def _meant(self, context: Context) -> str:
+        """By an everyday word: of that family, what it carries most of."""
+        items = everyday.meanings(self.item, (await context.body.almanac()).stack_sizes)
+        seen = await context.body.observe()
+        return max(items, key=lambda item: (seen.plain[item], seen.special.get(item, 0)), default=self.item)

@@ -1,0 +1,136 @@
+"""After a crash in a build or an undo: reads the site, tells the operator, and goes on where that is safe."""
+
+from crofter.abilities.building.build_job import conflicts_in, history_of
+from crofter.abilities.building.builder import LEFT_STANDING, MOST_OVERLOOKED, Builder, note_scaffolding
+from crofter.abilities.building.site import ground_for, is_in_sight
+from crofter.blueprints.ground import Ground
+from crofter.blueprints.history import History
+from crofter.blueprints.plan import Plan
+from crofter.blueprints.states import AIR
+from crofter.core.boxes import Box, cell_of, spoken
+from crofter.core.values import Call, Ended, Json, Origin, Rank
+from crofter.kernel.action import Context
+from crofter.kernel.gate import Gate
+from crofter.kernel.job import Job
+from crofter.store.journal import Journal
+from crofter.store.ledger import UNDO
+
+_SECONDS_FOR_CHUNKS = 20
+
+
+class Recovery:
+    def __init__(self, gate: Gate, journal: Journal) -> None:
+        self._gate = gate
+        self._journal = journal
+
+    async def run(self) -> None:
+        services = self._gate.services
+        work = services.builds.in_hand()
+        while work and services.builds.in_hand() == work:
+            try:
+                await (self._recover_undo(work) if work["plan"].startswith(UNDO) else self._recover_build(work))
+                return
+            except Ended:
+                await services.clock.sleep(1)
+
+    async def _recover_build(self, work: Json) -> None:
+        services = self._gate.services
+        if not (stored := services.builds.plan(work["plan"])):
+            return
+        plan = Plan.from_json(stored)
+        what = f"I was shut down while building {plan.name} at {spoken(plan.box.low)}"
+        if not (site := await self._read_site(plan.id, plan.dimension, plan.box, what)):
+            return
+        ground, history = site
+        conflicts = conflicts_in(plan, ground, history, services.ledger)
+        right = plan.blocks - sum(plan.wanted[cell] != AIR for cell in plan.differences(ground.blocks))
+        found = (
+            f"{what}. I found {right} of its {plan.blocks} blocks right and {len(conflicts)} changed by someone else"
+        )
+        if doubt := self._doubt(work) or self._doubt_of_plan(plan, len(conflicts)):
+            self._tell(plan.id, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50])
+            return
+        self._tell(plan.id, f"{found}. I go on, and leave what others changed.", right=right, conflicts=conflicts)
+        await self._go_on(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), work)
+
+    async def _recover_undo(self, work: Json) -> None:
+        services, key = self._gate.services, work["plan"].removeprefix(UNDO)
+        box = Box.between(work["site"]["from"], work["site"]["to"])
+        what = f"I was shut down while taking back {services.builds.get(key).get('name') or f'job {key}'}"
+        if not await self._read_site(work["plan"], work["dimension"], box, what):
+            return
+        if doubt := self._doubt(work):
+            self._tell(key, f"{what}. I leave it for now, since {doubt}.")
+            return
+        self._tell(key, f"{what}. I go on.")
+        # By its id, since a bare `undo` might now mean the build before.
+        job = await self._go_on(Call("undo", {"job": key}), work)
+        if job.outcome and job.outcome.reason == "nothing_to_undo":
+            services.builds.drop_plan(key)
+            services.builds.note(key, state="undone")
+
+    async def _go_on(self, call: Call, work: Json) -> Job:
+        origin = Origin.from_json(work["origin"])
+        return await self._gate.submit(call, origin, asker=origin if origin.in_game else None)
+
+    async def _read_site(self, plan: str, dimension: str, box: Box, what: str) -> tuple[Ground, History] | None:
+        """Notes the scaffolding there, so that it comes down in any case. Raises `Ended` while off the server."""
+        services, key = self._gate.services, plan.removeprefix(UNDO)
+        ground = await ground_for(services, box) if await self._comes_into_sight(dimension, box) else None
+        if ground:
+            history = await history_of(services, key, ground)
+        else:
+            history = await History.read(key, services.ledger)
+        note_scaffolding(services, plan, dimension, box, history.scaffold)
+        # Whoever has asked for something in the meantime reads the site for themselves.
+        if services.jobs.owner and services.jobs.owner.call.action in ("build", "undo"):
+            return None
+        services.builds.put_down()
+        if not ground:
+            self._tell(key, f"{what}, and cannot see it from here. Ask for it again, and I go on.")
+            return None
+        return ground, history
+
+    def _doubt(self, work: Json) -> str | None:
+        owner = self._gate.services.jobs.owner
+        if "call" not in work or work["origin"]["rank"] == "idle":
+            return "it was one step of other work"
+        return "I have been given other work" if owner and owner.origin.rank is not Rank.IDLE else None
+
+    def _doubt_of_plan(self, plan: Plan, conflicts: int) -> str | None:
+        if plan.expires <= self._gate.services.clock.now():
+            return "its plan has expired"
+        return "someone seems to be building there" if conflicts > MOST_OVERLOOKED else None
+
+    async def _comes_into_sight(self, dimension: str, box: Box) -> bool:
+        services = self._gate.services
+        for _ in range(_SECONDS_FOR_CHUNKS):
+            if (await services.body.observe()).dimension == dimension and await is_in_sight(services, box):
+                return True
+            await services.clock.sleep(1)
+        return False
+
+    def _tell(self, plan: str, text: str, **found: object) -> None:
+        self._journal.note("tell_operator", topic="build", text=text, plan=plan, **found)
+
+
+async def climb_down(context: Context) -> None:
+    """Before a job that moves: takes the scaffolding down on the way. A build or an undo finds its own way."""
+    services, job = context.services, context.job
+    if job.origin.surface == "reflex" or not (left := services.builds.get(LEFT_STANDING)).get("cells"):
+        return
+    seen, site = await context.body.observe(), Box.between(left["site"]["from"], left["site"]["to"])
+    if seen.dimension != left["dimension"] or cell_of(seen.position) not in site.grown(8):
+        return
+    await context.work("settle")
+    if job.call.action in ("build", "undo") or not await is_in_sight(services, site):
+        return
+    ground = await ground_for(services, site)
+    cells = [cell for cell in map(cell_of, left["cells"]) if services.ledger.holdings.own.get(seen.dimension, cell)]
+    if cells:
+        # As part of an undo, it does not make the build this job's to take back.
+        work = Builder(context, UNDO + left["plan"].removeprefix(UNDO), ground, dict.fromkeys(cells, AIR), cells)
+        work.site = site
+        await work.run()
+    # One try, or scaffolding that is out of reach would delay every job there.
+    services.builds.note(LEFT_STANDING, cells=[])

@@ -1,0 +1,258 @@
+"""Chests and barrels."""
+
+import contextlib
+import math
+import re
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+
+from pydantic import Field, PrivateAttr
+
+from crofter.abilities.items.actions import from_inventory, share_out
+from crofter.abilities.items.free_slots import throw_rubble
+from crofter.body.reserves import ALL
+from crofter.core.boxes import Cell, cell_of, spoken
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
+from crofter.game import traits
+from crofter.game.almanac import spoken_counts
+from crofter.game.recipes import Choice
+from crofter.kernel.action import Action, Context, MaybeAtBlock
+from crofter.kernel.arguments import Axis, Coordinate, ItemCount, game_name
+from crofter.kernel.permits import site_of_exposed, touch
+from crofter.kernel.survey import is_for_itself, own_nearby, survey
+from crofter.rails.containers import halves
+from crofter.rails.intents import Intent, LeaveBehind, Open, Travel
+from crofter.rails.site import Site
+from crofter.store.chests import Contents
+
+# What an interrupted firing left can be looked at and taken out.
+_CHEST_OR_FURNACE = re.compile(rf"{traits.CHEST.pattern}|{traits.FURNACE.pattern}")
+_COUNTED = re.compile(r"([1-9]\d{0,3}) +(.+)")
+_STORING = frozenset({Effect.MOVE, Effect.STORE})
+_TRY_ANOTHER = ("path_blocked", "out_of_range", "not_exposed", "did_not_open", "unexpected_window")
+
+
+async def chests_nearby(context: Context) -> list[Cell]:
+    """Its own and the listed ones, nearest first. One that it built for a player is theirs."""
+    dimension = (await context.body.observe()).dimension
+    listed = tuple(cell_of(chest.at) for chest in context.services.rules.chests if chest.dimension == dimension)
+    near = await own_nearby(context.services, traits.CHEST, listed)
+    return [at for at in near if at in listed or is_for_itself(context.services, dimension, at)]
+
+
+class _Visit:
+    """Opening one container for one purpose."""
+
+    def __init__(self, context: Context, at: Cell, purpose: str, kinds: re.Pattern[str]) -> None:
+        self._context = context
+        self._at = at
+        self._purpose = purpose
+        self._kinds = kinds
+
+    async def intents(self) -> list[Intent]:
+        return [Travel(Position(*self._at)), self._opening(await site_of_exposed(self._context, self._at))]
+
+    def _opening(self, site: Site) -> Open:
+        if not self._kinds.fullmatch(name := site.block(self._at).name):
+            self._context.services.chests.note(site.dimension, [self._at], None)
+            raise Ended(Status.FAILED, "not_a_chest", f"there is {name} at {spoken(self._at)}, not a chest")
+        return Open(self._at, site, self._purpose)
+
+    async def make(self, **moves: object) -> Outcome:
+        context, at = self._context, self._at
+        outcome = await touch(context, "chest", at, self._opening, position=at, **moves)
+        site = await survey(context.services, at) if outcome.verified else None
+        # A stranger's chest that the operator let it open once is not one to plan with.
+        if site and traits.CHEST.fullmatch(site.block(at).name) and not await context.objection([Open(at, site)]):
+            context.services.chests.note(site.dimension, halves(site, at), outcome.evidence["items"])
+        return outcome
+
+
+class ListChest(Action):
+    """Open one of its chests, and tell how many of each item it holds."""
+
+    verb = "list_chest"
+    effects = _STORING
+    answers_with = ("items", "dict[str, int]")
+
+    x: Coordinate
+    y: Coordinate
+    z: Coordinate
+
+    def _visit(self, context: Context) -> _Visit:
+        return _Visit(context, (self.x, self.y, self.z), "look inside", _CHEST_OR_FURNACE)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        return await self._visit(context).intents()
+
+    async def run(self, context: Context) -> Outcome:
+        outcome = await self._visit(context).make()
+        if not outcome.verified:
+            return outcome
+        detail = f"found {spoken_counts(outcome.evidence['items'])} at {self.x} {self.y} {self.z}"
+        return Outcome(Status.VERIFIED, "listed", detail, outcome.evidence)
+
+
+@dataclass(frozen=True)
+class _Share:
+    """One entry of a list such as `20 dirt, logs`."""
+
+    word: str
+    count: int | None
+    items: Choice
+
+    def lacking(self, moved: Counter[str]) -> int | None:
+        return self.count and self.count - sum(moved[item] for item in self.items)
+
+
+class _Transfer(MaybeAtBlock):
+    effects = _STORING
+    deadline = 600
+
+    item: str = Field(min_length=1, max_length=2000)
+    count: ItemCount | None = None
+    x: Axis = None
+    y: Axis = None
+    z: Axis = None
+    _shares: list[_Share] = PrivateAttr(default_factory=list)
+    _setback: Outcome | None = PrivateAttr(None)
+
+    @property
+    def _items(self) -> list[str]:
+        return [item for share in self._shares for item in share.items]
+
+    def _visit(self, context: Context, at: Cell) -> _Visit:
+        kinds = traits.CHEST if self.verb == "deposit" else _CHEST_OR_FURNACE
+        listed = ", ".join(f"{share.count or 'all'} {share.word}" for share in self._shares)
+        return _Visit(context, at, f"{self.verb} {listed}", kinds)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        almanac = await context.body.almanac()
+        for entry in filter(str.strip, self.item.split(",")):
+            counted = _COUNTED.fullmatch(entry.strip())
+            count, word = (int(counted[1]), game_name(counted[2])) if counted else (self.count, game_name(entry))
+            self._shares.append(_Share(word, count, almanac.meanings(word[:80])))
+        if not self._shares or len(set(self._items)) < len(self._items):
+            raise Ended(Status.REFUSED, "bad_arguments", "name each item once, as in `20 dirt, logs`")
+        return await self._visit(context, self.at).intents() if self.at else []
+
+    async def _rounds(self, context: Context, moves: Callable[[], Json]) -> AsyncIterator[Json]:
+        """Goes from chest to chest, and gives the evidence of each. `_setback` keeps why the last one failed."""
+        for at in [self.at] if self.at else await self._chests(context):
+            outcome = await self._visit(context, at).make(**moves())
+            if outcome.verified:
+                yield outcome.evidence
+            elif self.at or outcome.reason not in _TRY_ANOTHER:
+                raise Ended(outcome.status, outcome.reason, outcome.detail)
+            else:
+                self._setback = outcome
+
+    async def _chests(self, context: Context) -> list[Cell]:
+        """Those that it may open: first the ones that held the item, then the ones that it has not looked into."""
+        dimension = (await context.body.observe()).dimension
+        known, usable = context.services.chests.contents(dimension), dict[Cell, Contents | None]()
+        for at in await chests_nearby(context):
+            site = await survey(context.services, at)
+            is_there = site and traits.CHEST.fullmatch(site.block(at).name)
+            if site and is_there and not await context.objection([Travel(Position(*at)), Open(at, site)]):
+                usable.setdefault(first := halves(site, at)[0], known.get(first))
+        if not usable:
+            raise Ended(Status.FAILED, "no_chest", "I have no chest nearby")
+        return sorted(usable, key=lambda at: (not set(self._items) & set(usable[at] or ()), usable[at] is not None))
+
+
+class Deposit(_Transfer):
+    """Put `count` of a carried item, or all of it, in the chest at x y z, or else in its own chests nearby. `item` may
+    be a list, such as `20 dirt, logs`."""
+
+    verb = "deposit"
+
+    async def intents(self, context: Context) -> list[Intent]:
+        intents = await super().intents(context)
+        # What it lacks is told when it runs, after whatever the rails have to say of the chest.
+        with contextlib.suppress(Ended):
+            intents += _leaving(await self._wanted(context))
+        return intents
+
+    async def _wanted(self, context: Context) -> Counter[str]:
+        wanted = Counter[str]()
+        for share in self._shares:
+            wanted.update(await from_inventory(context, share.word, share.count))
+        return wanted
+
+    async def run(self, context: Context) -> Outcome:
+        wanted, moved = await self._wanted(context), Counter[str]()
+        await context.judge(_leaving(wanted))
+        with context.body.reserves.holding(wanted):
+            async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
+                moved.update(seen["moved"])
+                if moved == wanted:
+                    detail = f"put {spoken_counts(moved)} in the chest at {spoken(seen['position'])}"
+                    return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
+        if self._setback and not moved:
+            return self._setback
+        detail = f"there was no room for {spoken_counts(wanted - moved)}"
+        return Outcome(Status.FAILED, "chest_full", detail, {"spent": dict(moved)})
+
+
+def _leaving(items: Counter[str]) -> list[Intent]:
+    return [LeaveBehind(item, count, "in a chest") for item, count in items.items()]
+
+
+class Withdraw(_Transfer):
+    """Take `count` of an item, or all of it, from the chest at x y z, or else from its own chests nearby. `item` may
+    be a list, such as `20 dirt, logs`."""
+
+    verb = "withdraw"
+
+    async def run(self, context: Context) -> Outcome:
+        moved, is_full = Counter[str](), False
+
+        def unmet() -> list[_Share]:
+            return [share for share in self._shares if share.lacking(moved) != 0]
+
+        def moves() -> Json:
+            return {"take": [{"items": share.items, "most": share.lacking(moved)} for share in unmet()]}
+
+        def left_in(chest: Json) -> dict[str, int]:
+            shares = (share_out(share.items, share.lacking(moved), chest["items"]) for share in unmet())
+            return {item: count for share in shares for item, count in share.items()}
+
+        sizes = (await context.body.almanac()).stack_sizes
+        with context.body.reserves.holding(dict.fromkeys(self._items, ALL)):
+            async for seen in self._rounds(context, moves):
+                moved.update(seen["moved"])
+                slots = sum(math.ceil(count / sizes[item]) for item, count in left_in(seen).items())
+                if await throw_rubble(context, slots):
+                    again = await self._visit(context, cell_of(seen["position"])).make(**moves())
+                    moved.update(again.evidence.get("moved", {}))
+                    seen = again.evidence if again.verified else seen
+                if (is_full := bool(left_in(seen))) or not unmet():
+                    break
+        # Not `picked_up`: what comes from its chests was not gathered for whoever asked.
+        evidence = {"withdrawn": dict(moved)}
+        if is_full:
+            return Outcome(Status.FAILED, "inventory_full", f"I had room for only {moved.total()}", evidence)
+        for share in self._shares:
+            if (taken := sum(moved[item] for item in share.items)) < (share.count or 1):
+                if self._setback and not moved:
+                    return self._setback
+                found = f"only {taken}" if taken else "no"
+                return Outcome(Status.FAILED, "not_in_chest", f"I found {found} {share.word} in store", evidence)
+        return Outcome(Status.VERIFIED, "withdrew", f"took out {spoken_counts(moved)}", evidence)
+
+
+class Stores(Action):
+    """How many of each item the chests of its base held when it last looked."""
+
+    verb = "stores"
+    intents = Action.touches_nothing
+    answers_with = ("items", "dict[str, int]")
+    is_same_anywhere = True
+
+    async def run(self, context: Context) -> Outcome:
+        dimension = (await context.body.observe()).dimension
+        chests, grounds = context.services.chests.contents(dimension), context.services.base.grounds(dimension)
+        items = sum((Counter(held) for at, held in chests.items() if grounds and at in grounds), Counter[str]())
+        return Outcome(Status.VERIFIED, "looked", f"last had {spoken_counts(items)} in store", {"items": dict(items)})

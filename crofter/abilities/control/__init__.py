@@ -1,0 +1,1 @@
+"""Stopping, and handing a request to the operator."""

@@ -1,0 +1,1 @@
+"""Crafting and smelting."""

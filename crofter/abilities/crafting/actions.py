@@ -1,0 +1,199 @@
+"""Crafting and smelting."""
+
+import contextlib
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+from crofter.abilities.crafting.workstations import Batch, Workstations, plan_batches
+from crofter.core.boxes import Cell
+from crofter.core.values import Effect, Ended, Json, Outcome, Status
+from crofter.game.almanac import Almanac, spoken_choice, spoken_counts
+from crofter.game.recipes import Choice, Recipe
+from crofter.game.smelting import SECONDS_TO_SMELT
+from crofter.kernel.action import Action, Context
+from crofter.kernel.arguments import GameName, ItemCount
+from crofter.rails.intents import Intent, UseUp
+
+# It may have to come up from a mine first.
+SETTING_UP_SECONDS = 1200
+MOST_RECIPES = 6
+
+
+class Craft(Action):
+    """Craft at least `count` of an item from carried ingredients. It finds a table, or sets down its own and takes it
+    along again."""
+
+    verb = "craft"
+    effects = frozenset({Effect.MOVE, Effect.CRAFT})
+    deadline = SETTING_UP_SECONDS
+
+    item: GameName
+    count: ItemCount = 1
+
+    async def intents(self, context: Context) -> list[Intent]:
+        # What it lacks is told when it runs.
+        with contextlib.suppress(Ended):
+            return self._using((await self._batches(context))[1])
+        return []
+
+    def _using(self, uses: Counter[str]) -> list[Intent]:
+        return [UseUp(item, count, f"to craft {self.item}") for item, count in uses.items()]
+
+    async def _batches(self, context: Context) -> tuple[list[Batch], Counter[str]]:
+        """With all that they use."""
+        almanac, seen = await context.body.almanac(), await context.body.observe()
+        items = almanac.meanings(self.item)
+        recipes = [recipe for item in items for recipe in almanac.recipes(item)]
+        smelted = almanac.smelted_from(items[0])
+        hint = f"; it is smelted from {spoken_choice(smelted)}" if smelted else ""
+        if not recipes:
+            raise Ended(Status.FAILED, "no_recipe", f"there is no crafting recipe for {self.item}{hint}")
+        stocks = (*context.body.reserves.spare_first(await context.spare(seen.plain)), seen.plain, seen.inventory)
+        plans = (plan_batches(almanac, recipes, self.count, stock) for stock in stocks)
+        if not (batches := next(filter(None, plans), None)):
+            lacking = self._missing(recipes, seen.inventory)
+            missing = {spoken_choice(choice): short for choice, short in lacking.items()}
+            detail = f"for {self.count} {self.item} I lack {spoken_counts(missing)}{hint}"
+            raise Ended(Status.FAILED, "missing_ingredients", detail, missing=missing)
+        return batches, sum((batch.uses for batch in batches), Counter())
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, (batches, uses) = await context.body.almanac(), await self._batches(context)
+        # The job that had the body may have changed what it carries.
+        await context.judge(self._using(uses))
+        workshop, items = Workstations(context, almanac, uses), almanac.meanings(self.item)
+        with context.body.reserves.holding(uses):
+            await workshop.craft(batches)
+        evidence = workshop.evidence()
+        made = {item: count for item, count in evidence["picked_up"].items() if item in items}
+        if sum(made.values()) < self.count:
+            return Outcome(Status.FAILED, "rejected_by_server", f"I got only {spoken_counts(made)}", evidence)
+        return Outcome(Status.VERIFIED, "crafted", f"crafted {spoken_counts(made)}", evidence)
+
+    def _missing(self, recipes: list[Recipe], stock: Mapping[str, int]) -> dict[Choice, int]:
+        """By the recipe that is nearest to being covered; with nothing to hand, by the one that starts from scratch."""
+
+        def shortfall(recipe: Recipe) -> dict[Choice, int]:
+            return recipe.missing(stock, math.ceil(self.count / recipe.count))
+
+        def remoteness(recipe: Recipe) -> tuple[float, int, int]:
+            needed = recipe.ingredients.total() * math.ceil(self.count / recipe.count)
+            return sum(shortfall(recipe).values()) / needed, -len(recipe.cells), -recipe.count
+
+        return shortfall(min(recipes, key=remoteness))
+
+
+class Smelt(Action):
+    """Smelt or cook `count` of a carried item, such as raw_iron, in its own furnace, which it makes if it must. With
+    no `fuel` it burns coal, then wood."""
+
+    verb = "smelt"
+    effects = frozenset({Effect.MOVE, Effect.CRAFT})
+    deadline = None
+
+    item: GameName
+    count: ItemCount = 1
+    fuel: GameName | None = None
+
+    async def intents(self, context: Context) -> list[Intent]:
+        with contextlib.suppress(Ended):
+            return self._using(*await self._firing(context))
+        return []
+
+    def _using(self, item: str, fuels: Counter[str]) -> list[Intent]:
+        return [UseUp(*each, "in a furnace") for each in (Counter({item: self.count}) + fuels).items()]
+
+    async def _firing(self, context: Context) -> tuple[str, Counter[str]]:
+        """What goes in, and what is burnt."""
+        almanac, seen = await context.body.almanac(), await context.body.observe()
+        item = self._input(almanac, Counter(seen.inventory), seen.plain, await context.spare(seen.plain))
+        stock = (Counter(seen.inventory) if self.fuel else seen.plain) - Counter({item: self.count})
+        return item, self._spare_fuels(context, almanac, stock, seen.plain)
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, (item, fuels) = await context.body.almanac(), await self._firing(context)
+        await context.judge(self._using(item, fuels))
+        load = Counter({item: self.count})
+        workshop, product = Workstations(context, almanac, load + fuels), almanac.smelts_to[item]
+        recovered: Json = {}
+
+        async def fire(furnace: Cell) -> None:
+            args = {"item": item, "count": self.count, "product": product, "fuels": fuels}
+            recovered.update((await workshop.work("smelt", furnace, furnace=furnace, **args)).evidence["recovered"])
+
+        async with context.deadline(SETTING_UP_SECONDS + 2 * SECONDS_TO_SMELT * self.count):
+            with context.body.reserves.holding(load + fuels):
+                await workshop.at_station("furnace", fire)
+        detail = f"smelted {self.count} {item} into {product}"
+        evidence = {**workshop.evidence(), "burnt": dict(fuels), "recovered": recovered}
+        return Outcome(Status.VERIFIED, "smelted", detail, evidence)
+
+    def _input(self, almanac: Almanac, stock: Counter[str], plain: Counter[str], spare: Counter[str]) -> str:
+        items = almanac.meanings(self.item)
+        inputs = [item for item in items if item in almanac.smelts_to]
+        sources = almanac.smelted_from(items[0])
+        # "Smelt iron" names what comes out.
+        if not inputs and self.item not in almanac.stack_sizes:
+            inputs = list(sources)
+        if not inputs:
+            hint = f"; to get it, smelt {spoken_choice(sources)}" if sources else ""
+            raise Ended(Status.FAILED, "not_smeltable", f"{self.item} cannot be smelted{hint}")
+        item = max(inputs, key=lambda item: (spare[item] >= self.count, plain[item] >= self.count, stock[item]))
+        if stock[item] < self.count:
+            detail = f"I have only {stock[item]} {item}" if stock[item] else f"I have no {self.item} to smelt"
+            raise Ended(Status.FAILED, "missing_item", detail)
+        return item
+
+    def _spare_fuels(
+        self, context: Context, almanac: Almanac, stock: Counter[str], plain: Counter[str]
+    ) -> Counter[str]:
+        for spare in context.body.reserves.spare_first(plain):
+            with contextlib.suppress(Ended):
+                return self._fuels(almanac, spare & stock, plain)
+        return self._fuels(almanac, stock, plain)
+
+    def _fuels(self, almanac: Almanac, stock: Counter[str], plain: Counter[str]) -> Counter[str]:
+        """In the order in which they are burnt."""
+        named = [item for item in almanac.meanings(self.fuel) if item in almanac.fuels] if self.fuel else None
+        if named == []:
+            raise Ended(Status.FAILED, "not_a_fuel", f"I do not burn {self.fuel}")
+        fuels, unsmelted = Counter[str](), float(self.count)
+        for fuel in sorted(named or almanac.spare_fuels, key=lambda fuel: not plain[fuel]):
+            if unsmelted > 0 and stock[fuel]:
+                fuels[fuel] = min(stock[fuel], math.ceil(unsmelted / almanac.fuels[fuel]))
+                unsmelted -= fuels[fuel] * almanac.fuels[fuel]
+        if unsmelted > 0:
+            covered = math.floor(self.count - unsmelted)
+            detail = f"I have {self.fuel or 'coal or wood'} to smelt only {covered} of {self.count}"
+            raise Ended(Status.FAILED, "no_fuel", detail)
+        return fuels
+
+
+class Recipes(Action):
+    """The ways to make an item, each as {item, count, by, ingredients}; `by` is hand, crafting_table or furnace."""
+
+    verb = "recipes"
+    intents = Action.touches_nothing
+    answers_with = ("recipes", "list[dict[str, Any]]")
+    is_same_anywhere = True
+
+    item: GameName
+
+    async def run(self, context: Context) -> Outcome:
+        almanac, ways = await context.body.almanac(), list[Json]()
+        for item in almanac.meanings(self.item):
+            if inputs := almanac.smelted_from(item):
+                ways.append({"item": item, "count": 1, "by": "furnace", "ingredients": {spoken_choice(inputs): 1}})
+            ways += map(_way, sorted(almanac.recipes(item), key=lambda recipe: -len(recipe.cells)))
+        if not ways:
+            return Outcome(Status.VERIFIED, "looked", f"know no recipe for {self.item}", {"recipes": []})
+        way = ways[0]
+        detail = f"make {way['count']} {way['item']} from {spoken_counts(way['ingredients'])}, by {way['by']}"
+        return Outcome(Status.VERIFIED, "looked", detail, {"recipes": ways[:MOST_RECIPES]})
+
+
+def _way(recipe: Recipe) -> Json:
+    ingredients = {spoken_choice(choice): count for choice, count in recipe.ingredients.items()}
+    by = "crafting_table" if recipe.needs_table else "hand"
+    return {"item": recipe.result, "count": recipe.count, "by": by, "ingredients": ingredients}

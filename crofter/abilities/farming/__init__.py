@@ -1,0 +1,1 @@
+"""Tilling, sowing and harvesting."""

@@ -1,0 +1,165 @@
+"""Picking things up, handing them over, throwing them away and wearing them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Literal
+
+from pydantic import Field, PrivateAttr
+
+from crofter.abilities.items.free_slots import is_rubble, with_room
+from crofter.body.reserves import ALL
+from crofter.core.boxes import cell_of
+from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
+from crofter.game.almanac import spoken_counts
+from crofter.game.recipes import Choice
+from crofter.kernel.action import Action, Context
+from crofter.kernel.arguments import GameName, ItemCount, PlayerName
+from crofter.kernel.survey import survey
+from crofter.rails.intents import HandOver, Intent, Take, ThrowAway, Travel
+
+MOST_DROPS = 32
+
+
+def share_out(items: Choice, count: int | None, stock: Mapping[str, int]) -> dict[str, int]:
+    """Up to `count` of the items, or all of them, from the stock."""
+    shares: dict[str, int] = {}
+    for item in items:
+        wanted = stock.get(item, 0) if count is None else min(stock.get(item, 0), count - sum(shares.values()))
+        if wanted:
+            shares[item] = wanted
+    return shares
+
+
+async def from_inventory(
+    context: Context, word: str, count: int | None, *, plain_if_any: bool = False
+) -> dict[str, int]:
+    """What it carries of that name, plain ones first. Raises `Ended` when that is nothing, or fewer than `count`.
+
+    With no `count` it is all of them, or with `plain_if_any` all the plain ones.
+    """
+    items = (await context.body.almanac()).meanings(word)
+    seen = await context.body.observe()
+    shares = share_out(items, count, seen.plain)
+    if sum(shares.values()) < (count or 1) or not (count or plain_if_any):
+        shares = dict(Counter(shares) + Counter(share_out(items, count and count - sum(shares.values()), seen.special)))
+    if (total := sum(shares.values())) < (count or 1):
+        raise Ended(Status.FAILED, "missing_item", f"I have only {total} {word}" if total else f"I have no {word}")
+    return shares
+
+
+async def taking(context: Context, drop: Json) -> list[Intent]:
+    """Nothing for a drop whose surroundings it cannot see."""
+    site = await survey(context.services, at := cell_of(drop["position"]))
+    return [Travel(Position(*at)), Take(at, drop["item"], drop["dropper"], site)] if site else []
+
+
+class PickUp(Action):
+    """Pick up the items that lie nearby, or those of one kind. What may be someone's is left."""
+
+    verb = "pick_up"
+    effects = frozenset({Effect.MOVE, Effect.COLLECT})
+
+    item: GameName | None = None
+    radius: int = Field(8, ge=1, le=32)
+    _drops: list[int] = PrivateAttr(default_factory=list)
+    _items: dict[int, str] = PrivateAttr(default_factory=dict)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        wanted = (await context.body.almanac()).meanings(self.item) if self.item else None
+        drops = await context.body.ask("drops", radius=self.radius)
+        self._items = {drop["id"]: drop["item"] for drop in drops}
+        takings: dict[int, list[Intent]] = {}
+        for drop in [drop for drop in drops if not wanted or drop["item"] in wanted][:MOST_DROPS]:
+            if intents := await taking(context, drop):
+                takings[drop["id"]] = intents
+        if not takings:
+            raise Ended(Status.FAILED, "nothing_there", f"no {self.item or 'item'} lies within {self.radius} blocks")
+        self._drops = await context.unopposed(takings)
+        return [intent for drop in self._drops for intent in takings[drop]]
+
+    async def run(self, context: Context) -> Outcome:
+        # It throws nothing away for rubble that nobody asked for, and gives the room that it made to the rest first.
+        prized = [drop for drop in self._drops if self.item or not await is_rubble(context, self._items[drop])]
+        pick_up = partial(context.work, "pick_up", ids=sorted(self._drops, key=lambda drop: drop not in prized))
+        with context.body.reserves.holding({self._items[drop]: ALL for drop in prized}):
+            outcome = await with_room(context, partial(pick_up, roomFor=prized), partly=True)
+        return await pick_up(roomFor=[]) if "slots" in outcome.evidence else outcome
+
+
+class Discard(Action):
+    """Throw away `count` of a carried item, or all of it. Anything but rubble and the like needs approval."""
+
+    verb = "discard"
+    effects = frozenset({Effect.DISCARD})
+
+    item: GameName
+    count: ItemCount | None = None
+    _items: dict[str, int] = PrivateAttr(default_factory=dict)
+
+    async def intents(self, context: Context) -> list[Intent]:
+        self._items = await from_inventory(context, self.item, self.count, plain_if_any=True)
+        plain = (await context.body.observe()).plain
+        return [ThrowAway(item, count, is_special=count > plain[item]) for item, count in self._items.items()]
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("discard", items=self._items)
+
+
+class Give(Action):
+    """Walk to a player and throw them carried items."""
+
+    verb = "give"
+    effects = frozenset({Effect.MOVE, Effect.GIVE})
+    is_tool = True
+
+    player: PlayerName
+    item: GameName
+    count: ItemCount = 1
+    _gifts: dict[str, int] = PrivateAttr(default_factory=dict)
+    _to: str = PrivateAttr("")
+
+    async def intents(self, context: Context) -> list[Intent]:
+        seen, items = await context.body.observe(), (await context.body.almanac()).meanings(self.item)
+        stock, due = Counter(seen.inventory), context.job.gathered + context.services.owed.to(context.job.requester)
+        # Of "logs" it hands over the kinds that it gathered for them.
+        shares = (share_out(items, self.count, each) for each in (stock & due, stock))
+        self._gifts = next((share for share in shares if sum(share.values()) == self.count), {})
+        self._gifts = self._gifts or {max(items, key=stock.__getitem__): self.count}
+        self._to = self.player if context.job.requester.is_exactly(self.player) else ""
+        to = self._to or seen.exact_name(self.player)
+        gifts: list[Intent] = [
+            HandOver(self.player, item, count, item in seen.special and count > seen.plain[item], to)
+            for item, count in self._gifts.items()
+        ]
+        # Someone out of sight may be near by the time the operator decides.
+        position = seen.players.get(to)
+        return [Travel(position), *gifts] if position else gifts
+
+    async def run(self, context: Context) -> Outcome:
+        player, _ = (await context.body.observe()).find_player(self.player)
+        if self._to not in ("", player):
+            raise Ended(Status.FAILED, "unknown_player", f"{self._to} is not online")
+        with context.body.reserves.holding(self._gifts):
+            for item, count in self._gifts.items():
+                if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
+                    return outcome
+        detail = f"gave {spoken_counts(self._gifts)} to {player}"
+        return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})
+
+
+class Equip(Action):
+    """Hold a carried item in either hand. With no hand named, armour is worn and a shield goes in the off hand."""
+
+    verb = "equip"
+    effects = frozenset({Effect.USE})
+
+    item: GameName
+    hand: Literal["main", "off"] | None = None
+
+    async def intents(self, context: Context) -> list[Intent]:
+        await context.body.check_name("item", self.item)
+        return []
+
+    async def run(self, context: Context) -> Outcome:
+        return await context.work("equip", **self.model_dump())

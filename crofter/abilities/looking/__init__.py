@@ -1,0 +1,1 @@
+"""Questions about the bot and what it sees."""

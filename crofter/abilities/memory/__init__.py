@@ -1,0 +1,1 @@
+"""Notes that last for months."""

@@ -1,0 +1,1 @@
+"""Felling, mining, exploring, getting out of holes and tidying up afterwards."""

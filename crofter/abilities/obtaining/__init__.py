@@ -1,0 +1,1 @@
+"""Getting an item, from one request and with no model."""

@@ -1,0 +1,152 @@
+"""`obtain`: any item that the Overworld gives, from one request and with no model."""
+
+from collections import Counter
+from dataclasses import replace
+
+from crofter.abilities.items.actions import share_out
+from crofter.abilities.mining.excavation import Excavation
+from crofter.abilities.mining.tidying import come_up, tidy
+from crofter.abilities.obtaining.executor import Executor, sit_out_night
+from crofter.abilities.obtaining.provisions import Want
+from crofter.abilities.obtaining.valuables import needed
+from crofter.core.values import IDLE, Effect, Ended, Json, Outcome, Position, Rank, Status
+from crofter.game.almanac import spoken_counts
+from crofter.game.recipes import Choice
+from crofter.kernel.action import Action, Context
+from crofter.kernel.arguments import GameName, ItemCount, PlayerName
+from crofter.rails.intents import HandOver, Intent, UseUp
+
+OBTAINING = frozenset(Effect) - {Effect.CHAT, Effect.GIVE, Effect.SLEEP, Effect.USE}
+LONGEST_SECONDS = 2 * 3600
+_CANNOT_TIDY = ("died", "disconnected", "not_connected", "world_changed", "other_dimension", "parent_silent")
+
+
+class Obtain(Action):
+    """Get `count` of any item: from its pockets, its chests, or by felling, mining, hunting, crafting and smelting.
+    With `player`, get them for that player and hand them over."""
+
+    verb = "obtain"
+    effects = OBTAINING
+    deadline = LONGEST_SECONDS
+    is_tool = True
+
+    item: GameName
+    count: ItemCount = 1
+    player: PlayerName | None = None
+
+    def own_effects(self) -> frozenset[Effect]:
+        return self.effects | ({Effect.GIVE} if self.player else set())
+
+    async def intents(self, context: Context) -> list[Intent]:
+        items = (await context.body.almanac()).meanings(self.item)
+        if self.player:
+            try:
+                (await context.body.observe()).find_player(self.player)
+            except Ended as ended:
+                if ended.outcome.reason == "unknown_player":
+                    raise
+        # As a step of other work it does without its own valuables, unless what they would make was approved.
+        is_approved = sum(context.job.goods.released[item] for item in items) >= self.count
+        if context.is_owners or not (context.allowed is None or is_approved):
+            return await self.step_by_step(context)
+        want = await self._want(context, items, Counter((await context.body.observe()).inventory))
+        uses = [UseUp(*each, f"to make {self.item}") for each in sorted((await needed(context, want)).items())]
+        if is_approved:
+            context.job.goods.release(uses)
+        return [*uses]
+
+    async def run(self, context: Context) -> Outcome:
+        job, owed = context.job, context.services.owed
+        items = (await context.body.almanac()).meanings(self.item)
+        if job.call.action != self.verb or job.origin.surface == IDLE:
+            return await self._obtain(context, items)
+        # What is due to them from before may go into this, and what this leaves is due to them, however it ends.
+        seen = await context.body.observe()
+        earlier = owed.to(job.requester)
+        owed.note(job.requester, {})
+        # Where the plain one that was due is gone, a named or enchanted one does not take its place.
+        job.gathered.update(
+            {item: min(n, seen.plain[item]) if item in seen.special else n for item, n in earlier.items()}
+        )
+        try:
+            return await self._obtain(context, items)
+        finally:
+            owed.note(job.requester, {item: job.gathered[item] for item in (*items, *earlier)})
+
+    async def _obtain(self, context: Context, items: Choice) -> Outcome:
+        seen = await context.body.observe()
+        before, want = Counter(seen.inventory), await self._want(context, items, Counter(seen.inventory))
+        kept = {item: before[item] + self.count if want.afresh or want.set_aside else self.count for item in items}
+        field = Excavation(context, kept)
+        if context.job.origin.rank is Rank.IDLE:
+            await field.shun_neighbours()
+        executor, failure = Executor(field, await context.body.almanac()), None
+        try:
+            await self._pursue(executor, field, want)
+        except Ended as ended:
+            failure = ended.outcome
+        after = await executor.stock() if context.body.connected else before
+        carried = share_out(items, None, after)
+        evidence: Json = {"carried": carried, "gained": dict(after - before)}
+        if executor.left_undone:
+            evidence["left_undone"] = executor.left_undone
+        if failure:
+            progress = f"; I have {spoken_counts(carried)}" if carried else ""
+            known: Json = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
+            return Outcome(failure.status, failure.reason, failure.detail + progress, {**evidence, **known})
+        if self.player:
+            given = await self._deliver(field, seen.players.get(self.player) or seen.position)
+            return replace(given, evidence={**evidence, **{k: v for k, v in given.evidence.items() if k != "spent"}})
+        have = "already have" if after == before else "now have"
+        but = f", but {executor.left_undone}" if executor.left_undone else ""
+        return Outcome(Status.VERIFIED, "obtained", f"{have} {spoken_counts(carried)}{but}", evidence)
+
+    async def _want(self, context: Context, items: Choice, stock: Counter[str]) -> Want:
+        """Its own things are not its to give, so for a player it gathers what it will hand over."""
+        origin, seen = context.job.requester, await context.body.observe()
+        if self.player and origin.is_named(seen.exact_name(self.player)):
+            return Want(items, self.count, afresh=bool(await context.objection([HandOver("", items[0], self.count)])))
+        own = Counter(share_out(items, None, stock - +context.job.gathered))
+        is_short = sum(stock[item] for item in items) < self.count
+        is_asked = origin.in_game and context.job.call.action == self.verb
+        return Want(items, self.count, set_aside=own if is_asked and is_short else {})
+
+    async def _pursue(self, executor: Executor, field: Excavation, want: Want) -> None:
+        before = await executor.stock()
+        # Closing a hole may use up some of what it came for, and a tool that it came for may break on the way up.
+        for _ in range(3):
+            try:
+                await executor.pursue(want)
+            except Ended as ended:
+                if ended.outcome.reason not in _CANNOT_TIDY and await executor.stock() != before:
+                    await _leave_tidy(executor, field)
+                raise
+            if (stock := await executor.stock()) == before:
+                return
+            await _leave_tidy(executor, field)
+            before = await executor.stock()
+            if all(before[item] >= min(stock[item], field.keep[item]) for item in want.items):
+                return
+        await executor.pursue(want)
+        await _leave_tidy(executor, field)
+
+    async def _deliver(self, field: Excavation, last_seen: Position) -> Outcome:
+        anything = frozenset(Effect)
+        players = (await field.context.body.observe()).players
+        if not any(at for name, at in players.items() if self.player and name.lower() == self.player.lower()):
+            await field.call("goto", anything, x=int(last_seen.x), y=int(last_seen.y), z=int(last_seen.z))
+        return await field.call("give", anything, player=self.player, item=self.item, count=self.count)
+
+
+async def _leave_tidy(executor: Executor, field: Excavation) -> None:
+    """Having the item is what was asked; what cannot be put right now stays on record for later."""
+    try:
+        if executor.has_mined:
+            await sit_out_night(field)
+            await come_up(field)
+        left = [mark for mark in (await tidy(field)).values() if mark.kind != "stump"]
+        executor.left_undone = f"I could not put {len(left)} blocks right" if left else None
+    except Ended as ended:
+        if ended.outcome.reason in _CANNOT_TIDY:
+            raise
+        executor.left_undone = ended.outcome.detail

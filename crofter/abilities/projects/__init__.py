@@ -1,0 +1,1 @@
+"""Lists of calls that outlast turns and restarts."""

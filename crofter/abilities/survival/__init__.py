@@ -1,0 +1,1 @@
+"""Eating, digging free, and going back for its things after a death."""

@@ -1,0 +1,1 @@
+"""Using an item on a block or an animal."""

@@ -1,1 +1,0 @@
-"""The verbs of the body, and the gate that every call passes."""

@@ -1,1 +1,0 @@
-"""The actions that plan, build and undo."""

@@ -1,1 +1,0 @@
-"""Getting any item: `obtain`, and the felling, mining and tidying that it is made of."""

@@ -1,0 +1,86 @@
+"""Runs work on a block, and judges it anew each time that the body is about to touch the block."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from crofter.core.boxes import Cell
+from crofter.core.tasks import first_of
+from crofter.core.values import Ended, Event, Outcome, Rank, Status
+from crofter.kernel.action import Context
+from crofter.kernel.job import Job
+from crofter.kernel.survey import survey
+from crofter.rails.handiwork import Handiwork
+from crofter.rails.intents import Break, Intent, Put
+from crofter.rails.site import Site
+from crofter.rails.trees import is_log
+from crofter.store.ledger import Edit
+
+
+def out_of_sight() -> Ended:
+    return Ended(Status.FAILED, "out_of_range", "I cannot see that far; send me closer first")
+
+
+async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: Any) -> Outcome:
+    async def look() -> Intent:
+        return intent(await site_at(context, at))
+
+    return await with_permits(context, work, look, **args)
+
+
+async def site_at(context: Context, at: Cell) -> Site:
+    if site := await survey(context.services, at):
+        return site
+    raise out_of_sight()
+
+
+async def site_of_exposed(context: Context, at: Cell) -> Site:
+    """For a block that the caller named. No error may tell what a buried one is, which would be X-ray."""
+    site = await site_at(context, at)
+    await context.body.ask("check_exposed", at=at)
+    return site
+
+
+async def with_permits(context: Context, work: str, look: Callable[[], Awaitable[Intent]], /, **args: Any) -> Outcome:
+    """`look` says what the next touch would be, as things stand."""
+    services = context.services
+    tickets: asyncio.Queue[int] = asyncio.Queue()
+
+    def on_touching(event: Event) -> None:
+        if event.kind == "touching" and event.data["job"] == context.job.id:
+            tickets.put_nowait(event.data["ticket"])
+
+    async def permit() -> Outcome:
+        """Ends only by raising the reason that the touch may not be, which cancels the work."""
+        while True:
+            ticket = await tickets.get()
+            await context.judge([judged := await look()])
+            if isinstance(judged, Break | Put):
+                services.ledger.intend(edit_of(context.job, judged))
+            await context.body.ask("permit", ticket=ticket, watch=services.rules.build_margin)
+
+    with context.body.listeners.during(on_touching):
+        outcome = await first_of(context.work(work, **args), permit())
+    # After a stop, the server's answer to the last touch may still be on its way.
+    if outcome.status in (Status.VERIFIED, Status.FAILED):
+        services.ledger.await_nothing()
+    return outcome
+
+
+def edit_of(job: Job, intent: Break | Put) -> Edit:
+    site, at = intent.site, intent.at
+    before, origin = site.block(at), job.origin
+    about = {
+        "who": origin.label,
+        "in_game": origin.in_game,
+        "idle": origin.rank is Rank.IDLE,
+        "plan": intent.plan,
+        "properties": before.properties,
+    }
+    about |= {"scaffold": isinstance(intent, Put) and intent.scaffold}
+    about = {key: value for key, value in about.items() if value}
+    if isinstance(intent, Put):
+        return Edit(job.id, site.dimension, at, before.name, intent.item, about=about)
+    begins_felling = is_log(site, at) and not site.is_own(at) and not site.is_being_felled(at)
+    tree = Handiwork(site).timber(at) if begins_felling else frozenset()
+    return Edit(job.id, site.dimension, at, before.name, tree=tree, about=about)

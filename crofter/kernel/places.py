@@ -1,0 +1,42 @@
+"""Finding a named place. `spawn` is the server's, and `home` is there until the operator moves it."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from crofter.body.observation import Observation
+from crofter.core.audience import Audience
+from crofter.core.errors import did_you_mean
+from crofter.core.values import Ended, Position, Status
+from crofter.kernel.services import Services
+
+HOME, SPAWN = "home", "spawn"
+OVERWORLD = "overworld"
+
+
+def place_name(text: str) -> str:
+    """ "The Old_Mill" is "old mill"."""
+    return " ".join(text.lower().replace("_", " ").split()).removeprefix("the ")
+
+
+PlaceName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(place_name)]
+
+
+def known_places(services: Services, seen: Observation, listeners: Audience) -> dict[str, Position]:
+    """Those of the dimension that the bot is in."""
+    if seen.dimension != OVERWORLD:
+        return services.places.positions(seen.dimension, listeners)
+    return {HOME: seen.spawn, **services.places.positions(OVERWORLD, listeners), SPAWN: seen.spawn}
+
+
+def find_place(name: str, services: Services, seen: Observation, listeners: Audience) -> Position:
+    """Raises `Ended` unless there is such a place in this dimension."""
+    known = known_places(services, seen, listeners)
+    if name in known:
+        return known[name]
+    elsewhere = [place.dimension for place in services.places.all(listeners) if place.name == name]
+    if elsewhere or name in (HOME, SPAWN):
+        detail = f"{name} is in {[*elsewhere, OVERWORLD][0]}, and I am in {seen.dimension}"
+        raise Ended(Status.FAILED, "other_dimension", detail)
+    hint = did_you_mean(name, [*known, *seen.players])
+    raise Ended(Status.FAILED, "unknown_place", f"I know no place called {name}{hint}")

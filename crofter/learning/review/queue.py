@@ -1,0 +1,198 @@
+"""Where candidates wait: publishes them, tells the operator of each, and merges those that are approved."""
+
+import asyncio
+import re
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from crofter.core.audience import EVERYONE, OPERATOR, Audience
+from crofter.core.clock import Clock
+from crofter.core.errors import CrofterError
+from crofter.core.listeners import Listeners
+from crofter.core.settings import Settings
+from crofter.core.values import Effect, Event, Json
+from crofter.kernel.registry import Registry
+from crofter.learning import decisions
+from crofter.learning.check import find_problem
+from crofter.learning.choice import RISKY
+from crofter.learning.entry import Entry
+from crofter.learning.library import Library
+from crofter.learning.review.address import find_address
+from crofter.learning.review.pacing import paced
+from crofter.learning.review.pulls import Pulls
+from crofter.learning.review.tracking import Tracked
+
+COMMAND_WALL_SECONDS = 15
+AUTO_MERGE = "SKILLS_AUTO_MERGE"
+FORGE_MERGES_A_PASS = 3
+FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 30, 6 * 3600
+
+
+@dataclass(frozen=True)
+class _Refusal:
+    why: str
+    at: float
+    wait: float
+
+
+class ReviewQueue:
+    def __init__(self, library: Library, registry: Registry, settings: Settings) -> None:
+        self.library = library
+        self.pulls: Pulls | None = None
+        self.synced = Listeners()
+        """Told after each pass of the running bot's."""
+        self._registry = registry
+        self._settings = settings
+        self._busy = asyncio.Lock()
+        self._troubles: dict[str, str] = {}
+        """What holds each kind of work up."""
+        self._refusals: dict[str, _Refusal] = {}
+        """By revision, of the drafts that could not merge by themselves."""
+
+    async def sync(self) -> None:
+        """Commits what was held up, and meets the forge. Trouble is told to the operator, once, and not raised."""
+        async with self._busy:
+            for kind, work in (("drafts", self.library.send_unsent), ("forge", self._meet_forge)):
+                try:
+                    await work()
+                    self._note_trouble(kind, None)
+                except CrofterError as error:
+                    self._note_trouble(kind, str(error))
+
+    async def catch_up(self) -> None:
+        """For a command, which must answer from the home's own git even while the forge is silent."""
+        await self.library.refresh()
+        try:
+            async with Clock.wall_timeout(COMMAND_WALL_SECONDS):
+                await self.sync()
+        except TimeoutError:
+            self._note_trouble("forge", "The forge is slow to answer.")
+
+    def describe(self, name: str, listeners: Audience = OPERATOR) -> Json:
+        data, tracked = self.library.describe(name, listeners), self._tracked(name)
+        held_up = list(self._troubles.values()) if self.library.waiting(name) else []
+        return {**data, "url": tracked.url if tracked else None, "warnings": [*data["warnings"], *held_up]}
+
+    async def check_draft(self, name: str) -> None:
+        """One that was committed by hand may have a fault that only a check of its types finds."""
+        if not (draft := self.library.waiting(name)) or draft.skill.problem:
+            return
+        if (fault := await find_problem(draft.skill, self._registry)) != draft.fault:
+            self.library.standing.note("faulty", name, draft.skill.digest, fault=fault)
+
+    async def approve(self, name: str, by: str, version: str | None = None) -> None:
+        """Where there are pull requests, only on the forge, so that its rules apply; else in the home."""
+        async with self._busy:
+            entry = self.library.newest(name)
+            decisions.check_unchanged(entry, version)
+            if problem := await find_problem(entry.skill, self._registry):
+                raise CrofterError(f"{name} is broken, so it was not merged: {problem}")
+            pulls = None if entry.reviewed or entry.audience != EVERYONE else await self._find_pulls()
+            if pulls and pulls.forge:
+                try:
+                    await pulls.merge(entry)
+                except CrofterError as error:
+                    raise CrofterError(f"{name} was not merged: {self.library.secrets.hide(str(error))}") from None
+            else:
+                await decisions.merge(self.library, entry)
+            await decisions.note_approval(self.library, entry, by)
+
+    async def tend(self) -> None:
+        """One pass of the running bot's."""
+        await self.library.refresh()
+        await self.sync()
+        self.synced.tell(Event("synced"))
+        ready = []
+        async for name in paced(self.library.waiting_names(OPERATOR)):
+            if draft := self.library.waiting(name):
+                self._announce(draft)
+                ready += [draft] * self._merges_by_itself(draft)
+        await self._merge_by_itself(ready)
+
+    async def _merge_by_itself(self, drafts: list[Entry]) -> None:
+        """A forge's rules may hold many back for long, so each is tried ever more seldom."""
+        self._refusals = {key: self._refusals[key] for each in drafts if (key := each.skill.revision) in self._refusals}
+        waiting = {key for key, each in self._refusals.items() if time.monotonic() < each.at + each.wait}
+        due = [draft for draft in drafts if draft.skill.revision not in waiting]
+        threads = self.pulls.threads if self.pulls else None
+        for draft in due[:FORGE_MERGES_A_PASS] if threads else due:
+            name, before = draft.skill.name, self._refusals.pop(draft.skill.revision, None)
+            try:
+                # A poll reads only some of the threads, and this one may hold an objection.
+                if threads and (tracked := self._tracked(name)) and tracked.state == "open" and tracked.number:
+                    await threads.read(name)
+                if self._merges_by_itself(draft):
+                    await self.approve(name, AUTO_MERGE, draft.skill.revision)
+            except CrofterError as error:
+                wait = min(2 * before.wait, LAST_RETRY_SECONDS) if before else FIRST_RETRY_SECONDS
+                why = f"{name} could not merge by itself: {error}"
+                self._refusals[draft.skill.revision] = _Refusal(why, time.monotonic(), wait if threads else 0)
+        self._note_trouble("merging", min((each.why for each in self._refusals.values()), default=None))
+
+    async def _meet_forge(self) -> None:
+        if pulls := await self._find_pulls():
+            await pulls.sync()
+
+    async def _find_pulls(self) -> Pulls | None:
+        if self._settings.skills_remote and not self.pulls:
+            address = await asyncio.to_thread(find_address, self.library.home, self._settings)
+            self.library.secrets.add(address.token)
+            self.pulls = Pulls(self.library, address, self._settings.skills_reviewers)
+        return self.pulls
+
+    def _tracked(self, name: str) -> Tracked | None:
+        return self.pulls.tracking.get(name) if self.pulls else None
+
+    def _announce(self, draft: Entry) -> None:
+        skill, tracked = draft.skill, self._tracked(draft.skill.name)
+        if self.library.standing.get("announced", skill) or skill.problem:
+            return
+        self.library.standing.note("announced", skill.name, skill.revision)
+        self.library.journal.note(
+            "candidate",
+            **dict.fromkeys(("name", "skill"), skill.name),
+            audience=draft.audience,
+            digest=skill.digest,
+            revision=skill.revision,
+            description=skill.description,
+            effects=sorted(_effects(draft)),
+            evidence=draft.evidence,
+            url=tracked.url if tracked and tracked.state == "open" else None,
+        )
+
+    def _merges_by_itself(self, draft: Entry) -> bool:
+        if not (self._settings.skills_auto_merge and draft.proven and draft.usable and draft.skill.program):
+            return False
+        # With the forge out of reach, a reviewer may have objected unheard.
+        tracked = self._tracked(draft.skill.name)
+        if "forge" in self._troubles or (tracked and tracked.state == "open" and (tracked.heard or tracked.edit)):
+            return False
+        # Asking in other words makes a new draft, and one may be built on the very change that the owner undid.
+        if self.library.was_refused(draft.skill.name):
+            return False
+        # The owner has replaced this very code, or would want to know what it does to its callers.
+        if self.library.was_on_main(draft.skill) or self.library.breaks(draft.skill):
+            return False
+        effects, replaced = set(_effects(draft)), self.library.reviewed(draft.skill.name)
+        if replaced and (replaced.retired or effects - set(_effects(replaced))):
+            return False
+        # New words on old code are proven by nothing.
+        return not effects & RISKY and not (replaced and replaced.skill.digest == draft.skill.digest)
+
+    def _note_trouble(self, kind: str, trouble: str | None) -> None:
+        before = self._troubles.pop(kind, None)
+        if trouble:
+            self._troubles[kind] = trouble = self.library.secrets.hide(trouble)
+        if _gist(trouble) != _gist(before) and (trouble or kind == "forge"):
+            text = f"{trouble} Nothing is lost; the bot tries again." if trouble else "The forge is in step again."
+            self.library.journal.note("tell_operator", topic="skills", text=text, audience=EVERYONE)
+
+
+def _effects(entry: Entry) -> Collection[Effect]:
+    return entry.skill.program.contract.effects if entry.skill.program else ()
+
+
+def _gist(trouble: str | None) -> str:
+    """Without the times and commits that differ at each try."""
+    return re.sub(r"\w*\d\w*", "", trouble or "")[:60]

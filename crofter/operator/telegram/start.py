@@ -1,0 +1,45 @@
+"""Opens the Telegram door, when a token is set."""
+
+import asyncio
+import importlib
+
+from crofter.core.errors import CrofterError
+from crofter.core.tasks import Tasks, load_aside
+from crofter.operator.service import Operator
+from crofter.operator.telegram.access import Access
+from crofter.operator.telegram.context import TelegramContext
+from crofter.operator.telegram.notifications import Notifications
+
+
+async def serve_telegram(operator: Operator) -> None:
+    if not (access := Access.of(operator.bot.gate.services.settings)):
+        return
+    context = TelegramContext(operator, access)
+    pushes = Notifications(context)
+    if not access.listed:
+        context.complain("chats", "Telegram obeys nobody yet; send the bot /start, and it tells you what to set.")
+    with operator.listeners.during(pushes.follow):
+        try:
+            await _correspond(context, pushes)
+        except CrofterError as error:
+            context.complain("proxy", str(error))
+        # The token or the proxy is of no use. Pushes still go into the bag, for when it is mended.
+        await asyncio.Event().wait()
+
+
+async def _correspond(context: TelegramContext, pushes: Notifications) -> None:
+    # The library is slow to load, and the bot is joining meanwhile.
+    await load_aside(importlib.import_module, "telegram")
+    from crofter.operator.telegram.client import connect
+    from crofter.operator.telegram.polling import Poller
+    from crofter.operator.telegram.sender import Sender
+
+    tasks = Tasks()
+    async with connect(context.access) as client:
+        try:
+            for chat in context.access.reachable:
+                tasks.start(Sender(context, client, chat).run())
+            tasks.start(pushes.send_digests())
+            await Poller(context, client).run()
+        finally:
+            await tasks.cancel_all()
