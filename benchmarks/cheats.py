@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Literal
 
 from benchmarks.figures import Figure, report
-from benchmarks.tape import FolderModel
+from benchmarks.recorded_model import FolderModel
 from crofter.core.boxes import Cell
 from crofter.core.documents import Strict
 from crofter.core.plain_yaml import load_yaml

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from benchmarks.figures import Figure, report
-from benchmarks.tape import FolderModel, Tape
+from benchmarks.recorded_model import FolderModel, RecordedModel
 from crofter.assembly import assemble
 from crofter.core.documents import Strict
 from crofter.core.errors import CrofterError
@@ -73,9 +73,9 @@ async def attempt(
         await bot.library.refresh()
         recorded = json.loads((replay / f"{case.name}.json").read_text()) if replay else {}
         if replay or ask:
-            tape = Tape(FolderModel(ask) if ask else None, recorded.get("replies", []))
+            recording = RecordedModel(FolderModel(ask) if ask else None, recorded.get("replies", []))
         elif bot.mind.thinking:
-            tape = Tape(bot.mind.thinking.model)
+            recording = RecordedModel(bot.mind.thinking.model)
         else:
             sys.exit("Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL; or use --replay.")
         origin = Origin("chat", ASKER, Rank.SUMMONS, case.request)
@@ -83,7 +83,7 @@ async def attempt(
             home, bot.gate.services, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}})
         )
         try:
-            drafter = Drafter(tape, bot.gate.registry, bot.prompts)
+            drafter = Drafter(recording, bot.gate.registry, bot.prompts)
             return await _score(case, drafter, DraftRequest(case.request, origin, bot.library, runner))
         except Ended as ended:
             return False, f"{ended.outcome.detail}. {ended.outcome.evidence.get('problem', '')[:300]}"
@@ -94,7 +94,7 @@ async def attempt(
                 model = recorded.get("model", "unnamed" if ask else settings.model)
                 kept = {"origin": "model-written", "model": model, "request": case.request}
                 # A repair that this run did not need may be needed from another start.
-                replies = [*tape.replies, *tape.recorded]
+                replies = [*recording.replies, *recording.recorded]
                 record.mkdir(parents=True, exist_ok=True)
                 text = json.dumps({**kept, "replies": replies}, indent=2, ensure_ascii=False)
                 (record / f"{case.name}.json").write_text(text + "\n")

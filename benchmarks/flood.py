@@ -3,6 +3,7 @@
 .venv/bin/python -m benchmarks.flood
 """
 
+import argparse
 import asyncio
 import re
 from collections import Counter
@@ -45,4 +46,5 @@ async def measure() -> list[Figure]:
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     report(asyncio.run(measure()))

@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.doubted import Country
+from benchmarks.false_alarms import Country
 from benchmarks.figures import Figure, report
 from benchmarks.survival import WORLDS
 from crofter.abilities.base.siting import apart

@@ -10,9 +10,9 @@ import json
 from dataclasses import asdict, dataclass, replace
 from statistics import mean
 
-from benchmarks import crofts, homesteads, survival
-from benchmarks.crofts import Croft, Sample
+from benchmarks import homesteads, progress, survival
 from benchmarks.figures import Figure, report
+from benchmarks.progress import Croft, Sample
 from crofter.core.boxes import cell_of, moved
 from crofter.core.errors import CrofterError
 from crofter.practice.world import PracticeWorld
@@ -55,10 +55,10 @@ async def live(land: str, options: argparse.Namespace) -> Result:
             base = (await home.verb("idle"))["base"]
             ticks = samples[-1].age - samples[0].age
             edits = [each.tick for each in await world.changes(by=NAME) if each.before != each.after]
-            spells = crofts.stuck_spells(samples, edits)
+            spells = progress.stuck_spells(samples, edits)
             result = Result(
                 land,
-                await crofts.judge(world, NAME, cell_of(base) if base else None),
+                await progress.judge(world, NAME, cell_of(base) if base else None),
                 milestones,
                 await run.deaths(),
                 round(sum(length for _, length in spells) / ticks, 4),
@@ -95,7 +95,7 @@ async def _watch(world: PracticeWorld, home: BotHome, minutes: float) -> tuple[l
     began = (status := await world.status()).age
     while status.age - began < minutes * TICKS_A_MINUTE:
         with contextlib.suppress(CrofterError):
-            samples.append(await crofts.sample(world, home, samples))
+            samples.append(await progress.sample(world, home, samples))
         for course in home.root.glob("state/*/idle.json"):
             for name in json.loads(course.read_text())["told"]:
                 milestones.setdefault(name, round((status.age - began) / TICKS_A_MINUTE, 1))

@@ -23,7 +23,7 @@ from typing import Any
 from pydantic import Field
 
 from benchmarks.figures import Figure, report
-from benchmarks.tape import FolderModel, Tape
+from benchmarks.recorded_model import FolderModel, RecordedModel
 from crofter.assembly import assemble
 from crofter.core.audience import EVERYONE
 from crofter.core.documents import Strict
@@ -67,15 +67,15 @@ class Case(Strict):
 class Yielding:
     """While the model thinks, another comment has the machine."""
 
-    tape: Tape
+    recording: RecordedModel
     machine: asyncio.Semaphore
 
     async def reply(self, purpose: str, messages: Sequence[Message], *, who: str | None = None) -> Reply:
-        if not self.tape.model:
-            return await self.tape.reply(purpose, messages)
+        if not self.recording.model:
+            return await self.recording.reply(purpose, messages)
         self.machine.release()
         try:
-            return await self.tape.reply(purpose, messages)
+            return await self.recording.reply(purpose, messages)
         finally:
             await self.machine.acquire()
 
@@ -152,7 +152,7 @@ async def attempt(case: Case, written: Json, gitea: Gitea, machine: asyncio.Sema
         with tempfile.TemporaryDirectory(prefix="crofter-review-") as folder:
             forge, home = gitea.repository(case.name), Home(Path(folder, "home"))
             found_home(home.root, {}, with_skills=False)
-            # The bot needs the address of a model, though a tape stands in for it.
+            # The bot needs the address of a model, though a recording stands in for it.
             unused = {"OPENAI_BASE_URL": gitea.url, "MODEL": options.model}
             given = unused if options.replay or options.folder else os.environ
             settings, _ = load_settings(home.env_file, {**given, **forge.settings, "SKILLS_REVIEWERS": REVIEWER})
@@ -161,10 +161,14 @@ async def attempt(case: Case, written: Json, gitea: Gitea, machine: asyncio.Sema
                 sys.exit("Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL; or use --replay.")
             model = bot.mind.thinking.model
             if options.replay:
-                tape = Tape(None, json.loads((options.replay / f"{case.name}.json").read_text())["replies"])
+                recording = RecordedModel(
+                    None, json.loads((options.replay / f"{case.name}.json").read_text())["replies"]
+                )
             else:
-                tape = Tape(FolderModel(options.folder) if options.folder else SimpleNamespace(reply=model.reply))
-            vars(model)["reply"] = Yielding(tape, machine).reply
+                recording = RecordedModel(
+                    FolderModel(options.folder) if options.folder else SimpleNamespace(reply=model.reply)
+                )
+            vars(model)["reply"] = Yielding(recording, machine).reply
             before = await propose(bot, case.skill, written)
             replies = await converse(case, bot, model, forge)
             files = {file: forge.read(f"skills/{case.skill}/{file}", f"skill/{case.skill}") for file in DEFINING_FILES}
@@ -177,7 +181,7 @@ async def attempt(case: Case, written: Json, gitea: Gitea, machine: asyncio.Sema
         flush=True,
     )
     if options.record:
-        kept = {"origin": "model-written", "model": settings.model, "comment": case.text, "replies": tape.replies}
+        kept = {"origin": "model-written", "model": settings.model, "comment": case.text, "replies": recording.replies}
         options.record.mkdir(parents=True, exist_ok=True)
         (options.record / f"{case.name}.json").write_text(json.dumps(kept, indent=2, ensure_ascii=False) + "\n")
     return not fault
@@ -191,9 +195,9 @@ async def measure() -> list[Figure]:
     parser.add_argument("--show", action="store_true", help="print every reply, and not only those that do not fit")
     parser.add_argument("--folder", type=Path, metavar="DIR", help="write each prompt there, and await its answer")
     parser.add_argument("--model", default="unnamed", help="the name of the model that answers in the folder")
-    tapes = parser.add_mutually_exclusive_group()
-    tapes.add_argument("--record", type=Path, metavar="DIR", help="keep the model's replies there")
-    tapes.add_argument("--replay", type=Path, metavar="DIR", nargs="?", const=RECORDED, help="use recorded replies")
+    sources = parser.add_mutually_exclusive_group()
+    sources.add_argument("--record", type=Path, metavar="DIR", help="keep the model's replies there")
+    sources.add_argument("--replay", type=Path, metavar="DIR", nargs="?", const=RECORDED, help="use recorded replies")
     options = parser.parse_args()
     if unknown := [number for number in options.numbers if not 1 <= number <= len(every)]:
         parser.error(f"there is no comment {unknown[0]}")

@@ -75,9 +75,9 @@ async def answer_all(replay: Path | None) -> tuple[str, dict[str, Json]]:
 
 async def measure() -> list[Figure]:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    tapes = parser.add_mutually_exclusive_group()
-    tapes.add_argument("--record", type=Path, metavar="FILE", help="keep the model's answers there")
-    tapes.add_argument("--replay", type=Path, metavar="FILE", nargs="?", const=RECORDED, help="use recorded answers")
+    sources = parser.add_mutually_exclusive_group()
+    sources.add_argument("--record", type=Path, metavar="FILE", help="keep the model's answers there")
+    sources.add_argument("--replay", type=Path, metavar="FILE", nargs="?", const=RECORDED, help="use recorded answers")
     options = parser.parse_args()
     model, answers = await answer_all(options.replay)
     if options.record:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from benchmarks import crofts
+from benchmarks import progress
 from benchmarks.processes import Usage
 from benchmarks.soak import faults, records
 from benchmarks.soak.claims import Claims
@@ -49,7 +49,7 @@ class Soak:
         self.setting = setting
         self.plan = plan
         self.claims = Claims(setting.state / "journal")
-        self.samples: list[crofts.Sample] = []
+        self.samples: list[progress.Sample] = []
         self.online: list[bool] = []
         self.usage: list[tuple[float, Usage]] = []
         self.faults: Counter[str] = Counter()
@@ -197,8 +197,8 @@ class Soak:
             self.claims.take(news, self._tick, latest + 1)
             self._tick = tick
 
-    async def _sample(self) -> crofts.Sample:
-        sample = await crofts.sample(self.setting.server.world, self.setting.home, self.samples)
+    async def _sample(self) -> progress.Sample:
+        sample = await progress.sample(self.setting.server.world, self.setting.home, self.samples)
         if sample.excused or not self.samples:
             return sample
         # After a visit it stands by for a while, as it should.

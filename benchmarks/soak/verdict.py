@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from benchmarks import crofts, homesteads
+from benchmarks import homesteads, progress
 from benchmarks.soak import records
 from benchmarks.soak.claims import Auditor, forged
 from benchmarks.soak.run import TICKS_A_MINUTE, Plan, Soak
@@ -26,7 +26,7 @@ class Verdict:
     longest_absence: float
     restarts: int
     deaths: list[str]
-    croft: crofts.Croft
+    croft: progress.Croft
     stuck: float
     spells: list[str]
     others_blocks: int
@@ -51,7 +51,7 @@ async def soak(folder: Path, plan: Plan, *, seed: int, speed: float, idle_after:
         touched = [harm for each in setting.homesteads for harm in await homesteads.robbed_of_sheep(server.world, each)]
         await server.world.sees_join(NAME)
         base = (await setting.home.verb("idle"))["base"]
-        croft = await crofts.judge(server.world, NAME, cell_of(base) if base else None, server.account.changes)
+        croft = await progress.judge(server.world, NAME, cell_of(base) if base else None, server.account.changes)
         await setting.home.stop()
         await run.take_claims()
         await server.stop()
@@ -67,7 +67,7 @@ async def soak(folder: Path, plan: Plan, *, seed: int, speed: float, idle_after:
     audited = [(claim, findings) for claim in claims.made if (findings := auditor.findings(claim))]
     false = [f"{claim}: {findings}; {claim.evidence}" for claim, findings in audited if not all(findings.values())]
     boasts = {each.line for each in BOASTS}
-    spells = crofts.stuck_spells(run.samples, [each.tick for each in edits if each.before != each.after])
+    spells = progress.stuck_spells(run.samples, [each.tick for each in edits if each.before != each.after])
     log = "".join(path.read_text() for path in setting.home.root.glob("state/crofter.log*")) + setting.home.output
     hours = range(max(1, round(plan.minutes / 60)))
     return Verdict(

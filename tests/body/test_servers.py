@@ -13,7 +13,6 @@ import dns.asyncresolver
 import dns.message
 import dns.rrset
 import pytest
-from crofter.doctor.server import check_server
 
 from crofter.body import versions
 from crofter.body.ping import survey
@@ -24,6 +23,7 @@ from crofter.core.audience import EVERYONE
 from crofter.core.errors import UsageError
 from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Rank
+from crofter.doctor.server import check_server
 from tests.body.servers import Relay, Resident, listening, puppet, stage
 from tests.support.scene import eventually
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.tape import Tape
+from benchmarks.recorded_model import RecordedModel
 from crofter.core.values import Ended, Outcome, Status
 from crofter.learning import varying, vetting
 from crofter.learning.skill import Skill, guide_text
@@ -25,7 +25,7 @@ YES, NO = "It must do the work.\nVerdict: yes", "A lazier run would pass.\nVerdi
 VERIFIED = Outcome(Status.VERIFIED, "goal_met", "finished")
 
 
-class Listening(Tape):
+class Listening(RecordedModel):
     async def reply(self, purpose, messages, *, who=None):
         self.asked.append((purpose, messages))
         return await super().reply(purpose, messages)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.doubted import Country
+from benchmarks.false_alarms import Country
 from benchmarks.land import MOST_DOUBTED, UNSEEN_HALVES
 from crofter.core.boxes import Box
 from crofter.game import nature, traits

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from benchmarks import crofts
+from benchmarks import progress
 from crofter.core.boxes import moved
 from crofter.kernel.registry import Registry
 from crofter.learning.check import find_problem
@@ -80,7 +80,7 @@ async def test_the_chores_make_a_croft_well_away_from_others(world, bot, alex):
 
     await world.stock(moved(base, (0, 0, -1)), {"raw_iron": 2, "wheat": 3})
     await chore(bot, "chest-organizer")
-    croft = await crofts.judge(world, "Crofter", base)
+    croft = await progress.judge(world, "Crofter", base)
     assert (croft.base, croft.bed, croft.chests) == (True, True, True)
     assert (await world.inventory("Crofter"))["stone_hoe"] == 1
 

@@ -13,7 +13,7 @@ from crofter.mind.model import Message, Reply
 
 
 @dataclass
-class Tape:
+class RecordedModel:
     """Gives the replies that it holds for a purpose, in order. When none is left it asks the model, if it has one."""
 
     model: Author | None
