@@ -1,4 +1,5 @@
 // What enchantments do to digging, drops and wear.
+// Differs from the game: Fortune works only on ore and gravel.
 /** @import { Stack } from './types' */
 const { registry } = require('./registry')
 

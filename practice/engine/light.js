@@ -1,4 +1,5 @@
 // The light at one place, worked out from the blocks as they are now. The light that chunks hold is as of their loading.
+// Differs from the game: slabs and stairs stop light on every side.
 /** @import { BlockState } from './states' */
 /** @import { World } from './world' */
 const { MIN_Y } = require('./chunks')

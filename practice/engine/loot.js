@@ -1,4 +1,5 @@
 // What blocks drop. minecraft-data names the usual item but has no true counts or chances.
+// Differs from the game: a block that is not in the table drops one of its usual item.
 /** @import { BlockState } from './states' */
 /** @import { Stack } from './types' */
 const { dropsWhole, flintChance, withFortune } = require('./enchantments')

@@ -1,5 +1,6 @@
 // Crafting recipes. minecraft-data lists one variant for each kind of plank, stone or coal, where the game takes any
 // mixture, and it lacks the variants for other forms of a log. So variants of one shape are merged, cell by cell.
+// Differs from the game: there is no recipe book, and no fireworks, banners or dyed armour.
 /** @import { Slots, Stack } from './types' */
 const { registry } = require('./registry')
 

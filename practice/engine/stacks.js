@@ -1,3 +1,4 @@
+// A stack carries only wear, a name, enchantments and contents, and a placed block forgets them.
 /** @import { Packet, Slots, Stack } from './types' */
 const { registryId } = require('./configuration')
 const { UserError } = require('./errors')

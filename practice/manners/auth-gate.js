@@ -1,4 +1,5 @@
 // A register and login gate like AuthMe's. The file's name puts its vetoes ahead of the other manners'.
+// Unlike AuthMe, it asks for a captcha at every login, and a player who waits can be hurt.
 /** @import { Player } from '../engine/player' */
 /** @import { World } from '../engine/world' */
 /** @import { Phrase } from './auth-phrases' */

@@ -1,4 +1,5 @@
 // Land that only its owner may change, refused in the words of WorldGuard or GriefPrevention.
+// Unlike GriefPrevention, it mutes nobody until they move, and sets no wait between logins.
 /** @import { Player } from '../engine/player' */
 /** @import { World } from '../engine/world' */
 /** @import { Claim } from './switches' */

@@ -1,4 +1,5 @@
 // A slow network: each direction of a connection holds its bytes for half of the delay.
+// The server list's ping is not delayed.
 /** @import { Connection } from '../engine/types' */
 /** @import { World } from '../engine/world' */
 const { Transform } = require('node:stream')

@@ -1,4 +1,5 @@
 // Offers packs during configuration, and holds the player there until each is answered under its own id.
+// Stock Mineflayer 4.39 answers with the wrong id, and never gets in.
 /** @import { Connection } from '../engine/types' */
 /** @import { Packet } from '../engine/types' */
 /** @import { World } from '../engine/world' */

@@ -1,4 +1,5 @@
 // Chat and the commands that need no rank, as an offline vanilla server sends them: unsigned, with the sender's UUID.
+// Differs from the game: there are no selectors and no completion.
 /** @import { Player } from '../engine/player' */
 /** @import { World } from '../engine/world' */
 const { registryId } = require('../engine/configuration')

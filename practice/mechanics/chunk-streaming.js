@@ -1,4 +1,5 @@
 // Sends each player the chunks around them, nearest first, and lets go of chunks that nobody is near.
+// Differs from the game: every loaded chunk ticks, and no other.
 /** @import { Player } from '../engine/player' */
 /** @import { World } from '../engine/world' */
 const { chunkPacket } = require('../engine/chunk-packet')

@@ -1,4 +1,6 @@
 // Digging by the server's own count of ticks.
+// Differs from the game: status effects do not count, and a dig out of reach gets the true block as well as its
+// acknowledgement.
 /** @import { Player } from '../engine/player' */
 /** @import { World } from '../engine/world' */
 const { Vec3 } = require('vec3')

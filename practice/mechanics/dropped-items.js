@@ -1,4 +1,5 @@
 // Items on the ground: they fall, float, merge, burn, are picked up, and vanish after five minutes.
+// Differs from the game: currents do not carry them.
 /** @import { Entity } from '../engine/entity' */
 /** @import { Player } from '../engine/player' */
 /** @import { Stack } from '../engine/types' */

@@ -1,4 +1,5 @@
 // Furnaces, smokers and blast furnaces. One that is at work asks for a tick after each tick.
+// Differs from the game: they give no experience.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../engine/states' */
 /** @import { World } from '../engine/world' */

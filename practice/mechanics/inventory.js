@@ -1,4 +1,5 @@
 // What a player does with their items: clicks in windows, the held slot, dropping and swapping hands.
+// As in 1.21.4, the drop key gets no slot update in reply.
 /** @import { Player } from '../engine/player' */
 /** @import { World } from '../engine/world' */
 const { applyClick } = require('../engine/clicks')

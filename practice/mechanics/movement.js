@@ -1,4 +1,5 @@
 // The client moves itself; the server checks each step, and puts it back when the step was impossible.
+// As in 1.21.4, sneaking is read from `entity_action` alone, so Mineflayer 4.39's is not seen.
 /** @import { Player } from '../engine/player' */
 /** @import { Packet } from '../engine/types' */
 /** @import { World } from '../engine/world' */

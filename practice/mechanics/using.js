@@ -1,5 +1,6 @@
 // The use button: on a block (which may take the click, or have something placed against it), in the air, or on an
 // entity. Attacks arrive in the same packet as the last.
+// Differs from the game: placing against air or a fluid is refused, as anti-cheat plugins do.
 /** @import { Click, Hand, Placed, Stack } from '../engine/types' */
 /** @import { World } from '../engine/world' */
 const { Vec3 } = require('vec3')

@@ -1,4 +1,5 @@
 // Where a client with these keys down must be after one tick, by the game's rules for land, ladders and still water.
+// It is model-written, and shares no code with Grim or with the bot's physics.
 /** @import { Blocks } from '../../engine/blocks' */
 /** @import { Box } from '../../engine/types' */
 const { Vec3 } = require('vec3')

@@ -1,4 +1,5 @@
 // A bed sets its user's respawn point, and the night passes once everybody has slept for five seconds.
+// Differs from the game: scripted players count among those who must sleep.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Player } from '../../engine/player' */

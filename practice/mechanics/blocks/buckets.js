@@ -1,4 +1,5 @@
 // A bucket acts on what the player looks at, which the server works out for itself.
+// Differs from the game: there are no cauldrons, and no buckets of fish or powder snow.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Player } from '../../engine/player' */

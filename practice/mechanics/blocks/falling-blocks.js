@@ -1,4 +1,5 @@
 // Sand, gravel, concrete powder and anvils fall as entities, and break if they land on something less than a block.
+// Differs from the game: powder does not set, and anvils do not hurt.
 /** @import { Vec3 } from 'vec3' */
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */

@@ -1,4 +1,5 @@
 // Farmland is wet near water, and goes back to dirt when it is dry and bare, covered, or jumped on. Paths too, when covered.
+// Differs from the game: no rain wets it.
 /** @import { Vec3 } from 'vec3' */
 /** @import { Cause } from '../../engine/types' */
 /** @import { World } from '../../engine/world' */

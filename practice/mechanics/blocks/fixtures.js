@@ -1,4 +1,5 @@
 // Things that are fixed to a floor, a wall or a ceiling: torches, signs, banners, ladders, lanterns and switches.
+// Differs from the game: hanging signs go only under a block.
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Face, Spot } from '../../engine/types' */
 /** @import { World } from '../../engine/world' */

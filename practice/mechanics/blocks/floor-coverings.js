@@ -1,4 +1,5 @@
 // Carpets, snow, pressure plates, rails and candles lie on a floor, and go when it goes.
+// Differs from the game: rails do not bend, and there are no sea pickles, petals or potted plants.
 /** @import { BlockState } from '../../engine/states' */
 /** @import { World } from '../../engine/world' */
 const { fitsNeighbours, needsSupport } = require('../../engine/block-rules')

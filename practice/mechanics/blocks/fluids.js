@@ -1,4 +1,6 @@
 // Water and lava spread towards the nearest drop, dry up when cut off, and harden where they meet.
+// Differs from the game: generated fluids lie still until a neighbour changes. There are no bubble columns or sponges.
+// Lava sets nothing alight, and never pauses when it rises.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Cause, Face } from '../../engine/types' */

@@ -1,4 +1,5 @@
 // Grass creeps over bare dirt in the light, and dies under cover.
+// Differs from the game: bone meal sprouts no flowers but dandelions and poppies, and only on one level.
 /** @import { Vec3 } from 'vec3' */
 /** @import { World } from '../../engine/world' */
 const { otherHalf } = require('../../engine/block-rules')

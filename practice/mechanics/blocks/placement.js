@@ -1,4 +1,7 @@
 // Turns a click with a block in hand into block states, by asking the block's own behaviours.
+// Differs from the game: vines, lichen, bells, coral, dripstone, bamboo and scaffolding take their default state and
+// need no support. Lily pads are not placed on open water. An entity in a door's upper half or a bed's head stops its
+// placing.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Click, Placed, Spot } from '../../engine/types' */

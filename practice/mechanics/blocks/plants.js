@@ -1,4 +1,5 @@
 // What wild plants stand on, and how sugar cane, cactus and berry bushes grow.
+// Differs from the game: sugar cane and cactus that lose their support break at once, not a tick later.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { World } from '../../engine/world' */

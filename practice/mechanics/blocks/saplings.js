@@ -1,4 +1,5 @@
 // A sapling with light and room grows in two stages into one of the generator's trees.
+// Differs from the game: jungle and cherry trees have the oak's shape. Dark oak, pale oak and mangrove do not grow.
 /** @import { Vec3 } from 'vec3' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Cause } from '../../engine/types' */

@@ -1,4 +1,5 @@
 // Signs are written on by whoever last opened them, on the side that they face.
+// Differs from the game: there is no dye or wax.
 /** @import { Vec3 } from 'vec3' */
 /** @import { Player } from '../../engine/player' */
 /** @import { Triple } from '../../engine/types' */

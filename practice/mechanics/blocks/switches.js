@@ -1,4 +1,5 @@
 // Blocks that take a click, so that a player must sneak to build against them. They drive no redstone.
+// Differs from the game: anvils, hoppers, looms and the like open no window.
 /** @import { World } from '../../engine/world' */
 
 const WITH_UNMODELLED_WINDOWS =

@@ -1,4 +1,5 @@
 // A hoe tills, a shovel makes paths, an axe strips bark, and bone meal makes things grow.
+// Differs from the game: copper is not scraped, and rooted dirt drops no roots.
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Click, Stack } from '../../engine/types' */
 /** @import { World } from '../../engine/world' */

@@ -1,4 +1,5 @@
 // Chickens, which flutter down from any height and lay an egg every five to ten minutes.
+// Differs from the game: eggs do not hatch.
 /** @import { World } from '../../engine/world' */
 /** @import { Mob } from './mob' */
 const { stackOf } = require('../../engine/stacks')

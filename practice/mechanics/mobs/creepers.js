@@ -1,4 +1,5 @@
 // A creeper's fuse is lit within three blocks, burns for a second and a half, and dies down beyond seven or out of sight.
+// Differs from the game: none is charged, or lit by flint and steel.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Mob } from './mob' */

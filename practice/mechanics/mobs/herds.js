@@ -1,4 +1,5 @@
 // One chunk in ten comes with a herd of four on its grass, the first time that it is loaded.
+// Differs from the game: any biome with grass will do, and no animals appear later.
 /** @import { World } from '../../engine/world' */
 const { createHash } = require('node:crypto')
 const { Vec3 } = require('vec3')

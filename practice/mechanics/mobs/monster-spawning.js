@@ -1,4 +1,5 @@
 // Monsters appear in packs, in the dark, on solid ground, 24 to 128 blocks from the nearest player, up to a cap.
+// Differs from the game: the cap fills a tenth as fast.
 /** @import { Chunk } from '../../engine/chunks' */
 /** @import { Player } from '../../engine/player' */
 /** @import { World } from '../../engine/world' */

@@ -1,5 +1,6 @@
 // What monsters share: finding and losing prey, burning at dawn, and despawning.
 // A scene may spawn one with `persistent: true`, which distance does not remove.
+// Differs from the game: they are not saved, and go with their chunk. They neither seek shade nor fight each other.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Mob, Species } from './mob' */

@@ -1,4 +1,5 @@
 // A short A* search on foot. Mobs climb one block, drop three, keep out of harm, and open nothing.
+// Differs from the game: a long detour defeats it.
 /** @import { Blocks } from '../../engine/blocks' */
 /** @import { BlockState } from '../../engine/states' */
 /** @import { Entity } from '../../engine/entity' */

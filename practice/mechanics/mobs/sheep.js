@@ -1,4 +1,5 @@
 // Sheep, which can be shorn and grow their wool back by grazing. `data` holds `colour` and `sheared`.
+// Differs from the game: there is no dyeing, and a lamb has one parent's colour.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Mob } from './mob' */

@@ -1,4 +1,5 @@
 // Skeletons come within 15 blocks, draw for a second, shoot, and pause.
+// Differs from the game: they do not strafe, and drop no bows.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Mob } from './mob' */

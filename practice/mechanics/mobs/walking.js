@@ -1,4 +1,5 @@
 // One tick of a mob's motion, with the game's acceleration, friction, gravity and buoyancy.
+// Differs from the game: currents, cobwebs and bushes neither move nor slow a mob.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { Mob } from './mob' */
 const { Vec3 } = require('vec3')

@@ -1,4 +1,5 @@
 // Zombies walk up to a player and strike once a second.
+// Differs from the game: there are no babies, gear, reinforcements or drowned, and they break no doors.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Loot, Mob } from './mob' */

@@ -1,4 +1,5 @@
 // Eating and drinking take time, and count only if the button is held to the end.
+// Differs from the game: golden apples give no absorption, and chorus fruit does not teleport.
 /** @import { Player } from '../../engine/player' */
 /** @import { World } from '../../engine/world' */
 /** @import { Hand } from '../../engine/types' */

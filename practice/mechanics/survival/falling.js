@@ -1,4 +1,5 @@
 // A fall costs a point for each block beyond three. As in the game, the step that lands is not counted.
+// A scene's teleport ends a fall.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 /** @import { Touching } from './bodies' */

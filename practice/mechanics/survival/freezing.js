@@ -1,4 +1,5 @@
 // Seven seconds in powder snow freeze anyone who wears no leather.
+// Differs from the game: freezing does not slow.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */
 

@@ -1,4 +1,5 @@
 // Places that hurt at a touch: cactus, berry bushes, campfires, magma and the void.
+// Differs from the game: there is no cramming.
 /** @import { Vec3 } from 'vec3' */
 /** @import { Entity } from '../../engine/entity' */
 /** @import { World } from '../../engine/world' */

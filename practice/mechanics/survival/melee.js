@@ -1,4 +1,5 @@
 // A player's blow: the weapon's damage, weakened by haste, with critical hits, sprint knockback and a sword's sweep.
+// Differs from the game: a mace does not smash.
 /** @import { Entity } from '../../engine/entity' */
 /** @import { Player } from '../../engine/player' */
 /** @import { World } from '../../engine/world' */

@@ -1,4 +1,5 @@
 // Coming back to life, beside one's bed or else at the world's spawn.
+// Differs from the game: it is exactly at the spawn, not within 10 blocks of it.
 /** @import { Player } from '../../engine/player' */
 /** @import { World } from '../../engine/world' */
 /** @import { Triple } from '../../engine/types' */

@@ -1,4 +1,5 @@
 // Winding tunnels where two noises are both near zero, caverns where a third is high, and lava at the bottom.
+// Differs from the game: caves hold no water and have no biomes, and there are no springs.
 
 const { LAYER, MIN_Y, indexOf } = require('../draft')
 const { WATER_Y, lowestBeside } = require('./relief')

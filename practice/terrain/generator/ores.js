@@ -1,4 +1,5 @@
 // Ores and pockets of other rock, with the game's heights and numbers of attempts.
+// Differs from the game: veins are rounder and stop at chunk borders, and there are no giant veins or geodes.
 
 const { HEIGHT, LAYER, MIN_Y, indexOf } = require('../draft')
 const { BIOMES } = require('./biomes')

@@ -1,4 +1,5 @@
 // What stands on the ground: grass, flowers, cactus, sugar cane, pumpkins and snow.
+// Differs from the game: there are no mushrooms or water plants.
 
 const { LAYER, indexOf } = require('../draft')
 const { between, pick } = require('./dice')

@@ -1,4 +1,5 @@
 // The height and biome of every column: lakes, hills, mountains, cliffs, and the rivers that cut through them.
+// Differs from the game: there are no overhangs, ravines or deep oceans.
 
 const { BIOMES, lowlandBiome } = require('./biomes')
 

@@ -1,4 +1,5 @@
 // Trees depend only on the seed and the relief, so each chunk can draw its part of its neighbours' trees.
+// Differs from the game: there are no giant trees, vines or bee nests.
 
 const { indexOf } = require('../draft')
 const { between, pick } = require('./dice')
