@@ -274,6 +274,9 @@ def _services(server: Server) -> Services:
         leftovers=Leftovers(world / "workings.jsonl", clock),
         owed=Owed(world / "dues.jsonl", clock),
         outcomes=Outcomes(world / "outcomes.jsonl", secrets),
+        journal=journal,
+        prompts=server.prompts,
+        presence=server.presence,
     )
 
 

@@ -1,12 +1,15 @@
 """What every action and routine may work with."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.building.blueprints import Blueprints
 from crofter.abilities.projects.records import Projects
 from crofter.body.body import Body
+from crofter.body.presence import Presence
 from crofter.core.clock import Clock
+from crofter.core.prompts import Prompts
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
 from crofter.kernel.jobs import Jobs
@@ -16,6 +19,7 @@ from crofter.store.base import Base
 from crofter.store.builds import Builds
 from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
+from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
 from crofter.store.memory import Memory
 from crofter.store.outcomes import Outcomes
@@ -48,3 +52,8 @@ class Services:
     owed: Owed
     outcomes: Outcomes
     privacy: LocationPrivacy
+    journal: Journal
+    prompts: Prompts
+    presence: Presence
+    wakeup: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set it, and the life loop looks at what is due."""
