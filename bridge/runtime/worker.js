@@ -24,7 +24,7 @@ class Worker {
 
   /** @param {number} id @param {string} name @param {object} args @param {import('./work').Limits} limits */
   start(id, name, args, limits) {
-    const { run, servesReflexes: serves } = require(`./actions/${name}`)
+    const { run, servesReflexes: serves } = require(`../actions/${name}`)
     const slot = serves ? 'forReflex' : 'current'
     if (this[slot] || (serves && this.current && !this.reflex)) throw new Failure('busy', 'my body has not settled yet')
     const work = new Work(this.bot, limits, this.emit, this)
