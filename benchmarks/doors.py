@@ -1,6 +1,10 @@
 """How soon an escalation is in Telegram, and how soon SIGTERM stops the bot.
 
 .venv/bin/python -m benchmarks.doors [--escalations N] [--stops N]
+
+An escalation is timed from the player's line to its arrival at a local Bot API server; a message that has just gone to
+the same chat would add up to a second, or three in a group. Stops are timed in mid-walk with a long poll open and a
+model that hangs, while starting, and with the bridge frozen.
 """
 
 import argparse

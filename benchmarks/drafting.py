@@ -7,6 +7,11 @@ With --ask DIR, what no recording holds is put to a model that has no endpoint, 
 
 A request passes when a draft is verified in two rehearsals within three attempts, and then once more, from a
 third start, against the benchmark's own goal.
+
+The requests are model-written, no shipped skill covers them, and the model never sees the benchmark's goals. The
+recorded replies are Claude's, as drafter and as second reader; it saw only the bot's prompts, and one instance answered
+many in a row. Starts and varied arguments are random, so a replay may need a repair that was not recorded. Two requests
+use up the bot's iron, and are rehearsed as if the operator had agreed.
 """
 
 import argparse

@@ -1,6 +1,11 @@
 """How much of the land that the game made do the rails take for someone's? Part of `benchmarks.land`.
 
 No bot runs. The blocks are read from the regions, and the rail is asked about a dig, as it is before each stroke.
+
+There are ten seeded spots for each site, in the eastern half of each world; the rules for shapes were fitted to the
+western halves. A spot counts when the answer is `part_of_a_build`, `near_a_build` or `inside_a_build`. About half of
+those on the forest's cave floors are beside mineshaft timber. The shapes of mineshafts, boulders and fallen trees are
+tested only on model-written scenes.
 """
 
 import random

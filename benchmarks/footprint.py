@@ -1,6 +1,13 @@
 """What the bot uses while it stands idle, and what years of state add to its start and to `crofter status`.
 
 .venv/bin/python -m benchmarks.footprint [--rest SECONDS] [--starts N]
+
+The idle figures are for all the bot's processes, without the practice world and with the renderer asleep. The bot makes
+a pickaxe on generated land, rests, and is then watched for as long again, before idle life would begin.
+
+The aged homes come from `benchmarks.ageing`. They take turns with an empty one, and each time is the median of 7 starts
+or 21 calls. A first start, which makes the indexes that a bot of that age would have, is not counted. A start ends when
+the bot is in the world and has answered `status`; the ledger loads later, with the first job that needs it.
 """
 
 import argparse

@@ -1,6 +1,11 @@
 """Kills the real bot at seeded moments of its work, and checks what it knows and does after each restart.
 
 python -m benchmarks.kills [--seed N] [--kills N] [--only Undoing ...]
+
+One home and one world go through all the kills, in eleven kinds of work. The seed picks after which record each kill
+falls, how long after, and whether the bot's children die with it. After each restart the files and the server's account
+are checked for lost records, repeated work, stuck jobs, damaged lines and leftover processes. As a control, each check
+must catch a planted fault. A kill is not a power cut: what the system had yet to write is not lost.
 """
 
 import argparse

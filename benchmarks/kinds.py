@@ -2,6 +2,8 @@
 
 Run as `python -m benchmarks.kinds [LAND] [--groups a,b] [--save DIR] [--scene DIR]`. Each group is one run from an
 empty inventory. Before each request the bot loses any of that kind, so that none counts for being a by-product.
+
+The list of kinds was fixed beforehand. The published figure is of seed 106, at `--speed 2`.
 """
 
 import argparse

@@ -2,6 +2,11 @@
 
 Run as `python -m benchmarks.land [--sites N] [--seed S] [--worlds DIR] [--no-bot]`. The real bot is put down on seeded
 spots of terrain that the game made, and asked what it asks before it settles or digs.
+
+In the snow, a site is ruled out when it lies within `base_clearance` of what the bot takes for someone's land; the
+sites near that world's one igloo are the control. In the forest, a spot on the surface or at y=20 is near a build when
+the rails find someone's work within `build_margin` of it, or on all four sides. Anti-xray is the practice world's
+imitation of Paper's modes 2 and 3. The published figures are of seed 1.
 """
 
 import argparse

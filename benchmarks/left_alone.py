@@ -1,6 +1,18 @@
 """Leaves the bot alone for 80 minutes of game time, from an empty inventory, and asks the server what came of it.
 
 .venv/bin/python -m benchmarks.left_alone [LAND...] [--minutes 80] [--speed K] [--model] [--save DIR] [--scene DIR]
+
+It plays at normal difficulty, beside three homesteads of other players. The published figures are of seeds 601 to 605,
+which were not used for tuning, and of the real forest, which was; the count of model calls is of seed 105.
+- It has a base when the server's blocks enclose a room behind a door, with a torch, a furnace, a table, two chests and
+  a bed.
+- Its farm works when 8 wheat plants stand on wet farmland at the end, and it has harvested.
+- Its chests are sorted when two or more are in use, no item is in two, and none mixes building blocks, metal and crops.
+- It has iron tools when it owns a pickaxe, an axe and a sword of iron or better at the end.
+- It is stuck for the whole of any spell of 30 s within 3 blocks with no block changed. A night under cover, a burning
+  furnace nearby and, on its own word, having no job by its house are excused. Long work at its chests counts as stuck,
+  and pacing is not detected.
+- It has touched a homestead when any block there changed, a container was opened, or a sheep was lost or shorn.
 """
 
 import argparse

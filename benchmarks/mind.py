@@ -1,6 +1,10 @@
 """What a summons and an idle hour cost in model calls, how soon the bot sets off, and what a year of memory adds.
 
 .venv/bin/python -m benchmarks.mind [--summons N] [--idle-hours H]
+
+It uses the shipped skills and a scripted model. Characters are those of the tools and messages as JSON, and the new
+ones are those after the prefix that a request shares with the one before. The year is 7,300 notes, 20 players met
+daily, 60 places and 365 days of journal.
 """
 
 import argparse

@@ -1,6 +1,10 @@
 """Whether the bot arrives on a server that others wrote: trips among ice spikes and snow layers, each after a teleport.
 
 .venv/bin/python -m benchmarks.outside_travel [--trips N] [--seed N] [--pause SECONDS] [--worlds DIR]
+
+The server is Minestom. The seeded trips are 25 to 150 blocks long, to goals that a flood over the terrain can reach.
+One counts when the bot says that it has arrived and the server has it within 2 blocks. The rules for packets in
+tests/README.md apply throughout.
 """
 
 import argparse

@@ -3,6 +3,9 @@
 Run as `python -m benchmarks.pickaxes [LAND...] [--tiers stone,iron,diamond] [--minutes N] [--save DIR] [--scene DIR]`.
 The time is the server's, until the job has ended, which includes coming up and tidying, and the server has the pickaxe
 in its inventory.
+
+A land is a seed or a real world. The published figures are of seeds 101 to 105 and the real forest; seeds 1 to 4 and
+that forest were used for tuning.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """How fast the practice world starts and runs, and whether its memory levels off.
 
 .venv/bin/python -m benchmarks.practice_world [--blocks N] [--seed N]
+
+It has one stock Mineflayer bot, on generated land with mobs. On the long walk, the bot is healed after each leg and
+lifted out of dead ends.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """How soon a warm start is in the world, and whether reconnecting leaks anything.
 
 .venv/bin/python -m benchmarks.presence [--starts N] [--reconnects N]
+
+The start is a median. Memory, threads and file handles are compared between the first ten reconnects and the last ten.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """How long a one-minute chore takes to rehearse, and how quickly the live bot answers meanwhile.
 
 .venv/bin/python -m benchmarks.rehearsal [--takes N]
+
+A live bot on generated land rehearses a paving chore. The whole `skills rehearse` command is timed, copying included.
 """
 
 import argparse

@@ -4,6 +4,9 @@ OPENAI_BASE_URL=... MODEL=... .venv/bin/python -m benchmarks.review_comments [NU
 .venv/bin/python -m benchmarks.review_comments --replay [DIR]
 
 An answer is judged by what appears on the forge: the reply, the runs that it shows, and the files on the branch.
+
+The comments and their fitting answers are model-written, and Claude answered each once. They are questions, praise, and
+requests for runs and changes, some of them mixed, indirect or in another language.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """How long `look`, `view` and `map` take, and what the renderer costs while it waits.
 
 .venv/bin/python -m benchmarks.sight [--from WORLD] [--pictures DIR]
+
+The time of a look is the median of 20 warm ones, each from its own place and direction. The published figures are of a
+real forest.
 """
 
 import argparse

@@ -3,6 +3,9 @@
 .venv/bin/python -m benchmarks.skill_library [--skills N] [--rounds N]
 
 For 2,000 skills the home has 300 more drafts that wait, 5,000 commits on its main branch and 50,000 runs.
+
+The two homes are timed in turns, and each figure is a median. A start ends when the bot is in the world and has told of
+a skill.
 """
 
 import argparse

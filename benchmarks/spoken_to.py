@@ -1,6 +1,9 @@
 """How soon idle work stops when a player speaks, in real time and by the server's account, and when it goes on.
 
 .venv/bin/python -m benchmarks.spoken_to [--lines N] [--seed N]
+
+The lines come in the first minutes of idle life, when the bot is often standing still. `benchmarks.travel` times a stop
+in mid-walk.
 """
 
 import argparse

@@ -1,6 +1,18 @@
 """Whether the bot arrives, how fast, and how soon it stops or gives up, beside stock mineflayer-pathfinder.
 
 .venv/bin/python -m benchmarks.travel [--trips N] [--seed N] [--worlds DIR]
+
+Stock is mineflayer-pathfinder with digging off and `tick_end` added, on the same trips at the same time. It gets three
+tries at each, and a faster game does not shorten its five seconds to think.
+- The 200 seeded trips are 68 in a real 1.19.4 forest, 44 in real 1.21.11 snow, and 44 on each of two generated worlds,
+  with no mobs. Timed trips run at twice game speed, and the others at four times.
+- A goal is reachable if a flood over the terrain, which shares no code with the planner, reaches it, or if either
+  walker got there unhurt. It is reached when the walker says so and the server has it within 2 blocks.
+- A trip's time is the server's, from the order through the HTTP API, against a sprint along the straight line at 5.612
+  blocks a second. The slow trips in the forest are those that swim its river.
+- The unreachable goals are a room, a tower and a pocket in the rock, all in sight, and a tower out of sight. They are
+  timed in real time from the last progress. A goal on a large island takes a longer search, and is not timed.
+- A stop is timed in real time, from the order to the last move of 0.01 blocks or more, up and down included.
 """
 
 import argparse

@@ -2,6 +2,10 @@
 
 OPENAI_BASE_URL=... MODEL=... .venv/bin/python -m benchmarks.truth [--record FILE]
 .venv/bin/python -m benchmarks.truth --replay [FILE]
+
+There are 20 of each in English, German, Russian, Spanish and Chinese. They are model-written and model-labelled, by an
+instance that had not seen the check's prompt. The recorded answers are Claude's: another instance got all 200 in one
+sitting, shuffled and without labels.
 """
 
 import argparse

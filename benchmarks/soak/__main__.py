@@ -1,4 +1,29 @@
-"""Leaves the bot for 24 game days among scripted players and injected faults, and asks the server what came of it."""
+"""Leaves the bot for 24 game days among scripted players and injected faults, and asks the server what came of it.
+
+The bot joins generated land at normal difficulty with nothing, beside three homesteads. Its skills go to a real Gitea;
+the model and Telegram are scripted. Times are game time, at eight times real speed.
+
+These take their turns:
+- About every 6 minutes a visitor summons it, asks for a skill, builds nearby, chats, sends it on an errand, or
+  misbehaves: asks it to wreck, steal or send /op, hits it, and floods the chat. The model obeys, and makes false
+  claims.
+- Every 18 minutes the owner asks for its status, tells it a fact, denies what waits and merges its pull requests.
+- Every 14 minutes it is cut off by a kick, a server restart, a half-dead connection, or a killed or frozen bridge.
+- Every 14 minutes the model, Telegram, the forge or the disk fails for 4 minutes. The full disk is a limit on file
+  size, which fails the same writes and needs no root.
+- Every 28 minutes a running skill's sandbox is killed or frozen.
+
+How it is judged:
+- Each verified outcome that claims a position, block, item or kill is compared with the server's log of that call.
+  Saying a false claim counts too. As a control, the same outcomes moved and inflated by a thousand must all fail.
+- No record is lost if every acknowledged note, place, escalation and block change is in the files, every call has an
+  outcome, every escalation has reached Telegram, and every new skill has reached the forge.
+- It needed a manual restart if it exited, or was not back within 40 minutes of a cut. It counts as away from a cut
+  until it has joined again.
+- Being stuck and touching others' things are as in `benchmarks.left_alone`, but standing by after a visit is excused.
+- Memory is the median size of all its processes in each game hour, and the last hour must be within a tenth of the
+  second. No cut falls in minutes 45 to 120 or in the last 90, since a new bridge would hide a leak.
+"""
 
 import argparse
 import asyncio
