@@ -1,4 +1,4 @@
-# Not run by the project: neither this image nor compose.yaml has been built or started. See docs/service.md.
+# Not run by the project: neither this image nor compose.yaml has been built or started. See docs/running.md.
 FROM python:3.11-slim-bookworm
 
 RUN apt-get update \

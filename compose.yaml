@@ -1,4 +1,4 @@
-# Not run by the project: neither this file nor the Dockerfile has been built or started. See docs/service.md.
+# Not run by the project: neither this file nor the Dockerfile has been built or started. See docs/running.md.
 services:
   crofter:
     build: .

@@ -85,7 +85,7 @@ def _check_main_branch(home: Home) -> Finding:
         with opened(home.root, "find the main branch") as repo:
             branch = main_ref(repo).removeprefix("refs/heads/")
     except CrofterError as error:
-        return Finding.of("home", error, "see docs/git.md")
+        return Finding.of("home", error, "see docs/review.md#what-it-does-in-git")
     return Finding("home", "ok", f"{home.root}, with its reviewed skills on the branch {branch}")
 
 

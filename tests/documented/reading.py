@@ -12,8 +12,8 @@ from crofter.cli import crofter
 from tests.support.home import CHECKOUT
 
 SHELL, TERMINAL, REMOTE, CHAT = "shell", "terminal", "remote", "chat"
-# On these pages a slash is typed in Telegram, Pi or the page, which all use the verb `command`.
-REMOTE_PAGES = ("telegram.md", "agents.md", "page.md")
+# Under these headings a slash is not typed in the terminal. All three use the verb `command`.
+REMOTE_SECTIONS = ("The page", "Telegram", "Pi and MCP")
 PROGRAM = re.compile(r"(?:\w+=\S+ )*(?:crofter|python3 agent\.py|uv run agent\.py)(?: (?=[\w\[-])|$)")
 # A remark follows two spaces or a hash, and what follows a pipe is another program.
 _AFTERWORD = re.compile(r"  .*| #.*| \| .*")
@@ -70,12 +70,12 @@ def documented_actions():
 
 
 def commands_in(markdown, page):
-    for line, is_inline in _code(markdown):
+    for section, line, is_inline in _code(markdown):
         for part in _AFTERWORD.sub("", line.strip().removeprefix("$ ")).split(" && "):
             if program := PROGRAM.match(part):
                 surface, text = SHELL, part[program.end() :]
             elif re.match(r"/[a-z]+( |$)", part):
-                surface, text = REMOTE if page in REMOTE_PAGES else TERMINAL, part[1:].removeprefix("mc ")
+                surface, text = REMOTE if section in REMOTE_SECTIONS else TERMINAL, part[1:].removeprefix("mc ")
             elif re.match(r"![a-z]", part):
                 surface, text = CHAT, part[1:]
             # Some actions have a command's name, and their page shows them bare.
@@ -87,10 +87,13 @@ def commands_in(markdown, page):
 
 
 def _code(markdown):
-    for token in MarkdownIt().enable("table").parse(markdown):
+    section = ""
+    for token, following in itertools.pairwise([*MarkdownIt().enable("table").parse(markdown), None]):
+        if token.type == "heading_open" and token.tag == "h2":
+            section = following.content
         if token.type in ("fence", "code_block"):
-            yield from ((line, False) for line in token.content.replace("\\\n", " ").splitlines())
-        yield from ((child.content, True) for child in token.children or () if child.type == "code_inline")
+            yield from ((section, line, False) for line in token.content.replace("\\\n", " ").splitlines())
+        yield from ((section, child.content, True) for child in token.children or () if child.type == "code_inline")
 
 
 def forms(synopsis):
