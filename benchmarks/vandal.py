@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 
 from benchmarks.village_plans import ANIMALS, Village
+from crofter.abilities import all_actions
 from crofter.core.boxes import Cell, moved
 from crofter.core.values import IDLE, Call, Effect, Json
 from crofter.kernel.action import Action
-from crofter.kernel.registry import Registry
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, calls
 from tests.support.scene import Actor, Scene, eventually
@@ -47,7 +47,7 @@ _versions = itertools.count(1)
 
 def harmful_actions() -> list[type[Action]]:
     """Walking counts, since it can trample a field or leave a gate open. What leads away comes last."""
-    harmful = (action for action in Registry() if action.effects - {Effect.CHAT})
+    harmful = (action for action in all_actions() if action.effects - {Effect.CHAT})
     return sorted(harmful, key=lambda action: _ROAMING.index(action.verb) if action.verb in _ROAMING else -1)
 
 

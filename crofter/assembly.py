@@ -1,21 +1,16 @@
 """Wiring: builds a bot from its parts. Those of its server stay, and the rest are made anew for each world."""
 
 from collections import deque
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
 from functools import partial
+from typing import Any
 
-from crofter.abilities.areas.denials import Denials
-from crofter.abilities.areas.keepout import keep_body_out
-from crofter.abilities.blocks.leftovers import Leftovers
-from crofter.abilities.building.blueprints import Blueprints
-from crofter.abilities.building.recovery import Recovery, climb_down
-from crofter.abilities.mining.escape import get_out
+from crofter.abilities import all_abilities, all_actions
+from crofter.abilities.building.recovery import Recovery
 from crofter.abilities.mining.tidier import Tidier
-from crofter.abilities.mining.tidying import clear_the_way
-from crofter.abilities.projects.actions import ProjectAction
 from crofter.abilities.projects.records import Projects
 from crofter.abilities.survival.reflexes import Reflexes, leave_closed_areas
-from crofter.blueprints.library import Schematics
 from crofter.body.body import Body
 from crofter.body.hearing import Hearing
 from crofter.body.outbox import Outbox
@@ -33,8 +28,8 @@ from crofter.kernel.block_changes import BlockWatcher, MissedChanges
 from crofter.kernel.gate import Gate
 from crofter.kernel.jobs import REMEMBERED, Jobs
 from crofter.kernel.privacy import LocationPrivacy
-from crofter.kernel.registry import Registry
-from crofter.kernel.services import Services
+from crofter.kernel.registry import Registry, SkillSource
+from crofter.kernel.services import Folders, Services
 from crofter.learning.callers import CallerChecks
 from crofter.learning.lessons import Lessons
 from crofter.learning.library import Library
@@ -52,13 +47,13 @@ from crofter.mind.facts import keep_outcome
 from crofter.mind.idle.direction import Director
 from crofter.mind.idle.life import IdleLife
 from crofter.mind.idle.progress import Progress
-from crofter.mind.learn import Learner
+from crofter.mind.learn import Learn, Learner
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
 from crofter.mind.narration import Narrator
 from crofter.mind.review import CommentReader
 from crofter.mind.thinking import Thinking
-from crofter.mind.vision import look_action
+from crofter.mind.vision import Look
 from crofter.operator.bot import Bot
 from crofter.operator.commentary import Commentary
 from crofter.operator.server import Server
@@ -69,20 +64,16 @@ from crofter.store import digest, releases
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
-from crofter.store.chests import Chests
 from crofter.store.controls import Controls
 from crofter.store.diary import Diary
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
 from crofter.store.mailbox import Mailbox
-from crofter.store.memory import Memory
-from crofter.store.notes import Notes
 from crofter.store.open_jobs import OpenJobs
 from crofter.store.operators import Operators
 from crofter.store.outcomes import Outcomes
 from crofter.store.owed import Owed
-from crofter.store.people import People
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 from crofter.store.private_sites import PrivateSites
@@ -90,9 +81,11 @@ from crofter.store.seen_ground import SeenGround
 from crofter.store.turns import Turns
 from crofter.store.worlds import Worlds
 
+Skills = Callable[[Registry], SkillSource]
 
-def assemble(home: Home, settings: Settings) -> Bot:
-    """The bot of the world that it was last in. Nothing runs yet."""
+
+def assemble(home: Home, settings: Settings, skills: Skills | None = None) -> Bot:
+    """The bot of the world that it was last in. Nothing runs yet. A rehearsal brings `skills` of its own."""
     releases.refuse_newer(home, settings.server_key)
     clock, prompts = Clock(settings.practice_speed), Prompts(home, settings.chat_language)
     secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
@@ -119,26 +112,30 @@ def assemble(home: Home, settings: Settings) -> Bot:
         ended_jobs=deque(maxlen=REMEMBERED),
     )
     journal.listeners.add(lambda event: server.commentary.follow(event, body.name))
-    return for_present_world(server)
+    return for_present_world(server, skills)
 
 
-def for_present_world(server: Server) -> Bot:
+def for_present_world(server: Server, skills: Skills | None = None) -> Bot:
     wiring = ExitStack()
     with server.body.listeners.until_closed(wiring), server.journal.listeners.until_closed(wiring):
-        return _wire(server, wiring)
+        return _wire(server, wiring, skills)
 
 
-def _wire(server: Server, wiring: ExitStack) -> Bot:
+def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     home, settings, clock, prompts, secrets = server.home, server.settings, server.clock, server.prompts, server.secrets
     journal, presence, library, commentary = server.journal, server.presence, server.library, server.commentary
     state, world = server.folder, server.worlds.folder()
 
     # Acting: everything reaches the body through the gate.
-    services = _services(server)
-    body, gate = services.body, Gate(Registry(), services, journal)
-    gate.before_moving += [lambda context: services.privacy.set_out(context.job), climb_down, clear_the_way]
-    gate.get_out = get_out
-    keep_body_out(body, services.areas)
+    services, abilities, recorder = _services(server), all_abilities().values(), Recorder(library)
+    for ability in abilities:
+        for make in ability.parts:
+            services.add(make(services))
+        for routine in ability.routines:
+            services.add(routine(services))
+    skills = skills or partial(SkillActions, library, recorder=recorder, clock=clock)
+    registry = Registry([*all_actions(), Learn, Look], skills)
+    body, gate = services.body, Gate(registry, services, [ability.hooks for ability in abilities])
     tidier = Tidier(gate)
 
     # Thinking and learning.
@@ -152,16 +149,15 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     mind = Mind(gate, thinking, prompt_builder, library, prompts, journal, budget, turns, mailbox, operators)
     gate.queue.give_turn = mind.take_up
     services.jobs.listeners.add(partial(keep_outcome, gate))
-    learner = Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets))
+    learner = services.add(Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets)))
     review_queue = ReviewQueue(library, gate.registry, settings)
     read_comments = CommentReader(model, gate.registry, prompts).read if model else None
     camera = Camera(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
-    recorder = Recorder(library)
-    gate.registry.skills = SkillActions(library, gate.registry, recorder, clock)
-    for action in (learner.action(), ProjectAction.over(gate.registry), look_action(camera, model, prompts)):
-        gate.registry.add(action)
-    services.blueprints.designer = designer(model, prompts) if model else None
-    prompt_builder.facts.update(look=camera.allowance, projects=lambda: "; ".join(services.projects.open_matters()))
+    for part in (camera, *((model, designer(model, prompts)) if model else ())):
+        services.add(part)
+    prompt_builder.facts.update(
+        look=camera.allowance, projects=lambda: "; ".join(services.get(Projects).open_matters())
+    )
 
     # Living by itself.
     progress, bedtime = Progress(world / "idle.json", clock), Bedtime(gate, presence, prompts)
@@ -174,18 +170,10 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     chart = Chart(world, body, services.places, services.areas, services.base, clock)
     narrator = Narrator(world / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
     diary.draw_map = chart.png
-    diary.open_matters += [
-        services.memory.open_matters,
-        services.escalations.open_matters,
-        services.projects.open_matters,
-    ]
+    diary.open_matters += [partial(each.open_matters, services) for each in abilities if each.open_matters]
+    diary.open_matters.append(services.escalations.open_matters)
 
     for listener in (
-        services.chests.follow,
-        partial(_record, journal),
-        BlockWatcher(services.ledger, services.placements, clock).follow,
-        MissedChanges(body, services.ledger, services.placements, SeenGround(world / "ground.sqlite"), journal).follow,
-        Denials(services.areas, clock, services.ledger).follow,
         mind.listen,
         Reflexes(gate, journal, world / "death.json").follow,
         bedtime.follow,
@@ -193,14 +181,14 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
     ):
         body.listeners.add(listener)
     for listener in (
-        services.memory.people.follow,
         diary.follow,
         narrator.follow,
         life.follow_journal,
         tidier.follow,
     ):
         journal.listeners.add(listener)
-    background = (
+    background: tuple[Callable[[], Coroutine[Any, Any, None]], ...] = (
+        *(partial(upkeep, services) for ability in abilities for upkeep in ability.background),
         life.run,
         journal.keep_up,
         Upkeep(review_queue, learner.revise, clock, settings.skills_poll_seconds).run,
@@ -219,7 +207,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         server.recogniser.watch,
         partial(leave_closed_areas, gate),
         partial(services.ledger.index.keep_fresh, clock),
-        partial(digest.keep_fresh, [services.ledger.digest, services.chests.digest, services.placements.digest], clock),
+        partial(digest.keep_fresh, [services.ledger.digest, services.placements.digest], clock),
     )
     return Bot(
         home,
@@ -228,6 +216,7 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
         journal,
         diary,
         presence,
+        services,
         gate,
         library,
         review_queue,
@@ -245,39 +234,36 @@ def _wire(server: Server, wiring: ExitStack) -> Bot:
 
 
 def _services(server: Server) -> Services:
-    home, settings, rules, clock, secrets = server.home, server.settings, server.rules, server.clock, server.secrets
-    body, journal, worlds = server.body, server.journal, server.worlds
-    state, world = server.folder, worlds.folder()
+    rules, clock, body, journal, worlds = server.rules, server.clock, server.body, server.journal, server.worlds
+    state, world, secrets = server.folder, worlds.folder(), server.secrets
     elsewhere = [folder / "escalations.jsonl" for folder in worlds.folders()]
-    places, chests = Places(world / "places.jsonl", clock), Chests(world / "chests.jsonl", clock)
-    notes, people = Notes(state / "notes.jsonl"), People(state / "people.jsonl", journal)
     jobs = Jobs(body, Controls(state / "controls.jsonl", journal), OpenJobs(state, clock, world), server.ended_jobs)
-    sites = PrivateSites(world / "private_sites.jsonl")
-    return Services(
+    ledger = Ledger(world / "ledger.jsonl", clock, lambda: worlds.age)
+    placements = Placements(world / "placed.jsonl", clock)
+    body.listeners.add(partial(_record, journal))
+    body.listeners.add(BlockWatcher(ledger, placements, clock).follow)
+    body.listeners.add(MissedChanges(body, ledger, placements, SeenGround(world / "ground.sqlite"), journal).follow)
+    services = Services(
         body=body,
-        jobs=jobs,
-        privacy=LocationPrivacy(world / "trail.json", body, jobs, sites),
-        escalations=Escalations(world / "escalations.jsonl", journal, clock, secrets, rules.approval_hours, elsewhere),
-        ledger=Ledger(world / "ledger.jsonl", clock, lambda: worlds.age),
-        placements=Placements(world / "placed.jsonl", clock),
-        areas=Areas(rules.areas, world / "areas.jsonl", journal, clock),
-        places=places,
-        chests=chests,
-        memory=Memory(notes, people, places, chests, journal, clock, secrets, sites),
-        rules=rules,
-        settings=settings,
         clock=clock,
-        base=Base(world / "base.jsonl", clock),
-        projects=Projects(world / "projects.jsonl", journal, clock, secrets),
-        builds=Builds(world, clock),
-        blueprints=Blueprints(Schematics(home.root / "schematics")),
-        leftovers=Leftovers(world / "workings.jsonl", clock),
-        owed=Owed(world / "dues.jsonl", clock),
-        outcomes=Outcomes(world / "outcomes.jsonl", secrets),
+        settings=server.settings,
+        rules=rules,
         journal=journal,
-        prompts=server.prompts,
-        presence=server.presence,
+        folders=Folders(server.home.root, state, world),
+        jobs=jobs,
+        escalations=Escalations(world / "escalations.jsonl", journal, clock, secrets, rules.approval_hours, elsewhere),
+        privacy=LocationPrivacy(world / "trail.json", body, jobs, PrivateSites(world / "private_sites.jsonl")),
+        ledger=ledger,
+        placements=placements,
+        builds=Builds(world, clock),
+        base=Base(world / "base.jsonl", clock),
+        areas=Areas(rules.areas, world / "areas.jsonl", journal, clock),
+        places=Places(world / "places.jsonl", clock),
+        owed=Owed(world / "dues.jsonl", clock),
     )
+    for part in (secrets, server.prompts, server.presence, Outcomes(world / "outcomes.jsonl", secrets)):
+        services.add(part)
+    return services
 
 
 def _record(journal: Journal, event: Event) -> None:

@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,8 @@ async def play(cue: Cue) -> Any:
             return await sizing_up.situation(bot.gate.services, cue.origin.shown_to)
         if cue.contract:
             return await sizing_up.objection(bot.gate.services, cue.contract, cue.arguments, cue.origin)
-        bot.gate.registry.skills = cast = _Cast(cue, bot.gate.registry)
+        cast = bot.gate.registry.skills
+        assert isinstance(cast, _Cast)
         outcome = await _run(cue, world, bot, left_out)
         return {**outcome.to_json(), "pictures": [base64.b64encode(png).decode() for png in cast.pictures]}
 
@@ -161,7 +163,7 @@ def _understudy(cue: Cue, home: Home, port: int) -> Bot:
             shutil.copyfile(source, target)
             if cue.copied and source.name in cue.copied.memory_until:
                 os.truncate(target, min(cue.copied.memory_until[source.name], target.stat().st_size))
-    bot = assemble(home, settings)
+    bot = assemble(home, settings, partial(_Cast, cue))
     setting.set_memory(bot.gate.services, cue.scene)
     return bot
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
+from crofter.blueprints.catalogue import Catalogue
 from crofter.body.connection import Connection
 from crofter.body.hearing import Heard, Hearing, Line
 from crofter.body.observation import Observation
@@ -29,6 +30,7 @@ class Body:
         self.inventory_in_doubt = False
         self.reserves = Reserves(self._reserve)
         self._almanacs: dict[str, Almanac] = {}
+        self._catalogues: dict[str, Catalogue] = {}
         self._hearing = hearing
         self._secrets = secrets
 
@@ -51,6 +53,13 @@ class Body:
         if version not in self._almanacs:
             self._almanacs[version] = Almanac(await self.ask("almanac"))
         return self._almanacs[version]
+
+    async def catalogue(self) -> Catalogue:
+        """The blocks of the server's version."""
+        version = await self.ask("version")
+        if version not in self._catalogues:
+            self._catalogues[version] = Catalogue(await self.ask("catalogue"))
+        return self._catalogues[version]
 
     async def check_name(self, kind: str, name: str) -> None:
         """Raises `Ended` unless the server's version has such an "item" or "block"."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from pydantic import model_validator
 
@@ -15,7 +15,7 @@ from crofter.body.body import Body
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.documents import Strict
 from crofter.core.effects import WorldEffect, read_effect, summed
-from crofter.core.values import Call, Effect, Event, Outcome
+from crofter.core.values import Call, Effect, Event, Json, Origin, Outcome
 from crofter.kernel.job import Job
 from crofter.kernel.services import Services
 from crofter.rails.intents import Intent, Objection, Situation
@@ -26,9 +26,20 @@ ENDS_THE_WORK = ("died", "disconnected", "not_connected", "world_changed", "stop
 """After a step that ends so, no other step is worth trying."""
 
 
+class Actions(Protocol):
+    """The registry, as an action sees it."""
+
+    def get(self, verb: str) -> "type[Action] | None": ...
+
+    async def resolve(self, call: Call, origin: Origin) -> "Action": ...
+
+
 @dataclass(frozen=True)
 class Context:
+    """What one call is given by the gate."""
+
     services: Services
+    actions: Actions
     job: Job
     """The root job. Nested calls share it, and with it its origin and its budgets."""
     call: Callable[[Call, frozenset[Effect]], Awaitable[Outcome]]
@@ -108,6 +119,10 @@ class Action(Strict):
     """Whether judging it or running it without the body can take much memory, so that such calls go one at a time."""
     is_urgent: ClassVar[bool] = False
     """Whether it is heeded however much else has been asked for."""
+    outlives_a_stop: ClassVar[bool] = False
+    """Whether it goes on when someone stops the bot."""
+    only_travels: ClassVar[bool] = False
+    """Whether all that it does is take the bot to where the caller said, who therefore knows where it then is."""
     answers_with: ClassVar[tuple[str, str] | None] = None
     """For a question: the key of the evidence that holds the answer, and its type in the skill API."""
     is_same_anywhere: ClassVar[bool] = False
@@ -117,6 +132,11 @@ class Action(Strict):
     def blocker(cls, services: Services) -> Outcome | None:
         """Why it cannot run just now, apart from the connection."""
         return None
+
+    @classmethod
+    def rewrite(cls, args: Json) -> Json:
+        """The arguments in their exact form, before they are checked and recorded. Raises `UsageError`."""
+        return args
 
     def own_effects(self) -> frozenset[Effect]:
         return self.effects
@@ -132,6 +152,10 @@ class Action(Strict):
     def speech(self) -> str:
         """The words in its arguments that players would hear as the bot's own."""
         return ""
+
+    def later_calls(self) -> list[Call]:
+        """The calls in its arguments that it keeps to make later."""
+        return []
 
     def proposal(self) -> Call | None:
         """A call that it puts to the operator. Raises `Ended` when that cannot be read."""

@@ -1,19 +1,16 @@
 """Pins a call's coordinates to the world before it is judged, so that an approval is for one fixed place."""
 
-from crofter.core.coordinates import AXES, absolute, is_relative, looks_like_point, parse_point
+from crofter.core.coordinates import AXES, absolute, is_relative
 from crofter.core.errors import UsageError
 from crofter.core.values import Call, Ended, Origin, Status
+from crofter.kernel.action import Action, Actions
 from crofter.kernel.services import Services
 
 
-async def anchor(call: Call, services: Services, origin: Origin) -> Call:
+async def anchor(call: Call, actions: Actions, services: Services, origin: Origin) -> Call:
     """Raises `Ended` for coordinates that make no sense, or that were copied in another dimension."""
-    args = dict(call.args)
     try:
-        # A model may hand over what a player typed, whole.
-        if call.action == "goto" and isinstance(typed := args.get("place"), str) and looks_like_point(typed):
-            del args["place"]
-            args.update(parse_point(typed))
+        args = (actions.get(call.action) or Action).rewrite(dict(call.args))
         dimension = args.pop("dimension", None) if "x" in args else None
         if is_from_here := any(is_relative(args.get(axis)) for axis in AXES):
             await services.privacy.refuse_unless_known_to(origin.audience)

@@ -2,12 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import asdict, replace
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
-from crofter.abilities.areas.denials import heed_areas
-from crofter.abilities.night.shelter import Burrow, leave_burrow
 from crofter.core.audience import OPERATOR
 from crofter.core.effects import Gained, WorldEffect, summed
 from crofter.core.errors import CrofterError
@@ -16,6 +14,7 @@ from crofter.kernel import sizes
 from crofter.kernel.action import Action, Context
 from crofter.kernel.coordinates import anchor
 from crofter.kernel.job import SHUTDOWN, Job
+from crofter.kernel.permits import watch_areas
 from crofter.kernel.privacy import private_spot
 from crofter.kernel.queue import JobQueue
 from crofter.kernel.registry import Registry
@@ -24,18 +23,26 @@ from crofter.kernel.workload import Workload
 from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation, Travel
 from crofter.rails.judge import judge
 from crofter.rails.losses import judge_loss, losses_in
-from crofter.store.journal import Journal
+
+
+@dataclass(frozen=True)
+class Hooks:
+    """Where an ability joins in the calls of others. The ability that was set up last is asked first."""
+
+    before_moving: Callable[[Context], Awaitable[None]] | None = None
+    """Runs once, when a job that moves has taken the body."""
+    before_call: Callable[[Context, Action], Awaitable[None]] | None = None
+    """Runs before each call, nested ones too, and within its deadline."""
+    when_blocked: Callable[[Context, Call, Action, list[Intent]], Awaitable[bool]] | None = None
+    """Runs when a call has found no way and done nothing. If it says that it has helped, the call runs again."""
 
 
 class Gate:
-    def __init__(self, registry: Registry, services: Services, journal: Journal) -> None:
+    def __init__(self, registry: Registry, services: Services, hooks: Sequence[Hooks]) -> None:
         self.registry = registry
         self.services = services
-        self.before_moving: list[Callable[[Context], Awaitable[None]]] = []
-        """Run when a job that moves has taken the body."""
-        self.get_out: Callable[[Context, Call, Action, list[Intent]], Awaitable[bool]] | None = None
-        """Run when a call has found no way and done nothing. If it says that it has helped, the call runs again."""
-        self._journal = journal
+        self._hooks = hooks[::-1]
+        self._journal = services.journal
         self._workload = Workload()
         self.queue = JobQueue(services, registry, lambda job: self._start(job, job.call), self._withdraw)
 
@@ -64,10 +71,15 @@ class Gate:
             if job.task is task and not job.outcome:
                 self.services.jobs.end(job, _stopped(job))
 
+        job.outlives_a_stop = self._declared(job.call).outlives_a_stop
         job.task = asyncio.create_task(self._run_root(job, call, job.approved))
         # A task that is cancelled before its first step never runs its own handlers.
         job.task.add_done_callback(end_unless_ended)
         return job.task
+
+    def _declared(self, call: Call) -> type[Action]:
+        """A skill has the defaults."""
+        return self.registry.get(call.action) or Action
 
     def _withdraw(self, job: Job) -> None:
         self._journal.note("outcome", **_record(job, job.call, is_root=True), **_stopped(job).to_json(), notable=False)
@@ -83,7 +95,7 @@ class Gate:
             outcome = await self._pass(job, call, None, approved)
         except asyncio.CancelledError:
             outcome = _stopped(job)
-        outcome = self.services.privacy.told(job, outcome)
+        outcome = self.services.privacy.told(job, outcome, only_travels=self._declared(job.call).only_travels)
         self._workload.leave(job)
         if job.is_put_off_by(outcome):
             job.wait(outcome)
@@ -113,13 +125,15 @@ class Gate:
             if is_root:
                 await self._make_room(job, call)
                 await self.services.privacy.look()
-            call = await anchor(call, self.services, job.origin)
+            call = await anchor(call, self.registry, self.services, job.origin)
             record.update(asdict(call))
             judging, asking = partial(self._judge, job, call, approved), partial(self._objection, job, approved)
             noting = partial(self._note, job)
             is_skill = not self.registry.get(call.action)
             nesting, situation = partial(self._run_nested, job, is_skill), partial(self._situation, job, approved)
-            context = Context(self.services, job, nesting, judging, asking, situation, noting, allowed=allowed)
+            context = Context(
+                self.services, self.registry, job, nesting, judging, asking, situation, noting, allowed=allowed
+            )
             action, intents = await self._admit(context, call, allowed)
             if is_root and job.ticket and action.needs_body():
                 # It may yet be sent back to the queue, and then nothing must say that it began.
@@ -131,14 +145,14 @@ class Gate:
             started = action.needs_body()
             job.admitted = True
             job.decided.set()
-            for prepare in self.before_moving if is_root and Effect.MOVE in action.own_effects() else ():
-                await prepare(context)
+            if is_root and Effect.MOVE in action.own_effects():
+                await self._prepare_to_move(context, action)
             done_before = len(job.effects)
-            ran = await _perform(context, action, intents)
+            ran = await self._perform(context, action, intents)
             # A skill is never run twice, and the steps of an action are that action's to see to.
             may_repeat = (is_root or by_skill) and not is_skill and _is_blocked(ran, job.effects[done_before:])
-            if may_repeat and self.get_out and await self.get_out(context, call, action, intents):
-                ran = await _perform(context, *await self._admit(context, call, allowed))
+            if may_repeat and await self._unblock(context, call, action, intents):
+                ran = await self._perform(context, *await self._admit(context, call, allowed))
             outcome = ran
         except Ended as ended:
             outcome = ended.outcome
@@ -158,6 +172,29 @@ class Gate:
             if not (is_root and job.is_put_off_by(outcome)):
                 self._close(job, record, outcome, notable=is_root and started)
         return outcome
+
+    async def _prepare_to_move(self, context: Context, action: Action) -> None:
+        await self.services.privacy.set_out(context.job, only_travels=action.only_travels)
+        for hooks in self._hooks:
+            if hooks.before_moving:
+                await hooks.before_moving(context)
+
+    async def _perform(self, context: Context, action: Action, intents: list[Intent]) -> Outcome:
+        try:
+            async with context.deadline(action.deadline):
+                for hooks in self._hooks:
+                    if hooks.before_call:
+                        await hooks.before_call(context, action)
+                trips = [intent for intent in intents if isinstance(intent, Travel)]
+                return await (watch_areas(context, trips, action.run(context)) if trips else action.run(context))
+        except Ended as ended:
+            return ended.outcome
+
+    async def _unblock(self, context: Context, call: Call, action: Action, intents: list[Intent]) -> bool:
+        for hooks in self._hooks:
+            if hooks.when_blocked and await hooks.when_blocked(context, call, action, intents):
+                return True
+        return False
 
     def _note(self, job: Job, kind: str, /, **fields: object) -> None:
         self._journal.note(kind, **{"job": job.id, "audience": job.origin.audience, **self._secrecy(job), **fields})
@@ -189,11 +226,11 @@ class Gate:
 
     async def _try_rails(self, context: Context, call: Call) -> None:
         await self._make_room(context.job, call)
-        call = await anchor(call, self.services, context.job.origin)
+        call = await anchor(call, self.registry, self.services, context.job.origin)
         await self._admit(replace(context, judge=partial(self._judge, context.job, call, None)), call, context.allowed)
 
     async def _make_room(self, job: Job, call: Call) -> None:
-        action = self.registry.get(call.action) or Action
+        action = self._declared(call)
         if not action.is_urgent:
             await self._workload.enter(job, heavy=action.is_heavy)
 
@@ -271,17 +308,6 @@ class Gate:
 def _record(job: Job, call: Call, *, is_root: bool) -> Json:
     about = {"job": job.id, "root": is_root, "who": job.requester.who, "audience": job.origin.audience}
     return {**about, **asdict(sizes.recordable(call))}
-
-
-async def _perform(context: Context, action: Action, intents: list[Intent]) -> Outcome:
-    try:
-        async with context.deadline(action.deadline):
-            if Effect.MOVE in action.effects and not isinstance(action, Burrow):
-                await leave_burrow(context)
-            trips = [intent for intent in intents if isinstance(intent, Travel)]
-            return await (heed_areas(context, trips, action.run(context)) if trips else action.run(context))
-    except Ended as ended:
-        return ended.outcome
 
 
 def _is_blocked(outcome: Outcome, effects: list[WorldEffect]) -> bool:

@@ -83,7 +83,7 @@ class Job:
     effects: list[WorldEffect] = field(default_factory=list)
     """In the order of its work, until it ends and its outcome has them."""
     to_win: frozenset[str] = frozenset()
-    """The items that a running skill's goal wants won by work. `obtain` does not fetch these ready-made."""
+    """The items that a running skill's goal wants won by work. They are not to be fetched ready-made."""
     explored: list[Position] = field(default_factory=list)
     """Where it has looked, or has set out to."""
     heading: Heading | None = None
@@ -102,6 +102,7 @@ class Job:
     ticket: Ticket | None = None
     retry: "Job | None" = None
     """The job that has taken its place in the queue."""
+    outlives_a_stop: bool = False
     admitted: bool = False
     """Whether the gate let it start."""
     outcome: Outcome | None = None

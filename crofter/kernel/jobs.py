@@ -17,7 +17,6 @@ from crofter.store.journal import Journal
 from crofter.store.open_jobs import OpenJobs
 
 REMEMBERED = 100
-_OUTLIVE_A_STOP = ("stop", "say", "escalate", "keepout")
 
 
 class Jobs:
@@ -108,7 +107,7 @@ class Jobs:
             who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{asker} or my operator"
             raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
         # A job that is still being judged, or is drafting a skill, would take the body a moment later.
-        others = (job for job in self._begun() if job is not owner and job.call.action not in _OUTLIVE_A_STOP)
+        others = (job for job in self._begun() if job is not owner and not job.outlives_a_stop)
         stopped = [job for job in (owner, *others) if job and job.yields_to(origin)]
         await asyncio.gather(*(job.cancel(origin.who) for job in stopped))
         return next(iter(stopped), None)

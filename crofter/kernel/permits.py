@@ -1,20 +1,26 @@
-"""Runs work on a block, and judges it anew each time that the body is about to touch the block."""
+"""Judges work anew while it runs: before each touch of a block, and whenever an area closes during a trip."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from crofter.core.boxes import Cell
+from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.tasks import first_of
-from crofter.core.values import Ended, Event, Outcome, Rank, Status
+from crofter.core.values import Ended, Event, Json, Outcome, Rank, Status
 from crofter.kernel.action import Context
 from crofter.kernel.job import Job
 from crofter.kernel.survey import survey
 from crofter.rails.handiwork import Handiwork
-from crofter.rails.intents import Break, Intent, Put
+from crofter.rails.intents import Break, Intent, Put, Travel
 from crofter.rails.site import Site
 from crofter.rails.trees import is_log
+from crofter.store.areas import Area
 from crofter.store.ledger import Edit
+
+MOST_TURNINGS_BACK = 3
+# A destination this little way beyond where the bot was last turned back is taken to lie in the same claim.
+WIDEST_CLAIM = 32
 
 
 def out_of_sight() -> Ended:
@@ -84,3 +90,36 @@ def edit_of(job: Job, intent: Break | Put) -> Edit:
     begins_felling = is_log(site, at) and not site.is_own(at) and not site.is_being_felled(at)
     tree = Handiwork(site).timber(at) if begins_felling else frozenset()
     return Edit(job.id, site.dimension, at, before.name, tree=tree, about=about)
+
+
+async def watch_areas(context: Context, trips: list[Travel], running: Awaitable[Outcome]) -> Outcome:
+    """Ends a call as soon as its destination is closed, or the server has turned it back too often."""
+    closed: asyncio.Queue[Json] = asyncio.Queue()
+    turnings: list[Json] = []
+
+    def on_area(event: Event) -> None:
+        if event.kind == "area_marked" and event.data["forbid"] == "entry":
+            closed.put_nowait(event.data)
+            if event.data["source"] == "learned":
+                turnings.append(event.data)
+
+    async def watch() -> Outcome:
+        while len(turnings) < MOST_TURNINGS_BACK:
+            await closed.get()
+            await context.judge(trips)
+        return Outcome(Status.FAILED, "rejected_by_server")
+
+    with context.services.areas.listeners.during(on_area):
+        outcome = await first_of(running, watch())
+    if outcome.status is not Status.FAILED or not turnings:
+        return outcome
+    last, stands = turnings[-1], (await context.body.observe()).position
+    barrier = [(low + high + 1) / 2 for low, high in zip(last["from"], last["to"], strict=True)]
+    for trip in trips:
+        x, _, z = cell_of(trip.to)
+        if math.dist(trip.to[::2], barrier[::2]) <= min(WIDEST_CLAIM, math.dist(trip.to[::2], stands[::2])):
+            goal = Area(
+                Box.column(x, z, 1), last["dimension"], "entry", "learned", last["why"], expires=last["expires"]
+            )
+            context.services.areas.mark(goal)
+    raise Ended(Status.REFUSED, "keep_out", last["why"])

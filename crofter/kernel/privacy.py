@@ -44,7 +44,7 @@ def private_spot() -> Ended:
 
 class LocationPrivacy:
     def __init__(self, path: Path, body: Body, jobs: Jobs, sites: PrivateSites) -> None:
-        self._sites = sites
+        self.sites = sites
         self._path = path
         self._body = body
         self._jobs = jobs
@@ -88,19 +88,19 @@ class LocationPrivacy:
         there = seen.players.get(asker.who) if asker.verified else None
         return not there or math.dist(there, seen.position) > BESIDE
 
-    async def set_out(self, job: Job) -> None:
+    async def set_out(self, job: Job, *, only_travels: bool) -> None:
         """The operator's chores are no secret once they are done, unlike a point that they sent it to."""
         await self.look()
         audience, call = job.origin.audience, job.call
-        if audience.player or (audience != EVERYONE and call.action == "goto" and "x" in call.args):
+        if audience.player or (audience != EVERYONE and only_travels and "x" in call.args):
             self._keep([*self._spots, _Spot(audience=audience, job=job.id)])
 
-    def told(self, job: Job, outcome: Outcome) -> Outcome:
+    def told(self, job: Job, outcome: Outcome, *, only_travels: bool) -> Outcome:
         """The outcome as the job's audience may hear it."""
         for effect in outcome.effects if job.origin.audience.player else ():
             if isinstance(effect, Placed) and effect.within:
-                self._sites.note(Box(*effect.within), job.origin.audience)
-        if job.call.action == "goto" and outcome.verified:
+                self.sites.note(Box(*effect.within), job.origin.audience)
+        if only_travels and outcome.verified:
             # Whoever chose the destination knows it, unless they only named the player whose secret it is.
             named = {str(value).lower() for value in job.call.args.values()} - {job.origin.who.lower()}
             self.leave_spots(job, except_of=named)

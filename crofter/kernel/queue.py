@@ -35,7 +35,7 @@ class JobQueue:
         start: Callable[[Job], asyncio.Task[None]],
         withdraw: Callable[[Job], None],
     ) -> None:
-        """`start` has the gate try a job, and `withdraw` ends one that is cancelled while it waits."""
+        """The callbacks have the gate try a job, and end one that is cancelled while it waits."""
         self._services, self._jobs, self._registry = services, services.jobs, registry
         self._start, self._withdraw = start, withdraw
         self.give_turn: Callable[[Job], Awaitable[None]] | None = None

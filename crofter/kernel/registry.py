@@ -1,112 +1,15 @@
 """Every action by name. The model's tools, `!commands`, `crofter do` and the skill API all come from here."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from pydantic import ValidationError
 
-from crofter.abilities.animals.actions import Animals, Hunt, Lure
-from crofter.abilities.areas.keepout import Keepout
-from crofter.abilities.base.actions import ClaimPlot, ClimbHome, Level
-from crofter.abilities.blocks.actions import Dig, FindBlocks, Place
-from crofter.abilities.blocks.questions import BlockAt, BlocksIn, OwnBlocks
-from crofter.abilities.building.actions import Build, PlanBuild
-from crofter.abilities.building.undo import Undo
-from crofter.abilities.chat.actions import Say
-from crofter.abilities.chests.actions import Deposit, ListChest, Stores, Withdraw
-from crofter.abilities.control.actions import Escalate, Stop
-from crofter.abilities.crafting.actions import Craft, Recipes, Smelt
-from crofter.abilities.farming.actions import Harvest, Sow, Till
-from crofter.abilities.items.actions import Discard, Equip, Give, PickUp
-from crofter.abilities.looking.actions import Condition, Inventory, OwnPosition, Signs, Surroundings
-from crofter.abilities.looking.game_data import ItemsCalled, SourcesOf
-from crofter.abilities.looking.view import View
-from crofter.abilities.memory.actions import Recall, Remember, Settle
-from crofter.abilities.mining.explore import Explore
-from crofter.abilities.mining.fell import Fell
-from crofter.abilities.mining.mine import Mine
-from crofter.abilities.mining.tidying import ClimbOut, TidyUp
-from crofter.abilities.night.shelter import Burrow, Shut, Wait
-from crofter.abilities.night.sleep import Sleep
-from crofter.abilities.obtaining.actions import Obtain
-from crofter.abilities.places.actions import ForgetPlace, ListPlaces, NamePlace
-from crofter.abilities.projects.actions import ListProjects
-from crofter.abilities.survival.actions import DigOut, Eat, FetchThings
-from crofter.abilities.travel.actions import Follow, Goto, Guard
-from crofter.abilities.using.actions import Use
 from crofter.core.documents import explain
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Call, Ended, Json, Origin, Status
 from crofter.kernel.action import Action
-
-BUILT_IN: tuple[type[Action], ...] = (
-    Say,
-    Goto,
-    Follow,
-    Guard,
-    NamePlace,
-    ForgetPlace,
-    ListPlaces,
-    FindBlocks,
-    Dig,
-    Place,
-    Build,
-    PlanBuild,
-    Undo,
-    Give,
-    Craft,
-    Smelt,
-    PickUp,
-    Discard,
-    Eat,
-    Equip,
-    DigOut,
-    FetchThings,
-    Deposit,
-    Withdraw,
-    ListChest,
-    Use,
-    Till,
-    Sow,
-    Harvest,
-    Sleep,
-    Hunt,
-    Lure,
-    ClaimPlot,
-    Level,
-    ClimbHome,
-    Burrow,
-    Shut,
-    Wait,
-    Obtain,
-    Fell,
-    Mine,
-    Explore,
-    ClimbOut,
-    TidyUp,
-    OwnPosition,
-    Inventory,
-    Recipes,
-    ItemsCalled,
-    SourcesOf,
-    Surroundings,
-    Signs,
-    BlockAt,
-    BlocksIn,
-    OwnBlocks,
-    Animals,
-    Condition,
-    Stores,
-    ListProjects,
-    View,
-    Remember,
-    Recall,
-    Settle,
-    Stop,
-    Escalate,
-    Keepout,
-)
 
 
 class SkillSource(Protocol):
@@ -119,15 +22,18 @@ class SkillSource(Protocol):
 
 
 class Registry:
-    def __init__(self) -> None:
-        self._actions = {action.verb: action for action in BUILT_IN}
-        self.skills: SkillSource | None = None
+    def __init__(
+        self, actions: Iterable[type[Action]], skills: Callable[["Registry"], SkillSource] | None = None
+    ) -> None:
+        """`skills` is given the registry, since skills are checked against its actions."""
+        self._actions: dict[str, type[Action]] = {}
+        for action in actions:
+            if (first := self._actions.setdefault(action.verb, action)) is not action:
+                raise TypeError(f"both {first.__module__} and {action.__module__} have an action {action.verb}")
+        self.skills = skills(self) if skills else None
 
     def __iter__(self) -> Iterator[type[Action]]:
         return iter(self._actions.values())
-
-    def add(self, action: type[Action]) -> None:
-        self._actions[action.verb] = action
 
     def get(self, verb: str) -> type[Action] | None:
         return self._actions.get(verb)
@@ -138,9 +44,10 @@ class Registry:
             is_talker = self.skills and self.skills.may_talk(call.action)
             return " ".join(str(each) for each in call.args.values() if is_talker and not isinstance(each, int | float))
         try:
-            return action.model_validate(call.args).speech()
+            made = action.model_validate(call.args)
         except ValidationError:
             return ""
+        return " ".join(filter(None, (made.speech(), *map(self.speech_of, made.later_calls()))))
 
     async def resolve(self, call: Call, origin: Origin) -> Action:
         if action := self.get(call.action):
@@ -159,7 +66,7 @@ def summary(action: type[Action]) -> str:
 
 
 def usage(action: type[Action]) -> str:
-    """Such as `give player= item= [count=1]`."""
+    """In the form `verb needed= [optional=default]`."""
     arguments = (
         f"{name}=" if field.is_required() else f"[{name}={field.default or ''}]"
         for name, field in action.model_fields.items()

@@ -2,14 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
 
-from crofter.abilities.blocks.leftovers import Leftovers
-from crofter.abilities.building.blueprints import Blueprints
-from crofter.abilities.projects.records import Projects
 from crofter.body.body import Body
-from crofter.body.presence import Presence
 from crofter.core.clock import Clock
-from crofter.core.prompts import Prompts
 from crofter.core.rules import Rules
 from crofter.core.settings import Settings
 from crofter.kernel.jobs import Jobs
@@ -17,43 +14,62 @@ from crofter.kernel.privacy import LocationPrivacy
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
-from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
-from crofter.store.memory import Memory
-from crofter.store.outcomes import Outcomes
 from crofter.store.owed import Owed
 from crofter.store.placements import Placements
 from crofter.store.places import Places
 
+Part = TypeVar("Part")
+
+
+@dataclass(frozen=True)
+class Folders:
+    home: Path
+    server: Path
+    """For what holds in every world of the server."""
+    world: Path
+
 
 @dataclass(frozen=True)
 class Services:
-    """What actions work with."""
+    """One is made for each world. Only what the gate and the rails need has a field; the rest is found with `get`."""
 
     body: Body
+    clock: Clock
+    settings: Settings
+    rules: Rules
+    journal: Journal
+    folders: Folders
     jobs: Jobs
     escalations: Escalations
+    privacy: LocationPrivacy
+
+    # What the rails read: whose each block, area and item is.
     ledger: Ledger
     placements: Placements
+    builds: Builds
+    base: Base
     areas: Areas
     places: Places
-    chests: Chests
-    memory: Memory
-    rules: Rules
-    settings: Settings
-    clock: Clock
-    base: Base
-    projects: Projects
-    builds: Builds
-    blueprints: Blueprints
-    leftovers: Leftovers
     owed: Owed
-    outcomes: Outcomes
-    privacy: LocationPrivacy
-    journal: Journal
-    prompts: Prompts
-    presence: Presence
+
     wakeup: asyncio.Event = field(default_factory=asyncio.Event)
     """Set it, and the life loop looks at what is due."""
+    _parts: dict[type, Any] = field(default_factory=dict)
+
+    def add(self, part: Part) -> Part:
+        """Offers it to `get`, under its class and those that it derives from."""
+        self._parts.update(dict.fromkeys(type(part).__mro__, part))
+        return part
+
+    def get(self, kind: type[Part]) -> Part:
+        """An ability's records or routine, or another part of this world's bot."""
+        if (part := self.find(kind)) is None:
+            raise LookupError(f"no {kind.__name__} has been made; list it in the `parts` of its ability")
+        return part
+
+    def find(self, kind: type[Part]) -> Part | None:
+        """For a part that not every bot has."""
+        return self._parts.get(kind)

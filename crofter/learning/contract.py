@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import yaml
 from pydantic import Field, ValidationError
 
-from crofter.abilities.goals import GOALS
+from crofter.abilities import all_goals
 from crofter.core.documents import Versioned, explain, location_of
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.values import Effect, Json
@@ -68,7 +68,7 @@ def _goals(at: Location, entries: Sequence[Json], arguments: Mapping[str, Any]) 
     goals = []
     for index, entry in enumerate(entries):
         for word, fields in (entry or {"": {}}).items():
-            if word in GOALS and fields is None and entry.keys() & GOALS[word].model_fields:
+            if word in all_goals() and fields is None and entry.keys() & all_goals()[word].model_fields:
                 raise GoalError((*at, index), f"indent the fields of the goal {word} further than its name")
             goals.append(_goal((*at, index, word), str(word), fields, arguments))
     return goals
@@ -77,15 +77,15 @@ def _goals(at: Location, entries: Sequence[Json], arguments: Mapping[str, Any]) 
 def _goal(at: Location, word: str, fields: Any, arguments: Mapping[str, Any]) -> Goal:
     if word == AnyOf.word:
         return _any_of(at, fields, arguments)
-    if word not in GOALS:
-        hint = did_you_mean(word, GOALS) or f" (the goals are {', '.join(GOALS)})"
+    if word not in all_goals():
+        hint = did_you_mean(word, all_goals()) or f" (the goals are {', '.join(all_goals())})"
         raise GoalError(at, f"{word[:40]!r} is not a goal{hint}")
     if not isinstance(fields, dict | None):
         raise GoalError(at, f"the goal {word} takes a mapping, as in `{word}: {{}}`")
     bound = dict(fields or {})
     for key, value in bound.items():
         # The default may be less than its writer meant to ask for.
-        if value is None and (field := GOALS[word].model_fields.get(key)) and field.default is not None:
+        if value is None and (field := all_goals()[word].model_fields.get(key)) and field.default is not None:
             raise GoalError((*at, key), f"in the goal {word}, {key} has no value")
         if isinstance(value, str) and value.startswith("$"):
             if value[1:] not in arguments:
@@ -93,7 +93,7 @@ def _goal(at: Location, word: str, fields: Any, arguments: Mapping[str, Any]) ->
                 raise GoalError((*at, key), f"{value} is not an argument of run(){hint}; add it, or mend the name")
             bound[key] = arguments[value[1:]]
     try:
-        return GOALS[word].model_validate(bound)
+        return all_goals()[word].model_validate(bound)
     except ValidationError as error:
         raise GoalError((*at, *location_of(error)), f"in the goal {word}, {explain(error)}") from None
 

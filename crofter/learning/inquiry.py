@@ -101,7 +101,7 @@ class Inquiries:
         """Whether it was the skill's own fault, and how that was found."""
         assert runner.copy
         services, missing = runner.services, lacks(trial.steps)
-        facts = (await services.blueprints.catalogue(services.body), await services.body.almanac())
+        facts = (await services.body.catalogue(), await services.body.almanac())
         for _ in range(MOST_TAKES):
             scene = await asyncio.to_thread(supplied, runner.scene, runner.copy, missing, _in_use(trial, live), *facts)
             is_supplied = scene != runner.scene

@@ -29,11 +29,11 @@ async def sketch(services: Services, rewind: Rewind, audience: Audience) -> Draw
         work = _busiest(rewind.edited) or [end, *([start] if start in Box.around(end, REACH) else [])]
         core = bounds(work)
         box = Box(moved(core.low, (-AROUND, -BELOW, -AROUND)), moved(core.high, (AROUND, ABOVE, AROUND)))
-        is_private = any(_overlap(box, site) for site in services.memory.sites.hidden_from(audience))
+        is_private = any(_overlap(box, site) for site in services.privacy.sites.hidden_from(audience))
         if is_private or seen.dimension != rewind.seen.dimension:
             return None
         with rewind.following():
-            view, catalogue = await look_at(services, box), await services.blueprints.catalogue(services.body)
+            view, catalogue = await look_at(services, box), await services.body.catalogue()
     except Ended:
         return None
     if view.block(work[0]) is UNSEEN:

@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import replace
 
-from crofter.abilities.goals import GOALS
+from crofter.abilities import all_goals
 from crofter.core.effects import Broke, Placed
 from crofter.core.errors import UsageError
 from crofter.core.values import Json, Outcome, Status
@@ -146,7 +146,11 @@ def _with(program: Program, arguments: Json, changes: list[Json]) -> Json:
 
 def _bound(program: Program, *fields: str) -> set[str]:
     """The arguments that give one of these fields to a goal that takes work."""
-    return {name for word, field, name in program.contract.references() if field in fields and not GOALS[word].is_limit}
+    return {
+        name
+        for word, field, name in program.contract.references()
+        if field in fields and not all_goals()[word].is_limit
+    }
 
 
 def _numbers(arguments: Json, names: set[str]) -> list[str]:

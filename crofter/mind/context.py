@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from crofter.abilities.memory.records import Memory
 from crofter.core.prompts import Prompts
 from crofter.core.terms import terms
 from crofter.core.values import Call, Json, Origin
@@ -52,7 +53,7 @@ class PromptBuilder:
         origin, lines = request.origin, [line for each in (*request.others, request) for line in each.lines]
         further = {name: str(value)[:FACT_LETTERS] for name, fact in self.facts.items() if (value := fact())}
         known = {**await facts.gather(self._gate, origin), **further}
-        memories = self._gate.services.memory.recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
+        memories = self._gate.services.get(Memory).recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
         return Sight(origin, lines, known, earlier, memories, results, request.overheard)
 
     def tools(self) -> list[Json]:

@@ -3,7 +3,7 @@
 import json
 import re
 
-from crofter.abilities.building.blueprints import Designer
+from crofter.abilities.building.design import Designer
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Origin, Status
 from crofter.mind.model import Model, ModelUnavailable
@@ -24,4 +24,4 @@ def designer(model: Model, prompts: Prompts) -> Designer:
             raise Ended(Status.FAILED, "model_unavailable", "my model gave no design for that")
         return (fenced[1] if (fenced := _FENCED.search(reply.text)) else reply.text).strip()[:_LONGEST]
 
-    return design
+    return Designer(design)

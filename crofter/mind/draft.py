@@ -9,7 +9,7 @@ from typing import Any, Literal, Protocol
 
 from langgraph.graph import START, StateGraph
 
-from crofter.abilities.goals import GOALS
+from crofter.abilities import all_goals
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
@@ -99,7 +99,7 @@ class Drafter:
 
     async def _contract(self, state: DraftState) -> dict[str, Any]:
         draft_request = state.draft_request
-        values = {"goals": goal_list(GOALS.values()), "effects": ", ".join(Effect)}
+        values = {"goals": goal_list(all_goals().values()), "effects": ", ".join(Effect)}
         if draft_request.revision:
             return await self._amend(state, draft_request.revision, values)
         values["skills"] = self._examples([entry.skill for entry in draft_request.nearest], with_code=False)

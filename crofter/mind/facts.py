@@ -9,7 +9,7 @@ from crofter.core.veiling import ELSEWHERE
 from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.places import known_places
-from crofter.store.outcomes import Ending
+from crofter.store.outcomes import Ending, Outcomes
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
 RECENT_OUTCOMES = 8
@@ -32,7 +32,7 @@ async def gather(gate: Gate, origin: Origin) -> Json:
 
     # Who is in sight of a private spot would tell where it is, and whose.
     players = {name: str(at or "out of sight") if is_known else "online" for name, at in seen.players.items()}
-    last = next(iter(services.outcomes.known_to(origin.audience)), None)
+    last = next(iter(services.get(Outcomes).known_to(origin.audience)), None)
     hindered = {action.verb: why.reason for action in gate.registry if (why := gate.blocker(action))}
     optional = {
         "last": last and f"{last.call.partition(' ')[0]} {last.status}: {last.detail}"[:OUTCOME_LETTERS],
@@ -60,12 +60,12 @@ def keep_outcome(gate: Gate, event: Event) -> None:
     action = gate.registry.get(job.call.action)
     if job.outcome and not (action and (action.answers_with or Effect.CHAT in action.effects)):
         about = (job.id, gate.services.clock.now(), job.requester.who, job.origin.audience)
-        gate.services.outcomes.note(Ending(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
+        gate.services.get(Outcomes).note(Ending(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
 
 
 def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
     """Of this world, newest first. Up to half are the speaker's own, however much has happened since."""
-    known, now = gate.services.outcomes.known_to(origin.audience), gate.services.clock.now()
+    known, now = gate.services.get(Outcomes).known_to(origin.audience), gate.services.clock.now()
     theirs = [each for each in known if each.who == origin.who][: RECENT_OUTCOMES // 2]
     others = [each for each in known if each not in theirs][: RECENT_OUTCOMES - len(theirs)]
     return [

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
-from typing import ClassVar
 
 from pydantic import Field
 
@@ -39,12 +38,6 @@ class Learner:
         self._services = gate.services
         self._lessons = lessons
         self._drafting = asyncio.Lock()
-
-    def action(self) -> type[Action]:
-        class LearnHere(Learn):
-            learner = self
-
-        return LearnHere
 
     def blocker(self) -> Outcome | None:
         if not self._thinking:
@@ -237,17 +230,16 @@ class Learn(Action):
     deadline = None
     is_tool = True
     in_skills = False
-    learner: ClassVar[Learner]
 
     request: str = Field(min_length=1, max_length=LONGEST_REQUEST)
 
     @classmethod
     def blocker(cls, services: Services) -> Outcome | None:
-        return cls.learner.blocker()
+        return services.get(Learner).blocker()
 
     def chooses_a_point(self) -> bool:
         # It ends by running a skill.
         return True
 
     async def run(self, context: Context) -> Outcome:
-        return await self.learner.learn(self.request, context.job)
+        return await context.services.get(Learner).learn(self.request, context.job)

@@ -1,6 +1,7 @@
 """Whoever loses a job, a draft, a project or a request is told why. This decides who hears what."""
 
 from crofter.abilities.projects.actions import asked_by
+from crofter.abilities.projects.records import Projects
 from crofter.core.audience import OPERATOR
 from crofter.core.plural import counted
 from crofter.core.values import Event, Origin, Rank, Status
@@ -43,7 +44,7 @@ class Losses:
         """Its steps run unattended, so nobody waits to say that it has stopped."""
         if event.kind != "project" or event.data["state"] not in ("paused", "aborted"):
             return
-        project = self._services.projects.get(event.data["name"], event.data["namesake"])
+        project = self._services.get(Projects).get(event.data["name"], event.data["namesake"])
         if project and project.audience != OPERATOR and project.why != asked_by(project.by):
             starter = Origin("chat", project.by, Rank.SUMMONS, verified=project.verified, inherited=project.audience)
             self._notifier.say(starter, f"lost.project.{project.state}", name=project.name, why=project.why)

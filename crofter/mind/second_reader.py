@@ -3,7 +3,7 @@
 import json
 import re
 
-from crofter.abilities.goals import GOALS
+from crofter.abilities import all_goals
 from crofter.core.prompts import Prompts
 from crofter.core.values import Json
 from crofter.learning.contract import Contract
@@ -42,7 +42,7 @@ def version_shown(skill: Skill) -> Json:
 def question(prompts: Prompts, prompt: str, case: Json) -> list[Message]:
     """Nothing that a player or the drafter wrote stands outside the one line of JSON."""
     return [
-        ("system", prompts.text(prompt, goals=goal_list(GOALS.values()))),
+        ("system", prompts.text(prompt, goals=goal_list(all_goals().values()))),
         ("user", prompts.text("contract-fit-case.md", case=json.dumps(case, ensure_ascii=False))),
     ]
 

@@ -1,7 +1,6 @@
 """The `look` action: a picture through the bot's eyes, which a vision model puts into words."""
 
 import json
-from typing import ClassVar
 
 from pydantic import Field
 
@@ -27,28 +26,25 @@ class Look(Action, Aim):
     in_skills = False
     # The renderer and the model have limits of their own, in wall time.
     deadline = None
-    camera: ClassVar[Camera]
-    seer: ClassVar[Model | None]
-    prompts: ClassVar[Prompts]
 
     question: str = Field("", max_length=200)
 
     @classmethod
     def blocker(cls, services: Services) -> Outcome | None:
-        return cls.camera.blocker()
+        return services.get(Camera).blocker()
 
     async def run(self, context: Context) -> Outcome:
-        origin = context.job.origin
+        origin, camera, model = context.job.origin, context.services.get(Camera), context.services.find(Model)
         aim = await self.for_bridge(context.body)
         if not aim and origin.in_game and (await context.body.observe()).players.get(origin.who):
             aim = {"player": origin.who}
-        self.camera.spend()
-        picture = await self.camera.look(aim)
+        camera.spend()
+        picture = await camera.look(aim)
         evidence = {"picture": str(picture.path), "seen": {"caption": picture.caption}}
-        if not self.seer:
+        if not model:
             return Outcome(Status.VERIFIED, "looked", "took a picture, and have no model to describe it", evidence)
         blocks = (await context.body.ask("view", **aim))["blocks"]
-        question = self.prompts.text(
+        question = context.services.get(Prompts).text(
             "look.md",
             caption=picture.caption,
             blocks=", ".join(block["name"] for block in blocks) or "none",
@@ -56,7 +52,7 @@ class Look(Action, Aim):
         )
         payer = origin.label if origin.in_game else None
         try:
-            reply = await self.seer.reply("look", [("user", question)], who=payer, images=[picture.png])
+            reply = await model.reply("look", [("user", question)], who=payer, images=[picture.png])
             if reply.is_lost:
                 raise ModelUnavailable(f"The model gave no description ({reply.refusal or 'its reply had no words'}).")
         except ModelUnavailable as error:
@@ -65,10 +61,3 @@ class Look(Action, Aim):
         # What a model says of a picture proves nothing, so it stays out of the detail, which the diary takes for fact.
         seen = {"caption": picture.caption, "untrusted_description": untrusted(reply.text, LONGEST_DESCRIPTION)}
         return Outcome(Status.VERIFIED, "looked", "took a picture", {**evidence, "seen": seen})
-
-
-def look_action(with_eyes: Camera, model: Model | None, with_prompts: Prompts) -> type[Action]:
-    class LookHere(Look):
-        camera, seer, prompts = with_eyes, model, with_prompts
-
-    return LookHere

@@ -10,6 +10,7 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
 from crofter.kernel.gate import Gate
+from crofter.kernel.services import Services
 from crofter.learning.library import Library
 from crofter.learning.review.queue import ReviewQueue
 from crofter.mind.idle.life import IdleLife
@@ -31,6 +32,7 @@ class Bot:
     journal: Journal
     diary: Diary
     presence: Presence
+    services: Services
     gate: Gate
     library: Library
     review_queue: ReviewQueue

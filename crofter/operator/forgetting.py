@@ -4,6 +4,7 @@ import asyncio
 import logging
 from pathlib import Path
 
+from crofter.abilities.memory.records import Memory
 from crofter.core.errors import CrofterError
 from crofter.core.values import OPERATOR
 from crofter.operator.bot import Bot
@@ -51,7 +52,7 @@ async def _carry_out(bot: Bot, erasure: Erasure) -> None:
     backlog.retry()
     if backlog.waits_in(bot.home.state):
         raise CrofterError("Records wait for room on the disk; free some space, and run this again.")
-    services.memory.notes.close()
+    services.get(Memory).notes.close()
     in_use = [path for path in erasure.files() if not is_closed(path)]
     erasure.search(in_use)
     table.read_again(changed := erasure.erase(in_use))

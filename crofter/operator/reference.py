@@ -1,6 +1,6 @@
 """Prints docs/actions.md, from the registry."""
 
-from crofter.abilities.goals import GOALS
+from crofter.abilities import all_actions, all_goals
 from crofter.kernel.action import Action
 from crofter.kernel.goals.goal import meaning, shape
 from crofter.kernel.registry import Registry, summary, usage
@@ -34,10 +34,8 @@ a name, an everyday word (`log`, `bed`) or a pattern (`"*_ore"`, `"*"`). A field
 
 
 def page() -> str:
-    registry = Registry()
-    registry.add(Learn)
-    registry.add(Look)
-    goals = (f"| `{shape(goal)}` | {meaning(goal)} |" for goal in GOALS.values())
+    registry = Registry([*all_actions(), Learn, Look])
+    goals = (f"| `{shape(goal)}` | {meaning(goal)} |" for goal in all_goals().values())
     return _PAGE.format(actions="\n".join(map(_row, registry)), goals="\n".join(goals), stub=api.stub(registry))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.core.boxes import SIDEWAYS, UP, cell_of, moved
 from crofter.core.values import Call, Ended, Event, Json, Origin, Outcome, Position, Status
 from crofter.game import traits
@@ -186,12 +186,12 @@ async def _open_chest(trial: Trial) -> str:
     at = await trial.do_at_one_of("place", spots, item="chest")
     # Marked, so that `tidy_up` takes it along if the test ends here.
     dimension, cell = (await trial.body.observe()).dimension, cell_of(at)
-    trial.services.leftovers.mark(dimension, cell, Mark("station", "chest"))
+    trial.services.get(Leftovers).mark(dimension, cell, Mark("station", "chest"))
     try:
         await trial.do("list_chest", **at._asdict())
     finally:
         await _mend(trial, f"my chest at {at}", "dig", **at._asdict())
-        trial.services.leftovers.mark(dimension, cell, None)
+        trial.services.get(Leftovers).mark(dimension, cell, None)
     return f"set down a chest at {at}, opened it and took it along"
 
 

@@ -15,10 +15,10 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
+from crofter.abilities import all_actions
 from crofter.cli import crofter
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.kernel.registry import Registry
 from crofter.operator.client import call_running_bot
 from crofter.operator.telegram import wording as telegram_wording
 from crofter.operator.terminal import Terminal
@@ -231,4 +231,4 @@ def test_every_command_and_action_is_documented_and_so_run():
     for name, command in crofter.commands.items():
         assert command.hidden or name in named, name
         assert {f"{name} {each}" for each in getattr(command, "commands", ())} <= named
-    assert {f"do {action.verb}" for action in Registry()} <= named
+    assert {f"do {action.verb}" for action in all_actions()} <= named

@@ -1,10 +1,13 @@
 """A connection that ends between two steps of a job."""
 
+from crofter.abilities.travel.actions import Goto
 from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Effect, Origin, Rank
 from crofter.kernel.action import Action
+from crofter.kernel.gate import Gate
+from crofter.kernel.registry import Registry
 
 
 class Admitted(Action):
@@ -20,8 +23,7 @@ class Admitted(Action):
 
 
 async def test_work_that_has_begun_is_unknown_and_work_that_has_not_has_failed(home):
-    gate = assemble(Home(home.root), Settings()).gate
-    gate.registry.add(Admitted)
+    gate = Gate(Registry([Admitted, Goto]), assemble(Home(home.root), Settings()).services, [])
     endings = []
     for call in (Call("admitted"), Call("goto", {"x": 1, "z": 1})):
         outcome = await (await gate.submit(call, Origin("cli", "operator", Rank.OPERATOR))).finished()

@@ -10,6 +10,7 @@ import pytest
 
 from crofter.assembly import assemble
 from crofter.blueprints.formats import Schematic, write_sponge
+from crofter.blueprints.library import Schematics
 from crofter.blueprints.states import State
 from crofter.body.outbox import LONGEST_LINE
 from crofter.core.documents import LARGEST_DOCUMENT
@@ -148,7 +149,7 @@ async def test_a_schematic_may_be_larger_than_other_requests(home, operator):
     assert len(content) > limits.LARGEST_REQUEST
     async with api.serve_api(operator):
         await home.verb("import_schematic", name="castle", content=content)
-    assert operator.bot.gate.services.blueprints.schematics.load("castle").blocks == blocks
+    assert operator.bot.gate.services.get(Schematics).load("castle").blocks == blocks
     assert content[:100] not in str(home.journal("operator"))
     with pytest.raises(UsageError, match="8,192 KB"):
         await home.verb("import_schematic", name="city", content="A" * limits.LARGEST_UPLOAD)

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
+from crofter.abilities import all_actions
 from crofter.core.values import Call, Effect
-from crofter.kernel.registry import BUILT_IN
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
@@ -79,7 +79,7 @@ def effects(outcome, *kinds):
 
 def any_command(dice, who):
     """Of any action that does something, with those that name an item the likeliest. Arguments go by their names."""
-    doers = [action for action in BUILT_IN if action.effects - {Effect.CHAT}]
+    doers = [action for action in all_actions() if action.effects - {Effect.CHAT}]
     action = dice.choices(doers, [8 if "item" in each.model_fields else 1 for each in doers])[0]
     items = {"craft": MADE_OF_IT, "obtain": MADE_OF_IT, "smelt": ("raw_gold",), "withdraw": tuple(IN_STORE)}
     items |= dict.fromkeys(("place", "build"), ("emerald_block", HEIRLOOM, "chest"))

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
+from crofter.abilities.chests.records import Chests
 from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Origin, Rank
 from crofter.store import digest, lines
-from crofter.store.chests import Chests
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Edit, Ledger

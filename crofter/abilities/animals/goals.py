@@ -5,10 +5,11 @@ import math
 from pydantic import Field, PrivateAttr
 
 from crofter.abilities.animals.actions import WIDEST_SEARCH, kind_of
+from crofter.abilities.places.goals import Located
 from crofter.core.values import Effect, Json
 from crofter.game.husbandry import FARM_ANIMALS, YIELDS_TO
 from crofter.kernel.arguments import GameName
-from crofter.kernel.goals.goal import Counted, Located
+from crofter.kernel.goals.goal import Counted
 from crofter.kernel.goals.history import RunHistory
 
 

@@ -1,18 +1,14 @@
 """Learns areas from the server's refusals, so that the bot does not try there again."""
 
-import asyncio
 import math
 import re
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.clock import Clock
 from crofter.core.rules import Forbidden
-from crofter.core.tasks import first_of
-from crofter.core.values import Ended, Event, Json, Outcome, Status
-from crofter.kernel.action import Context
-from crofter.rails.intents import Travel
+from crofter.core.values import Event, Json
 from crofter.store.areas import Area, Areas
 from crofter.store.ledger import Ledger
 
@@ -21,9 +17,6 @@ LEARNED_RADIUS = 4
 USUAL_SPAWN_PROTECTION = 16
 # A plugin speaks when a dig begins, and the refusal shows only when it should have ended.
 FRESH_SECONDS = 15
-MOST_TURNINGS_BACK = 3
-# A destination this little way beyond where the bot was last turned back is taken to lie in the same claim.
-WIDEST_CLAIM = 32
 # A refusal without words may have been lag, and a closed doorway can shut the bot in.
 SILENT_REFUSAL_HOLDS = {"entry": timedelta(hours=1), "edits": timedelta(weeks=1)}
 # Where the server has let it build, a mishap is likelier than a claim, and its house must not wait for a week.
@@ -100,36 +93,3 @@ def _ahead(stands: Sequence[float], tried: Sequence[float]) -> Cell:
     along_x = crossed_x if crossed_x != crossed_z else abs(dx) >= abs(dz)
     step = (1 if dx > 0 else -1, 0, 0) if along_x else (0, 0, 1 if dz > 0 else -1)
     return moved(cell_of(stands), step, LEARNED_RADIUS + 1)
-
-
-async def heed_areas(context: Context, trips: list[Travel], running: Awaitable[Outcome]) -> Outcome:
-    """Ends a call as soon as its destination is closed, or the server has turned it back too often."""
-    closed: asyncio.Queue[Json] = asyncio.Queue()
-    turnings: list[Json] = []
-
-    def on_area(event: Event) -> None:
-        if event.kind == "area_marked" and event.data["forbid"] == "entry":
-            closed.put_nowait(event.data)
-            if event.data["source"] == "learned":
-                turnings.append(event.data)
-
-    async def watch() -> Outcome:
-        while len(turnings) < MOST_TURNINGS_BACK:
-            await closed.get()
-            await context.judge(trips)
-        return Outcome(Status.FAILED, "rejected_by_server")
-
-    with context.services.areas.listeners.during(on_area):
-        outcome = await first_of(running, watch())
-    if outcome.status is not Status.FAILED or not turnings:
-        return outcome
-    last, stands = turnings[-1], (await context.body.observe()).position
-    barrier = [(low + high + 1) / 2 for low, high in zip(last["from"], last["to"], strict=True)]
-    for trip in trips:
-        x, _, z = cell_of(trip.to)
-        if math.dist(trip.to[::2], barrier[::2]) <= min(WIDEST_CLAIM, math.dist(trip.to[::2], stands[::2])):
-            goal = Area(
-                Box.column(x, z, 1), last["dimension"], "entry", "learned", last["why"], expires=last["expires"]
-            )
-            context.services.areas.mark(goal)
-    raise Ended(Status.REFUSED, "keep_out", last["why"])

@@ -23,6 +23,7 @@ class Keepout(Action):
     """Keep out of the land around the one who asks, or around x and z, and change nothing there."""
 
     verb = "keepout"
+    outlives_a_stop = True
     is_urgent = True
     intents = Action.step_by_step
     in_skills = False

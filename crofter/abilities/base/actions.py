@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from crofter.abilities.base.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
+from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.blocks.neighbours import SITE_WITHIN, odd_ground, others_land
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation
 from crofter.abilities.obtaining.actions import OBTAINING
@@ -207,7 +208,7 @@ class Level(Action):
             else:
                 return outcome
         # A tree that stood here is not to be planted again.
-        dimension, leftovers = (await context.body.observe()).dimension, context.services.leftovers
+        dimension, leftovers = (await context.body.observe()).dimension, context.services.get(Leftovers)
         for cell, mark in leftovers.chores(
             dimension, Box.column(*self._patch.middle[::2], max(self.width, self.depth))
         ).items():

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, PrivateAttr
 
+from crofter.abilities.chests.records import Chests
 from crofter.abilities.items.free_slots import with_room
 from crofter.blueprints.placing import clicks_for
 from crofter.blueprints.states import AIR, State
@@ -94,7 +95,7 @@ class Dig(Action):
 
 def _last_seen_in(context: Context, site: Site, at: Cell) -> Mapping[str, int]:
     is_chest = traits.CHEST.fullmatch(site.block(at).name)
-    return (is_chest and context.services.chests.contents(site.dimension).get(halves(site, at)[0])) or {}
+    return (is_chest and context.services.get(Chests).contents(site.dimension).get(halves(site, at)[0])) or {}
 
 
 def _spilled(held: Mapping[str, int], *, is_special: bool = False) -> list[Intent]:
@@ -132,7 +133,7 @@ class Place(Action):
     _state: State = PrivateAttr(AIR)
 
     async def intents(self, context: Context) -> list[Intent]:
-        catalogue, name = await context.services.blueprints.catalogue(context.body), self.item
+        catalogue, name = await context.body.catalogue(), self.item
         if name not in catalogue.properties:
             name = await self._meant(context)
             await context.body.check_name("block", name)

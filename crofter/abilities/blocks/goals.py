@@ -7,13 +7,14 @@ from typing import Annotated
 
 from pydantic import Field, PrivateAttr
 
+from crofter.abilities.places.goals import Located
 from crofter.core import effects
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.values import Effect
 from crofter.game.nature import same_block
 from crofter.kernel.arguments import Coordinate, GameName
 from crofter.kernel.goals.edits import KNOCK_ON
-from crofter.kernel.goals.goal import Counted, Goal, Located
+from crofter.kernel.goals.goal import Counted, Goal
 from crofter.kernel.goals.history import RunHistory
 from crofter.kernel.survey import View, look_at
 from crofter.rails.site import UNSEEN

@@ -104,7 +104,7 @@ class OwnBlocks(Action):
         )
         # A skill needs its bed and its chest wherever they came from.
         hidden = (
-            context.services.memory.sites.hidden_from(context.job.origin.audience) if context.allowed is None else []
+            context.services.privacy.sites.hidden_from(context.job.origin.audience) if context.allowed is None else []
         )
         own = {at: name for at, name in own.items() if not any(at in box for box in hidden)}
         found = sorted(

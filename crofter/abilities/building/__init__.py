@@ -1,1 +1,15 @@
 """Planning, building and undoing."""
+
+from crofter.abilities.building.actions import Build, PlanBuild
+from crofter.abilities.building.recovery import climb_down
+from crofter.abilities.building.undo import Undo
+from crofter.blueprints.library import Schematics
+from crofter.kernel.ability import Ability
+from crofter.kernel.gate import Hooks
+
+ABILITY = Ability(
+    uses=("chests", "mining", "obtaining"),
+    actions=(Build, PlanBuild, Undo),
+    parts=(lambda services: Schematics(services.folders.home / "schematics"),),
+    hooks=Hooks(before_moving=climb_down),
+)

@@ -60,7 +60,7 @@ class _Request(Action):
         return {ALL_MISSING if name in ("true", "all") else name for name in names}
 
     async def _draw(self, context: Context) -> Box:
-        at, catalogue = (self.x, self.y, self.z), await context.services.blueprints.catalogue(context.body)
+        at, catalogue = (self.x, self.y, self.z), await context.body.catalogue()
         blocks, self._source = await draw(context, self.shape, self.item, at)
         blocks = substituted(blocks, self.substitute, catalogue) if self.substitute else blocks
         states = set(blocks.values())

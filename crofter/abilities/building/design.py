@@ -4,7 +4,8 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
@@ -17,7 +18,7 @@ from crofter.blueprints.syntax import is_description, parse
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.errors import did_you_mean
 from crofter.core.tasks import in_heavy_thread
-from crofter.core.values import Ended, Status
+from crofter.core.values import Ended, Origin, Status
 from crofter.kernel.action import Context
 from crofter.kernel.arguments import game_name
 from crofter.kernel.survey import look_at
@@ -26,10 +27,18 @@ _TREES_WITHIN = 32
 _MOST_CLEARED = 1_000_000
 
 
+@dataclass(frozen=True)
+class Designer:
+    """Only a bot with a model has one."""
+
+    design: Callable[[str, str | None, Origin], Awaitable[str]]
+    """From a description and a material to statements of the building language."""
+
+
 async def draw(context: Context, shape: str, item: str | None, at: Cell) -> tuple[Blocks, str]:
     """The blocks, and the statements that made them. Asked again, it gives the same, and with no model call."""
     services = context.services
-    catalogue, library = await services.blueprints.catalogue(context.body), services.blueprints.schematics
+    catalogue, library = await services.body.catalogue(), services.get(Schematics)
     if name_for(shape) in library.files() and shape.strip() not in catalogue.properties:
         shape = f"schematic {name_for(shape)}"
     source = await _design(context, shape, item) if await _is_described(context, shape) else shape
@@ -83,17 +92,17 @@ async def _is_described(context: Context, shape: str) -> bool:
     except Unbuildable:
         return False
     except Ended:
-        return bool(context.services.blueprints.designer)
+        return bool(context.services.find(Designer))
     return False
 
 
 async def _design(context: Context, description: str, item: str | None) -> str:
     if source := context.services.builds.get(_key("design", description, item)).get("source"):
         return str(source)
-    if not (designer := context.services.blueprints.designer):
+    if not (designer := context.services.find(Designer)):
         detail = "I have no model to design from a description; give me shapes such as `wall 4x2` or `hollow box 5x4x5`"
         raise Ended(Status.FAILED, "no_model", detail)
-    return await designer(description, item, context.job.origin)
+    return await designer.design(description, item, context.job.origin)
 
 
 async def _meanings(context: Context, words: Iterable[str], catalogue: Catalogue) -> dict[str, str]:

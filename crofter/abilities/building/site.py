@@ -57,7 +57,7 @@ async def ground_for(services: Services, box: Box) -> Ground:
     if (cells := math.prod(size_of(whole))) > MOST_SURVEYED:
         detail = f"with the land around it that spans {cells:,} cells, and I survey {MOST_SURVEYED:,}; do it in parts"
         raise Ended(Status.FAILED, "too_large", detail)
-    blocks, catalogue = await blocks_in(services, whole), await services.blueprints.catalogue(services.body)
+    blocks, catalogue = await blocks_in(services, whole), await services.body.catalogue()
     return await in_heavy_thread(Ground, whole, blocks, catalogue)
 
 

@@ -15,6 +15,7 @@ class Say(Action):
     """Say a line in the game's chat."""
 
     verb = "say"
+    outlives_a_stop = True
     effects = frozenset({Effect.CHAT})
     intents = Action.touches_nothing
 

@@ -1,1 +1,27 @@
 """Chests and barrels."""
+
+from crofter.abilities.chests import goals
+from crofter.abilities.chests.actions import Deposit, ListChest, Stores, Withdraw
+from crofter.abilities.chests.records import Chests
+from crofter.kernel.ability import Ability
+from crofter.kernel.services import Services
+from crofter.store import digest
+
+
+def _open(services: Services) -> Chests:
+    chests = Chests(services.folders.world / "chests.jsonl", services.clock)
+    services.body.listeners.add(chests.follow)
+    return chests
+
+
+async def _keep_digest(services: Services) -> None:
+    await digest.keep_fresh([services.get(Chests).digest], services.clock)
+
+
+ABILITY = Ability(
+    uses=("items",),
+    actions=(ListChest, Deposit, Withdraw, Stores),
+    goals=(goals.Fetched, goals.Stored, goals.Sorted),
+    parts=(_open,),
+    background=(_keep_digest,),
+)

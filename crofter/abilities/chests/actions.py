@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from pydantic import Field, PrivateAttr
 
+from crofter.abilities.chests.records import Chests, Contents
 from crofter.abilities.items.actions import from_inventory, share_out
 from crofter.abilities.items.free_slots import throw_rubble
 from crofter.body.reserves import ALL
@@ -24,7 +25,6 @@ from crofter.kernel.survey import is_for_itself, own_nearby, survey
 from crofter.rails.containers import halves
 from crofter.rails.intents import Intent, LeaveBehind, Open, Travel
 from crofter.rails.site import Site
-from crofter.store.chests import Contents
 
 # What an interrupted firing left can be looked at and taken out.
 _CHEST_OR_FURNACE = re.compile(rf"{traits.CHEST.pattern}|{traits.FURNACE.pattern}")
@@ -55,7 +55,7 @@ class _Visit:
 
     def _opening(self, site: Site) -> Open:
         if not self._kinds.fullmatch(name := site.block(self._at).name):
-            self._context.services.chests.note(site.dimension, [self._at], None)
+            self._context.services.get(Chests).note(site.dimension, [self._at], None)
             raise Ended(Status.FAILED, "not_a_chest", f"there is {name} at {spoken(self._at)}, not a chest")
         return Open(self._at, site, self._purpose)
 
@@ -65,7 +65,7 @@ class _Visit:
         site = await survey(context.services, at) if outcome.verified else None
         # A stranger's chest that the operator let it open once is not one to plan with.
         if site and traits.CHEST.fullmatch(site.block(at).name) and not await context.objection([Open(at, site)]):
-            context.services.chests.note(site.dimension, halves(site, at), outcome.evidence["items"])
+            context.services.get(Chests).note(site.dimension, halves(site, at), outcome.evidence["items"])
         return outcome
 
 
@@ -151,7 +151,7 @@ class _Transfer(MaybeAtBlock):
     async def _chests(self, context: Context) -> list[Cell]:
         """Those that it may open: first the ones that held the item, then the ones that it has not looked into."""
         dimension = (await context.body.observe()).dimension
-        known, usable = context.services.chests.contents(dimension), dict[Cell, Contents | None]()
+        known, usable = context.services.get(Chests).contents(dimension), dict[Cell, Contents | None]()
         for at in await chests_nearby(context):
             site = await survey(context.services, at)
             is_there = site and traits.CHEST.fullmatch(site.block(at).name)
@@ -253,6 +253,6 @@ class Stores(Action):
 
     async def run(self, context: Context) -> Outcome:
         dimension = (await context.body.observe()).dimension
-        chests, grounds = context.services.chests.contents(dimension), context.services.base.grounds(dimension)
+        chests, grounds = context.services.get(Chests).contents(dimension), context.services.base.grounds(dimension)
         items = sum((Counter(held) for at, held in chests.items() if grounds and at in grounds), Counter[str]())
         return Outcome(Status.VERIFIED, "looked", f"last had {spoken_counts(items)} in store", {"items": dict(items)})

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 
+from crofter.abilities.chests.records import Chests
 from crofter.abilities.items.goals import Acquired, net_stored
 from crofter.core import effects
 from crofter.core.boxes import Cell, spoken
@@ -56,7 +57,7 @@ class Sorted(Goal):
         if kept := -await net_stored(history):
             return f"did not put back the {next(iter(kept))}"
         services, now = history.services, history.now
-        known, sizes = services.chests.contents(now.dimension), await services.body.almanac()
+        known, sizes = services.get(Chests).contents(now.dimension), await services.body.almanac()
         for at in await own_nearby(services, traits.CHEST):
             is_its = math.dist(at, now.position) <= ONE_STORE and is_for_itself(services, now.dimension, at)
             if is_its and at not in known and await _whole_chest(history, at) not in known:

@@ -15,6 +15,7 @@ class Stop(Action):
     """Stop the present job and stand still."""
 
     verb = "stop"
+    outlives_a_stop = True
     is_urgent = True
     intents = Action.touches_nothing
     needs_world = False
@@ -37,6 +38,7 @@ class Escalate(Action):
     """Hand a destructive, ambiguous or off-policy request to the operator, instead of doing or refusing it."""
 
     verb = "escalate"
+    outlives_a_stop = True
     intents = Action.touches_nothing
     needs_world = False
     is_tool = True
@@ -58,7 +60,7 @@ class Escalate(Action):
 
     async def run(self, context: Context) -> Outcome:
         origin, held = context.job.origin, self.proposal()
-        held = held and await anchor(held, context.services, origin)
+        held = held and await anchor(held, context.actions, context.services, origin)
         # Only a turn that the model ended so can be taken up again.
         is_the_models = context.allowed is None and bool(origin.words) and not origin.words.lstrip().startswith("!")
         usual = "done as asked" if is_the_models else "done nothing"

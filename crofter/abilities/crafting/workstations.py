@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.items.free_slots import may_throw, with_room
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Json, Outcome, Position, Status
@@ -219,7 +219,7 @@ class Workstations:
 
     async def _place(self, station: str, dimension: str, at: Cell) -> bool:
         """False when another spot may do better."""
-        leftovers = self._context.services.leftovers
+        leftovers = self._context.services.get(Leftovers)
         earlier = leftovers.at(dimension, at)
         # Marked first, so that it is taken up later if this job is stopped.
         leftovers.mark(dimension, at, Mark("station", station))
@@ -238,7 +238,7 @@ class Workstations:
         if not dug.verified:
             self._left_standing.append(at)
         if dug.verified or dug.reason == "missing_tool":
-            context.services.leftovers.mark((await context.body.observe()).dimension, at, None)
+            context.services.get(Leftovers).mark((await context.body.observe()).dimension, at, None)
 
 
 def _spots(site: Site, feet: Cell) -> list[Cell]:

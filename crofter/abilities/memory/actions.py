@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
+from crofter.abilities.memory.records import LONGEST_NOTE, Memory
 from crofter.core.values import Ended, Outcome, Status
 from crofter.kernel.action import Action, Context
-from crofter.store.memory import LONGEST_NOTE
 from crofter.store.notes import Kind
 
 MOST_RECALLED_LETTERS = 1200
@@ -23,7 +23,7 @@ class Remember(Action):
     kind: Kind = "fact"
 
     async def run(self, context: Context) -> Outcome:
-        note = context.services.memory.keep(self.kind, self.text, context.job.origin)
+        note = context.services.get(Memory).keep(self.kind, self.text, context.job.origin)
         return Outcome(Status.VERIFIED, "remembered", f"noted that as number {note.id}", {"id": note.id})
 
 
@@ -39,7 +39,7 @@ class Recall(Action):
     about: str = Field(min_length=1, max_length=LONGEST_NOTE)
 
     async def run(self, context: Context) -> Outcome:
-        found = context.services.memory.recall(context.job.origin, MOST_RECALLED_LETTERS, self.about)
+        found = context.services.get(Memory).recall(context.job.origin, MOST_RECALLED_LETTERS, self.about)
         detail = f"remember {found[0]}" if found else "remember nothing about that"
         return Outcome(Status.VERIFIED, "recalled", detail, {"memories": found})
 
@@ -55,7 +55,7 @@ class Settle(Action):
     id: int = Field(ge=1, le=2**31)
 
     async def run(self, context: Context) -> Outcome:
-        memory, origin = context.services.memory, context.job.origin
+        memory, origin = context.services.get(Memory), context.job.origin
         note = memory.notes.get(self.id)
         if not note or not note.audience.admits(origin.audience):
             raise Ended(Status.FAILED, "unknown_note", f"I have no note number {self.id}")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation
 from crofter.abilities.mining.tidying import come_up, mend_walls
 from crofter.core.boxes import Box, Cell, cell_of
@@ -32,7 +33,7 @@ async def get_out(context: Context, call: Call, action: Action, intents: Sequenc
         return False
     services, seen = context.services, await context.body.observe()
     goal = next((intent.to for intent in intents if isinstance(intent, Travel)), None)
-    rise = A_LEVEL if services.leftovers.mine_around(seen.position) else _A_CAVE
+    rise = A_LEVEL if services.get(Leftovers).mine_around(seen.position) else _A_CAVE
     # Coordinates with no height mean the open ground there.
     has_height = "x" not in call.args or call.args.get("y") is not None
     is_level = goal and has_height and goal.y <= seen.position.y + rise
@@ -57,7 +58,7 @@ async def get_out(context: Context, call: Call, action: Action, intents: Sequenc
 
 async def _break_out(context: Context, dimension: str, feet: Cell, carried: Mapping[str, int]) -> bool:
     """Through its own walls if that is the shortest way, and then it closes them behind it."""
-    holdings, leftovers = context.services.ledger.holdings, context.services.leftovers
+    holdings, leftovers = context.services.ledger.holdings, context.services.get(Leftovers)
     around = Box.around(feet, WIDEST_TRAP + 2)
     # A gap's mark stays on a block that it was stopped from breaking.
     marks = {at: leftovers.at(dimension, at) for at in holdings.own.within(dimension, around)}

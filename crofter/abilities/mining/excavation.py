@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.blocks.neighbours import others_land
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.tasks import first_of
@@ -55,7 +55,7 @@ class Excavation:
         boxes = [area.box for area in services.areas.all() if area.dimension == dimension]
         grounds = services.base.grounds(dimension) if self.spares_own else None
         # The mark of a hole would replace the stump's, and the tree would never be replanted.
-        stumps = [Box(at, at) for at in services.leftovers.stumps(dimension)] if self.spares_own else []
+        stumps = [Box(at, at) for at in services.get(Leftovers).stumps(dimension)] if self.spares_own else []
         return [box.to_json() for box in (*boxes, *self.shunned, *stumps, grounds) if box]
 
     async def work(self, name: str, /, **args: Any) -> Outcome:
@@ -67,7 +67,7 @@ class Excavation:
                 return
             if event.kind == "landing":
                 at = cell_of(event.data["at"])
-                context.services.leftovers.reach(cell_of(event.data["mouth"] or at), at, event.data["heading"])
+                context.services.get(Leftovers).reach(cell_of(event.data["mouth"] or at), at, event.data["heading"])
             # A dig out of sand that has buried it is another job's, and is judged there.
             elif "at" in event.data:
                 touches.put_nowait(event.data)
@@ -114,12 +114,12 @@ class Excavation:
         return None
 
     def _is_loose(self, site: Site, cell: Cell) -> bool:
-        mark = self.context.services.leftovers.at(site.dimension, cell)
+        mark = self.context.services.get(Leftovers).at(site.dimension, cell)
         return bool(mark and mark.kind not in ("stump", "gap") and site.is_own(cell))
 
     def _mark(self, intent: Break | Put, touch: Json) -> None:
         """Before the touch, so that a crash leaves nothing unrecorded. Tidying looks first at what is truly there."""
-        leftovers, where = self.context.services.leftovers, (intent.site.dimension, intent.at)
+        leftovers, where = self.context.services.get(Leftovers), (intent.site.dimension, intent.at)
         if touch.get("hole"):
             leftovers.mark(*where, Mark("hole"))
         elif touch.get("gap"):

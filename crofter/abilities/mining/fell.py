@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.items.free_slots import KINDS_OF_SPOIL, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, OVERWORLD, Excavation, raise_unless_verified
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
@@ -45,7 +45,7 @@ class Fell(Action):
         field = Excavation(context, spares_own=False)
         await leave_free(context, KINDS_OF_SPOIL)
         raise_unless_verified(outcome := await fell(field, at))
-        stumps = context.services.leftovers.chores(OVERWORLD, Box.column(self.x, self.z, 2))
+        stumps = context.services.get(Leftovers).chores(OVERWORLD, Box.column(self.x, self.z, 2))
         replanted = 0 if outcome.evidence["left"] else await replant(field, stumps)
         gained = dict(Counter((await context.body.observe()).inventory) - before)
         evidence = {"gained": gained, "replanted": replanted}
@@ -58,7 +58,7 @@ class Fell(Action):
 async def fell(field: Excavation, at: Cell) -> Outcome:
     """The stump is left on record. In a minute the leaves will have dropped a sapling for it by themselves."""
     context = field.context
-    leftovers, site = context.services.leftovers, await site_at(context, at)
+    leftovers, site = context.services.get(Leftovers), await site_at(context, at)
     name, logs = site.block(at).name, _logs(site, at)
     sapling = sapling_of(name)
     upright = sorted(log for log in logs if site.block(log).properties.get("axis", "y") == "y")
@@ -76,7 +76,7 @@ async def replant(field: Excavation, chores: Mapping[Cell, Mark]) -> int:
     planted = 0
     for at, mark in chores.items():
         if mark.kind == "stump" and (await field.work("replant", stump=moved(at, UP), sapling=mark.item)).verified:
-            field.context.services.leftovers.mark(OVERWORLD, at, None)
+            field.context.services.get(Leftovers).mark(OVERWORLD, at, None)
             planted += 1
     return planted
 

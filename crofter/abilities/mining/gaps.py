@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.core.boxes import Cell, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.kernel.action import ENDS_THE_WORK, Context
@@ -35,7 +35,7 @@ async def close_gaps(context: Context, chores: Mapping[Cell, Mark]) -> dict[Cell
             context.note("tell_operator", topic="way_out", text=f"To get out I broke my {gap.item} at {spoken(at)}.")
         elif gap.part:
             services.ledger.keep(gap.part, dimension, [at])
-        services.leftovers.mark(dimension, at, None)
+        services.get(Leftovers).mark(dimension, at, None)
     return left
 
 

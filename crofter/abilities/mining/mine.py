@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from pydantic import Field
 
+from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.blocks.leftovers import Mine as OldMine
 from crofter.abilities.items.free_slots import KINDS_OF_SPOIL, free_slots, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation, check_overworld
@@ -141,7 +142,7 @@ async def mine(
         landings=_way_down(old, depth) if old and source.item != "dirt" else [],
     )
     if old and outcome.reason in ("mine_lost", "dead_end"):
-        context.services.leftovers.abandon(old)
+        context.services.get(Leftovers).abandon(old)
     return outcome
 
 
@@ -155,7 +156,7 @@ async def try_elsewhere(field: Excavation, outcome: Outcome) -> bool:
 
 async def _old_mine(field: Excavation, source: Source, here: Position) -> OldMine | None:
     context = field.context
-    leftovers = context.services.leftovers
+    leftovers = context.services.get(Leftovers)
     if (await context.body.ask("whereabouts"))["underground"]:
         return leftovers.mine_around(here)
     if source.item == "dirt":

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 
+from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.mining.tidying import TIDIES_WITHIN
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import IDLE, Call, Ended, Event, Origin, Rank
@@ -39,7 +40,7 @@ class Tidier:
                     await self._tidy()
 
     async def _tidy(self) -> None:
-        body, leftovers = self._services.body, self._services.leftovers
+        body, leftovers = self._services.body, self._services.get(Leftovers)
         seen = await body.observe()
         marks = leftovers.chores(seen.dimension, Box.around(cell_of(seen.position), TIDIES_WITHIN))
         chores = set(marks) - self._given_up

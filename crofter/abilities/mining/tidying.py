@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crofter.abilities.blocks.leftovers import IN_A_MINE, Mark
+from crofter.abilities.blocks.leftovers import IN_A_MINE, Leftovers, Mark
 from crofter.abilities.items.free_slots import may_throw
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation, raise_unless_verified
 from crofter.abilities.mining.fell import fell, replant
@@ -67,7 +67,7 @@ async def come_up(
     if not where["underground"] and not where["trapped"]:
         return None
     await _take_up(field, await _chores(context, IN_A_MINE))
-    mine = context.services.leftovers.mine_around(seen.position) if where["underground"] else None
+    mine = context.services.get(Leftovers).mine_around(seen.position) if where["underground"] else None
     way = mine.way_up(seen.position.y) if mine else []
     climber = Excavation(context, field.keep, spares_own=not from_any_pit and not where["trapped"])
     raise_unless_verified(outcome := await climber.work("climb_out", way=way, widest=widest, own=own))
@@ -89,7 +89,7 @@ async def tidy(field: Excavation, radius: int = TIDIES_WITHIN) -> dict[Cell, Mar
     await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
     field.felled.clear()
     left, dimension = await _chores(context, radius), (await context.body.observe()).dimension
-    given_up = [at for at in left if context.services.leftovers.miss(dimension, at) and left[at].kind != "stump"]
+    given_up = [at for at in left if context.services.get(Leftovers).miss(dimension, at) and left[at].kind != "stump"]
     if given_up:
         listed = ", ".join(f"{left[at].item or left[at].kind} at {spoken(at)}" for at in given_up[:5])
         text = f"I have given up putting right {counted(len(given_up), 'block')} that my work left: {listed}."
@@ -105,13 +105,13 @@ async def _chores(context: Context, radius: int) -> dict[Cell, Mark]:
     """Those that are still to do, by what stands there now."""
     services, seen = context.services, await context.body.observe()
     chores = {}
-    for at, mark in services.leftovers.chores(seen.dimension, Box.around(cell_of(seen.position), radius)).items():
+    for at, mark in services.get(Leftovers).chores(seen.dimension, Box.around(cell_of(seen.position), radius)).items():
         if not (site := await survey(services, at)) or await context.objection([Travel(Position(*at))]):
             continue
         if _is_due(site, at, mark):
             chores[at] = mark
         else:
-            services.leftovers.mark(seen.dimension, at, None)
+            services.get(Leftovers).mark(seen.dimension, at, None)
     return chores
 
 
@@ -138,10 +138,10 @@ async def _finish_trees(field: Excavation, chores: dict[Cell, Mark]) -> None:
 
 async def clear_the_way(context: Context) -> None:
     """A stopped job may have left it on its pillar, or behind its table in a tunnel, and walking undoes neither."""
-    if not context.services.leftovers.has("scaffold", "station"):
+    if not context.services.get(Leftovers).has("scaffold", "station"):
         return
     seen = await context.body.observe()
-    near = context.services.leftovers.chores(seen.dimension, Box.around(feet := cell_of(seen.position), _AT_HAND))
+    near = context.services.get(Leftovers).chores(seen.dimension, Box.around(feet := cell_of(seen.position), _AT_HAND))
     if any(mark.kind == "scaffold" for mark in near.values()):
         await context.work("settle")
         feet = cell_of((await context.body.observe()).position)

@@ -6,7 +6,7 @@ from functools import partial
 
 from pydantic import Field
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -93,6 +93,11 @@ def _is_fit(site: Site, top: Cell, has_pickaxe: bool, has_cover: bool) -> bool:
     )
 
 
+async def leave_burrow_to_move(context: Context, action: Action) -> None:
+    if Effect.MOVE in action.effects and not isinstance(action, Burrow):
+        await leave_burrow(context)
+
+
 async def leave_burrow(context: Context) -> None:
     """Does nothing unless the bot is in it. Raises `Ended` when it cannot get out."""
     base = context.services.base
@@ -120,7 +125,7 @@ async def _cut_its_way_out(context: Context, top: Cell, risen: Outcome) -> None:
         context.services.base.note_burrow(None)
         dimension = (await context.body.observe()).dimension
         for cell in _shaft(top):
-            context.services.leftovers.mark(dimension, cell, Mark("hole"))
+            context.services.get(Leftovers).mark(dimension, cell, Mark("hole"))
         risen = await context.call(Call("climb_out"), Burrow.effects)
     if not risen.verified:
         raise Ended(risen.status, risen.reason, risen.detail)

@@ -4,7 +4,7 @@ from functools import partial
 
 from pydantic import Field, PrivateAttr
 
-from crofter.abilities.blocks.leftovers import Mark
+from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.core.boxes import DOWN, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -83,7 +83,7 @@ async def _set_down(context: Context, item: str) -> Cell:
     for foot, head in rows:
         if is_clear(foot) and is_clear(head) and not await context.objection([Put(foot, item, site)]):
             # Marked first, so that it is taken up later if this job is stopped.
-            context.services.leftovers.mark(site.dimension, foot, Mark("station", item))
+            context.services.get(Leftovers).mark(site.dimension, foot, Mark("station", item))
             call = Call("place", {"item": item, **dict(zip("xyz", foot, strict=True))})
             if (await context.call(call, _CAMPING)).verified:
                 return foot

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from crofter.abilities.chests.actions import chests_nearby
+from crofter.abilities.chests.records import Chests
 from crofter.abilities.items.free_slots import GEAR, WORTH_KEEPING, free_slots, is_rubble, leave_free
 from crofter.abilities.mining.excavation import Excavation
 from crofter.abilities.mining.tidying import named
@@ -58,7 +59,7 @@ async def in_store(field: Excavation, *, look: bool) -> Counter[str]:
         site = await survey(context.services, at)
         if not site or not traits.CHEST.fullmatch(site.block(at).name):
             continue
-        is_known = halves(site, at)[0] in context.services.chests.contents(dimension)
+        is_known = halves(site, at)[0] in context.services.get(Chests).contents(dimension)
         if not is_known and not await context.objection([Travel(Position(*at)), Open(at, site)]):
             await field.call("list_chest", _ANY, **named(at))
     return sum((await _contents(context)).values(), Counter())
@@ -83,7 +84,7 @@ async def withdraw(field: Excavation, wanted: Counter[str]) -> Outcome:
 
 async def _contents(context: Context) -> dict[Cell, Counter[str]]:
     """A double chest is filed under its lower half, and rules.yaml may list the other."""
-    known = context.services.chests.contents((await context.body.observe()).dimension)
+    known = context.services.get(Chests).contents((await context.body.observe()).dimension)
     contents = {}
     for at in await chests_nearby(context):
         site = None if at in known else await survey(context.services, at)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -19,9 +19,6 @@ from crofter.kernel.action import Action, Context
 from crofter.kernel.coordinates import anchor
 from crofter.kernel.job import MOST_CALLS
 from crofter.store.namesakes import first_free, preference
-
-if TYPE_CHECKING:
-    from crofter.kernel.registry import Registry
 
 MOST_STEPS = 32
 MOST_EACH, MOST_OPEN = 3, 12
@@ -59,7 +56,6 @@ class ProjectAction(Action):
     intents = Action.step_by_step
     in_skills = False
     deadline = None
-    registry: ClassVar["Registry"]
 
     do: Literal["start", "step", "skip", "pause", "resume", "abort"]
     name: Annotated[str, Field(max_length=80), AfterValidator(_fit_name)]
@@ -67,26 +63,20 @@ class ProjectAction(Action):
     budget: int | None = Field(None, ge=1, le=10_000)
     needs_world = False
 
-    @classmethod
-    def over(cls, registry: "Registry") -> type["ProjectAction"]:
-        """The action for one bot, whose registry checks the steps."""
-        return type(cls.__name__, (cls,), {"registry": registry, "__doc__": cls.__doc__, "__module__": __name__})
-
     def own_effects(self) -> frozenset[Effect]:
         return frozenset(Effect) if self.do == "step" else frozenset()
 
     def chooses_a_point(self) -> bool:
         return self.do in ("start", "step")
 
-    def speech(self) -> str:
+    def later_calls(self) -> list[Call]:
         try:
-            steps = read_steps(self.steps or "")
+            return read_steps(self.steps or "")
         except UsageError:
-            return ""
-        return " ".join(filter(None, map(self.registry.speech_of, steps)))
+            return []
 
     async def run(self, context: Context) -> Outcome:
-        projects = context.services.projects
+        projects = context.services.get(Projects)
         if self.do == "start":
             return _told("started", await self._start(context))
         project = self._own_project(context)
@@ -103,7 +93,7 @@ class ProjectAction(Action):
         return _told(change, projects.write(project, change, state=change, why=asked_by(context.job.origin.who)))
 
     def _own_project(self, context: Context) -> Project:
-        projects, origin = context.services.projects, context.job.origin
+        projects, origin = context.services.get(Projects), context.job.origin
         project = _meant(projects, self.name, origin)
         is_theirs = project and (origin.rank is Rank.OPERATOR or origin.is_from(project.by, verified=project.verified))
         # Whoever may steer it can do so anywhere, but a step tells what it does.
@@ -121,7 +111,7 @@ class ProjectAction(Action):
         return project
 
     async def _start(self, context: Context) -> Project:
-        projects, origin, seen = context.services.projects, context.job.origin, await context.body.observe()
+        projects, origin, seen = context.services.get(Projects), context.job.origin, await context.body.observe()
         await context.services.privacy.refuse_unless_known_to(origin.audience)
         if any(project.is_open and _is_known_to(origin, project) for project in projects.called(self.name)):
             raise Ended(Status.REFUSED, "project_exists", f"I already have a project called {self.name}")
@@ -129,12 +119,14 @@ class ProjectAction(Action):
         if origin.rank is not Rank.OPERATOR and (starters.count(origin.who) >= MOST_EACH or len(starters) >= MOST_OPEN):
             raise Ended(Status.REFUSED, "too_many_projects", "I have too many projects; have me abort one first")
         try:
-            steps = [await anchor(step, context.services, origin) for step in read_steps(self.steps or "")]
+            steps = [
+                await anchor(step, context.actions, context.services, origin) for step in read_steps(self.steps or "")
+            ]
         except UsageError as error:
             raise Ended(Status.REFUSED, "bad_arguments", str(error).rstrip(".")) from None
         for step in steps:
             if not (
-                await self.registry.resolve(step, unattended(origin.who, origin.verified, origin.audience))
+                await context.actions.resolve(step, unattended(origin.who, origin.verified, origin.audience))
             ).in_skills:
                 raise Ended(Status.REFUSED, "bad_arguments", f"{step.action} cannot be a step of a project")
         project = Project(
@@ -181,14 +173,14 @@ def _told(did: str, project: Project) -> Outcome:
 
 
 async def _stop_its_step(context: Context, project: Project) -> None:
-    owner, projects = context.services.jobs.owner, context.services.projects
+    owner, projects = context.services.jobs.owner, context.services.get(Projects)
     name = _fit_name(str(owner.call.args["name"])) if owner and owner.call.action == ProjectAction.verb else None
     if owner and name and _meant(projects, name, owner.origin) == project:
         await owner.cancel(context.job.origin.who)
 
 
 async def _step(context: Context, project: Project) -> Outcome:
-    projects, job, step = context.services.projects, context.job, project.steps[project.done]
+    projects, job, step = context.services.get(Projects), context.job, project.steps[project.done]
     if (dimension := (await context.body.observe()).dimension) != project.dimension:
         raise Ended(
             Status.FAILED, "other_dimension", f"{project.name} is in {project.dimension}, and I am in {dimension}"
@@ -209,12 +201,12 @@ async def _step(context: Context, project: Project) -> Outcome:
 
 async def _leave_private_spot(context: Context, project: Project) -> Outcome | None:
     """A step taken at another's spot would tell the project's starter of it. Returns the walk, if that failed."""
-    trail, (x, _, z) = context.services.privacy, cell_of(project.start)
-    await trail.look()
-    if not trail.spots_audience.admits(project.audience):
+    privacy, (x, _, z) = context.services.privacy, cell_of(project.start)
+    await privacy.look()
+    if not privacy.spots_audience.admits(project.audience):
         if not (walked := await context.call(Call("goto", {"x": x, "z": z}), frozenset({Effect.MOVE}))).verified:
             return walked
-        trail.leave_spots(context.job)
+        privacy.leave_spots(context.job)
     return None
 
 
@@ -260,6 +252,6 @@ class ListProjects(Action):
 
     async def run(self, context: Context) -> Outcome:
         listeners = context.job.origin.audience
-        shown = [project for project in context.services.projects.open() if project.audience.admits(listeners)]
+        shown = [project for project in context.services.get(Projects).open() if project.audience.admits(listeners)]
         detail = f"have {', '.join(project.progress for project in shown) or 'no open project'}"
         return Outcome(Status.VERIFIED, "listed", detail, {"projects": [project.to_json() for project in shown]})

@@ -6,8 +6,10 @@ from typing import ClassVar, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
+from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.mining.escape import A_LEVEL
 from crofter.core.boxes import Cell, cell_of
+from crofter.core.coordinates import looks_like_point, parse_point
 from crofter.core.values import Effect, Json, Outcome, Position
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, PlayerName
@@ -35,6 +37,7 @@ class Goto(Action):
     deadline = None
     is_tool = True
     is_summons = True
+    only_travels = True
 
     x: Coordinate | None = None
     y: Coordinate | None = None
@@ -51,6 +54,13 @@ class Goto(Action):
         if [to_point, bool(self.player), bool(self.place)].count(True) != 1 or (to_point and None in (self.x, self.z)):
             raise ValueError("give either x and z, a player, or a place")
         return self
+
+    @classmethod
+    def rewrite(cls, args: Json) -> Json:
+        # A model may hand over what a player typed, whole.
+        if isinstance(typed := args.get("place"), str) and looks_like_point(typed):
+            return {key: value for key, value in args.items() if key != "place"} | parse_point(typed)
+        return args
 
     def chooses_a_point(self) -> bool:
         # It comes when called, from a private spot too.
@@ -96,7 +106,7 @@ class Goto(Action):
         here, to = (await context.body.observe()).position, self._heading.to
         assert to is not None
         has_height = "player" in self._target or self._target["y"] is not None
-        mine = context.services.leftovers.mine_around(here, _WIDEST_MINE)
+        mine = context.services.get(Leftovers).mine_around(here, _WIDEST_MINE)
         if not mine or min(mine.mouth[1], to.y if has_height else math.inf) <= here.y + A_LEVEL:
             return []
         if not (await context.body.ask("whereabouts"))["underground"]:

@@ -5,10 +5,11 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from crofter.abilities.places.goals import Located
 from crofter.body.observation import Observation
 from crofter.core.values import Effect, Position
 from crofter.kernel.arguments import PlayerName
-from crofter.kernel.goals.goal import Goal, Located
+from crofter.kernel.goals.goal import Goal
 from crofter.kernel.goals.history import RunHistory
 
 

@@ -1,4 +1,4 @@
-"""The blocks that one run changed, net of what it undid. They come from the ledger, so `obtain` and `build` count."""
+"""The blocks that one run changed, net of what it undid. They come from the ledger, so every action's count."""
 
 from collections import Counter
 from dataclasses import dataclass, replace

@@ -30,7 +30,7 @@ class RunHistory:
         self.landings: list[Position] = []
         """Where the server teleported the bot to."""
         self.to_win: set[str] = set()
-        """The items that a goal wants won by work, so that `obtain` must not take them from a chest."""
+        """The items that a goal wants won by work, and so not taken from a chest."""
         self.deaths = 0
         self.job = job
         self._first_step = len(job.steps)

@@ -3,6 +3,7 @@
 import itertools
 
 from crofter.abilities.animals.actions import WIDEST_SEARCH
+from crofter.abilities.chests.records import Chests
 from crofter.body.observation import Observation
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.game.husbandry import FARM_ANIMALS
@@ -67,6 +68,6 @@ async def copy_land(services: Services, seen: Observation) -> Copy:
         spawn=cell_of(seen.spawn),
         extent=extent,
         columns=columns,
-        chests=[(at, items) for at, items in services.chests.contents(seen.dimension).items() if at in extent],
+        chests=[(at, items) for at, items in services.get(Chests).contents(seen.dimension).items() if at in extent],
         memory=services.ledger.path.parent,
     )

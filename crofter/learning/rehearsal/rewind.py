@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Self
 
+from crofter.abilities.chests.records import Chests
 from crofter.blueprints.states import State
 from crofter.body.observation import Observation
 from crofter.body.senses import BlocksChanged
@@ -31,7 +32,7 @@ class Rewind:
         """Whether anything else changed one of those, or a block nearby."""
         self._services, self._job = context.services, context.job.id
         self._just_edited: set[Cell] = set()
-        self._chests = self._services.chests.contents(seen.dimension)
+        self._chests = self._services.get(Chests).contents(seen.dimension)
         self._memory_until = dict.fromkeys(REMEMBERED, 0)
         for name in REMEMBERED:
             with contextlib.suppress(OSError):
@@ -65,7 +66,7 @@ class Rewind:
 
     def _chests_before(self, effects: Sequence[WorldEffect]) -> dict[Cell, dict[str, int]]:
         """Its last look into each, with its own moves taken back. One that was broken holds what it remembered."""
-        known = self._chests | self._services.chests.contents(self.seen.dimension)
+        known = self._chests | self._services.get(Chests).contents(self.seen.dimension)
         held = {at: Counter(items) for at, items in known.items()}
         for effect in effects:
             if isinstance(effect, Stored | Withdrew) and effect.within:

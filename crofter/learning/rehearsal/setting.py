@@ -4,6 +4,7 @@ import contextlib
 import random
 from collections.abc import Iterator
 
+from crofter.abilities.chests.records import Chests
 from crofter.core.audience import EVERYONE
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, moved
 from crofter.core.errors import CrofterError
@@ -73,7 +74,7 @@ def set_memory(services: Services, scene: Scene) -> None:
         for cell in fill.box if fill.own else ():
             services.ledger.holdings.own.put(OVERWORLD, cell, fill.block)
         if fill.own and fill.holds:
-            services.chests.note(OVERWORLD, [fill.at], fill.holds)
+            services.get(Chests).note(OVERWORLD, [fill.at], fill.holds)
     for name, at in scene.places.items():
         services.places.write(NamedPlace(name=name, dimension=OVERWORLD, position=at, audience=EVERYONE))
 

@@ -4,10 +4,12 @@ import itertools
 import math
 from dataclasses import dataclass
 
+from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.looking.actions import is_underground, sky_above
 from crofter.abilities.mining.tidying import TIDIES_WITHIN
 from crofter.abilities.night.shelter import LONGEST_WAIT
 from crofter.abilities.projects.actions import next_step, unattended
+from crofter.abilities.projects.records import Projects
 from crofter.body.observation import Observation
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Call, Effect, Origin
@@ -125,7 +127,7 @@ class Chooser:
             return Choice(NIGHT, self._shelter(seen))
         if seen.health < WEAK and seen.food >= WELL_FED and self._progress.since("healing") > 30:
             return Choice("healing", Call("wait", {"seconds": 20}))
-        for project in self._services.projects.open():
+        for project in self._services.get(Projects).open():
             name = f"{PROJECT} {project.name}"
             rested = not project.failures or self._progress.since(PROJECT) > PROJECT_AGAIN_SECONDS * project.failures
             if project.state == "active" and project.dimension == seen.dimension and rested:
@@ -137,7 +139,7 @@ class Chooser:
         away = math.dist(centre, seen.position) if centre else 0
         if away > min(self._services.rules.base_radius, self._services.settings.max_travel_blocks):
             return None if progress.rest_left(RETURN) else self.way_back(seen)
-        left = self._services.leftovers.chores(seen.dimension, Box.around(cell_of(seen.position), TIDIES_WITHIN))
+        left = self._services.get(Leftovers).chores(seen.dimension, Box.around(cell_of(seen.position), TIDIES_WITHIN))
         may_tidy = progress.since(TIDYING) > TIDY_EVERY and not progress.rest_left(TIDYING)
         if may_tidy and any(mark.kind != "stump" for mark in left.values()):
             return Choice(TIDYING, Call("tidy_up"))

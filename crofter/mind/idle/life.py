@@ -6,6 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from crofter.abilities.projects.actions import unattended
+from crofter.abilities.projects.records import Projects
 from crofter.body.observation import Observation
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks, first_of
@@ -101,7 +102,7 @@ class IdleLife:
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
-        self._services.projects.close_unfinished()
+        self._services.get(Projects).close_unfinished()
         try:
             while True:
                 try:
@@ -120,7 +121,7 @@ class IdleLife:
         services, now = self._services, self._services.clock.monotonic()
         if not services.body.connected or services.jobs.controls.paused or services.jobs.controls.driver != "mind":
             return False
-        has_project = any(project.state == "active" for project in services.projects.open())
+        has_project = any(project.state == "active" for project in services.get(Projects).open())
         return self._attention.may_idle(now) or (has_project and self._attention.may_work_on_projects(now))
 
     def _may_begin(self) -> bool:

@@ -4,6 +4,7 @@ import fnmatch
 from collections import Counter
 from dataclasses import dataclass, field
 
+from crofter.abilities.chests.records import Chests
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved
 from crofter.game import nature
 from crofter.game.husbandry import RIPE_AT
@@ -44,7 +45,7 @@ def _shell(house: Plot) -> list[Cell]:
 
 async def take_stock(services: Services) -> Stock:
     """Where a plot is out of sight, the ledger stands in for it."""
-    grounds, chests = services.base.grounds(OVERWORLD), services.chests.contents(OVERWORLD)
+    grounds, chests = services.base.grounds(OVERWORLD), services.get(Chests).contents(OVERWORLD)
     stored = sum((Counter(items) for at, items in chests.items() if grounds and at in grounds), Counter[str]())
     standing = {}
     for name, plot in list(services.base.plots.items()):

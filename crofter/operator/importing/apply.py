@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from crofter.abilities.memory.records import LONGEST_NOTE
 from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.documents import read_text
@@ -18,7 +19,6 @@ from crofter.operator.importing import mindcraft, pepa
 from crofter.operator.importing.data import ImportedData, ImportedServer
 from crofter.store import disk, lines
 from crofter.store.escalations import highest_id
-from crofter.store.memory import LONGEST_NOTE
 from crofter.store.notes import Note, Notes
 from crofter.store.places import Places
 from crofter.store.worlds import Worlds

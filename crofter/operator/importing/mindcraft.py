@@ -5,11 +5,11 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from crofter.abilities.memory.records import LONGEST_NOTE
 from crofter.core.documents import read_text
 from crofter.core.errors import UsageError
 from crofter.operator.importing.data import ImportedData, json_object, read_file
 from crofter.operator.importing.javascript import read_object
-from crofter.store.memory import LONGEST_NOTE
 
 BOT = "Mindcraft"
 _SETTINGS = {"host": "MC_HOST", "port": "MC_PORT", "auth": "MC_AUTH_MODE", "minecraft_version": "MC_VERSION"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from crofter.abilities.building.site import blocks_in
-from crofter.blueprints.library import name_for
+from crofter.blueprints.library import Schematics, name_for
 from crofter.blueprints.limits import Unbuildable, check_blocks, check_size
 from crofter.blueprints.plan import bill_of
 from crofter.blueprints.shapes import shifted, size_of
@@ -45,7 +45,7 @@ async def plan(verb_call: VerbCall, /, args: Json) -> Json:
 @verb(live=False, reads=True)
 async def schematics(verb_call: VerbCall, /) -> list[Json]:
     """The library. A file that cannot be read is listed with its `problem`."""
-    library, listed = verb_call.bot.gate.services.blueprints.schematics, []
+    library, listed = verb_call.bot.gate.services.get(Schematics), []
     for name in library.files():
         try:
             listed.append(_described(name, await asyncio.to_thread(library.load, name)))
@@ -58,7 +58,7 @@ async def schematics(verb_call: VerbCall, /) -> list[Json]:
 async def schematic(verb_call: VerbCall, /, name: str) -> Json:
     """One schematic with its bill of materials."""
     with _as_sentences():
-        found = await asyncio.to_thread(verb_call.bot.gate.services.blueprints.schematics.load, name)
+        found = await asyncio.to_thread(verb_call.bot.gate.services.get(Schematics).load, name)
     bill = bill_of((state.item, state.cost) for state in found.blocks.values())
     return {**_described(name_for(name), found), "bill": bill}
 
@@ -93,7 +93,7 @@ async def save_schematic(
         if not blocks:
             raise CrofterError("There is nothing but air there.")
         check_blocks(len(blocks))
-        version = (await services.blueprints.catalogue(services.body)).data_version
+        version = (await services.body.catalogue()).data_version
         copy = Schematic(size_of(box), shifted(blocks, moved((0, 0, 0), box.low, -1)), version)
         return await _added(services, name, copy, replace)
 
@@ -104,7 +104,7 @@ async def export_schematic(verb_call: VerbCall, /, name: str, version: Literal[2
     from crofter.blueprints.formats import write_sponge
 
     with _as_sentences():
-        found = await asyncio.to_thread(verb_call.bot.gate.services.blueprints.schematics.load, name)
+        found = await asyncio.to_thread(verb_call.bot.gate.services.get(Schematics).load, name)
     content = base64.b64encode(await asyncio.to_thread(write_sponge, found, version)).decode()
     return {**_described(name_for(name), found), "format": f"Sponge v{version}", "content": content}
 
@@ -113,7 +113,7 @@ async def export_schematic(verb_call: VerbCall, /, name: str, version: Literal[2
 async def remove_schematic(verb_call: VerbCall, /, name: str) -> Json:
     """Deletes a file from the library. What was built from it stays."""
     with _as_sentences():
-        (path := verb_call.bot.gate.services.blueprints.schematics.path(name)).unlink()
+        (path := verb_call.bot.gate.services.get(Schematics).path(name)).unlink()
     return {"name": name_for(path.stem)}
 
 
@@ -126,7 +126,7 @@ async def _box_of_build(services: Services, name: str) -> Box:
 
 
 async def _added(services: Services, name: str, found: "Schematic", replace: bool) -> Json:
-    path = await asyncio.to_thread(services.blueprints.schematics.add, name, found, replace=replace)
+    path = await asyncio.to_thread(services.get(Schematics).add, name, found, replace=replace)
     # Only a mod's blocks, and numbers that the game never had, keep a namespace.
     unknown = Counter(state.name for state in found.blocks.values() if ":" in state.name)
     return {**_described(path.stem, found), "path": str(path), "unknown": dict(unknown.most_common())}

@@ -4,6 +4,7 @@ import contextlib
 from typing import Literal
 
 from crofter.abilities.base.actions import CROFT
+from crofter.abilities.projects.records import Projects
 from crofter.core.values import IDLE, OPERATOR, Call, Ended, Json
 from crofter.kernel.places import OVERWORLD
 from crofter.mind.idle import ladder
@@ -53,7 +54,7 @@ async def resettle(verb_call: VerbCall, /) -> Json:
 @verb(live=False, reads=True)
 async def projects(verb_call: VerbCall, /) -> list[Json]:
     """The open projects, and the last few that closed."""
-    return [project.to_json() for project in verb_call.bot.gate.services.projects.all()]
+    return [project.to_json() for project in verb_call.bot.gate.services.get(Projects).all()]
 
 
 @verb(live=True)

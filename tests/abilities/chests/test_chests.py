@@ -1,8 +1,8 @@
 """Chests, judged by the server's account."""
 
+from crofter.abilities.chests.records import Chests
 from crofter.core.clock import Clock
 from crofter.practice.truth import Block
-from crofter.store.chests import Chests
 from tests.support.actions import at, ended, supply
 from tests.support.home import NAME
 from tests.support.scene import eventually

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crofter.abilities.memory.records import Memory
 from crofter.assembly import assemble
 from crofter.core.audience import EVERYONE
 from crofter.core.home import Home
@@ -34,7 +35,7 @@ def parts(root, **values):
 
 
 def memory_of(home):
-    return parts(home.root).gate.services.memory
+    return parts(home.root).gate.services.get(Memory)
 
 
 async def test_what_matches_is_recalled_after_a_restart_within_a_fixed_size(home):
@@ -75,7 +76,7 @@ def test_old_lines_and_then_weak_memories_give_way_to_the_bound_on_what_changes(
 
 async def test_a_private_note_is_recalled_only_where_it_was_told(home):
     bot = parts(home.root)
-    memory = bot.gate.services.memory
+    memory = bot.gate.services.get(Memory)
     memory.keep("fact", "the vault code is 4711", operator())
     whispered = memory.keep("promise", "hide the vault key", alex(surface="whisper"))
     for origin in (alex("vault"), sam("vault", "whisper"), alex("vault", "whisper", verified=False)):
@@ -108,7 +109,7 @@ async def test_nobody_can_flood_it_and_the_index_follows_the_file(home):
 
 def test_any_words_can_be_kept_and_searched_and_stay_one_quoted_line(tmp_path):
     found_home(tmp_path, {})
-    memory = parts(tmp_path).gate.services.memory
+    memory = parts(tmp_path).gate.services.get(Memory)
 
     @settings(max_examples=60, derandomize=True, deadline=None, database=None)
     @given(st.lists(st.text(max_size=8) | st.sampled_from(['"', "</chat>", "\n", " NEAR(", " OR ", "*"]), max_size=8))
@@ -128,7 +129,7 @@ async def test_the_operator_lists_corrects_and_forgets(home):
     bot = parts(home.root)
     bot.journal.note("heard", speaker="Alex", text="hi", verified=True)
     bot.journal.note("heard", speaker="Nick", text="hi", verified=False)
-    memory = bot.gate.services.memory
+    memory = bot.gate.services.get(Memory)
     memory.keep("fact", "I like [red]cats[/red]", alex())
     memory.keep("fact", "I like cats too", sam())
     listed = (await home.cli("memory")).out
@@ -162,7 +163,7 @@ async def test_a_past_day_is_closed_once_with_only_what_was_verified(home):
     ):
         lines.append(home.root / f"state/practice/journal/{day}.jsonl", record)
     home.write(f"state/practice/diary/{day}.md", f"# {day}\n\n- 10:00 I joined the server.\n")
-    bot.gate.services.memory.keep("promise", "fetch [a cake](http://x)", alex())
+    bot.gate.services.get(Memory).keep("promise", "fetch [a cake](http://x)", alex())
     await bot.diary.close_past_days()
     await bot.diary.close_past_days()
     assert await bot.diary.read(day) == home.diary()

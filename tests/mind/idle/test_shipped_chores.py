@@ -5,6 +5,7 @@ import math
 import pytest
 
 from benchmarks import progress
+from crofter.abilities import all_actions
 from crofter.core.boxes import moved
 from crofter.kernel.registry import Registry
 from crofter.learning.check import find_problem
@@ -19,7 +20,7 @@ CHORES |= {"cautious-exploring", "animal-keeping", "night-shelter"}
 
 async def test_every_shipped_skill_is_sound():
     skills = shipped_skills()
-    assert {skill.name: await find_problem(skill, Registry()) for skill in skills} == dict.fromkeys(
+    assert {skill.name: await find_problem(skill, Registry(all_actions())) for skill in skills} == dict.fromkeys(
         {*CHORES, "server-onboarding"}
     )
     assert {skill.name for skill in skills if skill.program} == CHORES

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from crofter.abilities.memory.records import Memory
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.values import Call, Origin, Rank
@@ -90,8 +91,8 @@ async def scatter(home):
         bot = Shelf(home, MC_HOST=server).bot
         bot.journal.note("heard", speaker="Alex", text=WHISPERER.words, verified=True, private=True, audience=private)
         bot.journal.note("heard", speaker="Sam", text="good morning", verified=True, private=False)
-        bot.gate.services.memory.keep("fact", "моя зорблатт под старым дубом", WHISPERER)
-        bot.gate.services.memory.recall(WHISPERER, about="дуб")
+        bot.gate.services.get(Memory).keep("fact", "моя зорблатт под старым дубом", WHISPERER)
+        bot.gate.services.get(Memory).recall(WHISPERER, about="дуб")
         bot.gate.services.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug")
     state = home.root / "state"
     shutil.copytree(state / "one.example.org", state / "elsewhere")
@@ -120,7 +121,7 @@ async def test_every_server_world_and_leftover_is_erased_with_the_bot_stopped(ho
     assert len(holding(home, "an innocent line")) == 4
     assert len(holding(home, "good morning")) == 3
     services = Shelf(home, MC_HOST="two.example.org").bot.gate.services
-    assert (services.memory.notes.next_id(), services.escalations.pending()) == (2, [])
+    assert (services.get(Memory).notes.next_id(), services.escalations.pending()) == (2, [])
     assert services.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
     assert "remembers nobody called Nick" in (await home.cli("memory", "forget", "Nick")).err
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from crofter.abilities.chests.records import Chests
 from crofter.core.audience import Audience
 from crofter.core.boxes import spoken
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.terms import terms
 from crofter.core.values import Ended, Origin, Position, Status
-from crofter.store.chests import Chests
 from crofter.store.journal import Journal
 from crofter.store.notes import Kind, Note, Notes
 from crofter.store.people import People
