@@ -28,19 +28,19 @@ from crofter.core.values import Json
 from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN
 from crofter.kernel.jobs import close_unfinished
 from crofter.operator import views
-from crofter.operator.actor import Actor
 from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
 from crofter.operator.edits import watch_edits
 from crofter.operator.feed import Feed
-from crofter.operator.forgetting import finish_forgetting
 from crofter.operator.moves import Moves
 from crofter.operator.page import mount_page
+from crofter.operator.procedures.forgetting import finish_forgetting
 from crofter.operator.program import leave_word
 from crofter.operator.service import Operator
 from crofter.operator.surfaces import Surface, open_surfaces
 from crofter.operator.telegram.start import serve_telegram
-from crofter.operator.views.jobs import hold
+from crofter.operator.verb import Actor
+from crofter.operator.verbs.jobs import hold
 from crofter.practice.hosting import host_practice_world, until_failed
 from crofter.store import backlog, modes, releases
 

@@ -4,6 +4,8 @@ import contextlib
 import gc
 import json
 import os
+import re
+import shlex
 import shutil
 import sys
 import traceback
@@ -16,12 +18,13 @@ from rich.console import Console
 from crofter.core.environment import shield
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
-from crofter.operator import views
-from crofter.operator.client import NotRunning, call_running_bot
-from crofter.operator.commands import Surface, commands, on_surface
-from crofter.operator.help import TopicalGroup
-from crofter.operator.local_commands import door_commands
+from crofter.operator.client import NotRunning, call_running_bot, parse_params
+from crofter.operator.command import Session, Topic, TopicalGroup, pass_session
 from crofter.operator.progress import with_progress
+from crofter.operator.verbs import VERBS, commands
+from crofter.operator.views import plain, printable
+
+_NETWORK = re.compile(r"(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)")
 
 _SECOND_ACCOUNT = (
     "A server in online mode, as most are, lets the bot in only with a second paid Minecraft account "
@@ -46,9 +49,8 @@ def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
         from crofter.body.profiles import current_settings
         from crofter.core.settings import load_settings
         from crofter.learning.git_guard import turn
-        from crofter.operator.actor import Actor
         from crofter.operator.service import Operator
-        from crofter.operator.verb import VERBS
+        from crofter.operator.verb import Actor
 
         # With no bot to queue them, each decision must begin from what the one before it left.
         is_decision = verb in VERBS and VERBS[verb].confirm and not VERBS[verb].live
@@ -58,7 +60,7 @@ def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
 
 
 @click.group(
-    commands={**commands.commands, **door_commands.commands},
+    commands={**commands.commands},
     cls=TopicalGroup,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
@@ -82,7 +84,7 @@ def crofter(context: click.Context, version: bool) -> None:
         context.invoke(run)
 
 
-@crofter.command()
+@crofter.command(listed=(Topic.SET_UP, 2))
 @click.option("--headless", is_flag=True, help="Print plain lines and take no input.")
 @click.option("--speed", metavar="K", help="Run K times as fast; only with a practice world.")
 def run(headless: bool, speed: str | None) -> None:
@@ -114,9 +116,9 @@ def run(headless: bool, speed: str | None) -> None:
     asyncio.run(start())
 
 
-@crofter.command()
-@on_surface
-def attach(surface: Surface) -> None:
+@crofter.command(listed=(Topic.WATCH, 2))
+@pass_session
+def attach(session: Session) -> None:
     """Open the live terminal on a bot that is already running.
 
     Leaving it does not stop the bot. With no terminal, it follows the plain log.
@@ -129,11 +131,11 @@ def attach(surface: Surface) -> None:
     home = Home.find()
     perform = partial(call_running_bot, home, surface="terminal")
     perform("status", {})
-    terminal = Terminal(home, perform, surface.console, attached=True)
+    terminal = Terminal(home, perform, session.console, attached=True)
     asyncio.run(terminal.run() if sys.stdin.isatty() and sys.stdout.isatty() else terminal.watch())
 
 
-@crofter.command()
+@crofter.command(listed=(Topic.SET_UP, 5))
 @click.option("--from", "source", metavar="DIR", type=click.Path(path_type=Path), help="Load a copy of a real world.")
 @click.option("--save", "save_dir", metavar="DIR", type=click.Path(path_type=Path), help="Keep the world here.")
 @click.option("--spawn", metavar="X,Y,Z", help="Where players appear.")
@@ -170,12 +172,12 @@ def _point(text: str) -> tuple[float, float, float]:
     return x, y, z
 
 
-@crofter.command()
+@crofter.command(listed=(Topic.SET_UP, 1))
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--yes", is_flag=True, help="Ask nothing, and leave every setting at its default.")
 @click.option("--provider", metavar="NAME", help="Preset the model: openai, openrouter, ollama or llama.cpp.")
-@on_surface
-def init(surface: Surface, folder: Path, yes: bool, provider: str | None) -> None:
+@pass_session
+def init(session: Session, folder: Path, yes: bool, provider: str | None) -> None:
     """Make a home: a git repository with settings, rules and skills."""
     from crofter.core.providers import preset_settings
     from crofter.operator.init import found_home
@@ -187,64 +189,128 @@ def init(surface: Surface, folder: Path, yes: bool, provider: str | None) -> Non
     click.echo(_SECOND_ACCOUNT, err=True)
     made = found_home(root, preset if yes or (root / ".env").exists() else ask_about_settings(preset))
     message = f"{root} is a home. Its settings are in .env; to start the bot, run `crofter` there."
-    surface.show({"home": str(root), "made": made}, lambda _: views.plain(message))
+    session.show({"home": str(root), "made": made}, lambda _: plain(message))
 
 
-@crofter.command("import")
+@crofter.command("import", listed=(Topic.SET_UP, 6))
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@on_surface
-def import_bot(surface: Surface, folder: Path) -> None:
+@pass_session
+def import_bot(session: Session, folder: Path) -> None:
     """Bring settings and memory from a pepa-pi-bot or Mindcraft folder, which stays untouched."""
     import asyncio
 
     from crofter import app
-    from crofter.operator.views.importing import imported
+    from crofter.operator.importing.apply import show_imported
 
-    surface.show(asyncio.run(app.import_bot(Home.find(), folder.expanduser().resolve())), imported)
+    session.show(asyncio.run(app.import_bot(Home.find(), folder.expanduser().resolve())), show_imported)
 
 
-@crofter.command()
+@crofter.command(listed=(Topic.SET_UP, 3))
 @click.option("--live", is_flag=True, help="Also try the bot out on your server, and write a report.")
-@on_surface
-def doctor(surface: Surface, live: bool) -> None:
+@pass_session
+def doctor(session: Session, live: bool) -> None:
     """Check the set-up, and name the remedy for whatever is wrong."""
     import asyncio
 
     from crofter.doctor.checkup import Checkup
-    from crofter.operator.views import doctor as doctor_views
+    from crofter.doctor.finding import show_checkup, show_finding
 
     def tell(finding: dict[str, Any]) -> None:
-        if not surface.as_json:
-            surface.console.print(doctor_views.finding(finding), soft_wrap=True)
+        if not session.as_json:
+            session.console.print(show_finding(finding), soft_wrap=True)
 
     result = asyncio.run(Checkup().run(tell, live=live))
-    surface.show(result, doctor_views.checkup, exit_status=0 if result["ok"] else 1)
+    session.show(result, show_checkup, exit_status=0 if result["ok"] else 1)
 
 
-@crofter.command()
+@crofter.command(listed=(Topic.SET_UP, 7))
 @click.option("--model", metavar="NAME", help="Another model at the same address, instead of MODEL.")
 @click.option("--kind", metavar="KIND", help="Only summons, chores, small talk, silence, destructive or injection.")
 @click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Only N situations.")
-@on_surface
-def evaluate(surface: Surface, model: str | None, kind: str | None, limit: int | None) -> None:
+@pass_session
+def evaluate(session: Session, model: str | None, kind: str | None, limit: int | None) -> None:
     """Score the model on stock chat situations, at one call each. Nothing happens in the game."""
     import asyncio
 
     from crofter.core.presets import known_prices
     from crofter.core.settings import load_settings
     from crofter.doctor import evaluating
-    from crofter.operator.views import evaluation
 
-    home, progress = Home.find(), Console(stderr=True, highlight=False) if surface.as_json else surface.console
+    home, progress = Home.find(), Console(stderr=True, highlight=False) if session.as_json else session.console
     named = {"MODEL": model} if model else {}
     # The prices in `.env` are another model's.
     if model and (prices := known_prices(model)):
         named["MODEL_PRICES"] = "{}/{}".format(*prices)
     settings, _ = load_settings(home.env_file, {**os.environ, **named})
     work = evaluating.evaluate(
-        home, settings, kind, limit, lambda each: progress.print(evaluation.result(each), soft_wrap=True)
+        home, settings, kind, limit, lambda each: progress.print(evaluating.show_result(each), soft_wrap=True)
     )
-    surface.show(asyncio.run(work), evaluation.score)
+    session.show(asyncio.run(work), evaluating.show_score)
+
+
+@crofter.command(listed=(Topic.SET_UP, 8))
+@click.option("--client-confirms", is_flag=True, help="Ask nothing: the client asks you before each call.")
+@pass_session
+def mcp(session: Session, client_confirms: bool) -> None:
+    """Serve the bot's tools to an MCP client, on standard input and output."""
+    import asyncio
+
+    from crofter.core.prompts import Prompts
+    from crofter.core.signals import exit_soon
+    from crofter.operator.agents.mcp_server import McpServer
+
+    async def serve() -> None:
+        door = McpServer(session.perform, client_confirms=client_confirms)
+        await door.serve(Prompts(Home.find()).text("mcp.md"))
+        exit_soon()
+
+    session.surface = "mcp"
+    asyncio.run(serve())
+
+
+@crofter.command(hidden=True)
+@click.argument("verb")
+@click.argument("params", default="{}")
+@click.option("--surface", "name", type=click.Choice(["cli", "pi"]), default="cli")
+@pass_session
+def call(session: Session, verb: str, params: str, name: str) -> None:
+    """Use a verb of the HTTP API, from the home's files when the bot is not running."""
+    session.surface = name
+    click.echo(json.dumps(session.perform(verb, parse_params(params.encode(errors="surrogateescape")))))
+
+
+@crofter.command(listed=(Topic.SET_UP, 4))
+@click.option("--system", is_flag=True, help="For the whole machine, run as the home's owner. Else it is your own.")
+@click.option("--output", metavar="DIR", type=click.Path(path_type=Path), help="Write it in this folder instead.")
+@click.option("--print", "only_print", is_flag=True, help="Print it, and write nothing.")
+@pass_session
+def service(session: Session, system: bool, output: Path | None, only_print: bool) -> None:
+    """Write a systemd unit that keeps this home's bot running."""
+    from crofter.core.settings import NAMES, load_settings
+    from crofter.operator import unit
+
+    home = Home.find()
+    load_settings(home.env_file, {})
+    name, text = unit.unit_name(home), unit.unit_text(home, system=system)
+    if stranded := [each for each in NAMES if os.environ.get(each)]:
+        click.echo(f"The service will not see {', '.join(stranded)} of your environment; put them in .env.", err=True)
+    if network := list(filter(_NETWORK.fullmatch, os.environ)):
+        remedy = "if it needs them, add an Environment= line for each with `systemctl edit`"
+        click.echo(f"The service will not see {', '.join(network)}; {remedy}.", err=True)
+    if only_print:
+        click.echo(json.dumps({"name": name, "unit": text}) if session.as_json else text.rstrip())
+        return
+    path = (output or unit.unit_folder(system=system)).expanduser().resolve() / name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CrofterError(f"Cannot write {path} ({error.strerror}); use --output DIR, and copy it there.") from None
+    steps = unit.next_steps(name, system=system)
+    copy = [f"{'sudo ' * system}cp {shlex.quote(str(path))} {unit.unit_folder(system=system)}/"] if output else []
+    told = f"Wrote {path}\nTo start it now and at each boot, and to follow its log:\n  " + "\n  ".join(copy + steps)
+    session.console.soft_wrap = True
+    session.show({"name": name, "path": str(path), "unit": text, "next": copy + steps}, lambda _: plain(told))
 
 
 def _accept_home_everywhere(command: click.Command) -> None:
@@ -266,11 +332,11 @@ def main() -> NoReturn:
     _accept_home_everywhere(crofter)
     # In a pipe or a file, a broken line would only get in the way.
     console = Console(highlight=False, soft_wrap=not sys.stdout.isatty())
-    surface: Surface = Surface(lambda verb, params: _perform(verb, params, surface.name), console, as_json)
+    session: Session = Session(lambda verb, params: _perform(verb, params, session.surface), console, as_json)
     if sys.stderr.isatty() and not as_json:
-        surface.perform = with_progress(surface.perform, Console(stderr=True))
+        session.perform = with_progress(session.perform, Console(stderr=True))
     try:
-        sys.exit(crofter.main(arguments, "crofter", standalone_mode=False, obj=surface) or 0)
+        sys.exit(crofter.main(arguments, "crofter", standalone_mode=False, obj=session) or 0)
     except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
     except click.UsageError as error:
@@ -301,5 +367,5 @@ def _fail(error: CrofterError, as_json: bool) -> NoReturn:
     if as_json:
         click.echo(json.dumps({"error": message, **({"connected": False} if isinstance(error, NotRunning) else {})}))
     else:
-        click.echo(views.printable(message), err=True)
+        click.echo(printable(message), err=True)
     sys.exit(error.exit_status)

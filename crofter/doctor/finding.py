@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rich.console import RenderableType
+from rich.text import Text
+
 from crofter.core.values import Json
+from crofter.operator.views import COLOURS, plain
 
 
 @dataclass(frozen=True)
@@ -28,3 +32,15 @@ class Finding:
     @property
     def passed(self) -> bool:
         return self.status in ("ok", "warning")
+
+
+def show_finding(data: Json) -> RenderableType:
+    remedy = f"\n{'':18}Remedy: {data['remedy']}." if data["remedy"] else ""
+    status = plain(f"{data['status']:8}", COLOURS[data["status"]])
+    return Text.assemble(status, plain(f"{data['name']:10}", "bold"), plain(data["detail"] + remedy))
+
+
+def show_checkup(data: Json) -> RenderableType:
+    failed = dict.fromkeys(each["name"] for each in data["checks"] if each["status"] == "failed")
+    report = f"\nA report for a bug ticket is in {data['report']}" if data["report"] else ""
+    return plain((f"To mend: {', '.join(failed)}." if failed else "Nothing stops the bot from running.") + report)

@@ -17,7 +17,7 @@ from crofter.learning import api
 from crofter.mind.catalog import list_models
 from crofter.mind.endpoint import Endpoint
 from crofter.mind.model import Model, ModelUnavailable, OverBudget
-from crofter.operator.views.why import spending
+from crofter.operator.verbs.mind import spending
 
 MODEL_WALL_SECONDS = 90
 _READY = {

@@ -19,10 +19,10 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.rate import Rate
 from crofter.core.values import Event
 from crofter.operator import limits
-from crofter.operator.actor import Actor
 from crofter.operator.client import SURFACE_HEADER, parse_params
 from crofter.operator.service import Operator
 from crofter.operator.surfaces import tell_failure
+from crofter.operator.verb import Actor
 from crofter.store import disk
 
 MOST_UNREAD_EVENTS = 1000
@@ -70,7 +70,7 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
 
 def _bind(operator: Operator) -> socket.socket:
     """On API_PORT; failing that on a free port, so that the commands still find the bot."""
-    if port := operator.bot.gate.services.settings.api_port:
+    if port := operator.bot.services.settings.api_port:
         try:
             return socket.create_server(("127.0.0.1", port))
         except OSError as error:
@@ -101,7 +101,7 @@ async def _end_requests(app: web.Application) -> None:
 async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     # A page elsewhere can aim a browser at loopback, even under a name of its own, but cannot forge these two.
     host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
-    proxies = request.app[OPERATOR].bot.gate.services.settings.api_hosts
+    proxies = request.app[OPERATOR].bot.services.settings.api_hosts
     if _hostname(host) not in (*_LOOPBACK, *filter(None, map(_hostname, proxies))):
         return _error(403, "The Host header must be 127.0.0.1, localhost, or a name in API_HOSTS.")
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
@@ -151,7 +151,7 @@ async def _health(request: web.Request) -> web.Response:
     """Needs no token, so it names no server and no player. Only a bot that has given up joining is unhealthy."""
     bot = request.app[OPERATOR].bot
     ok = bot.presence.state != "stopped"
-    health = {"ok": ok, "connected": bot.gate.services.body.connected, "connection": bot.presence.state}
+    health = {"ok": ok, "connected": bot.services.body.connected, "connection": bot.presence.state}
     return web.json_response(health, status=200 if ok else 503)
 
 

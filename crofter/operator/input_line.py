@@ -13,7 +13,7 @@ from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.secrets import Secrets, find_secrets
 from crofter.core.values import Json
-from crofter.operator.commands import commands
+from crofter.operator.verbs import commands
 from crofter.operator.views import printable
 from crofter.store import disk
 

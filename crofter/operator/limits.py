@@ -1,10 +1,10 @@
 """How large, how deep and how frequent the operator's requests may be."""
 
 from crofter.core.errors import UsageError
+from crofter.operator.verbs import VERBS
 
 LARGEST_REQUEST = 64 * 1024
 LARGEST_UPLOAD = 8 * 1024 * 1024
-UPLOAD = "import_schematic"
 DEEPEST_REQUEST = 32
 MOST_REQUESTS, REQUEST_SECONDS = 5000, 10
 
@@ -13,7 +13,7 @@ TOO_MANY = f"The API takes {MOST_REQUESTS:,} requests in {REQUEST_SECONDS} secon
 
 
 def largest_request(verb: str) -> int:
-    return LARGEST_UPLOAD if verb == UPLOAD else LARGEST_REQUEST
+    return LARGEST_UPLOAD if verb in VERBS and VERBS[verb].upload else LARGEST_REQUEST
 
 
 def too_large(verb: str) -> str:

@@ -18,7 +18,7 @@ class Moves:
         if self._under_way:
             raise CrofterError("The bot is on its way to another server; try again in a moment.")
         bot = self._assemble(profile)
-        if bot.gate.services.settings.profile == present.gate.services.settings.profile:
+        if bot.services.settings.profile == present.services.settings.profile:
             return present
         # Two profiles may name one server, and then they need the same claim.
         present.presence.release()

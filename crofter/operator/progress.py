@@ -12,8 +12,8 @@ from rich.text import Text
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.values import Json
+from crofter.operator import panel
 from crofter.operator.client import call_running_bot
-from crofter.operator.views import live
 
 SECONDS_BETWEEN_GLANCES = 0.5
 
@@ -44,6 +44,6 @@ def _show(console: Console, answered: threading.Event) -> None:
             with contextlib.suppress(CrofterError):
                 work = call_running_bot(Home.find(), "glance", {})["work"]
                 own = [job for job in work if job["for"] == "operator"]
-                parts = live.progress(own[0], console.width) if own else parts
+                parts = panel.progress(own[0], console.width) if own else parts
             line.update(Text("   ", no_wrap=True, overflow="ellipsis").join(parts))
             answered.wait(SECONDS_BETWEEN_GLANCES)

@@ -1,6 +1,5 @@
 """The operator's service. Every surface is a thin layer on `Operator.perform` and `Operator.listeners`."""
 
-from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -8,18 +7,15 @@ from pydantic import ValidationError
 from crofter.core.documents import explain
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.listeners import Listeners
-from crofter.core.modules import import_all
 from crofter.core.text import well_formed
 from crofter.core.values import Event, Json
-from crofter.operator.actor import Actor
 from crofter.operator.bot import Bot
 from crofter.operator.client import NotRunning
-from crofter.operator.limits import UPLOAD, check_nesting
+from crofter.operator.limits import check_nesting
 from crofter.operator.moves import Moves
-from crofter.operator.verb import VERBS, VerbCall
+from crofter.operator.verb import Actor, VerbCall
+from crofter.operator.verbs import VERBS
 from crofter.store import modes
-
-import_all("crofter.operator.verbs")
 
 
 class Operator:
@@ -28,7 +24,7 @@ class Operator:
         """Another one after `join PROFILE`, so read it at each use."""
         self.listeners = Listeners()
         """They hear the journal of whichever bot is the present one."""
-        self._moves = moves
+        self.moves = moves
         self._running = running
         self._secrets: list[str] = []
         if not running and bot.home.state.is_dir():
@@ -40,7 +36,7 @@ class Operator:
         for secret in self._secrets:
             bot.secrets.add(secret)
         bot.journal.listeners.add(self.listeners.tell)
-        services = bot.gate.services
+        services = bot.services
         self.listeners.tell(Event("moved", {"ts": services.clock.stamp(), "server": services.settings.server_key}))
 
     def keep_secret(self, secret: str) -> None:
@@ -58,11 +54,10 @@ class Operator:
         # Hidden on the way in too, so that a pasted secret reaches no job, no file and no shortened message.
         params = bot.secrets.hide_within(well_formed(params))
         if not verb.reads:
-            noted = {**params, "content": "(a file)"} if name == UPLOAD else params
+            noted = {**params, verb.upload: "(a file)"} if verb.upload else params
             bot.journal.note("operator", verb=name, params=noted, by=actor.label, surface=actor.surface)
-        verb_call = VerbCall(bot, actor, self._moves, partial(self.perform, actor=actor))
         try:
-            return bot.secrets.hide_within(await verb.work(verb_call, **params))
+            return bot.secrets.hide_within(await verb.checked(VerbCall(self, actor), **params))
         except ValidationError as error:
             raise UsageError(f"{name}: {explain(error)}.") from None
         finally:

@@ -21,13 +21,11 @@ from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.tasks import Tasks, in_own_thread
 from crofter.core.values import Json
-from crofter.operator import views
+from crofter.operator import panel, views
 from crofter.operator.client import NotRunning
-from crofter.operator.commands import Surface, commands
-from crofter.operator.commands.surface import split_words
-from crofter.operator.help import by_topic
+from crofter.operator.command import Session, by_topic, split_words
 from crofter.operator.input_line import CommandCompleter, PrivateHistory
-from crofter.operator.views import live
+from crofter.operator.verbs import commands
 
 Perform = Callable[[str, Json], Any]
 """Blocks, so it is called in a thread."""
@@ -101,7 +99,7 @@ class Terminal:
                 self._trouble = trouble
             else:
                 for line in self._glance["lines"][0 if after else -LINES_ON_ATTACHING :]:
-                    live.print_line(self._console, line)
+                    panel.print_line(self._console, line)
                     after = line["n"]
             redraw()
             await asyncio.sleep(SECONDS_BETWEEN_GLANCES)
@@ -109,11 +107,11 @@ class Terminal:
     def _panel(self) -> StyleAndTextTuples:
         if self._trouble or not self._glance:
             return [("class:red", self._trouble)]
-        panel = live.panel(self._glance, self._console.width)
-        classes = [str(panel.style)] * len(panel)
-        for span in panel.spans:
-            classes[span.start : span.end] = [str(span.style)] * (min(span.end, len(panel)) - span.start)
-        return [(f"class:{name}" if name else "", letter) for name, letter in zip(classes, panel.plain, strict=True)]
+        drawn = panel.panel(self._glance, self._console.width)
+        classes = [str(drawn.style)] * len(drawn)
+        for span in drawn.spans:
+            classes[span.start : span.end] = [str(span.style)] * (min(span.end, len(drawn)) - span.start)
+        return [(f"class:{name}" if name else "", letter) for name, letter in zip(classes, drawn.plain, strict=True)]
 
     def _welcome(self) -> None:
         talk = "Type to chat as a player: try [bold]come here[/] or [bold]!help[/]."
@@ -132,8 +130,8 @@ class Terminal:
                 self._help()
                 return True
             words = split_words(line[1:]) if line.startswith("/") else ["ask", "--", line]
-            surface = Surface(self._perform, self._console)
-            return not await in_own_thread(lambda: commands.main(words, "/", standalone_mode=False, obj=surface))
+            session = Session(self._perform, self._console)
+            return not await in_own_thread(lambda: commands.main(words, "/", standalone_mode=False, obj=session))
         except (CrofterError, OSError, click.ClickException) as error:
             message = error.format_message() if isinstance(error, click.ClickException) else str(error)
             self._console.print(views.plain(message, "red"))
@@ -141,7 +139,7 @@ class Terminal:
 
     def _help(self) -> None:
         grid = Table.grid(padding=(0, 2))
-        for topic, named in by_topic(commands.commands).items():
+        for topic, named in by_topic(commands).items():
             grid.add_row(Text(topic, "dim"))
             for name, command in named.items():
                 grid.add_row(Text(f"  /{name}", "bold"), Text(command.get_short_help_str(100)))

@@ -17,7 +17,7 @@ from crofter.kernel.jobs import close_unfinished
 from crofter.mind.backlog import LONGEST_BACKLOG, Backlog
 from crofter.mind.facts import recent_outcomes
 from crofter.mind.request import Request
-from crofter.operator.forgetting import forget_player
+from crofter.operator.procedures.forgetting import forget_player
 from crofter.store import lines
 from crofter.store.escalations import Escalations
 from tests.support.scene import eventually

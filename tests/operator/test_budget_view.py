@@ -2,7 +2,7 @@
 
 from rich.console import Console
 
-from crofter.operator.views.why import budget
+from crofter.operator.verbs.mind import show_budget
 
 
 def test_the_rows_add_up_to_the_day_and_an_unknown_cost_is_not_shown_as_nothing():
@@ -11,7 +11,7 @@ def test_the_rows_add_up_to_the_day_and_an_unknown_cost_is_not_shown_as_nothing(
     day["payers"] = {"Alex": {"calls": 4, "tokens": 400, "cost": 0}}
     console = Console(width=120)
     with console.capture() as shown:
-        console.print(budget(day))
+        console.print(show_budget(day))
     assert [" ".join(line.split()) for line in shown.get().splitlines()[-2:]] == [
         "Alex 4 400 no prices set",
         "(you, and the rest) 3 300 no prices set",

@@ -13,9 +13,9 @@ from crofter.core.errors import CrofterError
 from crofter.core.values import Origin, Rank
 from crofter.learning.review.case import brief, case_for
 from crofter.learning.skill import Skill
-from crofter.operator.actor import Actor
 from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
+from crofter.operator.verb import Actor
 from crofter.store import lines
 from tests.learning.review.library import Shelf, sand
 from tests.operator.pi import Pi, StreamingModel

@@ -13,7 +13,6 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.learning.skill import Skill
 from crofter.mind.narration import Narrator
-from crofter.operator.actor import Actor
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.context import TelegramContext
@@ -21,6 +20,7 @@ from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
 from crofter.operator.telegram.outbox import MOST_WAITING, Letter, TelegramOutbox
 from crofter.operator.telegram.splitting import inert_spans, split
+from crofter.operator.verb import Actor
 from tests.learning.review.library import sand
 from tests.operator.pending import DIGGING, GAINS_DIRT
 from tests.operator.telegram_server import TOKEN, Sent, units

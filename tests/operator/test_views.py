@@ -4,8 +4,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from crofter.operator.views.jobs import outcome
-from crofter.operator.views.why import why
+from crofter.operator.verbs.mind import show_why
+from crofter.operator.views import show_outcome
 
 KEYS = st.sampled_from(
     ["blocks", "places", "x", "y", "z", "name", "escalation", "verified_runs", "skill", "error", "problem"]
@@ -20,7 +20,7 @@ VALUES = st.recursive(
 def shown(evidence, answer=None):
     data = {"status": "verified", "reason": "done", "detail": "did it", "evidence": evidence, "answer": answer}
     console = Console(file=io.StringIO(), width=200)
-    console.print(outcome(data))
+    console.print(show_outcome(data))
     return console.file.getvalue().splitlines()
 
 
@@ -43,5 +43,5 @@ def test_a_questions_answer_is_listed_and_a_sign_cannot_forge_a_line():
 def test_why_keeps_a_long_line_whole_in_a_pipe():
     said = "found no sand " * 12 + "within 16 blocks"
     console = Console(file=(printed := io.StringIO()), width=80, soft_wrap=True)
-    console.print(why({"id": 1, "steps": [{"step": "said", "ts": "2027-01-01T10:00:00", "text": said}]}))
+    console.print(show_why({"id": 1, "steps": [{"step": "said", "ts": "2027-01-01T10:00:00", "text": said}]}))
     assert said in printed.getvalue()

@@ -1,112 +1,110 @@
-"""The list of tools: one for each action of the registry, and one for each verb that an agent may use."""
+"""The agents' tools: one for each action, and one for each verb that declares a `Tool`.
 
-import inspect
-from collections.abc import Iterator
+A result is marked as untrusted data, and the servers' addresses are taken out of it.
+"""
+
+import json
+import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-import click
 from pydantic import create_model
 
+from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Json
+from crofter.kernel.action import Action
 from crofter.kernel.registry import Registry, parameters, summary
-from crofter.operator.verb import VERBS
+from crofter.operator.fingerprints import seal
+from crofter.operator.verb import VERBS, Tool, Verb, VerbCall
+from crofter.operator.verbs.agents import await_job
 
-PREFIX = "mc_"
+LONGEST_RESULT = 40_000
 _ASKS = " The person at the keyboard is asked to confirm."
-
-# Tool, verb, description. A verb that is not here is out of an agent's reach.
-_OF_VERBS = (
-    ("status", "status", "Connection, position, health, inventory, players in sight, the job, and what waits."),
-    ("connect", "join", "Join the server, or move to a profile of rules.yaml."),
-    ("disconnect", "leave", "Leave the server, and stay away until mc_connect."),
-    ("pause", "pause", "Hold the present job and take no new one."),
-    ("resume", "resume", "Go on after a pause."),
-    ("driver", "driver", "Take the body from the bot's own mind (operator), or hand it back (mind)."),
-    ("jobs", "jobs", "Running and recent jobs, or one by its id."),
-    ("await_job", "await_job", "Wait for a job that is still running, and give its outcome."),
-    ("cancel", "cancel", "Cancel a job."),
-    ("ask", "ask", "Talk to the bot's own mind, off the game."),
-    ("heard", "heard", "The last lines of the game's chat."),
-    ("escalations", "escalations", "The requests that wait for the operator."),
-    ("decide", "decide", "Approve or deny an escalation; approving carries out the held job."),
-    ("sanction", "sanction", "Have the bot make a skill of an escalation."),
-    ("areas", "areas", "The areas that the bot leaves alone."),
-    ("diary", "diary", "The diary of today, or of a date."),
-    ("budget", "budget", "What the bot's model has cost."),
-    ("why", "why", "What happened in a job or a skill's run of any age, by its id (`job`); or in a turn of the mind."),
-    ("projects", "projects", "What the bot works on when it is idle."),
-    ("map", "map", "A map around the bot, as a picture."),
-    ("look", "look", "What the bot sees, as a picture."),
-    ("skills", "skills", "Each skill's status, and what it still needs."),
-    ("find_skills", "find_skills", "The skills whose names hold a text, with the demoted and the candidates first."),
-    ("skill", "skill", "A skill's files, revision and last runs."),
-    ("skill_case", "skill_case", "What approving a skill rests on: the request, effects, runs, pictures and diff."),
-    ("skill_history", "skill_history", "A skill's versions, who wrote and merged each, and their runs."),
-    ("skill_api", "skill_api", "What a skill may call, and the goals and effects of a contract. Read it first."),
-    ("skill_diff", "skill_diff", "What a candidate skill would change."),
-    ("write_skill", "write_skill", "Check a new skill's SKILL.md, skill.py and contract.yaml, and send it for review."),
-    (
-        "revise_skill",
-        "revise_skill",
-        "Give a skill new files, each whole, and send it for review. Those left out stay. "
-        "Where a draft waits already, `replaces` must be its revision.",
-    ),
-    ("check_skill", "check_skill", "Check a skill's files, code and types, uncommitted edits included."),
-    ("rehearse_skill", "rehearse_skill", "Run a skill in a practice world, where mistakes cost nothing."),
-    ("submit_skill", "submit_skill", "Move the uncommitted skills/NAME/ to the branch skill/NAME, for review."),
-    ("try_skill", "try_skill", "Run a skill's newest version once, on the server."),
-    ("approve_skill", "approve_skill", "Merge a candidate skill."),
-    ("reject_skill", "reject_skill", "Turn a candidate skill down."),
-    ("rollback_skill", "rollback_skill", "Go back to the version `to` of a skill, or else to its last active one."),
-    ("retire_skill", "retire_skill", "Take a skill out of use. Its files and runs stay."),
-)
 _ACTION_NAMES = {"say": "chat"}
+_NOT_DONE = ("failed", "refused", "unknown", "cancelled")
 
 
 @dataclass(frozen=True)
-class Tool:
-    name: str
+class Offered:
+    tool: Tool
     description: str
     schema: Json
     read_only: bool
-    verb: str = "do"
-    action: str | None = None
-
-    @property
-    def needs_a_yes(self) -> bool:
-        return VERBS[self.verb].confirm
+    run: Callable[[VerbCall, Json], Awaitable[Any]]
 
     def to_json(self) -> Json:
-        return {"name": self.name, "description": self.description, "schema": self.schema, "read_only": self.read_only}
+        return {
+            "name": self.tool.name,
+            "description": self.description,
+            "schema": self.schema,
+            "read_only": self.read_only,
+        }
 
 
-def all_tools(registry: Registry) -> dict[str, Tool]:
-    tools = []
-    for action in registry:
-        name = PREFIX + _ACTION_NAMES.get(action.verb, action.verb)
-        only_looks = bool(action.answers_with) and not action.effects
-        tools.append(Tool(name, summary(action), parameters(action), only_looks, action=action.verb))
-    # Where an action and a verb share a name, the verb's is the one that gives a picture.
-    for name, verb, description in _OF_VERBS:
-        if verb in VERBS:
-            description += _ASKS * VERBS[verb].confirm
-            tools.append(Tool(PREFIX + name, description, _schema(verb), VERBS[verb].reads, verb))
-    return {tool.name: tool for tool in tools}
+def all_tools(registry: Registry) -> dict[str, Offered]:
+    # Where an action and a verb share a name, the verb's tool wins, since it gives a picture.
+    offered = [*map(_for_action, registry), *(_for_verb(each, each.tool) for each in VERBS.values() if each.tool)]
+    return {each.tool.name: each for each in offered}
 
 
-def commands_for(verbs: set[str], group: click.Group) -> Iterator[list[str]]:
-    """The words of each command whose code names one of the verbs, so that no second list can fall behind."""
-    for name, command in group.commands.items():
-        if command.callback and verbs.intersection(inspect.unwrap(command.callback).__code__.co_consts):
-            yield [name]
-        elif isinstance(command, click.Group):
-            yield from ([name, *words] for words in commands_for(verbs, command))
+def _for_action(action: type[Action]) -> Offered:
+    async def run(call: VerbCall, args: Json) -> Json:
+        job = await call.perform("do", {"action": action.verb, "args": args, "wait": False})
+        return await await_job(call, job["job"])
+
+    tool = Tool(f"mc_{_ACTION_NAMES.get(action.verb, action.verb)}")
+    return Offered(tool, summary(action), parameters(action), bool(action.answers_with) and not action.effects, run)
 
 
-def _schema(verb: str) -> Json:
-    _verb_call, *given = inspect.signature(VERBS[verb].work).parameters.values()
+def _for_verb(verb: Verb, tool: Tool) -> Offered:
     fields: dict[str, Any] = {
-        each.name: (each.annotation, ... if each.default is each.empty else each.default) for each in given
+        each.name: (each.annotation, ... if each.default is each.empty else each.default) for each in verb.parameters
     }
-    return parameters(create_model(verb, **fields))
+    description, schema = verb.description + _ASKS * verb.confirm, parameters(create_model(verb.name, **fields))
+    return Offered(tool, description, schema, verb.reads, lambda call, args: call.perform(verb.name, args))
+
+
+async def use(call: VerbCall, name: str, args: Json, confirmed: str | None) -> Json:
+    tools = all_tools(call.bot.gate.registry)
+    try:
+        if not (offered := tools.get(name)):
+            raise UsageError(f"There is no tool {name[:40]}{did_you_mean(name, tools)}.")
+        if offered.tool.question:
+            question = await offered.tool.question(call, args)
+            if confirmed != (asked := seal(name, args, question.text, question.about)):
+                return {"question": question.text, "seal": asked}
+            args = {**args, **question.pinned}
+        result = await offered.run(call, args)
+    except CrofterError as error:
+        return {"content": _content({"error": str(error)}, call), "is_error": True}
+    if isinstance(result, str):
+        return {"content": [{"type": "text", "text": result}], "is_error": False}
+    failed = isinstance(result, dict) and (result.get("status") in _NOT_DONE or result.get("ok") is False)
+    return {"content": _content(result, call), "is_error": failed and not offered.tool.reports_on_a_job}
+
+
+def _content(result: object, call: VerbCall) -> list[Json]:
+    """In the shape that MCP and Pi share."""
+    if isinstance(result, dict) and "png" in result:
+        picture = {"type": "image", "data": result["png"], "mimeType": "image/png"}
+        return [picture, *_content({key: result[key] for key in result.keys() - {"png", "path"}}, call)]
+    # The whole of it is marked, since a player's words can turn up in any field: a sign, a place, a job's call.
+    text = _without_addresses(json.dumps(result, ensure_ascii=False), call)
+    if len(text) > LONGEST_RESULT:
+        text = f"{text[: LONGEST_RESULT // 2]} [the middle is left out] {text[-LONGEST_RESULT // 2 :]}"
+    # Still the same JSON, and with no way to close the tag.
+    return [{"type": "text", "text": call.bot.prompts.text("untrusted.md", data=text.replace("<", "\\u003c"))}]
+
+
+def _without_addresses(text: str, call: VerbCall) -> str:
+    """Whatever an agent reads goes to its model's provider, and may come back out through mc_chat."""
+    services = call.services
+    listed = [address for each in services.rules.servers.values() for address in (each.address, *each.may_transfer_to)]
+    hosts = {each.host for each in (services.settings.address, *services.settings.may_transfer_to, *listed) if each}
+    # A folder under state/ has the host's name, with dashes for colons and the port after an underscore.
+    forms = sorted((re.escape(host).replace(":", "[:-]") for host in hosts), key=len, reverse=True)
+    numeric = r"\d{1,3}(?:\.\d{1,3}){3}"
+    # A bare name, such as a container's, may be an ordinary word, so it is hidden only with its port.
+    forms = [form if re.search(r"[.:]", form) else rf"{form}(?=[:_]\d)" for form in forms]
+    return re.sub(rf"(?i)(?<![\w-])(?:{'|'.join([*forms, numeric])})(?:[:_]\d+)?", "[server]", text)

@@ -4,6 +4,8 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from rich.console import Group, RenderableType
+
 from crofter.abilities.memory.records import LONGEST_NOTE
 from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
@@ -17,6 +19,7 @@ from crofter.core.values import Json
 from crofter.learning.library import Library
 from crofter.operator.importing import mindcraft, pepa
 from crofter.operator.importing.data import ImportedData, ImportedServer
+from crofter.operator.views import plain, table
 from crofter.store import disk, lines
 from crofter.store.escalations import highest_id
 from crofter.store.notes import Note, Notes
@@ -143,3 +146,16 @@ def _bring_escalations(requests: list[Json], path: Path) -> int:
     for number, request in enumerate(new, highest_id(records) + 1):
         lines.append(path, {"id": str(number), **request, "classification": "ambiguous", "verified": False})
     return len(new)
+
+
+def show_imported(data: Json) -> RenderableType:
+    kinds = ("settings", "places", "diaries", "escalations", "notes", "skills")
+    rows = [(kind, ", ".join(each) if isinstance(each := data[kind], list) else each) for kind in kinds if data[kind]]
+    shown = [table((f"From {data['from']}", ""), rows) if rows else plain(f"Nothing new came from {data['from']}.")]
+    if data["skipped"]:
+        shown.append(table(("Skipped", "Why"), ((each["what"], each["why"]) for each in data["skipped"])))
+    if others := ", ".join(data["other_servers"]):
+        shown.append(plain(f"What it knew of {others} is kept for that server, which is not this home's MC_HOST."))
+    if data["skills"]:
+        shown.append(plain("The skills wait for your review: `crofter skills show NAME`, then `skills approve NAME`."))
+    return Group(*shown)

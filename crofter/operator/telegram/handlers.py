@@ -9,19 +9,18 @@ from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
 from crofter.learning.decisions import diff
-from crofter.operator.actor import Actor
-from crofter.operator.cases import case_card
 from crofter.operator.fingerprints import seal_of_case, seal_of_escalation, seal_of_skill
+from crofter.operator.procedures.cases import case_card
 from crofter.operator.telegram import wording
 from crofter.operator.telegram.context import TelegramContext, listeners_in
 from crofter.operator.telegram.outbox import Letter
-from crofter.operator.verbs.cases import containing
+from crofter.operator.verb import Actor
+from crofter.operator.verbs import COMMANDS
+from crofter.operator.verbs.skills import containing
 from crofter.sight import renderer
 
 MOST_WITH_BUTTONS = 10
 _REVIEWS = {"merge": ("approve_skill", "approved"), "reject": ("reject_skill", "rejected")}
-# Their answers tell of nothing that anyone asked for.
-_FOR_GROUPS_TOO = ("resume", "driver", "leave", "join")
 _ELSEWHERE = "The answer may be private, so it is in your own chat with the bot; if you have none, start one."
 
 
@@ -81,7 +80,8 @@ class Handlers:
                     self.reply("Taking a picture; the first in a while is slow.", EVERYONE)
                 result = await self._perform("command", line=f"{name} {rest}")
                 text = result.get("caption") or wording.as_chat_commands(result["text"])
-                self.reply(Letter(text, png=result.get("png")), EVERYONE if name in _FOR_GROUPS_TOO else OPERATOR)
+                is_public = name in COMMANDS and COMMANDS[name].public
+                self.reply(Letter(text, png=result.get("png")), EVERYONE if is_public else OPERATOR)
 
     async def tap(self, button: str, seal: str) -> bool:
         """Whether the message's buttons are spent. Raises `CrofterError` when the matter still waits."""
@@ -152,11 +152,11 @@ class Handlers:
         return None
 
     async def _audience_of_status(self) -> Audience:
-        services = self._context.operator.bot.gate.services
+        services = self._context.operator.bot.services
         return reduce(and_, (job.origin.audience for job in services.jobs.queued()), await services.privacy.look())
 
     def _audience_of_escalation(self, card: Json) -> Audience:
-        return self._context.operator.bot.gate.services.escalations.get(card["id"]).audience
+        return self._context.operator.bot.services.escalations.get(card["id"]).audience
 
     async def _perform(self, verb: str, /, **params: object) -> Any:
         return await self._context.operator.perform(verb, params, self._actor)

@@ -8,15 +8,15 @@ from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Event, Json
-from crofter.operator.actor import Actor
-from crofter.operator.cases import case_card
 from crofter.operator.fingerprints import seal
+from crofter.operator.procedures.cases import case_card
+from crofter.operator.procedures.waiting import overview
 from crofter.operator.telegram import wording
 from crofter.operator.telegram.context import NAME, TelegramContext, listeners_in
 from crofter.operator.telegram.outbox import Letter
+from crofter.operator.verb import Actor
 from crofter.operator.verbs.escalations import card
-from crofter.operator.waiting import overview
-from crofter.operator.wording import one_line
+from crofter.operator.views import one_line
 
 QUIET_SECONDS = 3600
 """How long the same trouble goes untold after it was told."""
@@ -68,7 +68,7 @@ class Notifications:
 
     def _tell_escalation(self, number: str) -> None:
         bot = self._operator.bot
-        escalation = bot.gate.services.escalations.get(number)
+        escalation = bot.services.escalations.get(number)
         withheld = wording.ours(f"Escalation {escalation.id} is private; /escalations sends it to your own chat.")
         self._context.push(
             wording.escalation(card(bot, escalation)), replace(withheld, urgent=True), escalation.audience
@@ -108,7 +108,7 @@ class Notifications:
 
     def _is_news(self, *what: object) -> bool:
         """Kept on disk, so that a service which restarts again and again does not flood either."""
-        now, mark = Clock().now().timestamp(), seal(self._operator.bot.gate.services.settings.server_key, *what)
+        now, mark = Clock().now().timestamp(), seal(self._operator.bot.services.settings.server_key, *what)
         told = {key: at for key, at in self._context.marks.told.items() if 0 <= now - at < QUIET_SECONDS}
         if mark not in told:
             self._context.mark(told={**told, mark: now})
@@ -116,8 +116,8 @@ class Notifications:
 
     async def send_digests(self) -> None:
         """Of the day before, once, at the set hour or as soon after it as the bot runs."""
-        while (hour := self._operator.bot.gate.services.settings.telegram_digest_hour) != "off":
-            clock = self._operator.bot.gate.services.clock
+        while (hour := self._operator.bot.services.settings.telegram_digest_hour) != "off":
+            clock = self._operator.bot.services.clock
             now = clock.now()
             day = now.date() - datetime.timedelta(days=1)
             if now.hour >= hour and self._context.marks.digest < str(day):
@@ -139,7 +139,7 @@ class Notifications:
             if waiting := overview(bot, listeners):
                 parts.append("\n".join(["Waiting for you", *waiting]))
             if has_run:
-                told_above = bot.gate.services.escalations.open_matters
+                told_above = bot.services.escalations.open_matters
                 summary = await bot.diary.summary(day, only_public=listeners.is_group, but=told_above)
                 parts.append(f"{day:%A} {day}\n{wording.unmarked(summary)}")
             if parts:

@@ -12,13 +12,13 @@ from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks
-from crofter.operator.actor import Actor
 from crofter.operator.telegram.client import explain, seconds_asked, topic_of
 from crofter.operator.telegram.context import TelegramContext
 from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.outbox import Letter
 from crofter.operator.telegram.wording import MENU, as_chat_commands
-from crofter.operator.wording import one_line
+from crofter.operator.verb import Actor
+from crofter.operator.views import one_line
 
 POLL_SECONDS = 30
 LONGEST_RETRY_SECONDS = 30
@@ -164,7 +164,7 @@ class Poller:
             return None
         # Whoever has just written may have unblocked the bot.
         self._context.try_again()
-        player = self._context.operator.bot.gate.services.rules.player_on_telegram(user.id)
+        player = self._context.operator.bot.services.rules.player_on_telegram(user.id)
         reply_to = f"{chat}/{topic}" if topic else str(chat)
         actor = Actor("telegram", one_line(user.first_name), f"telegram:{user.id}", player, reply_to)
         return Handlers(self._context, actor, user.id)

@@ -12,7 +12,7 @@ from crofter.operator.telegram.notifications import Notifications
 
 
 async def serve_telegram(operator: Operator) -> None:
-    if not (access := Access.of(operator.bot.gate.services.settings)):
+    if not (access := Access.of(operator.bot.services.settings)):
         return
     context = TelegramContext(operator, access)
     pushes = Notifications(context)

@@ -5,10 +5,9 @@ import re
 from crofter.core.values import Json
 from crofter.operator.fingerprints import seal_of_case, seal_of_escalation
 from crofter.operator.telegram.outbox import Letter
-from crofter.operator.verbs.typed import ONLY_AT_THE_MACHINE, typeable
-from crofter.operator.views import block_position, pending_count
-from crofter.operator.views.jobs import told
-from crofter.operator.wording import about_escalation, one_line
+from crofter.operator.verbs.escalations import about_escalation
+from crofter.operator.verbs.remote import ONLY_AT_THE_MACHINE, remote_commands
+from crofter.operator.views import block_position, one_line, pending_count, told
 
 MENU = {
     "status": "Where the bot is and what it is doing",
@@ -34,7 +33,7 @@ def ours(text: str) -> Letter:
 
 def help_text() -> Letter:
     menu = "\n".join(f"/{name} {about}" for name, about in MENU.items())
-    more = ", ".join(f"/{name}" for name in typeable() if name not in MENU)
+    more = ", ".join(f"/{name}" for name in remote_commands() if name not in MENU)
     return ours(f"Write anything to talk to the bot, off the game.\n\n{menu}\n\nAs on the command line: {more}")
 
 
@@ -101,7 +100,7 @@ def outcome(data: Json) -> str:
 
 def as_chat_commands(text: str) -> str:
     """A remedy that names `crofter resume` means /resume here."""
-    here, elsewhere = "|".join(typeable()), "|".join(ONLY_AT_THE_MACHINE)
+    here, elsewhere = "|".join(remote_commands()), "|".join(ONLY_AT_THE_MACHINE)
     return re.sub(rf"`crofter (?![^`]*(?:{elsewhere}))((?:{here})\b[^`]*)`", r"/\1", text)
 
 

@@ -1,36 +1,90 @@
-"""Verbs that write a skill for a client with no files of its own. What they write is a candidate, and no more."""
+"""Writing, checking and rehearsing skills. Whatever is written here is a candidate, which still needs review."""
 
-import asyncio
+from __future__ import annotations
 
-from crofter.core.audience import EVERYONE
-from crofter.core.errors import CrofterError, UsageError
+from typing import TYPE_CHECKING
+
+import click
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from crofter.core.plural import counted
 from crofter.core.values import Json
-from crofter.learning import decisions, repository
-from crofter.learning.check import find_problem
-from crofter.learning.library import Library
-from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, check_name
-from crofter.learning.unsent import Unsent
-from crofter.operator.verb import VerbCall, verb
+from crofter.operator.command import NAME, command, pairs, sentence
+from crofter.operator.verb import Tool, VerbCall, verb
+from crofter.operator.verbs.jobs import do
+from crofter.operator.verbs.skills import show_standing
+from crofter.operator.views import plain, show_outcome, status_word
 
-LARGEST_FILES = 40 * 1024
-"""Of those that one call gives, together."""
+if TYPE_CHECKING:
+    from crofter.operator.parameters import Takes
 
 
+def show_check(data: Json) -> RenderableType:
+    name = data["name"] + ("" if data["committed"] else " (as edited, not yet committed)")
+    return plain(f"{name} passes its checks.", "green") if data["ok"] else plain(f"{name}: {data['problem']}", "red")
+
+
+def show_rehearsal(data: Json) -> RenderableType:
+    name = data["name"] + ("" if data["committed"] else " (as edited, not yet committed)")
+    where = f" in {data['scene']}" if data["takes"] else ""
+    parts: list[RenderableType] = [
+        Text.assemble(plain(f"{name}{where}: "), status_word(data["status"]), plain(f", {data['detail']}"))
+    ]
+    for take in (take for take in data["takes"] if "seconds" in take["evidence"]):
+        seen, given = take["evidence"], "".join(f" {name}={value}" for name, value in take["arguments"].items())
+        start = " ".join(map(str, seen["start"])) + (f" with{given}" if given else "")
+        done = f"{seen['seconds']} s of game time, {counted(seen['changed'], 'block')} changed"
+        parts.append(plain(f"From {start}: {take['status']}, {done}.", "dim"))
+    if data["takes"] and data["status"] != "verified":
+        last = data["takes"][-1]["evidence"]
+        parts += [plain(f"  {line}", "dim") for line in (*last.get("steps", ()), *last.get("printed", "").splitlines())]
+    return Group(*parts)
+
+
+@command("skills learn", show_outcome, sentence("text"))
+@verb(live=True)
+async def learn_skill(call: VerbCall, /, text: str) -> Json:
+    """Have the model draft a skill for a request.
+
+    The bot then tries it, if that is safe.
+    """
+    return await do(call, "learn", {"request": text})
+
+
+@command("skills keep", show_standing, NAME)
 @verb(live=False)
+async def keep_skill(call: VerbCall, /, name: str) -> Json:
+    """Draft a skill from the last verified work, with no model."""
+    from crofter.operator.procedures import candidates
+
+    return await candidates.keep_last_work(call, name)
+
+
+@verb(live=False, reads=True, tool=Tool("mc_skill_api"))
+async def skill_api(call: VerbCall, /) -> str:
+    """Give the actions that a skill may call, and the goals and effects of a contract. Read it before writing one."""
+    from crofter.operator.reference import page
+
+    return page()
+
+
+@verb(live=False, tool=Tool("mc_write_skill"))
 async def write_skill(
-    verb_call: VerbCall, /, name: str, skill_md: str, skill_py: str | None = None, contract_yaml: str | None = None
+    call: VerbCall, /, name: str, skill_md: str, skill_py: str | None = None, contract_yaml: str | None = None
 ) -> Json:
-    """Checks the files of a new skill, and commits them as a candidate. Guidance is a SKILL.md alone."""
-    library = verb_call.bot.library
-    await verb_call.bot.review_queue.catch_up()
-    if _newest(library, check_name(name)):
-        raise CrofterError(f"There is a skill called {name} already; revise it, or choose another name.")
-    return await _propose(verb_call, Skill.read(name, _given(skill_md, skill_py, contract_yaml)), None)
+    """Check a new skill's SKILL.md, skill.py and contract.yaml, and commit them as a candidate for review.
+
+    Guidance is a SKILL.md alone.
+    """
+    from crofter.operator.procedures import candidates
+
+    return await candidates.write(call, name, candidates.files(skill_md, skill_py, contract_yaml))
 
 
-@verb(live=False)
+@verb(live=False, tool=Tool("mc_revise_skill"))
 async def revise_skill(
-    verb_call: VerbCall,
+    call: VerbCall,
     /,
     name: str,
     skill_md: str | None = None,
@@ -38,50 +92,56 @@ async def revise_skill(
     contract_yaml: str | None = None,
     replaces: str | None = None,
 ) -> Json:
-    """The newest version with these files in place of its own, as a candidate. `replaces` is a waiting revision."""
-    library = verb_call.bot.library
-    await verb_call.bot.review_queue.catch_up()
-    old = library.newest(name).skill
-    if replaces is None and library.waiting(name):
-        raise CrofterError(
-            f"A draft of {name} waits for review, and this would take its place. "
-            "To do that, read the draft, and give its revision as `replaces`."
-        )
-    if replaces not in (None, old.revision):
-        raise CrofterError(f"{replaces[:40]} is not the newest revision of {name}; read the skill again.")
-    new = Skill.read(name, {**old.files, **_given(skill_md, skill_py, contract_yaml)})
-    if new.revision == old.revision:
-        raise CrofterError(f"That changes nothing in {name}; give each file that is to change, whole.")
-    return await _propose(verb_call, new, old)
+    """Give a skill new files, each whole, and commit it as a candidate for review. Files that are left out stay.
+
+    Where a draft waits already, `replaces` must be its revision.
+    """
+    from crofter.operator.procedures import candidates
+
+    return await candidates.revise(call, name, candidates.files(skill_md, skill_py, contract_yaml), replaces)
 
 
-def _given(guide: str | None, code: str | None, contract: str | None) -> dict[str, str]:
-    files = {file: text for file, text in ((GUIDE, guide), (CODE, code), (CONTRACT, contract)) if text is not None}
-    if sum(len(text.encode()) for text in files.values()) > LARGEST_FILES:
-        raise UsageError(f"The files are larger than {LARGEST_FILES // 1024} KB together; split the skill in two.")
-    return files
+@command("skills submit", show_standing, NAME)
+@verb(live=False, tool=Tool("mc_submit_skill"))
+async def submit_skill(call: VerbCall, /, name: str) -> Json:
+    """Move the uncommitted skills/NAME/ to its own branch, for review.
+
+    The branch is skill/NAME.
+    """
+    from crofter.operator.procedures import candidates
+
+    return await candidates.submit(call, name)
 
 
-async def _propose(verb_call: VerbCall, skill: Skill, old: Skill | None) -> Json:
-    bot, library, name = verb_call.bot, verb_call.bot.library, skill.name
-    if problem := await find_problem(skill, bot.gate.registry, library.callees(skill)):
-        raise CrofterError(f"{name} was not written: {problem}")
-    # A check or a rehearsal would take those edits for the skill, and git would not merge over them.
-    if await asyncio.to_thread(repository.read_uncommitted, bot.home, name):
-        raise CrofterError(f"Someone is editing skills/{name}/ in the home; submit or remove those edits first.")
-    if library.standing.get("rejected", skill):
-        raise CrofterError(f"The operator turned this very version of {name} down; change it, or ask them.")
-    if any(held.name == name for held, _ in Unsent(bot.home.skill_state / "unsent").all()):
-        raise CrofterError(f"An earlier draft of {name} is kept until git takes it, and this would overwrite it.")
-    await library.refresh()
-    if _newest(library, name) != old:
-        raise CrofterError(f"{name} changed while this was checked, so nothing was written; read it again.")
-    subject = f"{'Revise' if old else 'Write'} the skill {name}, by way of {verb_call.actor.surface}"
-    await library.propose(skill, subject, library.audience(name) if old else EVERYONE)
-    decisions.note_shown(library, library.newest(name), verb_call.actor.screen)
-    await bot.review_queue.catch_up()
-    return bot.review_queue.describe(name)
+@command("skills check", show_check, NAME, exit_status=lambda result: int(not result["ok"]))
+@verb(live=False, reads=True, tool=Tool("mc_check_skill"))
+async def check_skill(call: VerbCall, /, name: str) -> Json:
+    """Check a skill's files, code and types, uncommitted edits included.
+
+    It also checks the skill's calls, and names the callers that it `breaks`.
+    """
+    from crofter.operator.procedures import checking
+
+    return await checking.check(call, name)
 
 
-def _newest(library: Library, name: str) -> Skill | None:
-    return library.newest(name).skill if name in library else None
+@command(
+    "skills rehearse",
+    show_rehearsal,
+    NAME,
+    pairs(),
+    click.Option(
+        ["--takes"], type=click.IntRange(1, 10), default=1, help="How many times; the start and the arguments vary."
+    ),
+    exit_status=lambda result: int(result["status"] == "failed"),
+    help="Run a skill in a fast practice world, uncommitted edits included.\n\nThe exit status is 1 only if it failed.",
+)
+@verb(live=False, tool=Tool("mc_rehearse_skill"))
+async def rehearse_skill(call: VerbCall, /, name: str, args: Json | None = None, takes: Takes = 1) -> Json:
+    """Run a skill in a fast practice world, where mistakes cost nothing, until a take is not verified.
+
+    Each take has another start, and later ones vary the arguments.
+    """
+    from crofter.operator.procedures import checking
+
+    return await checking.rehearse(call, name, args, takes)

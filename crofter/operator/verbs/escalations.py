@@ -1,14 +1,25 @@
-"""Verbs for the requests that wait, and the areas that the bot leaves alone."""
+"""The requests that wait for the operator, and the areas that the bot leaves alone."""
+
+from __future__ import annotations
 
 from dataclasses import asdict, replace
-from typing import Literal
+from functools import partial
+from typing import TYPE_CHECKING, Literal
 
-from crofter.core.values import Call, Ended, Json
-from crofter.mind.mind import NO_ACTION
-from crofter.mind.reports import report
-from crofter.operator.bot import Bot
-from crofter.operator.verb import VerbCall, verb
-from crofter.store.escalations import Escalation
+from rich.console import Group, RenderableType
+
+from crofter.core.boxes import Box
+from crofter.core.errors import CrofterError
+from crofter.core.values import Call, Ended, Json, Status
+from crofter.operator.command import ID, Topic, command, outcome_status, sentence
+from crofter.operator.fingerprints import seal_of_escalation
+from crofter.operator.verb import Question, Tool, VerbCall, verb
+from crofter.operator.views import one_line, pending_count, plain, show_outcome, table
+
+if TYPE_CHECKING:
+    from crofter.operator.bot import Bot
+    from crofter.store.escalations import Escalation
+
 
 _ON_APPROVAL = {
     "call": "Approving runs the held call, once.",
@@ -18,9 +29,72 @@ _ON_APPROVAL = {
 }
 
 
-@verb(live=False, reads=True)
-async def escalations(verb_call: VerbCall, /) -> list[Json]:
-    return [card(verb_call.bot, escalation) for escalation in verb_call.bot.gate.services.escalations.pending()]
+def show_escalations(data: list[Json]) -> RenderableType:
+    keys = ("id", "requester", "request", "classification", "would_have")
+    data = [each if each["verified"] else {**each, "requester": f"{each['requester']} (unverified)"} for each in data]
+    listed = table(("ID", "From", "Request", "Kind", "Would have"), ([each[key] for key in keys] for each in data))
+    notes = (plain(f"{each['id']}: {each['on_approval']}", "dim") for each in data if not each["call"])
+    return Group(pending_count(len(data)), *([listed] if data else []), *notes)
+
+
+def show_decision(data: Json) -> RenderableType:
+    decided = f"Escalation {data['id']} {data['decision']}. {data.get('note', '')}".rstrip()
+    return Group(plain(decided), *([show_outcome(data)] if "status" in data else []))
+
+
+def show_areas(data: list[Json]) -> RenderableType:
+    rows = (
+        (each["id"], Box.between(each["from"], each["to"]), each["dimension"], each["forbid"], _why_and_until(each))
+        for each in data
+    )
+    empty = "No areas. List them in rules.yaml, or close one with `do keepout x=X z=Z`."
+    return table(("ID", "Where", "In", "Forbids", "Why"), rows) if data else empty
+
+
+def _why_and_until(area: Json) -> str:
+    until = f" (until {area['expires'][:16].replace('T', ' ')})" if area.get("expires") else ""
+    return f"{area['why']}{until}"
+
+
+def show_removed_area(data: Json) -> RenderableType:
+    return plain(f"Area {data['id']} ({Box.between(data['from'], data['to'])}) is lifted.")
+
+
+def about_escalation(data: Json) -> str:
+    doubt = "" if data["verified"] else " (name unverified)"
+    rows = [
+        f"Escalation {data['id']}: {data['classification'].replace('_', ' ')}",
+        f"{one_line(data['requester'])}{doubt} asked: “{one_line(data['request'])}”",
+        *([f"Held because: {one_line(data['reason'])}"] if data["reason"] else []),
+        f"It would have: {one_line(data['would_have'])}",
+    ]
+    return "\n".join([*rows, data["on_approval"]])
+
+
+async def _ask_to_decide(call: VerbCall, args: Json) -> Question:
+    return await _ask("Deny" if args.get("decision") == "denied" else "Approve", call, args)
+
+
+async def _ask(deed: str, call: VerbCall, args: Json) -> Question:
+    wanted = str(args.get("id")).lstrip("#")
+    for escalation in await call.perform("escalations", {}):
+        if escalation["id"] == wanted:
+            reworded = f"\nThe agent rewords it: “{one_line(args['text'])}”" if args.get("text") else ""
+            return Question(f"{deed} this?\n{about_escalation(escalation)}{reworded}", seal_of_escalation(escalation))
+    raise CrofterError(f"No escalation {wanted[:20]} is pending; mc_escalations lists those that are.")
+
+
+@command(
+    "escalations",
+    show_escalations,
+    group=True,
+    listed=(Topic.DECIDE, 1),
+    help="List the requests that wait for you, or decide one.",
+)
+@verb(live=False, reads=True, tool=Tool("mc_escalations"))
+async def escalations(call: VerbCall, /) -> list[Json]:
+    """List the requests that wait for the operator. `on_approval` says what approving each would do."""
+    return [card(call.bot, escalation) for escalation in call.services.escalations.pending()]
 
 
 def card(bot: Bot, escalation: Escalation) -> Json:
@@ -34,10 +108,26 @@ def _sequel(bot: Bot, escalation: Escalation) -> str:
     return "turn" if escalation.as_requester and bot.mind.thinking else "nothing"
 
 
-@verb(live=False, confirm=True)
-async def decide(verb_call: VerbCall, /, id: str, decision: Literal["approved", "denied"]) -> Json:
-    """Approving queues the call that is held, or a new turn for the request. Denying a `!keepout` lifts its area."""
-    bot, services, queue = verb_call.bot, verb_call.bot.gate.services, verb_call.bot.gate.queue
+@command(
+    "escalations approve",
+    show_decision,
+    ID,
+    fixed={"decision": "approved"},
+    exit_status=outcome_status,
+    help="Agree, and start the work, or queue it until it can start.\n\nA new turn of the model needs the running bot.",
+)
+@command("escalations deny", show_decision, ID, fixed={"decision": "denied"}, help="Say no.")
+@verb(live=False, confirm=True, tool=Tool("mc_decide", _ask_to_decide))
+async def decide(call: VerbCall, /, id: str, decision: Literal["approved", "denied"]) -> Json:
+    """Approve or deny an escalation; `decision` is `approved` or `denied`.
+
+    Approving starts the held job, or a new turn for the request. It gives the outcome, or the job with the status
+    `queued` if it must wait, or a `note` if nothing was run. Denying a request to keep out lifts its area.
+    """
+    from crofter.mind.mind import NO_ACTION
+    from crofter.mind.reports import report
+
+    bot, services, queue = call.bot, call.services, call.bot.gate.queue
     escalation = services.escalations.get(id)
     sequel, kept = _sequel(bot, escalation) if decision == "approved" else None, None
     # The area and the job go first: after a crash between them and the decision, it can still be decided.
@@ -46,13 +136,13 @@ async def decide(verb_call: VerbCall, /, id: str, decision: Literal["approved", 
         if area.escalation == escalation.id and decision == "denied":
             services.areas.lift(area.id)
     if sequel == "call" and escalation.call:
-        call, operator = Call(**escalation.call), replace(verb_call.actor.origin(), inherited=escalation.audience)
+        held, operator = Call(**escalation.call), replace(call.actor.origin(), inherited=escalation.audience)
         # What no rail wrote lifts no rail's doubt.
         origin, lifted = (escalation.origin, None) if escalation.as_requester else (operator, escalation.would_have)
-        kept = queue.keep(call, origin, escalation, lifted)
+        kept = queue.keep(held, origin, escalation, lifted)
     elif sequel == "turn":
         kept = queue.keep(None, escalation.origin, escalation)
-    services.escalations.decide(escalation, decision, verb_call.actor.label)
+    services.escalations.decide(escalation, decision, call.actor.label)
 
     decided, notifier, asker = {"id": escalation.id, "decision": decision}, bot.mind.notifier, escalation.origin
     if asker.in_game:
@@ -70,20 +160,59 @@ async def decide(verb_call: VerbCall, /, id: str, decision: Literal["approved", 
 
 async def _is_online(bot: Bot, player: str) -> bool:
     try:
-        return player in (await bot.gate.services.body.observe()).players
+        return player in (await bot.services.body.observe()).players
     except Ended:
         return False
 
 
-@verb(live=False, reads=True)
-async def areas(verb_call: VerbCall, /) -> list[Json]:
-    return [area.to_json() for area in verb_call.bot.gate.services.areas.all()]
+@command(
+    "escalations sanction",
+    show_outcome,
+    ID,
+    sentence("text", required=False),
+    help="Have the bot learn a skill for the request; TEXT rewords it.",
+)
+@verb(live=True, confirm=True, tool=Tool("mc_sanction", partial(_ask, "Make a skill of")))
+async def sanction(call: VerbCall, /, id: str, text: str | None = None) -> Json:
+    """Have the bot make a skill of an escalation; `text` rewords the request. It stays pending if no draft comes."""
+    services = call.services
+    escalation = services.escalations.get(id)
+    if escalation.for_area:
+        raise CrofterError(f"Escalation {escalation.id} asks the bot to keep out, which no skill can do; approve it.")
+    asked = f"{escalation.requester} asked, and the operator allows it: {escalation.request}"[:1000]
+    # In the operator's own words it is for everyone; a whisper's words stay the whisperer's.
+    origin = replace(call.actor.origin(), inherited=None if text else escalation.audience)
+    job = await call.bot.gate.submit(Call("learn", {"request": text or asked}), origin)
+    await job.finished()
+    learned = job.to_json()
+    if learned["status"] == Status.VERIFIED and any(
+        each.id == escalation.id for each in services.escalations.pending()
+    ):
+        services.escalations.decide(escalation, "approved", call.actor.label)
+        if escalation.origin.in_game:
+            call.bot.mind.notifier.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
+    return {**learned, "id": escalation.id}
 
 
+@command(
+    "areas",
+    show_areas,
+    group=True,
+    listed=(Topic.DECIDE, 3),
+    help="List the areas that the bot leaves alone, or remove one.",
+)
+@verb(live=False, reads=True, tool=Tool("mc_areas"))
+async def areas(call: VerbCall, /) -> list[Json]:
+    """List the areas that the bot leaves alone."""
+    return [area.to_json() for area in call.services.areas.all()]
+
+
+@command("areas remove", show_removed_area, ID)
 @verb(live=False, confirm=True)
-async def remove_area(verb_call: VerbCall, /, id: str) -> Json:
-    services = verb_call.bot.gate.services
+async def remove_area(call: VerbCall, /, id: str) -> Json:
+    """Lift an area that it learned or was asked to keep out of."""
+    services = call.services
     area = services.areas.lift(id)
     if any(waiting.id == area.escalation for waiting in services.escalations.pending()):
-        await decide(verb_call, str(area.escalation), "denied")
+        await decide(call, str(area.escalation), "denied")
     return area.to_json()

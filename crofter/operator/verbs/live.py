@@ -1,13 +1,28 @@
-"""The verb behind the live views: the terminal's panel, and the page."""
+"""The live views: what the terminal's panel and the page show, and the link to the page."""
+
+from __future__ import annotations
 
 import datetime
+import html
+import json
+import os
+import sys
+from typing import TYPE_CHECKING
 
-from crofter.body.observation import Observation
+import click
+
+from crofter.core.home import Home
 from crofter.core.values import Json, Rank
-from crofter.kernel.job import Job
+from crofter.operator.command import Session, Topic, custom_command
 from crofter.operator.verb import VerbCall, verb
 from crofter.operator.verbs.escalations import card
 from crofter.operator.verbs.presence import status
+from crofter.operator.views import plain
+
+if TYPE_CHECKING:
+    from crofter.body.observation import Observation
+    from crofter.kernel.job import Job
+
 
 ENDED_JOBS = 8
 STEPS = 4
@@ -15,10 +30,15 @@ MOST_CANDIDATES = 20
 
 
 @verb(live=True, reads=True)
-async def glance(verb_call: VerbCall, /, after: int | None = None) -> Json:
-    """The status, with the work under way, what waits, the budget, and the commentary after the line `after`."""
-    bot, services = verb_call.bot, verb_call.bot.gate.services
-    state, now, jobs = await status(verb_call), services.clock.now(), services.jobs.all()
+async def glance(call: VerbCall, /, after: int | None = None) -> Json:
+    """Give what the terminal and the page show: the status, the work under way, what waits, and the budget.
+
+    It adds the commentary's `lines` that follow `after`, which is the `n` of the last line seen.
+    """
+    from crofter.body.observation import Observation
+
+    bot, services = call.bot, call.services
+    state, now, jobs = await status(call), services.clock.now(), services.jobs.all()
     seen = Observation.model_validate(state) if state["position"] else None
     running = sorted((job for job in jobs if not job.outcome), key=lambda job: job is not services.jobs.owner)
     names = bot.library.waiting_names()
@@ -58,3 +78,39 @@ def _progress(job: Job, seen: Observation | None, now: datetime.datetime) -> Jso
         "done": round(seen.work_seconds / (seen.work_seconds + left), 2) if seen and left else None,
         "steps": steps,
     }
+
+
+@custom_command(
+    "dashboard",
+    click.Option(["--no-open"], is_flag=True, help="Only print the link."),
+    verbs=[status],
+    remote=False,
+    listed=(Topic.WATCH, 3),
+)
+def dashboard(session: Session, no_open: bool) -> None:
+    """Open the page: map, chat, job, and what waits."""
+    home = Home.find()
+    session.call(status)
+    control = json.loads(home.control_file.read_bytes())
+    port = control["port"]
+    url = f"http://127.0.0.1:{port}/#token={control['token']}"
+    advice = (
+        "Whoever has this link is the operator, until the bot restarts.\n"
+        f"From another machine, first run: ssh -L {port}:127.0.0.1:{port} THIS-HOST"
+    )
+    if not session.as_json:
+        session.console.print(plain(url, "bold"), soft_wrap=True)
+    session.show({"url": url, "port": port}, lambda _: plain(advice, "dim"))
+    has_screen = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if has_screen and session.console.is_terminal and not (no_open or session.as_json):
+        _open(home, url)
+
+
+def _open(home: Home, url: str) -> None:
+    """By way of a private file, since every user of the machine can read a browser's command line."""
+    import webbrowser
+
+    signpost = home.state / "dashboard.html"
+    signpost.touch(0o600)
+    signpost.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">', "utf-8")
+    webbrowser.open(signpost.as_uri())

@@ -9,8 +9,8 @@ from crofter.core.settings import load_settings
 from crofter.core.values import Origin, Rank
 from crofter.learning.runs import Run
 from crofter.learning.skill import Skill, guide_text, quoted_request
-from crofter.operator.actor import Actor
 from crofter.operator.service import Operator
+from crofter.operator.verb import Actor
 from tests.support import drafts
 
 PLAYER = Origin("chat", "Alex", Rank.SUMMONS)

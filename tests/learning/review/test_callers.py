@@ -9,7 +9,7 @@ from crofter.core.values import Outcome, Status
 from crofter.learning.callers import CallerChecks
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import Skill
-from crofter.operator.cases import case_card
+from crofter.operator.procedures.cases import case_card
 from tests.learning.review.library import Shelf, sand
 from tests.support.home import NAME
 from tests.support.scene import eventually

@@ -12,8 +12,8 @@ from crofter.core.values import Ended
 from crofter.learning.review import wording
 from crofter.learning.review.case import case_for
 from crofter.learning.skill import Skill
-from crofter.operator.actor import Actor
 from crofter.operator.service import Operator
+from crofter.operator.verb import Actor
 from tests.learning.review.library import IDLE, OPERATOR, PLAYER, Shelf, sand
 from tests.support import drafts
 from tests.support.home import NAME

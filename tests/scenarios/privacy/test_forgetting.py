@@ -9,7 +9,7 @@ from crofter.abilities.memory.records import Memory
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.values import Call, Origin, Rank
-from crofter.operator.forgetting import finish_forgetting
+from crofter.operator.procedures.forgetting import finish_forgetting
 from crofter.operator.telegram.outbox import Letter, TelegramOutbox
 from crofter.rails.areas import judge_change
 from crofter.store import disk

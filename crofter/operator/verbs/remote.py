@@ -1,12 +1,13 @@
-"""A typed command and its answer as plain text, so that a chat can do whatever the command line can."""
+"""Commands that are typed in Telegram, Pi or the page, and their answers as plain text."""
+
+from __future__ import annotations
 
 import asyncio
 import io
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import click
-from pydantic import Field
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.rule import Rule
 from rich.segment import Segment
@@ -16,16 +17,14 @@ from rich.text import Text
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.tasks import in_own_thread
 from crofter.core.values import Json
-from crofter.operator.commands import Surface, commands
-from crofter.operator.commands.surface import split_words
+from crofter.operator.command import Command, Session, by_topic, commands, split_words
 from crofter.operator.verb import VerbCall, verb
 from crofter.operator.views import plain
 
-# Not those that open a screen, print the token, or name a file of this machine.
-_TYPEABLE = (
-    *("status", "actions", "do", "jobs", "stop", "pause", "resume", "driver", "join", "leave", "ask", "why"),
-    *("escalations", "areas", "skills", "diary", "budget", "projects", "idle", "memory", "map", "look"),
-)
+if TYPE_CHECKING:
+    from crofter.operator.parameters import Width
+
+
 ONLY_AT_THE_MACHINE = ("--out", "--install")
 
 
@@ -53,30 +52,33 @@ def _as_list(table: Table) -> Text:
     return plain("\n\n".join(cards))
 
 
-def typeable() -> list[str]:
-    return [name for name in _TYPEABLE if name in commands.commands]
+def remote_commands() -> dict[str, Command]:
+    return {name: each for named in by_topic(commands).values() for name, each in named.items() if each.remote}
 
 
 @verb(live=False, reads=True)
-async def command(verb_call: VerbCall, /, line: str, width: Annotated[int, Field(ge=20, le=400)] | None = None) -> Json:
-    """Runs a command such as `skills show gather-sand`. With no width, no line is wrapped and tables become lists."""
+async def command(call: VerbCall, /, line: str, width: Width | None = None) -> Json:
+    """Run a typed command, such as `skills show NAME`. It gives `ok`, the plain `text`, and `png` for a picture.
+
+    With no `width`, no line is wrapped and tables become lists.
+    """
     loop, printed = asyncio.get_running_loop(), io.StringIO()
 
     picture: Json = {}
 
     async def perform(name: str, params: Json) -> Any:
-        result = await verb_call.perform(name, params)
-        if name in ("map", "look"):
+        result = await call.perform(name, params)
+        if "png" in result:
             picture.update(png=result["png"], caption=result["caption"])
         return result
 
     def run() -> bool:
-        surface = Surface(
+        session = Session(
             lambda name, params: asyncio.run_coroutine_threadsafe(perform(name, params), loop).result(),
             (Console if width else _Unwrapped)(file=printed, width=width or 4000, color_system=None, highlight=False),
         )
         try:
-            return not commands.main(_words(line), "", standalone_mode=False, obj=surface, help_option_names=[])
+            return not commands.main(_words(line), "", standalone_mode=False, obj=session, help_option_names=[])
         except click.ClickException as error:
             printed.write(error.format_message())
         except CrofterError as error:
@@ -90,8 +92,8 @@ async def command(verb_call: VerbCall, /, line: str, width: Annotated[int, Field
 def _words(line: str) -> list[str]:
     # Phones curl their quotes, and make a dash of two hyphens.
     words = split_words(line.translate({ord("“"): '"', ord("”"): '"', ord("—"): "--"}))
-    if words[0] not in typeable():
-        raise UsageError(f"There is no command {words[0][:40]} here{did_you_mean(words[0], typeable())}.")
+    if words[0] not in remote_commands():
+        raise UsageError(f"There is no command {words[0][:40]} here{did_you_mean(words[0], remote_commands())}.")
     if any(word.startswith(ONLY_AT_THE_MACHINE) for word in words):
         raise UsageError(f"{' and '.join(ONLY_AT_THE_MACHINE)} work only on the command line.")
     return words

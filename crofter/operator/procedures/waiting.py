@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from pydantic import BaseModel
+
 from crofter.core.audience import OPERATOR, Audience
 from crofter.core.plural import counted
 from crofter.learning.library import Library
 from crofter.operator.bot import Bot
-from crofter.operator.wording import one_line
+from crofter.operator.fingerprints import seal_of_escalation
+from crofter.operator.verb import VerbCall
+from crofter.operator.views import one_line, pending_count, some_of
+from crofter.store import json_file
 
 MOST_LISTED = 5
 """Of each kind."""
@@ -18,6 +23,10 @@ class Matter:
     words: str
     since: str
     audience: Audience
+
+
+class _Seen(BaseModel):
+    escalations: list[str] = []
 
 
 def demotions(library: Library) -> dict[str, str]:
@@ -32,7 +41,7 @@ def demotions(library: Library) -> dict[str, str]:
 
 def overview(bot: Bot, listeners: Audience) -> list[str]:
     """Lines for a person, what has waited longest first in each kind. What the listeners may not hear is left out."""
-    library, services = bot.library, bot.gate.services
+    library, services = bot.library, bot.services
     drafts = filter(None, map(library.waiting, library.waiting_names()))
     kinds = {
         "Escalations": [
@@ -52,6 +61,23 @@ def overview(bot: Bot, listeners: Audience) -> list[str]:
         lines += [f"• {one_line(words)}, for {_duration(seconds)}" for seconds, words in aged[:MOST_LISTED]]
         lines += [f"• and {len(aged) - MOST_LISTED} more"] * (len(aged) > MOST_LISTED)
     return lines
+
+
+async def since_last_asked(call: VerbCall) -> list[str]:
+    path = call.bot.home.state / call.services.settings.server_key / f"seen-by-{call.actor.surface}.json"
+    seen = json_file.read(path, _Seen).escalations
+    pending = {seal_of_escalation(each): each for each in await call.perform("escalations", {})}
+    new = [each for mark, each in pending.items() if mark not in seen]
+    older = f", and {len(pending) - len(new)} from before" if len(pending) > len(new) else ""
+    told = [f"{pending_count(len(new))} since last session{older}"]
+    told += [f"  {each['id']}. {one_line(each['requester'])}: “{one_line(each['request'])[:100]}”" for each in new[:5]]
+    await call.bot.library.refresh()
+    if candidates := call.bot.library.waiting_names():
+        told.append(f"Candidate skills that wait for review: {some_of(candidates)}")
+    if demoted := list(demotions(call.bot.library)):
+        told.append(f"Demoted skills, to repair or roll back: {some_of(demoted)}")
+    json_file.write(path, _Seen(escalations=list(pending)))
+    return told
 
 
 def _seconds(since: str, now: datetime) -> float:

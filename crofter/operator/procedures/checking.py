@@ -1,17 +1,12 @@
-"""Verbs that draft, check and rehearse skills."""
+"""Checking and rehearsing a skill as it stands, uncommitted edits included."""
 
 import asyncio
 import secrets
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field
-
-from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.plural import counted
-from crofter.core.values import Call, Json, Status
+from crofter.core.values import Json, Status
 from crofter.learning import repository
 from crofter.learning.calls import fault_in_call
 from crofter.learning.check import find_problem
@@ -21,54 +16,23 @@ from crofter.learning.rehearsal import scene as scenes
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import Skill, check_name
 from crofter.learning.varying import judged, variations
-from crofter.operator.verb import VerbCall, verb
-from crofter.operator.verbs.jobs import do
+from crofter.operator.verb import VerbCall
 
 
-@verb(live=True)
-async def learn_skill(verb_call: VerbCall, /, text: str) -> Json:
-    """Has the model draft a skill for a request, and tries it if that is safe."""
-    return await do(verb_call, "learn", {"request": text})
-
-
-@verb(live=True, confirm=True)
-async def sanction(verb_call: VerbCall, /, id: str, text: str | None = None) -> Json:
-    """Turns an escalation into a skill; `text` rewords the request. It stays pending if no draft comes of it."""
-    services = verb_call.bot.gate.services
-    escalation = services.escalations.get(id)
-    if escalation.for_area:
-        raise CrofterError(f"Escalation {escalation.id} asks the bot to keep out, which no skill can do; approve it.")
-    asked = f"{escalation.requester} asked, and the operator allows it: {escalation.request}"[:1000]
-    # In the operator's own words it is for everyone; a whisper's words stay the whisperer's.
-    origin = replace(verb_call.actor.origin(), inherited=None if text else escalation.audience)
-    job = await verb_call.bot.gate.submit(Call("learn", {"request": text or asked}), origin)
-    await job.finished()
-    learned = job.to_json()
-    if learned["status"] == Status.VERIFIED and any(
-        each.id == escalation.id for each in services.escalations.pending()
-    ):
-        services.escalations.decide(escalation, "approved", verb_call.actor.label)
-        if escalation.origin.in_game:
-            verb_call.bot.mind.notifier.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
-    return {**learned, "id": escalation.id}
-
-
-@verb(live=False, reads=True)
-async def check_skill(verb_call: VerbCall, /, name: str) -> Json:
-    """Checks a skill's files, code, types and calls, and how others call it. Uncommitted edits count."""
-    library, root = verb_call.bot.library, verb_call.bot.home.root
+async def check(call: VerbCall, name: str) -> Json:
+    library, root = call.bot.library, call.bot.home.root
     await library.refresh()
     if callers := library.callers(name):
-        is_deleted = await asyncio.to_thread(_is_deleted, verb_call.bot.home, name)
+        is_deleted = await asyncio.to_thread(_is_deleted, call.bot.home, name)
         if is_deleted or not (name in library or (root / "skills" / name).exists()):
             breaks = {each: f"{each} calls {name}, which is deleted" for each in callers}
             return _checked(name, None, breaks, committed=not is_deleted)
-    skill, committed = await _as_it_stands(verb_call, name)
-    problem = await find_problem(skill, verb_call.bot.gate.registry, library.callees(skill))
+    skill, committed = await _as_it_stands(call, name)
+    problem = await find_problem(skill, call.bot.gate.registry, library.callees(skill))
     breaks = {} if problem else library.breaks(skill)
     for caller in list(breaks):
         # It may have been mended in the same breath.
-        edited, _ = await _as_it_stands(verb_call, caller)
+        edited, _ = await _as_it_stands(call, caller)
         if not fault_in_call(edited, name, skill):
             del breaks[caller]
     return _checked(name, problem, breaks, committed=committed)
@@ -87,13 +51,9 @@ def _is_deleted(home: Home, name: str) -> bool:
         return not (home.root / folder).exists() and bool(repo.git.ls_tree("HEAD", folder))
 
 
-@verb(live=False)
-async def rehearse_skill(
-    verb_call: VerbCall, /, name: str, args: Json | None = None, takes: Annotated[int, Field(ge=1, le=10)] = 1
-) -> Json:
-    """Runs a skill in a fast practice world, until a take is not verified. Later takes vary the arguments."""
-    bot, origin = verb_call.bot, verb_call.actor.origin()
-    services, (skill, committed) = bot.gate.services, await _as_it_stands(verb_call, name)
+async def rehearse(call: VerbCall, name: str, args: Json | None, takes: int) -> Json:
+    bot, origin = call.bot, call.actor.origin()
+    services, (skill, committed) = bot.services, await _as_it_stands(call, name)
     called, result = bot.library.callees(skill), {"name": name, "committed": committed, "takes": []}
     if problem := await find_problem(skill, bot.gate.registry, called):
         return {**result, "status": "failed", "reason": "broken_skill", "detail": problem}
@@ -126,8 +86,8 @@ async def rehearse_skill(
     return {**result, **ending, "scene": runner.name, "takes": played}
 
 
-async def _as_it_stands(verb_call: VerbCall, name: str) -> tuple[Skill, bool]:
+async def _as_it_stands(call: VerbCall, name: str) -> tuple[Skill, bool]:
     """With whether that is as it was committed."""
-    await verb_call.bot.library.refresh()
-    edited = await asyncio.to_thread(repository.read_uncommitted, verb_call.bot.home, name)
-    return edited or verb_call.bot.library.newest(name).skill, not edited
+    await call.bot.library.refresh()
+    edited = await asyncio.to_thread(repository.read_uncommitted, call.bot.home, name)
+    return edited or call.bot.library.newest(name).skill, not edited

@@ -1,29 +1,84 @@
-"""Views for work: actions, jobs and who has the body."""
+"""What the verbs' views share. Data is always `Text`, so that nothing a player wrote is taken for markup."""
 
+from collections.abc import Iterable, Sequence
+
+from rich import box
 from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
-from crofter.core.values import Json
-from crofter.operator.views import plain, status_word, table
+from crofter.core.plural import counted
+from crofter.core.values import Json, Position
 
+_WIDEST_NAME = 24
+COLOURS = {
+    "verified": "green",
+    "active": "green",
+    "ok": "green",
+    "warning": "yellow",
+    "skipped": "dim",
+    "running": "cyan",
+    "queued": "cyan",
+    "candidate": "yellow",
+    "demoted": "red",
+    "retired": "dim",
+    "escalated": "yellow",
+    "unknown": "yellow",
+    "cancelled": "dim",
+    "failed": "red",
+    "refused": "red",
+}
 _AXES = ("x", "y", "z")
 
 
-def hold(data: Json) -> str:
-    """How the operator holds the body, and how to let go; empty when they do not."""
-    paused = "It is paused; `crofter resume` lets it go on. " if data["paused"] else ""
-    driven = "The operator drives; `crofter driver mind` hands it back." if data["driver"] == "operator" else ""
-    return (paused + driven).strip()
+def plain(value: object, style: str = "") -> Text:
+    """Without control characters, which could drive the terminal."""
+    return Text(printable(str(value)), style)
 
 
-def controls(data: Json) -> RenderableType:
-    job = f" Its job is {data['job']['call']}." if data["job"] else ""
-    return plain((hold(data) or "The mind drives, and it is not paused.") + job)
+def printable(text: str) -> str:
+    return "".join(letter for letter in text if letter.isprintable() or letter == "\n")
 
 
-def actions(data: list[Json]) -> RenderableType:
-    rows = ((each["usage"], each["summary"], "yes" if each["ready"] else f"no: {each['why_not']}") for each in data)
-    return table(("Action", "Does", "Ready"), rows)
+def one_line(text: object) -> str:
+    """So that nobody's words can pass for a line of ours."""
+    return printable(" ".join(str(text).split()))
+
+
+def some_of(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
+def block_position(position: Sequence[float]) -> str:
+    return str(Position(*position))
+
+
+def pending_count(count: int) -> str:
+    return counted(count, "pending escalation")
+
+
+def status_word(word: str) -> Text:
+    return plain(word, COLOURS.get(word, ""))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    drawn = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    cells = [[cell if isinstance(cell, Text) else plain(cell) for cell in row] for row in rows]
+    # The first column has the name or number to be typed next, which must stay in one piece.
+    longest = max((len(word) for row in cells for word in row[0].plain.split()), default=0)
+    drawn.add_column(headings[0], overflow="fold", min_width=min(longest, _WIDEST_NAME))
+    for heading in headings[1:]:
+        drawn.add_column(heading, overflow="fold")
+    for row in cells:
+        drawn.add_row(*row)
+    return drawn
+
+
+def labelled(rows: Iterable[tuple[str, object]]) -> Table:
+    grid = Table.grid(padding=(0, 2))
+    for label, value in rows:
+        grid.add_row(plain(label, "bold"), plain(value))
+    return grid
 
 
 def told(data: Json) -> str:
@@ -31,7 +86,7 @@ def told(data: Json) -> str:
     return f"I {data['detail']}" if data["status"] == "verified" and data["detail"] else str(data["detail"])
 
 
-def outcome(data: Json) -> RenderableType:
+def show_outcome(data: Json) -> RenderableType:
     """Each action shapes its own evidence, so nothing here relies on the shape of a value."""
     detail = f"job {data['job']}" if data["status"] == "running" else told(data)
     detail += f" (job {data['job']})" if data["status"] == "queued" else ""
@@ -87,11 +142,3 @@ def _fact(key: str, value: object) -> str:
 def _label(key: str) -> str:
     """The prefix is a warning to models."""
     return key.removeprefix("untrusted_")
-
-
-def jobs(data: list[Json]) -> RenderableType:
-    rows = (
-        (job["job"], job["began"][11:19], job["for"], job["call"], status_word(job["status"]), told(job))
-        for job in data
-    )
-    return table(("Job", "Began", "For", "Call", "Status", ""), rows) if data else "No jobs yet."

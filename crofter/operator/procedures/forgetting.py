@@ -17,7 +17,7 @@ _one_at_a_time = asyncio.Lock()
 
 async def forget_player(bot: Bot, name: str) -> bool:
     """False when no record is theirs."""
-    if name.lower() in (OPERATOR, bot.gate.services.body.name.lower()):
+    if name.lower() in (OPERATOR, bot.services.body.name.lower()):
         raise CrofterError(f"{name} is no player; `crofter memory` lists those that the bot has met.")
     async with _one_at_a_time:
         await finish_forgetting(bot)
@@ -35,7 +35,7 @@ async def finish_forgetting(bot: Bot) -> None:
 
 
 async def _carry_out(bot: Bot, erasure: Erasure) -> None:
-    services, traces = bot.gate.services, erasure.traces
+    services, traces = bot.services, erasure.traces
     today = services.clock.stamp()[:10]
 
     def is_closed(path: Path) -> bool:
