@@ -4,7 +4,7 @@ const timers = require('node:timers')
 const timerPromises = require('node:timers/promises')
 
 /** @param {number} speed */
-function hasten(speed) {
+function speedUp(speed) {
   const wallNow = performance.now.bind(performance)
   const began = wallNow()
   const gained = () => (wallNow() - began) * (speed - 1)
@@ -46,4 +46,4 @@ function hasten(speed) {
 }
 
 const speed = Number(process.env.PRACTICE_SPEED ?? 1)
-if (speed > 0 && speed !== 1) hasten(speed)
+if (speed > 0 && speed !== 1) speedUp(speed)

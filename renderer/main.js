@@ -25,7 +25,7 @@ let corners = new Uint8Array()
 /** @type {Promise<import('puppeteer-core').Browser> | undefined} */
 let browser
 /** @type {Promise<import('puppeteer-core').Page> | undefined} */
-let stage
+let opening
 
 /** The viewer's entity models are CommonJS, and this gives them what they require. */
 function entityScript() {
@@ -39,17 +39,17 @@ function entityScript() {
 /** @param {string} name @returns {string | Uint8Array} */
 function asset(name) {
   if (name === 'corners') return corners
-  if (name === '') return ['three', 'stage', 'entity'].map((each) => `<script src="${each}.js"></script>`).join('')
+  if (name === '') return ['three', 'draw', 'entity'].map((each) => `<script src="${each}.js"></script>`).join('')
   if (name === 'entity.js') return entityScript()
   if (name === 'three.js') return fs.readFileSync(require.resolve('three/build/three.min.js'))
-  if (name === 'stage.js') return fs.readFileSync(path.join(__dirname, name))
+  if (name === 'draw.js') return fs.readFileSync(path.join(__dirname, name))
   if (name === 'blocks.png') return fs.readFileSync(path.join(VIEWER, `public/textures/${ASSETS}.png`))
   if (/^textures\/1\.16\.4\/[\w/]+\.png$/.test(name)) return fs.readFileSync(path.join(VIEWER, 'public', name))
   throw new Error(`there is no ${name}`)
 }
 
 /** @param {string} chromium */
-async function openStage(chromium) {
+async function openPage(chromium) {
   const server = http.createServer(({ url = '' }, response) => {
     try {
       if (!url.startsWith(SECRET_PATH)) throw new Error('not ours')
@@ -71,8 +71,8 @@ async function openStage(chromium) {
 
 /** @param {{chromium: string, scenery: import('./scenery').Scenery}} request */
 async function render({ chromium, scenery }) {
-  stage ??= openStage(chromium)
-  const page = await stage
+  opening ??= openPage(chromium)
+  const page = await opening
   const meshed = mesh(scenery)
   corners = new Uint8Array(meshed.corners.buffer)
   const { palette, sections, ...frame } = scenery

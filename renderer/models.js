@@ -37,7 +37,7 @@ const LOOK_ALIKES = [
  * takes, and its corners in sixteenths.
  * @type {[RegExp, string, number[], number[]][]}
  */
-const STAND_INS = [
+const BOX_MODELS = [
   [/^ender_chest$/, 'obsidian', [1, 0, 1], [15, 14, 15]],
   [/^.*chest$/, 'barrel', [1, 0, 1], [15, 14, 15]],
   [/^(.+)_bed$/, '$1_wool', [0, 3, 0], [16, 9, 16]],
@@ -66,7 +66,7 @@ function loadModels() {
   const path = require.resolve(`prismarine-viewer/public/blocksStates/${ASSETS}.json`)
   const states = JSON.parse(fs.readFileSync(path, 'utf8'))
   for (const name of Object.keys(states)) {
-    const [pattern, texture, from, to] = STAND_INS.find(([pattern]) => pattern.test(name)) ?? []
+    const [pattern, texture, from, to] = BOX_MODELS.find(([pattern]) => pattern.test(name)) ?? []
     const source = pattern && texture && states[name.replace(pattern, texture)]
     if (source && from && to) {
       const model = boxOf(source, from, to)

@@ -6,7 +6,7 @@ const { UserError } = require('../engine/errors')
 const { emptySlots, insert, stackLimit } = require('../engine/stacks')
 const { Slot } = require('../engine/window')
 const { openWindow } = require('../engine/windows')
-const { loadedPoint, wholeNumber } = require('./requests')
+const { loadedPoint, wholeNumber } = require('./validation')
 const { stackFrom } = require('./scene')
 
 /** @param {World} world */

@@ -2,7 +2,7 @@
 /** @import { Entity } from '../engine/entity' */
 /** @import { World } from '../engine/world' */
 const { Player } = require('../engine/player')
-const { wholeNumber } = require('./requests')
+const { wholeNumber } = require('./validation')
 
 const HURTS_KEPT = 20_000
 

@@ -4,9 +4,9 @@
 const { Vec3 } = require('vec3')
 const { UserError } = require('../engine/errors')
 const { registry } = require('../engine/registry')
-const { marked, stackLimit, stackOf } = require('../engine/stacks')
+const { withComponents, stackLimit, stackOf } = require('../engine/stacks')
 const { stateOf } = require('../engine/states')
-const { loadedCells, loadedPoint, wholeNumber } = require('./requests')
+const { loadedCells, loadedPoint, wholeNumber } = require('./validation')
 
 /** @typedef {{name: string, properties?: Properties}} Block */
 /**
@@ -28,7 +28,11 @@ function stackFrom({ item, count = 1, damage = 0, enchantments, customName, cont
   const inside = Object.entries(contents ?? {}).map(([name, many]) =>
     stackOf(name, wholeNumber(many, `count of ${name}`, 1, stackLimit(stackOf(name)))),
   )
-  return marked(stack, { enchantments: enchantments ?? {}, customName: String(customName ?? ''), contents: inside })
+  return withComponents(stack, {
+    enchantments: enchantments ?? {},
+    customName: String(customName ?? ''),
+    contents: inside,
+  })
 }
 
 /** @param {World} world */

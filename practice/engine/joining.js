@@ -18,7 +18,7 @@ function offlineUuid(name) {
 }
 
 /** Ends a login, with a reason that the client shows. @param {Connection} client @param {Text} reason */
-function turnAway(client, reason) {
+function refuseLogin(client, reason) {
   client.end(plain(reason), JSON.stringify(typeof reason === 'string' ? { text: reason } : reason))
 }
 
@@ -32,7 +32,7 @@ function explainWrongVersions(client) {
     }
     client.state = 'login'
     client.removeAllListeners('login_start')
-    turnAway(client, { translate: 'multiplayer.disconnect.incompatible', with: [VERSION] })
+    refuseLogin(client, { translate: 'multiplayer.disconnect.incompatible', with: [VERSION] })
   })
 }
 
@@ -48,7 +48,7 @@ function admit(world, client, configured) {
     const refusal = /^[!-~]{1,16}$/.test(name)
       ? world.hooks.denyJoin.ask({ name, uuid: offlineUuid(name), scripted: world.scriptedNames.has(name) })
       : 'Invalid characters in username'
-    if (refusal) return turnAway(client, refusal)
+    if (refusal) return refuseLogin(client, refusal)
     const others = client.listeners('login_acknowledged')
     for (const logIn of logIns) logIn(packet)
     const stock = client.listeners('login_acknowledged').find((listener) => !others.includes(listener))

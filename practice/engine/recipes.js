@@ -11,7 +11,7 @@ let recipes
 
 /** The items that the game allows where minecraft-data names one.
  * @param {string} name @param {string} result @param {boolean} shapeless */
-function standIns(name, result, shapeless) {
+function alternatives(name, result, shapeless) {
   const dyed = shapeless && /_(wool|bed|carpet)$/.exec(result)?.[0]
   if (dyed && name.endsWith(dyed)) {
     const colours = Object.keys(registry.itemsByName).filter((item) => item.endsWith('_dye'))
@@ -55,7 +55,7 @@ function readRecipes() {
     const recipe = merged.get(key) ?? { result, width, cells: cells.map((name) => (name ? new Set() : null)) }
     merged.set(key, recipe)
     cells.forEach((name, index) => {
-      for (const item of name ? standIns(name, result.name, !width) : []) recipe.cells[index]?.add(item)
+      for (const item of name ? alternatives(name, result.name, !width) : []) recipe.cells[index]?.add(item)
     })
   }
   return [...merged.values()]

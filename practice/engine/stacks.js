@@ -13,8 +13,8 @@ function stackOf(name, count = 1, damage = 0) {
   return damage ? { name, count, damage } : { name, count }
 }
 
-/** With those of the marks that are not empty. @param {Stack} stack @param {Omit<Stack, 'name' | 'count'>} marks @returns {Stack} */
-function marked(stack, { enchantments, customName, contents }) {
+/** With those of the components that are not empty. @param {Stack} stack @param {Omit<Stack, 'name' | 'count'>} components @returns {Stack} */
+function withComponents(stack, { enchantments, customName, contents }) {
   const levels = Object.entries(enchantments ?? {}).sort()
   return {
     ...stack,
@@ -25,14 +25,14 @@ function marked(stack, { enchantments, customName, contents }) {
 }
 
 /** @param {Stack} stack */
-const marksOf = ({ damage, enchantments, customName, contents }) =>
+const componentsOf = ({ damage, enchantments, customName, contents }) =>
   JSON.stringify([damage || 0, enchantments, customName, contents])
 /** @param {Stack} stack @param {number} count @returns {Stack | null} */
 const withCount = (stack, count) => (count > 0 ? { ...stack, count } : null)
 /** @param {Stack} stack */
 const stackLimit = (stack) => registry.itemsByName[stack.name].stackSize
 /** Whether they could share a slot. @param {Stack} a @param {Stack} b */
-const alike = (a, b) => a.name === b.name && (a === b || marksOf(a) === marksOf(b))
+const alike = (a, b) => a.name === b.name && (a === b || componentsOf(a) === componentsOf(b))
 /** @param {Stack | null} a @param {Stack | null} b */
 const same = (a, b) => a === b || (!!a && !!b && a.count === b.count && alike(a, b))
 /** @param {number} size @returns {Slots} */
@@ -85,7 +85,7 @@ function fromWire(slot) {
   const data = Object.fromEntries(slot.components.map((/** @type {Packet} */ each) => [each.type, each.data]))
   /** @type {{id: number, level: number}[]} */
   const listed = data.enchantments?.enchantments ?? []
-  return marked(stackOf(item.name, slot.itemCount, data.damage), {
+  return withComponents(stackOf(item.name, slot.itemCount, data.damage), {
     enchantments: Object.fromEntries(listed.map(({ id, level }) => [registry.enchantments[id]?.name, level])),
     customName: data.custom_name && plain(fromNbt(data.custom_name)),
     contents: (data.container ?? data.bundle_contents)?.contents.flatMap(
@@ -94,4 +94,4 @@ function fromWire(slot) {
   })
 }
 
-module.exports = { alike, emptySlots, fromWire, insert, marked, same, stackLimit, stackOf, toWire, withCount }
+module.exports = { alike, emptySlots, fromWire, insert, withComponents, same, stackLimit, stackOf, toWire, withCount }

@@ -37,7 +37,7 @@ function numberings() {
 }
 
 /** The older entry whose tags a new one shares. @param {string} name */
-const elder = (name) =>
+const olderEquivalent = (name) =>
   name.replace('pale_oak', 'birch').replace('resin_brick', 'mud_brick').replace('pale_moss', 'moss')
 
 function readTags() {
@@ -50,7 +50,7 @@ function readTags() {
     const kind = bare(tagType)
     if (!known[kind]) return SAME_NUMBERS.includes(kind) ? [{ tagType, tags }] : []
     const oldNames = new Map(known[kind][0].map(({ id, name }) => [id, name]))
-    const entries = known[kind][1].map(({ id, name }) => ({ id, name, twin: elder(name) }))
+    const entries = known[kind][1].map(({ id, name }) => ({ id, name, twin: olderEquivalent(name) }))
     const renumbered = tags.map(({ tagName, entries: ids }) => {
       const names = new Set(ids.map((id) => oldNames.get(id)))
       const found = entries.filter(({ name, twin }) => names.has(tagName.includes('birch') ? name : twin))

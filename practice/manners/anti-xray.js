@@ -24,7 +24,7 @@ const HIDDEN = [...DECOYS, 'chest', 'ender_chest']
 const SCRAMBLED = [...DECOYS, 'stone', 'deepslate', 'oak_planks']
 // Paper asks whether a block carries redstone power, which nearly all opaque cubes do, and a few others.
 const COVERS = /^(mud|soul_sand)$/
-const LAYS_BARE = /^(glowstone|sea_lantern|tnt|observer|redstone_block|(sticky_)?piston|tinted_glass)$/
+const NEVER_COVERS = /^(glowstone|sea_lantern|tnt|observer|redstone_block|(sticky_)?piston|tinted_glass)$/
 
 const STEPS = [-2, -1, 0, 1, 2]
 const NEARBY = STEPS.flatMap((x) => STEPS.flatMap((y) => STEPS.map((z) => [x, y, z]))).filter(
@@ -40,7 +40,7 @@ function byState(test) {
   }
 }
 
-const covers = byState((state) => COVERS.test(state.name) || (isOpaqueCube(state) && !LAYS_BARE.test(state.name)))
+const covers = byState((state) => COVERS.test(state.name) || (isOpaqueCube(state) && !NEVER_COVERS.test(state.name)))
 const isHidden = byState(({ name }) => HIDDEN.includes(name))
 const isScrambled = byState(({ name }) => SCRAMBLED.includes(name))
 const [STONE, DEEPSLATE, ...DECOY_IDS] = ['stone', 'deepslate', ...DECOYS].map((name) => stateOf(name).id)
@@ -58,7 +58,7 @@ function draftOf({ column }) {
 }
 
 /** A block beside a chunk that is not loaded stays true, as in Paper. @param {World} world @param {Chunk} chunk @param {number} mode */
-function falsified(world, chunk, mode) {
+function obfuscated(world, chunk, mode) {
   const draft = draftOf(chunk)
   const truth = draft.blocks.slice()
   const isReplaced = mode === 1 ? isHidden : isScrambled
@@ -96,7 +96,7 @@ exports.server = (world) => {
 
   world.hooks.shownSections.add((chunk) => {
     const mode = mannersOf(world).antiXray
-    return mode ? falsified(world, chunk, mode) : undefined
+    return mode ? obfuscated(world, chunk, mode) : undefined
   })
   world.hooks.blockChanged.add(({ position, before, after }) => {
     if (covers(before.id) && !covers(after.id)) revealAround(position)

@@ -28,7 +28,7 @@ const COMMANDS = new Map([
 /** @typedef {{gate: LoginGate, since: number, captcha: string | null}} Wait A player who is not yet logged in. */
 
 /** @param {string} password @param {string} name @returns {Phrase | undefined} */
-function faultIn(password, name) {
+function passwordProblem(password, name) {
   if (!/^[!-~]*$/.test(password)) return 'badCharacters'
   if (sameName(password, name)) return 'ownName'
   if (password.length < 5 || password.length > 30) return 'badLength'
@@ -40,7 +40,7 @@ function say(player, { gate, captcha }, phrase) {
   player.tell(PHRASES[gate.language][phrase].replace('CODE', captcha ?? ''))
 }
 
-class Gatekeeper {
+class LoginPlugin {
   /** @type {Map<Player, Wait>} */
   waiting = new Map()
   /** Of those who registered in this run, by name. @type {Map<string, string>} */
@@ -68,7 +68,7 @@ class Gatekeeper {
   }
 
   /** @param {Player} player */
-  greet(player) {
+  onJoin(player) {
     const gate = mannersOf(this.world).login
     if (!gate || player.scripted) return
     const away = this.world.age - (this.leftAt.get(player.name) ?? Number.NEGATIVE_INFINITY)
@@ -79,7 +79,7 @@ class Gatekeeper {
   }
 
   /** @param {Player} player */
-  seeOff(player) {
+  onLeave(player) {
     if (!this.waiting.delete(player) && this.passwordOf(player)) this.leftAt.set(player.name, this.world.age)
   }
 
@@ -126,7 +126,7 @@ class Gatekeeper {
   register(player, wait, [password, again]) {
     if (this.passwordOf(player)) return say(player, wait, 'nameTaken')
     if (!again) return say(player, wait, 'registerUsage')
-    const fault = password === again ? faultIn(password, player.name) : 'mismatch'
+    const fault = password === again ? passwordProblem(password, player.name) : 'mismatch'
     if (fault) return say(player, wait, fault)
     this.passwords.set(player.name, password)
     say(player, wait, 'registered')
@@ -146,12 +146,12 @@ class Gatekeeper {
 /** @param {World} world */
 exports.server = (world) => {
   const { hooks } = world
-  const keeper = new Gatekeeper(world)
-  const { waiting } = keeper
-  hooks.joined.add((player) => keeper.greet(player))
-  hooks.left.add((player) => keeper.seeOff(player))
-  hooks.tick.add(() => keeper.tick())
-  hooks.command.add(({ player, name, rest }) => keeper.command(player, name, rest))
+  const plugin = new LoginPlugin(world)
+  const { waiting } = plugin
+  hooks.joined.add((player) => plugin.onJoin(player))
+  hooks.left.add((player) => plugin.onLeave(player))
+  hooks.tick.add(() => plugin.tick())
+  hooks.command.add(({ player, name, rest }) => plugin.command(player, name, rest))
   hooks.chat.add(({ player }) => {
     const wait = waiting.get(player)
     if (wait) say(player, wait, 'noChat')
@@ -173,7 +173,7 @@ exports.server = (world) => {
   })
   hooks.holdHealth.add((player) => waiting.get(player)?.gate.holdHealth)
 
-  world.control('accounts', () => keeper.accounts())
+  world.control('accounts', () => plugin.accounts())
   world.control('logged_in', () =>
     [...world.players.values()].filter((player) => !waiting.has(player)).map(({ name }) => name),
   )

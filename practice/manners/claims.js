@@ -16,10 +16,10 @@ const FREE_TO_USE = {
   griefprevention: /^crafting_table$|door$/,
 }
 
-/** @typedef {'dig' | 'place' | 'open' | 'use' | 'attack' | 'handle'} Deed */
+/** @typedef {'dig' | 'place' | 'open' | 'use' | 'attack' | 'handle'} Act */
 
-/** @type {Record<Deed, string>} */
-const WORLDGUARD_DEEDS = {
+/** @type {Record<Act, string>} */
+const WORLDGUARD_WORDS = {
   dig: 'break that block',
   place: 'place that block',
   open: 'open that',
@@ -28,11 +28,11 @@ const WORLDGUARD_DEEDS = {
   handle: 'use that',
 }
 
-/** @param {Claim} claim @param {Deed} deed */
-function denial({ plugin, owner }, deed) {
-  if (plugin === 'worldguard') return `Hey! Sorry, but you can't ${WORLDGUARD_DEEDS[deed]} here.`
-  if (deed === 'attack' || deed === 'handle') return `That belongs to ${owner}.`
-  return `You don't have ${owner}'s permission to ${deed === 'open' || deed === 'use' ? 'use that' : 'build here'}.`
+/** @param {Claim} claim @param {Act} act */
+function denial({ plugin, owner }, act) {
+  if (plugin === 'worldguard') return `Hey! Sorry, but you can't ${WORLDGUARD_WORDS[act]} here.`
+  if (act === 'attack' || act === 'handle') return `That belongs to ${owner}.`
+  return `You don't have ${owner}'s permission to ${act === 'open' || act === 'use' ? 'use that' : 'build here'}.`
 }
 
 /** @param {Claim} claim @param {Vec3} point */
@@ -47,8 +47,8 @@ function foreignClaims(player, point) {
 }
 
 /** What a right click would do. @param {World} world @param {Claim} claim @param {Vec3} position
- * @returns {Deed | undefined} */
-function deedOfClick(world, claim, position) {
+ * @returns {Act | undefined} */
+function actOfClick(world, claim, position) {
   const state = world.blocks.get(position)
   if (CONTAINERS.test(state.name)) return 'open'
   const usable = world.blocks.behavioursOf(state).some((behaviour) => behaviour.use)
@@ -82,15 +82,15 @@ function showCorners(player, { corner, otherCorner }, y) {
 
 /** @param {World} world */
 exports.server = (world) => {
-  /** @param {Player} player @param {Claim} claim @param {Deed | undefined} deed */
-  function deny(player, claim, deed) {
-    if (deed) player.tell({ text: denial(claim, deed), color: 'red' })
-    return Boolean(deed)
+  /** @param {Player} player @param {Claim} claim @param {Act | undefined} act */
+  function deny(player, claim, act) {
+    if (act) player.tell({ text: denial(claim, act), color: 'red' })
+    return Boolean(act)
   }
 
   world.hooks.denyBlock.add(({ player, action, position }) => {
     const [claim] = foreignClaims(player, position)
-    return claim && deny(player, claim, action === 'use' ? deedOfClick(world, claim, position) : action)
+    return claim && deny(player, claim, action === 'use' ? actOfClick(world, claim, position) : action)
   })
 
   world.hooks.denyEntity.add(({ player, action, target }) => {

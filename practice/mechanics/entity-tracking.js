@@ -27,7 +27,7 @@ function equipmentChanges({ equipment }, before) {
 }
 
 /** @param {Player} viewer @param {Entity} entity @param {Shown} last */
-function introduce(viewer, entity, last) {
+function sendSpawn(viewer, entity, last) {
   const entityId = entity.id
   viewer.send('spawn_entity', {
     entityId,
@@ -94,7 +94,7 @@ function track(entity) {
       if (entity.viewers.delete(player)) player.send('entity_destroy', { entityIds: [entity.id] })
     } else if (!entity.viewers.has(player)) {
       entity.viewers.add(player)
-      introduce(player, entity, last)
+      sendSpawn(player, entity, last)
     }
   }
 }

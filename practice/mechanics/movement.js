@@ -36,7 +36,7 @@ function isRushing(player, step) {
 }
 
 /** @param {Player} player @param {Vec3} to @returns {string | undefined} why the game would refuse the step */
-function objection(player, to) {
+function whyRefused(player, to) {
   const { blocks } = player.world
   const step = to.minus(player.position)
   if (step.norm() > LONGEST_STEP || isRushing(player, step)) return 'moved too quickly'
@@ -83,7 +83,7 @@ exports.server = (world) => {
     const to = new Vec3(x, y, z)
     Object.assign(player, { yaw, pitch: Math.max(-90, Math.min(90, pitch)) })
     if (!to.equals(from)) {
-      const reason = objection(player, to)
+      const reason = whyRefused(player, to)
       if (reason) world.report('refused', { name: player.name, reason })
       if (reason || world.hooks.denyMove.ask({ player, to })) return player.sendPosition()
     }

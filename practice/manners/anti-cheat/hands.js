@@ -10,7 +10,7 @@ const [START, FINISH] = [0, 2]
 /** 275 ms, in whole ticks. */
 const TICKS_BETWEEN_DIGS = 6
 const REACH = 4.5
-const DEEDS = ['block_dig', 'block_place', 'use_item', 'use_entity']
+const ACTION_PACKETS = ['block_dig', 'block_place', 'use_item', 'use_entity']
 
 /** Whether a ray meets a block's cell within reach. @param {Vec3} eyes @param {Vec3} gaze @param {Vec3} cell */
 function meets(eyes, gaze, cell) {
@@ -85,7 +85,7 @@ exports.server = (world) => {
     if (!isWatched(player)) return void all.delete(player)
     const hands = all.get(player) ?? new Hands(player)
     all.set(player, hands)
-    if (DEEDS.includes(name)) hands.act(name, packet)
+    if (ACTION_PACKETS.includes(name)) hands.act(name, packet)
     else if (name === 'tick_end') hands.endTick()
     else if (name === 'player_input') hands.keys = packet.inputs
     else if (name === 'teleport_confirm') hands.isAnswering = true

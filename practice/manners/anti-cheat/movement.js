@@ -11,11 +11,11 @@ const { useOf } = require('../../mechanics/survival/held-use')
 const { mannersOf } = require('../switches')
 const { canPredict, predict } = require('./prediction')
 
-/** @typedef {{id: number, block?: {position: Vec3, before: BlockState}, shove?: (velocity: Vec3) => Vec3, food?: number}} News */
+/** @typedef {{id: number, block?: {position: Vec3, before: BlockState}, knockback?: (velocity: Vec3) => Vec3, food?: number}} Update */
 
 const TOLERANCE = 0.001
-/** After a stretch that it cannot judge, it needs a few ticks to learn the velocity again. */
-const TICKS_OF_DOUBT = 10
+/** After a stretch that it cannot check, it needs a few ticks to learn the velocity again. */
+const GRACE_TICKS = 10
 const NEARBY = 5
 const TOO_HUNGRY_TO_SPRINT = 6
 
@@ -27,12 +27,12 @@ function flag(player, reason) {
   player.world.report('refused', { name: player.name, reason: `anti-cheat: ${reason}` })
 }
 
-class Judge {
-  /** What the client has not yet confirmed, oldest first. @type {News[]} */
-  news = []
-  told = 0
+class MoveChecker {
+  /** What the client has not yet confirmed, oldest first. @type {Update[]} */
+  unconfirmed = []
+  lastUpdate = 0
   pinged = 0
-  /** The last news before the latest teleport. */
+  /** The last update before the latest teleport. */
   teleportAfter = 0
   /** @type {Record<string, boolean>} */
   keys = {}
@@ -42,35 +42,37 @@ class Judge {
   motion
   moved = false
   isAnswering = false
-  doubt = 0
+  grace = 0
 
   /** @param {Player} player */
   constructor(player) {
     this.player = player
   }
 
-  /** @param {Omit<News, 'id'>} news */
-  tell(news) {
-    this.news.push({ ...news, id: ++this.told })
+  /** @param {Omit<Update, 'id'>} update */
+  tell(update) {
+    this.unconfirmed.push({ ...update, id: ++this.lastUpdate })
   }
 
   /** @param {number} id */
   confirm(id) {
-    for (const { shove, food } of this.news.filter((news) => news.id <= id)) {
-      if (shove && this.motion) this.motion.velocity = shove(this.motion.velocity)
+    for (const { knockback, food } of this.unconfirmed.filter((update) => update.id <= id)) {
+      if (knockback && this.motion) this.motion.velocity = knockback(this.motion.velocity)
       this.food = food ?? this.food
     }
-    this.news = this.news.filter((news) => news.id > id)
+    this.unconfirmed = this.unconfirmed.filter((update) => update.id > id)
   }
 
-  /** The world and the velocity of a client that has had only the first `count` of the news. @param {Motion} motion @param {number} count */
+  /** The world and the velocity of a client that has had only the first `count` of the updates. @param {Motion} motion @param {number} count */
   asSeen(motion, count) {
     const real = this.player.world.blocks
-    const unseen = this.news.slice(count).flatMap((news) => news.block ?? [])
+    const unseen = this.unconfirmed.slice(count).flatMap((update) => update.block ?? [])
     /** @type {Blocks['at']} */
     const at = (x, y, z) =>
       unseen.find(({ position }) => position.equals(new Vec3(x, y, z)))?.before ?? real.at(x, y, z)
-    const velocity = this.news.slice(0, count).reduce((now, { shove }) => shove?.(now) ?? now, motion.velocity)
+    const velocity = this.unconfirmed
+      .slice(0, count)
+      .reduce((now, { knockback }) => knockback?.(now) ?? now, motion.velocity)
     return { blocks: unseen.length ? /** @type {Blocks} */ ({ at }) : real, from: { ...motion, velocity } }
   }
 
@@ -90,28 +92,28 @@ class Judge {
     }
     Object.assign(this, { crouched: keys.shift, moved: false })
     if (player.awaitedTeleport || !player.alive) return
-    if (motion) this.judge(motion, input)
+    if (motion) this.check(motion, input)
     else if (moved) {
       this.motion = { position: player.position, velocity: new Vec3(0, 0, 0), onGround: player.onGround }
-      this.doubt = TICKS_OF_DOUBT
+      this.grace = GRACE_TICKS
     }
   }
 
   /** @param {Motion} motion @param {Input} input */
-  judge(motion, input) {
+  check(motion, input) {
     const { player } = this
     const { blocks } = player.world
     const isPlain = canPredict(blocks, motion.position) && canPredict(blocks, player.position)
     const fit = isPlain ? this.explain(motion, input) : undefined
     if (fit) {
-      this.confirm(fit.heard)
+      this.confirm(fit.lastReceived)
       this.motion = { ...fit.motion, position: player.position }
-      if (!this.doubt && input.sprinting && !this.maySprint(motion, fit.motion)) flag(player, 'an impossible sprint')
-      this.doubt = Math.max(0, this.doubt - TICKS_OF_DOUBT / 2)
-    } else if (!isPlain || this.doubt) {
+      if (!this.grace && input.sprinting && !this.maySprint(motion, fit.motion)) flag(player, 'an impossible sprint')
+      this.grace = Math.max(0, this.grace - GRACE_TICKS / 2)
+    } else if (!isPlain || this.grace) {
       const seen = player.position.minus(motion.position)
       this.motion = { ...predict(blocks, motion, input, seen), position: player.position, onGround: player.onGround }
-      this.doubt = isPlain ? this.doubt - 1 : TICKS_OF_DOUBT
+      this.grace = isPlain ? this.grace - 1 : GRACE_TICKS
     } else {
       const expected = predict(blocks, motion, input).position.minus(motion.position)
       const spoken = (/** @type {Vec3} */ vector) =>
@@ -132,13 +134,13 @@ class Judge {
   /** The first reading of the tick that ends where the client says. @param {Motion} before @param {Input} input */
   explain(before, input) {
     const { position, onGround } = this.player
-    for (let count = 0; count <= this.news.length; count++) {
+    for (let count = 0; count <= this.unconfirmed.length; count++) {
       const { blocks, from } = this.asSeen(before, count)
       // The game's wait between two jumps is not on the wire.
       for (const rested of input.jump ? [true, false] : [true]) {
         const motion = predict(blocks, from, { ...input, rested })
         const fits = motion.position.distanceTo(position) <= TOLERANCE && motion.onGround === onGround
-        if (fits) return { motion, heard: this.news[count - 1]?.id ?? 0 }
+        if (fits) return { motion, lastReceived: this.unconfirmed[count - 1]?.id ?? 0 }
       }
     }
     return undefined
@@ -146,7 +148,7 @@ class Judge {
 
   /** @param {Motion} before @param {Motion} after */
   maySprint(before, after) {
-    const food = Math.max(this.food, ...this.news.map((news) => news.food ?? 0))
+    const food = Math.max(this.food, ...this.unconfirmed.map((update) => update.food ?? 0))
     return this.keys.forward && food > TOO_HUNGRY_TO_SPRINT && !before.stopped && !after.wet
   }
 }
@@ -154,41 +156,43 @@ class Judge {
 /** @param {World} world */
 function server(world) {
   const { hooks } = world
-  /** @type {Map<Player, Judge>} */
-  const judges = new Map()
+  /** @type {Map<Player, MoveChecker>} */
+  const checkers = new Map()
   /** @param {Player} player */
-  const judgeOf = (player) => {
-    if (!isWatched(player)) judges.delete(player)
-    else if (!judges.has(player)) judges.set(player, new Judge(player))
-    return judges.get(player)
+  const checkerOf = (player) => {
+    if (!isWatched(player)) checkers.delete(player)
+    else if (!checkers.has(player)) checkers.set(player, new MoveChecker(player))
+    return checkers.get(player)
   }
-  /** @param {string} name @param {(judge: Judge, packet: Packet) => void} handle */
+  /** @param {string} name @param {(checker: MoveChecker, packet: Packet) => void} handle */
   const on = (name, handle) =>
     world.onPacket(name, (player, packet) => {
-      const judge = judgeOf(player)
-      if (judge) handle(judge, packet)
+      const checker = checkerOf(player)
+      if (checker) handle(checker, packet)
     })
 
-  on('player_input', (judge, { inputs }) => Object.assign(judge, { keys: inputs }))
-  on('pong', (judge, { id }) => judge.confirm(id))
-  on('tick_end', (judge) => judge.endTick())
-  on('teleport_confirm', (judge) => {
-    judge.isAnswering = true
-    if (judge.player.awaitedTeleport) return
-    judge.confirm(judge.teleportAfter)
-    judge.motion = undefined
+  on('player_input', (checker, { inputs }) => Object.assign(checker, { keys: inputs }))
+  on('pong', (checker, { id }) => checker.confirm(id))
+  on('tick_end', (checker) => checker.endTick())
+  on('teleport_confirm', (checker) => {
+    checker.isAnswering = true
+    if (checker.player.awaitedTeleport) return
+    checker.confirm(checker.teleportAfter)
+    checker.motion = undefined
   })
   for (const name of ['position', 'position_look', 'look', 'flying']) {
-    on(name, (judge) => Object.assign(judge, { moved: !judge.isAnswering, isAnswering: false }))
+    on(name, (checker) => Object.assign(checker, { moved: !checker.isAnswering, isAnswering: false }))
   }
 
   hooks.sent.add(({ player, name, packet }) => {
-    const judge = judges.get(player)
-    if (!judge) return
-    if (name === 'position') judge.teleportAfter = judge.told
-    if (name === 'update_health') judge.tell({ food: packet.food })
+    const checker = checkers.get(player)
+    if (!checker) return
+    if (name === 'position') checker.teleportAfter = checker.lastUpdate
+    if (name === 'update_health') checker.tell({ food: packet.food })
     if (name === 'entity_velocity' && packet.entityId === player.id) {
-      judge.tell({ shove: () => new Vec3(packet.velocity.x, packet.velocity.y, packet.velocity.z).scale(1 / 8000) })
+      checker.tell({
+        knockback: () => new Vec3(packet.velocity.x, packet.velocity.y, packet.velocity.z).scale(1 / 8000),
+      })
     }
     // A scene may send a blast that is no number, to see that the client survives it.
     if (
@@ -196,28 +200,29 @@ function server(world) {
       packet.playerKnockback &&
       Object.values(packet.playerKnockback).every(Number.isFinite)
     ) {
-      judge.tell({ shove: (now) => now.plus(packet.playerKnockback) })
+      checker.tell({ knockback: (now) => now.plus(packet.playerKnockback) })
     }
   })
   hooks.blockChanged.add(({ position, before }) => {
-    for (const [player, judge] of judges) {
-      if (player.position.distanceTo(position) < NEARBY) judge.tell({ block: { position, before } })
+    for (const [player, checker] of checkers) {
+      if (player.position.distanceTo(position) < NEARBY) checker.tell({ block: { position, before } })
     }
   })
   // A client shows its own digging and placing at once.
-  for (const deed of [hooks.dug, hooks.built]) {
-    deed.add(({ player, position }) => {
-      const judge = judges.get(player)
-      if (judge) judge.news = judge.news.filter((news) => !news.block?.position.equals(position))
+  for (const hook of [hooks.dug, hooks.built]) {
+    hook.add(({ player, position }) => {
+      const checker = checkers.get(player)
+      if (checker)
+        checker.unconfirmed = checker.unconfirmed.filter((update) => !update.block?.position.equals(position))
     })
   }
   hooks.flush.add(() => {
-    for (const [player, judge] of judges) {
-      if (judge.pinged < judge.told) player.send('ping', { id: judge.told })
-      judge.pinged = judge.told
+    for (const [player, checker] of checkers) {
+      if (checker.pinged < checker.lastUpdate) player.send('ping', { id: checker.lastUpdate })
+      checker.pinged = checker.lastUpdate
     }
   })
-  hooks.left.add((player) => judges.delete(player))
+  hooks.left.add((player) => checkers.delete(player))
 }
 
 module.exports = { flag, isWatched, server }

@@ -84,7 +84,7 @@ exports.server = (world) => {
   }
 
   /** Ends its sleep where it lies. @param {Player} player */
-  function rouse(player) {
+  function wake(player) {
     const bed = sleepers.get(player)
     if (!bed) return undefined
     sleepers.delete(player)
@@ -98,7 +98,7 @@ exports.server = (world) => {
 
   /** @param {Player} player */
   function getUp(player) {
-    const bed = rouse(player)
+    const bed = wake(player)
     if (bed) player.teleport(footingByBed(world, bed.head) ?? player.position)
   }
 
@@ -112,7 +112,7 @@ exports.server = (world) => {
   hasTwoParts(blocks, BED, otherEnd)
 
   hooks.denyPacket.add(({ player, name }) => sleepers.has(player) && MOVES.includes(name))
-  hooks.teleported.add(rouse)
+  hooks.teleported.add(wake)
   hooks.left.add(getUp)
   hooks.hurt.add(({ entity }) => {
     for (const player of sleepers.keys()) if (player === entity) getUp(player)

@@ -17,10 +17,10 @@ const REACH = 4.5
 /** @type {Box} */
 const POOL = [0, 0, 0, 1, 8 / 9, 1]
 /** The data has no outlines for what one walks through, so all of it gets this one. @type {Box} */
-const SPRIG = [0.2, 0, 0.2, 0.8, 0.7, 0.8]
+const PLANT_OUTLINE = [0.2, 0, 0.2, 0.8, 0.7, 0.8]
 
 /** @param {BlockState} state */
-const outlineOf = (state) => (state.shapes.length || isLiquid(state) ? state.shapes : [SPRIG])
+const outlineOf = (state) => (state.shapes.length || isLiquid(state) ? state.shapes : [PLANT_OUTLINE])
 
 /** @param {Player} player @param {(state: BlockState) => Box[]} boxesOf */
 const lookedAt = ({ world, eyes, gaze }, boxesOf) =>

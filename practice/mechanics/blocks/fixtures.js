@@ -38,7 +38,7 @@ function onAnyFace(state, { directions, player }) {
 }
 
 /** The direction in which its support lies. @param {BlockState} state @returns {Face} */
-function rootOf(state) {
+function supportSide(state) {
   const { face, hanging, facing } = state.properties
   if (face === 'ceiling' || hanging || HANGING_SIGN.test(state.name)) return 'up'
   return face === 'floor' || !facing ? 'down' : opposite(facingOf(state))
@@ -49,7 +49,7 @@ exports.server = ({ blocks }) => {
   /** @param {RegExp} names @param {(support: BlockState, face: Face) => boolean} holds */
   const heldBy = (names, holds) =>
     needsSupport(blocks, names, (position, state) => {
-      const root = rootOf(state)
+      const root = supportSide(state)
       return holds(blocks.beside(position, root), opposite(root))
     })
 

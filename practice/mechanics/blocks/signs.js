@@ -5,7 +5,7 @@
 /** @import { Triple } from '../../engine/types' */
 /** @import { World } from '../../engine/world' */
 const nbt = require('prismarine-nbt')
-const { loadedPoint } = require('../../control/requests')
+const { loadedPoint } = require('../../control/validation')
 const { positionKey, positionOfKey } = require('../../engine/blocks')
 const { chunkKey } = require('../../engine/chunks')
 const { UserError } = require('../../engine/errors')

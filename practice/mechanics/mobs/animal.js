@@ -14,7 +14,7 @@ const TICKS_IN_LOVE = 600
 const TICKS_BETWEEN_LITTERS = 6000
 const TICKS_OF_COURTSHIP = 60
 const TEMPTED_WITHIN = 10
-const KIN_WITHIN = 8
+const SAME_KIND_WITHIN = 8
 const HEARTS = 18
 
 /** @typedef {object} Animal
@@ -58,31 +58,31 @@ function feed(animal, player, hand) {
 }
 
 /** @param {Mob} mob @param {(other: Entity) => boolean} suits */
-function nearestKin(mob, suits) {
+function nearestOfKind(mob, suits) {
   const { entity, world } = mob
   return world.entities
-    .near(entity.position, KIN_WITHIN)
+    .near(entity.position, SAME_KIND_WITHIN)
     .filter((other) => other !== entity && other.kind === entity.kind && isLiving(other) && suits(other))
     .sort((a, b) => mob.distanceTo(a) - mob.distanceTo(b))
     .at(0)
 }
 
 /** A mate before food, and food before a parent. @param {Mob} mob @param {Animal} animal */
-function chooseCompany(mob, { food }) {
+function chooseTarget(mob, { food }) {
   const { entity } = mob
-  const mate = entity.data.inLoveFor > 0 && nearestKin(mob, (other) => other.data.inLoveFor > 0)
+  const mate = entity.data.inLoveFor > 0 && nearestOfKind(mob, (other) => other.data.inLoveFor > 0)
   /** @param {Player} player */
   const tempts = ({ inventory }) =>
     [inventory.held('main'), inventory.held('off')].some((stack) => stack && food.includes(stack.name))
   const feeder = mate || mob.nearestPlayer(TEMPTED_WITHIN, tempts)
-  return feeder ?? (isBaby(entity) ? nearestKin(mob, (other) => !isBaby(other)) : undefined)
+  return feeder ?? (isBaby(entity) ? nearestOfKind(mob, (other) => !isBaby(other)) : undefined)
 }
 
 /** @param {Mob} mob @param {Entity} mate @param {Animal} animal */
 function court(mob, mate, animal) {
   const { entity, world } = mob
   mob.approach(mate, 1.5)
-  if (++mob.effort < TICKS_OF_COURTSHIP || mob.distanceTo(mate) >= 3) return
+  if (++mob.actionTicks < TICKS_OF_COURTSHIP || mob.distanceTo(mate) >= 3) return
   for (const { data } of [entity, mate]) Object.assign(data, { inLoveFor: 0, breedsIn: TICKS_BETWEEN_LITTERS })
   showHearts(entity)
   const inherited = animal.inherited?.(world.random() < 0.5 ? entity : mate)
@@ -97,13 +97,13 @@ function think(mob, animal) {
   if (data.breedsIn > 0) data.breedsIn--
   if (data.inLoveFor > 0) data.inLoveFor = mob.hurtAt >= entity.age - 1 ? 0 : data.inLoveFor - 1
   animal.live?.(mob)
-  if (mob.shaken) {
-    if (mob.glances && (!mob.path.length || mob.pace !== animal.panicPace)) mob.roam(5, animal.panicPace)
+  if (mob.recentlyHurt) {
+    if (mob.isScanTick && (!mob.path.length || mob.pace !== animal.panicPace)) mob.roam(5, animal.panicPace)
     return
   }
-  if (mob.glances) {
-    const company = chooseCompany(mob, animal)
-    if (company !== mob.target) Object.assign(mob, { target: company, effort: 0, path: [] })
+  if (mob.isScanTick) {
+    const chosen = chooseTarget(mob, animal)
+    if (chosen !== mob.target) Object.assign(mob, { target: chosen, actionTicks: 0, path: [] })
   }
   const { target } = mob
   if (!target) mob.idle()

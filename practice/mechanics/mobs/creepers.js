@@ -27,10 +27,10 @@ function hunt(mob, prey) {
   const lit = prey && mob.distanceTo(prey) < (wasLit ? BURNS_WITHIN : LIGHTS_WITHIN) && sees(entity, prey)
   if (lit) mob.stop()
   else if (prey) mob.approach(prey, 1)
-  if (lit && mob.effort === 0) hiss(entity)
+  if (lit && mob.actionTicks === 0) hiss(entity)
   entity.setMetadata('swell_dir', 'int', lit ? 1 : -1)
-  mob.effort = Math.max(mob.effort + (lit ? 1 : -1), 0)
-  if (mob.effort < FUSE) return
+  mob.actionTicks = Math.max(mob.actionTicks + (lit ? 1 : -1), 0)
+  if (mob.actionTicks < FUSE) return
   entity.health = 0
   explode(entity, POWER)
   entity.remove()

@@ -16,7 +16,7 @@ const KINDS = Object.entries({ sheep: 6, pig: 5, chicken: 5, cow: 4 }).flatMap((
 )
 
 /** Where an animal could stand on a column's grass, beneath any leaves. @param {World} world @param {number} x @param {number} z */
-function pasture(world, x, z) {
+function grassSpot(world, x, z) {
   const { blocks } = world
   /** @param {number} y */
   const isOpen = (y) => !heightOf(blocks.at(x, y, z)) && !blocks.at(x, y, z).holdsWater
@@ -38,7 +38,7 @@ exports.server = (world) => {
     if (chance / 256 >= CHANCE) return
     herds.placed[chunkKey(x, z)] = true
     const places = [...new Set(strays.slice(0, TRIES).map((stray) => stray & 63))].flatMap((stray) =>
-      pasture(world, x * 16 + (west % 9) + (stray & 7), z * 16 + (north % 9) + (stray >> 3)),
+      grassSpot(world, x * 16 + (west % 9) + (stray & 7), z * 16 + (north % 9) + (stray >> 3)),
     )
     for (const feet of places.slice(0, HERD)) {
       world.entities.spawn(KINDS[kind % KINDS.length], feet).yaw = world.random() * 360

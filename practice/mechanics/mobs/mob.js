@@ -1,5 +1,5 @@
 // What every mob does: think, walk, suffer what its surroundings do, die and drop its loot.
-// A scene may spawn one with `still: true`, which leaves it without a will.
+// A scene may spawn one with `still: true`, which turns its AI off.
 /** @import { Vec3 } from 'vec3' */
 /** @import { Entity } from '../../engine/entity' */
 /** @import { Player } from '../../engine/player' */
@@ -13,10 +13,10 @@ const { walk } = require('./walking')
 
 const TICKS_DYING = 20
 const VANISHED = 60
-const TICKS_BETWEEN_GLANCES = 10
+const TICKS_BETWEEN_SCANS = 10
 const TICKS_BETWEEN_PLANS = 20
-const TICKS_SHAKEN = 100
-const LIVELY_WITHIN = 32
+const TICKS_RECENTLY_HURT = 100
+const WANDERS_WITHIN = 32
 
 /** @typedef {[item: string, fewest: number, most: number][]} Loot */
 /** @typedef {object} Species
@@ -29,7 +29,7 @@ const LIVELY_WITHIN = 32
  * @property {boolean} [sinks]
  * @property {boolean} [flutters] */
 
-/** A mob's mind. None of it is saved; what must last goes in `entity.data`. */
+/** A mob's AI state. None of it is saved; what must last goes in `entity.data`. */
 class Mob {
   /** The next point comes last. @type {Vec3[]} */
   path = []
@@ -40,7 +40,7 @@ class Mob {
   /** Whom it hunts, follows or courts. @type {Entity | undefined} */
   target
   /** Ticks into what its kind does to a target: a blow, a shot, a fuse or a courtship. */
-  effort = 0
+  actionTicks = 0
   seesTarget = false
   // Each of these is the entity's age at the time.
   progressAt = 0
@@ -58,22 +58,22 @@ class Mob {
   }
 
   /** True on one tick in ten, which differs from mob to mob. */
-  get glances() {
-    return (this.entity.age + this.entity.id) % TICKS_BETWEEN_GLANCES === 0
+  get isScanTick() {
+    return (this.entity.age + this.entity.id) % TICKS_BETWEEN_SCANS === 0
   }
 
-  get shaken() {
-    return this.entity.age - this.hurtAt < TICKS_SHAKEN
+  get recentlyHurt() {
+    return this.entity.age - this.hurtAt < TICKS_RECENTLY_HURT
   }
 
   get hurtByPlayer() {
-    return this.entity.age - this.hurtByPlayerAt <= TICKS_SHAKEN
+    return this.entity.age - this.hurtByPlayerAt <= TICKS_RECENTLY_HURT
   }
 
   get resting() {
     const { onGround, velocity } = this.entity
-    const stirred = this.path.length || velocity.x || velocity.z || velocity.y > 0 || this.shaken
-    return onGround && !stirred && !isBurning(this.entity) && !this.touching.some(({ state }) => state.holdsWater)
+    const isActive = this.path.length || velocity.x || velocity.z || velocity.y > 0 || this.recentlyHurt
+    return onGround && !isActive && !isBurning(this.entity) && !this.touching.some(({ state }) => state.holdsWater)
   }
 
   /** @param {Entity} other */
@@ -127,7 +127,7 @@ class Mob {
   /** A stroll every six seconds or so; as in the game, only near a player. */
   idle() {
     if (this.path.length || this.world.random() >= 1 / 120) return
-    if (this.nearestPlayer(LIVELY_WITHIN)) this.roam(10, 1)
+    if (this.nearestPlayer(WANDERS_WITHIN)) this.roam(10, 1)
   }
 }
 
@@ -148,7 +148,7 @@ function tick(mob) {
     return entity.remove()
   }
   if (entity.health > 0 && !entity.data.still) mob.species.think(mob)
-  if (entity.removed || (mob.resting && !mob.glances)) return
+  if (entity.removed || (mob.resting && !mob.isScanTick)) return
   walk(mob)
   if (entity.health > 0) world.hooks.bodyTick.emit({ entity, touching: mob.touching })
 }

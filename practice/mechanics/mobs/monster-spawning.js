@@ -6,7 +6,7 @@
 const { Vec3 } = require('vec3')
 const { MIN_Y } = require('../../engine/chunks')
 const { lightOf, skyDarkness, skyFloor } = require('../../engine/light')
-const { isSheltered } = require('../survival/bodies')
+const { isExempt } = require('../survival/bodies')
 const { between } = require('./mob')
 const { GONE_BEYOND, isMonster } = require('./monster')
 const { heightOf } = require('./paths')
@@ -77,7 +77,7 @@ const isAround = (chunk, { position }) =>
 exports.server = (world) => {
   world.hooks.tick.add((age) => {
     if (age % TICKS_BETWEEN_ROUNDS || !world.rules.spawnMobs || world.rules.difficulty === 'peaceful') return
-    const prey = [...world.players.values()].filter((player) => !isSheltered(player))
+    const prey = [...world.players.values()].filter((player) => !isExempt(player))
     const chunks = [...world.chunks.loaded.values()].filter((chunk) => prey.some((player) => isAround(chunk, player)))
     let room = Math.floor(chunks.length * CAP_A_CHUNK) - [...world.entities.all.values()].filter(isMonster).length
     const first = between(world, 0, chunks.length - 1)

@@ -6,13 +6,13 @@
 /** @import { Mob, Species } from './mob' */
 const { skyDarkness, skyFloor } = require('../../engine/light')
 const { Player } = require('../../engine/player')
-const { depthIn, isLiving, isSheltered } = require('../survival/bodies')
+const { depthIn, isLiving, isExempt } = require('../survival/bodies')
 const { ignite } = require('../survival/burning')
 const { defineMob, mobOf } = require('./mob')
 const { sees } = require('./sight')
 
 const TICKS_REMEMBERED = 60
-const TICKS_OF_GRUDGE = 300
+const TICKS_ANGRY = 300
 const TICKS_ALIGHT = 160
 const DUSK = 4
 const KEPT_WITHIN = 32
@@ -38,14 +38,14 @@ function watchPrey(mob, range) {
   mob.target = mob.nearestPlayer(
     range,
     (player) =>
-      !isSheltered(player) && mob.distanceTo(player) <= range * (player.sneaking ? 0.8 : 1) && sees(entity, player),
+      !isExempt(player) && mob.distanceTo(player) <= range * (player.sneaking ? 0.8 : 1) && sees(entity, player),
   )
   mob.seesTarget = !!mob.target
   if (target && !mob.target) mob.stop()
 }
 
 /** Called on one tick in ten. @param {Mob} mob */
-function feelSun({ world, entity, touching }) {
+function burnInSunlight({ world, entity, touching }) {
   const darkness = skyDarkness(world)
   if (darkness >= DUSK || entity.equipment[5] || depthIn(entity, touching, 'water')) return
   const level = (15 - darkness) / 15
@@ -59,11 +59,11 @@ function defineMonster(world, kind, monster) {
   /** @param {Mob} mob */
   function think(mob) {
     const { entity } = mob
-    if (mob.glances) {
+    if (mob.isScanTick) {
       watchPrey(mob, monster.range)
       if (mob.seesTarget) mob.forgetsAt = Math.max(mob.forgetsAt, entity.age + TICKS_REMEMBERED)
       entity.setMetadata('mob_flags', 'byte', mob.target ? AGGRESSIVE : 0)
-      if (monster.undead) feelSun(mob)
+      if (monster.undead) burnInSunlight(mob)
     }
     monster.hunt(mob, mob.target && isLiving(mob.target) ? mob.target : undefined)
     if (!mob.target) mob.idle()
@@ -75,9 +75,9 @@ function defineMonster(world, kind, monster) {
 function server(world) {
   world.hooks.hurt.add(({ entity, attacker }) => {
     const mob = mobOf(entity)
-    if (!mob || !isMonster(entity) || !(attacker instanceof Player) || isSheltered(attacker)) return
+    if (!mob || !isMonster(entity) || !(attacker instanceof Player) || isExempt(attacker)) return
     mob.target = attacker
-    mob.forgetsAt = entity.age + TICKS_OF_GRUDGE
+    mob.forgetsAt = entity.age + TICKS_ANGRY
   })
 
   /** The age at which each last had a player near. @type {WeakMap<Entity, number>} */

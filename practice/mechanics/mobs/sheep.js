@@ -41,8 +41,8 @@ function added(sheep) {
 }
 
 /** @param {Mob} mob */
-function graze({ world, entity, target, shaken }) {
-  if (target?.kind === 'player' || shaken || world.random() >= (isBaby(entity) ? 1 / 50 : 1 / 1000)) return
+function graze({ world, entity, target, recentlyHurt }) {
+  if (target?.kind === 'player' || recentlyHurt || world.random() >= (isBaby(entity) ? 1 / 50 : 1 / 1000)) return
   const { blocks } = world
   const cell = entity.position.floored()
   const ground = cell.offset(0, -1, 0)

@@ -10,16 +10,16 @@ const { defineMonster } = require('./monster')
 const BOW_RANGE = 15
 const TICKS_TO_DRAW = 20
 
-/** `effort` counts the draw, and is negative in the pause before it. @param {Mob} mob @param {Entity | undefined} prey */
+/** `actionTicks` counts the draw, and is negative in the pause before it. @param {Mob} mob @param {Entity | undefined} prey */
 function hunt(mob, prey) {
   const { entity, world } = mob
   if (prey) mob.approach(prey, mob.seesTarget ? BOW_RANGE : 2)
-  mob.effort = prey ? mob.effort + 1 : 0
-  if (prey && mob.seesTarget && mob.effort >= TICKS_TO_DRAW) {
+  mob.actionTicks = prey ? mob.actionTicks + 1 : 0
+  if (prey && mob.seesTarget && mob.actionTicks >= TICKS_TO_DRAW) {
     shoot(entity, prey)
-    mob.effort = world.rules.difficulty === 'hard' ? -20 : -40
+    mob.actionTicks = world.rules.difficulty === 'hard' ? -20 : -40
   }
-  entity.setMetadata('living_entity_flags', 'byte', Number(mob.effort > 0))
+  entity.setMetadata('living_entity_flags', 'byte', Number(mob.actionTicks > 0))
 }
 
 /** @param {World} world */

@@ -32,7 +32,7 @@ function steer(mob) {
 }
 
 /** Bodies that overlap ease apart. @param {Entity} entity */
-function jostle(entity) {
+function pushApart(entity) {
   for (const other of entity.world.entities.all.values()) {
     const dx = other.position.x - entity.position.x
     const dz = other.position.z - entity.position.z
@@ -50,7 +50,7 @@ function walk(mob) {
   const { entity, species } = mob
   const { blocks } = entity.world
   const way = steer(mob)
-  if (!entity.data.still && entity.age % 2) jostle(entity)
+  if (!entity.data.still && entity.age % 2) pushApart(entity)
   const water = depthIn(entity, mob.touching, 'water')
   const depth = water || depthIn(entity, mob.touching, 'lava')
   const grip = entity.onGround ? slipperiness(blocks.get(entity.position.offset(0, -0.5, 0))) : 1

@@ -15,11 +15,12 @@ const RARE_DROPS = ['iron_ingot', 'carrot', 'potato']
 /** @param {Mob} mob @param {Entity | undefined} prey */
 function hunt(mob, prey) {
   const { entity, world } = mob
-  mob.effort++
+  mob.actionTicks++
   if (!prey) return
   mob.approach(prey, 1)
-  if (mob.effort < TICKS_BETWEEN_BLOWS || !overlap(grown(entity.box, REACH, 0), prey.box) || !sees(entity, prey)) return
-  mob.effort = 0
+  if (mob.actionTicks < TICKS_BETWEEN_BLOWS || !overlap(grown(entity.box, REACH, 0), prey.box) || !sees(entity, prey))
+    return
+  mob.actionTicks = 0
   entity.show('animation', { entityId: entity.id, animation: 0 })
   world.hooks.damage.emit({ entity: prey, amount: 3, type: 'mob_attack', attacker: entity })
 }

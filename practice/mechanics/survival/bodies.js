@@ -13,7 +13,7 @@ const { Player } = require('../../engine/player')
 const isLiving = (entity) => entity.health > 0 && !entity.removed && !!entity.type.metadataKeys?.includes('health')
 
 /** A scripted player neither hungers nor is hunted, and only players can hurt them, unless a scene asks. @param {Entity} entity */
-const isSheltered = (entity) => entity instanceof Player && entity.scripted && !entity.data.mortal
+const isExempt = (entity) => entity instanceof Player && entity.scripted && !entity.data.mortal
 
 /** @param {Entity} entity @returns {Touching} */
 const touchedBy = (entity) => blocksIn(entity.world.blocks, grown(entity.box, -0.001))
@@ -60,4 +60,4 @@ function server(world) {
   })
 }
 
-module.exports = { depthIn, floorOf, isLiving, isSheltered, server, surfaceOf, touchedBy }
+module.exports = { depthIn, floorOf, isLiving, isExempt, server, surfaceOf, touchedBy }

@@ -5,13 +5,13 @@
 const { Player } = require('../../engine/player')
 const { isLoading } = require('../client-ticks')
 const { afterArmour } = require('./armour')
-const { isLiving, isSheltered } = require('./bodies')
+const { isLiving, isExempt } = require('./bodies')
 const { BYPASSES_ARMOUR, damageType } = require('./damage-types')
 const { knockBack, sendVelocity } = require('./knockback')
 const { blockWithShield } = require('./shields')
 
 const IMMUNE_TICKS = 10
-const TICKS_OF_BLAME = 100
+const TICKS_ATTACKER_COUNTS = 100
 
 /** The last blow that began a spell of immunity. @type {WeakMap<Entity, {at: number, amount: number}>} */
 const lastBlows = new WeakMap()
@@ -21,7 +21,7 @@ const lastAttacks = new WeakMap()
 /** Who attacked it in the last five seconds. @param {Entity} entity */
 function recentAttacker(entity) {
   const last = lastAttacks.get(entity)
-  return last && entity.world.age - last.at <= TICKS_OF_BLAME ? last.attacker : undefined
+  return last && entity.world.age - last.at <= TICKS_ATTACKER_COUNTS ? last.attacker : undefined
 }
 
 /** @param {Damage} damage */
@@ -53,7 +53,7 @@ function hurt(damage) {
   const { entity, type, attacker } = damage
   const { world } = entity
   if (!isLiving(entity) || isLoading(entity)) return false
-  if (isSheltered(entity) && !(attacker instanceof Player)) return false
+  if (isExempt(entity) && !(attacker instanceof Player)) return false
   const full = atDifficulty(damage)
   if (full <= 0 || blockWithShield({ ...damage, amount: full })) return false
 

@@ -17,7 +17,7 @@ const LOW_FALL = 2
 const nameOf = (entity) => (entity instanceof Player ? entity.name : { translate: `entity.minecraft.${entity.kind}` })
 
 /** @param {Damage} damage @returns {Text} */
-function obituary({ entity, amount, type, attacker }) {
+function deathMessage({ entity, amount, type, attacker }) {
   const key = `death.attack.${damageType(type).message_id}`
   if (attacker) return { translate: key, with: [nameOf(entity), nameOf(attacker)] }
   if (type === 'fall' && amount > LOW_FALL) return { translate: 'death.fell.accident.generic', with: [nameOf(entity)] }
@@ -45,7 +45,7 @@ exports.server = (world) => {
     const { entity } = damage
     entity.show('entity_status', { entityId: entity.id, entityStatus: DIED })
     if (!(entity instanceof Player)) return
-    const message = obituary(damage)
+    const message = deathMessage(damage)
     entity.send('death_combat_event', { playerId: entity.id, message: toNbt(message) })
     world.announce(message)
     entity.data.lastDeath = entity.position.floored().toArray()

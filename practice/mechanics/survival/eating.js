@@ -14,7 +14,7 @@ const USUAL_TICKS = 32
 
 /** @typedef {{ticks?: number, whenFull?: boolean, leaves?: string, chance?: number, effects?: Effect[]}} Oddity */
 /** @type {Record<string, Oddity>} */
-const ODDITIES = {
+const SPECIAL_FOODS = {
   dried_kelp: { ticks: 16 },
   honey_bottle: { ticks: 40, whenFull: true, leaves: 'glass_bottle' },
   milk_bucket: { whenFull: true, leaves: 'bucket' },
@@ -40,7 +40,7 @@ const ODDITIES = {
 /** @param {Player} player @param {Hand} hand @param {string} name */
 function swallow(player, hand, name) {
   const { foodPoints = 0, saturation = 0 } = registry.foodsByName[name] ?? {}
-  const { leaves, chance = 1, effects = [] } = ODDITIES[name] ?? {}
+  const { leaves, chance = 1, effects = [] } = SPECIAL_FOODS[name] ?? {}
   player.send('entity_status', { entityId: player.id, entityStatus: FINISHED_USING })
   player.food = Math.min(player.food + foodPoints, 20)
   player.saturation = Math.min(player.saturation + saturation, player.food)
@@ -54,8 +54,8 @@ function swallow(player, hand, name) {
 /** @param {World} world */
 exports.server = (world) => {
   world.hooks.useItem.add(({ player, hand, stack: { name } }) => {
-    if (!registry.foodsByName[name] && !ODDITIES[name]) return false
-    const { ticks = USUAL_TICKS, whenFull } = ODDITIES[name] ?? {}
+    if (!registry.foodsByName[name] && !SPECIAL_FOODS[name]) return false
+    const { ticks = USUAL_TICKS, whenFull } = SPECIAL_FOODS[name] ?? {}
     if (whenFull || player.food < 20) startUsing(player, hand, ticks, () => swallow(player, hand, name))
     return true
   })

@@ -1,7 +1,7 @@
 // Effort tires, tiredness costs saturation and then food, a full stomach heals, and an empty one starves.
 /** @import { World } from '../../engine/world' */
 const { Player } = require('../../engine/player')
-const { depthIn, isSheltered, touchedBy } = require('./bodies')
+const { depthIn, isExempt, touchedBy } = require('./bodies')
 const { damageType } = require('./damage-types')
 
 const FULL = 20
@@ -14,7 +14,7 @@ const hungerOf = (player) => player.state('hunger', () => ({ exhaustion: 0, time
 /** @param {Player} player @param {number} amount */
 function exhaust(player, amount) {
   const hunger = hungerOf(player)
-  if (!isSheltered(player)) hunger.exhaustion = Math.min(hunger.exhaustion + amount, 40)
+  if (!isExempt(player)) hunger.exhaustion = Math.min(hunger.exhaustion + amount, 40)
 }
 
 /** @param {Player} player @param {number} amount */
@@ -23,7 +23,7 @@ function heal(player, amount) {
 }
 
 /** @param {Player} player */
-function recoverInPeace(player) {
+function regenerateOnPeaceful(player) {
   const { age } = player.world
   if (age % 10 === 0) player.food = Math.min(player.food + 1, FULL)
   if (age % 20) return
@@ -35,7 +35,7 @@ function recoverInPeace(player) {
 function digest(player) {
   const { rules, hooks } = player.world
   const hunger = hungerOf(player)
-  if (rules.difficulty === 'peaceful') recoverInPeace(player)
+  if (rules.difficulty === 'peaceful') regenerateOnPeaceful(player)
   if (hunger.exhaustion > EXHAUSTION_A_POINT) {
     hunger.exhaustion -= EXHAUSTION_A_POINT
     if (player.saturation > 0) player.saturation = Math.max(player.saturation - 1, 0)

@@ -62,12 +62,12 @@ function ceilingAt(relief, x, z) {
 }
 
 /** @param {import('.').Ingredients} ingredients @returns {import('.').Pass} */
-function cavePass({ dice, relief, state }) {
-  const hollows = dice.volume('caverns', 76, 34)
+function cavePass({ rng, relief, state }) {
+  const hollows = rng.volume('caverns', 76, 34)
   /** @type {Noise[]} */
   const noises = [
-    dice.volume('tunnels', 84, 46),
-    dice.volume('crossing tunnels', 84, 46),
+    rng.volume('tunnels', 84, 46),
+    rng.volume('crossing tunnels', 84, 46),
     (x, y, z) => hollows(x, y, z) - Math.max(0, y - 16) / 110,
   ]
   const [air, lava] = [state('air'), state('lava')]

@@ -21,17 +21,17 @@ function topAndSoil({ height, biome, patch }, drop) {
 }
 
 /** @param {import('.').Ingredients} ingredients @returns {import('.').Pass} */
-function groundPass({ registry, dice, relief, state }) {
+function groundPass({ registry, rng, relief, state }) {
   const [bedrock, deepslate, stone] = [state('bedrock'), state('deepslate'), state('stone')]
 
-  /** @param {Uint16Array} blocks @param {import('./dice').Random} random @param {number} rock @param {number} y @param {number} layers */
+  /** @param {Uint16Array} blocks @param {import('./random').Random} random @param {number} rock @param {number} y @param {number} layers */
   function thinOut(blocks, random, rock, y, layers) {
     const start = indexOf(0, y, 0)
     for (let i = 0; i < layers * LAYER; i++) if (random() * layers >= i >> 8) blocks[start + i] = rock
   }
 
   return ({ blocks, biomes }, chunkX, chunkZ) => {
-    const random = dice.stream('rock', chunkX, chunkZ)
+    const random = rng.stream('rock', chunkX, chunkZ)
     blocks.fill(deepslate, 0, indexOf(0, 0, 0))
     blocks.fill(stone, indexOf(0, 0, 0), indexOf(0, DEEPSLATE_BLEND, 0))
     thinOut(blocks, random, bedrock, MIN_Y, BEDROCK_LAYERS)

@@ -5,7 +5,7 @@ const { emptyDraft } = require('../draft')
 const { outwards, safeSpot } = require('../spawn')
 const { BIOMES } = require('./biomes')
 const { cavePass } = require('./caves')
-const { Dice } = require('./dice')
+const { SeededRandom } = require('./random')
 const { groundPass } = require('./ground')
 const { orePass } = require('./ores')
 const { plantPass } = require('./plants')
@@ -19,7 +19,7 @@ const SPAWN_BIOMES = [BIOMES.plains, BIOMES.forest, BIOMES.birchForest, BIOMES.t
 /**
  * @typedef {object} Ingredients
  * @property {import('../draft').Registry} registry
- * @property {Dice} dice
+ * @property {SeededRandom} rng
  * @property {import('./relief').Relief} relief
  * @property {(name: string) => number} state A block's default state.
  * @property {(name: string, properties: import('../../engine/types').Properties) => number} stateWith
@@ -29,11 +29,11 @@ const SPAWN_BIOMES = [BIOMES.plains, BIOMES.forest, BIOMES.birchForest, BIOMES.t
 
 /** @param {import('../draft').Registry} registry @param {string} seed @returns {import('../draft').Land} */
 function generatedLand(registry, seed) {
-  const dice = new Dice(seed)
-  const relief = createRelief(dice)
+  const rng = new SeededRandom(seed)
+  const relief = createRelief(rng)
   const state = (/** @type {string} */ name) => registry.blocksByName[name].defaultState
   /** @type {Ingredients} */
-  const ingredients = { registry, dice, relief, state, stateWith: (name, properties) => stateOf(name, properties).id }
+  const ingredients = { registry, rng, relief, state, stateWith: (name, properties) => stateOf(name, properties).id }
   const passes = [groundPass, cavePass, orePass, poolPass, treePass, plantPass].map((pass) => pass(ingredients))
 
   /** @param {number} chunkX @param {number} chunkZ */

@@ -3,7 +3,7 @@
 
 const { HEIGHT, LAYER, MIN_Y, indexOf } = require('../draft')
 const { BIOMES } = require('./biomes')
-const { between } = require('./dice')
+const { between } = require('./random')
 
 /**
  * @typedef {object} Deposit
@@ -12,7 +12,7 @@ const { between } = require('./dice')
  * @property {[number, number]} heights Some reach beyond the world, and attempts there are lost.
  * @property {number} blocks In an average whole vein.
  * @property {boolean} [peaked] Commonest midway between the heights, rather than even.
- * @property {number} [shy] The chance that a block is left out when it touches air.
+ * @property {number} [discardOnAir] The chance that a block is left out when it touches air.
  * @property {boolean} [mountains] Found only there.
  */
 
@@ -29,21 +29,21 @@ const DEPOSITS = [
   ),
   { block: 'tuff', attempts: 2, heights: [-64, 0], blocks: 600 },
   { block: 'coal_ore', attempts: 30, heights: [136, 319], blocks: 20 },
-  { block: 'coal_ore', attempts: 20, heights: [0, 192], blocks: 20, peaked: true, shy: 0.5 },
+  { block: 'coal_ore', attempts: 20, heights: [0, 192], blocks: 20, peaked: true, discardOnAir: 0.5 },
   { block: 'iron_ore', attempts: 90, heights: [80, 384], blocks: 6, peaked: true },
   { block: 'iron_ore', attempts: 10, heights: [-24, 56], blocks: 6, peaked: true },
   { block: 'iron_ore', attempts: 10, heights: [-64, 72], blocks: 2.5 },
   { block: 'copper_ore', attempts: 16, heights: [-16, 112], blocks: 7.5, peaked: true },
-  { block: 'gold_ore', attempts: 4, heights: [-64, 32], blocks: 6, peaked: true, shy: 0.5 },
-  { block: 'gold_ore', attempts: 0.5, heights: [-64, -48], blocks: 6, shy: 0.5 },
+  { block: 'gold_ore', attempts: 4, heights: [-64, 32], blocks: 6, peaked: true, discardOnAir: 0.5 },
+  { block: 'gold_ore', attempts: 0.5, heights: [-64, -48], blocks: 6, discardOnAir: 0.5 },
   { block: 'redstone_ore', attempts: 4, heights: [-64, 15], blocks: 5.2 },
   { block: 'redstone_ore', attempts: 8, heights: [-96, -32], blocks: 5.2, peaked: true },
   { block: 'lapis_ore', attempts: 2, heights: [-32, 32], blocks: 4.4, peaked: true },
-  { block: 'lapis_ore', attempts: 4, heights: [-64, 64], blocks: 4.4, shy: 1 },
-  { block: 'diamond_ore', attempts: 7, heights: [-144, 16], blocks: 2.5, peaked: true, shy: 0.5 },
-  { block: 'diamond_ore', attempts: 2, heights: [-64, -4], blocks: 5.2, shy: 0.5 },
-  { block: 'diamond_ore', attempts: 4, heights: [-144, 16], blocks: 5.2, peaked: true, shy: 1 },
-  { block: 'diamond_ore', attempts: 1 / 9, heights: [-144, 16], blocks: 10, peaked: true, shy: 0.7 },
+  { block: 'lapis_ore', attempts: 4, heights: [-64, 64], blocks: 4.4, discardOnAir: 1 },
+  { block: 'diamond_ore', attempts: 7, heights: [-144, 16], blocks: 2.5, peaked: true, discardOnAir: 0.5 },
+  { block: 'diamond_ore', attempts: 2, heights: [-64, -4], blocks: 5.2, discardOnAir: 0.5 },
+  { block: 'diamond_ore', attempts: 4, heights: [-144, 16], blocks: 5.2, peaked: true, discardOnAir: 1 },
+  { block: 'diamond_ore', attempts: 1 / 9, heights: [-144, 16], blocks: 10, peaked: true, discardOnAir: 0.7 },
   { block: 'emerald_ore', attempts: 100, heights: [-16, 480], blocks: 1, peaked: true, mountains: true },
 ]
 
@@ -56,7 +56,7 @@ function touchesAir(blocks, cell) {
 
 /**
  * Visits a lump of about `size` blocks, which is kept inside the chunk.
- * @param {import('./dice').Random} random @param {number} centreY @param {number} size
+ * @param {import('./random').Random} random @param {number} centreY @param {number} size
  * @param {(cell: number) => void} visit
  */
 function eachInLump(random, centreY, size, visit) {
@@ -76,23 +76,23 @@ function eachInLump(random, centreY, size, visit) {
 }
 
 /** @param {import('.').Ingredients} ingredients @returns {import('.').Pass} */
-function orePass({ dice, relief, state }) {
+function orePass({ rng, relief, state }) {
   const [STONE, DEEP] = [1, 2]
   const host = new Uint8Array(1 << 16)
   for (const name of ['stone', 'granite', 'diorite', 'andesite']) host[state(name)] = STONE
   for (const name of ['deepslate', 'tuff']) host[state(name)] = DEEP
 
   return ({ blocks }, chunkX, chunkZ) => {
-    const random = dice.stream('ores', chunkX, chunkZ)
+    const random = rng.stream('ores', chunkX, chunkZ)
     const { biome, height } = relief(chunkX * 16 + 8, chunkZ * 16 + 8)
-    for (const { block, attempts, heights, blocks: size, peaked, shy = 0, mountains } of DEPOSITS) {
+    for (const { block, attempts, heights, blocks: size, peaked, discardOnAir = 0, mountains } of DEPOSITS) {
       if (mountains && biome !== BIOMES.hills && biome !== BIOMES.peaks) continue
       const inStone = state(block)
       const inDeepslate = block.endsWith('_ore') ? state(`deepslate_${block}`) : inStone
       /** @param {number} cell */
       const replace = (cell) => {
         const rock = host[blocks[cell]]
-        if (rock === 0 || (shy > 0 && random() < shy && touchesAir(blocks, cell))) return
+        if (rock === 0 || (discardOnAir > 0 && random() < discardOnAir && touchesAir(blocks, cell))) return
         blocks[cell] = rock === DEEP ? inDeepslate : inStone
       }
       for (let left = Math.floor(attempts + random()); left > 0; left--) {

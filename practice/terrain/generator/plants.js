@@ -2,7 +2,7 @@
 // Differs from the game: there are no mushrooms or water plants.
 
 const { LAYER, indexOf } = require('../draft')
-const { between, pick } = require('./dice')
+const { between, pick } = require('./random')
 const { WATER_Y, lowestBeside } = require('./relief')
 
 const CANE_CHANCE = 0.08
@@ -12,11 +12,11 @@ const PUMPKIN_CHANCE = 0.03
 const TALLEST_TREE = 16
 
 /** @param {import('.').Ingredients} ingredients @returns {import('.').Pass} */
-function plantPass({ dice, relief, state, stateWith }) {
+function plantPass({ rng, relief, state, stateWith }) {
   const [air, grass, sand] = [state('air'), state('grass_block'), state('sand')]
   const snowyGrass = stateWith('grass_block', { snowy: true })
 
-  /** @param {string} plant @param {import('./dice').Random} random @returns {number[]} its blocks from the bottom up */
+  /** @param {string} plant @param {import('./random').Random} random @returns {number[]} its blocks from the bottom up */
   function grown(plant, random) {
     if (plant === 'tall_grass' || plant === 'large_fern') {
       return ['lower', 'upper'].map((half) => stateWith(plant, { half }))
@@ -42,7 +42,7 @@ function plantPass({ dice, relief, state, stateWith }) {
   }
 
   return ({ blocks }, chunkX, chunkZ) => {
-    const random = dice.stream('plants', chunkX, chunkZ)
+    const random = rng.stream('plants', chunkX, chunkZ)
     const pumpkins = random() < PUMPKIN_CHUNKS
     const flower = random()
     for (let column = 0; column < LAYER; column++) {

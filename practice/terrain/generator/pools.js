@@ -1,7 +1,7 @@
 // Small pools of lava: now and then in the rock, and rarely under open sky.
 
 const { indexOf } = require('../draft')
-const { between } = require('./dice')
+const { between } = require('./random')
 const { WATER_Y } = require('./relief')
 
 const BURIED_CHANCE = 1 / 12
@@ -20,8 +20,8 @@ const DISC = Array.from({ length: 256 }, (_, i) => ({
  * @param {import('.').Ingredients} ingredients @param {number} chunkX @param {number} chunkZ
  * @returns {number | null} the height of the lava, if this chunk has a pool in the open
  */
-function surfacePoolY({ dice, relief }, chunkX, chunkZ) {
-  if (dice.stream('surface pool', chunkX, chunkZ)() >= SURFACE_CHANCE) return null
+function surfacePoolY({ rng, relief }, chunkX, chunkZ) {
+  if (rng.stream('surface pool', chunkX, chunkZ)() >= SURFACE_CHANCE) return null
   const heights = DISC.map(({ x, z }) => relief(chunkX * 16 + x, chunkZ * 16 + z).height)
   const lowest = Math.min(...heights)
   return lowest > WATER_Y && Math.max(...heights) - lowest <= 2 ? lowest : null
@@ -29,7 +29,7 @@ function surfacePoolY({ dice, relief }, chunkX, chunkZ) {
 
 /** @param {import('.').Ingredients} ingredients @returns {import('.').Pass} */
 function poolPass(ingredients) {
-  const { dice, state } = ingredients
+  const { rng, state } = ingredients
 
   /** @param {Uint16Array} blocks @param {number} lavaY */
   function sink(blocks, lavaY) {
@@ -43,7 +43,7 @@ function poolPass(ingredients) {
   }
 
   return ({ blocks }, chunkX, chunkZ) => {
-    const random = dice.stream('buried pool', chunkX, chunkZ)
+    const random = rng.stream('buried pool', chunkX, chunkZ)
     if (random() < BURIED_CHANCE) sink(blocks, between(random, 4, 40))
     const lavaY = surfacePoolY(ingredients, chunkX, chunkZ)
     if (lavaY !== null) sink(blocks, lavaY)

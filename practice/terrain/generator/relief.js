@@ -23,18 +23,18 @@ function ramp(value, from, to) {
   return t * t * (3 - 2 * t)
 }
 
-/** @param {import('./dice').Dice} dice @returns {Relief} */
-function createRelief(dice) {
-  const continents = dice.field('continents', 520)
-  const ranges = dice.field('ranges', 610)
-  const hills = dice.field('hills', 130)
-  const knolls = dice.field('knolls', 42)
-  const patches = dice.field('patches', 13)
-  const plateaus = dice.field('plateaus', 210)
-  const rivers = dice.field('rivers', 560)
-  const warmth = dice.field('warmth', 900)
-  const wetness = dice.field('wetness', 330)
-  const breaches = dice.field('breaches', 70)
+/** @param {import('./random').SeededRandom} rng @returns {Relief} */
+function createRelief(rng) {
+  const continents = rng.field('continents', 520)
+  const ranges = rng.field('ranges', 610)
+  const hills = rng.field('hills', 130)
+  const knolls = rng.field('knolls', 42)
+  const patches = rng.field('patches', 13)
+  const plateaus = rng.field('plateaus', 210)
+  const rivers = rng.field('rivers', 560)
+  const warmth = rng.field('warmth', 900)
+  const wetness = rng.field('wetness', 330)
+  const breaches = rng.field('breaches', 70)
 
   /** @type {Relief} */
   function survey(x, z) {

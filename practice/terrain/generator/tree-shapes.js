@@ -1,9 +1,9 @@
 // The logs and leaves of each kind of tree, as offsets from the foot of its trunk.
 
-const { between, pick } = require('./dice')
+const { between, pick } = require('./random')
 
 /**
- * @typedef {import('./dice').Random} Random
+ * @typedef {import('./random').Random} Random
  * @typedef {[number, number, number]} Offset
  * @typedef {{logs: Offset[], leaves: Offset[]}} Shape
  */

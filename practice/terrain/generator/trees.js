@@ -2,7 +2,7 @@
 // Differs from the game: there are no giant trees, vines or bee nests.
 
 const { indexOf } = require('../draft')
-const { between, pick } = require('./dice')
+const { between, pick } = require('./random')
 const { surfacePoolY } = require('./pools')
 const { WATER_Y, lowestBeside } = require('./relief')
 const { SHAPES, TREE_REACH } = require('./tree-shapes')
@@ -19,9 +19,9 @@ const MAX_DENSITY = 8
 
 /** @param {import('.').Ingredients} ingredients @param {number} chunkX @param {number} chunkZ @returns {Tree[]} */
 function treesRootedIn(ingredients, chunkX, chunkZ) {
-  const { dice, relief } = ingredients
+  const { rng, relief } = ingredients
   if (surfacePoolY(ingredients, chunkX, chunkZ) !== null) return []
-  const random = dice.stream('trees', chunkX, chunkZ)
+  const random = rng.stream('trees', chunkX, chunkZ)
   /** @type {Tree[]} */
   const trees = []
   for (let attempt = 0; attempt < MAX_DENSITY; attempt++) {

@@ -3,8 +3,8 @@
 /** @typedef {import('./scenery').Frame} Frame */
 
 /** `Entity` is prismarine-viewer's. @type {{THREE: any, Entity: any, draw: typeof draw, loadTexture: typeof loadTexture}} */
-const stage = /** @type {any} */ (window)
-const three = stage.THREE
+const globals = /** @type {any} */ (window)
+const three = globals.THREE
 const [WIDTH, HEIGHT] = [768, 480]
 
 const renderer = new three.WebGLRenderer({ antialias: false })
@@ -44,17 +44,17 @@ function ground(corners, solidQuads) {
   return Object.assign(new three.Mesh(geometry, [solid, liquid]), { frustumCulled: false, renderOrder: 1 })
 }
 
-/** One of each kind is made and kept, as a new material costs a software renderer dear. @type {Map<string, any[]>} */
-const figures = new Map()
+/** One of each kind is made and kept, as a new material is slow to make in a software renderer. @type {Map<string, any[]>} */
+const models = new Map()
 
-/** @param {import('./scenery').Being} being @param {Set<unknown>} onStage */
-function figureOf({ name = '', width, height }, onStage) {
-  const made = figures.get(name) ?? []
-  figures.set(name, made)
-  const spare = made.find((figure) => !onStage.has(figure))
+/** @param {import('./scenery').SeenEntity} entity @param {Set<unknown>} inScene */
+function modelFor({ name = '', width, height }, inScene) {
+  const made = models.get(name) ?? []
+  models.set(name, made)
+  const spare = made.find((model) => !inScene.has(model))
   if (spare) return spare
   try {
-    made.push(new stage.Entity('1.16.4', name).mesh)
+    made.push(new globals.Entity('1.16.4', name).mesh)
   } catch {
     // Dropped items, and mobs that are newer than the viewer's models.
     const box = new three.BoxGeometry(width, height, width).translate(0, height / 2, 0)
@@ -71,18 +71,22 @@ function skyOf({ dimension, under, is_day }) {
   return is_day ? '#a9cbff' : '#141c38'
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {any} camera */
-function nameTags(pen, { entities, camera: { eye } }, camera) {
-  Object.assign(pen, { font: '14px sans-serif', textAlign: 'center', textBaseline: 'middle' })
+/** @param {CanvasRenderingContext2D} context @param {Frame} frame @param {any} camera */
+function nameTags(context, { entities, camera: { eye } }, camera) {
+  Object.assign(context, { font: '14px sans-serif', textAlign: 'center', textBaseline: 'middle' })
   for (const { username, position, height } of entities) {
     const tag = new three.Vector3().subVectors(position, eye)
     tag.setY(tag.y + height + 0.3).project(camera)
     if (!username || Math.abs(tag.z) > 1) continue
-    const [x, y, width] = [((1 + tag.x) * WIDTH) / 2, ((1 - tag.y) * HEIGHT) / 2 - 9, pen.measureText(username).width]
-    pen.fillStyle = '#0008'
-    pen.fillRect(x - width / 2 - 4, y - 10, width + 8, 19)
-    pen.fillStyle = '#fff'
-    pen.fillText(username, x, y)
+    const [x, y, width] = [
+      ((1 + tag.x) * WIDTH) / 2,
+      ((1 - tag.y) * HEIGHT) / 2 - 9,
+      context.measureText(username).width,
+    ]
+    context.fillStyle = '#0008'
+    context.fillRect(x - width / 2 - 4, y - 10, width + 8, 19)
+    context.fillStyle = '#fff'
+    context.fillText(username, x, y)
   }
 }
 
@@ -96,13 +100,13 @@ async function draw(frame) {
   sun.position.set(1, 2, 0.5)
   const land = ground(new Float32Array(await (await fetch('corners')).arrayBuffer()), frame.solidQuads)
   scene.add(new three.AmbientLight(0xcccccc), sun, land)
-  const onStage = new Set()
-  for (const being of frame.entities) {
-    const figure = figureOf(being, onStage)
-    figure.position.subVectors(being.position, frame.camera.eye)
-    figure.rotation.y = being.yaw
-    onStage.add(figure)
-    scene.add(figure)
+  const inScene = new Set()
+  for (const entity of frame.entities) {
+    const model = modelFor(entity, inScene)
+    model.position.subVectors(entity.position, frame.camera.eye)
+    model.rotation.y = entity.yaw
+    inScene.add(model)
+    scene.add(model)
   }
   await Promise.allSettled(loading)
   loading = []
@@ -112,11 +116,11 @@ async function draw(frame) {
   camera.rotation.set(frame.camera.pitch, frame.camera.yaw, 0, 'YXZ')
   renderer.render(scene, camera)
   const picture = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT })
-  const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext('2d', { willReadFrequently: true }))
-  pen.drawImage(renderer.domElement, 0, 0)
+  const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext('2d', { willReadFrequently: true }))
+  context.drawImage(renderer.domElement, 0, 0)
   land.geometry.dispose()
-  nameTags(pen, frame, camera)
+  nameTags(context, frame, camera)
   return picture.toDataURL('image/png').split(',')[1]
 }
 
-Object.assign(stage, { draw, loadTexture })
+Object.assign(globals, { draw, loadTexture })

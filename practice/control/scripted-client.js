@@ -14,7 +14,7 @@ const WALKING_SPEED = 0.2158
 const JUMP = 0.42
 const TICKS_STUCK = 60
 
-class Puppet {
+class ScriptedClient {
   position = new Vec3(0, 0, 0)
   velocity = new Vec3(0, 0, 0)
   onGround = false
@@ -40,36 +40,36 @@ class Puppet {
     const { port } = world
     const quietly = { hideErrors: true, validateChannelProtocol: false }
     /** @type {import('../engine/types').Connection} */
-    this.client = createClient({ host, port, username: name, version: VERSION, checkTimeoutInterval, ...quietly })
+    this.connection = createClient({ host, port, username: name, version: VERSION, checkTimeoutInterval, ...quietly })
     this.#listen()
   }
 
   #listen() {
-    const { client } = this
+    const { connection } = this
     /** @param {string} reason */
     const end = (reason) => {
       this.ended ??= reason
     }
-    client.on('disconnect', ({ reason }) =>
+    connection.on('disconnect', ({ reason }) =>
       end(plain(typeof reason === 'string' ? JSON.parse(reason) : fromNbt(reason))),
     )
-    client.on('kick_disconnect', ({ reason }) => end(plain(fromNbt(reason))))
-    client.on('error', (error) => end(error.message))
-    client.on('end', () => end('The connection closed'))
-    client.on('position', ({ teleportId, x, y, z, yaw, pitch }) => {
+    connection.on('kick_disconnect', ({ reason }) => end(plain(fromNbt(reason))))
+    connection.on('error', (error) => end(error.message))
+    connection.on('end', () => end('The connection closed'))
+    connection.on('position', ({ teleportId, x, y, z, yaw, pitch }) => {
       Object.assign(this, { position: new Vec3(x, y, z), velocity: new Vec3(0, 0, 0), yaw, pitch, placed: true })
       this.#lastSent = ''
-      client.write('teleport_confirm', { teleportId })
+      connection.write('teleport_confirm', { teleportId })
     })
-    client.on(
+    connection.on(
       'update_health',
-      ({ health }) => health <= 0 && client.write('client_command', { actionId: 'perform_respawn' }),
+      ({ health }) => health <= 0 && connection.write('client_command', { actionId: 'perform_respawn' }),
     )
-    client.on('acknowledge_player_digging', ({ sequenceId }) => {
+    connection.on('acknowledge_player_digging', ({ sequenceId }) => {
       this.#acknowledged = sequenceId
     })
-    client.on('system_chat', ({ content }) => this.#hear('system', null, plain(fromNbt(content))))
-    client.on('player_chat', (/** @type {Packet} */ { type, networkName, plainMessage }) => {
+    connection.on('system_chat', ({ content }) => this.#hear('system', null, plain(fromNbt(content))))
+    connection.on('player_chat', (/** @type {Packet} */ { type, networkName, plainMessage }) => {
       const sender = plain(fromNbt(networkName))
       const whispered = type.chatType === registryId('chat_type', 'msg_command_incoming')
       if (sender !== this.name) this.#hear(whispered ? 'whisper' : 'chat', sender, plainMessage)
@@ -104,8 +104,8 @@ class Puppet {
     const { position, yaw, pitch, onGround } = this
     const packet = { ...position, yaw, pitch, flags: { onGround } }
     if (JSON.stringify(packet) === this.#lastSent) return
-    this.client.write('position_look', packet)
-    this.client.write('tick_end', {})
+    this.connection.write('position_look', packet)
+    this.connection.write('tick_end', {})
     this.#lastSent = JSON.stringify(packet)
   }
 
@@ -126,7 +126,7 @@ class Puppet {
   async act(name, packet) {
     const sequence = ++this.#sequence
     this.sendMove()
-    this.client.write(name, { ...packet, sequence })
+    this.connection.write(name, { ...packet, sequence })
     await this.until(() => this.#acknowledged >= sequence)
   }
 
@@ -136,4 +136,4 @@ class Puppet {
   }
 }
 
-module.exports = { Puppet }
+module.exports = { ScriptedClient }

@@ -22,7 +22,7 @@ function scramble(value) {
   return value ^ (value >>> 15)
 }
 
-class Dice {
+class SeededRandom {
   /** @param {string} seed */
   constructor(seed) {
     this.seed = seed
@@ -59,4 +59,4 @@ class Dice {
   }
 }
 
-module.exports = { Dice, between, pick }
+module.exports = { SeededRandom, between, pick }

@@ -1,7 +1,7 @@
-// Control operations that read the server's own account.
+// Control operations that read the server's own state.
 /** @import { Triple } from '../engine/types' */
 /** @import { World } from '../engine/world' */
-const { loadedCells, loadedPoint } = require('./requests')
+const { loadedCells, loadedPoint } = require('./validation')
 
 const CHANGES_KEPT = 100_000
 

@@ -3,7 +3,7 @@
 /** @import { World } from '../engine/world' */
 const { sendSurroundings, worldState } = require('../engine/joining')
 const { stateOf } = require('../engine/states')
-const { loadedCells } = require('./requests')
+const { loadedCells } = require('./validation')
 
 /** @param {World} world */
 exports.server = (world) => {
