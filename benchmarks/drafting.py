@@ -37,7 +37,7 @@ from crofter.learning.rehearsal.scene import Scene
 from crofter.learning.skill import CONTRACT, Skill
 from crofter.mind.draft import Drafter
 from crofter.mind.draft_request import DraftRequest
-from crofter.operator.init import found_home
+from crofter.operator.setup.init import found_home
 
 REQUESTS = Path(__file__).with_suffix(".yaml")
 RECORDED = Path(__file__).with_name("drafting_replies")

@@ -41,7 +41,7 @@ from crofter.learning.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill,
 from crofter.mind.model import Message, Model, Reply
 from crofter.mind.review import CommentReader
 from crofter.operator.bot import Bot
-from crofter.operator.init import found_home
+from crofter.operator.setup.init import found_home
 from tests.learning.review.gitea import STRANGER, Gitea, Repository
 
 COMMENTS = Path(__file__).with_suffix(".yaml")

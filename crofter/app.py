@@ -28,17 +28,15 @@ from crofter.core.values import Json
 from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN
 from crofter.kernel.jobs import close_unfinished
 from crofter.operator import views
-from crofter.operator.api import Mount, serve_api
 from crofter.operator.bot import Bot
-from crofter.operator.edits import watch_edits
-from crofter.operator.feed import Feed
-from crofter.operator.moves import Moves
-from crofter.operator.page import mount_page
+from crofter.operator.http.api import Mount, serve_api
+from crofter.operator.http.page import mount_page
 from crofter.operator.procedures.forgetting import finish_forgetting
-from crofter.operator.program import leave_word
-from crofter.operator.service import Operator
-from crofter.operator.surfaces import Surface, open_surfaces
+from crofter.operator.service import Moves, Operator, Surface, open_surfaces
+from crofter.operator.setup.program import leave_word
+from crofter.operator.setup.watcher import watch_edits
 from crofter.operator.telegram.start import serve_telegram
+from crofter.operator.terminal.feed import Feed
 from crofter.operator.verb import Actor
 from crofter.operator.verbs.jobs import hold
 from crofter.practice.hosting import host_practice_world, until_failed
@@ -162,7 +160,7 @@ async def _end_jobs(bot: Bot, why: str) -> None:
 
 
 async def import_bot(home: Home, folder: Path) -> Json:
-    from crofter.operator.importing import apply
+    from crofter.operator.setup.importing import apply
 
     imported = apply.read_folder(folder, home)
     with _only_instance(home):
@@ -178,7 +176,7 @@ async def import_bot(home: Home, folder: Path) -> Json:
 
 
 async def _at_terminal(operator: Operator, console: Console, speak: Callable[[str], Awaitable[None]] | None) -> None:
-    from crofter.operator.terminal import Terminal
+    from crofter.operator.terminal.prompt import Terminal
 
     loop = asyncio.get_running_loop()
 

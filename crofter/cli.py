@@ -18,9 +18,9 @@ from rich.console import Console
 from crofter.core.environment import shield
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
-from crofter.operator.client import NotRunning, call_running_bot, parse_params
 from crofter.operator.command import Session, Topic, TopicalGroup, pass_session
-from crofter.operator.progress import with_progress
+from crofter.operator.http.client import NotRunning, call_running_bot, parse_params
+from crofter.operator.terminal.progress import with_progress
 from crofter.operator.verbs import VERBS, commands
 from crofter.operator.views import plain, printable
 
@@ -126,7 +126,7 @@ def attach(session: Session) -> None:
     import asyncio
     from functools import partial
 
-    from crofter.operator.terminal import Terminal
+    from crofter.operator.terminal.prompt import Terminal
 
     home = Home.find()
     perform = partial(call_running_bot, home, surface="terminal")
@@ -180,8 +180,8 @@ def _point(text: str) -> tuple[float, float, float]:
 def init(session: Session, folder: Path, yes: bool, provider: str | None) -> None:
     """Make a home: a git repository with settings, rules and skills."""
     from crofter.core.providers import preset_settings
-    from crofter.operator.init import found_home
-    from crofter.operator.interview import ask_about_settings
+    from crofter.operator.setup.init import found_home
+    from crofter.operator.setup.questions import ask_about_settings
 
     root, preset = folder.expanduser().resolve(), preset_settings(provider) if provider else {}
     if preset and (root / ".env").exists():
@@ -200,7 +200,7 @@ def import_bot(session: Session, folder: Path) -> None:
     import asyncio
 
     from crofter import app
-    from crofter.operator.importing.apply import show_imported
+    from crofter.operator.setup.importing.apply import show_imported
 
     session.show(asyncio.run(app.import_bot(Home.find(), folder.expanduser().resolve())), show_imported)
 
@@ -287,11 +287,11 @@ def call(session: Session, verb: str, params: str, name: str) -> None:
 def service(session: Session, system: bool, output: Path | None, only_print: bool) -> None:
     """Write a systemd unit that keeps this home's bot running."""
     from crofter.core.settings import NAMES, load_settings
-    from crofter.operator import unit
+    from crofter.operator.setup import systemd
 
     home = Home.find()
     load_settings(home.env_file, {})
-    name, text = unit.unit_name(home), unit.unit_text(home, system=system)
+    name, text = systemd.unit_name(home), systemd.unit_text(home, system=system)
     if stranded := [each for each in NAMES if os.environ.get(each)]:
         click.echo(f"The service will not see {', '.join(stranded)} of your environment; put them in .env.", err=True)
     if network := list(filter(_NETWORK.fullmatch, os.environ)):
@@ -300,14 +300,14 @@ def service(session: Session, system: bool, output: Path | None, only_print: boo
     if only_print:
         click.echo(json.dumps({"name": name, "unit": text}) if session.as_json else text.rstrip())
         return
-    path = (output or unit.unit_folder(system=system)).expanduser().resolve() / name
+    path = (output or systemd.unit_folder(system=system)).expanduser().resolve() / name
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise CrofterError(f"Cannot write {path} ({error.strerror}); use --output DIR, and copy it there.") from None
-    steps = unit.next_steps(name, system=system)
-    copy = [f"{'sudo ' * system}cp {shlex.quote(str(path))} {unit.unit_folder(system=system)}/"] if output else []
+    steps = systemd.next_steps(name, system=system)
+    copy = [f"{'sudo ' * system}cp {shlex.quote(str(path))} {systemd.unit_folder(system=system)}/"] if output else []
     told = f"Wrote {path}\nTo start it now and at each boot, and to follow its log:\n  " + "\n  ".join(copy + steps)
     session.console.soft_wrap = True
     session.show({"name": name, "path": str(path), "unit": text, "next": copy + steps}, lambda _: plain(told))

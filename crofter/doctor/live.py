@@ -14,7 +14,7 @@ from crofter.core.settings import load_settings
 from crofter.core.tasks import first_of
 from crofter.core.values import Json
 from crofter.doctor.finding import Finding
-from crofter.operator.client import NotRunning, call_running_bot
+from crofter.operator.http.client import NotRunning, call_running_bot
 
 # Long enough to install the practice world, or to type in a Microsoft device code.
 JOIN_WALL_SECONDS = 300

@@ -12,9 +12,9 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.shipped import shipped
 from crofter.doctor.finding import Finding
-from crofter.operator import unit
-from crofter.operator.client import call_running_bot
-from crofter.operator.program import PI_FILES
+from crofter.operator.http.client import call_running_bot
+from crofter.operator.setup import systemd
+from crofter.operator.setup.program import PI_FILES
 from crofter.operator.telegram.access import Access
 
 
@@ -111,8 +111,8 @@ def _check_mcp() -> Finding:
 
 def _check_service(home: Home) -> Finding:
     for system in (False, True):
-        if (path := unit.unit_folder(system=system) / unit.unit_name(home)).is_file():
-            if unit.start_line(home) in path.read_text(encoding="utf-8", errors="replace").splitlines():
+        if (path := systemd.unit_folder(system=system) / systemd.unit_name(home)).is_file():
+            if systemd.start_line(home) in path.read_text(encoding="utf-8", errors="replace").splitlines():
                 return Finding("service", "ok", f"{path.name} starts this program in this home")
             remedy = f"run `crofter service{' --system' * system}` again"
             return Finding("service", "warning", f"{path.name} starts another installation", remedy)

@@ -1,21 +1,59 @@
-"""The operator's service. Every surface is a thin layer on `Operator.perform` and `Operator.listeners`."""
+"""The operator's service. Every surface is a thin layer on `Operator.perform` and `Operator.listeners`.
 
+The surfaces outlive a move to another server, and none of them can take the bot down.
+"""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any
 
 from pydantic import ValidationError
 
 from crofter.core.documents import explain
-from crofter.core.errors import UsageError, did_you_mean
+from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.listeners import Listeners
+from crofter.core.tasks import Tasks
 from crofter.core.text import well_formed
 from crofter.core.values import Event, Json
 from crofter.operator.bot import Bot
-from crofter.operator.client import NotRunning
-from crofter.operator.limits import check_nesting
-from crofter.operator.moves import Moves
+from crofter.operator.http.client import NotRunning
+from crofter.operator.http.limits import check_nesting
 from crofter.operator.verb import Actor, VerbCall
 from crofter.operator.verbs import VERBS
 from crofter.store import modes
+
+
+class Moves:
+    """Moves to another server. Each has its own memory, so a whole new bot is built and handed to the main loop."""
+
+    def __init__(self, assemble: Callable[[str], Bot]) -> None:
+        self._assemble = assemble
+        self._asked: asyncio.Queue[Bot] = asyncio.Queue()
+        self._under_way = False
+
+    def ask(self, present: Bot, profile: str) -> Bot:
+        """The bot that will live on `profile`. When this raises, the present one stays where it is."""
+        if self._under_way:
+            raise CrofterError("The bot is on its way to another server; try again in a moment.")
+        bot = self._assemble(profile)
+        if bot.services.settings.profile == present.services.settings.profile:
+            return present
+        # Two profiles may name one server, and then they need the same claim.
+        present.presence.release()
+        try:
+            bot.presence.claim()
+        except CrofterError:
+            present.presence.claim()
+            raise
+        self._under_way = True
+        self._asked.put_nowait(bot)
+        return bot
+
+    async def next(self) -> Bot:
+        self._under_way = False
+        return await self._asked.get()
 
 
 class Operator:
@@ -63,3 +101,35 @@ class Operator:
         finally:
             if not verb.reads:
                 bot.journal.sync()
+
+
+Surface = Callable[[Operator], Awaitable[None]]
+"""Runs until it is cancelled. It returns at once when it is not set up, and raises `CrofterError` to give up."""
+
+
+@contextlib.asynccontextmanager
+async def open_surfaces(operator: Operator, doors: Mapping[str, Surface]) -> AsyncIterator[None]:
+    tasks = Tasks()
+    for name, door in doors.items():
+        tasks.start(keep_open(name, door, operator))
+    # Each gets as far as its first wait, so that it hears the journal from the first record.
+    await asyncio.sleep(0)
+    try:
+        yield
+    finally:
+        await tasks.cancel_all()
+
+
+async def keep_open(name: str, door: Surface, operator: Operator) -> None:
+    """Runs a door. When it fails, the others say so."""
+    try:
+        await door(operator)
+    except CrofterError as error:
+        tell_failure(operator, name, str(error))
+    except Exception as error:
+        logging.getLogger(__name__).exception("%s failed", name)
+        tell_failure(operator, name, f"{name} hit a bug ({type(error).__name__}) and is off until the next start.")
+
+
+def tell_failure(operator: Operator, name: str, sentence: str) -> None:
+    operator.bot.journal.note("tell_operator", topic=name.lower(), text=sentence)

@@ -19,9 +19,9 @@ from crofter.abilities import all_actions
 from crofter.cli import crofter
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.operator.client import call_running_bot
-from crofter.operator.telegram import wording as telegram_wording
-from crofter.operator.terminal import Terminal
+from crofter.operator.http.client import call_running_bot
+from crofter.operator.telegram import messages as telegram_wording
+from crofter.operator.terminal.prompt import Terminal
 from crofter.sight import renderer
 from tests.documented import reading
 from tests.documented.preparations import prepare

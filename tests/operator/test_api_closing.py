@@ -10,7 +10,7 @@ from aiohttp import web
 from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
-from crofter.operator import api
+from crofter.operator.http import api
 from crofter.operator.service import Operator
 
 

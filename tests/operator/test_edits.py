@@ -5,14 +5,13 @@ import asyncio
 from crofter.assembly import assemble
 from crofter.core.home import Home
 from crofter.core.settings import Settings
-from crofter.operator import edits
-from crofter.operator.service import Operator
-from crofter.operator.surfaces import open_surfaces
+from crofter.operator.service import Operator, open_surfaces
+from crofter.operator.setup import watcher
 from tests.support.scene import eventually
 
 
 async def test_an_edit_is_told_as_not_in_force_or_as_broken_and_the_rails_stay(home, monkeypatch):
-    monkeypatch.setattr(edits, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(watcher, "LOOK_SECONDS", 0.01)
     home.write("rules.yaml", "build_margin: 6\n")
     operator = Operator(assemble(Home(home.root), Settings()), running=True)
 
@@ -23,7 +22,7 @@ async def test_an_edit_is_told_as_not_in_force_or_as_broken_and_the_rails_stay(h
         return (await eventually(lambda: home.journal("tell_operator")[before:]))[0]["text"]
 
     (home.root / "prompts").mkdir(exist_ok=True)
-    async with open_surfaces(operator, {"edits": edits.watch_edits}):
+    async with open_surfaces(operator, {"edits": watcher.watch_edits}):
         assert "rules.yaml has changed, and is not in force" in await told_after("rules.yaml", "build_margin: 8\n")
         assert "rules.yaml, line 1: unknown key" in await told_after("rules.yaml", "build_margn: 8\n")
         assert ".env has changed" in await told_after(".env", "MAX_TRAVEL_BLOCKS=50\n")

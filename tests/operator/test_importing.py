@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from crofter import app
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
-from crofter.operator.importing import apply
-from crofter.operator.importing.data import LARGEST_FILE, ImportedData
-from crofter.operator.importing.javascript import read_object
+from crofter.operator.setup.importing import apply
+from crofter.operator.setup.importing.data import LARGEST_FILE, ImportedData
+from crofter.operator.setup.importing.javascript import read_object
 
 ENV = """\ufeffMC_HOST=play.example.org\r
 MC_PORT=25565\r

@@ -24,7 +24,7 @@ from crofter.core.shipped import shipped
 from crofter.core.values import Origin, Rank
 from crofter.learning.skill import Skill, guide_text
 from crofter.mind.conversations import FULL_HELP_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE
-from crofter.operator import api, limits
+from crofter.operator.http import api, limits
 from crofter.operator.service import Operator
 from tests.mind.parts import SteppedClock
 

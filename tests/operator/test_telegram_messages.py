@@ -18,8 +18,7 @@ from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.context import TelegramContext
 from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
-from crofter.operator.telegram.outbox import MOST_WAITING, Letter, TelegramOutbox
-from crofter.operator.telegram.splitting import inert_spans, split
+from crofter.operator.telegram.outbox import MOST_WAITING, Letter, TelegramOutbox, inert_spans, split
 from crofter.operator.verb import Actor
 from tests.learning.review.library import sand
 from tests.operator.pending import DIGGING, GAINS_DIRT

@@ -13,7 +13,7 @@ from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event
 from crofter.operator.commentary import Commentary
-from crofter.operator.panel import print_line
+from crofter.operator.terminal.panel import print_line
 from tests.support.home import NAME
 from tests.support.scene import eventually
 from tests.support.tmux import Tmux

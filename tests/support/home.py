@@ -12,8 +12,8 @@ from pathlib import Path
 from crofter.core.home import Home
 from crofter.core.node import packages_folder
 from crofter.core.shipped import skill_files
-from crofter.operator.client import NotRunning, call_running_bot
-from crofter.operator.init import found_home
+from crofter.operator.http.client import NotRunning, call_running_bot
+from crofter.operator.setup.init import found_home
 from crofter.store import lines
 from tests.support.scene import Scene, eventually
 

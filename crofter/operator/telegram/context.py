@@ -5,8 +5,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from crofter.core.audience import OPERATOR, Audience
-from crofter.operator.service import Operator
-from crofter.operator.surfaces import tell_failure
+from crofter.operator.service import Operator, tell_failure
 from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.outbox import Letter, TelegramOutbox
 from crofter.operator.views import printable

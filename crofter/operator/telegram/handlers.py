@@ -11,7 +11,7 @@ from crofter.core.values import Json
 from crofter.learning.decisions import diff
 from crofter.operator.fingerprints import seal_of_case, seal_of_escalation, seal_of_skill
 from crofter.operator.procedures.cases import case_card
-from crofter.operator.telegram import wording
+from crofter.operator.telegram import messages
 from crofter.operator.telegram.context import TelegramContext, listeners_in
 from crofter.operator.telegram.outbox import Letter
 from crofter.operator.verb import Actor
@@ -55,16 +55,16 @@ class Handlers:
     async def command(self, name: str, rest: str) -> None:
         match name, rest:
             case "start" | "help", _:
-                self.reply(wording.help_text(), EVERYONE)
+                self.reply(messages.help_text(), EVERYONE)
             case "status", _:
-                self.reply(wording.status(await self._perform("status")), await self._audience_of_status())
+                self.reply(messages.status(await self._perform("status")), await self._audience_of_status())
             case "pause", _:
                 await self._perform("pause")
-                self.reply(wording.ours("Paused. It still eats and defends itself; /resume lets it go on."), EVERYONE)
+                self.reply(messages.ours("Paused. It still eats and defends itself; /resume lets it go on."), EVERYONE)
             case "escalations", "":
                 waiting = await self._perform("escalations")
                 for each in waiting[:MOST_WITH_BUTTONS]:
-                    self.reply(wording.escalation(each), self._audience_of_escalation(each))
+                    self.reply(messages.escalation(each), self._audience_of_escalation(each))
                 self._tell_of_the_rest(len(waiting))
                 if not waiting:
                     self.reply("No escalation is pending.", EVERYONE)
@@ -72,14 +72,14 @@ class Handlers:
                 await self._list_skills(words.removeprefix("find").strip())
             case "diary", _:
                 diary = await self._perform("diary", date=rest or None)
-                self.reply(wording.unmarked(diary["text"]) or f"The diary has nothing for {diary['date']}.")
+                self.reply(messages.unmarked(diary["text"]) or f"The diary has nothing for {diary['date']}.")
             case "ask", text if text:
                 await self.talk(text)
             case _:
                 if name == "look" and not renderer.missing():
                     self.reply("Taking a picture; the first in a while is slow.", EVERYONE)
                 result = await self._perform("command", line=f"{name} {rest}")
-                text = result.get("caption") or wording.as_chat_commands(result["text"])
+                text = result.get("caption") or messages.as_chat_commands(result["text"])
                 is_public = name in COMMANDS and COMMANDS[name].public
                 self.reply(Letter(text, png=result.get("png")), EVERYONE if is_public else OPERATOR)
 
@@ -94,7 +94,7 @@ class Handlers:
                 self.reply(gone, EVERYONE)
             return True
         if not (skill := await self._sealed_candidate(seal.partition(".")[0])):
-            self.reply(wording.ours("That version no longer waits for review; /skills shows what does."), EVERYONE)
+            self.reply(messages.ours("That version no longer waits for review; /skills shows what does."), EVERYONE)
             return True
         if button not in _REVIEWS:
             self.reply(diff(self._context.operator.bot.library, skill["name"]), _audience_of_skill(skill))
@@ -102,7 +102,7 @@ class Handlers:
         card = self._card(skill["name"])
         if button == "merge" and card["last_failure"] and seal_of_case(card) != seal:
             self.reply("A run has failed since that message, so nothing was merged; look again.", EVERYONE)
-            self.reply(wording.candidate(card), _audience_of_skill(skill))
+            self.reply(messages.candidate(card), _audience_of_skill(skill))
             return True
         verb, done = _REVIEWS[button]
         result = await self._perform(verb, name=skill["name"], digest=skill["revision"])
@@ -115,20 +115,20 @@ class Handlers:
             self.reply(f"Making a skill of escalation {escalation}; that takes a while.", EVERYONE)
             result = await self._perform("sanction", id=escalation)
             if any(each["id"] == escalation for each in await self._perform("escalations")):
-                raise CrofterError(f"{wording.outcome(result)}\nEscalation {escalation} still waits.")
-            self.reply(wording.outcome(result), audience)
+                raise CrofterError(f"{messages.outcome(result)}\nEscalation {escalation} still waits.")
+            self.reply(messages.outcome(result), audience)
             return
         result = await self._perform("decide", id=escalation, decision="approved" if button == "approve" else "denied")
-        carried_out = f"\n{wording.outcome(result)}" if "status" in result else f" {result.get('note', '')}".rstrip()
+        carried_out = f"\n{messages.outcome(result)}" if "status" in result else f" {result.get('note', '')}".rstrip()
         self.reply(f"Escalation {escalation} {result['decision']} by {self._actor.name}.{carried_out}", audience)
 
     async def _list_skills(self, text: str) -> None:
         found, bot = await self._perform("find_skills", text=text), self._context.operator.bot
         nothing = "No skill has that in its name." if text else "No skills yet."
-        self.reply(wording.skills(found) or nothing, reduce(and_, map(_audience_of_skill, found["skills"]), EVERYONE))
+        self.reply(messages.skills(found) or nothing, reduce(and_, map(_audience_of_skill, found["skills"]), EVERYONE))
         waiting = containing(text, bot.library.waiting_names())
         for name in waiting[:MOST_WITH_BUTTONS]:
-            self.reply(wording.candidate(self._card(name)), bot.library.audience(name))
+            self.reply(messages.candidate(self._card(name)), bot.library.audience(name))
         self._tell_of_the_rest(len(waiting))
 
     def _card(self, name: str) -> Json:

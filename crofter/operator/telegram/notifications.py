@@ -11,7 +11,7 @@ from crofter.core.values import Event, Json
 from crofter.operator.fingerprints import seal
 from crofter.operator.procedures.cases import case_card
 from crofter.operator.procedures.waiting import overview
-from crofter.operator.telegram import wording
+from crofter.operator.telegram import messages
 from crofter.operator.telegram.context import NAME, TelegramContext, listeners_in
 from crofter.operator.telegram.outbox import Letter
 from crofter.operator.verb import Actor
@@ -69,9 +69,9 @@ class Notifications:
     def _tell_escalation(self, number: str) -> None:
         bot = self._operator.bot
         escalation = bot.services.escalations.get(number)
-        withheld = wording.ours(f"Escalation {escalation.id} is private; /escalations sends it to your own chat.")
+        withheld = messages.ours(f"Escalation {escalation.id} is private; /escalations sends it to your own chat.")
         self._context.push(
-            wording.escalation(card(bot, escalation)), replace(withheld, urgent=True), escalation.audience
+            messages.escalation(card(bot, escalation)), replace(withheld, urgent=True), escalation.audience
         )
 
     def _tell_candidate(self, name: str) -> None:
@@ -80,13 +80,13 @@ class Notifications:
         recent = [at for at in context.marks.candidates if 0 <= now - at < QUIET_SECONDS]
         if len(recent) >= MOST_CANDIDATES:
             if self._is_news("more candidates"):
-                context.push(wording.ours("More skills wait for review than are sent here; /skills shows them."))
+                context.push(messages.ours("More skills wait for review than are sent here; /skills shows them."))
             return
         context.mark(candidates=[*recent, now])
         for chat in context.access.chats:
             if bot.library.audience(name).admits(listeners := listeners_in(chat)):
                 card = case_card(bot, name, listeners, NAME.lower())
-                context.send(chat, wording.candidate(card))
+                context.send(chat, messages.candidate(card))
                 self._lacks_link[name] = not card["url"]
             else:
                 context.send(chat, Letter(_NOT_HERE))
@@ -141,7 +141,7 @@ class Notifications:
             if has_run:
                 told_above = bot.services.escalations.open_matters
                 summary = await bot.diary.summary(day, only_public=listeners.is_group, but=told_above)
-                parts.append(f"{day:%A} {day}\n{wording.unmarked(summary)}")
+                parts.append(f"{day:%A} {day}\n{messages.unmarked(summary)}")
             if parts:
                 # The map shows private places, and where private errands led.
                 self._context.send(chat, Letter("\n\n".join(parts), png=None if listeners.is_group else png))

@@ -1,7 +1,8 @@
-"""The letters that wait for Telegram, kept on disk until it has them."""
+"""The messages that wait for Telegram, split to fit it and kept on disk until it has them."""
 
 import asyncio
 import contextlib
+import re
 import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
@@ -9,12 +10,15 @@ from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 
-from crofter.operator.telegram.splitting import LONGEST_CAPTION, LONGEST_TEXT, length, split
 from crofter.store.disk import CannotWrite
 from crofter.store.table import Table
 
 MOST_WAITING = 200
 """For each chat. Beyond it plain texts are joined. When none can be, a push goes, then answers, and buttons last."""
+LONGEST_TEXT = 4096
+LONGEST_CAPTION = 1024
+# Even in plain text, Telegram makes links of commands, mentions and whatever looks like an address.
+_LINKLIKE = re.compile(r"(?<!\w)/\w|@\w|://|[^\W_]\.[^\W\d_]{2}|\d\.\d+\.\d+\.\d")
 
 
 @dataclass(frozen=True)
@@ -100,3 +104,33 @@ class TelegramOutbox:
     def _compact(self) -> None:
         with contextlib.suppress(CannotWrite):
             self.table.compact()
+
+
+def length(text: str) -> int:
+    """In UTF-16 units."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def split(text: str) -> list[str]:
+    """Pieces that each fit a message, cut at a line's end where there is one, else at a space."""
+    pieces = []
+    while text := text.strip():
+        end = min(len(text), LONGEST_TEXT)
+        while (excess := length(text[:end]) - LONGEST_TEXT) > 0:
+            end -= (excess + 1) // 2
+        if end < len(text):
+            end = next((cut for mark in "\n " if (cut := text.rfind(mark, end // 2, end)) > 0), end)
+        pieces.append(text[:end].rstrip())
+        text = text[end:]
+    return pieces
+
+
+def inert_spans(text: str, tappable: list[str]) -> list[tuple[int, int]]:
+    """The offset and length of each part to send as code, which Telegram never makes a link of."""
+    spans = [
+        (length(text[: word.start()]), length(word[0]))
+        for word in re.finditer(r"\S+", text)
+        if _LINKLIKE.search(word[0]) and word[0].rstrip(".,;:") not in tappable
+    ]
+    # Telegram heeds only a hundred in one message.
+    return spans if len(spans) <= 100 else [(0, length(text))]

@@ -15,8 +15,8 @@ from crofter.core.tasks import Tasks
 from crofter.operator.telegram.client import explain, seconds_asked, topic_of
 from crofter.operator.telegram.context import TelegramContext
 from crofter.operator.telegram.handlers import Handlers
+from crofter.operator.telegram.messages import MENU, as_chat_commands
 from crofter.operator.telegram.outbox import Letter
-from crofter.operator.telegram.wording import MENU, as_chat_commands
 from crofter.operator.verb import Actor
 from crofter.operator.views import one_line
 

@@ -12,8 +12,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from crofter.core.clock import Clock
 from crofter.operator.telegram.client import explain_unreachable_chat, seconds_asked
 from crofter.operator.telegram.context import TelegramContext
-from crofter.operator.telegram.outbox import Letter
-from crofter.operator.telegram.splitting import inert_spans
+from crofter.operator.telegram.outbox import Letter, inert_spans
 
 # Telegram allows about one message a second in a chat, and twenty a minute in a group.
 PAUSE_SECONDS, GROUP_PAUSE_SECONDS = 1, 3

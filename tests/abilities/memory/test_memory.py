@@ -13,7 +13,7 @@ from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Rank
 from crofter.mind.context import Sight
 from crofter.mind.request import Line
-from crofter.operator.init import found_home
+from crofter.operator.setup.init import found_home
 from crofter.store import lines
 from crofter.store.places import NamedPlace
 

@@ -12,7 +12,7 @@ import pytest
 from crofter.core.home import Home
 from crofter.doctor.forge import check_forge
 from crofter.doctor.machine import check_home
-from crofter.operator.api import serve_api
+from crofter.operator.http.api import serve_api
 from crofter.operator.service import Operator
 from tests.learning.review.library import Shelf, sand
 from tests.support.home import BotHome

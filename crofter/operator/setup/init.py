@@ -10,7 +10,7 @@ from crofter.core.home import Home
 from crofter.core.shipped import STARTING_RULES, shipped, skill_files
 from crofter.learning import git_settings, main_branch
 from crofter.learning.repository import Repo, checked_out, identity, opened
-from crofter.operator.program import PI_FILES, leave_word
+from crofter.operator.setup.program import PI_FILES, leave_word
 from crofter.store import modes
 
 _COPIED = (

@@ -10,7 +10,7 @@ from platformdirs import user_config_path
 
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
-from crofter.operator.program import command
+from crofter.operator.setup.program import command
 
 SYSTEM_UNITS = Path("/etc/systemd/system")
 _PASSED_ON = ("PATH", "CROFTER_CACHE", "LANG", "TZ")

@@ -8,8 +8,8 @@ from typing import Any
 from crofter.abilities.memory.records import LONGEST_NOTE
 from crofter.core.documents import read_text
 from crofter.core.errors import UsageError
-from crofter.operator.importing.data import ImportedData, json_object, read_file
-from crofter.operator.importing.javascript import read_object
+from crofter.operator.setup.importing.data import ImportedData, json_object, read_file
+from crofter.operator.setup.importing.javascript import read_object
 
 BOT = "Mindcraft"
 _SETTINGS = {"host": "MC_HOST", "port": "MC_PORT", "auth": "MC_AUTH_MODE", "minecraft_version": "MC_VERSION"}

@@ -12,8 +12,8 @@ from rich.text import Text
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.values import Json
-from crofter.operator import panel
-from crofter.operator.client import call_running_bot
+from crofter.operator.http.client import call_running_bot
+from crofter.operator.terminal import panel
 
 SECONDS_BETWEEN_GLANCES = 0.5
 

@@ -12,7 +12,7 @@ from crofter.core.presets import PRESETS
 from crofter.core.providers import Provider, preset_settings, providers
 from crofter.core.settings import load_settings
 from crofter.mind.catalog import list_models
-from crofter.operator.telegram.interview import ask_about_telegram
+from crofter.operator.telegram.access import Access
 
 MOST_OFFERED = 15
 _QUESTIONS = {
@@ -29,7 +29,7 @@ def ask_about_settings(preset: dict[str, str]) -> dict[str, str]:
     answers = {name: value for name, value in preset.items() if name != "MODEL"}
     for name, question in _QUESTIONS.items():
         while name not in answers:
-            answer = _ask(question, hidden=name.endswith("KEY") and sys.stdin.isatty())
+            answer = _ask(question, hidden=name.endswith("KEY"))
             if name == "OPENAI_BASE_URL" and answer.lower() in PRESETS:
                 preset = preset_settings(answer)
                 answer = preset[name]
@@ -70,6 +70,37 @@ def _choose(offered: list[str]) -> str:
 
 def _ask(question: str, *, hidden: bool = False) -> str:
     try:
-        return str(click.prompt(question, default="", show_default=False, hide_input=hidden, err=True)).strip()
+        return _prompt(question, hidden=hidden)
     except click.Abort:
         raise UsageError("No home was made; answer the questions, or add --yes to skip them.") from None
+
+
+def _prompt(question: str, *, hidden: bool = False) -> str:
+    answer = click.prompt(question, default="", show_default=False, hide_input=hidden and sys.stdin.isatty(), err=True)
+    return str(answer).strip()
+
+
+def ask_about_telegram() -> dict[str, str]:
+    """The settings, as far as they could be found. It is the last question, so input that has ended means none."""
+    answers: dict[str, str] = {}
+    try:
+        while token := _prompt("Telegram bot token from @BotFather (empty for none; not shown)", hidden=True):
+            try:
+                given = {"TELEGRAM_BOT_TOKEN": token, "TELEGRAM_API_URL": os.environ.get("TELEGRAM_API_URL", "")}
+                access = Access.of(load_settings(Path(os.devnull), given)[0])
+                assert access
+                answers = given
+                if chat := _prompt("Your Telegram chat id (empty to find it now)"):
+                    chosen = {**given, "TELEGRAM_OPERATOR_CHAT_ID": chat}
+                    Access.of(load_settings(Path(os.devnull), chosen)[0])
+                    return chosen
+                from crofter.operator.telegram.client import find_chat
+
+                found = asyncio.run(find_chat(access, lambda text: click.echo(f"{text}\nCtrl-C skips this.", err=True)))
+                click.echo(f"Found the chat {found['TELEGRAM_OPERATOR_CHAT_ID']}.", err=True)
+                return {**given, **found}
+            except CrofterError as error:
+                click.echo(f"{str(error).replace(token, '[secret]')} Give the token again, or nothing.", err=True)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo(err=True)
+    return answers

@@ -17,8 +17,8 @@ from crofter.core.secrets import Secrets
 from crofter.core.settings import load_settings
 from crofter.core.values import Json
 from crofter.learning.library import Library
-from crofter.operator.importing import mindcraft, pepa
-from crofter.operator.importing.data import ImportedData, ImportedServer
+from crofter.operator.setup.importing import mindcraft, pepa
+from crofter.operator.setup.importing.data import ImportedData, ImportedServer
 from crofter.operator.views import plain, table
 from crofter.store import disk, lines
 from crofter.store.escalations import highest_id

@@ -11,7 +11,7 @@ from rich.console import Console
 from crofter.core.values import Json
 from crofter.operator.bot import Bot
 from crofter.operator.commentary import Tone
-from crofter.operator.panel import print_line
+from crofter.operator.terminal.panel import print_line
 from crofter.store import modes
 
 

@@ -18,10 +18,9 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.rate import Rate
 from crofter.core.values import Event
-from crofter.operator import limits
-from crofter.operator.client import SURFACE_HEADER, parse_params
-from crofter.operator.service import Operator
-from crofter.operator.surfaces import tell_failure
+from crofter.operator.http import limits
+from crofter.operator.http.client import SURFACE_HEADER, parse_params
+from crofter.operator.service import Operator, tell_failure
 from crofter.operator.verb import Actor
 from crofter.store import disk
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
-from crofter.operator.limits import TOO_DEEP, largest_request, too_large
+from crofter.operator.http.limits import TOO_DEEP, largest_request, too_large
 
 SURFACE_HEADER = "Crofter-Surface"
 
