@@ -37,7 +37,7 @@ from crofter.learning.rehearsal.scene import Scene
 from crofter.learning.skill import CONTRACT, Skill
 from crofter.mind.draft import Drafter
 from crofter.mind.draft_request import DraftRequest
-from crofter.operator.setup.init import found_home
+from crofter.operator.setup.init import init_home
 
 REQUESTS = Path(__file__).with_suffix(".yaml")
 RECORDED = Path(__file__).with_name("drafting_replies")
@@ -72,7 +72,7 @@ async def attempt(
 ) -> tuple[bool, str]:
     with tempfile.TemporaryDirectory(prefix="crofter-drafting-") as folder:
         home = Home(Path(folder, "home"))
-        found_home(home.root, {})
+        init_home(home.root, {})
         settings, _ = load_settings(home.env_file, {} if replay or ask else os.environ)
         bot = assemble(home, settings)
         await bot.library.refresh()

@@ -41,7 +41,7 @@ from crofter.learning.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill,
 from crofter.mind.model import Message, Model, Reply
 from crofter.mind.review import CommentReader
 from crofter.operator.bot import Bot
-from crofter.operator.setup.init import found_home
+from crofter.operator.setup.init import init_home
 from tests.learning.review.gitea import STRANGER, Gitea, Repository
 
 COMMENTS = Path(__file__).with_suffix(".yaml")
@@ -154,7 +154,7 @@ async def attempt(case: Case, written: Json, gitea: Gitea, machine: asyncio.Sema
     async with machine:
         with tempfile.TemporaryDirectory(prefix="crofter-review-") as folder:
             forge, home = gitea.repository(case.name), Home(Path(folder, "home"))
-            found_home(home.root, {}, with_skills=False)
+            init_home(home.root, {}, with_skills=False)
             # The bot needs the address of a model, though a recording stands in for it.
             unused = {"OPENAI_BASE_URL": gitea.url, "MODEL": options.model}
             given = unused if options.replay or options.folder else os.environ

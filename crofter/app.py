@@ -33,7 +33,7 @@ from crofter.operator.http.api import Mount, serve_api
 from crofter.operator.http.page import mount_page
 from crofter.operator.procedures.forgetting import finish_forgetting
 from crofter.operator.service import Moves, Operator, Surface, open_surfaces
-from crofter.operator.setup.program import leave_word
+from crofter.operator.setup.program import record_program
 from crofter.operator.setup.watcher import watch_edits
 from crofter.operator.telegram.start import serve_telegram
 from crofter.operator.terminal.feed import Feed
@@ -61,7 +61,7 @@ async def run(
     with _only_instance(home):
         bot.presence.claim()
         releases.stamp(home)
-        leave_word(home)
+        record_program(home)
         with contextlib.suppress(CrofterError):
             await finish_forgetting(bot)
         bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
@@ -166,12 +166,12 @@ async def import_bot(home: Home, folder: Path) -> Json:
     with _only_instance(home):
         # A home that cannot be opened must be found out before its `.env` is changed.
         assemble(home, load_settings(home.env_file)[0])
-        names = apply.bring_settings(imported, home)
+        names = apply.import_settings(imported, home)
         settings, _ = load_settings(home.env_file)
         bot = assemble(home, settings)
         for secret in imported.secrets:
             bot.secrets.add(secret)
-        rest = await apply.bring_rest(imported, home, settings.server_key, bot.library, bot.secrets)
+        rest = await apply.import_rest(imported, home, settings.server_key, bot.library, bot.secrets)
     return {"from": imported.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(imported.skipped)}
 
 

@@ -180,14 +180,14 @@ def _point(text: str) -> tuple[float, float, float]:
 def init(session: Session, folder: Path, yes: bool, provider: str | None) -> None:
     """Make a home: a git repository with settings, rules and skills."""
     from crofter.core.providers import preset_settings
-    from crofter.operator.setup.init import found_home
+    from crofter.operator.setup.init import init_home
     from crofter.operator.setup.questions import ask_about_settings
 
     root, preset = folder.expanduser().resolve(), preset_settings(provider) if provider else {}
     if preset and (root / ".env").exists():
         raise UsageError(f"{root} has a .env, and init overwrites nothing; set OPENAI_BASE_URL and MODEL there.")
     click.echo(_SECOND_ACCOUNT, err=True)
-    made = found_home(root, preset if yes or (root / ".env").exists() else ask_about_settings(preset))
+    made = init_home(root, preset if yes or (root / ".env").exists() else ask_about_settings(preset))
     message = f"{root} is a home. Its settings are in .env; to start the bot, run `crofter` there."
     session.show({"home": str(root), "made": made}, lambda _: plain(message))
 
@@ -260,8 +260,8 @@ def mcp(session: Session, client_confirms: bool) -> None:
     from crofter.operator.agents.mcp_server import McpServer
 
     async def serve() -> None:
-        door = McpServer(session.perform, client_confirms=client_confirms)
-        await door.serve(Prompts(Home.find()).text("mcp.md"))
+        server = McpServer(session.perform, client_confirms=client_confirms)
+        await server.serve(Prompts(Home.find()).text("mcp.md"))
         exit_soon()
 
     session.surface = "mcp"
@@ -346,7 +346,7 @@ def main() -> NoReturn:
         _fail(error, as_json)
     except OSError as error:
         _fail(
-            CrofterError(f"Cannot use {error.filename or 'a file'} ({error.strerror}); mend that and run this again."),
+            CrofterError(f"Cannot use {error.filename or 'a file'} ({error.strerror}); fix that and run this again."),
             as_json,
         )
     except Exception:

@@ -58,8 +58,8 @@ class Checkup:
         try:
             self._settings, warnings = load_settings(home.env_file)
         except CrofterError as error:
-            return [Finding.of("settings", error, "mend that setting; .env.example explains each")]
-        doubts = [Finding.of("settings", warning, "mend or remove that line", "warning") for warning in warnings]
+            return [Finding.of("settings", error, "fix that setting; .env.example explains each")]
+        doubts = [Finding.of("settings", warning, "fix or remove that line", "warning") for warning in warnings]
         return doubts or [Finding("settings", "ok", "The environment and .env are readable")]
 
     async def _check_services(self, home: Home, live: bool) -> AsyncIterator[Finding]:

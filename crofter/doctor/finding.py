@@ -27,7 +27,7 @@ class Finding:
 
     @classmethod
     def skipped(cls, name: str, for_want_of: str) -> "Finding":
-        return cls(name, "skipped", "Not checked", f"mend {for_want_of} first")
+        return cls(name, "skipped", "Not checked", f"fix {for_want_of} first")
 
     @property
     def passed(self) -> bool:
@@ -43,4 +43,4 @@ def show_finding(data: Json) -> RenderableType:
 def show_checkup(data: Json) -> RenderableType:
     failed = dict.fromkeys(each["name"] for each in data["checks"] if each["status"] == "failed")
     report = f"\nA report for a bug ticket is in {data['report']}" if data["report"] else ""
-    return plain((f"To mend: {', '.join(failed)}." if failed else "Nothing stops the bot from running.") + report)
+    return plain((f"To fix: {', '.join(failed)}." if failed else "Nothing stops the bot from running.") + report)

@@ -70,7 +70,7 @@ def check_home(home: Home, *, has_git: bool) -> Finding:
         modes.close_off(home.state)
         tempfile.TemporaryFile(dir=home.state).close()
     except OSError as error:
-        remedy = "free some space, or mend its permissions"
+        remedy = "free some space, or fix its permissions"
         return Finding("home", "failed", f"Cannot write in {home.state} ({error.strerror})", remedy)
     if has_git and not ((home.root / ".git").exists() and _output("git", "-C", home.root, "rev-parse", "HEAD")):
         remedy = f"run `crofter init {home.root}`, which overwrites nothing"
@@ -94,7 +94,7 @@ def check_rules(home: Home) -> Finding:
         load_rules(home.rules_file)
         phrases, doubts = Prompts(home).phrases, check_prompts(home)
     except CrofterError as error:
-        return Finding.of("rules", error, "mend that line; the comments in rules.yaml show each form")
+        return Finding.of("rules", error, "fix that line; the comments in rules.yaml show each form")
     if doubts:
         return Finding.of("rules", " ".join(doubts), "compare with the shipped prompts/", "warning")
     return Finding("rules", "ok", f"rules.yaml and {len(phrases)} phrases are readable")

@@ -31,7 +31,7 @@ async def check_model(home: Home, settings: Settings) -> AsyncIterator[Finding]:
     try:
         bot = assemble(home, settings)
     except CrofterError as error:
-        yield Finding.of("home", error, "mend or move the file that it names")
+        yield Finding.of("home", error, "fix or move the file that it names")
         return
     if not bot.mind.thinking:
         remedy = "set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env"

@@ -1,4 +1,4 @@
-"""Checks of the operator's doors. None stops the bot, but a door that is set up and does not work is a failure."""
+"""Checks of the operator's surfaces. None stops the bot, but one that is set up and does not work is a failure."""
 
 import filecmp
 import json
@@ -34,7 +34,7 @@ async def check_telegram(settings: Settings) -> Finding:
                 return Finding("telegram", "warning", "A chat is listed, but no token", "set TELEGRAM_BOT_TOKEN")
             return Finding("telegram", "ok", "It is off; TELEGRAM_BOT_TOKEN turns it on")
     except CrofterError as error:
-        return Finding.of("telegram", error, "mend that setting")
+        return Finding.of("telegram", error, "fix that setting")
     from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
     from crofter.operator.telegram.client import connect, explain, explain_unreachable_chat

@@ -17,6 +17,7 @@ from crofter.core.listeners import Listeners
 from crofter.core.tasks import Tasks
 from crofter.core.text import well_formed
 from crofter.core.values import Event, Json
+from crofter.kernel.services import Services
 from crofter.operator.bot import Bot
 from crofter.operator.http.client import NotRunning
 from crofter.operator.http.limits import check_nesting
@@ -69,13 +70,18 @@ class Operator:
             modes.close_off(bot.home.state)
         bot.journal.listeners.add(self.listeners.tell)
 
+    @property
+    def services(self) -> Services:
+        """Those of the present bot."""
+        return self.bot.services
+
     def move_to(self, bot: Bot) -> None:
         self.bot = bot
         for secret in self._secrets:
             bot.secrets.add(secret)
         bot.journal.listeners.add(self.listeners.tell)
-        services = bot.services
-        self.listeners.tell(Event("moved", {"ts": services.clock.stamp(), "server": services.settings.server_key}))
+        moved = {"ts": self.services.clock.stamp(), "server": self.services.settings.server_key}
+        self.listeners.tell(Event("moved", moved))
 
     def keep_secret(self, secret: str) -> None:
         self._secrets.append(secret)
@@ -108,10 +114,10 @@ Surface = Callable[[Operator], Awaitable[None]]
 
 
 @contextlib.asynccontextmanager
-async def open_surfaces(operator: Operator, doors: Mapping[str, Surface]) -> AsyncIterator[None]:
+async def open_surfaces(operator: Operator, surfaces: Mapping[str, Surface]) -> AsyncIterator[None]:
     tasks = Tasks()
-    for name, door in doors.items():
-        tasks.start(keep_open(name, door, operator))
+    for name, surface in surfaces.items():
+        tasks.start(_keep_running(name, surface, operator))
     # Each gets as far as its first wait, so that it hears the journal from the first record.
     await asyncio.sleep(0)
     try:
@@ -120,10 +126,10 @@ async def open_surfaces(operator: Operator, doors: Mapping[str, Surface]) -> Asy
         await tasks.cancel_all()
 
 
-async def keep_open(name: str, door: Surface, operator: Operator) -> None:
-    """Runs a door. When it fails, the others say so."""
+async def _keep_running(name: str, surface: Surface, operator: Operator) -> None:
+    """When a surface fails, the others say so."""
     try:
-        await door(operator)
+        await surface(operator)
     except CrofterError as error:
         tell_failure(operator, name, str(error))
     except Exception as error:

@@ -24,6 +24,8 @@ F = TypeVar("F", bound=VerbFunction)
 
 @dataclass(frozen=True)
 class Actor:
+    """Who acts as the operator, and through which surface. The surface says so, and never a model."""
+
     surface: str
     """`cli`, `terminal`, `page`, `api`, `telegram`, `pi` or `mcp`."""
     name: str = OPERATOR
@@ -61,7 +63,7 @@ class VerbCall:
     def __init__(self, operator: Operator, actor: Actor) -> None:
         self.actor = actor
         self.bot = operator.bot
-        self.services = operator.bot.services
+        self.services = operator.services
         self.moves = operator.moves
         self._operator = operator
 

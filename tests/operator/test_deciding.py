@@ -41,15 +41,15 @@ class Phone:
         self.shelf.bot = self.bot = self.context.operator.bot
         self.shelf.library, self.shelf.review_queue = self.bot.library, self.bot.review_queue
 
-    def orders(self, chat=OWNER):
+    def handlers(self, chat=OWNER):
         return Handlers(self.context, Actor("telegram", "Ann", reply_to=str(chat)), OWNER)
 
-    def letters(self, chat=OWNER):
-        return emptied(self.context.bag, chat)
+    def messages(self, chat=OWNER):
+        return emptied(self.context.outbox, chat)
 
     async def type(self, line):
-        await self.orders().command(*line.partition(" ")[::2])
-        return "\n".join(each.text for each in self.letters())
+        await self.handlers().command(*line.partition(" ")[::2])
+        return "\n".join(each.text for each in self.messages())
 
 
 @pytest.fixture
@@ -216,22 +216,22 @@ async def test_telegram_shows_the_case_with_its_pictures_and_a_group_sees_no_pri
     new = await repair_of_a_demoted_skill(phone.shelf)
     await ran(phone.bot, new, failed=True, pictured=True, audience=ALEX, detail="no sand at 377 64 -291")
     await ran(phone.bot, new)
-    phone.letters(), phone.letters(GROUP)
+    phone.messages(), phone.messages(GROUP)
     await phone.bot.review_queue.tend()
-    own, in_group = phone.letters(), phone.letters(GROUP)
+    own, in_group = phone.messages(), phone.messages(GROUP)
     for words in ("the sand was under water", "may have: dig, move", "failed (goal_not_met", "broke 3 sand"):
         assert words in own[-1].text and words in in_group[-1].text
     assert ("377" in own[-1].text, "377" in str(in_group), in_group[0].png) == (True, False, None)
     sheet = Image.open(io.BytesIO(base64.b64decode(own[0].png)))
     assert [sheet.getpixel((x, 0)) for x in (0, sheet.width - 1)] == [RED, BLUE]
 
-    await phone.orders(GROUP).command("skills", "")
-    assert "377" not in str(listed := phone.letters(GROUP)) and listed[-1].buttons == own[-1].buttons
+    await phone.handlers(GROUP).command("skills", "")
+    assert "377" not in str(listed := phone.messages(GROUP)) and listed[-1].buttons == own[-1].buttons
     await ran(phone.bot, new, failed=True, detail="it fell in a pit")
-    await phone.orders().tap(*own[-1].buttons[0][1].split(":"))
-    renewed = phone.letters()[-1]
+    await phone.handlers().tap(*own[-1].buttons[0][1].split(":"))
+    renewed = phone.messages()[-1]
     assert "it fell in a pit" in renewed.text and phone.bot.library.waiting("sand")
-    assert await phone.orders().tap(*renewed.buttons[0][1].split(":"))
+    assert await phone.handlers().tap(*renewed.buttons[0][1].split(":"))
     assert phone.bot.library.reviewed("sand").skill == new
 
 
@@ -252,7 +252,7 @@ async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(ph
     for number in range(12):
         await phone.bot.library.propose(sand(f"new-{number:02}"), "Draft")
     await phone.bot.review_queue.tend()
-    *cards, rest = phone.letters()
+    *cards, rest = phone.messages()
     assert [bool(each.buttons) for each in cards] == [True] * 5 and "/skills" in rest.tappable
 
     restarted, parsed, understand = Phone(phone.shelf.home), set(), Skill.description.fget
@@ -260,8 +260,8 @@ async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(ph
     monkeypatch.setattr(Skill, "description", property(lambda skill: parsed.add(skill.name) or understand(skill)))
     greeting = await restarted.context.operator.perform("catch_up", {}, Actor("pi"))
     assert greeting[-1].endswith("new-09 and 2 more")
-    await restarted.orders().tap(*cards[0].buttons[1][1].split(":"))
-    assert "new-00 rejected" in restarted.letters()[-1].text and parsed <= {"new-00"}
+    await restarted.handlers().tap(*cards[0].buttons[1][1].split(":"))
+    assert "new-00 rejected" in restarted.messages()[-1].text and parsed <= {"new-00"}
     listed = await restarted.type("skills")
     assert listed.startswith("• new-01: candidate") and "And 82 more" in listed and "1 more wait" in listed
     assert len(parsed) <= 50
@@ -282,12 +282,12 @@ async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_
         await shelf.library.propose(sand(f"new-{number}"), "Draft")
     await shelf.library.propose(sand("vault"), "Draft", ALEX)
     services.escalations.raise_one(Origin("whisper", "Alex", Rank.SUMMONS, "dig my vault"), "ambiguous", "why", "it")
-    today, pushes = services.clock.now().date(), Notifications(phone.context)
+    today, notifications = services.clock.now().date(), Notifications(phone.context)
 
     async def digests(day):
-        phone.letters(), phone.letters(GROUP)
-        await pushes.send_digest(day)
-        return ["\n".join(each.text for each in phone.letters(chat)).strip() for chat in (OWNER, GROUP)]
+        phone.messages(), phone.messages(GROUP)
+        await notifications.send_digest(day)
+        return ["\n".join(each.text for each in phone.messages(chat)).strip() for chat in (OWNER, GROUP)]
 
     monkeypatch.setattr("crofter.operator.telegram.notifications.MAP_TRIES", 0)
     own, in_group = await digests(today)
@@ -308,7 +308,7 @@ async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_
 
 async def test_no_digest_goes_when_nothing_happened_and_nothing_waits(phone):
     await Notifications(phone.context).send_digest(datetime.date(2020, 1, 1))
-    assert phone.letters() == []
+    assert phone.messages() == []
 
 
 async def test_why_finds_a_run_of_last_month_a_rehearsal_and_a_job_that_crossed_midnight(home, shelf, phone):

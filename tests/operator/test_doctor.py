@@ -49,7 +49,7 @@ async def test_it_runs_without_git_and_tells_a_person_what_to_do(home):
         unused.bind(("127.0.0.1", 0))
         finished = await home.cli("doctor", PATH="", MC_HOST=f"127.0.0.1:{unused.getsockname()[1]}")
     assert finished.status == 1
-    for words in ("Remedy: install git", "Remedy: check that the server is running", "To mend: git, server."):
+    for words in ("Remedy: install git", "Remedy: check that the server is running", "To fix: git, server."):
         assert words in finished.out
 
 

@@ -151,7 +151,7 @@ def test_no_key_comes_without_its_address_and_no_setting_that_would_stop_the_sta
         "MC_HOST": "example.org",
         "MC_USERNAME": "Hob",
     }
-    assert apply.bring_settings(ImportedData("Mindcraft", tmp_path, theirs), Home(tmp_path)) == ["MC_USERNAME"]
+    assert apply.import_settings(ImportedData("Mindcraft", tmp_path, theirs), Home(tmp_path)) == ["MC_USERNAME"]
     assert (tmp_path / ".env").read_text() == "PRACTICE_SPEED=4\nMC_USERNAME=Hob\n"
 
 

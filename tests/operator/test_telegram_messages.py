@@ -18,7 +18,7 @@ from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.context import TelegramContext
 from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
-from crofter.operator.telegram.outbox import MOST_WAITING, Letter, TelegramOutbox, inert_spans, split
+from crofter.operator.telegram.outbox import MOST_WAITING, Message, TelegramOutbox, inert_spans, split
 from crofter.operator.verb import Actor
 from tests.learning.review.library import sand
 from tests.operator.pending import DIGGING, GAINS_DIRT
@@ -47,21 +47,21 @@ def test_only_our_own_commands_can_be_tapped(words, times):
     assert inert_spans("Paused; /resume, or /leave.", ["/resume"]) == [(20, 7)]
 
 
-def emptied(bag, chat):
-    letters = []
-    while letter := bag.next_for(chat):
-        letters.append(letter)
-        bag.done(letter)
-    return letters
+def emptied(outbox, chat):
+    messages = []
+    while message := outbox.next_for(chat):
+        messages.append(message)
+        outbox.done(message)
+    return messages
 
 
 def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_path):
-    bag = TelegramOutbox(tmp_path)
-    bag.post(1, Letter("decide", [["Approve", "a"]]))
-    bag.post(2, Letter("private"))
+    outbox = TelegramOutbox(tmp_path)
+    outbox.post(1, Message("decide", [["Approve", "a"]]))
+    outbox.post(2, Message("private"))
     for number in range(MOST_WAITING + 5):
-        bag.post(1, Letter(str(number), png="UE5H"))
-    bag.post(1, Letter("x" * 2000, [["Deny", "d"]], png="UE5H", urgent=True))
+        outbox.post(1, Message(str(number), png="UE5H"))
+    outbox.post(1, Message("x" * 2000, [["Deny", "d"]], png="UE5H", urgent=True))
     reopened = TelegramOutbox(tmp_path)
     reopened.keep_only((1,))
     picture, caption, oldest, *rest = emptied(reopened, 1)
@@ -71,10 +71,10 @@ def test_a_full_bag_keeps_what_needs_an_answer_and_forgets_an_unlisted_chat(tmp_
 
 
 def test_a_long_outage_loses_no_message(tmp_path):
-    bag, texts = TelegramOutbox(tmp_path), [f"News number {number}." for number in range(3 * MOST_WAITING)]
-    bag.post(1, Letter("decide", [["Approve", "a"]]))
-    under_way = bag.next_for(1)
-    assert not any(bag.post(1, Letter(text)) for text in texts)
+    outbox, texts = TelegramOutbox(tmp_path), [f"News number {number}." for number in range(3 * MOST_WAITING)]
+    outbox.post(1, Message("decide", [["Approve", "a"]]))
+    under_way = outbox.next_for(1)
+    assert not any(outbox.post(1, Message(text)) for text in texts)
     decide, *news = emptied(TelegramOutbox(tmp_path), 1)
     assert (decide, len(news)) == (under_way, MOST_WAITING - 1)
     assert "\n\n".join(each.text for each in news).split("\n\n") == texts
@@ -89,21 +89,21 @@ def context_of(home):
 
 async def test_a_candidate_gets_its_link_shows_its_code_and_is_rejected_as_it_was_shown(home):
     context = context_of(home)
-    bot, orders = context.operator.bot, Handlers(context, Actor("telegram", "Ann", reply_to="1"), 1)
+    bot, handlers = context.operator.bot, Handlers(context, Actor("telegram", "Ann", reply_to="1"), 1)
 
     async def pushed(description):
         guide = f"---\nname: dig-one\ndescription: {description}\n---\n"
         files = {"SKILL.md": guide, "skill.py": DIGGING, "contract.yaml": GAINS_DIRT}
         await bot.library.propose(Skill.read("dig-one", files), "Draft")
         await bot.review_queue.tend()
-        return {label: data.split(":") for label, data in emptied(context.bag, 1)[-1].buttons}
+        return {label: data.split(":") for label, data in emptied(context.outbox, 1)[-1].buttons}
 
     async def tap(button):
-        return await orders.tap(*button), emptied(context.bag, 1)[-1].text
+        return await handlers.tap(*button), emptied(context.outbox, 1)[-1].text
 
     outdated, buttons = await pushed("Digs."), await pushed("Digs one block.")
     bot.journal.note("pull_request", skill="dig-one", url="https://forge.example/pulls/1")
-    (link,) = emptied(context.bag, 1)
+    (link,) = emptied(context.outbox, 1)
     assert link.text.endswith("https://forge.example/pulls/1") and not inert_spans(link.text, link.tappable)
 
     spent, code = await tap(buttons["Show the code"])
@@ -120,10 +120,10 @@ async def test_commands_that_come_at_once_are_all_answered_and_a_remedy_can_be_f
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(1))
     monkeypatch.setenv("CROFTER_CACHE", str(tmp_path))
     context = context_of(home)
-    orders = Handlers(context, Actor("telegram", reply_to="1"), 1)
+    handlers = Handlers(context, Actor("telegram", reply_to="1"), 1)
     async with asyncio.timeout(60):
-        await asyncio.gather(orders.command("skills", "show nothing"), orders.command("look", ""))
-    told = " ".join(letter.text for letter in emptied(context.bag, 1))
+        await asyncio.gather(handlers.command("skills", "show nothing"), handlers.command("look", ""))
+    told = " ".join(message.text for message in emptied(context.outbox, 1))
     assert "No committed skill is called nothing; /skills lists" in told
     assert "run `crofter look --install`" in told
 
@@ -141,15 +141,15 @@ async def test_private_news_and_skills_reach_no_group(home):
     ):
         narrator._told.last = None
         bot.journal.note(kind, **fields)
-        await eventually(lambda word=word: any(word in each.text for each in emptied(context.bag, 1)))
+        await eventually(lambda word=word: any(word in each.text for each in emptied(context.outbox, 1)))
     narrating.cancel()
     await bot.library.propose(sand("hide-vault", description="At 377."), "Draft", alex)
     await bot.review_queue.tend()
-    assert "hide-vault" in emptied(context.bag, 1)[-1].text
+    assert "hide-vault" in emptied(context.outbox, 1)[-1].text
     today = bot.gate.services.clock.now().date()
     assert "hide-vault" in (await bot.diary.summary(today)).replace("\\", "")
     heard = " ".join(
-        [*(each.text for each in emptied(context.bag, -2)), await bot.diary.summary(today, only_public=True)]
+        [*(each.text for each in emptied(context.outbox, -2)), await bot.diary.summary(today, only_public=True)]
     )
     assert ("Sam" in heard, "377" in heard, "vault" in heard) == (True, False, False)
 
@@ -157,15 +157,15 @@ async def test_private_news_and_skills_reach_no_group(home):
 def test_a_chat_whose_bag_overflows_is_told_so_once(home):
     context = context_of(home)
     for number in range(2 * MOST_WAITING + 5):
-        context.send(1, Letter(str(number).zfill(3000)))
-    first, *rest = emptied(context.bag, 1)
+        context.send(1, Message(str(number).zfill(3000)))
+    first, *rest = emptied(context.outbox, 1)
     assert "the oldest went" in first.text and all(each.text.isdigit() for each in rest)
 
 
 def test_troubles_are_told_once_even_over_a_restart(home):
     for _restart in range(2):
         context = context_of(home)
-        journal, bag = context.operator.bot.journal, context.bag
+        journal, outbox = context.operator.bot.journal, context.outbox
         for _flap in range(5):
             journal.note("disconnected", reason="lost", problem="The connection was lost.", retry_in=5)
             journal.note("unreachable", reason="down", problem="Nothing answers.")
@@ -176,8 +176,8 @@ def test_troubles_are_told_once_even_over_a_restart(home):
         journal.note("sign_in", page="https://example.com/link", code="ABCD1234")
         journal.note("tell_operator", topic="narration", text="I finished the house.", audience="everyone")
         journal.note("tell_operator", topic="jobs", text="Alex's goto 377 64 -291 was lost.")
-    told = [letter.text for letter in emptied(bag, 1)]
+    told = [message.text for message in emptied(outbox, 1)]
     wanted = ["ABCD1234", "was lost", "is back", "elsewhere.example", "banned", "the house", "377"]
     assert [words in text for words, text in zip(wanted, told, strict=True)] == [True] * 7
-    in_the_group = str(emptied(bag, -2))
+    in_the_group = str(emptied(outbox, -2))
     assert [words in in_the_group for words in ("ABCD1234", "goto 377", "the house")] == [False, False, True]

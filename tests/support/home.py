@@ -13,7 +13,7 @@ from crofter.core.home import Home
 from crofter.core.node import packages_folder
 from crofter.core.shipped import skill_files
 from crofter.operator.http.client import NotRunning, call_running_bot
-from crofter.operator.setup.init import found_home
+from crofter.operator.setup.init import init_home
 from crofter.store import lines
 from tests.support.scene import Scene, eventually
 
@@ -56,7 +56,7 @@ class BotHome:
         self._log = folder / "output.log"
 
     def found(self, skills=False):
-        found_home(self.root, {}, with_skills=skills)
+        init_home(self.root, {}, with_skills=skills)
         return self
 
     def add_shipped_skills(self):

@@ -82,7 +82,7 @@ class McpServer:
 
 
 async def _ask(
-    context: Context, call: types.CallToolRequestParams, question: str, seal: str
+    context: Context, call: types.CallToolRequestParams, question: str, fingerprint: str
 ) -> types.ElicitResult | types.InputRequiredResult:
     """The client puts the question to its user, past its model."""
     if not (capabilities := context.session.client_capabilities) or capabilities.elicitation is None:
@@ -93,7 +93,7 @@ async def _ask(
         except MCPError:
             raise CrofterError(_CANNOT_ASK) from None
     # In the newer protocol the client calls again, with the answer.
-    if isinstance(answer := (call.input_responses or {}).get(seal), types.ElicitResult):
+    if isinstance(answer := (call.input_responses or {}).get(fingerprint), types.ElicitResult):
         return answer
     form = types.ElicitRequestFormParams(message=question, requested_schema=_YES_OR_NO)
-    return types.InputRequiredResult(input_requests={seal: types.ElicitRequest(params=form)})
+    return types.InputRequiredResult(input_requests={fingerprint: types.ElicitRequest(params=form)})

@@ -15,7 +15,7 @@ from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Json
 from crofter.kernel.action import Action
 from crofter.kernel.registry import Registry, parameters, summary
-from crofter.operator.fingerprints import seal
+from crofter.operator.fingerprints import fingerprint
 from crofter.operator.verb import VERBS, Tool, Verb, VerbCall
 from crofter.operator.verbs.agents import await_job
 
@@ -72,7 +72,7 @@ async def use(call: VerbCall, name: str, args: Json, confirmed: str | None) -> J
             raise UsageError(f"There is no tool {name[:40]}{did_you_mean(name, tools)}.")
         if offered.tool.question:
             question = await offered.tool.question(call, args)
-            if confirmed != (asked := seal(name, args, question.text, question.about)):
+            if confirmed != (asked := fingerprint(name, args, question.text, question.about)):
                 return {"question": question.text, "seal": asked}
             args = {**args, **question.pinned}
         result = await offered.run(call, args)

@@ -69,7 +69,7 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
 
 def _bind(operator: Operator) -> socket.socket:
     """On API_PORT; failing that on a free port, so that the commands still find the bot."""
-    if port := operator.bot.services.settings.api_port:
+    if port := operator.services.settings.api_port:
         try:
             return socket.create_server(("127.0.0.1", port))
         except OSError as error:
@@ -100,7 +100,7 @@ async def _end_requests(app: web.Application) -> None:
 async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     # A page elsewhere can aim a browser at loopback, even under a name of its own, but cannot forge these two.
     host, origin = request.headers.get("Host", "").lower(), request.headers.get("Origin")
-    proxies = request.app[OPERATOR].bot.services.settings.api_hosts
+    proxies = request.app[OPERATOR].services.settings.api_hosts
     if _hostname(host) not in (*_LOOPBACK, *filter(None, map(_hostname, proxies))):
         return _error(403, "The Host header must be 127.0.0.1, localhost, or a name in API_HOSTS.")
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

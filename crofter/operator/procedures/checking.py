@@ -31,7 +31,7 @@ async def check(call: VerbCall, name: str) -> Json:
     problem = await find_problem(skill, call.bot.gate.registry, library.callees(skill))
     breaks = {} if problem else library.breaks(skill)
     for caller in list(breaks):
-        # It may have been mended in the same breath.
+        # It may have been fixed in the same edit.
         edited, _ = await _as_it_stands(call, caller)
         if not fault_in_call(edited, name, skill):
             del breaks[caller]

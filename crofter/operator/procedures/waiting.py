@@ -9,7 +9,7 @@ from crofter.core.audience import OPERATOR, Audience
 from crofter.core.plural import counted
 from crofter.learning.library import Library
 from crofter.operator.bot import Bot
-from crofter.operator.fingerprints import seal_of_escalation
+from crofter.operator.fingerprints import escalation_fingerprint
 from crofter.operator.verb import VerbCall
 from crofter.operator.views import one_line, pending_count, some_of
 from crofter.store import json_file
@@ -19,7 +19,7 @@ MOST_LISTED = 5
 
 
 @dataclass(frozen=True)
-class Matter:
+class Pending:
     words: str
     since: str
     audience: Audience
@@ -45,17 +45,17 @@ def overview(bot: Bot, listeners: Audience) -> list[str]:
     drafts = filter(None, map(library.waiting, library.waiting_names()))
     kinds = {
         "Escalations": [
-            Matter(f"{each.id}, from {each.requester}: “{one_line(each.request)[:100]}”", each.ts, each.audience)
+            Pending(f"{each.id}, from {each.requester}: “{one_line(each.request)[:100]}”", each.ts, each.audience)
             for each in services.escalations.pending()
         ],
-        "Skills to review": [Matter(each.skill.name, each.since, each.audience) for each in drafts],
+        "Skills to review": [Pending(each.skill.name, each.since, each.audience) for each in drafts],
         "Demoted skills, to repair or roll back": [
-            Matter(name, since, library.audience(name)) for name, since in demotions(library).items()
+            Pending(name, since, library.audience(name)) for name, since in demotions(library).items()
         ],
     }
     lines, now = [], services.clock.now()
-    for kind, matters in kinds.items():
-        aged = [(_seconds(each.since, now), each.words) for each in matters if each.audience.admits(listeners)]
+    for kind, pending in kinds.items():
+        aged = [(_seconds(each.since, now), each.words) for each in pending if each.audience.admits(listeners)]
         aged.sort(key=lambda each: -each[0])
         lines += [f"{kind} ({len(aged)}):"] * bool(aged)
         lines += [f"• {one_line(words)}, for {_duration(seconds)}" for seconds, words in aged[:MOST_LISTED]]
@@ -66,7 +66,7 @@ def overview(bot: Bot, listeners: Audience) -> list[str]:
 async def since_last_asked(call: VerbCall) -> list[str]:
     path = call.bot.home.state / call.services.settings.server_key / f"seen-by-{call.actor.surface}.json"
     seen = json_file.read(path, _Seen).escalations
-    pending = {seal_of_escalation(each): each for each in await call.perform("escalations", {})}
+    pending = {escalation_fingerprint(each): each for each in await call.perform("escalations", {})}
     new = [each for mark, each in pending.items() if mark not in seen]
     older = f", and {len(pending) - len(new)} from before" if len(pending) > len(new) else ""
     told = [f"{pending_count(len(new))} since last session{older}"]

@@ -10,7 +10,7 @@ from crofter.core.home import Home
 from crofter.core.shipped import STARTING_RULES, shipped, skill_files
 from crofter.learning import git_settings, main_branch
 from crofter.learning.repository import Repo, checked_out, identity, opened
-from crofter.operator.setup.program import PI_FILES, leave_word
+from crofter.operator.setup.program import PI_FILES, record_program
 from crofter.store import modes
 
 _COPIED = (
@@ -24,7 +24,7 @@ _COPIED = (
 _IGNORED = (".env", "/state/*", "!/state/README.md")
 
 
-def found_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = True) -> list[str]:
+def init_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = True) -> list[str]:
     """Returns the files that it made."""
     files = {name: shipped(name).read_bytes() for name in _COPIED} | {"rules.yaml": STARTING_RULES.read_bytes()}
     # Only committed skills count, so a repository with a history gets them by `skills update`, for review.
@@ -45,7 +45,7 @@ def found_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = T
         raise UsageError(
             f"Cannot make a home in {root} ({error.strerror}); choose a folder that you can write to."
         ) from None
-    leave_word(Home(root))
+    record_program(Home(root))
     with opened(_repository(root), "make the first commit") as repo:
         if not _is_plain(root, Path(".gitignore")):
             # Git does not read a .gitignore that is a link.

@@ -23,6 +23,6 @@ def command() -> list[str]:
     return [sys.executable, "-P", "-m", "crofter"]
 
 
-def leave_word(home: Home) -> None:
+def record_program(home: Home) -> None:
     """Pi reads it, to work from the home's files while the bot is not running."""
     json_file.write(home.state / "program.json", _Program(command=command()))

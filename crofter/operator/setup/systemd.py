@@ -28,7 +28,7 @@ Type=exec
 {environment}
 Restart=always
 RestartSec=10
-# Status 2 is a mistake in the settings, which no restart mends.
+# Status 2 is a mistake in the settings, which no restart fixes.
 RestartPreventExitStatus=2
 # The bot alone gets SIGTERM, so that it can end its job and leave before its children go.
 KillMode=mixed

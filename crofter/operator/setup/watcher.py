@@ -41,7 +41,7 @@ def _news_of(path: Path, operator: Operator) -> Iterator[str]:
     home = operator.bot.home
     try:
         if path == home.rules_file:
-            if load_rules(path) != operator.bot.services.rules:
+            if load_rules(path) != operator.services.rules:
                 yield f"{path.name} {_RESTART}"
         elif path == home.env_file:
             yield from load_settings(path)[1]
@@ -52,4 +52,4 @@ def _news_of(path: Path, operator: Operator) -> Iterator[str]:
             if path.parent.name == "phrases":
                 yield f"{path.name} {_RESTART}"
     except UsageError as error:
-        yield f"{error} Crofter will not start again until that is mended."
+        yield f"{error} Crofter will not start again until that is fixed."

@@ -1,1 +1,1 @@
-"""The Telegram door: commands and buttons come in by long polling, and pushes go out from a bag on disk."""
+"""Telegram: commands and buttons come in by long polling, and messages go out through an outbox on disk."""

@@ -34,14 +34,14 @@ class Access:
 
     @property
     def chats(self) -> list[int]:
-        return list(dict.fromkeys(map(self.now_called, self.listed)))
+        return list(dict.fromkeys(map(self.present_id, self.listed)))
 
     @property
     def reachable(self) -> tuple[int, ...]:
         """Those who are obeyed in a group get their private answers in their own chat, even if it is not listed."""
         return tuple(dict.fromkeys((*self.listed, *self.users)))
 
-    def now_called(self, chat: int) -> int:
+    def present_id(self, chat: int) -> int:
         return self.moved.get(chat, chat)
 
     def trusts(self, chat: int, user: int) -> bool:

@@ -48,7 +48,7 @@ def explain(error: TelegramError, access: Access) -> str:
 def explain_unreachable_chat(chat: int, error: TelegramError) -> str:
     return (
         f"Telegram will not deliver to chat {chat} ({error.message}); "
-        "send the bot /start there, or mend TELEGRAM_OPERATOR_CHAT_ID."
+        "send the bot /start there, or fix TELEGRAM_OPERATOR_CHAT_ID."
     )
 
 

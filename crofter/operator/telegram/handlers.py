@@ -9,11 +9,11 @@ from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
 from crofter.learning.decisions import diff
-from crofter.operator.fingerprints import seal_of_case, seal_of_escalation, seal_of_skill
+from crofter.operator.fingerprints import case_fingerprint, escalation_fingerprint, skill_fingerprint
 from crofter.operator.procedures.cases import case_card
 from crofter.operator.telegram import messages
 from crofter.operator.telegram.context import TelegramContext, listeners_in
-from crofter.operator.telegram.outbox import Letter
+from crofter.operator.telegram.outbox import Message
 from crofter.operator.verb import Actor
 from crofter.operator.verbs import COMMANDS
 from crofter.operator.verbs.skills import containing
@@ -30,17 +30,18 @@ class Handlers:
     def __init__(self, context: TelegramContext, actor: Actor, user: int) -> None:
         """`user` is the person's id, which is also that of their private chat."""
         self._context = context
+        self._operator = context.operator
         self._actor = actor
         self._user = user
         self._listeners = listeners_in(int(actor.reply_to.partition("/")[0]))
         self._has_pointed_elsewhere = False
 
-    def reply(self, letter: Letter | str, audience: Audience = OPERATOR) -> None:
+    def reply(self, message: Message | str, audience: Audience = OPERATOR) -> None:
         """The one way out for answers. What a group may not hear goes to the person's own chat."""
         if audience.admits(self._listeners):
-            self._context.reply(self._actor.reply_to, letter)
+            self._context.reply(self._actor.reply_to, message)
             return
-        self._context.reply(str(self._user), letter)
+        self._context.reply(str(self._user), message)
         if not self._has_pointed_elsewhere:
             self._has_pointed_elsewhere = True
             self._context.reply(self._actor.reply_to, _ELSEWHERE)
@@ -48,7 +49,7 @@ class Handlers:
     async def talk(self, text: str) -> None:
         # The mind's lines come by way of the journal, so that those which follow a long job come too.
         actor = replace(self._actor, company=self._listeners if self._listeners.is_group else None)
-        answer = await self._context.operator.perform("ask", {"text": text}, actor)
+        answer = await self._operator.perform("ask", {"text": text}, actor)
         if not answer["reply"] and not answer["jobs"]:
             self.reply("(It read that, and said nothing.)", EVERYONE)
 
@@ -81,26 +82,26 @@ class Handlers:
                 result = await self._perform("command", line=f"{name} {rest}")
                 text = result.get("caption") or messages.as_chat_commands(result["text"])
                 is_public = name in COMMANDS and COMMANDS[name].public
-                self.reply(Letter(text, png=result.get("png")), EVERYONE if is_public else OPERATOR)
+                self.reply(Message(text, png=result.get("png")), EVERYONE if is_public else OPERATOR)
 
-    async def tap(self, button: str, seal: str) -> bool:
+    async def tap(self, button: str, fingerprint: str) -> bool:
         """Whether the message's buttons are spent. Raises `CrofterError` when the matter still waits."""
         if button in ("approve", "deny", "sanction"):
             waiting = await self._perform("escalations")
-            if escalation := next((each for each in waiting if seal_of_escalation(each) == seal), None):
-                await self._settle(button, escalation["id"], self._audience_of_escalation(escalation))
+            if escalation := next((each for each in waiting if escalation_fingerprint(each) == fingerprint), None):
+                await self._decide(button, escalation["id"], self._audience_of_escalation(escalation))
             else:
                 gone = "That escalation no longer waits here: it was decided, has expired, or is another server's."
                 self.reply(gone, EVERYONE)
             return True
-        if not (skill := await self._sealed_candidate(seal.partition(".")[0])):
+        if not (skill := await self._candidate_with(fingerprint.partition(".")[0])):
             self.reply(messages.ours("That version no longer waits for review; /skills shows what does."), EVERYONE)
             return True
         if button not in _REVIEWS:
-            self.reply(diff(self._context.operator.bot.library, skill["name"]), _audience_of_skill(skill))
+            self.reply(diff(self._operator.bot.library, skill["name"]), _audience_of_skill(skill))
             return False
         card = self._card(skill["name"])
-        if button == "merge" and card["last_failure"] and seal_of_case(card) != seal:
+        if button == "merge" and card["last_failure"] and case_fingerprint(card) != fingerprint:
             self.reply("A run has failed since that message, so nothing was merged; look again.", EVERYONE)
             self.reply(messages.candidate(card), _audience_of_skill(skill))
             return True
@@ -110,7 +111,7 @@ class Handlers:
         self.reply(f"{skill['name']} {done} by {self._actor.name}.{needs}", _audience_of_skill(skill))
         return True
 
-    async def _settle(self, button: str, escalation: str, audience: Audience) -> None:
+    async def _decide(self, button: str, escalation: str, audience: Audience) -> None:
         if button == "sanction":
             self.reply(f"Making a skill of escalation {escalation}; that takes a while.", EVERYONE)
             result = await self._perform("sanction", id=escalation)
@@ -123,7 +124,7 @@ class Handlers:
         self.reply(f"Escalation {escalation} {result['decision']} by {self._actor.name}.{carried_out}", audience)
 
     async def _list_skills(self, text: str) -> None:
-        found, bot = await self._perform("find_skills", text=text), self._context.operator.bot
+        found, bot = await self._perform("find_skills", text=text), self._operator.bot
         nothing = "No skill has that in its name." if text else "No skills yet."
         self.reply(messages.skills(found) or nothing, reduce(and_, map(_audience_of_skill, found["skills"]), EVERYONE))
         waiting = containing(text, bot.library.waiting_names())
@@ -133,7 +134,7 @@ class Handlers:
 
     def _card(self, name: str) -> Json:
         """For whoever will read it: that of a private skill goes to the person's own chat."""
-        bot = self._context.operator.bot
+        bot = self._operator.bot
         readers = self._listeners if bot.library.audience(name).admits(self._listeners) else OPERATOR
         return case_card(bot, name, readers, self._actor.screen)
 
@@ -141,25 +142,25 @@ class Handlers:
         if waiting > MOST_WITH_BUTTONS:
             self.reply(f"{waiting - MOST_WITH_BUTTONS} more wait behind these.", EVERYONE)
 
-    async def _sealed_candidate(self, seal: str) -> Json | None:
+    async def _candidate_with(self, fingerprint: str) -> Json | None:
         """The draft that a button was sent for, if that very version still waits."""
-        library = self._context.operator.bot.library
+        library = self._operator.bot.library
         await library.refresh()
         for draft in filter(None, map(library.waiting, library.waiting_names())):
             skill = {"name": draft.skill.name, "revision": draft.skill.revision, "audience": draft.audience}
-            if seal_of_skill(skill) == seal:
+            if skill_fingerprint(skill) == fingerprint:
                 return skill
         return None
 
     async def _audience_of_status(self) -> Audience:
-        services = self._context.operator.bot.services
+        services = self._operator.services
         return reduce(and_, (job.origin.audience for job in services.jobs.queued()), await services.privacy.look())
 
     def _audience_of_escalation(self, card: Json) -> Audience:
-        return self._context.operator.bot.services.escalations.get(card["id"]).audience
+        return self._operator.services.escalations.get(card["id"]).audience
 
     async def _perform(self, verb: str, /, **params: object) -> Any:
-        return await self._context.operator.perform(verb, params, self._actor)
+        return await self._operator.perform(verb, params, self._actor)
 
 
 def _audience_of_skill(skill: Json) -> Audience:

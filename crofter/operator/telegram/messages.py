@@ -1,10 +1,10 @@
-"""The letters, laid out for a phone."""
+"""The messages, laid out for a phone."""
 
 import re
 
 from crofter.core.values import Json
-from crofter.operator.fingerprints import seal_of_case, seal_of_escalation
-from crofter.operator.telegram.outbox import Letter
+from crofter.operator.fingerprints import case_fingerprint, escalation_fingerprint
+from crofter.operator.telegram.outbox import Message
 from crofter.operator.verbs.escalations import about_escalation
 from crofter.operator.verbs.remote import ONLY_AT_THE_MACHINE, remote_commands
 from crofter.operator.views import block_position, one_line, pending_count, told
@@ -26,18 +26,18 @@ MENU = {
 }
 
 
-def ours(text: str) -> Letter:
+def ours(text: str) -> Message:
     """For a text with nobody else's words in it, whose commands may be tapped."""
-    return Letter(text, tappable=re.findall(r"/\w+", text))
+    return Message(text, tappable=re.findall(r"/\w+", text))
 
 
-def help_text() -> Letter:
+def help_text() -> Message:
     menu = "\n".join(f"/{name} {about}" for name, about in MENU.items())
     more = ", ".join(f"/{name}" for name in remote_commands() if name not in MENU)
     return ours(f"Write anything to talk to the bot, off the game.\n\n{menu}\n\nAs on the command line: {more}")
 
 
-def status(data: Json) -> Letter:
+def status(data: Json) -> Message:
     rows = [f"{data['name']} on {data['server']}" if data["connected"] else f"{data['name']} is not on the server."]
     if data["position"]:
         carried = ", ".join(f"{count} {item}" for item, count in data["inventory"].items())
@@ -58,23 +58,31 @@ def status(data: Json) -> Letter:
         rows.append(data["model_problem"])
     if waiting := data["pending_escalations"]:
         rows.append(f"{pending_count(waiting)}: /escalations")
-    return Letter("\n".join(rows), tappable=["/resume", "/escalations"])
+    return Message("\n".join(rows), tappable=["/resume", "/escalations"])
 
 
-def escalation(data: Json) -> Letter:
-    seal = seal_of_escalation(data)
-    buttons = [["Approve", f"approve:{seal}"], ["Deny", f"deny:{seal}"], ["Make it a skill", f"sanction:{seal}"]]
-    return Letter(about_escalation(data), buttons, urgent=True)
+def escalation(data: Json) -> Message:
+    fingerprint = escalation_fingerprint(data)
+    buttons = [
+        ["Approve", f"approve:{fingerprint}"],
+        ["Deny", f"deny:{fingerprint}"],
+        ["Make it a skill", f"sanction:{fingerprint}"],
+    ]
+    return Message(about_escalation(data), buttons, urgent=True)
 
 
-def candidate(data: Json) -> Letter:
+def candidate(data: Json) -> Message:
     """From a `case_card`."""
-    seal, url = seal_of_case(data), data["url"]
+    fingerprint, url = case_fingerprint(data), data["url"]
     rows = [f"Candidate skill: {data['name']}", *data["brief"], *([data["caption"]] if "png" in data else [])]
     rows += [f"Warning: {one_line(warning)}" for warning in data["warnings"]]
     rows += [f"Pull request: {url}"] if url else []
-    buttons = [["Approve", f"merge:{seal}"], ["Reject", f"reject:{seal}"], ["Show the code", f"diff:{seal}"]]
-    return Letter("\n".join(rows), buttons, tappable=[url] if url else [], png=data.get("png"))
+    buttons = [
+        ["Approve", f"merge:{fingerprint}"],
+        ["Reject", f"reject:{fingerprint}"],
+        ["Show the code", f"diff:{fingerprint}"],
+    ]
+    return Message("\n".join(rows), buttons, tappable=[url] if url else [], png=data.get("png"))
 
 
 def skills(data: Json) -> str:

@@ -8,12 +8,12 @@ from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Event, Json
-from crofter.operator.fingerprints import seal
+from crofter.operator.fingerprints import fingerprint
 from crofter.operator.procedures.cases import case_card
 from crofter.operator.procedures.waiting import overview
 from crofter.operator.telegram import messages
 from crofter.operator.telegram.context import NAME, TelegramContext, listeners_in
-from crofter.operator.telegram.outbox import Letter
+from crofter.operator.telegram.outbox import Message
 from crofter.operator.verb import Actor
 from crofter.operator.verbs.escalations import card
 from crofter.operator.views import one_line
@@ -52,17 +52,17 @@ class Notifications:
             case "candidate":
                 self._tell_candidate(data["name"])
             case "pull_request" if self._lacks_link.pop(data["skill"], False):
-                context.push(Letter(f"The pull request for {data['skill']}: {data['url']}", tappable=[data["url"]]))
+                context.push(Message(f"The pull request for {data['skill']}: {data['url']}", tappable=[data["url"]]))
             case "answered" if data.get("surface") == "telegram":
                 context.reply(data["reply_to"], data["text"])
             case "tell_operator" if data.get("topic") != NAME.lower() and self._is_news(data["text"]):
                 audience = EVERYONE if data.get("topic") in _FOR_GROUPS_TOO else Audience(data.get("audience"))
-                context.push(Letter(data["text"]), Letter(_NOT_HERE), audience)
+                context.push(Message(data["text"]), Message(_NOT_HERE), audience)
             case "sign_in" if self._is_news("sign_in", data["code"]):
                 self._pass_on_code(data)
             case "joined" | "rejoined" if self._told_of_absence:
                 self._told_of_absence = False
-                context.push(Letter("The bot is back on the server."))
+                context.push(Message("The bot is back on the server."))
             case kind if kind in _TROUBLES:
                 self._tell_trouble(kind, data)
 
@@ -77,19 +77,19 @@ class Notifications:
     def _tell_candidate(self, name: str) -> None:
         """A few an hour. Those beyond make one message, and wait under /skills and in the digest."""
         context, bot, now = self._context, self._operator.bot, Clock().now().timestamp()
-        recent = [at for at in context.marks.candidates if 0 <= now - at < QUIET_SECONDS]
+        recent = [at for at in context.saved.candidates if 0 <= now - at < QUIET_SECONDS]
         if len(recent) >= MOST_CANDIDATES:
             if self._is_news("more candidates"):
                 context.push(messages.ours("More skills wait for review than are sent here; /skills shows them."))
             return
-        context.mark(candidates=[*recent, now])
+        context.save(candidates=[*recent, now])
         for chat in context.access.chats:
             if bot.library.audience(name).admits(listeners := listeners_in(chat)):
                 card = case_card(bot, name, listeners, NAME.lower())
                 context.send(chat, messages.candidate(card))
                 self._lacks_link[name] = not card["url"]
             else:
-                context.send(chat, Letter(_NOT_HERE))
+                context.send(chat, Message(_NOT_HERE))
 
     def _tell_trouble(self, kind: str, data: Json) -> None:
         is_absence = kind in ("disconnected", "unreachable")
@@ -98,34 +98,34 @@ class Notifications:
         # A server that goes down gives first one of these and then the other, which is one piece of news.
         if self._is_news("absence" if is_absence else kind, data.get("reason") if kind == "stopped" else None):
             self._told_of_absence |= is_absence or kind == "stopped"
-            self._context.push(Letter(one_line(_TROUBLES[kind].format_map(data)), tappable=["/join"]))
+            self._context.push(Message(one_line(_TROUBLES[kind].format_map(data)), tappable=["/join"]))
 
     def _pass_on_code(self, data: Json) -> None:
         """Whoever reads the code can put an account of their own in the bot's place, so a group does not get it."""
         text = f"To sign the bot in, open {data['page']} and enter the code {data['code']}."
         elsewhere = "The bot needs a Microsoft sign-in; the code is in its terminal, and in any listed private chat."
-        self._context.push(Letter(text, tappable=[data["page"]], urgent=True), Letter(elsewhere, urgent=True))
+        self._context.push(Message(text, tappable=[data["page"]], urgent=True), Message(elsewhere, urgent=True))
 
     def _is_news(self, *what: object) -> bool:
         """Kept on disk, so that a service which restarts again and again does not flood either."""
-        now, mark = Clock().now().timestamp(), seal(self._operator.bot.services.settings.server_key, *what)
-        told = {key: at for key, at in self._context.marks.told.items() if 0 <= now - at < QUIET_SECONDS}
+        now, mark = Clock().now().timestamp(), fingerprint(self._operator.services.settings.server_key, *what)
+        told = {key: at for key, at in self._context.saved.told.items() if 0 <= now - at < QUIET_SECONDS}
         if mark not in told:
-            self._context.mark(told={**told, mark: now})
+            self._context.save(told={**told, mark: now})
         return mark not in told
 
     async def send_digests(self) -> None:
         """Of the day before, once, at the set hour or as soon after it as the bot runs."""
-        while (hour := self._operator.bot.services.settings.telegram_digest_hour) != "off":
-            clock = self._operator.bot.services.clock
+        while (hour := self._operator.services.settings.telegram_digest_hour) != "off":
+            clock = self._operator.services.clock
             now = clock.now()
             day = now.date() - datetime.timedelta(days=1)
-            if now.hour >= hour and self._context.marks.digest < str(day):
+            if now.hour >= hour and self._context.saved.digest < str(day):
                 try:
                     await self.send_digest(day)
                 except Exception:
                     logging.getLogger(__name__).exception("The digest of %s failed", day)
-                self._context.mark(digest=str(day))
+                self._context.save(digest=str(day))
             await clock.sleep(DIGEST_CHECK_SECONDS)
 
     async def send_digest(self, day: datetime.date) -> None:
@@ -143,8 +143,8 @@ class Notifications:
                 summary = await bot.diary.summary(day, only_public=listeners.is_group, but=told_above)
                 parts.append(f"{day:%A} {day}\n{messages.unmarked(summary)}")
             if parts:
-                # The map shows private places, and where private errands led.
-                self._context.send(chat, Letter("\n\n".join(parts), png=None if listeners.is_group else png))
+                # The map shows private places, and where private jobs led.
+                self._context.send(chat, Message("\n\n".join(parts), png=None if listeners.is_group else png))
 
     async def _map(self) -> str | None:
         for _ in range(MAP_TRIES):

@@ -22,7 +22,7 @@ _LINKLIKE = re.compile(r"(?<!\w)/\w|@\w|://|[^\W_]\.[^\W\d_]{2}|\d\.\d+\.\d+\.\d
 
 
 @dataclass(frozen=True)
-class Letter:
+class Message:
     text: str
     buttons: list[list[str]] = field(default_factory=list)
     """Each a label and its callback data."""
@@ -37,7 +37,7 @@ class Letter:
     chat: int = 0
     id: str = ""
 
-    def parts(self) -> list["Letter"]:
+    def parts(self) -> list["Message"]:
         """Each fits one message. The picture comes first and the buttons last."""
         if self.png and length(self.text) <= LONGEST_CAPTION:
             return [self]
@@ -52,7 +52,7 @@ class TelegramOutbox:
         # Letters wait in memory while the disk is full, which is when the owner most needs to hear from the bot.
         self.table = Table(
             folder / "postbag.jsonl",
-            Letter,
+            Message,
             itemgetter("id"),
             gone=lambda line: line.get("done"),
             most_stale=MOST_WAITING,
@@ -60,9 +60,9 @@ class TelegramOutbox:
         self.news: defaultdict[int, asyncio.Event] = defaultdict(asyncio.Event)
         """For each chat, set when there is reason to try it now."""
 
-    def post(self, chat: int, letter: Letter) -> bool:
+    def post(self, chat: int, message: Message) -> bool:
         """Returns whether an older one had to go."""
-        for part in letter.parts():
+        for part in message.parts():
             self.table.note(replace(part, chat=chat, id=secrets.token_hex(6)))
         has_lost = False
         while len(theirs := self._for(chat)) > MOST_WAITING:
@@ -72,23 +72,23 @@ class TelegramOutbox:
         self.news[chat].set()
         return has_lost
 
-    def next_for(self, chat: int) -> Letter | None:
+    def next_for(self, chat: int) -> Message | None:
         return min(self._for(chat), key=lambda each: not each.urgent, default=None)
 
-    def done(self, letter: Letter) -> None:
-        self.table.note({"id": letter.id, "done": True})
+    def done(self, message: Message) -> None:
+        self.table.note({"id": message.id, "done": True})
         if not self.table:
             self._compact()
 
     def keep_only(self, chats: tuple[int, ...]) -> None:
         """A chat that is no longer listed gets nothing more."""
-        for letter in [each for each in self.table.values() if each.chat not in chats]:
-            self.done(letter)
+        for message in [each for each in self.table.values() if each.chat not in chats]:
+            self.done(message)
         self._compact()
 
-    def _join_two(self, letters: list[Letter]) -> bool:
+    def _join_two(self, messages: list[Message]) -> bool:
         """The oldest two in a row that fit one message. The next to go is left alone, as it may be under way."""
-        plain = [each for each in letters if not each.buttons and not each.png]
+        plain = [each for each in messages if not each.buttons and not each.png]
         for urgent in (False, True):
             for first, second in pairwise([each for each in plain if each.urgent == urgent][1:]):
                 text = f"{first.text}\n\n{second.text}"
@@ -98,8 +98,8 @@ class TelegramOutbox:
                     return True
         return False
 
-    def _for(self, chat: int) -> list[Letter]:
-        return [letter for letter in self.table.values() if letter.chat == chat]
+    def _for(self, chat: int) -> list[Message]:
+        return [message for message in self.table.values() if message.chat == chat]
 
     def _compact(self) -> None:
         with contextlib.suppress(CannotWrite):

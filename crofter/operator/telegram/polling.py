@@ -16,7 +16,7 @@ from crofter.operator.telegram.client import explain, seconds_asked, topic_of
 from crofter.operator.telegram.context import TelegramContext
 from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.messages import MENU, as_chat_commands
-from crofter.operator.telegram.outbox import Letter
+from crofter.operator.telegram.outbox import Message
 from crofter.operator.verb import Actor
 from crofter.operator.views import one_line
 
@@ -32,13 +32,14 @@ _KINDS = ("message", "edited_message", "callback_query")
 class Poller:
     def __init__(self, context: TelegramContext, client: telegram.Bot) -> None:
         self._context = context
+        self._operator = context.operator
         self._client = client
         self._clock = Clock()
         self._tasks = Tasks()
         self._me: telegram.User | None = None
         self._offset: int | None = None
         self._tapped: set[str] = set()
-        """The seals of the matters whose tap is being carried out."""
+        """The fingerprints of the decisions whose tap is being carried out."""
         self._strangers: set[tuple[object, ...]] = set()
 
     async def run(self) -> None:
@@ -51,27 +52,27 @@ class Poller:
                 except RetryAfter as error:
                     await self._clock.sleep(seconds_asked(error))
                 except InvalidToken as error:
-                    self._context.complain("token", explain(error, self._context.access))
+                    self._context.report("token", explain(error, self._context.access))
                     return
                 except TelegramError as error:
                     failures += 1
-                    await self._bear(error, failures)
+                    await self._back_off(error, failures)
                 else:
                     if failures:
-                        self._context.mended("network")
+                        self._context.resolved("network")
                         self._context.try_again()
                     failures = 0
         finally:
             await self._tasks.cancel_all()
 
-    async def _bear(self, error: TelegramError, failures: int) -> None:
+    async def _back_off(self, error: TelegramError, failures: int) -> None:
         sentence = explain(error, self._context.access)
         if isinstance(error, Conflict):
             # Sending still works, and commands that go astray are worth hearing of on the phone.
-            if self._context.complain("conflict", sentence):
-                self._context.push(Letter(sentence))
+            if self._context.report("conflict", sentence):
+                self._context.push(Message(sentence))
         elif failures >= FAILURES_TO_TELL:
-            self._context.complain("network", sentence)
+            self._context.report("network", sentence)
         await self._clock.sleep(min(2 ** min(failures - 1, 10), LONGEST_RETRY_SECONDS))
 
     async def _poll(self, seconds: int) -> None:
@@ -86,8 +87,8 @@ class Poller:
         if not updates:
             return
         # Until that confirmation they would come again after a crash, and run twice.
-        taken = self._context.marks.taken
-        self._context.mark(taken=[update.update_id for update in updates])
+        taken = self._context.saved.taken
+        self._context.save(taken=[update.update_id for update in updates])
         for update in updates:
             if update.update_id in taken:
                 continue
@@ -101,21 +102,21 @@ class Poller:
             self._context.follow_group(message.chat_id, message.migrate_to_chat_id)
         if not message.from_user or (text := self._meant_for_us(message)) is None:
             return
-        if not (orders := self._orders_of(message, message.from_user)):
-            await self._turn_away(message, message.from_user)
+        if not (handlers := self._handlers_for(message, message.from_user)):
+            await self._refuse(message, message.from_user)
         elif edited:
-            orders.reply("An edited message does not run; send it anew.", EVERYONE)
+            handlers.reply("An edited message does not run; send it anew.", EVERYONE)
         elif message.forward_origin:
-            orders.reply("A forwarded message is someone else's words, so it does not run.", EVERYONE)
+            handlers.reply("A forwarded message is someone else's words, so it does not run.", EVERYONE)
         elif (age := (self._clock.now() - message.date).total_seconds()) > OLDEST_SECONDS:
             late = f"“{one_line(text)[:60]}” was sent {age / 60:.0f} min ago, so it did not run; send it again."
-            orders.reply(late, EVERYONE)
+            handlers.reply(late, EVERYONE)
         elif not text:
-            orders.reply("The bot reads only text.", EVERYONE)
+            handlers.reply("The bot reads only text.", EVERYONE)
         elif command := re.fullmatch(r"/(\w+)(?:@\w+)?\s*(.*)", text, re.DOTALL):
-            await _answering(orders, orders.command(command[1].lower(), command[2]))
+            await _answering(handlers, handlers.command(command[1].lower(), command[2]))
         else:
-            await _answering(orders, orders.talk(text))
+            await _answering(handlers, handlers.talk(text))
 
     def _meant_for_us(self, message: telegram.Message) -> str | None:
         """In a group, people also talk to each other and to other bots."""
@@ -129,32 +130,34 @@ class Poller:
     async def _take_tap(self, query: telegram.CallbackQuery) -> None:
         if not query.message:
             return
-        chat, (button, _, seal) = query.message.chat.id, (query.data or "").partition(":")
-        orders = self._orders_of(query.message, query.from_user, is_tap=True)
-        if not orders or seal in self._tapped:
-            if not orders:
+        chat, (button, _, fingerprint) = query.message.chat.id, (query.data or "").partition(":")
+        handlers = self._handlers_for(query.message, query.from_user, is_tap=True)
+        if not handlers or fingerprint in self._tapped:
+            if not handlers:
                 self._is_new_stranger(chat, query.from_user)
             with contextlib.suppress(TelegramError):
-                await query.answer("That is under way." if orders else "Only the bot's operators may.", not orders)
+                await query.answer("That is under way." if handlers else "Only the bot's operators may.", not handlers)
             return
-        self._tapped.add(seal)
+        self._tapped.add(fingerprint)
         try:
-            await _answering(orders, self._carry_out(query, orders, button, seal))
+            await _answering(handlers, self._carry_out(query, handlers, button, fingerprint))
         finally:
-            self._tapped.discard(seal)
+            self._tapped.discard(fingerprint)
 
-    async def _carry_out(self, query: telegram.CallbackQuery, orders: Handlers, button: str, seal: str) -> None:
+    async def _carry_out(
+        self, query: telegram.CallbackQuery, handlers: Handlers, button: str, fingerprint: str
+    ) -> None:
         try:
             # A tap has no date, but Telegram takes no answer to an old one.
             await query.answer("On it.")
         except TelegramError as error:
             late = "reached the bot too late" if isinstance(error, BadRequest) else "could not be confirmed"
             raise CrofterError(f"A tap {late}, so it did nothing; tap again.") from None
-        if await orders.tap(button, seal):
+        if await handlers.tap(button, fingerprint):
             with contextlib.suppress(TelegramError, TypeError):
                 await query.edit_message_reply_markup(None)
 
-    def _orders_of(
+    def _handlers_for(
         self, message: telegram.MaybeInaccessibleMessage, user: telegram.User, *, is_tap: bool = False
     ) -> Handlers | None:
         chat, topic = message.chat.id, topic_of(message)
@@ -164,12 +167,12 @@ class Poller:
             return None
         # Whoever has just written may have unblocked the bot.
         self._context.try_again()
-        player = self._context.operator.bot.services.rules.player_on_telegram(user.id)
+        player = self._operator.services.rules.player_on_telegram(user.id)
         reply_to = f"{chat}/{topic}" if topic else str(chat)
         actor = Actor("telegram", one_line(user.first_name), f"telegram:{user.id}", player, reply_to)
         return Handlers(self._context, actor, user.id)
 
-    async def _turn_away(self, message: telegram.Message, user: telegram.User) -> None:
+    async def _refuse(self, message: telegram.Message, user: telegram.User) -> None:
         """With the ids, which is how an owner learns theirs."""
         if not self._is_new_stranger(chat := message.chat_id, user):
             return
@@ -191,15 +194,15 @@ class Poller:
         if (today, chat, user.id) in self._strangers or len(self._strangers) >= MOST_STRANGERS_A_DAY:
             return False
         self._strangers.add((today, chat, user.id))
-        self._context.operator.bot.journal.note("outsider", surface="telegram", chat=chat, user=user.id)
+        self._operator.bot.journal.note("outsider", surface="telegram", chat=chat, user=user.id)
         return True
 
 
-async def _answering(orders: Handlers, work: Awaitable[None]) -> None:
+async def _answering(handlers: Handlers, work: Awaitable[None]) -> None:
     try:
         await work
     except CrofterError as error:
-        orders.reply(as_chat_commands(str(error)))
+        handlers.reply(as_chat_commands(str(error)))
     except Exception as error:
-        logging.getLogger(__name__).exception("A Telegram order failed")
-        orders.reply(f"Crofter hit a bug ({type(error).__name__}); state/crofter.log has the details.")
+        logging.getLogger(__name__).exception("A Telegram command failed")
+        handlers.reply(f"Crofter hit a bug ({type(error).__name__}); state/crofter.log has the details.")

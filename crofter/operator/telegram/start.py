@@ -1,4 +1,4 @@
-"""Opens the Telegram door, when a token is set."""
+"""Starts the Telegram surface, when a token is set."""
 
 import asyncio
 import importlib
@@ -12,22 +12,22 @@ from crofter.operator.telegram.notifications import Notifications
 
 
 async def serve_telegram(operator: Operator) -> None:
-    if not (access := Access.of(operator.bot.services.settings)):
+    if not (access := Access.of(operator.services.settings)):
         return
     context = TelegramContext(operator, access)
-    pushes = Notifications(context)
+    notifications = Notifications(context)
     if not access.listed:
-        context.complain("chats", "Telegram obeys nobody yet; send the bot /start, and it tells you what to set.")
-    with operator.listeners.during(pushes.follow):
+        context.report("chats", "Telegram obeys nobody yet; send the bot /start, and it tells you what to set.")
+    with operator.listeners.during(notifications.follow):
         try:
-            await _correspond(context, pushes)
+            await _send_and_poll(context, notifications)
         except CrofterError as error:
-            context.complain("proxy", str(error))
-        # The token or the proxy is of no use. Pushes still go into the bag, for when it is mended.
+            context.report("proxy", str(error))
+        # The token or the proxy is of no use. Notifications still go into the outbox, for when it is fixed.
         await asyncio.Event().wait()
 
 
-async def _correspond(context: TelegramContext, pushes: Notifications) -> None:
+async def _send_and_poll(context: TelegramContext, notifications: Notifications) -> None:
     # The library is slow to load, and the bot is joining meanwhile.
     await load_aside(importlib.import_module, "telegram")
     from crofter.operator.telegram.client import connect
@@ -39,7 +39,7 @@ async def _correspond(context: TelegramContext, pushes: Notifications) -> None:
         try:
             for chat in context.access.reachable:
                 tasks.start(Sender(context, client, chat).run())
-            tasks.start(pushes.send_digests())
+            tasks.start(notifications.send_digests())
             await Poller(context, client).run()
         finally:
             await tasks.cancel_all()

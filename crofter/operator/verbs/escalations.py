@@ -12,7 +12,7 @@ from crofter.core.boxes import Box
 from crofter.core.errors import CrofterError
 from crofter.core.values import Call, Ended, Json, Status
 from crofter.operator.command import ID, Topic, command, outcome_status, sentence
-from crofter.operator.fingerprints import seal_of_escalation
+from crofter.operator.fingerprints import escalation_fingerprint
 from crofter.operator.verb import Question, Tool, VerbCall, verb
 from crofter.operator.views import one_line, pending_count, plain, show_outcome, table
 
@@ -80,7 +80,9 @@ async def _ask(deed: str, call: VerbCall, args: Json) -> Question:
     for escalation in await call.perform("escalations", {}):
         if escalation["id"] == wanted:
             reworded = f"\nThe agent rewords it: “{one_line(args['text'])}”" if args.get("text") else ""
-            return Question(f"{deed} this?\n{about_escalation(escalation)}{reworded}", seal_of_escalation(escalation))
+            return Question(
+                f"{deed} this?\n{about_escalation(escalation)}{reworded}", escalation_fingerprint(escalation)
+            )
     raise CrofterError(f"No escalation {wanted[:20]} is pending; mc_escalations lists those that are.")
 
 

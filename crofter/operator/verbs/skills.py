@@ -143,7 +143,7 @@ def _table_of_runs(runs: list[Json]) -> RenderableType:
     fixed={"fetch": True},
     group=True,
     listed=(Topic.DECIDE, 2),
-    help="List the skills, or draft, try, review and mend one.",
+    help="List the skills, or draft, try, review and fix one.",
 )
 @verb(live=False, reads=True, tool=Tool("mc_skills"))
 async def skills(call: VerbCall, /, fetch: bool = False) -> list[Json]:

@@ -13,7 +13,7 @@ from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Rank
 from crofter.mind.context import Sight
 from crofter.mind.request import Line
-from crofter.operator.setup.init import found_home
+from crofter.operator.setup.init import init_home
 from crofter.store import lines
 from crofter.store.places import NamedPlace
 
@@ -108,7 +108,7 @@ async def test_nobody_can_flood_it_and_the_index_follows_the_file(home):
 
 
 def test_any_words_can_be_kept_and_searched_and_stay_one_quoted_line(tmp_path):
-    found_home(tmp_path, {})
+    init_home(tmp_path, {})
     memory = parts(tmp_path).gate.services.get(Memory)
 
     @settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -10,7 +10,7 @@ from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.values import Call, Origin, Rank
 from crofter.operator.procedures.forgetting import finish_forgetting
-from crofter.operator.telegram.outbox import Letter, TelegramOutbox
+from crofter.operator.telegram.outbox import Message, TelegramOutbox
 from crofter.rails.areas import judge_change
 from crofter.store import disk
 from crofter.store.areas import Areas
@@ -101,7 +101,7 @@ async def scatter(home):
     await shelf.library.propose(sand("fetch-zorblatt", request=WHISPERER.words), "Draft", private)
     await shelf.ran(shelf.library.newest("fetch-zorblatt").skill, "verified")
     await shelf.verb("approve_skill", name="fetch-zorblatt")
-    TelegramOutbox(state / "_telegram").post(1, Letter(f"Escalation 1: “{WHISPERER.words}”"))
+    TelegramOutbox(state / "_telegram").post(1, Message(f"Escalation 1: “{WHISPERER.words}”"))
     for name in ("crofter.log", "crofter.log.1", "typed.txt", "one.example.org/lessons.jsonl.torn"):
         home.write(f"state/{name}", f"an innocent line\nValueError: {WHISPERER.words}\n")
     home.write("state/one.example.org/narration.json.damaged-1", json.dumps("моя зорблатт под старым дубом"))

@@ -1,1 +1,1 @@
-"""`crofter import`: a reader for each other bot makes a `ImportedData`, and `arrival` puts it in the home."""
+"""`crofter import`: a reader for each other bot makes `ImportedData`, and `apply` writes that to the home."""

@@ -1,4 +1,4 @@
-"""Puts a haul in the home. Nothing that the home has is replaced, so bringing the same again adds nothing."""
+"""Writes imported data to the home. Nothing there is replaced, so importing the same again adds nothing."""
 
 import os
 from collections import Counter
@@ -52,7 +52,7 @@ def read_folder(folder: Path, home: Home) -> ImportedData:
     raise UsageError(f"{folder} is neither Mindcraft's (with settings.js) nor pepa-pi-bot's (with state/).")
 
 
-def bring_settings(imported: ImportedData, home: Home) -> list[str]:
+def import_settings(imported: ImportedData, home: Home) -> list[str]:
     """Returns the names that it set."""
     load_settings(home.env_file, {})
     text = read_text(home.env_file)
@@ -84,11 +84,11 @@ def _check_beside(home: Home, brought: dict[str, str], name: str, value: str) ->
         raise UsageError(str(error).partition(": ")[2]) from None
 
 
-async def bring_rest(imported: ImportedData, home: Home, server_key: str, library: Library, secrets: Secrets) -> Json:
+async def import_rest(imported: ImportedData, home: Home, server_key: str, library: Library, secrets: Secrets) -> Json:
     counts: Counter[str] = Counter(places=0, diaries=0, escalations=0, notes=0)
     servers = {key or _key_of_its_server(imported) or server_key: server for key, server in imported.servers.items()}
     for key, server in servers.items():
-        counts.update(_bring_server(imported, server, home.state / key, secrets))
+        counts.update(_import_server(imported, server, home.state / key, secrets))
     skills = []
     for skill in imported.skills:
         try:
@@ -113,7 +113,7 @@ def _key_of_its_server(imported: ImportedData) -> str | None:
         return None
 
 
-def _bring_server(imported: ImportedData, server: ImportedServer, folder: Path, secrets: Secrets) -> Counter[str]:
+def _import_server(imported: ImportedData, server: ImportedServer, folder: Path, secrets: Secrets) -> Counter[str]:
     counts: Counter[str] = Counter()
     world = Worlds(folder).folder()
     places, notes = Places(world / "places.jsonl", clock := Clock()), Notes(folder / "notes.jsonl")
@@ -134,11 +134,11 @@ def _bring_server(imported: ImportedData, server: ImportedServer, folder: Path, 
         if fact not in known_facts:
             notes.write(Note(id=notes.next_id(), ts=clock.stamp(), text=fact, by=imported.bot, audience=EVERYONE))
             counts["notes"] += 1
-    counts["escalations"] = _bring_escalations(secrets.hide_within(server.escalations), world / "escalations.jsonl")
+    counts["escalations"] = _import_escalations(secrets.hide_within(server.escalations), world / "escalations.jsonl")
     return counts
 
 
-def _bring_escalations(requests: list[Json], path: Path) -> int:
+def _import_escalations(requests: list[Json], path: Path) -> int:
     """They hold no call, so approving one runs nothing."""
     records = [*lines.read(path)]
     known = {(record.get("ts"), record.get("request")) for record in records}
