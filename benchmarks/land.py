@@ -25,6 +25,7 @@ from crofter.abilities.base.siting import apart
 from crofter.abilities.blocks.neighbours import others_land
 from crofter.assembly import assemble
 from crofter.body.connection import Connection
+from crofter.body.operations import SurveyQuery
 from crofter.core.address import Address
 from crofter.core.boxes import UP, Box, Cell, moved
 from crofter.core.clock import Clock
@@ -67,7 +68,7 @@ class Visit:
         ends = [moved(ground, side, sight) for side in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))]
         boxes = [Box(end, end).to_json() for end in ends]
         await eventually(
-            lambda: self.services.body.ask("survey", at=ground, boxes=boxes), lambda s: "0" not in s["boxes"]
+            lambda: self.services.body.ask(SurveyQuery(at=ground, boxes=boxes)), lambda s: "0" not in s["boxes"]
         )
 
 

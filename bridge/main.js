@@ -9,15 +9,14 @@ require('node:v8').setFlagsFromString('--heap-growing-percent=30')
 
 require('./patches')
 
-const { submitDialog } = require('./connection/dialogs')
-const { learnFacts } = require('./runtime/facts')
-const { Failure } = require('./runtime/outcome')
-const { reserve } = require('./hands/inventory')
-const { queries } = require('./runtime/queries')
-const { Session } = require('./runtime/session')
 const { reportSkipped } = require('./connection/bad_packets')
+const { handle, handlerOf, loadHandlers } = require('./runtime/operations')
+const { Failure } = require('./runtime/outcome')
+const { Session } = require('./runtime/session')
 
-/** @typedef {{id?: number, op: string} & Record<string, any>} Request */
+/** @typedef {{id?: number, op: string, args: object}} Request */
+
+const BEFORE_CONNECT = ['ReadyCommand', 'FactsCommand', 'ConnectCommand']
 
 /** @type {object[]} */
 let outgoing = []
@@ -35,46 +34,10 @@ function emit(event, fields = {}) {
 }
 
 /** @param {Request} request */
-function handle(request) {
-  if (request.op === 'ready') return undefined
-  if (request.op === 'facts') return learnFacts(request.table)
-  if (request.op === 'connect') {
-    session = new Session(/** @type {any} */ (request), emit)
-    reportSkipped(session.bot, emit)
-    return undefined
-  }
-  if (!session) throw new Error(`${request.op} came before connect`)
-  switch (request.op) {
-    case 'heartbeat':
-      return session.heartbeat()
-    case 'chat':
-      return session.chat(request.line)
-    case 'count_listeners':
-      return session.countListeners()
-    case 'submit_dialog':
-      return submitDialog(session.bot, request.click, request.values)
-    case 'start':
-      return session.worker.start(request.work, request.name, request.args, request.limits)
-    case 'keep_out':
-      return session.worker.keepOutOf(request.closed)
-    case 'reserve':
-      return reserve(session.bot, request.counts)
-    case 'cancel':
-      return session.worker.cancel(request.work)
-    case 'wake':
-      return session.reflexes.wake()
-    case 'pause':
-      return session.worker.setPaused(request.paused, request.by)
-    default:
-      return queries[request.op](session.bot, request, session.worker)
-  }
-}
-
-/** @param {Request} request */
-async function answer(request) {
-  const { id } = request
+async function answer({ id, op, args }) {
   try {
-    const value = await handle(request)
+    if (!session && !BEFORE_CONNECT.includes(op)) throw new Error(`${op} came before ConnectCommand`)
+    const value = await handlerOf(op)(session?.bot, args, session)
     if (id) post({ id, result: { value } })
   } catch (error) {
     if (!id) crash(error)
@@ -95,6 +58,13 @@ function exchange(json) {
   outgoing = []
   return JSON.stringify(ready)
 }
+
+loadHandlers()
+handle('ReadyCommand', () => {})
+handle('ConnectCommand', (_, options) => {
+  session = new Session(options, emit)
+  reportSkipped(session.bot, emit)
+})
 
 process.on('uncaughtException', crash)
 process.stdin.on('end', () => process.exit(0))

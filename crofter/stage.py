@@ -19,8 +19,9 @@ from typing import Any
 
 from crofter.assembly import assemble
 from crofter.body.connection import Connection
+from crofter.body.operations import SurveyQuery
 from crofter.core.address import Address
-from crofter.core.boxes import cell_of
+from crofter.core.boxes import Box, cell_of
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
@@ -172,11 +173,11 @@ async def _until_it_sees(bot: Bot, world: PracticeWorld, cue: Cue) -> None:
     """What it was given must not count as gained, and the land must have arrived."""
     body, (x, y, z) = bot.gate.services.body, cue.scene.start
     corners = [(x + dx, y, z + dz) for dx in (-32, 32) for dz in (-32, 32)]
-    boxes = [{"from": corner, "to": corner} for corner in corners]
+    boxes = [Box(corner, corner).to_json() for corner in corners]
     # The time of day comes once a second.
     await world.wait_ticks(21)
     for _ in range(100):
-        land = await body.ask("survey", at=cue.scene.start, boxes=boxes)
+        land = await body.ask(SurveyQuery(at=cue.scene.start, boxes=boxes))
         if "0" not in land["boxes"] and (await body.observe()).inventory == await world.inventory(cue.username):
             return
         await world.wait_ticks(5)

@@ -6,6 +6,7 @@ const { approach, openSides } = require('../hands/reach')
 const { usedUp } = require('../runtime/evidence')
 const { is } = require('../runtime/facts')
 const { EYE_HEIGHT, FACES } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 const { withPermit } = require('../runtime/permits')
 const { reportChanges } = require('../senses/events')
@@ -16,7 +17,7 @@ const STEPS_OF_SIGHT = 100
 /** It never stands in the very middle of a block, so a line that grazes a corner from there will not do. */
 const SWAY = 0.15
 
-/** @param {import('../runtime/work').Work} work @param {{item: string, position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.BucketWork} request */
 async function run(work, request) {
   const { bot } = work
   const { item } = request
@@ -77,4 +78,4 @@ function inTheWay(bot, feet, aim, target) {
   return undefined
 }
 
-module.exports = { run }
+handle('BucketWork', run)

@@ -6,12 +6,13 @@ const { takeUp } = require('../hands/gear')
 const { toolFor } = require('../hands/tools')
 const { roundTrip } = require('../runtime/evidence')
 const { TOP } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { spoken, verified } = require('../runtime/outcome')
 const { walk } = require('../travel/walk')
 
 const PICK_UP_MS = 1500
 
-/** @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.BurrowWork} request */
 async function run(work, request) {
   const { bot } = work
   const position = new Vec3(...request.position)
@@ -27,4 +28,4 @@ async function run(work, request) {
   return verified('dug', `dug ${block.name} at ${spoken(position)}`, edit)
 }
 
-module.exports = { run }
+handle('BurrowWork', run)

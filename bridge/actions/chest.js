@@ -2,14 +2,12 @@
 const { Vec3 } = require('vec3')
 const { countsOf } = require('../hands/inventory')
 const { isSpecial } = require('../hands/stacks')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 const { unpack, withWindow } = require('../windows/opening')
 
-/** @typedef {{items: string[], most: number | null}} Share */
-/** @typedef {{position: [number, number, number], put?: Record<string, number>, take?: Share[]}} Request */
-
-/** @param {import('../runtime/work').Work} work @param {Request} request */
-async function run(work, { position, put = {}, take = [] }) {
+/** @param {import('../runtime/work').Work} work @param {Op.ChestWork} request */
+async function run(work, { position, put, take }) {
   const at = new Vec3(...position)
   /** @param {string} kind @param {string} item @returns {(count: number) => void} */
   const confirming = (kind, item) => (count) => work.confirm(kind, item, count, { at })
@@ -36,4 +34,4 @@ async function run(work, { position, put = {}, take = [] }) {
   })
 }
 
-module.exports = { run }
+handle('ChestWork', run)

@@ -5,6 +5,7 @@ const { withDigger } = require('../mining/digger')
 const { feetOf, keyOf, vectorOf } = require('../mining/ground')
 const { blocksBetween, burrow, tryWalk, walkTo } = require('../mining/tunnel')
 const { roundTrip } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, rounded, spoken, verified } = require('../runtime/outcome')
 const { SIDES, WATER } = require('../travel/traits')
 
@@ -133,7 +134,7 @@ async function cutFlight(digger, widest) {
   })
 }
 
-/** @param {import('../runtime/work').Work} work @param {{way: number[][], own?: number[][], widest?: number} & import('../mining/digger').Care} request */
+/** @param {import('../runtime/work').Work} work @param {Op.ClimbOutWork} request */
 function run(work, request) {
   const stairs = request.way.map(vectorOf)
   return withDigger(work, request, (digger) => {
@@ -142,4 +143,4 @@ function run(work, request) {
   })
 }
 
-module.exports = { run }
+handle('ClimbOutWork', run)

@@ -1,12 +1,11 @@
 // One grid, crafted several times over. Mineflayer's own craft() can return with nothing made, so it is not used.
+const { handle } = require('../runtime/operations')
 const { Failure, noRoomFor, verified } = require('../runtime/outcome')
 const { unpack, withInventory, withWindow } = require('../windows/opening')
 
-/** @typedef {{table: number[] | null, item: string, width: number, grid: (string | null)[], crafts: number}} Request */
-
 const RESULT = 0
 
-/** @param {import('../runtime/work').Work} work @param {Request} request */
+/** @param {import('../runtime/work').Work} work @param {Op.CraftWork} request */
 async function run(work, request) {
   /** @param {import('../windows/clicks').Slots} slots */
   const use = (slots) => craft(slots, request)
@@ -16,7 +15,7 @@ async function run(work, request) {
   return withWindow(work, request.table, use)
 }
 
-/** @param {import('../windows/clicks').Slots} slots @param {Request} request */
+/** @param {import('../windows/clicks').Slots} slots @param {Op.CraftWork} request */
 async function craft(slots, { table, item, width, grid, crafts }) {
   const cells = grid.map((_, index) => 1 + Math.floor(index / width) * (table ? 3 : 2) + (index % width))
   const before = slots.counts(slots.own)
@@ -49,5 +48,7 @@ async function craft(slots, { table, item, width, grid, crafts }) {
   slots.work.confirm('gained', item, gain(item), { source: 'crafted' })
   return verified('crafted', `crafted ${gain(item)} ${item}`, evidence)
 }
+
+handle('CraftWork', run)
 
 module.exports = { run }

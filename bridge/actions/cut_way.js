@@ -4,6 +4,7 @@ const { withDigger } = require('../mining/digger')
 const { feetOf } = require('../mining/ground')
 const { burrow, tryWalk } = require('../mining/tunnel')
 const { roundTrip } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, rounded, spoken, verified } = require('../runtime/outcome')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
@@ -33,9 +34,9 @@ async function cut(digger, [x, y, z]) {
   return verified('arrived', `cut my way to ${spoken(bot.entity.position)}`, { position: rounded(bot.entity.position) })
 }
 
-/** @param {import('../runtime/work').Work} work @param {{to: [number, number, number]} & import('../mining/digger').Care} request */
+/** @param {import('../runtime/work').Work} work @param {Op.CutWayWork} request */
 function run(work, request) {
   return withDigger(work, request, (digger) => () => cut(digger, request.to))
 }
 
-module.exports = { run }
+handle('CutWayWork', run)

@@ -7,15 +7,16 @@ const { hasRoomFor, stacksOf } = require('../hands/inventory')
 const { approach, exposedSides } = require('../hands/reach')
 const { toolFor } = require('../hands/tools')
 const { watchPickups } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, noRoomFor, spoken, verified } = require('../runtime/outcome')
 
 /** @typedef {import('../runtime/work').Work} Work */
 /** @typedef {import('prismarine-block').Block} Block */
 
-/** @param {Work} work @param {{x: number, y: number, z: number}} request */
-async function run(work, { x, y, z }) {
+/** @param {Work} work @param {Op.DigWork} request */
+async function run(work, request) {
   const { bot } = work
-  const position = new Vec3(x, y, z)
+  const position = new Vec3(...request.position)
   const sides = exposedSides(bot, position)
   const seen = diggableBlock(bot, position)
   bestTool(work, seen)
@@ -56,4 +57,4 @@ function bestTool({ bot, sparesTools }, block) {
   throw new Failure('missing_tool', `${block.name} drops nothing without a ${needed} or better`)
 }
 
-module.exports = { run }
+handle('DigWork', run)

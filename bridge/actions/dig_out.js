@@ -5,12 +5,13 @@ const { takeUp } = require('../hands/gear')
 const { toolFor } = require('../hands/tools')
 const { aimAt } = require('../mining/line_of_sight')
 const { TOP } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { spoken, verified } = require('../runtime/outcome')
 
-/** @param {import('../runtime/work').Work} work @param {{x: number, y: number, z: number}} judged */
-async function run(work, { x, y, z }) {
+/** @param {import('../runtime/work').Work} work @param {Op.DigOutWork} request */
+async function run(work, { position }) {
   const { bot } = work
-  const block = diggableBlock(bot, new Vec3(x, y, z))
+  const block = diggableBlock(bot, new Vec3(...position))
   await takeUp(work, toolFor(bot, block))
   // From inside a block, no face of any is in sight.
   const aim = aimAt(bot, block.position)
@@ -19,4 +20,4 @@ async function run(work, { x, y, z }) {
   return verified('dug', `dug myself out of ${block.name} at ${spoken(block.position)}`, edit)
 }
 
-module.exports = { run, servesReflexes: true }
+handle('DigOutWork', run)

@@ -1,6 +1,7 @@
 const { Vec3 } = require('vec3')
 const { carried } = require('../hands/inventory')
 const { aim } = require('../hands/throwing')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { withInventory } = require('../windows/opening')
 const { OUTSIDE } = require('../windows/prediction')
@@ -8,7 +9,7 @@ const { OUTSIDE } = require('../windows/prediction')
 /** How far off and how much higher. The last is two steps up its stairs. */
 const LANDINGS = [...[0, -1, -2, 1, -3].map((rise) => [3, rise]), [2.2, 2]]
 
-/** @param {import('../runtime/work').Work} work @param {{items: Record<string, number>}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.DiscardWork} request */
 async function run(work, { items }) {
   const { bot } = work
   for (const [item, count] of Object.entries(items)) carried(bot, item, count)
@@ -43,4 +44,4 @@ function clearThrow(bot) {
   throw new Failure('no_room_to_throw', 'it is so cramped here that I would pick it up again')
 }
 
-module.exports = { run }
+handle('DiscardWork', run)

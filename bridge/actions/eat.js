@@ -1,9 +1,10 @@
 const { carried } = require('../hands/inventory')
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { FULL, bestFood, eat, foodNamed } = require('../survival/food')
 
-/** @param {import('../runtime/work').Work} work @param {{item: string | null, spared?: string[]}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.EatWork} request */
 async function run(work, { item, spared }) {
   const { bot } = work
   if (item && !foodNamed(bot, item)) throw new Failure('not_food', `${item} is not food`)
@@ -18,4 +19,4 @@ async function run(work, { item, spared }) {
   return verified('ate', `ate ${name}`, { spent: { [name]: 1 }, food_before: before, food: bot.food })
 }
 
-module.exports = { run }
+handle('EatWork', run)

@@ -1,8 +1,9 @@
 const { OFF_HAND, choicesOf, hold, protectionOf, wear, wornIn } = require('../hands/gear')
 const { carried, stacksOf } = require('../hands/inventory')
+const { handle } = require('../runtime/operations')
 const { verified } = require('../runtime/outcome')
 
-/** @param {import('../runtime/work').Work} work @param {{item: string, hand: 'main' | 'off' | null}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.EquipWork} request */
 async function run(work, { item, hand }) {
   const { bot } = work
   const slot = hand === 'off' ? OFF_HAND : hand === 'main' ? undefined : wornIn(item)
@@ -20,4 +21,4 @@ async function run(work, { item, hand }) {
   return verified('equipped', did, { item, slot: slot ?? bot.inventory.hotbarStart + bot.quickBarSlot })
 }
 
-module.exports = { run }
+handle('EquipWork', run)

@@ -6,10 +6,11 @@ const { approach, loadedBlock } = require('../hands/reach')
 const { clickOn } = require('../hands/right_click')
 const { blockChange } = require('../runtime/evidence')
 const { TOP } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 const { editOrDenial } = require('../runtime/permits')
 
-/** @param {import('../runtime/work').Work} work @param {{item: string, hoes?: string[], ground: [number, number, number], becomes: string}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.FarmWork} request */
 async function run(work, { item, hoes, ground, becomes }) {
   const { bot } = work
   const tills = becomes === 'farmland'
@@ -31,4 +32,4 @@ async function run(work, { item, hoes, ground, becomes }) {
     : verified('sown', `sowed ${item} at ${where}`, { ...edit, spent: { [item]: 1 } })
 }
 
-module.exports = { run }
+handle('FarmWork', run)

@@ -6,17 +6,17 @@ const { aimAt } = require('../mining/line_of_sight')
 const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnel')
 const { is } = require('../runtime/facts')
 const { EYE_HEIGHT, eyesOf } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
-/** @typedef {{logs: number[][], name: string, pillar: number[][]}} Tree */
 
 const SURE_REACH = 4.2
 const MOST_STANDS = 12
 const TALLEST = 32
 
 class Feller {
-  /** @param {import('../mining/digger').Digger} digger @param {Tree} tree */
+  /** @param {import('../mining/digger').Digger} digger @param {Op.FellWork} tree */
   constructor(digger, tree) {
     this.digger = digger
     this.ground = digger.ground
@@ -150,11 +150,11 @@ class Feller {
   }
 }
 
-/** @param {import('../runtime/work').Work} work @param {Tree & import('../mining/digger').Care} request */
+/** @param {import('../runtime/work').Work} work @param {Op.FellWork} request */
 function run(work, request) {
   // Logs that it stands on come back to it with the pillar.
   const keep = { ...request.keep, ...(request.logs.length ? { [request.name]: 0 } : {}) }
   return withDigger(work, { ...request, keep }, (digger) => new Feller(digger, request).go)
 }
 
-module.exports = { run }
+handle('FellWork', run)

@@ -4,11 +4,12 @@ const { carried, inventoryCounts } = require('../hands/inventory')
 const { approach, loadedBlock, openSides } = require('../hands/reach')
 const { clickOn } = require('../hands/right_click')
 const { usedUp } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 
 const ITEM = 'bone_meal'
 
-/** @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.FertiliseWork} request */
 async function run(work, request) {
   const { bot } = work
   const position = new Vec3(...request.position)
@@ -24,4 +25,4 @@ async function run(work, request) {
   return verified('used', `used bone meal on ${what}`, { spent: { [ITEM]: 1 } })
 }
 
-module.exports = { run }
+handle('FertiliseWork', run)

@@ -1,5 +1,6 @@
 const { collect } = require('../hands/drops')
 const { droppedItem } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 const { remains } = require('../survival/deaths')
 const { threatsTo } = require('../survival/threats')
@@ -55,4 +56,4 @@ async function approach(work, { position, killer }) {
   } while (guard())
 }
 
-module.exports = { run }
+handle('FetchThingsWork', run)

@@ -2,9 +2,10 @@
 const { withDigger } = require('../mining/digger')
 const { vectorOf } = require('../mining/ground')
 const { fill } = require('../mining/tunnel')
+const { handle } = require('../runtime/operations')
 const { verified } = require('../runtime/outcome')
 
-/** @param {import('../runtime/work').Work} work @param {{holes: number[][]} & import('../mining/digger').Care} request */
+/** @param {import('../runtime/work').Work} work @param {Op.FillWork} request */
 function run(work, request) {
   const holes = request.holes.map(vectorOf)
   return withDigger(work, request, (digger) => async () => {
@@ -13,4 +14,4 @@ function run(work, request) {
   })
 }
 
-module.exports = { run }
+handle('FillWork', run)

@@ -1,3 +1,4 @@
+const { handle } = require('../runtime/operations')
 const { Failure, rounded, verified } = require('../runtime/outcome')
 const { GoalBeside } = require('../travel/goals')
 const { memoryOf } = require('../travel/memory')
@@ -6,7 +7,7 @@ const { reachPlayer, visiblePlayer } = require('./goto')
 
 const BEHIND = 3
 
-/** @param {import('../runtime/work').Work} work @param {{player: string, seconds: number}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.FollowWork} request */
 async function run(work, { player, seconds }) {
   const { bot } = work
   // Also throws when the player has gone, or has left the distance bound.
@@ -33,4 +34,6 @@ async function keepUp(work, player, done) {
   await work.sleep(200)
 }
 
-module.exports = { run, keepUp }
+handle('FollowWork', run)
+
+module.exports = { keepUp }

@@ -6,14 +6,13 @@ const { keyOf } = require('../mining/ground')
 const { aimAt } = require('../mining/line_of_sight')
 const { nearestAtHand } = require('../mining/surface_blocks')
 const { collect } = require('../mining/tunnel')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
-
-/** @typedef {{blocks: string[], items: string[], until: number, radius: number, skip: number[][]}} Request */
 
 const MOST_MISSES = 6
 const MOST_CUTS = 100
 
-/** @param {import('../mining/digger').Digger} digger @param {Request} request */
+/** @param {import('../mining/digger').Digger} digger @param {Op.ForageWork} request */
 function forager(digger, { blocks, items, until, radius, skip }) {
   const { work, bot, ground } = digger
   const isWanted = (/** @type {string} */ item) => items.includes(item)
@@ -60,7 +59,7 @@ function forager(digger, { blocks, items, until, radius, skip }) {
   }
 }
 
-/** @param {import('../runtime/work').Work} work @param {Request & import('../mining/digger').Care} request */
+/** @param {import('../runtime/work').Work} work @param {Op.ForageWork} request */
 const run = (work, request) => withDigger(work, request, (digger) => forager(digger, request))
 
-module.exports = { run }
+handle('ForageWork', run)

@@ -1,9 +1,10 @@
 const { collect } = require('../hands/drops')
+const { handle } = require('../runtime/operations')
 const { verified } = require('../runtime/outcome')
 
 /**
  * Picks up as much as it can of what its digging dropped, the nearest first.
- * @param {import('../runtime/work').Work} work @param {{ids: number[]}} request
+ * @param {import('../runtime/work').Work} work @param {Op.GatherDropsWork} request
  */
 async function run(work, { ids }) {
   const { bot } = work
@@ -18,4 +19,4 @@ async function run(work, { ids }) {
   return verified('picked_up', 'picked up what I had dug', {})
 }
 
-module.exports = { run }
+handle('GatherDropsWork', run)

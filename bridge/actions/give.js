@@ -1,6 +1,7 @@
 const { carried } = require('../hands/inventory')
 const { GoalThrow, aim } = require('../hands/throwing')
 const { watchPickups } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { walk } = require('../travel/walk')
 const { withInventory } = require('../windows/opening')
@@ -10,7 +11,7 @@ const { visiblePlayer } = require('./goto')
 // A thrown item can be picked up after two seconds.
 const PICKUP_MS = 10_000
 
-/** @param {import('../runtime/work').Work} work @param {{player: string, item: string, count: number}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.GiveWork} request */
 async function run(work, { player, item, count }) {
   const { bot } = work
   carried(bot, item, count)
@@ -50,4 +51,4 @@ async function takeAim(work, player) {
   throw new Failure('out_of_range', `${player} did not stand still where I could throw to`)
 }
 
-module.exports = { run }
+handle('GiveWork', run)

@@ -1,5 +1,6 @@
 const { whyHeld } = require('../connection/ticks')
 const { roundTrip } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, rounded, spoken, verified } = require('../runtime/outcome')
 const { GoalBeside, GoalPoint } = require('../travel/goals')
 const { walk } = require('../travel/walk')
@@ -7,16 +8,6 @@ const { walk } = require('../travel/walk')
 /** @typedef {import('../runtime/work').Work} Work */
 
 const NEAR_A_PLAYER = 2
-
-/** @param {Work} work @param {{player: string} | {x: number, y: number | null, z: number}} target */
-async function run(work, target) {
-  if ('player' in target) {
-    await reachPlayer(work, target.player)
-    return arrival(work, `came to ${target.player} at`)
-  }
-  await reach(work, new GoalPoint(target.x, target.y, target.z))
-  return arrival(work, 'walked to')
-}
 
 /** @param {Work} work @param {string} name */
 async function reachPlayer(work, name) {
@@ -59,4 +50,14 @@ function arrival({ bot }, did) {
   return verified('arrived', `${did} ${spoken(bot.entity.position)}`, { position: rounded(bot.entity.position) })
 }
 
-module.exports = { run, reachPlayer, visiblePlayer }
+handle('GotoWork', async (work, { x, y, z }) => {
+  await reach(work, new GoalPoint(x, y, z))
+  return arrival(work, 'walked to')
+})
+
+handle('GotoPlayerWork', async (work, { player }) => {
+  await reachPlayer(work, player)
+  return arrival(work, `came to ${player} at`)
+})
+
+module.exports = { reachPlayer, visiblePlayer }

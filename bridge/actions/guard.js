@@ -1,3 +1,4 @@
+const { handle } = require('../runtime/operations')
 const { rounded, verified } = require('../runtime/outcome')
 const { Fighter } = require('../survival/combat')
 const { threatsTo } = require('../survival/threats')
@@ -6,7 +7,7 @@ const { reachPlayer, visiblePlayer } = require('./goto')
 
 const WATCHED_RADIUS = 10
 
-/** @param {import('../runtime/work').Work} work @param {{player: string, seconds: number}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.GuardWork} request */
 async function run(work, { player, seconds }) {
   const threats = threatsTo(work.bot)
   // Also throws when the player has gone, or has left the distance bound.
@@ -23,4 +24,4 @@ async function run(work, { player, seconds }) {
   return verified('guarded', `guarded ${player}`, { position: rounded(work.bot.entity.position), seconds })
 }
 
-module.exports = { run }
+handle('GuardWork', run)

@@ -2,6 +2,7 @@
 const { collect, notingTaken, withDropsOf } = require('../hands/drops')
 const { tryWalk } = require('../mining/tunnel')
 const { roundTrip } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { withPermit } = require('../runtime/permits')
 const { animalById, catchUp, hasDied } = require('../senses/animals')
@@ -16,7 +17,7 @@ const LONGEST_CHASE_MS = 90_000
 /** How long it waits for one that it can get no nearer to. */
 const LEDGE_MS = 2000
 
-/** @param {import('../runtime/work').Work} work @param {{id: number}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.HuntWork} request */
 async function run(work, { id }) {
   const { bot } = work
   const animal = animalById(bot, id)
@@ -62,4 +63,4 @@ async function closeIn(work, animal) {
   await catchUp(work, animal)
 }
 
-module.exports = { run }
+handle('HuntWork', run)

@@ -1,6 +1,7 @@
 // Leads animals by their food. They lose interest ten blocks away, so it walks in short stretches and waits for them.
 const { goals } = require('mineflayer-pathfinder')
 const { holdNamed } = require('../hands/gear')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { animalById, catchUp } = require('../senses/animals')
 const { walk } = require('../travel/walk')
@@ -12,7 +13,7 @@ const [AT_HEEL, LAGGING, LOST] = [3.6, 6, 9.5]
 const CATCH_UP_MS = 6000
 const MOST_FETCHES = 8
 
-/** @param {Work} work @param {{ids: number[], item: string, to: [number, number, number]}} request */
+/** @param {Work} work @param {Op.LureWork} request */
 async function run(work, { ids, item, to }) {
   const { bot } = work
   const herd = ids.map((id) => animalById(bot, id))
@@ -42,4 +43,4 @@ async function run(work, { ids, item, to }) {
   throw new Failure('animal_gone', `the ${herd[0].name} would not follow me`)
 }
 
-module.exports = { run }
+handle('LureWork', run)

@@ -8,24 +8,11 @@ const { Prospect } = require('../mining/prospect')
 const { blocksBetween, burrow, collect, fill, tryWalk, walkTo } = require('../mining/tunnel')
 const { droppedItem } = require('../runtime/evidence')
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {import('../mining/route').Step} Step */
-/**
- * @typedef {object} Orders
- * @property {string[]} items What the blocks drop.
- * @property {number} until It ends when it carries so many.
- * @property {number} depth
- * @property {string[]} tools One of these is needed, if there are any.
- * @property {string[]} useful What else is worth picking up.
- * @property {boolean} lit Whether it stops when it has no torch.
- * @property {number} seconds
- * @property {number} heading
- * @property {number[] | null} mouth
- * @property {number[][]} landings Of its old mine: the way from the mouth to where it is to go on.
- * @typedef {Orders & import('../mining/prospect').Quest & import('../mining/digger').Care} Request
- */
 
 const HEADINGS = [
   [1, 0],
@@ -45,7 +32,7 @@ const WIDEST_MINE = 80
 const VEIN = 8
 
 class Miner {
-  /** @param {import('../mining/digger').Digger} digger @param {Request} request */
+  /** @param {import('../mining/digger').Digger} digger @param {Op.MineWork} request */
   constructor(digger, request) {
     this.digger = digger
     this.ground = digger.ground
@@ -252,7 +239,7 @@ class Miner {
   }
 }
 
-/** @param {import('../runtime/work').Work} work @param {Request} request */
+/** @param {import('../runtime/work').Work} work @param {Op.MineWork} request */
 const run = (work, request) => withDigger(work, request, (digger) => new Miner(digger, request).go)
 
-module.exports = { run }
+handle('MineWork', run)

@@ -1,13 +1,13 @@
 const { collect } = require('../hands/drops')
 const { countsOf, slotsShort } = require('../hands/inventory')
 const { droppedItem, watchPickups } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, noRoomFor, verified } = require('../runtime/outcome')
 
-/** `roomFor` are those for which it must have room before it sets out.
- * @param {import('../runtime/work').Work} work @param {{ids: number[], roomFor: number[]}} request */
-async function run(work, { ids, roomFor }) {
+/** @param {import('../runtime/work').Work} work @param {Op.PickUpWork} request */
+async function run(work, { ids, room_for }) {
   const { bot } = work
-  const prized = roomFor.flatMap((id) => bot.entities[id] ?? [])
+  const prized = room_for.flatMap((id) => bot.entities[id] ?? [])
   const short = slotsShort(bot, countsOf(prized.flatMap((drop) => droppedItem(drop) ?? [])))
   if (short) {
     // What it throws away lands behind it.
@@ -29,4 +29,4 @@ async function run(work, { ids, roomFor }) {
   throw new Failure('path_blocked', 'I found no safe way to where it lies')
 }
 
-module.exports = { run }
+handle('PickUpWork', run)

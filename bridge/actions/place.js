@@ -4,17 +4,17 @@ const { gazeFor, setBlock } = require('../hands/placement')
 const { approach, loadedBlock, openSides } = require('../hands/reach')
 const { is } = require('../runtime/facts')
 const { EYE_HEIGHT, FACES } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 
 /** @typedef {import('../hands/placement').Click} Click */
 
-/**
- * `clicks` are the ways that give the facing that was asked for; without them, any side will do.
- * @param {import('../runtime/work').Work} work @param {{item: string, x: number, y: number, z: number, clicks?: Click[]}} request
- */
-async function run(work, { item, x, y, z, clicks = FACES.map(plainClick) }) {
+/** @param {import('../runtime/work').Work} work @param {Op.PlaceWork} request */
+async function run(work, request) {
   const { bot } = work
-  const position = new Vec3(x, y, z)
+  const { item } = request
+  const clicks = request.clicks ?? FACES.map(plainClick)
+  const position = new Vec3(...request.position)
   carried(bot, item)
   vacancy(bot, position)
   const supports = clicks.flatMap((click) => {
@@ -52,4 +52,4 @@ function vacancy(bot, position) {
   throw new Failure('occupied', `there is ${what} at ${spoken(position)}`)
 }
 
-module.exports = { run }
+handle('PlaceWork', run)

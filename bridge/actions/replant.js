@@ -6,11 +6,11 @@ const { aimAt } = require('../mining/line_of_sight')
 const { blocksBetween, burrow, collect, tryWalk, walkTo } = require('../mining/tunnel')
 const { droppedItem } = require('../runtime/evidence')
 const { EYE_HEIGHT, TOP } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {import('../mining/digger').Digger} Digger */
-/** @typedef {{stump: number[], sapling: string}} Request */
 
 /** One leaf in twenty drops a sapling. */
 const MOST_LEAVES = 60
@@ -70,8 +70,8 @@ async function replant(digger, stump, sapling) {
   return verified('planted', `planted ${sapling} at ${spoken(stump)}`, {})
 }
 
-/** @param {import('../runtime/work').Work} work @param {Request & import('../mining/digger').Care} request */
+/** @param {import('../runtime/work').Work} work @param {Op.ReplantWork} request */
 const run = (work, request) =>
   withDigger(work, request, (digger) => () => replant(digger, vectorOf(request.stump), request.sapling))
 
-module.exports = { run }
+handle('ReplantWork', run)

@@ -1,12 +1,13 @@
 const { Vec3 } = require('vec3')
 const { setBlock, shown } = require('../hands/placement')
 const { loadedBlock } = require('../hands/reach')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 const { jumpClearOf } = require('../travel/walk')
 
 /**
  * Jumps, and places a block in the cell where its feet were.
- * @param {import('../runtime/work').Work} work @param {{item: string, position: [number, number, number]}} request
+ * @param {import('../runtime/work').Work} work @param {Op.RiseWork} request
  */
 async function run(work, { item, position }) {
   const { bot } = work
@@ -22,4 +23,4 @@ async function run(work, { item, position }) {
   return verified('risen', `stood on ${item} at ${spoken(at)}`, { blocks: shown(bot, at) })
 }
 
-module.exports = { run }
+handle('RiseWork', run)

@@ -2,6 +2,7 @@ const { Vec3 } = require('vec3')
 const { setBlock, shapeOf, shown, standingIn } = require('../hands/placement')
 const { loadedBlock } = require('../hands/reach')
 const { eyesOf } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 
 const REACH = 5
@@ -9,7 +10,7 @@ const REACH = 5
 /**
  * Places a block from where the bot stands.
  * @param {import('../runtime/work').Work} work
- * @param {{item: string, position: [number, number, number], click: import('../hands/placement').Click}} request
+ * @param {Op.SetBlockWork} request
  */
 async function run(work, { item, position, click }) {
   const { bot } = work
@@ -24,4 +25,4 @@ async function run(work, { item, position, click }) {
   return verified('placed', `placed ${item} at ${spoken(at)}`, { blocks: shown(bot, at) })
 }
 
-module.exports = { run }
+handle('SetBlockWork', run)

@@ -1,4 +1,5 @@
 const { roundTrip } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { verified } = require('../runtime/outcome')
 
 const LONGEST_LANDING_MS = 1500
@@ -13,4 +14,4 @@ async function run(work) {
   return verified('settled', 'came to rest', {})
 }
 
-module.exports = { run }
+handle('SettleWork', run)

@@ -1,10 +1,11 @@
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 const { inReach, isClearOf, isOpen, swing } = require('../travel/doors')
 const { walk } = require('../travel/walk')
 
-/** @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request */
+/** @param {import('../runtime/work').Work} work @param {Op.ShutWork} request */
 async function run(work, { position }) {
   const { bot } = work
   const door = new Vec3(...position)
@@ -19,4 +20,4 @@ async function run(work, { position }) {
   return verified('shut', `have the door at ${spoken(door)} shut`, { position })
 }
 
-module.exports = { run }
+handle('ShutWork', run)

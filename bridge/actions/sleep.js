@@ -4,6 +4,7 @@ const { Vec3 } = require('vec3')
 const { approach, openSides } = require('../hands/reach')
 const { clickOn } = require('../hands/right_click')
 const { roundTrip } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { isAsleep, isMorning } = require('../senses/night')
 const { walk } = require('../travel/walk')
@@ -22,7 +23,7 @@ const REFUSALS = {
 }
 const MESSAGES = ['system_chat', 'action_bar', 'chat']
 
-/** @param {Work} work @param {{position: [number, number, number], seconds: number}} request */
+/** @param {Work} work @param {Op.SleepWork} request */
 async function run(work, { position, seconds }) {
   const { bot } = work
   try {
@@ -66,4 +67,4 @@ async function lieDown(work, bed) {
 /** @param {string} _ @param {unknown} value */
 const withoutBigInts = (_, value) => (typeof value === 'bigint' ? undefined : value)
 
-module.exports = { run }
+handle('SleepWork', run)

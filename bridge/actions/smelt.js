@@ -1,11 +1,11 @@
 // Tends a furnace until all is smelted. It goes on burning through a pause, and is emptied when the work ends.
 const { Vec3 } = require('vec3')
 const { isSpecial } = require('../hands/stacks')
+const { handle } = require('../runtime/operations')
 const { Failure, noRoomFor, verified } = require('../runtime/outcome')
 const { unpack, withWindow } = require('../windows/opening')
 
 /** @typedef {import('../windows/clicks').Slots} Slots */
-/** @typedef {{furnace: number[], item: string, count: number, product: string, fuels: Record<string, number>}} Request */
 
 const [INPUT, FUEL, OUTPUT] = [0, 1, 2]
 // An item takes ten seconds on a server that keeps up.
@@ -19,7 +19,7 @@ class Firing {
   /** @type {Record<string, number>} */
   burnt = {}
 
-  /** @param {Request} request */
+  /** @param {Op.SmeltWork} request */
   constructor(request) {
     this.request = request
   }
@@ -111,7 +111,7 @@ class Firing {
   }
 }
 
-/** @param {import('../runtime/work').Work} work @param {Request} request */
+/** @param {import('../runtime/work').Work} work @param {Op.SmeltWork} request */
 async function run(work, request) {
   const { furnace, item, product } = request
   const firing = new Firing(request)
@@ -125,4 +125,4 @@ async function run(work, request) {
   return verified('smelted', `smelted ${made} ${item} into ${product}`, evidence)
 }
 
-module.exports = { run }
+handle('SmeltWork', run)

@@ -1,4 +1,5 @@
 const { goals } = require('mineflayer-pathfinder')
+const { handle } = require('../runtime/operations')
 const { verified } = require('../runtime/outcome')
 const { walk } = require('../travel/walk')
 
@@ -27,15 +28,12 @@ class GoalWithin extends goals.GoalNear {
   }
 }
 
-/**
- * Walks to the middle of one cell of a building site, or onto the site.
- * @param {import('../runtime/work').Work} work
- * @param {{position: [number, number, number], maxDrop: number} | {within: import('../senses/survey').Box}} request
- */
-async function run(work, request) {
-  if ('within' in request) await walk(work, new GoalWithin(request.within), { centred: true })
-  else await walk(work, new goals.GoalBlock(...request.position), { centred: true, maxDrop: request.maxDrop })
+handle('StandWork', async (work, { position, max_drop }) => {
+  await walk(work, new goals.GoalBlock(...position), { centred: true, maxDrop: max_drop })
   return verified('arrived', 'stood there', {})
-}
+})
 
-module.exports = { run }
+handle('StandWithinWork', async (work, { box }) => {
+  await walk(work, new GoalWithin(box), { centred: true })
+  return verified('arrived', 'stood there', {})
+})

@@ -6,13 +6,14 @@ const { toolFor } = require('../hands/tools')
 const { droppedItem } = require('../runtime/evidence')
 const { is } = require('../runtime/facts')
 const { FACES, eyesOf } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken, verified } = require('../runtime/outcome')
 
 const REACH = 5
 
 /**
  * Digs a block from where the bot stands, which may be on top of it, and leaves the drop where it falls.
- * @param {import('../runtime/work').Work} work @param {{position: [number, number, number]}} request
+ * @param {import('../runtime/work').Work} work @param {Op.TakeDownWork} request
  */
 async function run(work, { position }) {
   const { bot } = work
@@ -40,4 +41,4 @@ async function run(work, { position }) {
   return verified('dug', `dug ${block.name} at ${spoken(at)}`, evidence)
 }
 
-module.exports = { run }
+handle('TakeDownWork', run)

@@ -4,6 +4,7 @@ const { holdNamed } = require('../hands/gear')
 const { inventoryCounts } = require('../hands/inventory')
 const { tryWalk } = require('../mining/tunnel')
 const { roundTrip, usedUp } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, verified } = require('../runtime/outcome')
 const { withPermit } = require('../runtime/permits')
 const { animalById, catchUp } = require('../senses/animals')
@@ -17,14 +18,14 @@ const INTERACT = 0
 const MOST_APPROACHES = 10
 const CLOSE = 1.6
 
-/** @param {Work} work @param {{id: number, item: string}} request */
+/** @param {Work} work @param {Op.TendWork} request */
 async function run(work, { id, item }) {
   const { bot } = work
   const animal = animalById(bot, id)
   await holdNamed(work, item)
   if (item === 'shears') return shear(work, animal)
   const before = inventoryCounts(bot)
-  await handle(work, animal)
+  await useOn(work, animal)
   if (!(await usedUp(work, before, item))) throw new Failure('no_effect', `the ${animal.name} did not take the ${item}`)
   const spent = { [item]: 1 }
   const at = animal.position
@@ -38,7 +39,7 @@ async function run(work, { id, item }) {
 /** @param {Work} work @param {Entity} sheep */
 function shear(work, sheep) {
   return withDropsOf(work.bot, sheep, async (drops, pickedUp) => {
-    await handle(work, sheep)
+    await useOn(work, sheep)
     return await work.resumable(async () => {
       await roundTrip(work)
       if (!(await work.until(() => drops.length, 1000))) throw new Failure('no_effect', 'the sheep gave no wool')
@@ -49,7 +50,7 @@ function shear(work, sheep) {
 }
 
 /** @param {Work} work @param {Entity} animal */
-async function handle(work, animal) {
+async function useOn(work, animal) {
   const { bot } = work
   let sent = false
   for (let approaches = 0; !sent; approaches++) {
@@ -68,4 +69,4 @@ async function handle(work, animal) {
   }
 }
 
-module.exports = { run }
+handle('TendWork', run)

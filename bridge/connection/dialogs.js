@@ -1,5 +1,6 @@
 // Dialogs (1.21.6 and later), of which Mineflayer knows nothing. Python decides whether and how to answer one.
 const nbt = require('prismarine-nbt')
+const { handle } = require('../runtime/operations')
 const { readable } = require('./disconnect')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -30,8 +31,8 @@ function reportDialogs(bot, emit) {
   })
 }
 
-/** @param {Bot} bot @param {string} click @param {Record<string, string>} values */
-function submitDialog(bot, click, values) {
+/** @param {Bot} bot @param {Op.SubmitDialogCommand} request */
+function submitDialog(bot, { click, values }) {
   const client = bot._client
   const { serializer } = /** @type {any} */ (client)
   const fields = nbt.comp(Object.fromEntries(Object.entries(values).map(([key, value]) => [key, nbt.string(value)])))
@@ -39,4 +40,6 @@ function submitDialog(bot, click, values) {
   client.writeRaw(serializer.createPacketBuffer({ name: 'custom_click_action', params }))
 }
 
-module.exports = { reportDialogs, submitDialog }
+handle('SubmitDialogCommand', submitDialog)
+
+module.exports = { reportDialogs }

@@ -1,5 +1,6 @@
 // Which level the server has put the bot in, as its login and respawn packets and its clock tell.
 const { Vec3 } = require('vec3')
+const { handle } = require('../runtime/operations')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {{name: string | null, seed: string | null, type: string, byPortal: boolean}} Level */
@@ -56,9 +57,12 @@ function timeAndPlace(bot) {
   return { age: bot.time?.age ?? null, position: bot.entity?.position.floored().toArray(), has_things }
 }
 
-/** Null where the chunk is not loaded. @param {Bot} bot @param {{cells: [number, number, number][]}} request */
+/** Null where the chunk is not loaded. @param {Bot} bot @param {Op.NamesAtQuery} request */
 function namesAt(bot, { cells }) {
   return cells.map((cell) => bot.blockAt(new Vec3(...cell), false)?.name ?? null)
 }
 
-module.exports = { level, namesAt, timeAndPlace, watchLevel }
+handle('LevelQuery', level)
+handle('NamesAtQuery', namesAt)
+
+module.exports = { timeAndPlace, watchLevel }

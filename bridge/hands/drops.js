@@ -1,6 +1,7 @@
 // Items that lie on the ground, whose they may be, and picking them up.
 const { goals } = require('mineflayer-pathfinder')
 const { droppedItem, roundTrip, watchPickups } = require('../runtime/evidence')
+const { handle } = require('../runtime/operations')
 const { Failure, rounded } = require('../runtime/outcome')
 const { walk } = require('../travel/walk')
 const { fellFrom } = require('./item_origins')
@@ -40,7 +41,7 @@ function notingTaken(outcome, drops) {
   return { ...outcome, detail, evidence: { ...outcome.evidence, drop_taken: true } }
 }
 
-/** Nearest first. @param {Bot} bot @param {{radius: number}} request */
+/** Nearest first. @param {Bot} bot @param {Op.DropsQuery} request */
 function listDrops(bot, { radius }) {
   return Object.values(bot.entities)
     .flatMap((entity) => {
@@ -92,5 +93,7 @@ async function collect(work, drops) {
   }
   await roundTrip(work)
 }
+
+handle('DropsQuery', listDrops)
 
 module.exports = { collect, listDrops, notingTaken, watchDrops, withDropsOf }

@@ -1,4 +1,5 @@
 // What the bot carries and holds.
+const { handle } = require('../runtime/operations')
 const { Failure } = require('../runtime/outcome')
 const { isSpecial, plainFirst } = require('./stacks')
 
@@ -52,23 +53,12 @@ const hasRoomFor = (bot, name) => !slotsShort(bot, { [name]: 1 })
 /** What the work in hand needs, as Python last said. @type {WeakMap<Bot, Record<string, number>>} */
 const reserves = new WeakMap()
 
-/** @param {Bot} bot @param {Record<string, number>} counts */
-const reserve = (bot, counts) => void reserves.set(bot, counts)
-
 /** Whether it has none of the item beyond what its work needs. @param {Bot} bot @param {string} name */
 function isReserved(bot, name) {
   const needed = reserves.get(bot)?.[name]
   return needed !== undefined && inventoryCounts(bot)[name] <= needed
 }
 
-module.exports = {
-  carried,
-  countsOf,
-  hasRoomFor,
-  inventoryCounts,
-  isReserved,
-  reserve,
-  slotsShort,
-  specialCounts,
-  stacksOf,
-}
+handle('ReserveCommand', (bot, { counts }) => void reserves.set(bot, counts))
+
+module.exports = { carried, countsOf, hasRoomFor, inventoryCounts, isReserved, slotsShort, specialCounts, stacksOf }

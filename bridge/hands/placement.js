@@ -12,11 +12,7 @@ const { sendClick } = require('./right_click')
 /** @typedef {import('prismarine-block').Block} Block */
 /** @typedef {import('../runtime/work').Work} Work */
 /** @typedef {[number, number, number]} Triple */
-/**
- * @typedef {object} Click As `Click.to_json` in crofter/blueprints/placing.py makes it.
- * @property {Triple} against @property {Triple} point @property {boolean} [sneak] @property {boolean} [merge]
- * @property {[number, number] | null} [yaw] @property {[number, number] | null} [pitch]
- */
+/** @typedef {Op.SetBlockWork['click']} Click */
 
 const DEGREES = 180 / Math.PI
 // Paper drops clicks that come much faster than a held button repeats.

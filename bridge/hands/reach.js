@@ -2,6 +2,7 @@
 const { goals } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { EYE_HEIGHT, FACES } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { Failure, spoken } = require('../runtime/outcome')
 const { walk } = require('../travel/walk')
 
@@ -91,5 +92,7 @@ function loadedBlock(bot, position) {
   if (!block) throw new Failure('out_of_range', 'I cannot see that far; send me closer first')
   return block
 }
+
+handle('CheckExposedCommand', (bot, { at }) => void exposedSides(bot, new Vec3(...at)))
 
 module.exports = { approach, exposedSides, openSides, loadedBlock }

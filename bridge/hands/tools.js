@@ -1,5 +1,6 @@
 // Which tool to use. Every action that wears one out chooses among those that `usable` allows.
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { toolRate } = require('./dig_speed')
 const { stacksOf } = require('./inventory')
 const { isSpecial, levelOf, plainFirst, usesLeft } = require('./stacks')
@@ -93,4 +94,6 @@ function kit(bot) {
   }
 }
 
-module.exports = { LAST_USES, gatheringTools, kit, leastMissed, takesCheapTool, toolFor, usable }
+handle('KitQuery', kit)
+
+module.exports = { LAST_USES, gatheringTools, leastMissed, takesCheapTool, toolFor, usable }

@@ -1,4 +1,5 @@
 // Whether the bot is free to walk about under the sky.
+const { handle } = require('../runtime/operations')
 const { Moves } = require('../travel/moves')
 const { Survey } = require('../travel/spots')
 const { WHOLE } = require('../travel/traits')
@@ -50,8 +51,8 @@ function isSealedInWith(ground, goal, widest = WIDEST_PIT) {
   return seen.has(keyOf(goal))
 }
 
-/** `goal_underground` and `goal_sealed_in` are about the cell `goal`. @param {Bot} bot @param {{widest?: number, goal?: number[]}} [request] */
-function whereabouts(bot, { widest, goal } = {}) {
+/** @param {Bot} bot @param {Op.WhereaboutsQuery} [request] */
+function whereabouts(bot, { widest, goal } = { widest: null, goal: null }) {
   const ground = new Ground(bot, { start: bot.entity.position, maxTravel: null, keepOut: [] })
   try {
     return {
@@ -64,5 +65,7 @@ function whereabouts(bot, { widest, goal } = {}) {
     ground.close()
   }
 }
+
+handle('WhereaboutsQuery', whereabouts)
 
 module.exports = { confines, whereabouts }

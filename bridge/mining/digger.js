@@ -18,7 +18,6 @@ const { REACH, aimAt } = require('./line_of_sight')
 /** @typedef {import('vec3').Vec3} Vec3 */
 /** @typedef {import('prismarine-entity').Entity} Entity */
 /** @typedef {import('../runtime/work').Work} Work */
-/** @typedef {{avoid?: import('../senses/survey').Box[], keep?: Record<string, number>}} Care */
 /** What a placed block is for; Python's `Mark` says what becomes of each. @typedef {'fill' | 'scaffold' | 'fixture'} Use */
 
 const MOST_VETOES = 16
@@ -28,8 +27,8 @@ const FALL_MS = 700
 const SURFACING_MS = 10_000
 
 class Digger {
-  /** @param {Work} work @param {Care} care */
-  constructor(work, { avoid, keep = {} }) {
+  /** @param {Work} work @param {Op.Digging} request */
+  constructor(work, { avoid, keep }) {
     this.work = work
     this.bot = work.bot
     this.ground = new Ground(work.bot, work, avoid)
@@ -217,10 +216,10 @@ class Digger {
 
 /**
  * Runs `step` again after each pause, with the same digger.
- * @template T @param {Work} work @param {Care} care @param {(digger: Digger) => () => Promise<T>} begin
+ * @template T @param {Work} work @param {Op.Digging} request @param {(digger: Digger) => () => Promise<T>} begin
  */
-async function withDigger(work, care, begin) {
-  const digger = new Digger(work, care)
+async function withDigger(work, request, begin) {
+  const digger = new Digger(work, request)
   try {
     return await work.resumable(begin(digger))
   } finally {

@@ -4,22 +4,15 @@ const { cube, feetOf, keyOf } = require('./ground')
 const { isInSight } = require('./line_of_sight')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
-/**
- * @typedef {object} Quest
- * @property {string[]} blocks What it is after.
- * @property {boolean} bulk Whether that is so common that only what lies handy is taken.
- * @property {string[]} also Ore that it takes when it comes by it.
- * @property {boolean} xray
- */
 
 const [LOOK, WIDE_LOOK, HANDY] = [5, 14, 3]
 const FARTHEST_DETOUR = { sought: 20, other: 6 }
 
 class Prospect {
-  /** @param {import('./digger').Digger} digger @param {Quest} quest */
-  constructor(digger, quest) {
+  /** @param {import('./digger').Digger} digger @param {Op.MineWork} request */
+  constructor(digger, request) {
     this.digger = digger
-    this.quest = quest
+    this.request = request
     /** @type {Map<number, Vec3>} */
     this.seen = new Map()
     digger.onCut = (cell) => {
@@ -29,7 +22,7 @@ class Prospect {
 
   /** @param {boolean} [widely] */
   look(widely) {
-    const { bulk, xray } = this.quest
+    const { bulk, xray } = this.request
     const radius = bulk ? HANDY : widely || xray ? WIDE_LOOK : LOOK
     for (const cell of cube(feetOf(this.digger.bot), radius)) this.notice(cell, xray && !bulk)
   }
@@ -38,7 +31,7 @@ class Prospect {
   notice(cell, isBare) {
     const { ground, bot } = this.digger
     const name = ground.name(cell)
-    if (!this.quest.blocks.includes(name) && !this.quest.also.includes(name)) return
+    if (!this.request.blocks.includes(name) && !this.request.also.includes(name)) return
     if (!this.seen.has(keyOf(cell)) && (isBare || isInSight(bot, cell))) this.seen.set(keyOf(cell), cell)
   }
 
@@ -50,12 +43,12 @@ class Prospect {
     let best
     for (const [key, cell] of this.seen) {
       const name = ground.name(cell)
-      const isSought = this.quest.blocks.includes(name)
+      const isSought = this.request.blocks.includes(name)
       const distance = cell.distanceTo(middle)
-      const isGone = (!isSought && !this.quest.also.includes(name)) || distance > FARTHEST_DETOUR.sought
+      const isGone = (!isSought && !this.request.also.includes(name)) || distance > FARTHEST_DETOUR.sought
       if (isGone || !ground.mayCut(cell)) this.seen.delete(key)
       else if (distance > (isSought ? within : FARTHEST_DETOUR.other)) continue
-      else if (isSought && this.quest.bulk && !this.isHandy(cell, feet)) continue
+      else if (isSought && this.request.bulk && !this.isHandy(cell, feet)) continue
       else if (!best || distance < best.distance) best = { cell, distance }
     }
     return best?.cell

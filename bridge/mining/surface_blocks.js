@@ -1,11 +1,11 @@
 // What grows or lies under the open sky, as anyone who looks about would see it.
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { blocksWithin } = require('../senses/block_search')
 const { WATER } = require('../travel/traits')
 const { Ground, feetOf, keyOf, vectorOf } = require('./ground')
 
 /** @typedef {import('vec3').Vec3} Vec3 */
-/** @typedef {{names: string[], radius: number, skip: number[][], avoid: import('../senses/survey').Box[]}} Search */
 
 const DEEPEST_WADE = 2
 /** Digging under water is so slow that it is worth this many blocks of walking to stay dry. */
@@ -51,7 +51,7 @@ async function nearestAtHand(ground, names, radius) {
   return found
 }
 
-/** @param {import('mineflayer').Bot} bot @param {Search & {start: number[], reach: number}} search */
+/** @param {import('mineflayer').Bot} bot @param {Op.SightingsQuery} request */
 async function sightings(bot, { names, radius, skip, avoid, start, reach }) {
   const ground = new Ground(bot, { start: vectorOf(start), maxTravel: reach, keepOut: [] }, avoid)
   try {
@@ -63,4 +63,6 @@ async function sightings(bot, { names, radius, skip, avoid, start, reach }) {
   }
 }
 
-module.exports = { nearestAtHand, sightings }
+handle('SightingsQuery', sightings)
+
+module.exports = { nearestAtHand }

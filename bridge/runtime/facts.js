@@ -1,15 +1,8 @@
 // The game's facts, and what kind of thing an entity is by them. They are written in crofter/game/, and Python sends
 // them before anything else.
+const { handle } = require('./operations')
 
-/**
- * @typedef {object} Facts
- * @property {Record<string, string>} traits Patterns of names, from crofter/game/traits.py.
- * @property {Record<string, Partial<import('../travel/physics/materials').Material>>} materials By a pattern of names.
- * @property {string[]} colours In the order of the protocol's numbers.
- * @property {Record<string, {damage: number, speed: number}>} blows By weapon; a speed is in full blows a second.
- * @property {string[]} armourMaterials Weakest first.
- * @property {Record<string, string>} remainders What crafting leaves of an ingredient.
- */
+/** @typedef {Op.FactsCommand['table']} Facts */
 
 /** @type {Facts} */
 const facts = { traits: {}, materials: {}, colours: [], blows: {}, armourMaterials: [], remainders: {} }
@@ -26,7 +19,9 @@ function learnFacts(table) {
 function is(trait, name = '') {
   const pattern = patterns.get(trait)
   if (!pattern)
-    throw new Error(`The trait ${trait} is not among the facts that were sent (a test gets them from tests/facts.js)`)
+    throw new Error(
+      `The trait ${trait} is not among the facts that were sent (a test gets them from tests/support/facts.js)`,
+    )
   return pattern.test(name)
 }
 
@@ -40,5 +35,7 @@ const isLivestock = ({ name = '' }) => is('livestock', name)
 
 /** What a stray blow must not reach. Anything unknown counts. @param {Named} entity */
 const isBystander = ({ name = '' }) => !is('monster', name) && !is('lifeless', name)
+
+handle('FactsCommand', (_, { table }) => learnFacts(table))
 
 module.exports = { facts, is, isBystander, isLivestock, isMonster, learnFacts }

@@ -1,4 +1,5 @@
 // A version's items, recipes and blocks by name, as Python needs them from minecraft-data.
+const { handle } = require('./operations')
 
 /** @typedef {{result: {id: number, count: number}, inShape?: (number | null)[][], ingredients?: number[]}} Variant */
 
@@ -8,7 +9,7 @@ function almanac({ registry }) {
   const nameOf = (id) => (id ? registry.items[id].name : null)
   const variants = /** @type {Variant[]} */ (Object.values(registry.recipes).flat())
   return {
-    version: registry.version.minecraftVersion,
+    version: String(registry.version.minecraftVersion),
     items: Object.fromEntries(registry.itemsArray.map(({ name, stackSize }) => [name, stackSize])),
     foods: registry.foodsArray.map(({ name }) => name),
     tools: Object.fromEntries(
@@ -53,5 +54,13 @@ function catalogue({ registry }) {
     data_version: registry.version.dataVersion ?? 0,
   }
 }
+
+handle('VersionQuery', (bot) => bot.version)
+handle('AlmanacQuery', almanac)
+handle('CatalogueQuery', catalogue)
+handle('NamesUnlessKnownQuery', ({ registry }, { kind, name }) => {
+  const known = kind === 'item' ? registry.itemsByName : registry.blocksByName
+  return Object.hasOwn(known, name) ? null : Object.keys(known)
+})
 
 module.exports = { almanac, catalogue }

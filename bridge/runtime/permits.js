@@ -1,6 +1,7 @@
 // No block is touched on an old judgement. The body asks, Python judges the place anew and writes its intent down,
 // and the permit that comes back lets one packet through. Python also hears what the server refused, and marks the area.
 const { reportChanges } = require('../senses/events')
+const { handle } = require('./operations')
 const { Failure } = require('./outcome')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -15,7 +16,7 @@ const { Failure } = require('./outcome')
  * @property {object} [about] Which block it is, and what the touch is for.
  * @property {() => Promise<void>} [ready] Comes between the permit and the packet, as a jump must.
  */
-/** @typedef {{ticket: number, watch: number, veto?: {reason: string, detail: string}}} Answer */
+/** @typedef {Op.PermitCommand} Answer */
 
 const MOST_ASKINGS = 8
 
@@ -120,4 +121,6 @@ function reportSetBacks(bot, emit) {
   })
 }
 
-module.exports = { Vetoed, editOrDenial, grantPermit, hasPermit, reportSetBacks, spendPermit, withPermit }
+handle('PermitCommand', grantPermit)
+
+module.exports = { Vetoed, editOrDenial, hasPermit, reportSetBacks, spendPermit, withPermit }

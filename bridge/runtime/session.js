@@ -24,20 +24,12 @@ const { watchDeaths } = require('../survival/deaths')
 const { Reflexes } = require('../survival/reflexes')
 const { watchWindows } = require('../windows/contents')
 const { closeStrayWindows } = require('../windows/opening')
+const { handle } = require('./operations')
 const { reportSetBacks } = require('./permits')
 const { Worker } = require('./worker')
 
 /** @typedef {(event: string, fields?: Record<string, unknown>) => void} Emit */
-/**
- * @typedef {object} Options
- * @property {string} host
- * @property {number} port
- * @property {string} username
- * @property {string} version
- * @property {string | null} tokens The folder of a Microsoft account's tokens; null for an offline name.
- * @property {Record<string, string> | null} cookies After a transfer, what the last server left, in base 64.
- * @property {number} speed How many times as fast this process's timers run.
- */
+/** @typedef {Op.ConnectCommand} Options */
 
 const PARENT_SILENCE_WALL_MS = 15_000
 // Python watches for silence. The library's own watch would end a fast world's connection at every hiccup.
@@ -78,18 +70,6 @@ class Session {
     bot.loadPlugin(() => reportJoining(bot, options, emit))
     bot.loadPlugin(() => reportDialogs(bot, emit))
   }
-
-  heartbeat() {
-    this.parentSilence.refresh()
-    return this.traffic.take()
-  }
-
-  /** By event. A count that grows over a connection's life is a leak. */
-  countListeners() {
-    /** @type {import('node:events').EventEmitter[]} */
-    const emitters = [this.bot, this.bot._client, this.bot.world]
-    return emitters.map((each) => Object.fromEntries(each.eventNames().map((name) => [name, each.listenerCount(name)])))
-  }
 }
 
 /** @param {Options} options @param {Emit} emit */
@@ -118,5 +98,18 @@ function createBot({ host, port, username, version, tokens }, emit) {
     validateChannelProtocol: false,
   })
 }
+
+handle('ChatCommand', (_, { line }, { chat }) => chat(line))
+
+handle('HeartbeatQuery', (_bot, _, { parentSilence, traffic }) => {
+  parentSilence.refresh()
+  return traffic.take()
+})
+
+handle('ListenerCountsQuery', (bot) => {
+  /** @type {import('node:events').EventEmitter[]} */
+  const emitters = [bot, bot._client, bot.world]
+  return emitters.map((each) => Object.fromEntries(each.eventNames().map((name) => [name, each.listenerCount(name)])))
+})
 
 module.exports = { Session }

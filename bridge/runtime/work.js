@@ -3,7 +3,7 @@ const { Vec3 } = require('vec3')
 const { withdrawDeeds } = require('../connection/ticks')
 
 /** @typedef {import('../senses/survey').Box} Box */
-/** @typedef {{job: string, start: [number, number, number], maxTravel: number | null, keepOut?: Box[], sparesTools?: boolean}} Limits */
+/** @typedef {Op.StartCommand['limits'] & {keepOut?: Box[]}} Limits */
 
 /** @type {Box[]} */
 const NO_AREAS = []

@@ -1,6 +1,6 @@
 // The one owner of the body. It runs one piece of long work at a time, which a reflex or the operator may pause.
-// Each file in actions/ is one kind of work, and exports `run`; one that `servesReflexes` runs beside a reflex.
 const { watchItemOrigins } = require('../hands/item_origins')
+const { handle, handlerOf } = require('./operations')
 const { Failure } = require('./outcome')
 const { NO_AREAS, Work } = require('./work')
 
@@ -22,9 +22,9 @@ class Worker {
     bot.on('respawn', () => this.interrupt('world_changed', 'the server moved me to another world'))
   }
 
-  /** @param {number} id @param {string} name @param {object} args @param {import('./work').Limits} limits */
-  start(id, name, args, limits) {
-    const { run, servesReflexes: serves } = require(`../actions/${name}`)
+  /** @param {Op.StartCommand} request */
+  start({ work: id, name, args, limits, serves_reflexes: serves }) {
+    const run = handlerOf(name)
     const slot = serves ? 'forReflex' : 'current'
     if (this[slot] || (serves && this.current && !this.reflex)) throw new Failure('busy', 'my body has not settled yet')
     const work = new Work(this.bot, limits, this.emit, this)
@@ -38,11 +38,6 @@ class Worker {
         this[slot] = undefined
         this.emit('finished', { work: id, ...outcome })
       })
-  }
-
-  /** @param {Worker['closedAreas']} closed */
-  keepOutOf(closed) {
-    this.closedAreas = closed
   }
 
   get keepOut() {
@@ -60,8 +55,8 @@ class Worker {
     for (const running of [this.current, this.forReflex]) running?.work.abort(new Failure(reason, detail))
   }
 
-  /** A pause by the operator, or for talk. Python starts no work while it lasts. @param {boolean} paused */
-  async setPaused(paused, by = 'operator') {
+  /** A pause by the operator, or for talk. Python starts no work while it lasts. @param {Op.PauseCommand} request */
+  async setPaused({ paused, by }) {
     await this.current?.work[paused ? 'pause' : 'resume'](by)
   }
 
@@ -83,5 +78,12 @@ class Worker {
 function outcomeOf(error) {
   return (error instanceof Failure ? error : new Failure('bridge_error', String(error), 'unknown')).outcome
 }
+
+handle('StartCommand', (_, request, { worker }) => worker.start(request))
+handle('CancelCommand', (_, { work }, { worker }) => worker.cancel(work))
+handle('PauseCommand', (_, request, { worker }) => worker.setPaused(request))
+handle('KeepOutCommand', (_, { closed }, { worker }) => {
+  worker.closedAreas = closed
+})
 
 module.exports = { Worker, outcomeOf }

@@ -1,5 +1,6 @@
 // Animals as plain facts, and getting close to one. Python decides whose they are.
 const { facts } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { Failure, rounded } = require('../runtime/outcome')
 const { canReach } = require('../survival/combat')
 const { GoalBeside } = require('../travel/goals')
@@ -27,7 +28,7 @@ function watchAnimals(bot) {
   })
 }
 
-/** Nearest first. @param {Bot} bot @param {{kind: string, radius: number}} request */
+/** Nearest first. @param {Bot} bot @param {Op.AnimalsQuery} request */
 function listAnimals(bot, { kind, radius }) {
   /** @param {Entity} entity */
   const distance = (entity) => entity.position.distanceTo(bot.entity.position)
@@ -76,4 +77,6 @@ async function catchUp(work, animal) {
 /** @param {Entity} animal */
 const hasDied = (animal) => dead.has(animal)
 
-module.exports = { animalById, catchUp, hasDied, listAnimals, watchAnimals }
+handle('AnimalsQuery', listAnimals)
+
+module.exports = { animalById, catchUp, hasDied, watchAnimals }

@@ -3,11 +3,12 @@ const { Vec3 } = require('vec3')
 const { openSides } = require('../hands/reach')
 const { isInSight } = require('../mining/line_of_sight')
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { isDecoy } = require('./anti_xray')
 
 /**
  * The nearest blocks of these names, those open to the air first.
- * @param {import('mineflayer').Bot} bot @param {{names: string[], radius: number, count: number, xray?: boolean}} request
+ * @param {import('mineflayer').Bot} bot @param {Op.FindBlocksQuery} request
  */
 async function findBlocks(bot, { names, radius, count, xray }) {
   const feet = bot.entity.position.floored()
@@ -39,7 +40,7 @@ function isHidden(bot, name, position) {
   return !openSides(bot, position).length || (is('prized', name) && !isInSight(bot, position))
 }
 
-/** Those of the cells that hold something which it could not honestly know of. @param {import('mineflayer').Bot} bot @param {{cells: number[][]}} request */
+/** Those of the cells that hold something which it could not honestly know of. @param {import('mineflayer').Bot} bot @param {Op.HiddenQuery} request */
 function hiddenAmong(bot, { cells }) {
   return cells.filter(([x, y, z]) => {
     const block = bot.blockAt(new Vec3(x, y, z), false)
@@ -107,4 +108,7 @@ function* matchesIn(bot, corner, matches) {
   }
 }
 
-module.exports = { blocksWithin, findBlocks, hiddenAmong }
+handle('FindBlocksQuery', findBlocks)
+handle('HiddenQuery', hiddenAmong)
+
+module.exports = { blocksWithin }

@@ -1,5 +1,6 @@
 // Passes on every chat line with what its packet says of it. Python decides who spoke; see crofter/body/hearing.py.
 const chatLoader = require('prismarine-chat')
+const { handle } = require('../runtime/operations')
 const { sense } = require('./events')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -152,11 +153,13 @@ function listen(bot, emit) {
   for (const [event, listener] of Object.entries(listeners)) client.on(event, skippingUnreadable(listener))
 }
 
-/** Turns the head to a player in sight, unless the body is in use. @param {Bot} bot @param {{player: string}} request */
+/** Turns the head to a player in sight, unless the body is in use. @param {Bot} bot @param {Op.FaceCommand} request */
 function face(bot, { player }) {
   const entity = bot.players[player]?.entity
   if (!entity || bot.usingHeldItem || bot.controlState.forward) return
   void bot.lookAt(entity.position.offset(0, entity.height * 0.9, 0))
 }
 
-module.exports = { face, listen, plainText }
+handle('FaceCommand', face)
+
+module.exports = { listen, plainText }

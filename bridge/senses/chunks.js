@@ -2,6 +2,7 @@
 // changes that were seen as they happened. The shape of what is sent is in crofter/body/senses.py.
 const { deflateSync } = require('node:zlib')
 const { Vec3 } = require('vec3')
+const { handle } = require('../runtime/operations')
 const { traitsOf } = require('./anti_xray')
 const { reportChanges } = require('./events')
 
@@ -173,4 +174,6 @@ const showUnseen = (bot, boxes) => watches.get(bot)?.showUnseen(boxes)
 /** @param {Bot} bot */
 const showGround = (bot) => watches.get(bot)?.begin()
 
-module.exports = { GroundWatch, showGround, showUnseen }
+handle('ShowGroundCommand', showGround)
+
+module.exports = { GroundWatch, showUnseen }

@@ -1,6 +1,7 @@
 // The ground as seen from above, and the bot's trail over it. Only what changed since Python last asked is read.
 const { Vec3 } = require('vec3')
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {{changed: Map<string, [number, number]>, trail: number[][]}} Uncharted */
@@ -40,7 +41,7 @@ function watchGround(bot) {
   bot.on('respawn', leave).on('login', leave)
 }
 
-/** What has changed; with `anew`, all that is loaded. @param {Bot} bot @param {{anew?: boolean}} request */
+/** What has changed; with `anew`, all that is loaded. @param {Bot} bot @param {Op.ChartQuery} request */
 function chart(bot, { anew }) {
   const { changed, trail } = /** @type {Uncharted} */ (uncharted.get(bot))
   for (const { chunkX, chunkZ } of anew ? bot.world.getColumns() : []) {
@@ -109,4 +110,7 @@ function read(bot, spots) {
   return { dimension, names, chunks }
 }
 
-module.exports = { chart, chartAround, watchGround }
+handle('ChartQuery', chart)
+handle('ChartAroundQuery', chartAround)
+
+module.exports = { watchGround }

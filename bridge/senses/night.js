@@ -1,4 +1,6 @@
 // Who is in bed, and how long the night still lasts.
+const { handle } = require('../runtime/operations')
+
 /** @typedef {import('mineflayer').Bot} Bot */
 
 const [POSE, SLEEPING] = [6, 2]
@@ -28,4 +30,6 @@ function watchSleepers(bot, emit) {
   })
 }
 
-module.exports = { isAsleep, isMorning, night, watchSleepers }
+handle('NightQuery', night)
+
+module.exports = { isAsleep, isMorning, watchSleepers }

@@ -1,8 +1,12 @@
-// What a player would see from where the bot stands. Blocks that nothing exposes are left out, since servers ban X-ray.
+// What a player would see of themselves and from where they stand. Blocks that nothing exposes are left out, since
+// servers ban X-ray.
 const { Vec3 } = require('vec3')
+const { inventoryCounts, specialCounts } = require('../hands/inventory')
 const { droppedItem } = require('../runtime/evidence')
 const { is } = require('../runtime/facts')
 const { FACES } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
+const { rounded } = require('../runtime/outcome')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {{text?: string, ''?: string, extra?: unknown[]}} Component */
@@ -10,7 +14,7 @@ const { FACES } = require('../runtime/geometry')
 const MOST_SIGNS = 16
 const MOST_ENTITIES = 16
 
-/** @param {Bot} bot @param {{radius: number}} request */
+/** @param {Bot} bot @param {Op.SurroundingsQuery} request */
 async function surroundings(bot, { radius }) {
   const feet = bot.entity.position.floored()
   /** @param {Vec3} cell */
@@ -48,7 +52,7 @@ async function surroundings(bot, { radius }) {
   }
 }
 
-/** Nearest first, each with the lines of its front and then of its back. @param {Bot} bot @param {{radius: number}} request */
+/** Nearest first, each with the lines of its front and then of its back. @param {Bot} bot @param {Op.SignsQuery} request */
 function signs(bot, { radius }) {
   const matching = bot.registry.blocksArray.filter(({ name }) => name.endsWith('_sign')).map(({ id }) => id)
   return bot.findBlocks({ matching, maxDistance: radius, count: MOST_SIGNS }).map(({ x, y, z }) => {
@@ -79,4 +83,33 @@ function wordsOf(text) {
   return wordsOf([component.text ?? component[''], component.extra])
 }
 
-module.exports = { signs, surroundings }
+handle('SurroundingsQuery', surroundings)
+handle('SignsQuery', signs)
+
+handle('ObservationQuery', (bot, _, { worker: { current, reflex } }) => {
+  const others = Object.values(bot.players).filter((player) => player.username !== bot.username)
+  return {
+    position: rounded(bot.entity.position),
+    dimension: bot.game.dimension,
+    health: bot.health ?? 20,
+    food: bot.food ?? 20,
+    is_day: bot.time.isDay ?? true,
+    time_of_day: bot.time.timeOfDay ?? 0,
+    inventory: inventoryCounts(bot),
+    special: specialCounts(bot),
+    spawn: bot.spawnPoint.toArray(),
+    reflex,
+    work_seconds: Math.round((current?.work.elapsed ?? 0) / 1000),
+    work_blocks_left: Math.round(current?.work.remaining ?? 0),
+    players: Object.fromEntries(
+      others.map(({ username, entity }) => [username, entity ? rounded(entity.position) : null]),
+    ),
+  }
+})
+
+handle('HeightsQuery', (bot) => {
+  const { minY = 0, height = 256 } = /** @type {{minY?: number, height?: number}} */ (bot.game)
+  return [minY, minY + height - 1]
+})
+
+module.exports = { signs }

@@ -1,14 +1,14 @@
 // What stands around a block, as plain facts. Python decides what they mean.
 const { Vec3 } = require('vec3')
 const { is, isBystander } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { rounded } = require('../runtime/outcome')
 const { isDecoy, rockAt } = require('./anti_xray')
 const { showUnseen } = require('./chunks')
 const { reportChanges } = require('./events')
 
 /** @typedef {import('mineflayer').Bot} Bot */
-/** @typedef {[number, number, number]} Cell */
-/** @typedef {{from: Cell, to: Cell}} Box */
+/** @typedef {Op.SurveyQuery['boxes'][number]} Box */
 
 const FIRST_LETTER = '0'.charCodeAt(0)
 // As far as the corners of the widest survey.
@@ -17,7 +17,7 @@ const ENTITIES_WITHIN = 48
 /**
  * Each box becomes a text with one letter a cell, y running fastest and then z. A letter stands for an entry of the
  * palette, whose first entry means that the chunk is not loaded. Anti-xray's false blocks are given as `hidden` rock.
- * @param {Bot} bot @param {{at: Cell, boxes: Box[]}} request
+ * @param {Bot} bot @param {Op.SurveyQuery} request
  */
 function survey(bot, { at, boxes }) {
   // What Python remembers must be as new as what it is about to see.
@@ -77,4 +77,4 @@ function survey(bot, { at, boxes }) {
   return { dimension: bot.game.dimension, biome, palette, boxes: texts, entities }
 }
 
-module.exports = { survey }
+handle('SurveyQuery', survey)

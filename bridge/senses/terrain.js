@@ -1,11 +1,11 @@
 // The surface of the land, as plain facts. Python decides where to settle.
 const { Vec3 } = require('vec3')
 const { is } = require('../runtime/facts')
+const { handle } = require('../runtime/operations')
 const { isDecoy } = require('./anti_xray')
 const { showUnseen } = require('./chunks')
 
 /** @typedef {import('mineflayer').Bot} Bot */
-/** @typedef {{x: number, z: number, radius: number}} Square */
 
 const MOST_A_SECTION = 96
 
@@ -15,9 +15,9 @@ const standsOut = (name) => ['water', 'hurts_within', 'stalk', 'field_crop'].som
 /**
  * For each column of a square, z running fastest: the height and name of its ground, and whether a tree stands on it.
  * A column that is not loaded is null.
- * @param {Bot} bot @param {Square} square
+ * @param {Bot} bot @param {Op.TerrainQuery} request
  */
-async function lieOfLand(bot, { x: middleX, z: middleZ, radius }) {
+async function terrain(bot, { x: middleX, z: middleZ, radius }) {
   const columns = []
   for (let x = middleX - radius; x <= middleX + radius; x++) {
     for (let z = middleZ - radius; z <= middleZ + radius; z++) columns.push(groundOf(bot, x, z))
@@ -57,7 +57,7 @@ function groundOf(bot, x, z) {
 
 /**
  * Where blocks of those names stand in the loaded chunks of a square, from `lowest` up. A crowded section gives a part.
- * @param {Bot} bot @param {Square & {names: string[], lowest: number}} request
+ * @param {Bot} bot @param {Op.FindAnyQuery} request
  */
 async function findAny(bot, { x, z, radius, names, lowest }) {
   showUnseen(bot, [{ from: [x - radius, lowest, z - radius], to: [x + radius, lowest, z + radius] }])
@@ -88,4 +88,5 @@ async function findAny(bot, { x, z, radius, names, lowest }) {
   return found
 }
 
-module.exports = { findAny, lieOfLand }
+handle('TerrainQuery', terrain)
+handle('FindAnyQuery', findAny)

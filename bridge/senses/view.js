@@ -4,11 +4,12 @@ const { Vec3 } = require('vec3')
 const { droppedItem } = require('../runtime/evidence')
 const { is } = require('../runtime/facts')
 const { EYE_HEIGHT, eyesOf } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 const { signs } = require('./surroundings')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('prismarine-entity').Entity} Entity */
-/** @typedef {{player?: string, at?: [number, number, number], yaw?: number, pitch?: number}} Aim */
+/** @typedef {Op.ViewQuery['aim']} Aim */
 /** @typedef {{eye: Vec3, yaw: number, pitch: number}} Camera */
 
 const RANGE = 32
@@ -87,13 +88,13 @@ function cover(bot, eye) {
   return solid.length ? 'trees' : 'sky'
 }
 
-/** Only what a player could see from there, since servers ban X-ray. @param {Bot} bot @param {Aim} aim */
-async function view(bot, aim) {
+/** Only what a player could see from there, since servers ban X-ray. @param {Bot} bot @param {Op.ViewQuery} request */
+async function view(bot, { aim }) {
   const camera = cameraFor(bot, aim)
   const { eye } = camera
   const [forward, right] = [ahead(camera), ahead({ yaw: camera.yaw - Math.PI / 2, pitch: 0 })]
   const up = right.cross(forward)
-  /** @type {Map<string, {name: string, distance: number, rays: number}>} */
+  /** @type {Map<string, {name: string, x: number, y: number, z: number, distance: number, rays: number}>} */
   const kinds = new Map()
   for (let row = 0; row < ROWS; row++) {
     for (let column = 0; column < COLUMNS; column++) {
@@ -143,9 +144,9 @@ async function view(bot, aim) {
 /**
  * The sections around the camera, as deflated 16-bit entries of `palette`, x running fastest and then z. Blocks go by
  * name and properties, so that the renderer need not know the server's version. Entry 0 is air.
- * @param {Bot} bot @param {Aim} aim
+ * @param {Bot} bot @param {Op.SceneryQuery} request
  */
-async function scenery(bot, aim) {
+async function scenery(bot, { aim }) {
   const camera = cameraFor(bot, aim)
   const { eye } = camera
   const [low, high] = [-1, 1].map((sign) => eye.plus(new Vec3(1, 1, 1).scale(sign * PICTURE_RANGE)).floored())
@@ -200,4 +201,5 @@ async function scenery(bot, aim) {
   }
 }
 
-module.exports = { scenery, view }
+handle('ViewQuery', view)
+handle('SceneryQuery', scenery)

@@ -1,6 +1,7 @@
 // Where the bot last died, and what it lost there.
 const { Vec3 } = require('vec3')
 const { inventoryCounts } = require('../hands/inventory')
+const { handle } = require('../runtime/operations')
 const { threatsTo } = require('./threats')
 
 /** @typedef {import('mineflayer').Bot} Bot */
@@ -95,12 +96,16 @@ function lastDeath(bot) {
   return death ? { ...death, at: death.at - performance.now(), drops: [...death.drops] } : null
 }
 
-/** Takes what `lastDeath` gave, so many seconds ago. @param {Bot} bot @param {{death: any, seconds: number}} request */
+/** Takes what `lastDeath` gave, so many seconds ago. @param {Bot} bot @param {Op.RecallDeathCommand} request */
 function recallDeath(bot, { death, seconds }) {
   if (deaths.has(bot)) return
   const { x, y, z } = death.position
   const at = performance.now() + death.at - 1000 * seconds
-  deaths.set(bot, { ...death, at, position: new Vec3(x, y, z), drops: new Set(death.drops) })
+  deaths.set(bot, { .../** @type {Death} */ (death), at, position: new Vec3(x, y, z), drops: new Set(death.drops) })
 }
 
-module.exports = { lastDeath, recallDeath, remains, watchDeaths }
+handle('RemainsQuery', remains)
+handle('LastDeathQuery', lastDeath)
+handle('RecallDeathCommand', recallDeath)
+
+module.exports = { remains, watchDeaths }

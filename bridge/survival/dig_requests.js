@@ -1,5 +1,6 @@
 // A reflex cannot break a block. It names one, and Python's gate decides on `dig_out`.
 const { eyesOf } = require('../runtime/geometry')
+const { handle } = require('../runtime/operations')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('vec3').Vec3} Vec3 */
@@ -85,4 +86,7 @@ function blockToDig(bot) {
   return at && { at: at.toArray(), is_first_choice: !wanted || !refused.length }
 }
 
-module.exports = { answerDigging, askToDig, blockAround, blockToDig, mayAskFor }
+handle('StuckInQuery', blockToDig)
+handle('DigOutEndedCommand', answerDigging)
+
+module.exports = { askToDig, blockAround, mayAskFor }

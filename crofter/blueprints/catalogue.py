@@ -1,16 +1,26 @@
 """The blocks that one version of the game has."""
 
 import re
+from typing import TypedDict
 
 from crofter.blueprints.states import COMPASS, State
 from crofter.core.errors import did_you_mean
-from crofter.core.values import Json
 from crofter.game import names, traits
 
 
+class CatalogueData(TypedDict):
+    """What the bridge reads from minecraft-data."""
+
+    properties: dict[str, dict[str, list[str]]]
+    cubes: list[str]
+    intangible: list[str]
+    needs_pickaxe: list[str]
+    items: list[str]
+    data_version: int
+
+
 class Catalogue:
-    def __init__(self, registry: Json) -> None:
-        """`registry` is what bridge/building/catalogue.js reads from minecraft-data."""
+    def __init__(self, registry: CatalogueData) -> None:
         self.properties: dict[str, dict[str, list[str]]] = registry["properties"]
         """Every block, with the values that each of its properties can have."""
         self.cubes = frozenset(registry["cubes"])

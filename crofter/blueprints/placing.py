@@ -2,12 +2,11 @@
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict
 
 from crofter.blueprints.ground import EYE_HEIGHT
 from crofter.blueprints.states import COMPASS, STEPS, State, opposite, turn
 from crofter.core.boxes import Cell
-from crofter.core.values import Json
 from crofter.game import traits
 
 _ALL = ("down", *COMPASS, "up")
@@ -15,6 +14,17 @@ _YAWS = {"south": 0, "west": 90, "north": 180, "east": 270}
 _AXES = {"x": ("west", "east"), "y": ("down", "up"), "z": ("north", "south")}
 # How far from its point a click may land, and still be on the block.
 _MISS = 0.15
+
+
+class ClickJson(TypedDict):
+    """`point` is within the new block's cell. Angles are the game's degrees, each as a middle and a leeway."""
+
+    against: Cell
+    point: tuple[float, float, float]
+    yaw: NotRequired[tuple[float, float] | None]
+    pitch: NotRequired[tuple[float, float] | None]
+    sneak: NotRequired[bool]
+    merge: NotRequired[bool]
 
 
 class Click(NamedTuple):
@@ -32,14 +42,19 @@ class Click(NamedTuple):
     """Whether the clicked block keeps the new one up, and so cannot be a prop."""
     sneak: bool = False
 
-    def to_json(self) -> Json:
-        """`point` is within the new block's cell. Angles are the game's degrees, each as a middle and a leeway."""
+    def to_json(self) -> ClickJson:
         step, lean = STEPS[self.against], STEPS[self.lean] if self.lean else (0, 0, 0)
         point = [0.5 + step[axis] / 2 + lean[axis] / 4 for axis in range(3)]
         point[1] = point[1] if step[1] else self.height
         yaw = (self.yaw, 4) if self.yaw is not None else (_YAWS[self.look], 38) if self.look in _YAWS else None
         pitch = {"up": (-75, 15), "down": (75, 15)}.get(self.look or "", (0, 30) if self.level else None)
-        return {"against": step, "point": point, "yaw": yaw, "pitch": pitch, "sneak": self.sneak}
+        return {
+            "against": step,
+            "point": (point[0], point[1], point[2]),
+            "yaw": yaw,
+            "pitch": pitch,
+            "sneak": self.sneak,
+        }
 
     def can_be_aimed(self, feet: Cell, cell: Cell) -> bool:
         """Whether a player who stands there, and faces as the block needs, looks at the clicked block."""
@@ -99,10 +114,10 @@ def would_merge(state: State, click: Click, clicked: State) -> bool:
     return clicked_half == empty_half
 
 
-def second_slab(there: State) -> Json:
+def second_slab(there: State) -> ClickJson:
     """The click on a slab that makes it a double one."""
     against: Cell = STEPS["down" if there.get("type") == "bottom" else "up"]
-    return {"against": against, "point": [0.5, 0.5, 0.5], "yaw": None, "pitch": None, "sneak": False, "merge": True}
+    return {"against": against, "point": (0.5, 0.5, 0.5), "yaw": None, "pitch": None, "sneak": False, "merge": True}
 
 
 def _in_half(half: str, look: str | None) -> tuple[Click, ...]:

@@ -2,12 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from typing import Any
 
 from crofter.blueprints.catalogue import Catalogue
 from crofter.body.connection import Connection
 from crofter.body.hearing import Heard, Hearing, Line
 from crofter.body.observation import Observation
+from crofter.body.operations import (
+    AlmanacQuery,
+    Answer,
+    CatalogueQuery,
+    FaceCommand,
+    Limits,
+    NamesUnlessKnownQuery,
+    ObservationQuery,
+    Query,
+    ReserveCommand,
+    VersionQuery,
+    Work,
+)
 from crofter.body.outbox import Outbox
 from crofter.body.reserves import Reserves
 from crofter.body.senses import SENSES
@@ -39,41 +51,43 @@ class Body:
         return self.connection is not None
 
     async def observe(self) -> Observation:
-        return Observation.model_validate({**await self.ask("observe"), "inventory_in_doubt": self.inventory_in_doubt})
+        return Observation.model_validate(
+            {**await self.ask(ObservationQuery()), "inventory_in_doubt": self.inventory_in_doubt}
+        )
 
-    async def ask(self, op: str, /, **fields: Any) -> Any:
-        return await self._present().ask(op, **fields)
+    async def ask(self, query: Query[Answer]) -> Answer:
+        return await self._present().ask(query)
 
-    async def work(self, name: str, args: Json, limits: Json) -> Outcome:
-        return await self._present().work(name, args, limits)
+    async def work(self, work: Work, limits: Limits) -> Outcome:
+        return await self._present().work(work, limits)
 
     async def almanac(self) -> Almanac:
         """For the server's version."""
-        version = await self.ask("version")
+        version = await self.ask(VersionQuery())
         if version not in self._almanacs:
-            self._almanacs[version] = Almanac(await self.ask("almanac"))
+            self._almanacs[version] = Almanac(await self.ask(AlmanacQuery()))
         return self._almanacs[version]
 
     async def catalogue(self) -> Catalogue:
         """The blocks of the server's version."""
-        version = await self.ask("version")
+        version = await self.ask(VersionQuery())
         if version not in self._catalogues:
-            self._catalogues[version] = Catalogue(await self.ask("catalogue"))
+            self._catalogues[version] = Catalogue(await self.ask(CatalogueQuery()))
         return self._catalogues[version]
 
     async def check_name(self, kind: str, name: str) -> None:
         """Raises `Ended` unless the server's version has such an "item" or "block"."""
-        if others := await self.ask("names_unless_known", kind=kind, name=name):
+        if others := await self.ask(NamesUnlessKnownQuery(kind=kind, name=name)):
             raise Ended(Status.FAILED, f"unknown_{kind}", f"there is no {kind} {name}{did_you_mean(name, others)}")
 
     def face(self, player: str) -> None:
         """Turns the head to them, if they are in sight. It would spoil a job's aim, so only between jobs."""
         if self.connection:
-            self.connection.send("face", player=player)
+            self.connection.send(FaceCommand(player=player))
 
     def _reserve(self, counts: Mapping[str, int]) -> None:
         if self.connection:
-            self.connection.send("reserve", counts=counts)
+            self.connection.send(ReserveCommand(counts=counts))
 
     def sense(self, event: Event) -> None:
         """Takes an event from the bridge."""

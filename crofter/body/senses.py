@@ -1,4 +1,4 @@
-"""What happens around the bot, as typed events. `bridge/senses.js` makes them.
+"""What happens around the bot, as typed events. `bridge/senses/events.js` makes them.
 
 A listener takes the kind that it wants: `if hurt := Hurt.of(event): ...`.
 """
@@ -100,7 +100,7 @@ class ChunkSeen(BaseModel, frozen=True):
 
 
 class GroundSeen(Sensed, frozen=True):
-    """Chunks that have arrived or changed. They come only after `show_ground`; `bridge/ground_watch.js` makes them."""
+    """Chunks that have arrived or changed. They come only after `show_ground`; `bridge/senses/chunks.js` makes them."""
 
     kind = "ground_seen"
     dimension: str

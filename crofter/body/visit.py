@@ -16,6 +16,7 @@ from crofter.body.connection import Connection
 from crofter.body.endings import KICKED, explain, why_mute
 from crofter.body.hearing import Line
 from crofter.body.login import Login
+from crofter.body.operations import ChatCommand, ConnectCommand, Heartbeat, ReadyCommand, SubmitDialogCommand
 from crofter.body.outbox import Letter
 from crofter.body.ping import Survey
 from crofter.body.setback import Setback
@@ -74,7 +75,7 @@ class WorldKeeper(Protocol):
     async def arrive(self, connection: Connection) -> None: ...
     async def until_open(self) -> None: ...
     async def until_outdated(self) -> None: ...
-    def feel(self, pulse: Json) -> None: ...
+    def feel(self, pulse: Heartbeat) -> None: ...
     def leave(self) -> None: ...
 
 
@@ -138,19 +139,20 @@ class Visit:
 
     async def _attend(self, survey: Survey, tokens: Path | None, transfer: Transfer | None) -> Setback:
         try:
-            await self._connection.ask("ready")
+            await self._connection.ask(ReadyCommand())
         except Ended:
             return await self._end()
         self._reach(Step.SIGNING_IN if tokens else Step.CONNECTING)
         self._connection.send(
-            "connect",
-            host=survey.address.host,
-            port=survey.address.port,
-            username=self._settings.mc_username,
-            version=survey.version.name,
-            tokens=str(tokens) if tokens else None,
-            cookies=transfer.cookies if transfer else None,
-            speed=self._settings.practice_speed,
+            ConnectCommand(
+                host=survey.address.host,
+                port=survey.address.port,
+                username=self._settings.mc_username,
+                version=survey.version.name,
+                tokens=str(tokens) if tokens else None,
+                cookies=transfer.cookies if transfer else None,
+                speed=self._settings.practice_speed,
+            )
         )
         return await watch(self._connection, lambda: self.step is Step.PRESENT, self._feel)
 
@@ -223,7 +225,7 @@ class Visit:
             if event.kind == "line":
                 self._body.sense(event)
 
-    def _feel(self, pulse: Json) -> None:
+    def _feel(self, pulse: Heartbeat) -> None:
         if self._worlds and self.step is Step.PRESENT:
             self._worlds.feel(pulse)
 
@@ -299,9 +301,9 @@ class Visit:
             self._journal.note("transfer_refused", address=clean(str(transfer.address))[:300])
 
     def _submit(self, click: str, values: dict[str, str]) -> None:
-        self._connection.send("submit_dialog", click=click, values=values)
+        self._connection.send(SubmitDialogCommand(click=click, values=values))
 
     def _send(self, letter: Letter) -> None:
-        self._connection.send("chat", line=letter.line)
+        self._connection.send(ChatCommand(line=letter.line))
         audience = Audience.of("whisper", letter.to) if letter.to else EVERYONE
         self._journal.note("said", text=letter.text, private=letter.to is not None, audience=audience)

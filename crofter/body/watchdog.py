@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from crofter.body.connection import Connection
 from crofter.body.endings import explain
+from crofter.body.operations import Heartbeat, HeartbeatQuery
 from crofter.body.setback import Setback
 from crofter.core.clock import Clock
-from crofter.core.values import Ended, Json
+from crofter.core.values import Ended
 
 HEARTBEAT_WALL_SECONDS = 2
 FROZEN_WALL_SECONDS = 20
@@ -16,27 +17,29 @@ FROZEN_WALL_SECONDS = 20
 SILENT_WALL_SECONDS = 30
 
 
-async def watch(connection: Connection, expects_traffic: Callable[[], bool], feel: Callable[[Json], None]) -> Setback:
+async def watch(
+    connection: Connection, expects_traffic: Callable[[], bool], feel: Callable[[Heartbeat], None]
+) -> Setback:
     """Returns when something is wrong. `feel` gets each pulse."""
     heard_at = answered_at = time.monotonic()
-    last = {"received": 0, "answers": 0}
+    received = answers = 0
     while True:
         try:
             async with Clock.wall_timeout(FROZEN_WALL_SECONDS):
-                pulse = await connection.ask("heartbeat")
+                pulse = await connection.ask(HeartbeatQuery())
         except TimeoutError:
             return Setback("bridge_frozen", f"The bridge froze for {FROZEN_WALL_SECONDS} s.")
         except Ended:
             return explain(await asyncio.shield(connection.ended))
         feel(pulse)
         now = time.monotonic()
-        if pulse["received"] != last["received"] or not expects_traffic():
+        if pulse["received"] != received or not expects_traffic():
             heard_at = now
-        if pulse["answers"] != last["answers"] or not pulse["owed"] or not expects_traffic():
+        if pulse["answers"] != answers or not pulse["owed"] or not expects_traffic():
             answered_at = now
         if now - heard_at > SILENT_WALL_SECONDS:
             return Setback("silent", f"The server has sent nothing for {SILENT_WALL_SECONDS} s.")
         if now - answered_at > SILENT_WALL_SECONDS:
             return Setback("unheard", f"The server has not heard the bot for {SILENT_WALL_SECONDS} s.")
-        last = pulse
+        received, answers = pulse["received"], pulse["answers"]
         await asyncio.sleep(HEARTBEAT_WALL_SECONDS)

@@ -4,11 +4,10 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
-
-from crofter.core.values import Json
+from typing import Self, TypedDict
 
 Cell = tuple[int, int, int]
+BoxJson = TypedDict("BoxJson", {"from": list[int], "to": list[int]})
 
 # No dimension can reach beyond these.
 LOWEST, HIGHEST = -2048, 2047
@@ -64,5 +63,5 @@ class Box:
         spans = [f"{axis} {low} to {high}" for axis, low, high in zip("xyz", self.low, self.high, strict=True)]
         return ", ".join(spans[::2] if (self.low[1], self.high[1]) == (LOWEST, HIGHEST) else spans)
 
-    def to_json(self) -> Json:
+    def to_json(self) -> BoxJson:
         return {"from": list(self.low), "to": list(self.high)}

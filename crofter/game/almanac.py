@@ -1,6 +1,7 @@
 """What one version of the game has and how it is made. Actions and plans read the same almanac."""
 
 from collections.abc import Mapping
+from typing import TypedDict
 
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Ended, Json, Status
@@ -10,9 +11,18 @@ from crofter.game.smelting import read_fuels, read_products
 from crofter.game.sources import read_sources
 
 
+class AlmanacData(TypedDict):
+    """What the bridge reads from minecraft-data."""
+
+    version: str
+    items: dict[str, int]
+    foods: list[str]
+    tools: dict[str, list[str]]
+    recipes: list[Json]
+
+
 class Almanac:
-    def __init__(self, registry: Json) -> None:
-        """`registry` is what bridge/almanac.js reads from minecraft-data."""
+    def __init__(self, registry: AlmanacData) -> None:
         self.stack_sizes: dict[str, int] = registry["items"]
         """Every item."""
         self.foods = frozenset(registry["foods"])

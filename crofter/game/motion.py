@@ -11,4 +11,4 @@ MATERIALS: dict[str, dict[str, float | tuple[float, float, float]]] = {
     r"sweet_berry_bush": {"drag": (0.8, 0.75, 0.8)},
     r"powder_snow": {"drag": (0.9, 1.5, 0.9)},
 }
-"""By a pattern of names, how they differ from stone. `bridge/physics/materials.js` says what each figure means."""
+"""By a pattern of names, how they differ from stone. `bridge/travel/physics/materials.js` explains each figure."""

@@ -1,8 +1,9 @@
-"""The facts that the bridge needs, as `bridge/facts.js` takes them. Run as a module, it prints them."""
+"""The facts that the bridge needs, as `bridge/runtime/facts.js` takes them. Run as a module, it prints them."""
 
 import json
 import re
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
 
 from crofter.game import gear, motion, traits
 
@@ -13,7 +14,20 @@ COLOURS = (
 """In the order of the protocol's numbers."""
 
 
-def table() -> dict[str, Any]:
+class Facts(TypedDict):
+    traits: dict[str, str]
+    """Patterns of names."""
+    materials: Mapping[str, Any]
+    colours: Sequence[str]
+    blows: Mapping[str, Mapping[str, float]]
+    """Damage and speed by weapon. A speed is in full blows a second."""
+    armourMaterials: Sequence[str]
+    """Weakest first."""
+    remainders: Mapping[str, str]
+    """What crafting leaves of an ingredient."""
+
+
+def table() -> Facts:
     named = vars(traits) | vars(gear)
     return {
         "traits": {name.lower(): each.pattern for name, each in named.items() if isinstance(each, re.Pattern)},

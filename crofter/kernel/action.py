@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Protocol, Self, TypeVar
 from pydantic import model_validator
 
 from crofter.body.body import Body
+from crofter.body.operations import Limits, Work
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.documents import Strict
 from crofter.core.effects import WorldEffect, read_effect, summed
@@ -83,10 +84,11 @@ class Context:
         """The options that the rails allow; failing that, the first alone, so that judging it says why not."""
         return [key for key, intents in options.items() if not await self.objection(intents)] or [*options][:1]
 
-    async def work(self, name: str, /, **args: Any) -> Outcome:
-        """Runs `bridge/actions/<name>.js` under this job's limits."""
+    async def work(self, work: Work) -> Outcome:
+        """Runs it in the bridge, under this job's limits."""
+        assert self.job.start
         bound = self.max_travel if self.bounded else None
-        limits = {"job": self.job.id, "start": self.job.start, "maxTravel": bound, "sparesTools": not self.is_owners}
+        limits = Limits(job=self.job.id, start=self.job.start, maxTravel=bound, sparesTools=not self.is_owners)
         confirmed: list[WorldEffect] = []
 
         def follow(event: Event) -> None:
@@ -96,7 +98,7 @@ class Context:
         try:
             async with self.job.at_work(self.body):
                 with self.body.listeners.during(follow):
-                    outcome = await self.body.work(name, args, limits)
+                    outcome = await self.body.work(work, limits)
         finally:
             self.job.account_for(effects := summed(confirmed))
         return replace(outcome, effects=effects)

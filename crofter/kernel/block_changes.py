@@ -7,6 +7,7 @@ disk, so whatever a crash, a full disk or an absence cost is still a difference 
 from collections import deque
 
 from crofter.body.body import Body
+from crofter.body.operations import Command
 from crofter.body.senses import BlocksChanged, GroundSeen
 from crofter.core.boxes import DOWN, UP, Box, moved
 from crofter.core.clock import Clock
@@ -20,6 +21,10 @@ from crofter.store.seen_ground import BURIED, SeenGround, Skin
 
 # Long enough for sand to fall a hundred blocks.
 LATELY_SECONDS = 5
+
+
+class ShowGroundCommand(Command):
+    """From now on, the bridge sends each chunk that arrives or changes."""
 
 
 class BlockWatcher:
@@ -83,7 +88,7 @@ class MissedChanges:
     def follow(self, event: Event) -> None:
         """Listens to the body."""
         if event.kind == "spawned" and self._body.connection:
-            self._body.connection.send("show_ground")
+            self._body.connection.send(ShowGroundCommand())
         elif seen := GroundSeen.of(event):
             for chunk in seen.chunks:
                 skin = Skin(seen.dimension, chunk.x, chunk.z, chunk.bottom, chunk.names, chunk.cells)

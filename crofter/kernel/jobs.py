@@ -7,6 +7,7 @@ from collections.abc import Callable
 from datetime import date
 
 from crofter.body.body import Body
+from crofter.body.operations import PauseCommand
 from crofter.core.audience import Audience
 from crofter.core.errors import CrofterError
 from crofter.core.listeners import Listeners
@@ -133,7 +134,7 @@ class Jobs:
                 self.announce("paused", owner)
             # With the connection gone, there is nothing to hold.
             with contextlib.suppress(Ended):
-                await self._body.ask("pause", paused=paused)
+                await self._body.ask(PauseCommand(paused=paused))
 
     async def set_driver(self, driver: Driver, by: str) -> None:
         self.controls.set(driver=driver)

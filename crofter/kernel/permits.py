@@ -3,8 +3,8 @@
 import asyncio
 import math
 from collections.abc import Awaitable, Callable
-from typing import Any
 
+from crofter.body.operations import CheckExposedCommand, PermitCommand, Work
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.tasks import first_of
 from crofter.core.values import Ended, Event, Json, Outcome, Rank, Status
@@ -27,11 +27,11 @@ def out_of_sight() -> Ended:
     return Ended(Status.FAILED, "out_of_range", "I cannot see that far; send me closer first")
 
 
-async def touch(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: Any) -> Outcome:
+async def touch(context: Context, work: Work, at: Cell, intent: Callable[[Site], Intent]) -> Outcome:
     async def look() -> Intent:
         return intent(await site_at(context, at))
 
-    return await with_permits(context, work, look, **args)
+    return await with_permits(context, work, look)
 
 
 async def site_at(context: Context, at: Cell) -> Site:
@@ -43,11 +43,11 @@ async def site_at(context: Context, at: Cell) -> Site:
 async def site_of_exposed(context: Context, at: Cell) -> Site:
     """For a block that the caller named. No error may tell what a buried one is, which would be X-ray."""
     site = await site_at(context, at)
-    await context.body.ask("check_exposed", at=at)
+    await context.body.ask(CheckExposedCommand(at=at))
     return site
 
 
-async def with_permits(context: Context, work: str, look: Callable[[], Awaitable[Intent]], /, **args: Any) -> Outcome:
+async def with_permits(context: Context, work: Work, look: Callable[[], Awaitable[Intent]]) -> Outcome:
     """`look` says what the next touch would be, as things stand."""
     services = context.services
     tickets: asyncio.Queue[int] = asyncio.Queue()
@@ -63,10 +63,10 @@ async def with_permits(context: Context, work: str, look: Callable[[], Awaitable
             await context.judge([judged := await look()])
             if isinstance(judged, Break | Put):
                 services.ledger.intend(edit_of(context.job, judged))
-            await context.body.ask("permit", ticket=ticket, watch=services.rules.build_margin)
+            await context.body.ask(PermitCommand(ticket=ticket, watch=services.rules.build_margin))
 
     with context.body.listeners.during(on_touching):
-        outcome = await first_of(context.work(work, **args), permit())
+        outcome = await first_of(context.work(work), permit())
     # After a stop, the server's answer to the last touch may still be on its way.
     if outcome.status in (Status.VERIFIED, Status.FAILED):
         services.ledger.await_nothing()

@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
+from typing import Any
 
 from crofter.blueprints.shapes import bounds, size_of
+from crofter.body.operations import SurveyQuery
 from crofter.core.boxes import Box, Cell, cell_of, moved
-from crofter.core.values import Json, Position
+from crofter.core.values import Position
 from crofter.game import nature
 from crofter.kernel.services import Services
 from crofter.rails.handiwork import ENCLOSURE_HEIGHTS, SLICE_RADIUS, WIDEST_ENCLOSURE
@@ -41,14 +43,17 @@ def boxes_around(at: Cell, margin: int) -> list[Box]:
 async def site_of(services: Services, at: Cell, boxes: list[Box]) -> Site:
     """Of those boxes, with the biome at that cell."""
     items = (await services.body.almanac()).stack_sizes
-    seen = await services.body.ask("survey", at=at, boxes=[box.to_json() for box in boxes])
+    seen = await services.body.ask(SurveyQuery(at=at, boxes=[box.to_json() for box in boxes]))
     view, dimension, holdings = View(boxes, seen), seen["dimension"], services.ledger.holdings
     whole = bounds(corner for box in boxes for corner in (box.low, box.high))
     return Site(
         view.block,
         dimension,
         seen["biome"],
-        tuple(Entity(**{**entity, "position": Position(*entity["position"])}) for entity in seen["entities"]),
+        tuple(
+            Entity(each["name"], Position(*each["position"]), each["width"], each["height"], each["spared"])
+            for each in seen["entities"]
+        ),
         own=holdings.own.within(dimension, whole),
         felling=holdings.felling.within(dimension, whole),
         kept={at: services.builds.public_name(part, at)} if (part := holdings.parts.get(dimension, at)) else {},
@@ -60,11 +65,11 @@ async def site_of(services: Services, at: Cell, boxes: list[Box]) -> Site:
 
 
 async def look_at(services: Services, box: Box) -> "View":
-    return View([box], await services.body.ask("survey", at=box.low, boxes=[box.to_json()]))
+    return View([box], await services.body.ask(SurveyQuery(at=box.low, boxes=[box.to_json()])))
 
 
 class View:
-    def __init__(self, boxes: list[Box], seen: Json) -> None:
+    def __init__(self, boxes: list[Box], seen: Mapping[str, Any]) -> None:
         self._palette = [Block(**entry) if entry else UNSEEN for entry in seen["palette"]]
         self.scans = [Scan(box, text, self._palette) for box, text in zip(boxes, seen["boxes"], strict=True)]
         # Unpacked once, since the rails ask for thousands of blocks.

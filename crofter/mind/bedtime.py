@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import re
 
+from crofter.body.operations import NightQuery
 from crofter.body.presence import Presence
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
@@ -59,7 +60,7 @@ class Bedtime:
     async def _let_the_night_pass(self) -> None:
         services, failures = self._services, 0
         while True:
-            night = await services.body.ask("night")
+            night = await services.body.ask(NightQuery())
             left = night["seconds_to_dawn"]
             if not left or self._skipping or not (self._in_bed or night["sleepers"]):
                 self._in_bed, self._skipping = 0, False

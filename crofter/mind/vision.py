@@ -6,6 +6,7 @@ from pydantic import Field
 
 from crofter.abilities.looking.actions import untrusted
 from crofter.abilities.looking.view import Aim
+from crofter.body.operations import ViewQuery
 from crofter.core.prompts import Prompts
 from crofter.core.values import Outcome, Status
 from crofter.kernel.action import Action, Context
@@ -43,7 +44,7 @@ class Look(Action, Aim):
         evidence = {"picture": str(picture.path), "seen": {"caption": picture.caption}}
         if not model:
             return Outcome(Status.VERIFIED, "looked", "took a picture, and have no model to describe it", evidence)
-        blocks = (await context.body.ask("view", **aim))["blocks"]
+        blocks = (await context.body.ask(ViewQuery(aim=aim)))["blocks"]
         question = context.services.get(Prompts).text(
             "look.md",
             caption=picture.caption,

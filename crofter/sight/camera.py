@@ -3,8 +3,10 @@
 import math
 from collections import deque
 from pathlib import Path
+from typing import TypedDict
 
 from crofter.body.body import Body
+from crofter.body.operations import CameraAim, Query
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Ended, Json, Outcome, Position, Status
@@ -12,6 +14,19 @@ from crofter.sight import renderer
 from crofter.sight.album import Album, Picture
 
 _HOUR = 3600
+
+
+class Scenery(TypedDict):
+    """The part that Python reads. renderer/scenery.d.ts has the rest."""
+
+    camera: Json
+    facing: str
+    biome: str
+    is_day: bool
+
+
+class SceneryQuery(Query[Scenery]):
+    aim: CameraAim
 
 
 class Camera:
@@ -24,12 +39,12 @@ class Camera:
         self._cool_down = cool_down
         self._looks: deque[float] = deque(maxlen=looks_an_hour)
 
-    async def look(self, aim: Json) -> Picture:
+    async def look(self, aim: CameraAim) -> Picture:
         """Raises `CrofterError` without the renderer, and `Ended` off the server. It spends no budget."""
         if missing := renderer.missing():
             raise CrofterError(missing)
-        scenery = await self._body.ask("scenery", **aim)
-        png = await self.renderer.render(scenery)
+        scenery = await self._body.ask(SceneryQuery(aim=aim))
+        png = await self.renderer.render({**scenery})
         eye = scenery["camera"]["eye"]
         where = f"{Position(eye['x'], eye['y'] - 1.5, eye['z'])}, in {scenery['biome'].replace('_', ' ')}"
         night = "" if scenery["is_day"] else ", at night"

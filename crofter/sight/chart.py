@@ -6,9 +6,10 @@ import logging
 import math
 from collections import deque
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypedDict
 
 from crofter.body.body import Body
+from crofter.body.operations import Query
 from crofter.core.audience import OPERATOR
 from crofter.core.boxes import Box
 from crofter.core.clock import Clock
@@ -26,6 +27,30 @@ SECONDS_BETWEEN_SWEEPS = 5
 LONGEST_TRAIL = 1000
 _MOST_BATCHES = 100
 _JUMP = 16
+
+
+class ChartedChunk(TypedDict):
+    x: int
+    z: int
+    cells: list[int]
+    """For each column, x running fastest: its top block's entry in `names`, its height, and the water's depth."""
+
+
+class Charted(TypedDict):
+    dimension: str
+    names: list[str]
+    chunks: list[ChartedChunk]
+
+
+class ChartChanges(Charted):
+    more: bool
+    trail: list[list[int]]
+
+
+class ChartQuery(Query[ChartChanges]):
+    """The chunks that have changed since it was last asked; with `anew`, all that are loaded."""
+
+    anew: bool
 
 
 class Chart:
@@ -55,12 +80,12 @@ class Chart:
             with contextlib.suppress(Ended):
                 for _ in range(_MOST_BATCHES):
                     # What is in sight may have been charted for another world's memory.
-                    seen = await self._body.ask("chart", anew=not self._has_swept)
+                    seen = await self._body.ask(ChartQuery(anew=not self._has_swept))
                     self._has_swept = True
                     if seen["dimension"] != self._dimension:
                         self._dimension = seen["dimension"]
                         self._trail.clear()
-                    self._trail.extend(map(tuple, seen["trail"]))
+                    self._trail.extend((x, z) for x, z in seen["trail"])
                     for chunk in seen["chunks"]:
                         painted = paint(chunk["cells"], seen["names"])
                         found.setdefault(self._dimension, {})[chunk["x"], chunk["z"]] = painted

@@ -2,18 +2,19 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from crofter.body.connection import Connection
+from crofter.body.operations import Query
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Json
 from crofter.game import nature, traits
 from crofter.sight.atlas import Atlas, Spot
-from crofter.sight.chart import paint
+from crofter.sight.chart import Charted, paint
 from crofter.store import lines
 from crofter.store.ledger import Ledger
 
@@ -30,9 +31,19 @@ _TICKS_A_MINUTE = 1200
 _LEAST_MINUTES = 20
 
 
+class ChartAroundQuery(Query[Charted]):
+    pass
+
+
+class NamesAtQuery(Query[list[str | None]]):
+    """None where the chunk is not loaded."""
+
+    cells: Sequence[Cell]
+
+
 async def look_at_land(connection: Connection) -> dict[Spot, bytes]:
     """A few chunks around the bot, as the atlas would keep them."""
-    seen = await connection.ask("chart_around")
+    seen = await connection.ask(ChartAroundQuery())
     return {(chunk["x"], chunk["z"]): paint(chunk["cells"], seen["names"]) for chunk in seen["chunks"]}
 
 
@@ -109,7 +120,7 @@ class PastWork:
         )
         cells = [cell for cell in wanted if (dimension, cell) not in self.touched_since]
         cells = sorted(cells, key=lambda cell: math.dist(cell, at))[:MOST_TRACES]
-        names = await connection.ask("names_at", cells=cells) if cells else []
+        names = await connection.ask(NamesAtQuery(cells=cells)) if cells else []
         return [_stands(wanted[cell], name) for cell, name in zip(cells, names, strict=True) if name]
 
 

@@ -6,14 +6,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NoReturn
+from typing import NoReturn, TypedDict
 
 from crofter.body.connection import Connection
+from crofter.body.operations import Heartbeat, Query
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.plural import counted
-from crofter.core.values import Ended, Event, Json
+from crofter.core.values import Ended, Event
 from crofter.sight import likeness
 from crofter.sight.atlas import Atlas, Spot
 from crofter.sight.landmarks import Land, PastWork, Work, compare_land, done_in_lost_time, look_at_land
@@ -35,6 +36,20 @@ BECAUSE: dict[Sign, str] = {
     "things": "I came into it with none of my things",
     "word": "you said so",
 }
+
+
+class EnteredLevel(TypedDict):
+    name: str | None
+    seed: str | None
+    by_portal: bool
+    dimension: str
+    age: int | None
+    position: list[int]
+    has_things: bool
+
+
+class LevelQuery(Query[EnteredLevel]):
+    pass
 
 
 @dataclass(eq=False)
@@ -79,8 +94,8 @@ class Recogniser:
     async def arrive(self, connection: Connection) -> None:
         """Makes the world that the bot has come into the present one."""
         await self.until_open()
-        seen, before = await connection.ask("level"), self._stay
-        level = Level(**seen, seen=self._wall.now())
+        seen, before = await connection.ask(LevelQuery()), self._stay
+        level = Level.model_validate({**seen, "seen": self._wall.now()})
         stay = _Stay(connection, seen["dimension"], cell_of(seen["position"]), level)
         left = self._worlds.present.number if before and before.connection is connection else None
         arrival = Arrival(stay.dimension, level, left, bool(left and seen["by_portal"]), self._clock.speed)
@@ -102,7 +117,7 @@ class Recogniser:
         if self._stay:
             self._stay.is_over = True
 
-    def feel(self, pulse: Json) -> None:
+    def feel(self, pulse: Heartbeat) -> None:
         """Every few seconds, while the bot is in a world that it knows."""
         if not (stay := self._stay) or stay.is_over:
             return
@@ -112,7 +127,7 @@ class Recogniser:
         if self._wall.monotonic() >= self._record_at:
             self._record()
         if math.dist(stay.position, pulse["position"]) > LOOK_AGAIN_BLOCKS:
-            self._look_again(stay, pulse["position"])
+            self._look_again(stay, cell_of(pulse["position"]))
 
     async def watch(self) -> NoReturn:
         """Where a reset could not be ruled out, it looks for its old work as it goes, long before it can reach any."""

@@ -47,7 +47,7 @@ class Renderer:
         self._dozing = Tasks()
 
     async def render(self, scenery: Json) -> bytes:
-        """A PNG of what `bridge/viewing.js` described, or `CrofterError`."""
+        """A PNG of what `bridge/senses/view.js` described, or `CrofterError`."""
         async with self._busy:
             await self._dozing.cancel_all()
             try:

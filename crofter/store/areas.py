@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from crofter.core.audience import OPERATOR, Audience
-from crofter.core.boxes import Box
+from crofter.core.boxes import Box, BoxJson
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.listeners import Listeners
@@ -58,9 +58,9 @@ class Areas:
         self._drop_expired()
         return (*self._listed, *self._in_force().values())
 
-    def closed(self) -> dict[str, list[Json]]:
+    def closed(self) -> dict[str, list[BoxJson]]:
         """Where the bot may not set foot, by dimension."""
-        closed: dict[str, list[Json]] = {}
+        closed: dict[str, list[BoxJson]] = {}
         for area in self.all():
             if area.forbid == "entry":
                 closed.setdefault(area.dimension, []).append(area.box.to_json())

@@ -3,6 +3,7 @@
 import pytest
 
 from crofter.body import visit
+from crofter.body.operations import ListenerCountsQuery
 from crofter.body.visit import Step
 from crofter.core.audience import EVERYONE
 from crofter.core.values import Call, Origin, Rank
@@ -122,13 +123,13 @@ async def test_a_proxy_may_reconfigure_it_in_mid_walk_and_two_hundred_times_more
         assert (await server.gets("chat_message"))["message"] == "said between worlds"
         assert (await bot.body.observe()).position == (0.5, 64, 0.5)
 
-        listeners = await bot.body.ask("count_listeners")
+        listeners = await bot.body.ask(ListenerCountsQuery())
         await server.behave(holds=False, quiet=True, bare=True)
         await server.switch_worlds(times=200)
         await server.behave(bare=False)
         await server.switch_worlds(times=1)
         await eventually(lambda: bot.body.connected)
-        assert await bot.body.ask("count_listeners") == listeners
+        assert await bot.body.ask(ListenerCountsQuery()) == listeners
         assert not bot.all("disconnected") and not server.all("unreadable")
 
 

@@ -1,6 +1,7 @@
 """Events from a real connection to the practice world."""
 
 from crofter.body.connection import Connection
+from crofter.body.operations import ConnectCommand
 from crofter.body.senses import (
     BlocksChanged,
     Died,
@@ -35,7 +36,7 @@ async def test_what_happens_around_the_bot_arrives_as_typed_events(world):
     connection = await Connection.open(Clock(world.options.speed))
     connection.on_event = body.sense
     try:
-        connection.send("connect", host="127.0.0.1", port=world.port, username=NAME, version="1.21.4", speed=4)
+        connection.send(ConnectCommand(host="127.0.0.1", port=world.port, username=NAME, version="1.21.4", speed=4))
         await eventually(lambda: any(event.data.get("step") == "present" for event in events))
         alex = await world.add_player("Alex", at=(2, 64, 0))
         await senses(PlayerJoined(player="Alex"))

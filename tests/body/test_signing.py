@@ -6,6 +6,7 @@ import contextlib
 import pytest
 
 from crofter.body import backoff, outbox
+from crofter.body.operations import ChatCommand
 from crofter.core.audience import EVERYONE, Audience
 from tests.body.accounts import HOUR, PLAYER, account_service, reply
 from tests.body.online_proxy import SPEAKERS, online_server
@@ -36,7 +37,7 @@ async def signed_in(tmp_path, accounts, version="1.21.11"):
 
 
 async def passes(bot, proxy, line):
-    bot.body.connection.send("chat", line=line)
+    bot.body.connection.send(ChatCommand(line=line))
     return await proxy.accepts(line)
 
 

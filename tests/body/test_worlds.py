@@ -8,6 +8,7 @@ import pytest
 
 from crofter.core.errors import CrofterError
 from crofter.practice.manners import Manners
+from crofter.sight.recognising import LevelQuery
 from tests.body.servers import Resident, free_port, stage
 from tests.store.kept_home import HOMES, WALL, restore
 from tests.support.home import NAME, BotHome
@@ -229,4 +230,4 @@ async def test_the_level_is_read_in_each_layout_of_the_packets(tmp_path, version
         await server.behave(level=level)
         async with Resident(tmp_path, server.port) as bot:
             await bot.notes("joined")
-            assert (await bot.body.ask("level")).items() >= level.items()
+            assert (await bot.body.ask(LevelQuery())).items() >= level.items()

@@ -148,7 +148,7 @@ test('a run of clicks ends when it is moved to another world, and nothing is thr
   await until(() => line.bot.inventory.slots[9])
   const clicked = t.mock.fn()
   line.client.on('window_click', clicked)
-  const ended = line.work('discard', { items: { dirt: 40 } })
+  const ended = line.work('DiscardWork', { items: { dirt: 40 } })
   await once(line.client, 'window_click')
   await line.respawn()
   assert.equal((await ended).reason, 'world_changed')

@@ -5,6 +5,7 @@ const assert = require('node:assert/strict')
 const { EventEmitter, once } = require('node:events')
 const protocol = require('minecraft-protocol')
 const nbt = require('prismarine-nbt')
+const { loadHandlers } = require('../../bridge/runtime/operations')
 const { Session } = require('../../bridge/runtime/session')
 
 const BOT_ID = 1
@@ -34,6 +35,8 @@ function addSessionId(client) {
   const write = client.write.bind(client)
   client.write = (name, fields) => write(name, name === 'success' ? { ...fields, sessionId: fields.uuid } : fields)
 }
+
+loadHandlers()
 
 class Line {
   /** Every packet of play that the server got, with its `name`. */
@@ -111,12 +114,12 @@ class Line {
   }
 
   goto(target) {
-    return this.work('goto', target)
+    return this.work(target.player ? 'GotoPlayerWork' : 'GotoWork', target)
   }
 
   async work(name, args) {
     const limits = { job: `job${++this.#works}`, start: [0, 64, 0], maxTravel: null }
-    this.session.worker.start(this.#works, name, args, limits)
+    this.session.worker.start({ work: this.#works, name, args, limits })
     return (await once(this.events, 'finished'))[0]
   }
 }

@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 
 import pytest
-from crofter.operator.command import read_arguments
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +13,7 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Position
 from crofter.mind.commands import look_up, parse_command
+from crofter.operator.command import read_arguments
 
 HERE = Position(10.5, 70, -3.25)
 FORMS = (

@@ -93,8 +93,8 @@ async def test_a_world_is_told_from_another(case):
 
 async def test_saplings_that_have_grown_are_no_sign_of_a_reset(tmp_path):
     class Forest:
-        async def ask(self, _, cells):
-            return ["oak_log"] * len(cells)
+        async def ask(self, query):
+            return ["oak_log"] * len(query.cells)
 
     async def work_after_placing(item):
         ledger = Ledger(tmp_path / f"{item}.jsonl", Clock())

@@ -1,6 +1,7 @@
 // Chooses the reflex that has the body. It looks four times a second, and at once when health changes.
 const { hold } = require('../../hands/gear')
 const { stacksWith } = require('../../hands/stacks')
+const { handle } = require('../../runtime/operations')
 const { Failure } = require('../../runtime/outcome')
 const { Work } = require('../../runtime/work')
 const { outcomeOf } = require('../../runtime/worker')
@@ -175,5 +176,7 @@ class Reflexes {
     return record
   }
 }
+
+handle('WakeCommand', (_bot, _, { reflexes }) => reflexes.wake())
 
 module.exports = { Reflexes }

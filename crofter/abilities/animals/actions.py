@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from pydantic import Field
 
 from crofter.abilities.items.free_slots import KINDS_OF_DROP, leave_free
-from crofter.core.boxes import cell_of
+from crofter.body.operations import AnimalsQuery, SeenAnimal, Work
+from crofter.core.boxes import Cell, cell_of
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game.almanac import spoken_counts
@@ -33,6 +33,11 @@ MOST_ANIMALS = 16
 
 def kind_of(word: str) -> str:
     return word.removesuffix("s")
+
+
+def animal_of(seen: SeenAnimal) -> Animal:
+    fields: Json = {**seen, "position": Position(*seen["position"])}
+    return Animal(**fields)
 
 
 @dataclass
@@ -61,7 +66,7 @@ class Herd:
         what = f"suitable {self.kind}" if animals else self.kind
         raise Ended(Status.FAILED, "no_animal", f"I see no {what} within {self.radius} blocks")
 
-    async def work_on_one(self, work: str, /, **args: Any) -> Outcome:
+    async def work_on_one(self, work_on: Callable[[int], Work]) -> Outcome:
         """Goes on to the next when one gets away, or turns out to be someone's."""
         setback: Outcome | None = None
         for _ in range(MOST_MISSES):
@@ -75,13 +80,13 @@ class Herd:
                 break
             await self.context.judge(deeds)
             self.tried.add(animal.id)
-            setback = await self._work_on(animal, work, args)
+            setback = await self._work_on(animal, work_on(animal.id))
             if setback.reason not in (*TRY_ANOTHER, "someones_animal") or setback.status is Status.ESCALATED:
                 break
         assert setback
         return setback
 
-    async def _work_on(self, chosen: Animal, work: str, args: Json) -> Outcome:
+    async def _work_on(self, chosen: Animal, work: Work) -> Outcome:
         latest = chosen
 
         async def as_it_is_now() -> Intent:
@@ -91,13 +96,17 @@ class Herd:
             return self.deed(latest, await site_at(self.context, cell_of(latest.position)))
 
         try:
-            return await with_permits(self.context, work, as_it_is_now, id=chosen.id, **args)
+            return await with_permits(self.context, work, as_it_is_now)
         except Ended as ended:
             return ended.outcome
 
     async def _seen(self, radius: int) -> list[Animal]:
-        seen = await self.context.body.ask("animals", kind=self.kind, radius=radius)
-        return [Animal(**{**animal, "position": Position(*animal["position"])}) for animal in seen]
+        seen = await self.context.body.ask(AnimalsQuery(kind=self.kind, radius=radius))
+        return [animal_of(animal) for animal in seen]
+
+
+class HuntWork(Work):
+    id: int
 
 
 class Hunt(Action):
@@ -129,7 +138,7 @@ class Hunt(Action):
         while killed < self.count:
             await leave_free(context, KINDS_OF_DROP)
             try:
-                outcome = await herd.work_on_one("hunt")
+                outcome = await herd.work_on_one(lambda animal: HuntWork(id=animal))
             except Ended as ended:
                 outcome = ended.outcome
             if not outcome.verified:
@@ -156,16 +165,22 @@ class Animals(Action):
 
     async def run(self, context: Context) -> Outcome:
         here = (await context.body.observe()).position
-        seen = [each for kind in GAME for each in await context.body.ask("animals", kind=kind, radius=self.radius)]
+        seen = [each for kind in GAME for each in await context.body.ask(AnimalsQuery(kind=kind, radius=self.radius))]
         animals = []
         for each in sorted(seen, key=lambda each: math.dist(each["position"], here))[:MOST_ANIMALS]:
-            animal = Animal(**{**each, "position": Position(*each["position"])})
+            animal = animal_of(each)
             at = cell_of(animal.position)
             free = not await context.objection([Tend("food", animal, await site_at(context, at))])
             animals.append(
                 {"kind": animal.kind, **dict(zip("xyz", at, strict=True)), "baby": animal.baby, "free": free}
             )
         return Outcome(Status.VERIFIED, "looked", f"see {len(seen) or 'no'} farm animals", {"animals": animals})
+
+
+class LureWork(Work):
+    ids: Sequence[int]
+    item: str
+    to: Cell
 
 
 class Lure(Action):
@@ -206,4 +221,4 @@ class Lure(Action):
         chosen = await self._chosen(context)
         await context.judge(deed for each in chosen.values() for deed in each)
         with context.body.reserves.holding({(food := await self._food(context)): 1}):
-            return await context.work("lure", ids=list(chosen), item=food, to=(self.x, self.y, self.z))
+            return await context.work(LureWork(ids=list(chosen), item=food, to=(self.x, self.y, self.z)))

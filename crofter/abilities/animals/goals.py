@@ -6,7 +6,8 @@ from pydantic import Field, PrivateAttr
 
 from crofter.abilities.animals.actions import WIDEST_SEARCH, kind_of
 from crofter.abilities.places.goals import Located
-from crofter.core.values import Effect, Json
+from crofter.body.operations import AnimalsQuery, SeenAnimal
+from crofter.core.values import Effect
 from crofter.game.husbandry import FARM_ANIMALS, YIELDS_TO
 from crofter.kernel.arguments import GameName
 from crofter.kernel.goals.goal import Counted
@@ -20,9 +21,9 @@ class _OfAnimals(Counted):
     def kinds(self) -> tuple[str, ...]:
         return (kind_of(self.animal),) if self.animal else FARM_ANIMALS
 
-    async def in_sight(self, history: RunHistory) -> list[Json]:
+    async def in_sight(self, history: RunHistory) -> list[SeenAnimal]:
         ask = history.services.body.ask
-        return [each for kind in self.kinds for each in await ask("animals", kind=kind, radius=WIDEST_SEARCH)]
+        return [each for kind in self.kinds for each in await ask(AnimalsQuery(kind=kind, radius=WIDEST_SEARCH))]
 
     def pairs_fed(self, history: RunHistory) -> int:
         meals = [args for args, _ in history.verified("use") if args.get("item") not in YIELDS_TO.values()]
@@ -41,7 +42,7 @@ class Animals(_OfAnimals, Located):
         await super().begin(history)
         self._before = len(await self._near(history))
 
-    async def _near(self, history: RunHistory) -> list[Json]:
+    async def _near(self, history: RunHistory) -> list[SeenAnimal]:
         point = self.point(history)
         seen = await self.in_sight(history)
         return [each for each in seen if point and math.dist(each["position"], point) <= self.radius]

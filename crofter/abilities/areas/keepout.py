@@ -1,13 +1,15 @@
 """Anyone can close the land that they stand on to the bot. It holds at once, until the operator says no."""
 
 import contextlib
+from collections.abc import Mapping, Sequence
 
 from pydantic import Field
 
 from crofter.body.body import Body
 from crofter.body.observation import Observation
+from crofter.body.operations import Command
 from crofter.core.audience import EVERYONE, OPERATOR
-from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.boxes import Box, BoxJson, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended, Event, Outcome, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate
@@ -17,6 +19,11 @@ from crofter.rails.keepouts import judge_keepout
 from crofter.store.areas import Area, Areas
 
 WIDEST = 64
+
+
+class KeepOutCommand(Command):
+    closed: Mapping[str, Sequence[BoxJson]]
+    """By dimension."""
 
 
 class Keepout(Action):
@@ -77,7 +84,7 @@ def keep_body_out(body: Body, areas: Areas) -> None:
 
     def send(event: Event) -> None:
         if body.connection and event.kind in ("spawned", "area_marked", "area_lifted"):
-            body.connection.send("keep_out", closed=areas.closed())
+            body.connection.send(KeepOutCommand(closed=areas.closed()))
 
     body.listeners.add(send)
     areas.listeners.add(send)

@@ -7,10 +7,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from crofter.abilities.base.siting import PATH_WIDTH, Land, apart, best_plot, best_site, way_on
+from crofter.abilities.base.siting import PATH_WIDTH, Land, TerrainQuery, apart, best_plot, best_site, way_on
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.blocks.neighbours import SITE_WITHIN, odd_ground, others_land
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation
+from crofter.abilities.mining.operations import CutWayWork
 from crofter.abilities.obtaining.actions import OBTAINING
 from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.boxes import DOWN, HIGHEST, UP, Box, Cell, cell_of, moved, spoken
@@ -139,7 +140,7 @@ def _named_by_others(context: Context) -> Iterator[Position]:
 
 async def _land(context: Context, middle: Cell, radius: int) -> Land:
     x, _, z = middle
-    return Land.read(x, z, radius, await context.body.ask("lie_of_land", x=x, z=z, radius=radius))
+    return Land.read(x, z, radius, await context.body.ask(TerrainQuery(x=x, z=z, radius=radius)))
 
 
 async def _needs(context: Context, call: Call) -> None:
@@ -162,7 +163,7 @@ class ClimbHome(Action):
 
     async def run(self, context: Context) -> Outcome:
         house = context.services.base.plots[HOUSE]
-        return await Excavation(context).work("cut_way", to=moved(house.middle, (0, 0, house.depth // 2 + 2)))
+        return await Excavation(context).work(CutWayWork(to=moved(house.middle, (0, 0, house.depth // 2 + 2))))
 
 
 class Level(Action):

@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from crofter.body.operations import Query
 from crofter.core.boxes import Box, Cell
 from crofter.game import traits
 from crofter.store.base import Plot
@@ -22,6 +23,14 @@ MOST_UNEVEN = 2
 YARD_RADIUS, YARD_COST = 12, 90
 
 
+class TerrainQuery(Query[list[list[Any] | None]]):
+    """For each loaded column of a square, z running fastest: its ground's height and name, and if it has a tree."""
+
+    x: int
+    z: int
+    radius: int
+
+
 class Column(NamedTuple):
     height: int
     ground: str
@@ -33,8 +42,8 @@ class Land:
     columns: dict[tuple[int, int], Column]
 
     @classmethod
-    def read(cls, x: int, z: int, radius: int, columns: Sequence[tuple[int, str, bool] | None]) -> "Land":
-        """From the answer of bridge/lie_of_land.js."""
+    def read(cls, x: int, z: int, radius: int, columns: Sequence[Sequence[Any] | None]) -> "Land":
+        """From the answer to a `TerrainQuery`."""
         steps = range(-radius, radius + 1)
         spots = ((x + dx, z + dz) for dx in steps for dz in steps)
         return cls({spot: Column(*column) for spot, column in zip(spots, columns, strict=True) if column})

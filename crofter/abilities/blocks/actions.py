@@ -10,6 +10,14 @@ from crofter.abilities.chests.records import Chests
 from crofter.abilities.items.free_slots import with_room
 from crofter.blueprints.placing import clicks_for
 from crofter.blueprints.states import AIR, State
+from crofter.body.operations import (
+    CheckExposedCommand,
+    DigWork,
+    FindBlocksQuery,
+    HiddenQuery,
+    NamesUnlessKnownQuery,
+    PlaceWork,
+)
 from crofter.core.boxes import Cell, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import everyday, traits
@@ -40,13 +48,13 @@ class FindBlocks(Action):
     count: Annotated[int, Field(ge=1), AfterValidator(lambda count: min(count, MOST_FOUND))] = 8
 
     async def run(self, context: Context) -> Outcome:
-        known = await context.body.ask("names_unless_known", kind="block", name=self.name)
+        known = await context.body.ask(NamesUnlessKnownQuery(kind="block", name=self.name))
         names = everyday.matches(self.name, known) if known else (self.name,)
         # A block of a later version is no misspelling: this world just has none.
         if not names and not everyday.matches(self.name, blocks_at()):
             await context.body.check_name("block", self.name)
-        search = {"radius": self.radius, "count": self.count, "xray": context.services.settings.see_hidden_ore}
-        blocks = await context.body.ask("find_blocks", names=names, **search)
+        xray = context.services.settings.see_hidden_ore
+        blocks = await context.body.ask(FindBlocksQuery(names=names, radius=self.radius, count=self.count, xray=xray))
         detail = f"found {len(blocks) or 'no'} {self.name} within {self.radius} blocks"
         if blocks:
             detail += ", the first at {x} {y} {z}".format(**blocks[0])
@@ -70,9 +78,9 @@ class Dig(Action):
         at = (self.x, self.y, self.z)
         if not (site := await survey(context.services, at)):
             return [Travel(Position(*at))]
-        if await context.body.ask("hidden", cells=[at]):
+        if await context.body.ask(HiddenQuery(cells=[at])):
             # Or the rails would name it.
-            await context.body.ask("check_exposed", at=at)
+            await context.body.ask(CheckExposedCommand(at=at))
         self._judged_block = name = site.block(at).name
         if traits.AIR.fullmatch(name) or name in ("water", "lava"):
             raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")
@@ -90,7 +98,7 @@ class Dig(Action):
                 raise Ended(Status.FAILED, "block_changed", f"the {expected} there has become {found}")
             return Break(at, site)
 
-        return await with_room(context, partial(touch, context, "dig", at, breaking, **self.model_dump()))
+        return await with_room(context, partial(touch, context, DigWork(position=at), at, breaking))
 
 
 def _last_seen_in(context: Context, site: Site, at: Cell) -> Mapping[str, int]:
@@ -146,10 +154,8 @@ class Place(Action):
 
     async def run(self, context: Context) -> Outcome:
         at, item = (self.x, self.y, self.z), self._state.item
-        clicks = {"clicks": [click.to_json() for click in clicks_for(self._state)]} if self.facing else {}
-        return await touch(
-            context, "place", at, partial(Put, at, item), item=item, x=self.x, y=self.y, z=self.z, **clicks
-        )
+        clicks = [click.to_json() for click in clicks_for(self._state)] if self.facing else None
+        return await touch(context, PlaceWork(item=item, position=at, clicks=clicks), at, partial(Put, at, item))
 
     async def _meant(self, context: Context) -> str:
         """By an everyday word: of that family, what it carries most of."""

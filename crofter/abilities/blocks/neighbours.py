@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from crofter.blueprints.shapes import bounds
+from crofter.body.operations import NamesUnlessKnownQuery, Query
 from crofter.core.boxes import HIGHEST, LOWEST, Box, Cell, cell_of
 from crofter.game import nature
 from crofter.kernel.places import OVERWORLD
@@ -24,15 +25,25 @@ _TILE, _OVERLAP, _BELOW, _ABOVE = 60, 6, 16, 20
 _SURELY_BUILT = 48
 
 
+class FindAnyQuery(Query[list[list[int]]]):
+    """Where such blocks stand in the loaded chunks of a square, from `lowest` up. A crowded section gives a part."""
+
+    x: int
+    z: int
+    radius: int
+    names: Sequence[str]
+    lowest: int
+
+
 async def others_land(services: Services, middle: Cell) -> set[Box]:
     """Every area, and whatever in sight was crafted, seen placed or plainly built, to the nearest few blocks."""
     x, y, z = middle
     radius = SITE_WITHIN + services.rules.base_clearance
-    blocks = await services.body.ask("names_unless_known", kind="block", name="")
+    blocks = await services.body.ask(NamesUnlessKnownQuery(kind="block", name="")) or []
     crafted = [name for name in blocks if not nature.occurs_naturally(name, OVERWORLD, "badlands")]
 
     async def find(names: list[str]) -> list[Cell]:
-        found = await services.body.ask("find_any", x=x, z=z, radius=radius, names=names, lowest=y - BUILDS_DOWN_TO)
+        found = await services.body.ask(FindAnyQuery(x=x, z=z, radius=radius, names=names, lowest=y - BUILDS_DOWN_TO))
         return [cell for cell in map(cell_of, found) if not services.ledger.holdings.own.get(OVERWORLD, cell)]
 
     # Apart, since a crowded section gives only some of its blocks, and one bed in a dungeon must be among them.

@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from crofter.body.operations import HiddenQuery
 from crofter.core.boxes import Box, Cell, cell_of, moved, spoken
 from crofter.core.plural import counted
 from crofter.core.values import Json, Outcome, Status
@@ -23,7 +24,7 @@ MOST_LISTED = 64
 
 async def _blocks(context: Context, box: Box) -> list[Json]:
     view = await look_at(context.services, box)
-    unseen = [] if context.services.settings.see_hidden_ore else await context.body.ask("hidden", cells=list(box))
+    unseen = [] if context.services.settings.see_hidden_ore else await context.body.ask(HiddenQuery(cells=list(box)))
     hidden = set(map(cell_of, unseen))
     own = context.services.ledger.holdings.own.within((await context.body.observe()).dimension, box)
     return [_described(view, cell, own.get(cell), is_hidden=cell in hidden) for cell in box]

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, PrivateAttr
 from crofter.abilities.building.build_job import BuildJob
 from crofter.abilities.building.design import draw, substituted
 from crofter.abilities.building.hands import verified
+from crofter.abilities.building.operations import HeightsQuery, StandWithinWork
 from crofter.abilities.building.site import is_in_sight, trips_to
 from crofter.abilities.building.supplies import Supplies
 from crofter.blueprints.shapes import bounds, shifted
@@ -69,7 +70,7 @@ class _Request(Action):
         self._wanted = shifted(blocks, at)
         self._skip({state.name for state in states if {state.name, state.item} & self._skips})
         self._cannot_have({state.item: why for state in states if (why := catalogue.why_unplaceable(state))})
-        box, (bottom, top) = bounds(self._wanted), await context.body.ask("heights")
+        box, (bottom, top) = bounds(self._wanted), await context.body.ask(HeightsQuery())
         if box.low[1] < bottom or box.high[1] > top:
             raise Ended(Status.REFUSED, "bad_arguments", f"the world reaches only from y {bottom} to {top}")
         return box
@@ -195,7 +196,7 @@ class PlanBuild(_Request):
 
 async def come_near(context: Context, box: Box) -> None:
     around = Box(moved(box.low, (-8, -64, -8)), moved(box.high, (8, 64, 8)))
-    verified(await context.work("stand", within=around.to_json()))
+    verified(await context.work(StandWithinWork(box=around.to_json())))
     for _ in range(50):
         if await is_in_sight(context.services, box):
             return

@@ -13,6 +13,7 @@ from crofter.blueprints.history import History
 from crofter.blueprints.plan import Plan
 from crofter.blueprints.shapes import bounds
 from crofter.blueprints.states import AIR, Blocks, State
+from crofter.body.operations import SurveyQuery
 from crofter.core.audience import EVERYONE
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.plural import counted
@@ -52,7 +53,7 @@ class BuildJob:
     async def draw(cls, context: Context, name: str, wanted: Blocks, *, replace: bool) -> "BuildJob":
         services, now = context.services, context.services.clock.now()
         ground = await ground_for(services, bounds(wanted))
-        seen = await context.body.ask("survey", at=min(wanted), boxes=[])
+        seen = await context.body.ask(SurveyQuery(at=min(wanted), boxes=[]))
         plan = await in_heavy_thread(Plan.draw, name, seen["dimension"], wanted, ground.blocks, now)
         history, resumed = History(), False
         if services.builds.get(plan.id):

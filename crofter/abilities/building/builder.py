@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from crofter.abilities.building.hands import Hands, verified
+from crofter.abilities.building.operations import StandWithinWork, StandWork
 from crofter.abilities.building.site import blocks_in
 from crofter.abilities.building.supplies import Supplies, scaffolding
 from crofter.blueprints.ground import Ground, Kind
@@ -15,6 +16,7 @@ from crofter.blueprints.shapes import bounds
 from crofter.blueprints.states import AIR, Blocks, State
 from crofter.blueprints.tasks import Task
 from crofter.blueprints.ways import Move
+from crofter.body.operations import GatherDropsWork
 from crofter.body.senses import BlocksChanged
 from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
 from crofter.core.values import Ended, Event, Outcome, Status
@@ -119,7 +121,7 @@ class Builder:
             x, y, z = seen.position
             at = cell_of((x, y + 0.55, z))
             if at not in self._ground.box:
-                verified(await self._context.work("stand", within=self._ground.box.to_json()))
+                verified(await self._context.work(StandWithinWork(box=self._ground.box.to_json())))
                 self.order.forget_route()
                 idle += 20
                 continue
@@ -171,7 +173,7 @@ class Builder:
         self._raising = {cell} if step[0] in ("rise", "bridge", "prop") else set()
         match step:
             case Walk(to, drops):
-                verified(await self._context.work("stand", position=to, maxDrop=3 if drops else 1))
+                verified(await self._context.work(StandWork(position=to, max_drop=3 if drops else 1)))
                 return
             case Move("rise", _):
                 shown = await hands.rise(at, spare)
@@ -201,7 +203,7 @@ class Builder:
         is_hopeless = outcome.status is Status.REFUSED or self._failures[cell] >= _TRIES
         await self._look_again(Box.around(cell, 1))
         if outcome.reason == "in_my_own_way" and not is_hopeless:
-            await self._context.work("stand", position=at, maxDrop=1)
+            await self._context.work(StandWork(position=at, max_drop=1))
         elif outcome.reason == "someone_in_the_way" and not is_hopeless:
             await self._context.services.clock.sleep(1)
         elif outcome.reason == "someone_in_the_way" and isinstance(step, Task) and self._failures[cell] < 3 * _TRIES:
@@ -236,7 +238,7 @@ class Builder:
         if ids := self.hands.drops:
             self.hands.drops = []
             self.order.forget_route()
-            await self._context.work("gather_drops", ids=ids)
+            await self._context.work(GatherDropsWork(ids=ids))
 
     def _watch(self, event: Event) -> None:
         if event.kind == BlocksChanged.kind:

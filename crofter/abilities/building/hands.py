@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any
 
+from crofter.abilities.building.operations import SetBlockWork, SwingWork, TakeDownWork
 from crofter.abilities.building.site import overlooking
 from crofter.blueprints.ground import Ground
 from crofter.blueprints.placing import Click, clicks_for, second_slab
 from crofter.blueprints.states import AIR, STEPS, Blocks, State
+from crofter.body.operations import RiseWork, Work
 from crofter.core.boxes import Cell, cell_of, moved, spoken
 from crofter.core.values import Ended, Outcome, Status
 from crofter.game import nature, traits
@@ -35,14 +36,14 @@ class Hands:
         """What its digging left lying, by entity."""
 
     async def put(self, at: Cell, state: State, click: Click, *, scaffold: bool = False) -> Blocks:
-        return await self._place("set_block", at, state.item, scaffold, click=click.to_json())
+        return await self._place(SetBlockWork(item=state.item, position=at, click=click.to_json()), scaffold)
 
     async def double(self, at: Cell) -> Blocks:
         there = self._ground[at]
-        return await self._place("set_block", at, there.item, False, click=second_slab(there))
+        return await self._place(SetBlockWork(item=there.item, position=at, click=second_slab(there)), False)
 
     async def rise(self, at: Cell, item: str) -> Blocks:
-        return await self._place("rise", at, item, True)
+        return await self._place(RiseWork(item=item, position=at), True)
 
     async def dig(self, at: Cell) -> Blocks:
         def breaking(site: Site) -> Break:
@@ -54,7 +55,7 @@ class Hands:
             return Break(at, replace(site, kept={}), self._plan)
 
         name = self._ground[at].item
-        outcome = await self._touch("take_down", at, breaking)
+        outcome = await self._touch(TakeDownWork(position=at), at, breaking)
         self.dug += 1
         # A drop has no name until the server has sent it.
         if not any(drop is None or nature.same_block(drop, name) for drop in outcome.evidence["dropped"]):
@@ -63,14 +64,15 @@ class Hands:
         return _shown(outcome)
 
     async def swing(self, at: Cell) -> Blocks:
-        return _shown(verified(await self._context.work("swing", position=at)))
+        return _shown(verified(await self._context.work(SwingWork(position=at))))
 
-    async def _place(self, work: str, at: Cell, item: str, scaffold: bool, **args: Any) -> Blocks:
-        outcome = await self._touch(work, at, lambda site: Put(at, item, site, self._plan, scaffold), item=item, **args)
+    async def _place(self, work: SetBlockWork | RiseWork, scaffold: bool) -> Blocks:
+        at, item = work.position, work.item
+        outcome = await self._touch(work, at, lambda site: Put(at, item, site, self._plan, scaffold))
         self.spent[item] += 1
         return _shown(outcome)
 
-    async def _touch(self, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: Any) -> Outcome:
+    async def _touch(self, work: Work, at: Cell, intent: Callable[[Site], Intent]) -> Outcome:
         expected = self._ground[at].name
 
         async def look() -> Intent:
@@ -79,7 +81,7 @@ class Hands:
                 raise Ended(Status.FAILED, "block_changed", f"the {expected} at {spoken(at)} has become {found}")
             return intent(overlooking(site, self._overlooked() - {at}))
 
-        return verified(await with_permits(self._context, work, look, position=at, **args))
+        return verified(await with_permits(self._context, work, look))
 
     async def _judge(self, intents: Iterable[Intent]) -> None:
         """A block that the rails doubt is left, and the operator is not asked about each."""

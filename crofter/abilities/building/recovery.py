@@ -7,6 +7,7 @@ from crofter.blueprints.ground import Ground
 from crofter.blueprints.history import History
 from crofter.blueprints.plan import Plan
 from crofter.blueprints.states import AIR
+from crofter.body.operations import SettleWork
 from crofter.core.boxes import Box, cell_of, spoken
 from crofter.core.values import Call, Ended, Json, Origin, Rank
 from crofter.kernel.action import Context
@@ -122,7 +123,7 @@ async def climb_down(context: Context) -> None:
     seen, site = await context.body.observe(), Box.between(left["site"]["from"], left["site"]["to"])
     if seen.dimension != left["dimension"] or cell_of(seen.position) not in site.grown(8):
         return
-    await context.work("settle")
+    await context.work(SettleWork())
     if job.call.action in ("build", "undo") or not await is_in_sight(services, site):
         return
     ground = await ground_for(services, site)

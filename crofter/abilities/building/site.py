@@ -9,6 +9,7 @@ from crofter.blueprints.ground import Ground
 from crofter.blueprints.limits import MOST_SURVEYED
 from crofter.blueprints.shapes import size_of
 from crofter.blueprints.states import AIR, Blocks, State
+from crofter.body.operations import SurveyQuery
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Ended, Json, Position, Status
@@ -30,7 +31,7 @@ _UNSEEN = State(UNSEEN.name)
 
 async def blocks_in(services: Services, box: Box) -> Blocks:
     """All but air. What the server has not sent is `unseen`."""
-    seen = await services.body.ask("survey", at=box.low, boxes=[box.to_json()])
+    seen = await services.body.ask(SurveyQuery(at=box.low, boxes=[box.to_json()]))
     return await in_heavy_thread(_decoded, seen, box)
 
 
@@ -45,7 +46,7 @@ def _decoded(seen: Json, box: Box) -> Blocks:
 async def is_in_sight(services: Services, box: Box) -> bool:
     margin, (west, y, north), (east, _, south) = services.rules.build_margin, box.low, box.high
     corners = [(x, y, z) for x in (west - margin, east + margin) for z in (north - margin, south + margin)]
-    seen = await services.body.ask("survey", at=box.low, boxes=[Box(cell, cell).to_json() for cell in corners])
+    seen = await services.body.ask(SurveyQuery(at=box.low, boxes=[Box(cell, cell).to_json() for cell in corners]))
     return chr(FIRST_LETTER) not in seen["boxes"]
 
 

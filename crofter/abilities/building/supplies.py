@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from crofter.abilities.building.operations import StandWithinWork
 from crofter.abilities.mining.excavation import Excavation
 from crofter.abilities.obtaining.packing import in_store
 from crofter.core.boxes import Box, cell_of
@@ -85,7 +86,7 @@ class Supplies:
         if outcome.reason in ENDS_THE_WORK:
             raise Ended(outcome.status, outcome.reason, outcome.detail)
         if math.dist((await context.body.observe()).position, seen.position) > _STRAYED:
-            await context.work("stand", within=Box.around(cell_of(seen.position), _STRAYED // 2).to_json())
+            await context.work(StandWithinWork(box=Box.around(cell_of(seen.position), _STRAYED // 2).to_json()))
         if outcome.reason == "effect_not_allowed":
             return Outcome(Status.FAILED, "missing_item", f"I have {carried} and may not gather more")
         return outcome

@@ -4,14 +4,16 @@ import contextlib
 import math
 import re
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 from pydantic import Field, PrivateAttr
 
 from crofter.abilities.chests.records import Chests, Contents
 from crofter.abilities.items.actions import from_inventory, share_out
 from crofter.abilities.items.free_slots import throw_rubble
+from crofter.body.operations import Work
 from crofter.body.reserves import ALL
 from crofter.core.boxes import Cell, cell_of, spoken
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
@@ -31,6 +33,19 @@ _CHEST_OR_FURNACE = re.compile(rf"{traits.CHEST.pattern}|{traits.FURNACE.pattern
 _COUNTED = re.compile(r"([1-9]\d{0,3}) +(.+)")
 _STORING = frozenset({Effect.MOVE, Effect.STORE})
 _TRY_ANOTHER = ("path_blocked", "out_of_range", "not_exposed", "did_not_open", "unexpected_window")
+
+
+class Taking(TypedDict):
+    items: Sequence[str]
+    most: int | None
+
+
+class ChestWork(Work):
+    """Opens a container, moves what it can, and reports what the server then shows."""
+
+    position: Cell
+    put: Mapping[str, int]
+    take: Sequence[Taking]
 
 
 async def chests_nearby(context: Context) -> list[Cell]:
@@ -59,9 +74,9 @@ class _Visit:
             raise Ended(Status.FAILED, "not_a_chest", f"there is {name} at {spoken(self._at)}, not a chest")
         return Open(self._at, site, self._purpose)
 
-    async def make(self, **moves: object) -> Outcome:
+    async def make(self, put: Mapping[str, int] | None = None, take: Sequence[Taking] = ()) -> Outcome:
         context, at = self._context, self._at
-        outcome = await touch(context, "chest", at, self._opening, position=at, **moves)
+        outcome = await touch(context, ChestWork(position=at, put=put or {}, take=take), at, self._opening)
         site = await survey(context.services, at) if outcome.verified else None
         # A stranger's chest that the operator let it open once is not one to plan with.
         if site and traits.CHEST.fullmatch(site.block(at).name) and not await context.objection([Open(at, site)]):
@@ -137,10 +152,10 @@ class _Transfer(MaybeAtBlock):
             raise Ended(Status.REFUSED, "bad_arguments", "name each item once, as in `20 dirt, logs`")
         return await self._visit(context, self.at).intents() if self.at else []
 
-    async def _rounds(self, context: Context, moves: Callable[[], Json]) -> AsyncIterator[Json]:
+    async def _rounds(self, context: Context, move: Callable[[_Visit], Awaitable[Outcome]]) -> AsyncIterator[Json]:
         """Goes from chest to chest, and gives the evidence of each. `_setback` keeps why the last one failed."""
         for at in [self.at] if self.at else await self._chests(context):
-            outcome = await self._visit(context, at).make(**moves())
+            outcome = await move(self._visit(context, at))
             if outcome.verified:
                 yield outcome.evidence
             elif self.at or outcome.reason not in _TRY_ANOTHER:
@@ -185,7 +200,7 @@ class Deposit(_Transfer):
         wanted, moved = await self._wanted(context), Counter[str]()
         await context.judge(_leaving(wanted))
         with context.body.reserves.holding(wanted):
-            async for seen in self._rounds(context, lambda: {"put": wanted - moved}):
+            async for seen in self._rounds(context, lambda visit: visit.make(put=wanted - moved)):
                 moved.update(seen["moved"])
                 if moved == wanted:
                     detail = f"put {spoken_counts(moved)} in the chest at {spoken(seen['position'])}"
@@ -212,8 +227,8 @@ class Withdraw(_Transfer):
         def unmet() -> list[_Share]:
             return [share for share in self._shares if share.lacking(moved) != 0]
 
-        def moves() -> Json:
-            return {"take": [{"items": share.items, "most": share.lacking(moved)} for share in unmet()]}
+        async def take(visit: _Visit) -> Outcome:
+            return await visit.make(take=[Taking(items=share.items, most=share.lacking(moved)) for share in unmet()])
 
         def left_in(chest: Json) -> dict[str, int]:
             shares = (share_out(share.items, share.lacking(moved), chest["items"]) for share in unmet())
@@ -221,11 +236,11 @@ class Withdraw(_Transfer):
 
         sizes = (await context.body.almanac()).stack_sizes
         with context.body.reserves.holding(dict.fromkeys(self._items, ALL)):
-            async for seen in self._rounds(context, moves):
+            async for seen in self._rounds(context, take):
                 moved.update(seen["moved"])
                 slots = sum(math.ceil(count / sizes[item]) for item, count in left_in(seen).items())
                 if await throw_rubble(context, slots):
-                    again = await self._visit(context, cell_of(seen["position"])).make(**moves())
+                    again = await take(self._visit(context, cell_of(seen["position"])))
                     moved.update(again.evidence.get("moved", {}))
                     seen = again.evidence if again.verified else seen
                 if (is_full := bool(left_in(seen))) or not unmet():

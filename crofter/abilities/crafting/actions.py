@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from crofter.abilities.crafting.workstations import Batch, Workstations, plan_batches
+from crofter.body.operations import Work
 from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game.almanac import Almanac, spoken_choice, spoken_counts
@@ -84,6 +85,14 @@ class Craft(Action):
         return shortfall(min(recipes, key=remoteness))
 
 
+class SmeltWork(Work):
+    furnace: Cell
+    item: str
+    count: int
+    product: str
+    fuels: Mapping[str, int]
+
+
 class Smelt(Action):
     """Smelt or cook `count` of a carried item, such as raw_iron, in its own furnace, which it makes if it must. With
     no `fuel` it burns coal, then wood."""
@@ -119,8 +128,8 @@ class Smelt(Action):
         recovered: Json = {}
 
         async def fire(furnace: Cell) -> None:
-            args = {"item": item, "count": self.count, "product": product, "fuels": fuels}
-            recovered.update((await workshop.work("smelt", furnace, furnace=furnace, **args)).evidence["recovered"])
+            work = SmeltWork(furnace=furnace, item=item, count=self.count, product=product, fuels=fuels)
+            recovered.update((await workshop.work(work, furnace)).evidence["recovered"])
 
         async with context.deadline(SETTING_UP_SECONDS + 2 * SECONDS_TO_SMELT * self.count):
             with context.body.reserves.holding(load + fuels):

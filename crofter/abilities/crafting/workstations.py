@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.items.free_slots import may_throw, with_room
+from crofter.body.operations import FindBlocksQuery, WhereaboutsQuery, Work
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
@@ -29,6 +30,14 @@ SPOT_WITHIN = 7
 MOST_TRIES = 3
 _SETTING_DOWN = frozenset({Effect.MOVE, Effect.PLACE, Effect.DIG})
 _TRY_ANOTHER = ("path_blocked", "out_of_range", "not_exposed", "did_not_open", "no_support", "occupied")
+
+
+class CraftWork(Work):
+    table: Cell | None
+    item: str
+    width: int
+    grid: Sequence[str | None]
+    crafts: int
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ def plan_batches(almanac: Almanac, recipes: list[Recipe], count: int, stock: Map
 
 async def standing(context: Context, station: str, within: int) -> list[Cell]:
     """The tables or furnaces that the rails let it use, nearest first."""
-    found = await context.body.ask("find_blocks", names=[station], radius=within, count=8)
+    found = await context.body.ask(FindBlocksQuery(names=[station], radius=within, count=8))
     usable = []
     for at in ((block["x"], block["y"], block["z"]) for block in found if block["exposed"]):
         site = await survey(context.services, at)
@@ -90,21 +99,21 @@ class Workstations:
         async def craft_all(table: Cell | None) -> None:
             for batch in batches:
                 recipe = batch.recipe
-                args = {"item": recipe.result, "width": recipe.width, "grid": batch.grid, "crafts": batch.crafts}
-                await self.work("craft", table, table=table, **args)
+                work = CraftWork(
+                    table=table, item=recipe.result, width=recipe.width, grid=batch.grid, crafts=batch.crafts
+                )
+                await self.work(work, table)
 
         if any(batch.recipe.needs_table for batch in batches):
             await self.at_station(TABLE, craft_all)
         else:
             await craft_all(None)
 
-    async def work(self, name: str, station: Cell | None, /, **args: object) -> Outcome:
+    async def work(self, work: Work, station: Cell | None) -> Outcome:
         """Raises `Ended` unless it is verified."""
         context = self._context
-        work = (
-            partial(touch, context, name, station, partial(Open, station)) if station else partial(context.work, name)
-        )
-        outcome = await with_room(context, partial(work, **args))
+        run = partial(touch, context, work, station, partial(Open, station)) if station else partial(context.work, work)
+        outcome = await with_room(context, run)
         if not outcome.verified:
             raise self._ended(outcome)
         self._net.update(outcome.evidence["picked_up"])
@@ -172,7 +181,7 @@ class Workstations:
         context = self._context
         if at := await self._set_down_near(station):
             return at
-        where, but = await context.body.ask("whereabouts"), ""
+        where, but = await context.body.ask(WhereaboutsQuery()), ""
         if where["underground"] or where["trapped"]:
             if at := await self._set_in_niche(station):
                 return at

@@ -1,8 +1,10 @@
 """Tilling, sowing and harvesting. What it tills and sows goes in the ledger, and is then its own."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from crofter.abilities.items.free_slots import with_room
+from crofter.body.operations import DigWork, Work
 from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -14,6 +16,15 @@ from crofter.rails.intents import Break, Intent, Put, Travel, UseUp
 from crofter.rails.site import Site
 
 _FARMING = frozenset({Effect.MOVE, Effect.FARM})
+
+
+class FarmWork(Work):
+    """A click on top of the ground, with a hoe or with seed."""
+
+    item: str
+    ground: Cell
+    becomes: str
+    hoes: Sequence[str] | None = None
 
 
 async def _crop_cell(context: Context, at: Cell) -> tuple[Cell, Site]:
@@ -53,7 +64,7 @@ class Till(Action):
         hoes = [hoe for hoe in (await context.body.almanac()).meanings("hoe") if hoe in stock]
         if not hoes:
             raise Ended(Status.FAILED, "missing_tool", "I have no hoe")
-        return await touch(context, "farm", at, self._tilling, item=hoes[0], hoes=hoes, ground=at, becomes="farmland")
+        return await touch(context, FarmWork(item=hoes[0], hoes=hoes, ground=at, becomes="farmland"), at, self._tilling)
 
 
 class Sow(Action):
@@ -89,9 +100,9 @@ class Sow(Action):
         (cell, site), seed = await _crop_cell(context, (self.x, self.y, self.z)), await self._seed(context)
         # Dry farmland may have gone back to dirt since it was judged.
         self._sowing(cell, seed, site)
-        args = {"item": seed, "ground": moved(cell, DOWN), "becomes": CROPS[seed]}
+        work = FarmWork(item=seed, ground=moved(cell, DOWN), becomes=CROPS[seed])
         with context.body.reserves.holding({seed: 1}):
-            return await touch(context, "farm", cell, partial(self._sowing, cell, seed), **args)
+            return await touch(context, work, cell, partial(self._sowing, cell, seed))
 
 
 class Harvest(Action):
@@ -119,8 +130,8 @@ class Harvest(Action):
 
     async def run(self, context: Context) -> Outcome:
         cell, _ = await _crop_cell(context, (self.x, self.y, self.z))
-        reaping, (x, y, z) = partial(self._reaping, cell), cell
-        dug = await with_room(context, partial(touch, context, "dig", cell, reaping, x=x, y=y, z=z))
+        reaping = partial(self._reaping, cell)
+        dug = await with_room(context, partial(touch, context, DigWork(position=cell), cell, reaping))
         if not dug.verified:
             return dug
         return Outcome(Status.VERIFIED, "harvested", dug.detail.replace("dug", "harvested", 1), dug.evidence)

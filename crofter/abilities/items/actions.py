@@ -1,16 +1,17 @@
 """Picking things up, handing them over, throwing them away and wearing them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Literal
 
 from pydantic import Field, PrivateAttr
 
 from crofter.abilities.items.free_slots import is_rubble, with_room
+from crofter.body.operations import Drop, DropsQuery, Work
 from crofter.body.reserves import ALL
 from crofter.core.boxes import cell_of
-from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
+from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game.almanac import spoken_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context
@@ -48,10 +49,16 @@ async def from_inventory(
     return shares
 
 
-async def taking(context: Context, drop: Json) -> list[Intent]:
+async def taking(context: Context, drop: Drop) -> list[Intent]:
     """Nothing for a drop whose surroundings it cannot see."""
     site = await survey(context.services, at := cell_of(drop["position"]))
     return [Travel(Position(*at)), Take(at, drop["item"], drop["dropper"], site)] if site else []
+
+
+class PickUpWork(Work):
+    ids: Sequence[int]
+    room_for: Sequence[int]
+    """Those for which it must have room before it sets out."""
 
 
 class PickUp(Action):
@@ -67,7 +74,7 @@ class PickUp(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         wanted = (await context.body.almanac()).meanings(self.item) if self.item else None
-        drops = await context.body.ask("drops", radius=self.radius)
+        drops = await context.body.ask(DropsQuery(radius=self.radius))
         self._items = {drop["id"]: drop["item"] for drop in drops}
         takings: dict[int, list[Intent]] = {}
         for drop in [drop for drop in drops if not wanted or drop["item"] in wanted][:MOST_DROPS]:
@@ -81,10 +88,14 @@ class PickUp(Action):
     async def run(self, context: Context) -> Outcome:
         # It throws nothing away for rubble that nobody asked for, and gives the room that it made to the rest first.
         prized = [drop for drop in self._drops if self.item or not await is_rubble(context, self._items[drop])]
-        pick_up = partial(context.work, "pick_up", ids=sorted(self._drops, key=lambda drop: drop not in prized))
+        ids = sorted(self._drops, key=lambda drop: drop not in prized)
         with context.body.reserves.holding({self._items[drop]: ALL for drop in prized}):
-            outcome = await with_room(context, partial(pick_up, roomFor=prized), partly=True)
-        return await pick_up(roomFor=[]) if "slots" in outcome.evidence else outcome
+            outcome = await with_room(context, partial(context.work, PickUpWork(ids=ids, room_for=prized)), partly=True)
+        return await context.work(PickUpWork(ids=ids, room_for=[])) if "slots" in outcome.evidence else outcome
+
+
+class DiscardWork(Work):
+    items: Mapping[str, int]
 
 
 class Discard(Action):
@@ -103,7 +114,13 @@ class Discard(Action):
         return [ThrowAway(item, count, is_special=count > plain[item]) for item, count in self._items.items()]
 
     async def run(self, context: Context) -> Outcome:
-        return await context.work("discard", items=self._items)
+        return await context.work(DiscardWork(items=self._items))
+
+
+class GiveWork(Work):
+    player: str
+    item: str
+    count: int
 
 
 class Give(Action):
@@ -142,10 +159,15 @@ class Give(Action):
             raise Ended(Status.FAILED, "unknown_player", f"{self._to} is not online")
         with context.body.reserves.holding(self._gifts):
             for item, count in self._gifts.items():
-                if not (outcome := await context.work("give", player=player, item=item, count=count)).verified:
+                if not (outcome := await context.work(GiveWork(player=player, item=item, count=count))).verified:
                     return outcome
         detail = f"gave {spoken_counts(self._gifts)} to {player}"
         return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})
+
+
+class EquipWork(Work):
+    item: str
+    hand: Literal["main", "off"] | None
 
 
 class Equip(Action):
@@ -162,4 +184,4 @@ class Equip(Action):
         return []
 
     async def run(self, context: Context) -> Outcome:
-        return await context.work("equip", **self.model_dump())
+        return await context.work(EquipWork(item=self.item, hand=self.hand))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
+from crofter.body.operations import KitQuery
 from crofter.core.values import Call, Effect, Outcome
 from crofter.kernel.action import Context
 from crofter.rails.intents import ThrowAway
@@ -25,7 +26,7 @@ _TRIES = 3
 
 
 async def free_slots(context: Context) -> int:
-    return int((await context.body.ask("kit"))["free_slots"])
+    return (await context.body.ask(KitQuery()))["free_slots"]
 
 
 async def is_rubble(context: Context, item: str) -> bool:
@@ -61,7 +62,7 @@ async def throw_rubble(context: Context, slots: int, *, partly: bool = True) -> 
     """Empties that many more slots. None when it threw nothing, as it does unless `partly` when that is too few."""
     if slots <= 0 or not may_throw(context):
         return None
-    stacks = [(item, count) for item, count in (await context.body.ask("kit"))["plain_stacks"]]
+    stacks = [(item, count) for item, count in (await context.body.ask(KitQuery()))["plain_stacks"]]
     spare = (await context.body.observe()).plain - context.body.reserves.counts
     rubble = Counter({item: count for item, count in spare.items() if await is_rubble(context, item)})
     chosen, outcome = stacks_to_throw(stacks, rubble, slots), None

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from crofter.body.operations import Query, Sign, SurroundingsQuery
 from crofter.body.wording import clean
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Json, Outcome, Status
@@ -17,14 +18,24 @@ SKY_WITHIN = 48
 EARTH = 3
 
 
+class SignsQuery(Query[list[Sign]]):
+    """Nearest first, each with the lines of its front and then of its back."""
+
+    radius: int
+
+
 def untrusted(text: str, longest: int) -> str:
     return clean(text)[:longest].translate(_DEFUSED)
 
 
-def untrusted_signs(signs: list[Json]) -> list[Json]:
+def untrusted_signs(signs: list[Sign]) -> list[Json]:
     """Those that bear text."""
-    texts = [untrusted(" ".join(sign.pop("lines")), LONGEST_SIGN) for sign in signs]
-    return [{**sign, "untrusted_text": text} for sign, text in zip(signs, texts, strict=True) if text]
+    texts = [untrusted(" ".join(sign["lines"]), LONGEST_SIGN) for sign in signs]
+    return [
+        {"x": sign["x"], "y": sign["y"], "z": sign["z"], "untrusted_text": text}
+        for sign, text in zip(signs, texts, strict=True)
+        if text
+    ]
 
 
 class OwnPosition(Action):
@@ -71,7 +82,7 @@ class Surroundings(Action):
     radius: int = Field(8, ge=1, le=16)
 
     async def run(self, context: Context) -> Outcome:
-        seen = await context.body.ask("surroundings", radius=self.radius)
+        seen = await context.body.ask(SurroundingsQuery(radius=self.radius))
         names = [*list(seen["blocks"])[:5], *dict.fromkeys(entity["name"] for entity in seen["entities"][:5])]
         return Outcome(Status.VERIFIED, "looked", f"see {', '.join(names) or 'nothing'}", {"surroundings": seen})
 
@@ -87,7 +98,7 @@ class Signs(Action):
     radius: int = Field(16, ge=1, le=32)
 
     async def run(self, context: Context) -> Outcome:
-        signs = untrusted_signs(await context.body.ask("signs", radius=self.radius))
+        signs = untrusted_signs(await context.body.ask(SignsQuery(radius=self.radius)))
         # The detail is said aloud and written in the diary, so the signs' words stay out of it.
         detail = f"read {len(signs) or 'no'} sign{'s' * (len(signs) != 1)} within {self.radius} blocks"
         return Outcome(Status.VERIFIED, "looked", detail, {"signs": signs})

@@ -7,8 +7,9 @@ from pydantic import model_validator
 
 from crofter.abilities.looking.actions import untrusted_signs
 from crofter.body.body import Body
+from crofter.body.operations import CameraAim, ViewQuery
 from crofter.core.documents import Strict
-from crofter.core.values import Json, Outcome, Status
+from crofter.core.values import Outcome, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, PlayerName
 
@@ -34,14 +35,14 @@ class Aim(Strict):
             raise ValueError("give a player, a direction, or all of x, y and z, and only one of those")
         return self
 
-    async def for_bridge(self, body: Body) -> Json:
+    async def for_bridge(self, body: Body) -> CameraAim:
         if self.player:
             return {"player": (await body.observe()).find_player(self.player)[0]}
         if self.direction in ("up", "down"):
             return {"pitch": math.pi / 2 if self.direction == "up" else -math.pi / 2}
         if self.direction:
             return {"yaw": _YAWS[self.direction], "pitch": 0}
-        return {} if self.x is None else {"at": [self.x, self.y, self.z]}
+        return {} if self.x is None or self.y is None or self.z is None else {"at": (self.x, self.y, self.z)}
 
 
 class View(Action, Aim):
@@ -53,10 +54,10 @@ class View(Action, Aim):
     answers_with = ("view", "dict[str, Any]")
 
     async def run(self, context: Context) -> Outcome:
-        seen = await context.body.ask("view", **await self.for_bridge(context.body))
+        seen = await context.body.ask(ViewQuery(aim=await self.for_bridge(context.body)))
         # The mind may be given only the start of a long answer, so the longest part goes last.
-        blocks = seen.pop("blocks")
-        seen = {**seen, "signs": untrusted_signs(seen["signs"]), "blocks": blocks}
+        blocks, rest = seen["blocks"], {key: value for key, value in seen.items() if key != "blocks"}
+        view = {**rest, "signs": untrusted_signs(seen["signs"]), "blocks": blocks}
         names = dict.fromkeys(each["name"] for each in (*seen["entities"][:4], *blocks[:5]))
         where = f"{seen['facing']}, {_UNDER.get(seen['under'], 'under water')}"
-        return Outcome(Status.VERIFIED, "looked", f"see {', '.join(names) or 'nothing'} ({where})", {"view": seen})
+        return Outcome(Status.VERIFIED, "looked", f"see {', '.join(names) or 'nothing'} ({where})", {"view": view})

@@ -8,6 +8,7 @@ from dataclasses import replace
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation
 from crofter.abilities.mining.tidying import come_up, mend_walls
+from crofter.body.operations import GotoWork, WhereaboutsQuery
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended
 from crofter.game import traits
@@ -37,7 +38,7 @@ async def get_out(context: Context, call: Call, action: Action, intents: Sequenc
     # Coordinates with no height mean the open ground there.
     has_height = "x" not in call.args or call.args.get("y") is not None
     is_level = goal and has_height and goal.y <= seen.position.y + rise
-    where = await context.body.ask("whereabouts", widest=WIDEST_TRAP, goal=goal and cell_of(goal))
+    where = await context.body.ask(WhereaboutsQuery(widest=WIDEST_TRAP, goal=cell_of(goal) if goal else None))
     if has_height and where["goal_sealed_in"]:
         return False
     if not where["trapped"] and not (where["underground"] and not (is_level and where["goal_underground"])):
@@ -52,7 +53,7 @@ async def get_out(context: Context, call: Call, action: Action, intents: Sequenc
             # From where it came out, they may be out of sight.
             x, y, z = cell_of(goal)
             if math.dist((await context.body.observe()).position, goal) > WIDEST_TRAP:
-                await context.work("goto", x=x, y=y, z=z)
+                await context.work(GotoWork(x=x, y=y, z=z))
     return True
 
 

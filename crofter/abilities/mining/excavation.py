@@ -5,12 +5,16 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from pydantic.alias_generators import to_snake
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.blocks.neighbours import others_land
-from crofter.core.boxes import Box, Cell, cell_of, moved
+from crofter.abilities.mining.operations import Digging
+from crofter.body.operations import PermitCommand, Veto
+from crofter.core.boxes import Box, BoxJson, Cell, cell_of, moved
 from crofter.core.tasks import first_of
 from crofter.core.values import Call, Effect, Ended, Event, Json, Outcome, Status
 from crofter.game import traits
@@ -50,7 +54,7 @@ class Excavation:
     async def call(self, verb: str, allowed: frozenset[Effect], /, **args: Any) -> Outcome:
         return await self.context.call(Call(verb, args), allowed)
 
-    def avoided(self, dimension: str = OVERWORLD) -> list[Json]:
+    def avoided(self, dimension: str = OVERWORLD) -> list[BoxJson]:
         services = self.context.services
         boxes = [area.box for area in services.areas.all() if area.dimension == dimension]
         grounds = services.base.grounds(dimension) if self.spares_own else None
@@ -58,7 +62,7 @@ class Excavation:
         stumps = [Box(at, at) for at in services.get(Leftovers).stumps(dimension)] if self.spares_own else []
         return [box.to_json() for box in (*boxes, *self.shunned, *stumps, grounds) if box]
 
-    async def work(self, name: str, /, **args: Any) -> Outcome:
+    async def work(self, work: Digging) -> Outcome:
         context, touches = self.context, asyncio.Queue[Json]()
         dimension = (await context.body.observe()).dimension
 
@@ -78,11 +82,11 @@ class Excavation:
 
         with context.body.listeners.during(follow):
             keep = Counter(self.keep) | context.body.reserves.counts
-            working = context.work(name, avoid=self.avoided(dimension), keep=keep, **args)
+            working = context.work(replace(work, avoid=self.avoided(dimension), keep=keep))
             outcome = await first_of(working, answer_all())
         if outcome.status in (Status.VERIFIED, Status.FAILED):
             context.services.ledger.await_nothing()
-        context.note("fieldwork", work=name, **outcome.to_json())
+        context.note("fieldwork", work=to_snake(type(work).__name__.removesuffix("Work")), **outcome.to_json())
         return outcome
 
     async def _answer(self, touch: Json) -> None:
@@ -95,11 +99,11 @@ class Excavation:
             objection = self._spare_own(intent) or await context.objection([intent])
         if objection:
             self.vetoed[at] = objection
-            veto = {"reason": objection.reason, "detail": objection.detail}
+            veto = Veto(reason=objection.reason, detail=objection.detail)
         else:
             services.ledger.intend(edit_of(context.job, intent))
             self._mark(intent, touch)
-        await context.body.ask("permit", ticket=touch["ticket"], watch=services.rules.build_margin, veto=veto)
+        await context.body.ask(PermitCommand(ticket=touch["ticket"], watch=services.rules.build_margin, veto=veto))
 
     def _spare_own(self, intent: Break | Put) -> Refusal | None:
         """The rails let it break its own blocks, and no tunnel should lead through a wall that it built for someone."""

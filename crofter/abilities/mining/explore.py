@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from crofter.abilities.mining.excavation import raise_unless_verified
+from crofter.body.operations import GotoWork, SurroundingsQuery
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.kernel.action import Action, Context
 from crofter.rails.intents import Travel
@@ -35,12 +36,12 @@ class Explore(Action):
             if not (goal := await self._goal(context, start)):
                 break
             visited.append(goal)
-            outcome = await context.work("goto", x=math.floor(goal.x), y=None, z=math.floor(goal.z))
+            outcome = await context.work(GotoWork(x=math.floor(goal.x), y=None, z=math.floor(goal.z)))
             here = (await context.body.observe()).position
             # A cliff or a lake may stop it short of the goal, and it has still seen new land.
             walked = round(math.dist(start[::2], here[::2]))
             if outcome.verified or (outcome.reason == "path_blocked" and walked >= self.distance / 2):
-                biome = (await context.body.ask("surroundings", radius=1))["biome"]
+                biome = (await context.body.ask(SurroundingsQuery(radius=1)))["biome"]
                 evidence = {"position": here, "biome": biome, "walked": walked}
                 return Outcome(Status.VERIFIED, "explored", f"walked {walked} blocks to {biome} at {here}", evidence)
             if outcome.reason != "path_blocked":

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.items.free_slots import KINDS_OF_SPOIL, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, OVERWORLD, Excavation, raise_unless_verified
+from crofter.abilities.mining.operations import FellWork, ReplantWork
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -68,14 +69,14 @@ async def fell(field: Excavation, at: Cell) -> Outcome:
     field.felled.update(stumps)
     near = leftovers.chores(site.dimension, Box.column(at[0], at[2], _WIDEST_CROWN))
     pillar = [cell for cell, mark in near.items() if mark.kind == "scaffold" and site.is_own(cell)]
-    return await field.work("fell", logs=sorted(logs), name=name, pillar=pillar)
+    return await field.work(FellWork(logs=sorted(logs), name=name, pillar=pillar))
 
 
 async def replant(field: Excavation, chores: Mapping[Cell, Mark]) -> int:
     """Returns how many it planted. A stump for which it finds no sapling stays on record."""
     planted = 0
     for at, mark in chores.items():
-        if mark.kind == "stump" and (await field.work("replant", stump=moved(at, UP), sapling=mark.item)).verified:
+        if mark.kind == "stump" and (await field.work(ReplantWork(stump=moved(at, UP), sapling=mark.item))).verified:
             field.context.services.get(Leftovers).mark(OVERWORLD, at, None)
             planted += 1
     return planted

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
+from crofter.body.operations import DropsQuery, GatherDropsWork, PlaceWork
 from crofter.core.boxes import Cell, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.kernel.action import ENDS_THE_WORK, Context
@@ -46,7 +47,7 @@ async def _fetch_what_fell(context: Context, gaps: Mapping[Cell, Mark]) -> None:
         return
     ids = []
     for drop in await context.body.ask(
-        "drops", radius=max(math.dist(seen.position, at) for at in gaps) + _FALLS_WITHIN
+        DropsQuery(radius=max(math.dist(seen.position, at) for at in gaps) + _FALLS_WITHIN)
     ):
         item, lies_at = drop["item"], Position(*drop["position"])
         is_by_gap = any(gap.item == item and math.dist(at, lies_at) <= _FALLS_WITHIN for at, gap in gaps.items())
@@ -55,7 +56,7 @@ async def _fetch_what_fell(context: Context, gaps: Mapping[Cell, Mark]) -> None:
             ids.append(drop["id"])
             lacking[item] -= drop["count"]
     if ids:
-        _raise_if_it_ends_the_work(await context.work("gather_drops", ids=ids))
+        _raise_if_it_ends_the_work(await context.work(GatherDropsWork(ids=ids)))
 
 
 async def _put_back(context: Context, at: Cell, item: str) -> bool:
@@ -63,9 +64,9 @@ async def _put_back(context: Context, at: Cell, item: str) -> bool:
         if objection := await context.objection(intents):
             raise Ended(Status.REFUSED, objection.reason, objection.detail)
 
-    (x, y, z), intent = at, partial(Put, at, item, restores=True)
+    intent = partial(Put, at, item, restores=True)
     try:
-        outcome = await touch(replace(context, judge=judge), "place", at, intent, item=item, x=x, y=y, z=z)
+        outcome = await touch(replace(context, judge=judge), PlaceWork(item=item, position=at), at, intent)
     except Ended as ended:
         outcome = ended.outcome
     _raise_if_it_ends_the_work(outcome)

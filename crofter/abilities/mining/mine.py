@@ -10,7 +10,9 @@ from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.blocks.leftovers import Mine as OldMine
 from crofter.abilities.items.free_slots import KINDS_OF_SPOIL, free_slots, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation, check_overworld
+from crofter.abilities.mining.operations import MineWork
 from crofter.abilities.mining.tidying import come_up
+from crofter.body.operations import KitQuery, WhereaboutsQuery
 from crofter.core.boxes import Cell
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.game.almanac import Almanac, spoken_counts
@@ -103,7 +105,7 @@ async def _come_up_after(field: Excavation, mined: Outcome) -> None:
 
 async def gathering_tools(context: Context) -> frozenset[str]:
     """The kinds of which it has one that it may use, and that leaves drops as they are."""
-    uses = (await context.body.ask("kit"))["uses"]
+    uses = (await context.body.ask(KitQuery()))["uses"]
     return frozenset(tool for tool, spare in uses.items() if spare or context.is_owners)
 
 
@@ -125,21 +127,22 @@ async def mine(
     ores = [each for item in useful for each in almanac.sources.get(item, ()) if each.is_ore and each != source]
     tools = await gathering_tools(context)
     outcome = await field.work(
-        "mine",
-        blocks=source.names,
-        items=[source.item],
-        until=until,
-        bulk=not source.is_ore and source.names != ("gravel",),
-        also=[name for ore in ores if tools.intersection(ore.tools) for name in ore.names],
-        useful=sorted(useful),
-        tools=source.tools,
-        depth=depth,
-        lit=lit,
-        seconds=seconds,
-        xray=context.services.settings.see_hidden_ore,
-        heading=old.heading if old else int(context.job.id, 16) % 4,
-        mouth=old and old.mouth,
-        landings=_way_down(old, depth) if old and source.item != "dirt" else [],
+        MineWork(
+            blocks=source.names,
+            items=[source.item],
+            until=until,
+            bulk=not source.is_ore and source.names != ("gravel",),
+            also=[name for ore in ores if tools.intersection(ore.tools) for name in ore.names],
+            useful=sorted(useful),
+            tools=source.tools,
+            depth=depth,
+            lit=lit,
+            seconds=seconds,
+            xray=context.services.settings.see_hidden_ore,
+            heading=old.heading if old else int(context.job.id, 16) % 4,
+            mouth=old.mouth if old else None,
+            landings=_way_down(old, depth) if old and source.item != "dirt" else [],
+        )
     )
     if old and outcome.reason in ("mine_lost", "dead_end"):
         context.services.get(Leftovers).abandon(old)
@@ -157,7 +160,7 @@ async def try_elsewhere(field: Excavation, outcome: Outcome) -> bool:
 async def _old_mine(field: Excavation, source: Source, here: Position) -> OldMine | None:
     context = field.context
     leftovers = context.services.get(Leftovers)
-    if (await context.body.ask("whereabouts"))["underground"]:
+    if (await context.body.ask(WhereaboutsQuery()))["underground"]:
         return leftovers.mine_around(here)
     if source.item == "dirt":
         return None

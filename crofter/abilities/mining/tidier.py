@@ -6,6 +6,7 @@ import math
 
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.mining.tidying import TIDIES_WITHIN
+from crofter.body.operations import WhereaboutsQuery
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import IDLE, Call, Ended, Event, Origin, Rank
 from crofter.kernel.gate import Gate
@@ -46,7 +47,7 @@ class Tidier:
         chores = set(marks) - self._given_up
         if not chores and not self._was_blocked and not leftovers.mines:
             return
-        where = await body.ask("whereabouts")
+        where = await body.ask(WhereaboutsQuery())
         is_stranded = where["trapped"] if self._was_blocked else False
         is_below = where["underground"] and leftovers.mine_around(seen.position)
         if not (chores or is_stranded or is_below):

@@ -7,6 +7,8 @@ from crofter.abilities.items.free_slots import may_throw
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation, raise_unless_verified
 from crofter.abilities.mining.fell import fell, replant
 from crofter.abilities.mining.gaps import close_gaps
+from crofter.abilities.mining.operations import ClimbOutWork, FellWork, FillWork
+from crofter.body.operations import SettleWork, WhereaboutsQuery
 from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.plural import counted
 from crofter.core.values import Json, Outcome, Position, Status
@@ -63,14 +65,14 @@ async def come_up(
     `widest` is how large a place counts as a pit, and `own` are blocks of its own that it may break on the way.
     """
     context = field.context
-    where, seen = await context.body.ask("whereabouts", widest=widest), await context.body.observe()
+    where, seen = await context.body.ask(WhereaboutsQuery(widest=widest)), await context.body.observe()
     if not where["underground"] and not where["trapped"]:
         return None
     await _take_up(field, await _chores(context, IN_A_MINE))
     mine = context.services.get(Leftovers).mine_around(seen.position) if where["underground"] else None
     way = mine.way_up(seen.position.y) if mine else []
     climber = Excavation(context, field.keep, spares_own=not from_any_pit and not where["trapped"])
-    raise_unless_verified(outcome := await climber.work("climb_out", way=way, widest=widest, own=own))
+    raise_unless_verified(outcome := await climber.work(ClimbOutWork(way=way, widest=widest, own=own)))
     await _fill(field, await _chores(context, IN_A_MINE))
     return outcome
 
@@ -143,17 +145,17 @@ async def clear_the_way(context: Context) -> None:
     seen = await context.body.observe()
     near = context.services.get(Leftovers).chores(seen.dimension, Box.around(feet := cell_of(seen.position), _AT_HAND))
     if any(mark.kind == "scaffold" for mark in near.values()):
-        await context.work("settle")
+        await context.work(SettleWork())
         feet = cell_of((await context.body.observe()).position)
     is_aloft = moved(feet, DOWN) in near and near[moved(feet, DOWN)].kind == "scaffold"
     has_station = any(mark.kind == "station" for mark in near.values())
-    if is_aloft or (has_station and (await context.body.ask("whereabouts"))["underground"]):
+    if is_aloft or (has_station and (await context.body.ask(WhereaboutsQuery()))["underground"]):
         await _take_up(Excavation(context), await _chores(context, IN_A_MINE if is_aloft else _AT_HAND))
 
 
 async def _take_up(field: Excavation, chores: dict[Cell, Mark]) -> None:
     if pillar := [at for at, mark in chores.items() if mark.kind == "scaffold"]:
-        await field.work("fell", logs=[], name=chores[pillar[0]].item, pillar=pillar)
+        await field.work(FellWork(logs=[], name=chores[pillar[0]].item, pillar=pillar))
     for at, mark in chores.items():
         if mark.kind == "station":
             await field.call("dig", EARTHWORK | may_throw(field.context), **named(at))
@@ -161,7 +163,7 @@ async def _take_up(field: Excavation, chores: dict[Cell, Mark]) -> None:
 
 async def _fill(field: Excavation, chores: dict[Cell, Mark]) -> None:
     if holes := [at for at, mark in chores.items() if mark.kind == "hole"]:
-        await field.work("fill", holes=holes)
+        await field.work(FillWork(holes=holes))
 
 
 def named(at: Cell) -> Json:

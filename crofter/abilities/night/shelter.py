@@ -7,6 +7,7 @@ from functools import partial
 from pydantic import Field
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
+from crofter.body.operations import DigWork, PlaceWork, RiseWork, Work
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -31,6 +32,14 @@ _NO_FILLING = Outcome(Status.FAILED, "missing_item", "I have nothing to fill my 
 LONGEST_WAIT = 720
 
 
+class BurrowWork(Work):
+    position: Cell
+
+
+class ShutWork(Work):
+    position: Cell
+
+
 class Burrow(Action):
     """Dig three blocks down nearby and cover the hole, to be safe from monsters. Whatever moves the bot next first
     climbs out and fills it in."""
@@ -45,11 +54,11 @@ class Burrow(Action):
             top = await self._break_ground(context, feet)
         for cell in _shaft(top):
             if cell[1] < (await _feet(context))[1]:
-                await _do(context, "burrow", cell, partial(Break, cell), position=cell)
+                await _do(context, BurrowWork(position=cell), cell, partial(Break, cell))
         if not (await site_at(context, top)).block(top).solid:
             if not (item := await _filling(context, overhead=True)):
                 return _NO_FILLING
-            await _do(context, "place", top, partial(Put, top, item), item=item, **dict(zip("xyz", top, strict=True)))
+            await _do(context, PlaceWork(item=item, position=top), top, partial(Put, top, item))
         return Outcome(Status.VERIFIED, "burrowed", f"dug myself in at {spoken(top)}", {"position": base.burrow})
 
     async def _break_ground(self, context: Context, feet: Cell) -> Cell:
@@ -65,7 +74,7 @@ class Burrow(Action):
             if await context.objection([Break(cell, site) for cell in _shaft(top)]):
                 continue
             context.services.base.note_burrow(top)
-            outcome = await touch(context, "burrow", top, partial(Break, top), position=top)
+            outcome = await touch(context, BurrowWork(position=top), top, partial(Break, top))
             if outcome.verified:
                 return top
             if outcome.reason != "path_blocked" or (tries := tries + 1) == MOST_TRIES:
@@ -105,7 +114,7 @@ async def leave_burrow(context: Context) -> None:
         return
     if top := _burrow_around(context, await _feet(context)):
         if (await site_at(context, top)).block(top).solid:
-            await _do(context, "dig", top, partial(Break, top), **dict(zip("xyz", top, strict=True)))
+            await _do(context, DigWork(position=top), top, partial(Break, top))
         for cell in reversed(_shaft(top)):
             if cell == await _feet(context) and not (risen := await _rise(context, cell)).verified:
                 await _cut_its_way_out(context, top, risen)
@@ -116,7 +125,7 @@ async def leave_burrow(context: Context) -> None:
 async def _rise(context: Context, cell: Cell) -> Outcome:
     if not (item := await _filling(context, overhead=False)):
         return _NO_FILLING
-    return await touch(context, "rise", cell, partial(Put, cell, item), item=item, position=cell)
+    return await touch(context, RiseWork(item=item, position=cell), cell, partial(Put, cell, item))
 
 
 async def _cut_its_way_out(context: Context, top: Cell, risen: Outcome) -> None:
@@ -151,8 +160,8 @@ async def _filling(context: Context, *, overhead: bool) -> str | None:
     return None
 
 
-async def _do(context: Context, work: str, at: Cell, intent: Callable[[Site], Intent], /, **args: object) -> None:
-    outcome = await touch(context, work, at, intent, **args)
+async def _do(context: Context, work: Work, at: Cell, intent: Callable[[Site], Intent]) -> None:
+    outcome = await touch(context, work, at, intent)
     if not outcome.verified:
         raise Ended(outcome.status, outcome.reason, outcome.detail)
 
@@ -174,7 +183,7 @@ class Shut(Action):
         return [Travel(Position(*at))]
 
     async def run(self, context: Context) -> Outcome:
-        return await context.work("shut", position=(self.x, self.y, self.z))
+        return await context.work(ShutWork(position=(self.x, self.y, self.z)))
 
 
 class Wait(Action):

@@ -5,6 +5,7 @@ from functools import partial
 from pydantic import Field, PrivateAttr
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
+from crofter.body.operations import NightQuery, Work
 from crofter.core.boxes import DOWN, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -18,6 +19,11 @@ from crofter.rails.site import Site
 # A night lasts a little under ten minutes.
 LONGEST_SLEEP_SECONDS = 600
 _CAMPING = frozenset({Effect.MOVE, Effect.PLACE, Effect.DIG})
+
+
+class SleepWork(Work):
+    position: Cell
+    seconds: int
 
 
 class Sleep(MaybeAtBlock):
@@ -50,7 +56,7 @@ class Sleep(MaybeAtBlock):
         return outcome
 
     async def _sleep_in(self, context: Context, bed: Cell) -> Outcome:
-        return await touch(context, "sleep", bed, partial(_lying_down, bed), position=bed, seconds=self.seconds)
+        return await touch(context, SleepWork(position=bed, seconds=self.seconds), bed, partial(_lying_down, bed))
 
 
 async def _carried_bed(context: Context) -> str:
@@ -60,7 +66,7 @@ async def _carried_bed(context: Context) -> str:
     if seen.dimension != "overworld":
         raise Ended(Status.REFUSED, "harmful", "a bed would explode here")
     # A click on a bed moves the respawn point even by day, and taking the bed up again then loses it.
-    if not (await context.body.ask("night"))["seconds_to_dawn"]:
+    if not (await context.body.ask(NightQuery()))["seconds_to_dawn"]:
         raise Ended(Status.FAILED, "not_night", "I set down my bed only at night")
     return bed
 

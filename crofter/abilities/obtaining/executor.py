@@ -14,6 +14,7 @@ from crofter.abilities.obtaining.nearby import Nearby
 from crofter.abilities.obtaining.packing import in_store, make_room, store_spare, withdraw
 from crofter.abilities.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want
 from crofter.abilities.obtaining.valuables import usable
+from crofter.body.operations import WhereaboutsQuery
 from crofter.core.values import Effect, Ended, Outcome, Rank, Status
 from crofter.game.almanac import Almanac, spoken_choice
 from crofter.game.planning import Holdings, Impossible, Plan, Step, makings, next_step, plan
@@ -218,7 +219,7 @@ class Executor:
         """A plan whose next step takes no search of the land."""
         at_hand, bare = self._at_hand, self._planned(want, own)
         at_hand.lying.clear()
-        is_below = self.has_mined and (await self._context.body.ask("whereabouts"))["underground"]
+        is_below = self.has_mined and (await self._context.body.ask(WhereaboutsQuery()))["underground"]
         # Only looking into its chests or at the land could change this plan, and neither is worth a climb.
         if bare and is_below and all(source.way == "mine" for source in bare.sources):
             return bare
@@ -357,7 +358,9 @@ async def sit_out_night(field: Excavation, *, has_died: bool = False) -> bool:
     seen = await body.observe()
     if not DUSK <= seen.time_of_day < DAWN or (seen.health > FIT_TO_FIGHT and not has_died):
         return False
-    is_sheltered = (await body.ask("whereabouts"))["underground"] or (await field.call("burrow", EARTHWORK)).verified
+    is_sheltered = (await body.ask(WhereaboutsQuery()))["underground"] or (
+        await field.call("burrow", EARTHWORK)
+    ).verified
     if is_sheltered:
         await field.call("wait", EARTHWORK, seconds=LONGEST_WAIT, until_day=True)
         await leave_burrow(field.context)

@@ -1,14 +1,17 @@
 """Gathering one raw thing under the open sky, and seeing what there is to gather."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import TypedDict
 
-from crofter.abilities.animals.actions import Herd
+from crofter.abilities.animals.actions import Herd, HuntWork, animal_of
 from crofter.abilities.mining.excavation import OVERWORLD, Excavation
 from crofter.abilities.mining.fell import fell
+from crofter.abilities.mining.operations import ForageWork
 from crofter.abilities.mining.tidying import named
-from crofter.core.boxes import Box, Cell, cell_of
+from crofter.body.operations import AnimalsQuery, FindBlocksQuery, Query
+from crofter.core.boxes import Box, BoxJson, Cell, cell_of
 from crofter.core.values import Effect, Json, Outcome, Position, Status
 from crofter.game.husbandry import RIPE_AT
 from crofter.game.sources import Source
@@ -27,6 +30,22 @@ _ANY = frozenset(Effect)
 _kill_wild = partial(Kill, only_wild=True)
 
 
+class NearestBlock(TypedDict):
+    at: list[int]
+    distance: float
+
+
+class SightingsQuery(Query[dict[str, NearestBlock]]):
+    """The nearest of each kind that grows or lies under the open sky, within `reach` of `start`."""
+
+    names: Sequence[str]
+    radius: int
+    skip: Sequence[Cell]
+    avoid: Sequence[BoxJson]
+    start: Position
+    reach: int
+
+
 class Gatherer:
     def __init__(self, field: Excavation) -> None:
         self.field = field
@@ -40,9 +59,17 @@ class Gatherer:
         context = self.field.context
         here, sources = (await context.body.observe()).position, list(sources)
         grown = [source for source in sources if source.way in ("fell", "forage", "scoop")]
-        bounds = {"start": context.job.start or here, "reach": context.max_travel, "avoid": self.field.avoided()}
         names = sorted({name for source in grown for name in source.names})
-        seen = await context.body.ask("sightings", names=names, radius=SIGHT, skip=sorted(self.skipped), **bounds)
+        seen = await context.body.ask(
+            SightingsQuery(
+                names=names,
+                radius=SIGHT,
+                skip=sorted(self.skipped),
+                avoid=self.field.avoided(),
+                start=context.job.start or here,
+                reach=context.max_travel,
+            )
+        )
         distances, self._places = {}, {}
         for source in grown:
             if found := [seen[name] for name in source.names if name in seen]:
@@ -64,8 +91,7 @@ class Gatherer:
         """One that lies open a few steps away, and that it may take."""
         context = self.field.context
         height = (await context.body.observe()).position.y
-        search = {"radius": ORE_WITHIN, "count": MOST_JUDGED, "xray": False}
-        for found in await context.body.ask("find_blocks", names=source.names, **search):
+        for found in await context.body.ask(FindBlocksQuery(names=source.names, radius=ORE_WITHIN, count=MOST_JUDGED)):
             at = (found["x"], found["y"], found["z"])
             if not found["exposed"] or at in self.skipped or abs(at[1] - height) > ORE_WITHIN_HEIGHT:
                 continue
@@ -77,8 +103,8 @@ class Gatherer:
 
     async def _game(self, kind: str) -> list[Animal]:
         context, game = self.field.context, list[Animal]()
-        for seen in (await context.body.ask("animals", kind=kind, radius=SIGHT))[:MOST_JUDGED]:
-            animal = Animal(**{**seen, "position": Position(*seen["position"])})
+        for seen in (await context.body.ask(AnimalsQuery(kind=kind, radius=SIGHT)))[:MOST_JUDGED]:
+            animal = animal_of(seen)
             at = cell_of(animal.position)
             is_known = any(animal.wool == other.wool for other in game)
             if is_known or not self._is_wild(animal):
@@ -136,8 +162,9 @@ class Gatherer:
 
     async def _forage(self, source: Source, until: int) -> Outcome:
         self.field.vetoed.clear()
-        args = {"blocks": source.names, "items": [source.item], "radius": SIGHT, "skip": sorted(self.skipped)}
-        outcome = await self.field.work("forage", until=until, **args)
+        outcome = await self.field.work(
+            ForageWork(blocks=source.names, items=[source.item], until=until, radius=SIGHT, skip=sorted(self.skipped))
+        )
         for at, objection in self.field.vetoed.items():
             self.doubted.setdefault(source, (at, objection))
             # The whole of a house, so that it does not try each block of the roof in turn.
@@ -154,7 +181,7 @@ class Gatherer:
         )
         if objection := await context.objection((await herd.choose())[1]):
             return Outcome(Status.REFUSED, objection.reason, objection.detail)
-        outcome = await herd.work_on_one("hunt")
+        outcome = await herd.work_on_one(lambda animal: HuntWork(id=animal))
         context.note("fieldwork", work="hunt", **outcome.to_json())
         return outcome
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from crofter.abilities.crafting.workstations import FARTHEST_STATION, NO_STATION, STATION_WITHIN, standing
 from crofter.abilities.items.actions import MOST_DROPS, taking
+from crofter.body.operations import DropsQuery
 from crofter.core.values import Call, Effect, Outcome
 from crofter.kernel.action import Context
 
@@ -38,7 +39,10 @@ class Nearby:
     async def look_down(self, useful: Collection[str]) -> Counter[str]:
         """What it may pick up. Things that lie among tools or armour may be what someone died with, and stay."""
         context = self._context
-        sizes, drops = (await context.body.almanac()).stack_sizes, await context.body.ask("drops", radius=LIES_WITHIN)
+        sizes, drops = (
+            (await context.body.almanac()).stack_sizes,
+            await context.body.ask(DropsQuery(radius=LIES_WITHIN)),
+        )
         gear = [drop for drop in drops if sizes.get(drop["item"]) == 1 and not drop["dropper"]]
         piled = {drop["item"] for drop in drops for at in gear if math.dist(drop["position"], at["position"]) <= _PILE}
         wanted = {*useful, "coal", "charcoal"} - piled - self._out_of_reach

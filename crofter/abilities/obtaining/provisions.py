@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from crofter.abilities.crafting.workstations import STATION_WITHIN, standing
+from crofter.body.operations import KitQuery, WhereaboutsQuery
 from crofter.game.almanac import Almanac
 from crofter.game.planning import Step
 from crofter.game.recipes import Choice
@@ -70,7 +71,7 @@ class Provisions:
         wood = _count(stock, logs) + _count(stock, self._almanac.meanings("planks")) // 4
         planned = sum(each.count for each in steps if each.source and each.source.way == "fell")
         wanted = SPARE_LOGS[is_long] + planned + (3 if "crafting_table" not in stock and not planned else 0)
-        if wood < wanted and not (await self._context.body.ask("whereabouts"))["underground"]:
+        if wood < wanted and not (await self._context.body.ask(WhereaboutsQuery()))["underground"]:
             count = _count(stock, logs) + wanted - wood
             if await self._get_once("wood", logs, count, legs=2 if planned or "torch" not in stock else 0):
                 return True
@@ -95,7 +96,7 @@ class Provisions:
         return False
 
     async def _equip(self, stock: Counter[str], *, is_long: bool) -> bool:
-        uses = (await self._context.body.ask("kit"))["uses"]
+        uses = (await self._context.body.ask(KitQuery()))["uses"]
         lasting = sum(left for tool, left in uses.items() if tool in ("stone_pickaxe", "diamond_pickaxe"))
         if lasting < PICKAXE_USES and await self._get("stone_pickaxe", stock["stone_pickaxe"] + 1 + is_long):
             return True
@@ -112,7 +113,7 @@ class Provisions:
         makings = await self._makings()
         if self._tried.get(item) == makings:
             return False
-        is_below = (await self._context.body.ask("whereabouts"))["underground"]
+        is_below = (await self._context.body.ask(WhereaboutsQuery()))["underground"]
         legs = 2 if is_below and not item.endswith("_sword") else 0
         await self._pursue(Want((item,), count, legs, is_provision=True))
         if (await self._context.body.observe()).inventory.get(item, 0) < count:

@@ -1,10 +1,13 @@
 """Looking after the body: eating, equipping, digging free, and going back for its things."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NotRequired, TypedDict
 
 from pydantic import PrivateAttr
 
+from crofter.body.operations import Point, Query, Work
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -17,6 +20,11 @@ from crofter.rails.intents import Break, Intent, Travel, UseUp
 from crofter.rails.site import Site
 
 ITEMS_LAST_SECONDS = 300
+
+
+class EatWork(Work):
+    item: str | None
+    spared: Sequence[str]
 
 
 class Eat(Action):
@@ -35,7 +43,22 @@ class Eat(Action):
     async def run(self, context: Context) -> Outcome:
         seen = await context.body.observe()
         spared = set() if context.is_owners else seen.inventory.keys() - await context.spare(seen.plain)
-        return await context.work("eat", item=self.item, spared=sorted(spared))
+        return await context.work(EatWork(item=self.item, spared=sorted(spared)))
+
+
+class StuckIn(TypedDict):
+    at: list[int]
+    is_first_choice: bool
+
+
+class StuckInQuery(Query[StuckIn | None]):
+    """The block that a reflex wants dug, if there is one."""
+
+
+class DigOutWork(Work):
+    serves_reflexes = True
+
+    position: Cell
 
 
 class DigOut(Action):
@@ -54,7 +77,7 @@ class DigOut(Action):
         return False
 
     async def intents(self, context: Context) -> list[Intent]:
-        if not (stuck_in := await context.body.ask("stuck_in")):
+        if not (stuck_in := await context.body.ask(StuckInQuery())):
             raise Ended(Status.FAILED, "not_stuck", "I am not stuck")
         self._at = cell_of(stuck_in["at"])
         if not (site := await survey(context.services, self._at)):
@@ -65,8 +88,7 @@ class DigOut(Action):
         return [intent]
 
     async def run(self, context: Context) -> Outcome:
-        x, y, z = self._at
-        return await touch(context, "dig_out", self._at, partial(freeing, self._at), x=x, y=y, z=z)
+        return await touch(context, DigOutWork(position=self._at), self._at, partial(freeing, self._at))
 
 
 def freeing(at: Cell, site: Site) -> Break:
@@ -74,6 +96,23 @@ def freeing(at: Cell, site: Site) -> Break:
     name = site.block(at).name
     is_loose = traits.FALLING.fullmatch(name) or name == "powder_snow"
     return Break(at, replace(site, heeds_shapes=not is_loose), frees=True)
+
+
+class Remains(TypedDict):
+    position: Point
+    dimension: str
+    lost: dict[str, int]
+    killer: NotRequired[str]
+    peril: NotRequired[str]
+    """Why it must not go back, as a clause."""
+
+
+class RemainsQuery(Query[Remains | None]):
+    """The last death, while its drops can still be there."""
+
+
+class FetchThingsWork(Work):
+    pass
 
 
 class FetchThings(Action):
@@ -87,7 +126,7 @@ class FetchThings(Action):
     _at: Position = PrivateAttr()
 
     async def intents(self, context: Context) -> list[Intent]:
-        remains = await context.body.ask("remains")
+        remains = await context.body.ask(RemainsQuery())
         if not remains or not remains["lost"]:
             raise Ended(Status.FAILED, "nothing_lost", "I have lost nothing that could still be there")
         if remains["dimension"] != (await context.body.observe()).dimension:
@@ -99,4 +138,4 @@ class FetchThings(Action):
 
     async def run(self, context: Context) -> Outcome:
         context.job.head(self.verb, Heading(f"on my way to my things at {self._at}", self._at))
-        return await context.work("fetch_things")
+        return await context.work(FetchThingsWork())

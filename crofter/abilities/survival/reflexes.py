@@ -7,7 +7,9 @@ from pathlib import Path
 from pydantic import AwareDatetime, BaseModel
 
 from crofter.abilities.areas.keepout import ways_out
+from crofter.abilities.survival.actions import RemainsQuery
 from crofter.blueprints.shapes import bounds
+from crofter.body.operations import Command, Query, WhereaboutsQuery
 from crofter.core.boxes import cell_of
 from crofter.core.effects import Lost
 from crofter.core.tasks import Tasks
@@ -20,6 +22,25 @@ from crofter.store.journal import Journal
 LOOK_SECONDS = 10
 REST_SECONDS = 600
 _CUT_OFF = ("disconnected", "not_connected")
+
+
+class WakeCommand(Command):
+    """Lets the reflexes act."""
+
+
+class DigOutEndedCommand(Command):
+    pass
+
+
+class LastDeathQuery(Query[Json | None]):
+    """For Python to keep, since the bridge ends with the connection."""
+
+
+class RecallDeathCommand(Command):
+    """Gives back what `LastDeathQuery` answered so many seconds ago."""
+
+    death: Json
+    seconds: float
 
 
 class _Death(BaseModel):
@@ -45,10 +66,10 @@ class Reflexes:
     def follow(self, event: Event) -> None:
         """Listens to the body."""
         if event.kind == "spawned" and self._body.connection:
-            self._body.connection.send("wake")
+            self._body.connection.send(WakeCommand())
             if noted := self._death.noted:
                 seconds = max(0, (self._clock.real().wall - noted).total_seconds()) * self._clock.speed
-                self._body.connection.send("recall_death", death=self._death.remains, seconds=seconds)
+                self._body.connection.send(RecallDeathCommand(death=self._death.remains, seconds=seconds))
             self._fetch_if_due()
         elif event.kind == "reflex":
             self._journal.note("reflex", **event.data)
@@ -73,7 +94,7 @@ class Reflexes:
     async def _dig_out(self) -> None:
         await (await self._gate.submit(Call("dig_out"), self._origin())).finished()
         if self._body.connection:
-            self._body.connection.send("dig_out_ended")
+            self._body.connection.send(DigOutEndedCommand())
 
     async def _climb_out(self) -> None:
         """A job that is in hand gets out when it finds that it must."""
@@ -82,20 +103,20 @@ class Reflexes:
             if (
                 not services.jobs.owner
                 and not services.base.burrow
-                and (await self._body.ask("whereabouts"))["trapped"]
+                and (await self._body.ask(WhereaboutsQuery()))["trapped"]
             ):
                 await self._gate.submit(Call("climb_out"), self._origin())
 
     async def _keep_death(self) -> None:
         with contextlib.suppress(Ended):
-            if death := await self._body.ask("last_death"):
+            if death := await self._body.ask(LastDeathQuery()):
                 self._death = _Death(remains=death, noted=self._clock.real().wall, is_seen_to=False)
                 json_file.write(self._death_file, self._death)
 
     async def _note_loss(self) -> None:
         """Only the respawn shows what a death has cost, and by then the job that it cut short has ended."""
         with contextlib.suppress(Ended):
-            if (remains := await self._body.ask("remains")) and remains["lost"]:
+            if (remains := await self._body.ask(RemainsQuery())) and remains["lost"]:
                 at = cell_of(Position(**remains["position"]))
                 effects = [Lost(item, count, within=(at, at)).to_json() for item, count in remains["lost"].items()]
                 self._journal.note("things_lost", dimension=remains["dimension"], effects=effects)

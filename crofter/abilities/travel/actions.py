@@ -8,6 +8,7 @@ from pydantic import Field, PrivateAttr, model_validator
 
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.mining.escape import A_LEVEL
+from crofter.body.operations import GotoWork, WhereaboutsQuery, Work
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.coordinates import looks_like_point, parse_point
 from crofter.core.values import Effect, Json, Outcome, Position
@@ -29,6 +30,10 @@ async def _locate(context: Context, player: str) -> tuple[str, Position]:
     return (await context.body.observe()).find_player(player)
 
 
+class GotoPlayerWork(Work):
+    player: str
+
+
 class Goto(Action):
     """Walk to coordinates (y may be left out), to a player, or to a named place such as home or spawn."""
 
@@ -44,7 +49,7 @@ class Goto(Action):
     z: Coordinate | None = None
     player: PlayerName | None = None
     place: PlaceName | None = None
-    _target: Json = PrivateAttr()
+    _target: GotoWork | GotoPlayerWork = PrivateAttr()
     _heading: Heading = PrivateAttr()
     _blocks: float = PrivateAttr()
 
@@ -72,16 +77,17 @@ class Goto(Action):
             player = next((name for name in seen.players if place_name(name) == self.place), None)
         if player:
             words, to = await _locate(context, player)
-            self._target = {"player": words}
+            self._target = GotoPlayerWork(player=words)
         elif self.place:
             to = find_place(self.place, context.services, seen, listeners)
-            words, self._target = self.place, {axis: math.floor(value) for axis, value in to._asdict().items()}
+            words, (x, y, z) = self.place, cell_of(to)
+            self._target = GotoWork(x=x, y=y, z=z)
         else:
             assert self.x is not None
             assert self.z is not None
             to = Position(self.x, seen.position.y if self.y is None else self.y, self.z)
-            self._target = {"x": self.x, "y": self.y, "z": self.z}
-            words = " ".join(str(axis) for axis in self._target.values() if axis is not None)
+            self._target = GotoWork(x=self.x, y=self.y, z=self.z)
+            words = " ".join(str(axis) for axis in (self.x, self.y, self.z) if axis is not None)
         self._heading = Heading("on my way home" if self.place == HOME else f"on my way to {words}", to)
         self._blocks = math.dist(seen.position, to)
         return [Travel(to, homeward=self.place == HOME)]
@@ -91,29 +97,38 @@ class Goto(Action):
         # A second a block, since home may be any distance away.
         async with context.deadline(max(SHORTEST_TRIP_DEADLINE, self._blocks)):
             context = replace(context, bounded=self.place != HOME)
-            outcome = await context.work("goto", **self._target)
+            outcome = await context.work(self._target)
             if outcome.reason != "path_blocked" or not (way := await self._way_out_of_its_mine(context)):
                 return outcome
             for x, y, z in way:
-                if (leg := await context.work("goto", x=x, y=y, z=z)).reason not in ("arrived", "path_blocked"):
+                if (leg := await context.work(GotoWork(x=x, y=y, z=z))).reason not in ("arrived", "path_blocked"):
                     return leg
-            if leg.reason == "path_blocked" and (await context.body.ask("whereabouts"))["underground"]:
+            if leg.reason == "path_blocked" and (await context.body.ask(WhereaboutsQuery()))["underground"]:
                 return leg
-            return await context.work("goto", **self._target)
+            return await context.work(self._target)
 
     async def _way_out_of_its_mine(self, context: Context) -> list[Cell]:
         """The search cannot find stairs that begin beyond the loaded chunks, when the goal itself is in sight."""
         here, to = (await context.body.observe()).position, self._heading.to
         assert to is not None
-        has_height = "player" in self._target or self._target["y"] is not None
+        has_height = isinstance(self._target, GotoPlayerWork) or self._target.y is not None
         mine = context.services.get(Leftovers).mine_around(here, _WIDEST_MINE)
         if not mine or min(mine.mouth[1], to.y if has_height else math.inf) <= here.y + A_LEVEL:
             return []
-        if not (await context.body.ask("whereabouts"))["underground"]:
+        if not (await context.body.ask(WhereaboutsQuery()))["underground"]:
             return []
         *stairs, mouth = mine.way_up(here.y + A_LEVEL)
         # From the mouth, a player may be out of sight.
-        return [*stairs[::_A_FLIGHT], mouth, *([cell_of(to)] if "player" in self._target else [])]
+        return [*stairs[::_A_FLIGHT], mouth, *([cell_of(to)] if isinstance(self._target, GotoPlayerWork) else [])]
+
+
+class FollowWork(Work):
+    player: str
+    seconds: int
+
+
+class GuardWork(FollowWork):
+    pass
 
 
 class Follow(Action):
@@ -125,6 +140,7 @@ class Follow(Action):
     is_tool = True
     is_summons = True
     doing: ClassVar[str] = "following"
+    work: ClassVar[type[FollowWork]] = FollowWork
 
     player: PlayerName
     seconds: int = Field(600, ge=1, le=LONGEST_FOLLOW_SECONDS)
@@ -135,7 +151,7 @@ class Follow(Action):
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)
         context.job.head(self.verb, Heading(f"{self.doing} {player}", seconds=self.seconds))
-        return await context.work(self.verb, player=player, seconds=self.seconds)
+        return await context.work(self.work(player=player, seconds=self.seconds))
 
 
 class Guard(Follow):
@@ -143,3 +159,4 @@ class Guard(Follow):
 
     verb = "guard"
     doing = "guarding"
+    work = GuardWork

@@ -7,6 +7,7 @@ from pydantic import model_validator
 
 from crofter.abilities.animals.actions import Herd, kind_of
 from crofter.abilities.items.actions import from_inventory
+from crofter.body.operations import Work
 from crofter.core.boxes import Cell, spoken
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
@@ -24,6 +25,20 @@ _ON_BLOCKS = {
     "bucket": traits.WATER,
     "water_bucket": traits.AIR,
 }
+
+
+class TendWork(Work):
+    id: int
+    item: str
+
+
+class FertiliseWork(Work):
+    position: Cell
+
+
+class BucketWork(Work):
+    item: str
+    position: Cell
 
 
 class Use(MaybeAtBlock):
@@ -57,9 +72,9 @@ class Use(MaybeAtBlock):
         await from_inventory(context, item, 1)
         if not self.at:
             with context.body.reserves.holding({item: 1}):
-                return await self._herd(context, item).work_on_one("tend", item=item)
-        work = "fertilise" if item == "bone_meal" else "bucket"
-        return await touch(context, work, self.at, partial(_on_block, self.at, item), item=item, position=self.at)
+                return await self._herd(context, item).work_on_one(lambda animal: TendWork(id=animal, item=item))
+        work = FertiliseWork(position=self.at) if item == "bone_meal" else BucketWork(item=item, position=self.at)
+        return await touch(context, work, self.at, partial(_on_block, self.at, item))
 
     async def _item(self, context: Context) -> str:
         item = (await context.body.almanac()).meanings(self.item)[0]

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from crofter.body.observation import Observation
+from crofter.body.operations import NamesUnlessKnownQuery
 from crofter.body.senses import Died
 from crofter.core.effects import Gained, WorldEffect, read_effect
 from crofter.core.errors import did_you_mean
@@ -80,7 +81,7 @@ class RunHistory:
     async def names(self, kind: str, word: str) -> frozenset[str]:
         """The items or blocks that a name, an everyday word or a pattern stands for. Raises `Ended` when none."""
         if (kind, word) not in self._names:
-            known = await self.services.body.ask("names_unless_known", kind=kind, name=word)
+            known = await self.services.body.ask(NamesUnlessKnownQuery(kind=kind, name=word)) or []
             found = everyday.matches(word, known) if known else (word,)
             if not found:
                 raise Ended(Status.FAILED, f"unknown_{kind}", f"there is no {kind} {word}{did_you_mean(word, known)}")

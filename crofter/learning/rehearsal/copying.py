@@ -5,6 +5,7 @@ import itertools
 from crofter.abilities.animals.actions import WIDEST_SEARCH
 from crofter.abilities.chests.records import Chests
 from crofter.body.observation import Observation
+from crofter.body.operations import AnimalsQuery, DropsQuery, SurveyQuery, VersionQuery
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.game.husbandry import FARM_ANIMALS
 from crofter.kernel.services import Services
@@ -26,7 +27,7 @@ async def copy_scene(services: Services, seen: Observation) -> Scene:
     """All but the land, which takes far longer."""
     body, start = services.body, cell_of(seen.position)
     extent = extent_around(start)
-    animals = [each for kind in FARM_ANIMALS for each in await body.ask("animals", kind=kind, radius=WIDEST_SEARCH)]
+    animals = [each for kind in FARM_ANIMALS for each in await body.ask(AnimalsQuery(kind=kind, radius=WIDEST_SEARCH))]
     creatures = (
         Creature(
             kind=each["kind"],
@@ -46,7 +47,7 @@ async def copy_scene(services: Services, seen: Observation) -> Scene:
         animals=tuple(each for each in creatures if each.at in extent),
         drops=tuple(
             Drop(item=each["item"], at=cell_of(each["position"]), count=each["count"])
-            for each in await body.ask("drops", radius=32)
+            for each in await body.ask(DropsQuery(radius=32))
         ),
         players={name: cell_of(at) for name, at in seen.players.items() if at and cell_of(at) in extent},
     )
@@ -58,12 +59,12 @@ async def copy_land(services: Services, seen: Observation) -> Copy:
     (left, bottom, back), (right, top, front) = extent.low, extent.high
     for west, north in itertools.product(range(left, right, 16), range(back, front, 16)):
         box = Box((west, bottom, north), (west + 15, top, north + 15))
-        found = await services.body.ask("survey", at=(west, start[1], north), boxes=[box.to_json()])
+        found = await services.body.ask(SurveyQuery(at=(west, start[1], north), boxes=[box.to_json()]))
         columns.append(
             {**box.to_json(), "palette": found["palette"], "text": found["boxes"][0], "biome": found["biome"]}
         )
     return Copy(
-        version=await services.body.ask("version"),
+        version=await services.body.ask(VersionQuery()),
         dimension=seen.dimension,
         spawn=cell_of(seen.spawn),
         extent=extent,

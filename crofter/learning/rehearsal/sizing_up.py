@@ -1,5 +1,6 @@
 """What drafting asks of a world before any code is written. Both questions only look."""
 
+from crofter.body.operations import SurroundingsQuery
 from crofter.core.audience import Audience
 from crofter.core.boxes import cell_of
 from crofter.core.values import Call, Ended, Json, Origin
@@ -14,7 +15,7 @@ MOST_KINDS = 24
 
 
 async def situation(services: Services, listeners: Audience) -> Json:
-    seen, around = await services.body.observe(), await services.body.ask("surroundings", radius=16)
+    seen, around = await services.body.observe(), await services.body.ask(SurroundingsQuery(radius=16))
     return {
         "feet_at": cell_of(seen.position),
         "standing_on": around["standing_on"],

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from crofter.abilities.projects.actions import unattended
 from crofter.abilities.projects.records import Projects
 from crofter.body.observation import Observation
+from crofter.body.operations import PauseCommand
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import IDLE, Call, Ended, Event, Json, Outcome, Position, Rank, Status
@@ -214,7 +215,7 @@ class IdleLife:
             with contextlib.suppress(Ended):
                 if (listens := self._attention.is_listening(services.clock.monotonic())) != (_TALK in job.pauses.by):
                     (job.pauses.hold if listens else job.pauses.release)(_TALK)
-                    await services.body.ask("pause", paused=listens, by=_TALK)
+                    await services.body.ask(PauseCommand(paused=listens, by=_TALK))
                 seen = await services.body.observe()
                 if not job.pauses.by and await self._chooser.must_shelter(seen, on_night_shift=choice.is_night_shift):
                     await job.cancel(_DUSK)
