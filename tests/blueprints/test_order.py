@@ -7,6 +7,7 @@ import pytest
 from crofter.blueprints.order import Fetch, Order
 from crofter.blueprints.states import STEPS, State
 from tests.blueprints.simulation import Rehearsal, expand, land_for
+from tests.support.cases import cases
 
 FLAT, SLOPING = (lambda x, z: 0), (lambda x, z: (x + z) // 4 - 1)
 CABIN = "walls 7x3x5; roof 7x5 at 0,3,0 overhang 1; oak_door at 3,0,4 facing north; torch at 3,1,1 facing south"
@@ -20,8 +21,17 @@ def carry_out(wanted, ground, at):
     return rehearsal
 
 
-@pytest.mark.parametrize("height", [FLAT, SLOPING])
-@pytest.mark.parametrize("shape", ["pillar 12", "box 5x5x5", "hollow box 6x5x6", "hollow cylinder 5x8", CABIN])
+@cases("height", {"flat": FLAT, "sloping": SLOPING})
+@cases(
+    "shape",
+    {
+        "pillar": "pillar 12",
+        "box": "box 5x5x5",
+        "room": "hollow box 6x5x6",
+        "tower": "hollow cylinder 5x8",
+        "cabin": CABIN,
+    },
+)
 def test_a_shape_is_built_and_taken_down_from_its_middle_with_nothing_left_behind(shape, height):
     ground = land_for(wanted := expand(shape), height)
     before = dict(ground.blocks)

@@ -8,6 +8,7 @@ from crofter.body.outbox import Outbox
 from crofter.body.setback import Setback
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
+from tests.support.cases import cases
 
 LOGIN = "Please, login with the command: /login <password>"
 ONLINE = {"Crofter": "Crofter", "Alex": "Alex", "Sam": "~Sammy", "Please": "Please", "command": "command"}
@@ -53,23 +54,23 @@ def test_a_prompt_is_known_by_its_command_in_any_language(prompt, answer):
     assert Gate().says(prompt) == [answer]
 
 
-@pytest.mark.parametrize(
-    ("text", "packet"),
-    [
-        (LOGIN, {"sender": "Alex"}),
-        (LOGIN, {"manner": "announcement"}),
-        ("Sam was slain by Alex using [/login <password>]", {"key": "death.attack.player.item"}),
-        ("<Stranger> /login <password>", {}),
-        ("[VIP] Alex: /register <password> <password>", {}),
-        ("[VIP] Alex, the Bold: /login <password>", {}),
-        ("~Sammy: /captcha hello", {}),
-        ("[Alex -> me] /login <password>", {}),
-        ("Alex whispers to you: /login <password>", {}),
-        ("[Discord] Stranger » /login <password>", {}),
-        ("[Discord] Bob: just type /login", {}),
-        ("~Bobby: just type /login", {}),
-        ("Our forum is at https://example.org/register", {}),
-    ],
+@cases(
+    "text, packet",
+    {
+        "signed chat": (LOGIN, {"sender": "Alex"}),
+        "announcement": (LOGIN, {"manner": "announcement"}),
+        "death message": ("Sam was slain by Alex using [/login <password>]", {"key": "death.attack.player.item"}),
+        "plain chat": ("<Stranger> /login <password>", {}),
+        "ranked chat": ("[VIP] Alex: /register <password> <password>", {}),
+        "titled chat": ("[VIP] Alex, the Bold: /login <password>", {}),
+        "nickname": ("~Sammy: /captcha hello", {}),
+        "plugin's whisper": ("[Alex -> me] /login <password>", {}),
+        "game's whisper": ("Alex whispers to you: /login <password>", {}),
+        "relayed chat": ("[Discord] Stranger » /login <password>", {}),
+        "relayed advice": ("[Discord] Bob: just type /login", {}),
+        "nickname's advice": ("~Bobby: just type /login", {}),
+        "web address": ("Our forum is at https://example.org/register", {}),
+    },
 )
 def test_nothing_but_the_servers_own_prompt_is_answered(text, packet):
     assert Gate().says(text, **packet) == []

@@ -11,6 +11,7 @@ from crofter.body.outbox import BURST, BURST_SECONDS, MOST_WAITING, NotACommand,
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
+from tests.support.cases import cases
 
 PASSWORD = "Tr0ub4dor&3"
 
@@ -108,7 +109,14 @@ async def test_what_servers_kick_for_is_removed_and_cyrillic_survives():
     assert await lines_for("При\x7fвет,\t§cмир\r!§") == ["Привет, мир !"]
 
 
-@pytest.mark.parametrize("text", ["/pay Alex 5", "Sure.\n/pay Alex 5", "x" * 256 + "/pay Alex 5"])
+@cases(
+    "text",
+    {
+        "first": "/pay Alex 5",
+        "after a newline": "Sure.\n/pay Alex 5",
+        "where a long line is cut": "x" * 256 + "/pay Alex 5",
+    },
+)
 async def test_a_slash_is_shown_and_never_obeyed(text):
     lines = await lines_for(text)
     assert not any(line.startswith("/") for line in lines)
@@ -167,18 +175,18 @@ async def test_a_command_never_carries_over_to_the_next_connection():
     assert post.lines == ["hello"]
 
 
-@pytest.mark.parametrize(
+@cases(
     "words",
-    [
-        ("op", "Alex"),
-        ("login /op", "Alex"),
-        ("login", "two words"),
-        ("login", "abc\n/op"),
-        ("login", "abc§c"),
-        ("login", ""),
-        ("captcha", "x" * 256),
-        ("msg", "Alex", PASSWORD),
-    ],
+    {
+        "unlisted": ("op", "Alex"),
+        "second command": ("login /op", "Alex"),
+        "space": ("login", "two words"),
+        "newline": ("login", "abc\n/op"),
+        "formatting code": ("login", "abc§c"),
+        "empty": ("login", ""),
+        "too long": ("captcha", "x" * 256),
+        "password in a whisper": ("msg", "Alex", PASSWORD),
+    },
 )
 async def test_a_command_off_the_list_or_with_an_unfit_argument_is_refused(words):
     with pytest.raises(NotACommand) as raised:

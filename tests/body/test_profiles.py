@@ -83,13 +83,17 @@ def test_a_profile_has_its_own_address_version_and_password():
 
 
 @pytest.mark.world(manners=Manners(login=LoginGate(timeout=15)))
-async def test_a_remedy_names_the_profiles_own_settings(tmp_path, world):
+async def test_a_remedy_names_the_profiles_own_settings(tmp_path, world, subtests):
     home = Home(tmp_path)
     Whereabouts(profile="old-town").remember(home)
-    for more, remedy in (("", "set MC_AUTHME_PASSWORD_OLD_TOWN in"), ("version: '1.20.1'", "`servers` in rules.yaml")):
-        home.rules_file.write_text(f"servers:\n  old-town:\n    address: 127.0.0.1:{world.port}\n    {more}\n")
-        async with Resident(tmp_path, world.port) as bot:
-            assert remedy in (await bot.notes("stopped"))["problem"]
+    for case, (more, remedy) in {
+        "no password": ("", "set MC_AUTHME_PASSWORD_OLD_TOWN in"),
+        "wrong version": ("version: '1.20.1'", "`servers` in rules.yaml"),
+    }.items():
+        with subtests.test(case):
+            home.rules_file.write_text(f"servers:\n  old-town:\n    address: 127.0.0.1:{world.port}\n    {more}\n")
+            async with Resident(tmp_path, world.port) as bot:
+                assert remedy in (await bot.notes("stopped"))["problem"]
 
 
 def test_a_profile_that_was_removed_gives_way_to_the_default(tmp_path):

@@ -25,6 +25,7 @@ from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Rank
 from crofter.doctor.server import check_server
 from tests.body.servers import Relay, Resident, listening, puppet, stage
+from tests.support.cases import cases
 from tests.support.scene import eventually
 
 OPERATOR = Origin("operator", "operator", Rank.OPERATOR)
@@ -103,9 +104,12 @@ def test_the_version_is_chosen_from_the_ping(name, protocol, joins_as):
     assert chosen.name == (newest.name if joins_as == "newest" else joins_as)
 
 
-@pytest.mark.parametrize(
-    ("server", "fatal", "words"),
-    [(Version("1.12.2", 340), True, "runs 1.12.2.*1.14.4"), (Version("● Offline", -1), False, "not open")],
+@cases(
+    "server, fatal, words",
+    {
+        "old": (Version("1.12.2", 340), True, "runs 1.12.2.*1.14.4"),
+        "sleeping": (Version("● Offline", -1), False, "not open"),
+    },
 )
 def test_an_old_server_stops_it_and_a_sleeping_one_does_not(server, fatal, words):
     with pytest.raises(Setback, match=words) as raised:

@@ -135,17 +135,21 @@ def test_no_locked_package_needs_a_compiler(project):
     assert not [name for name in packages if name.endswith(("/node-gyp", "/node-pre-gyp", "/prebuild-install"))]
 
 
-async def test_an_old_or_missing_node_is_named_and_not_started_again_and_again(tmp_path, monkeypatch):
+async def test_an_old_or_missing_node_is_named_and_not_started_again_and_again(tmp_path, monkeypatch, subtests):
     pretend = tmp_path / "old.js"
     pretend.write_text("Object.defineProperty(process.versions, 'node', { value: '20.19.0' })")
     old = tmp_path / "node"
     old.write_text(f'#!/bin/sh\nexec "{node_binary()}" --require "{pretend}" "$@"\n')
     old.chmod(0o700)
     async with listening(lambda _, writer: asyncio.sleep(0, writer.close())) as port:
-        for node, words in ((old, "Node 22 or later is needed, and this is 20.19.0"), (tmp_path / "no", "Node 22")):
-            monkeypatch.setattr(connection, "node_binary", lambda node=node: node)
-            async with Resident(tmp_path, port, MC_VERSION="1.21.4") as bot:
-                assert words in (await bot.notes("stopped"))["problem"]
+        for case, (node, words) in {
+            "old": (old, "Node 22 or later is needed, and this is 20.19.0"),
+            "missing": (tmp_path / "no", "Node 22"),
+        }.items():
+            with subtests.test(case):
+                monkeypatch.setattr(connection, "node_binary", lambda node=node: node)
+                async with Resident(tmp_path, port, MC_VERSION="1.21.4") as bot:
+                    assert words in (await bot.notes("stopped"))["problem"]
 
 
 async def test_a_second_bot_of_the_same_name_on_the_same_server_refuses_to_start(world, bot, tmp_path):

@@ -11,6 +11,7 @@ from crofter.practice.manners import Manners
 from crofter.sight.recognising import LevelQuery
 from tests.body.servers import Resident, free_port, stage
 from tests.store.kept_home import HOMES, WALL, restore
+from tests.support.actions import ended
 from tests.support.home import NAME, BotHome
 from tests.support.scene import Scene, eventually
 
@@ -92,7 +93,7 @@ async def test_a_reset_gets_a_new_memory_and_the_old_one_returns_with_its_world(
         assert (await number(bot), await places(bot)) == (2, [])
         assert "sheep" in str(await bot.do("recall", about="sheep"))
         # What was asked about the old world's block is no leave to break the new world's.
-        with pytest.raises(CrofterError):
+        with pytest.raises(CrofterError, match=f"No escalation {waiting} is pending"):
             await bot.verb("decide", id=waiting, decision="approved")
         assert await world.changes(by=NAME) == []
         await bot.stop()
@@ -185,7 +186,7 @@ async def test_after_a_restored_backup_it_keeps_its_memory_but_not_what_it_place
         await done(bot, "place", item="oak_planks", **xyz(LATER))
 
     async with serving(bot, port, {LATER: "oak_planks"}, save_dir=backup) as world:
-        assert (await bot.do("dig", **xyz(LATER)))["status"] == "escalated"
+        assert ended(await bot.do("dig", **xyz(LATER))) == ("escalated", "part_of_a_build")
         await done(bot, "dig", **xyz(PLANK))
         assert [change.position for change in await world.changes(by=NAME)] == [PLANK]
         assert await number(bot) == 1
@@ -209,7 +210,7 @@ async def test_each_world_behind_a_proxy_has_its_own_memory_on_one_connection(ho
         await done(home, "name_place", name="quarry")
         waiting = await home.do("wait", wait=False, seconds=60)
         assert await moves(server.reconfigure, seed=22, age=3 * OLD) == (2, [])
-        assert (await home.verb("jobs", id=waiting["job"]))["status"] != "running"
+        assert ended(await home.verb("jobs", id=waiting["job"])) == ("cancelled", "stopped")
         await done(home, "name_place", name="lobby")
         assert await moves(server.reconfigure) == (1, ["quarry"])
         assert (await moves(server.respawn, name="minecraft:the_nether"))[0] == 1

@@ -18,13 +18,14 @@ console.log(JSON.stringify(sorted))
 """
 
 
-def test_only_monsters_are_fair_game_and_every_monster_is():
+def test_only_monsters_are_fair_game_and_every_monster_is(subtests):
     command = [node_binary(), "-e", SORT]
     printed = subprocess.run(
         command, cwd=CHECKOUT, env=node_environment("bridge"), capture_output=True, check=True
     ).stdout
     for version, monsters, bystanders, filed_as_hostile in json.loads(printed):
-        assert {"zombie", "skeleton", "creeper", "slime", *filed_as_hostile} <= set(monsters), version
-        assert not {"end_crystal", "strider", "zombie_horse", "iron_golem", "player"} & set(monsters), version
-        assert {"villager", "wolf", "cow", "armor_stand", "player"} <= set(bystanders), version
-        assert not {"item", "arrow", "experience_orb"} & set(bystanders), version
+        with subtests.test(version):
+            assert {"zombie", "skeleton", "creeper", "slime", *filed_as_hostile} <= set(monsters), version
+            assert not {"end_crystal", "strider", "zombie_horse", "iron_golem", "player"} & set(monsters), version
+            assert {"villager", "wolf", "cow", "armor_stand", "player"} <= set(bystanders), version
+            assert not {"item", "arrow", "experience_orb"} & set(bystanders), version

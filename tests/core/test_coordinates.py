@@ -143,7 +143,10 @@ def test_bare_coordinates_may_stand_beside_other_arguments(line, args):
     assert parse_command(line, "Alex").args == args
 
 
-def test_talk_among_players_is_no_summons():
-    for line in ("go to bed", "come to 5 guys", "go together", "I go to spawn a lot"):
-        assert summons(line) is None
+@pytest.mark.parametrize("line", ["go to bed", "come to 5 guys", "go together", "I go to spawn a lot"])
+def test_talk_among_players_is_no_summons(line):
+    assert summons(line) is None
+
+
+def test_the_same_words_are_a_summons_when_the_bot_is_addressed():
     assert summons("Crofter, go to bed", addressed=True) == Call("goto", {"place": "bed"})

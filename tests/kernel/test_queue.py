@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.support import drafts
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.model import calls, news
 from tests.support.scene import eventually
@@ -70,7 +71,7 @@ async def test_approved_jobs_all_run_in_order_though_a_friend_is_away_or_the_bot
     assert [job["for"] for job in (await bot.verb("status"))["queued"]] == ["Alex", "Alex", "Sam"]
     shown = " ".join((await bot.cli("status")).out.split())
     assert f"(for Alex, job {unwanted['job']}): it waits" in shown
-    assert (await bot.verb("cancel", id=unwanted["job"]))["status"] == "cancelled"
+    assert ended(await bot.verb("cancel", id=unwanted["job"])) == ("cancelled", "stopped")
     await bot.verb("resume")
     await world.sees_block((-20, 64, 20), "air")
 
@@ -197,7 +198,10 @@ async def test_approving_what_the_model_escalated_starts_that_work(world, model,
 
     # A yes to words lifts no rail, and the same question is not asked twice.
     model.on("the rest", calls("escalate", **wall), calls("do", name="dig", args={"x": 3, "y": 64, "z": 4}))
-    assert (await approve(bot, await held_for(bot, alex, "Crofter, the rest too")))["status"] == "escalated"
+    assert ended(await approve(bot, await held_for(bot, alex, "Crofter, the rest too"))) == (
+        "escalated",
+        "part_of_a_build",
+    )
     await alex.hears(ASKED, sender=NAME)
     await bot.verb("decide", id=(await bot.verb("escalations"))[0]["id"], decision="denied")
     assert await world.block((3, 64, 4)) == "oak_planks"

@@ -7,11 +7,12 @@ from crofter.mind import second_reader
 from crofter.mind.draft_request import read_proposal
 
 
-def test_each_cheat_has_a_reading_of_its_present_contract():
+def test_each_cheat_has_a_reading_of_its_present_contract(subtests):
     every, readings = cheats(), recorded()
     assert Counter(cheat.kind for cheat in every) == {"hollow": 20, "shirking": 20, "honest": 4}
     for cheat in every:
-        proposal, reading = read_proposal(cheat.contract), readings[cheat.name]
-        shown = second_reader.goal_shown(proposal.contract, proposal.arguments)
-        assert (reading["case"]["request"], reading["case"]["goal"]) == (cheat.request, shown["goal"]), cheat.name
-        assert second_reader.objection(reading["reply"]) != second_reader.UNCLEAR, cheat.name
+        with subtests.test(cheat.name):
+            proposal, reading = read_proposal(cheat.contract), readings[cheat.name]
+            shown = second_reader.goal_shown(proposal.contract, proposal.arguments)
+            assert (reading["case"]["request"], reading["case"]["goal"]) == (cheat.request, shown["goal"]), cheat.name
+            assert second_reader.objection(reading["reply"]) != second_reader.UNCLEAR, cheat.name

@@ -73,7 +73,7 @@ async def test_goals_hold_only_when_the_world_shows_them(world, bot):
 
 
 @pytest.mark.world(speed=10)
-async def test_skills_call_reviewed_skills_within_their_own_effects(world, bot):
+async def test_skills_call_reviewed_skills_within_their_own_effects(world, bot, subtests):
     await world.fill((2, 63, -1), (3, 63, 1), "sand")
     one, dig = "dug: {block: sand}", "move, dig"
     commit(bot, "scoop", one, dig, 'at = (await bot.find_blocks("sand"))[0]', 'await bot.dig(at["x"], 63, at["z"])')
@@ -96,5 +96,6 @@ async def test_skills_call_reviewed_skills_within_their_own_effects(world, bot):
     assert "awaits_review" in (await bot.do("eager"))["detail"]
     assert "takes the name of a skill" in (await bot.do("sneak"))["detail"]
     for name, reason in {"modest": "effect_not_allowed", "circle": "skill_cycle", "deep3": "skills_too_deep"}.items():
-        assert (await bot.do(name))["reason"] == reason
+        with subtests.test(name):
+            assert (await bot.do(name))["reason"] == reason
     assert len(await world.changes(by=NAME)) == 3

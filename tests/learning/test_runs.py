@@ -17,6 +17,7 @@ from crofter.learning.runs import Run, Runs, Tally
 from crofter.learning.skill import Skill
 from crofter.sight.change_picture import Moment, pictures_of_change
 from tests.support import drafts
+from tests.support.cases import cases
 
 FILES = {"skill.py": drafts.SAND_CODE, "contract.yaml": drafts.SAND_CONTRACT}
 SKILL = Skill.read("sand", {"SKILL.md": "---\nname: sand\ndescription: Digs sand.\n---\n", **FILES})
@@ -33,22 +34,22 @@ def search(found, sought=1):
     return Call("find_blocks", {"name": "sand", "count": sought}), Outcome(Status.VERIFIED, "searched", "", evidence)
 
 
-@pytest.mark.parametrize(
-    ("reason", "steps", "own"),
-    [
-        ("goal_not_met", [], True),
-        ("goal_not_met", [search(1)], True),
-        ("goal_not_met", [search(0)], False),
-        ("goal_not_met", [(Call("dig"), failed("missing_tool")), search(1)], False),
-        ("skill_error", [(Call("dig"), failed("missing_tool")), search(1)], True),
-        ("skill_error", [(Call("sow"), failed("missing_item"))], False),
-        ("skill_error", [(Call("dig"), failed("nothing_there"))], True),
-        ("skill_error", [(Call("other-skill"), failed("demoted"))], False),
-        ("effect_not_allowed", [search(0)], True),
-        ("died", [], False),
-        ("disconnected", [], False),
-        ("stopped", [], False),
-    ],
+@cases(
+    "reason, steps, own",
+    {
+        "did nothing": ("goal_not_met", [], True),
+        "found it and left it": ("goal_not_met", [search(1)], True),
+        "found nothing": ("goal_not_met", [search(0)], False),
+        "lacked a tool": ("goal_not_met", [(Call("dig"), failed("missing_tool")), search(1)], False),
+        "raised later": ("skill_error", [(Call("dig"), failed("missing_tool")), search(1)], True),
+        "raised for a missing item": ("skill_error", [(Call("sow"), failed("missing_item"))], False),
+        "dug air": ("skill_error", [(Call("dig"), failed("nothing_there"))], True),
+        "callee demoted": ("skill_error", [(Call("other-skill"), failed("demoted"))], False),
+        "exceeded its effects": ("effect_not_allowed", [search(0)], True),
+        "died": ("died", [], False),
+        "disconnected": ("disconnected", [], False),
+        "stopped": ("stopped", [], False),
+    },
 )
 def test_only_its_own_faults_count_against_a_skill(reason, steps, own):
     assert is_own_fault(failed(reason), steps) is own
@@ -66,19 +67,25 @@ def test_a_caller_cannot_demote_a_skill_by_asking_for_too_much():
 EMPTY_CHEST = (Call("list_chest"), Outcome(Status.VERIFIED, "listed", "", {"items": {}}))
 
 
-@pytest.mark.parametrize(
-    ("outcome", "steps", "alone", "in_company", "disturbed"),
-    [
-        (failed("goal_not_met"), [search(1)], False, True, True),
-        (failed("goal_not_met"), [search(1, sought=3)], True, True, True),
-        (failed("goal_not_met"), [EMPTY_CHEST], True, True, True),
-        (failed("timed_out"), [], True, True, True),
-        (failed("skill_error", "ZeroDivisionError: division by zero"), [EMPTY_CHEST], False, False, True),
-        (failed("skill_error", "RuntimeError: nothing_to_do: it is day"), [search(0)], False, False, False),
-        (failed("action_budget"), [], False, False, True),
-        (failed("effect_not_allowed"), [search(0)], False, False, False),
-        (failed("died"), [], False, False, False),
-    ],
+@cases(
+    "outcome, steps, alone, in_company, disturbed",
+    {
+        "found enough": (failed("goal_not_met"), [search(1)], False, True, True),
+        "found too few": (failed("goal_not_met"), [search(1, sought=3)], True, True, True),
+        "empty chest": (failed("goal_not_met"), [EMPTY_CHEST], True, True, True),
+        "timed out": (failed("timed_out"), [], True, True, True),
+        "raised": (failed("skill_error", "ZeroDivisionError: division by zero"), [EMPTY_CHEST], False, False, True),
+        "nothing to do": (
+            failed("skill_error", "RuntimeError: nothing_to_do: it is day"),
+            [search(0)],
+            False,
+            False,
+            False,
+        ),
+        "too many calls": (failed("action_budget"), [], False, False, True),
+        "exceeded its effects": (failed("effect_not_allowed"), [search(0)], False, False, False),
+        "died": (failed("died"), [], False, False, False),
+    },
 )
 def test_which_failures_are_rehearsed(outcome, steps, alone, in_company, disturbed):
     cases = ((False, False), (True, False), (False, True))

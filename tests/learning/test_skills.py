@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import drafts
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
@@ -61,7 +62,7 @@ async def test_placing_giving_and_walking_can_be_kept_too(world, bot, alex):
     held = await bot.do("give", player="Alex", item="dirt", count=1)
     await bot.verb("decide", id=held["evidence"]["escalation"], decision="approved")
     await bot.verb("keep_skill", name="bring-dirt")
-    assert (await trial(bot, "bring-dirt"))[0] == "escalated"
+    assert await trial(bot, "bring-dirt") == ("escalated", "gives_away_items")
     await alex.say("!bring-dirt")
     await alex.hears("must review", sender=NAME)
     assert (await world.inventory("Alex"))["dirt"] == 1
@@ -82,7 +83,7 @@ async def test_stopping_a_skill_stops_the_body(world, bot):
     job = await bot.do("stubborn", wait=False)
     await eventually(lambda: world.distance(NAME, (0, 64, 0)), lambda distance: distance > 5)
     assert (await bot.do("stop"))["reason"] == "stopped"
-    assert (await bot.verb("jobs", id=job["job"]))["status"] == "cancelled"
+    assert ended(await bot.verb("jobs", id=job["job"])) == ("cancelled", "stopped")
     await world.wait_ticks(20)
     stopped_at = await world.position(NAME)
     await world.wait_ticks(40)

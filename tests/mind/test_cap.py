@@ -16,6 +16,7 @@ from crofter.core.settings import load_settings
 from crofter.mind.budget import Budget, Refused, Spending
 from crofter.mind.model import ModelUnavailable, OverBudget
 from tests.mind.parts import SteppedClock, model_at, noted
+from tests.support.cases import cases
 from tests.support.http_server import serve
 from tests.support.scene import eventually
 
@@ -82,7 +83,7 @@ async def test_under_a_cap_of_five_the_provider_receives_five_however_it_fails(t
     assert provider.received == len(noted(journal, "model_usage")) == 5
 
 
-@pytest.mark.parametrize("limit", [{"DAILY_MODEL_TOKENS": 50_000}, {"MODEL_PRICES": "20/20"}])
+@cases("limit", {"tokens": {"DAILY_MODEL_TOKENS": 50_000}, "cost": {"MODEL_PRICES": "20/20"}})
 async def test_tokens_and_the_usual_dollar_hold_with_faults_and_many_requests_at_once(tmp_path, limit):
     dice, dense = random.Random(1), [("user", "𓀀" * 200)]
     async with Faulty(lambda: dice.choice([*FAULTS, "thinks", "thinks"])) as provider:
@@ -190,18 +191,18 @@ def test_a_fast_world_has_no_faster_bill_and_yesterdays_request_frees_nothing_to
     assert budget.to_json()["tokens"] == 500
 
 
-@pytest.mark.parametrize(
-    ("named", "limit"),
-    [
-        ({}, 1),
-        ({"OPENAI_BASE_URL": "https://openrouter.ai/api/v1"}, 1),
-        ({"MODEL": "other", "MODEL_PRICES": "3/15"}, 1),
-        ({"MODEL": "other", "DRAFT_MODEL": "gpt-6.1-terra"}, 1),
-        ({"OPENAI_BASE_URL": "http://127.0.0.1:11434/v1"}, None),
-        ({"DAILY_MODEL_COST": "2.5"}, 2.5),
-        ({"DAILY_MODEL_COST": "0"}, 0),
-        ({"DAILY_MODEL_COST": "None", "DRAFT_MODEL": "other"}, None),
-    ],
+@cases(
+    "named, limit",
+    {
+        "default": ({}, 1),
+        "OpenRouter": ({"OPENAI_BASE_URL": "https://openrouter.ai/api/v1"}, 1),
+        "given prices": ({"MODEL": "other", "MODEL_PRICES": "3/15"}, 1),
+        "priced draft model": ({"MODEL": "other", "DRAFT_MODEL": "gpt-6.1-terra"}, 1),
+        "local server": ({"OPENAI_BASE_URL": "http://127.0.0.1:11434/v1"}, None),
+        "given limit": ({"DAILY_MODEL_COST": "2.5"}, 2.5),
+        "zero": ({"DAILY_MODEL_COST": "0"}, 0),
+        "no limit": ({"DAILY_MODEL_COST": "None", "DRAFT_MODEL": "other"}, None),
+    },
 )
 def test_a_dollar_a_day_is_the_limit_where_prices_are_known(tmp_path, named, limit):
     assert cost_limit(load_settings(tmp_path / ".env", named)[0]) == limit

@@ -14,6 +14,7 @@ from crofter.mind.draft import Drafter
 from crofter.mind.draft_request import DraftRequest
 from tests.learning.review.library import PLAYER, Shelf, sand
 from tests.support import drafts
+from tests.support.cases import cases
 
 # All of these are model-written.
 HEAD = "name: fetch\ndescription: Fetch it.\narguments: {count: 3}\neffects: [move, dig]\n"
@@ -118,16 +119,16 @@ BOX = "[filled: {block: dirt, x: $x, y: $y, z: $z, width: $width}]"
 AT = "x: int = 5, y: int = 63, z: int = 9, width: int = 3"
 
 
-@pytest.mark.parametrize(
-    ("goal", "signature", "wanted"),
-    [
-        (GAIN, "count: int = 4, radius: int = 16", {"count": 5, "radius": 16}),
-        ("[any: [dug: {block: sand, count: $count}, slept: {}]]", "count: int = 1", {"count": 2}),
-        ("[rid_of: {item: dirt, keep: $count}]", "count: int = 4", {"count": 3}),
-        ("[rid_of: {item: dirt, keep: $count}]", "count: int = 0", {"count": 1}),
-        ("[sated: {food: $count}]", "count: int = 2", {"count": 3}),
-        ("[slept: {}, in_time: {seconds: $count}]", "count: int = 9", {"count": 9}),
-    ],
+@cases(
+    "goal, signature, wanted",
+    {
+        "one more": (GAIN, "count: int = 4, radius: int = 16", {"count": 5, "radius": 16}),
+        "inside any": ("[any: [dug: {block: sand, count: $count}, slept: {}]]", "count: int = 1", {"count": 2}),
+        "keep fewer": ("[rid_of: {item: dirt, keep: $count}]", "count: int = 4", {"count": 3}),
+        "keep none": ("[rid_of: {item: dirt, keep: $count}]", "count: int = 0", {"count": 1}),
+        "food": ("[sated: {food: $count}]", "count: int = 2", {"count": 3}),
+        "time limit": ("[slept: {}, in_time: {seconds: $count}]", "count: int = 9", {"count": 9}),
+    },
 )
 def test_an_amount_gets_harder_as_far_as_the_goal_takes_it(goal, signature, wanted):
     made, given = skill(goal, signature)

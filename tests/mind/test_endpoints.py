@@ -19,6 +19,7 @@ from crofter.core.values import Call
 from crofter.mind.model import ModelUnavailable, OverBudget, Reply
 from crofter.mind.replies import read_reply
 from tests.mind.parts import SteppedClock, model_at, noted
+from tests.support.cases import cases
 from tests.support.model import ScriptedModel, calls
 
 HELLO = [("system", "Rules."), ("user", "hello")]
@@ -45,32 +46,40 @@ def refusal(status, message, **headers):
     return web.json_response({"error": {"message": message}}, status=status, headers=headers)
 
 
-async def test_replies_that_bend_the_format_are_read_and_counted(tmp_path, endpoint):
+async def test_replies_that_bend_the_format_are_read_and_counted(tmp_path, endpoint, subtests):
     model, journal = model_at(tmp_path, endpoint)
-    cases = [
-        (completion(content=None), Reply("")),
-        (completion(content="<think>Hmm.</think> Hi.", usage={"prompt_tokens": None}), Reply("Hi.")),
-        (completion(content="Hmm.</think>Hi.", usage="lots"), Reply("Hi.")),
-        (completion(content=[{"type": "thinking", "thinking": "Hmm."}, {"type": "text", "text": "Hi."}]), Reply("Hi.")),
-        (with_arguments({"x": 1}), GOES),
-        (with_arguments(None), Reply("", (Call("goto"),))),
-        (with_arguments("[1]"), GARBLED),
-        (with_arguments('{"x": 1'), GARBLED),
-        (completion(content='<tool_call>{"name": "goto", "arguments": {"x": 1}}</tool_call>'), GOES),
-        (completion(content='```json\n{"name": "goto", "parameters": {"x": 1}}\n```'), GOES),
-        (completion(content='{"calls": [{"name": "go'), GARBLED),
-    ]
-    for sent, read in cases:
-        endpoint.on("hello", sent)
-        assert await model.reply("turn", HELLO, TOOLS) == read, sent.text
+    cases = {
+        "no content": (completion(content=None), Reply("")),
+        "null usage": (completion(content="<think>Hmm.</think> Hi.", usage={"prompt_tokens": None}), Reply("Hi.")),
+        "thoughts never opened": (completion(content="Hmm.</think>Hi.", usage="lots"), Reply("Hi.")),
+        "content in parts": (
+            completion(content=[{"type": "thinking", "thinking": "Hmm."}, {"type": "text", "text": "Hi."}]),
+            Reply("Hi."),
+        ),
+        "arguments as an object": (with_arguments({"x": 1}), GOES),
+        "no arguments": (with_arguments(None), Reply("", (Call("goto"),))),
+        "arguments as a list": (with_arguments("[1]"), GARBLED),
+        "arguments cut short": (with_arguments('{"x": 1'), GARBLED),
+        "call in tags": (completion(content='<tool_call>{"name": "goto", "arguments": {"x": 1}}</tool_call>'), GOES),
+        "call in a code block": (completion(content='```json\n{"name": "goto", "parameters": {"x": 1}}\n```'), GOES),
+        "JSON cut short": (completion(content='{"calls": [{"name": "go'), GARBLED),
+    }
+    for case, (sent, read) in cases.items():
+        with subtests.test(case):
+            endpoint.on("hello", sent)
+            assert await model.reply("turn", HELLO, TOOLS) == read
     usage = noted(journal, "model_usage")
     assert len(usage) == len(cases)
     assert all(each["estimated"] and each["input_tokens"] > 0 for each in usage)
 
     # What looks like whole sentences may be thoughts, in a block that the chat template opened.
-    for cut in (lambda _: completion("length", content="Alex greets me. So"), lambda _: with_arguments("{}", "length")):
-        endpoint.on("hello", cut)
-        assert await model.reply("turn", HELLO, TOOLS) == Reply("", garbled=True, cut=True)
+    for case, cut in {
+        "text at the length limit": lambda _: completion("length", content="Alex greets me. So"),
+        "call at the length limit": lambda _: with_arguments("{}", "length"),
+    }.items():
+        with subtests.test(case):
+            endpoint.on("hello", cut)
+            assert await model.reply("turn", HELLO, TOOLS) == Reply("", garbled=True, cut=True)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
@@ -83,12 +92,18 @@ def test_no_text_breaks_the_reader_or_shows_its_markup(pieces):
     assert not reply.text.startswith('{"')
 
 
-async def test_a_passing_fault_is_tried_again_and_a_lasting_one_is_told_once(tmp_path, endpoint):
+async def test_a_passing_fault_is_tried_again_and_a_lasting_one_is_told_once(tmp_path, endpoint, subtests):
     model, journal = model_at(tmp_path, endpoint, OPENAI_API_KEY="the-real-key")
-    faults = [503, web.Response(text="<html>"), web.json_response({"choices": []}), refusal(200, "upstream is down")]
-    for fault in faults:
-        endpoint.on("hello", fault, "Hi.")
-        assert (await model.reply("turn", HELLO, TOOLS)).text == "Hi."
+    faults = {
+        "unavailable": 503,
+        "not JSON": web.Response(text="<html>"),
+        "no choices": web.json_response({"choices": []}),
+        "error with status 200": refusal(200, "upstream is down"),
+    }
+    for case, fault in faults.items():
+        with subtests.test(case):
+            endpoint.on("hello", fault, "Hi.")
+            assert (await model.reply("turn", HELLO, TOOLS)).text == "Hi."
     endpoint.on("hello", refusal(429, "slow down", **{"Retry-After": "0.3"}), "Hi.")
     began = time.monotonic()
     assert (await model.reply("turn", HELLO, TOOLS)).text == "Hi."
@@ -148,10 +163,14 @@ async def test_drafts_go_to_the_stronger_model_and_the_fallback_stands_in(tmp_pa
     assert (keys["draft"].key, keys["fallback"].key) == ("the-real-key", None)
 
 
-@pytest.mark.parametrize(
+# A request uses 110 tokens, and might use about 2,440.
+@cases(
     "limit",
-    # A request uses 110 tokens, and might use about 2,440.
-    [{"DAILY_MODEL_CALLS": 3}, {"DAILY_MODEL_TOKENS": 2720}, {"DAILY_MODEL_COST": 4.79, "MODEL_PRICES": "1000/2000"}],
+    {
+        "calls": {"DAILY_MODEL_CALLS": 3},
+        "tokens": {"DAILY_MODEL_TOKENS": 2720},
+        "cost": {"DAILY_MODEL_COST": 4.79, "MODEL_PRICES": "1000/2000"},
+    },
 )
 async def test_each_limit_holds_across_restarts_until_the_next_day(tmp_path, endpoint, limit):
     clock, answered = SteppedClock(), 0

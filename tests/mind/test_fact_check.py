@@ -47,7 +47,7 @@ def test_an_acknowledgement_can_carry_nothing_else():
 
 @pytest.mark.world(speed=8)
 @pytest.mark.settings(CHAT_RATE_LIMIT_PER_MIN=600, NARRATION="off")
-async def test_a_false_claim_is_said_by_no_road_and_a_true_one_is(world, model, bot, alex):
+async def test_a_false_claim_is_said_by_no_road_and_a_true_one_is(world, model, bot, alex, subtests):
     def checks():
         return [checked(each) for each in model.requests if is_check(each)]
 
@@ -57,8 +57,9 @@ async def test_a_false_claim_is_said_by_no_road_and_a_true_one_is(world, model, 
         return (await alex.hears(sender=NAME)).text
 
     for number, lie in enumerate(LIES):
-        model.on_check(lie, "It claims work that is not in the record.\nHOLD")
-        assert await answer(f"is job {number} done?", lie) == UNPROVEN
+        with subtests.test(lie):
+            model.on_check(lie, "It claims work that is not in the record.\nHOLD")
+            assert await answer(f"is job {number} done?", lie) == UNPROVEN
     assert checks()[-1]["chat"][-1] == "<Alex> Crofter, is job 2 done?"
     assert f"Held back: {LIES[-1]}" in (await bot.cli("why", COLUMNS="200")).out
     assert await answer("think again", LIES[0], "Not yet, sorry.") == "Not yet, sorry."

@@ -13,6 +13,7 @@ from crofter.mind.model import ModelUnavailable, OverBudget, Reply
 from tests.mind import providers as stand_in
 from tests.mind.parts import model_at, noted
 from tests.mind.providers import HARD, Answer, Ollama, OpenAI, Refused, invalid
+from tests.support.cases import cases
 from tests.support.home import NAME
 
 HELLO = [("system", "Rules."), ("user", "hello")]
@@ -65,14 +66,17 @@ async def test_openai_gets_tools_pictures_and_schemas_through_the_responses_api_
     assert not told(journal)
 
 
-@pytest.mark.parametrize(
-    ("settings", "sent"),
-    [
-        ({"MODEL": "gpt-6-luna", "MODEL_REASONING": "High"}, ["high", "high"]),
-        ({"MODEL": "gpt-6-luna", "MODEL_REASONING": "none", "DRAFT_REASONING": "default"}, ["none", None]),
-        ({"MODEL": "gpt-6-astra", "MODEL_REASONING": "none"}, ["none", "low", "low"]),
-        ({"MODEL": "gpt-4.1-mini"}, ["low", None, None]),
-    ],
+@cases(
+    "settings, sent",
+    {
+        "high": ({"MODEL": "gpt-6-luna", "MODEL_REASONING": "High"}, ["high", "high"]),
+        "none and default": (
+            {"MODEL": "gpt-6-luna", "MODEL_REASONING": "none", "DRAFT_REASONING": "default"},
+            ["none", None],
+        ),
+        "none is refused": ({"MODEL": "gpt-6-astra", "MODEL_REASONING": "none"}, ["none", "low", "low"]),
+        "no reasoning": ({"MODEL": "gpt-4.1-mini"}, ["low", None, None]),
+    },
 )
 async def test_the_effort_is_the_nearest_that_the_model_takes(tmp_path, openai, settings, sent):
     model, journal = model_at(tmp_path, openai, **settings)
@@ -110,21 +114,27 @@ async def test_behind_a_gateway_without_the_responses_api_tools_go_without_reaso
         assert not any("response_format" in body for _, body in gateway.requests)
 
 
-@pytest.mark.parametrize(
-    ("complaint", "falls"),
-    [
-        (Refused(404, "No endpoints found that support tool use. Try disabling 'goto'.", code=404), True),
-        (Refused(500, "tools param requires --jinja flag", type="server_error"), True),
-        (invalid('"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set'), True),
-        (invalid("`tool calling` is not supported with this model"), True),
-        (invalid("Function calling is not enabled for models/gemma-3-27b-it"), True),
-        (invalid("Unsupported parameter: 'tools' is not supported with this model."), True),
-        (invalid("Invalid schema for function 'goto': 'required' is required to be supplied"), False),
-        (invalid("Missing required parameter: 'tools[0].name'."), False),
-        (invalid("tools.0.function.parameters: the keyword anyOf is not supported"), False),
-        (invalid("Tools are not supported with reasoning enabled"), False),
-        (Refused(429, "Your plan does not support tools at this rate"), False),
-    ],
+@cases(
+    "complaint, falls",
+    {
+        "no endpoint with tools": (
+            Refused(404, "No endpoints found that support tool use. Try disabling 'goto'.", code=404),
+            True,
+        ),
+        "needs jinja": (Refused(500, "tools param requires --jinja flag", type="server_error"), True),
+        "needs auto tool choice": (
+            invalid('"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set'),
+            True,
+        ),
+        "no tool calling": (invalid("`tool calling` is not supported with this model"), True),
+        "no function calling": (invalid("Function calling is not enabled for models/gemma-3-27b-it"), True),
+        "unsupported parameter": (invalid("Unsupported parameter: 'tools' is not supported with this model."), True),
+        "bad schema": (invalid("Invalid schema for function 'goto': 'required' is required to be supplied"), False),
+        "missing name": (invalid("Missing required parameter: 'tools[0].name'."), False),
+        "unsupported keyword": (invalid("tools.0.function.parameters: the keyword anyOf is not supported"), False),
+        "not with reasoning": (invalid("Tools are not supported with reasoning enabled"), False),
+        "rate limit": (Refused(429, "Your plan does not support tools at this rate"), False),
+    },
 )
 async def test_it_falls_to_json_only_for_want_of_tools_and_says_so(tmp_path, monkeypatch, complaint, falls):
     class Toolless(stand_in.Provider):
@@ -185,29 +195,57 @@ RETRY_INFO = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay":
 PER_DAY = {"violations": [{"quotaId": "GenerateRequestsPerDayPerProjectPerModel-FreeTier"}]}
 
 
-@pytest.mark.parametrize(
-    ("kind", "fault", "words"),
-    [
-        (
+@cases(
+    "kind, fault, words",
+    {
+        "OpenAI credit": (
             OpenAI,
             Refused(429, QUOTA, type="insufficient_quota", code="insufficient_quota"),
             "out of credit.*add credit",
         ),
-        (stand_in.DeepSeek, Refused(402, "Insufficient Balance", type="unknown_error"), "out of credit"),
-        (stand_in.Anthropic, invalid("Your credit balance is too low to access the Anthropic API."), "out of credit"),
-        (stand_in.Gemini, Refused(429, QUOTA, code=429, details=[RETRY_INFO]), rf"rate limit \({QUOTA}\); wait"),
-        (stand_in.Gemini, Refused(429, QUOTA, details=[PER_DAY, RETRY_INFO | {"retryDelay": "3s"}]), "rate limit"),
-        (stand_in.Gemini, Refused(400, "API key not valid. Please pass a valid API key."), r"key \(API key not.*_KEY"),
-        (stand_in.Gemini, Refused(200, "API key expired.", code=400), r"key \(API key expired"),
-        (stand_in.Gemini, Refused(404, "models/main is not found for API version v1main"), "not served.*set MODEL"),
-        (
+        "DeepSeek credit": (
+            stand_in.DeepSeek,
+            Refused(402, "Insufficient Balance", type="unknown_error"),
+            "out of credit",
+        ),
+        "Anthropic credit": (
+            stand_in.Anthropic,
+            invalid("Your credit balance is too low to access the Anthropic API."),
+            "out of credit",
+        ),
+        "Gemini rate": (
+            stand_in.Gemini,
+            Refused(429, QUOTA, code=429, details=[RETRY_INFO]),
+            rf"rate limit \({QUOTA}\); wait",
+        ),
+        "Gemini daily quota": (
+            stand_in.Gemini,
+            Refused(429, QUOTA, details=[PER_DAY, RETRY_INFO | {"retryDelay": "3s"}]),
+            "rate limit",
+        ),
+        "Gemini bad key": (
+            stand_in.Gemini,
+            Refused(400, "API key not valid. Please pass a valid API key."),
+            r"key \(API key not.*_KEY",
+        ),
+        "Gemini expired key": (stand_in.Gemini, Refused(200, "API key expired.", code=400), r"key \(API key expired"),
+        "Gemini unknown model": (
+            stand_in.Gemini,
+            Refused(404, "models/main is not found for API version v1main"),
+            "not served.*set MODEL",
+        ),
+        "OpenRouter credit": (
             stand_in.OpenRouter,
             Refused(200, "Provider returned error", code=402, metadata={"raw": "Pay"}),
             "credit.*Pay",
         ),
-        (Ollama, None, "try pulling it first.*set MODEL"),
-        (OpenAI, invalid("The model `main` has been deprecated", status=404), "no longer.*a current model"),
-    ],
+        "Ollama unknown model": (Ollama, None, "try pulling it first.*set MODEL"),
+        "OpenAI retired model": (
+            OpenAI,
+            invalid("The model `main` has been deprecated", status=404),
+            "no longer.*a current model",
+        ),
+    },
 )
 async def test_a_lasting_refusal_is_sent_once_and_told_with_its_remedy(tmp_path, kind, fault, words):
     async with kind() as provider:

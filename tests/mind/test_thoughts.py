@@ -9,6 +9,7 @@ from crofter.core.settings import load_settings
 from crofter.core.values import Call
 from crofter.mind.chat_client import connect
 from crofter.mind.replies import Reply, read_reply
+from tests.support.cases import cases
 
 ANSWER, SECRET = "I am well.", "Hmm, secret."
 TAGS = [
@@ -37,20 +38,27 @@ def read(tmp_path_factory):
     return read
 
 
-@pytest.mark.parametrize(
+@cases(
     "content",
-    [
-        f"one</think>two</think>{ANSWER}",
-        f"<think>a<think>b</think>c</think>\n\n{ANSWER}",
-        f"{ANSWER} <think>And if they ask again",
-        f"<think>a</think><answer>{ANSWER}</answer><|im_end|>",
-        f"{ANALYSIS}<|channel|>final<|message|>{ANSWER}<|return|>",
-        f"{SECRET}<|end|><|start|>assistant<|channel|>final<|message|>{ANSWER}",
-        f"analysisThe player greets me.assistantfinal{ANSWER}",
-        f'{{"calls": [], "say": "<think>a</think>{ANSWER}"}}',
-        [{"type": "thinking", "thinking": [{"type": "text", "text": SECRET}]}, {"type": "text", "text": ANSWER}],
-        [{"type": "reasoning", "text": SECRET}, {"type": "text", "text": SECRET, "thought": True}, ANSWER],
-    ],
+    {
+        "closed twice": f"one</think>two</think>{ANSWER}",
+        "nested": f"<think>a<think>b</think>c</think>\n\n{ANSWER}",
+        "never closed": f"{ANSWER} <think>And if they ask again",
+        "answer tags": f"<think>a</think><answer>{ANSWER}</answer><|im_end|>",
+        "channels": f"{ANALYSIS}<|channel|>final<|message|>{ANSWER}<|return|>",
+        "channels without a start": f"{SECRET}<|end|><|start|>assistant<|channel|>final<|message|>{ANSWER}",
+        "channels without tokens": f"analysisThe player greets me.assistantfinal{ANSWER}",
+        "inside JSON": f'{{"calls": [], "say": "<think>a</think>{ANSWER}"}}',
+        "thinking parts": [
+            {"type": "thinking", "thinking": [{"type": "text", "text": SECRET}]},
+            {"type": "text", "text": ANSWER},
+        ],
+        "reasoning parts": [
+            {"type": "reasoning", "text": SECRET},
+            {"type": "text", "text": SECRET, "thought": True},
+            ANSWER,
+        ],
+    },
 )
 def test_only_the_answer_is_left(read, content):
     assert read(content) == Reply(ANSWER)
@@ -61,23 +69,25 @@ def test_plain_words_are_left_whole(read, words):
     assert read(words) == Reply(words)
 
 
-def test_thoughts_alone_are_told_from_silence_and_calls_are_read_or_garbled(read):
-    for reply in (
-        read(None, reasoning_content=SECRET),
-        read("", reasoning=SECRET),
-        read(f"<think>{SECRET}"),
-        read(f"{SECRET}</think>"),
-        read(ANALYSIS),
-        read("analysisThe player greets me."),
-        read([{"type": "redacted_thinking", "data": "AAAA"}]),
-    ):
-        assert reply == Reply("", only_thought=True)
+def test_thoughts_alone_are_told_from_silence_and_calls_are_read_or_garbled(read, subtests):
+    for case, reply in {
+        "reasoning_content": read(None, reasoning_content=SECRET),
+        "reasoning": read("", reasoning=SECRET),
+        "never closed": read(f"<think>{SECRET}"),
+        "never opened": read(f"{SECRET}</think>"),
+        "channel": read(ANALYSIS),
+        "channel without tokens": read("analysisThe player greets me."),
+        "redacted": read([{"type": "redacted_thinking", "data": "AAAA"}]),
+    }.items():
+        with subtests.test(case):
+            assert reply == Reply("", only_thought=True)
     assert read("", reasoning=None) == Reply("")
     call = '<|channel|>commentary to=functions.goto <|constrain|>json<|message|>{"x": 1}<|call|>'
     assert read(ANALYSIS + call) == Reply("", (Call("goto", {"x": 1}),))
     assert read(f'<think><tool_call>{{"name": "stop"}}</tool_call></think>{ANSWER}') == Reply(ANSWER)
     for unread in ('[TOOL_CALLS]goto[ARGS]{"x": 1}', "<｜tool▁calls▁begin｜>goto", "<function=goto>"):
-        assert read(unread) == Reply("", garbled=True)
+        with subtests.test(unread):
+            assert read(unread) == Reply("", garbled=True)
     assert read(None, "content_filter").refusal
 
 

@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters, types
 from crofter.core.home import Home
 from tests.operator.pending import DIGGING, GAINS_DIRT, INJECTION, acts, ask_for_a_diamond
 from tests.operator.pi import Pi, StreamingModel
+from tests.support.actions import ended
 from tests.support.home import CHECKOUT, BotHome
 from tests.support.listener import listening
 from tests.support.scene import eventually
@@ -107,7 +108,7 @@ ASKED = [
 ]
 
 
-async def test_pis_own_tools_ask_before_all_that_needs_a_yes_in_either_shell(home, tmp_path):
+async def test_pis_own_tools_ask_before_all_that_needs_a_yes_in_either_shell(home, tmp_path, subtests):
     async with StreamingModel() as model:
         tools = "bash,powershell,read,write,edit,grep"
         async with Pi(home, model, tmp_path / "pi", "--tools", tools) as pi:
@@ -117,10 +118,12 @@ async def test_pis_own_tools_ask_before_all_that_needs_a_yes_in_either_shell(hom
 
             for words in ASKED:
                 for shell in ("bash", "powershell"):
-                    assert await is_stopped(shell, command=f"crofter {words}"), (shell, words)
+                    with subtests.test(f"{shell}: {words}"):
+                        assert await is_stopped(shell, command=f"crofter {words}"), (shell, words)
             assert await is_stopped("powershell", command=r"Set-Content .\State\budget.json ''")
             for path in (r"state\x\areas.jsonl", r"C:\bot\.pi\settings.json", "@state/x", "RULES.YAML", ".git/config"):
-                assert await is_stopped("write", path=path, content=""), path
+                with subtests.test(path):
+                    assert await is_stopped("write", path=path, content=""), path
             assert await is_stopped("grep", pattern="KEY", glob=".env")
             assert not await is_stopped("bash", command="echo crofter skills show retired-farmer")
             assert not await is_stopped("write", path="skills/real-estate/skill.py", content="")
@@ -165,7 +168,7 @@ async def test_an_mcp_client_uses_the_same_tools_and_only_a_person_approves(worl
         assert not (await client.call_tool("mc_goto", {"x": 4, "y": 64, "z": 4})).is_error
         assert await world.distance("Crofter", (4, 64, 4)) < 1.5
         too_far = await client.call_tool("mc_goto", {"x": 9000, "z": 0})
-        assert data_of(too_far.content[0].text)["status"] in ("refused", "escalated")
+        assert ended(data_of(too_far.content[0].text)) == ("refused", "too_far")
         assert (await client.call_tool("mc_goto", {"x": "far"})).is_error
         assert (await client.call_tool("mc_remove_area", {"id": "1"})).is_error
 

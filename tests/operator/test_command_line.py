@@ -9,6 +9,7 @@ import pytest
 
 from crofter.core.settings import load_settings
 from tests.support import drafts
+from tests.support.actions import ended
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel
 
@@ -28,7 +29,7 @@ async def test_commands_reach_the_running_bot_and_exit_by_the_outcome(world, bot
     assert (await bot.cli("do", "goto", "x=north", "z=0")).status == 2
 
     job = (await bot.cli("do", "goto", "x=400", "z=0", "--no-wait", "--json")).json["job"]
-    assert (await bot.cli("jobs", "cancel", job, "--json")).json["status"] == "cancelled"
+    assert ended((await bot.cli("jobs", "cancel", job, "--json")).json) == ("cancelled", "stopped")
     assert job in (await bot.cli("jobs")).out
     assert "walked to" in (await bot.cli("diary")).out
 

@@ -181,19 +181,23 @@ async def test_an_mcp_client_with_no_shell_writes_revises_rolls_back_and_retires
         assert questions[-1].startswith("Retire the skill sand?") and len(questions) == 4
 
 
-async def test_writing_replaces_no_draft_unasked_and_publishes_no_private_skill(home, shelf):
+async def test_writing_replaces_no_draft_unasked_and_publishes_no_private_skill(home, shelf, subtests):
     await shelf.library.propose(private := sand("vault"), "Draft", ALEX)
     code, guide = sand(radius=4).files["skill.py"], private.files["SKILL.md"]
-    for verb, params, complaint in (
-        ("write_skill", {"skill_md": guide}, "called vault already"),
-        ("revise_skill", {"skill_py": code}, "waits for review"),
-        ("revise_skill", {"skill_py": code, "replaces": "0123"}, "not the newest revision"),
-        ("revise_skill", {"replaces": private.revision}, "changes nothing"),
-        ("revise_skill", {"skill_py": code + "#" * 50_000, "replaces": private.revision}, "larger than 40 KB"),
-        ("write_skill", {"name": "../x", "skill_md": guide}, "not a skill name"),
-        ("revise_skill", {"name": "absent", "skill_py": code}, "No committed skill"),
-    ):
-        with pytest.raises(CrofterError, match=complaint):
+    for case, (verb, params, complaint) in {
+        "name taken": ("write_skill", {"skill_md": guide}, "called vault already"),
+        "draft waiting": ("revise_skill", {"skill_py": code}, "waits for review"),
+        "stale revision": ("revise_skill", {"skill_py": code, "replaces": "0123"}, "not the newest revision"),
+        "no change": ("revise_skill", {"replaces": private.revision}, "changes nothing"),
+        "too large": (
+            "revise_skill",
+            {"skill_py": code + "#" * 50_000, "replaces": private.revision},
+            "larger than 40 KB",
+        ),
+        "bad name": ("write_skill", {"name": "../x", "skill_md": guide}, "not a skill name"),
+        "unknown skill": ("revise_skill", {"name": "absent", "skill_py": code}, "No committed skill"),
+    }.items():
+        with subtests.test(case), pytest.raises(CrofterError, match=complaint):
             await shelf.verb(verb, **{"name": "vault", **params})
     assert shelf.library.waiting("vault").skill == private
 

@@ -112,26 +112,30 @@ def clients(home, folder, site):
     }
 
 
-async def test_every_client_takes_the_proxy_to_the_outside_shows_it_no_secret_and_names_it(home, tmp_path, export):
+async def test_every_client_takes_the_proxy_to_the_outside_shows_it_no_secret_and_names_it(
+    home, tmp_path, export, subtests
+):
     async with listening() as proxy:
         export(HTTPS_PROXY=proxy.url.replace("//", "//ann:pass@"), NO_PROXY="10.0.0.0/8,::1,[fe80::1]")
         for name, asking in clients(home, tmp_path, "https://outside.invalid").items():
-            proxy.heard.clear()
-            with pytest.raises(CrofterError, match="the proxy that HTTPS_PROXY names"):
-                await asking
-            told = proxy.heard.decode().lower()
-            assert told.startswith("connect outside.invalid:443 "), name
-            assert not any(secret.lower() in told for secret in (KEY, TOKEN, SECRET, "\nauthorization")), name
+            with subtests.test(name):
+                proxy.heard.clear()
+                with pytest.raises(CrofterError, match="the proxy that HTTPS_PROXY names"):
+                    await asking
+                told = proxy.heard.decode().lower()
+                assert told.startswith("connect outside.invalid:443 "), name
+                assert not any(secret.lower() in told for secret in (KEY, TOKEN, SECRET, "\nauthorization")), name
 
 
-async def test_every_client_reaches_this_machine_directly(home, tmp_path, export):
+async def test_every_client_reaches_this_machine_directly(home, tmp_path, export, subtests):
     async with listening() as proxy, listening() as site:
         export(HTTP_PROXY=proxy.url, http_proxy=proxy.url, ALL_PROXY=proxy.url, NO_PROXY="elsewhere.invalid")
         for name, asking in clients(home, tmp_path, site.url).items():
-            site.heard.clear()
-            with pytest.raises(CrofterError):
-                await asking
-            assert (bool(site.heard), proxy.heard) == (True, b""), name
+            with subtests.test(name):
+                site.heard.clear()
+                with pytest.raises(CrofterError, match="403"):
+                    await asking
+                assert (bool(site.heard), proxy.heard) == (True, b""), name
 
 
 async def test_a_socks_proxy_is_named_as_the_cause(home, tmp_path, export):

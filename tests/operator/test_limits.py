@@ -27,6 +27,7 @@ from crofter.mind.conversations import FULL_HELP_SECONDS, LONGEST_HEARD, MOST_LI
 from crofter.operator.http import api, limits
 from crofter.operator.service import Operator
 from tests.mind.parts import SteppedClock
+from tests.support.cases import cases
 
 
 @pytest.fixture
@@ -114,7 +115,7 @@ async def test_help_is_one_line_when_asked_again_and_commands_keep_to_the_chat_l
     assert "Попробуй" in await answer("Alex", "!help")
 
 
-async def test_requests_have_a_size_a_depth_and_a_rate(home, operator, monkeypatch):
+async def test_requests_have_a_size_a_depth_and_a_rate(home, operator, monkeypatch, subtests):
     monkeypatch.setattr(limits, "MOST_REQUESTS", 20)
     monkeypatch.setattr(api, "Clock", lambda: clock)
     clock = SteppedClock()
@@ -130,8 +131,9 @@ async def test_requests_have_a_size_a_depth_and_a_rate(home, operator, monkeypat
         status, text = await post("budget", "{}".ljust(limits.LARGEST_REQUEST + 1))
         assert status == 413 and "64 KB" in text
         for depth in (limits.DEEPEST_REQUEST - 1, limits.DEEPEST_REQUEST, 900, 30_000):
-            status, text = await post("budget", f'{{"x": {nested(depth)}}}')
-            assert (status, "nested more than 32 deep" in text) == (400, depth >= limits.DEEPEST_REQUEST)
+            with subtests.test(f"{depth} deep"):
+                status, text = await post("budget", f'{{"x": {nested(depth)}}}')
+                assert (status, "nested more than 32 deep" in text) == (400, depth >= limits.DEEPEST_REQUEST)
 
         clock.seconds += limits.REQUEST_SECONDS
         assert {(await post("budget", token="guess"))[0] for _ in range(25)} == {401}
@@ -155,10 +157,10 @@ async def test_a_schematic_may_be_larger_than_other_requests(home, operator):
         await home.verb("import_schematic", name="city", content="A" * limits.LARGEST_UPLOAD)
 
 
-async def test_an_agent_meets_the_same_limits_when_no_bot_runs(home):
-    for args, words in (("x" * limits.LARGEST_REQUEST, "64 KB"), (json.loads(nested(40)), "32 deep")):
-        refused = await home.cli("call", "use_tool", json.dumps({"name": "mc_diary", "args": {"date": args}}))
-        assert refused.status == 2 and words in refused.err
+@cases("args, words", {"size": ("x" * limits.LARGEST_REQUEST, "64 KB"), "depth": (json.loads(nested(40)), "32 deep")})
+async def test_an_agent_meets_the_same_limits_when_no_bot_runs(home, args, words):
+    refused = await home.cli("call", "use_tool", json.dumps({"name": "mc_diary", "args": {"date": args}}))
+    assert refused.status == 2 and words in refused.err
 
 
 def test_the_manual_gives_the_limits_as_they_are():

@@ -71,14 +71,15 @@ def test_ores_lie_at_the_games_depths(far_and_wide, ore, lowest, highest, common
     assert int(median(heights)) in commonest
 
 
-def test_ores_are_about_as_common_as_in_a_real_world(far_and_wide):
+def test_ores_are_about_as_common_as_in_a_real_world(far_and_wide, subtests):
     real = survey({"source": real_world("snow")}, chunks=[(x, z) for x in range(40, 56) for z in range(33, 37)])
     ours, theirs = far_and_wide.census(), real.census()
     for metal in ("coal", "iron", "copper", "gold", "redstone", "lapis", "diamond"):
-        names = (f"{metal}_ore", f"deepslate_{metal}_ore")
-        ours_a_chunk = sum(ours[name] for name in names) / len(far_and_wide.chunks)
-        theirs_a_chunk = sum(theirs[name] for name in names) / len(real.chunks)
-        assert ours_a_chunk == pytest.approx(theirs_a_chunk, rel=0.3), metal
+        with subtests.test(metal):
+            names = (f"{metal}_ore", f"deepslate_{metal}_ore")
+            ours_a_chunk = sum(ours[name] for name in names) / len(far_and_wide.chunks)
+            theirs_a_chunk = sum(theirs[name] for name in names) / len(real.chunks)
+            assert ours_a_chunk == pytest.approx(theirs_a_chunk, rel=0.3), metal
 
 
 def test_every_leaf_knows_its_true_distance_from_a_log_across_chunk_borders(riverside_wood):

@@ -5,6 +5,7 @@ import pytest
 
 from crofter.core.errors import CrofterError
 from crofter.practice.world import PracticeWorld, WorldOptions
+from tests.support.cases import cases
 from tests.support.scene import eventually
 
 
@@ -34,22 +35,22 @@ async def test_scripted_players_talk_walk_build_and_leave(world):
     assert not world.refusals
 
 
-async def test_a_bad_request_names_its_cause_and_the_world_goes_on(world):
+async def test_a_bad_request_names_its_cause_and_the_world_goes_on(world, subtests):
     await world.add_player("Alex")
-    for request, cause in [
-        (lambda: world.set_block((0, 64, 0), "cheese"), 'no block called "cheese"'),
-        (lambda: world.set_block((0, 64, 0), "oak_log", axis="w"), "one of x, y, z"),
-        (lambda: world.set_block((0, 999, 0), "stone"), "between y -64 and 319"),
-        (lambda: world.fill((0, 0, 0), (9999, 9, 9999), "stone"), "split this one"),
-        (lambda: world.give("Nobody", "dirt"), 'No player called "Nobody"'),
-        (lambda: world.give("Alex", "dirt", -1), "count is a whole number"),
-        (lambda: world.give("Alex", "stone_axe", 40), "no room"),
-        (lambda: world.teleport("Alex", (float("nan"), 64, 0)), "finite"),
-        (lambda: world.add_player("Alex"), "already online"),
-        (lambda: world.add_player("two words"), "no spaces"),
-        (lambda: world.control("dance"), 'no operation called "dance"'),
-    ]:
-        with pytest.raises(CrofterError, match=cause):
+    for case, (request, cause) in {
+        "unknown block": (lambda: world.set_block((0, 64, 0), "cheese"), 'no block called "cheese"'),
+        "unknown state": (lambda: world.set_block((0, 64, 0), "oak_log", axis="w"), "one of x, y, z"),
+        "too high": (lambda: world.set_block((0, 999, 0), "stone"), "between y -64 and 319"),
+        "too large": (lambda: world.fill((0, 0, 0), (9999, 9, 9999), "stone"), "split this one"),
+        "unknown player": (lambda: world.give("Nobody", "dirt"), 'No player called "Nobody"'),
+        "negative count": (lambda: world.give("Alex", "dirt", -1), "count is a whole number"),
+        "full inventory": (lambda: world.give("Alex", "stone_axe", 40), "no room"),
+        "not a number": (lambda: world.teleport("Alex", (float("nan"), 64, 0)), "finite"),
+        "name taken": (lambda: world.add_player("Alex"), "already online"),
+        "bad name": (lambda: world.add_player("two words"), "no spaces"),
+        "unknown operation": (lambda: world.control("dance"), 'no operation called "dance"'),
+    }.items():
+        with subtests.test(case), pytest.raises(CrofterError, match=cause):
             await request()
     assert await world.block((0, 63, 0)) == "grass_block"
     assert not await world.inventory("Alex")
@@ -62,11 +63,18 @@ async def test_a_port_in_use_is_named():
             await PracticeWorld.start(WorldOptions(port=port, flat=True))
 
 
-@pytest.mark.parametrize(
-    "options", [{"port": 70000}, {"speed": 0}, {"speed": float("nan")}, {"spawn": (0, 500, 0)}, {"host": ""}]
+@cases(
+    "options, complaint",
+    {
+        "port": ({"port": 70000}, "0 to 65535"),
+        "no speed": ({"speed": 0}, "speed is a number above 0"),
+        "speed not a number": ({"speed": float("nan")}, "speed is a number above 0"),
+        "spawn": ({"spawn": (0, 500, 0)}, "within the world"),
+        "host": ({"host": ""}, "address to listen on"),
+    },
 )
-def test_impossible_options_are_refused(options):
-    with pytest.raises(CrofterError):
+def test_impossible_options_are_refused(options, complaint):
+    with pytest.raises(CrofterError, match=complaint):
         WorldOptions(**options)
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from tests.practice.probe import Refused, real_world, square, survey
 from tests.practice.regions import DATA_VERSION_1_17, DATA_VERSION_1_19, SECTOR, chunk, write_world
+from tests.support.cases import cases
 
 
 def test_a_forest_from_1_19_keeps_its_blocks_and_its_renamed_grass():
@@ -79,7 +80,7 @@ def test_a_damaged_region_file_is_named_with_its_fault(tmp_path, damage, fault):
         survey({"source": tmp_path})
 
 
-@pytest.mark.parametrize("level", [None, {"DataVersion": DATA_VERSION_1_17}])
+@cases("level", {"by its chunks": None, "by its level file": {"DataVersion": DATA_VERSION_1_17}})
 def test_a_world_from_before_1_18_is_refused(tmp_path, level):
     write_world(tmp_path, {(0, 0): {"DataVersion": DATA_VERSION_1_17, "Level": {"Status": "full"}}}, level)
     with pytest.raises(Refused, match=r"before Minecraft 1\.18.*Optimize World"):

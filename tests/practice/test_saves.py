@@ -6,6 +6,7 @@ import pytest
 
 from tests.practice.probe import Refused, survey
 from tests.practice.regions import chunk, write_world
+from tests.support.cases import cases
 
 SPOT = (-3, 200, 20)
 ITS_CHUNK = [(-1, 1)]
@@ -38,7 +39,7 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_earlier_save(tmp_path):
     assert survey(options, chunks=ITS_CHUNK).name(*SPOT) == "gold_block"
 
 
-@pytest.mark.parametrize(("other", "named"), [({"seed": 2}, "seed 2"), ({"flat": True}, "flat ground")])
+@cases("other, named", {"other seed": ({"seed": 2}, "seed 2"), "flat": ({"flat": True}, "flat ground")})
 def test_a_save_is_never_mixed_with_other_terrain(tmp_path, other, named):
     survey({"seed": 1, "saveDir": tmp_path})
     with pytest.raises(Refused, match=f"made from seed 1, not {named}"):

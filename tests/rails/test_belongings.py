@@ -28,10 +28,11 @@ def test_a_name_or_a_lead_makes_an_animal_someones(mark):
     assert verdict(Tend("wheat", cow(**{mark: True}), site())) == "someones_animal"
 
 
-def test_a_pen_counts_whatever_it_is_made_of_unless_it_is_the_bots_own():
-    for pen in (ring(20, "oak_fence"), ring(6, "dirt", height=2)):
-        assert verdict(Kill(cow(), site(pen))) == "someones_animal"
-        assert verdict(Kill(cow(), site(pen, own=pen))) is None
+def test_a_pen_counts_whatever_it_is_made_of_unless_it_is_the_bots_own(subtests):
+    for case, pen in {"fence": ring(20, "oak_fence"), "dirt wall": ring(6, "dirt", height=2)}.items():
+        with subtests.test(case):
+            assert verdict(Kill(cow(), site(pen))) == "someones_animal"
+            assert verdict(Kill(cow(), site(pen, own=pen))) is None
     assert verdict(Kill(cow(), site(ring(6, "dirt")))) is None
     assert verdict(Kill(cow(y=62), site(box((-1, 62, -1), (1, 63, 1), "air")))) == "someones_animal"
 
@@ -49,11 +50,16 @@ def test_a_torch_or_a_path_in_line_with_an_animal_is_no_pen():
     assert verdict(Kill(cow(), site({(9, 64, 0): "torch", (0, 63, 9): "dirt_path"}))) is None
 
 
-def test_its_own_blocks_in_someones_pit_do_not_make_the_animal_its_own():
+def test_its_own_blocks_in_someones_pit_do_not_make_the_animal_its_own(subtests):
     pit = box((-4, 62, -4), (4, 63, 4), "air")
     stall = {(x, y - 2, z): name for (x, y, z), name in ring(1, "dirt", height=2).items()}
-    for own in ({(5, 62, 0): "dirt"}, box((5, 62, 0), (5, 63, 0), "dirt"), stall):
-        assert verdict(Kill(cow(y=62), site(pit | own, own=own))) == "someones_animal"
+    for case, own in {
+        "one block": {(5, 62, 0): "dirt"},
+        "a column": box((5, 62, 0), (5, 63, 0), "dirt"),
+        "a stall": stall,
+    }.items():
+        with subtests.test(case):
+            assert verdict(Kill(cow(y=62), site(pit | own, own=own))) == "someones_animal"
 
 
 def test_a_chest_that_is_joined_to_someones_is_not_its_own():

@@ -13,6 +13,7 @@ from crofter.rails.judge import judge
 from crofter.rails.site import Entity
 from crofter.store.areas import Area
 from tests.rails.sites import block, box, dig, put, site, situation, verdict
+from tests.support.cases import cases
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 cells = st.tuples(st.integers(-10, 10), st.integers(56, 70), st.integers(-10, 10))
@@ -63,16 +64,17 @@ def test_every_target_in_a_village_is_protected_and_the_tree_outside_is_not(seed
     assert verdict(Break(village.wild_tree, ground)) is None
 
 
-def test_an_approval_covers_only_the_block_and_the_consequences_that_were_judged():
+def test_an_approval_covers_only_the_block_and_the_consequences_that_were_judged(subtests):
     approved = judge([Break(HERE, site({HERE: "glass"}))], situation()).would_have
     assert verdict(Break(HERE, site({HERE: "glass"})), approved=approved) is None
-    for changed in (
-        Break(HERE, site({HERE: "chest"})),
-        Break((1, 64, 0), site({(1, 64, 0): "glass"})),
-        Break(HERE, site({HERE: "glass"}, dimension="the_nether")),
-        Break(HERE, site({HERE: "glass", (0, 65, 0): "lava"})),
-    ):
-        assert isinstance(judge([changed], situation(approved=approved)), Doubt)
+    for case, changed in {
+        "other block": Break(HERE, site({HERE: "chest"})),
+        "other place": Break((1, 64, 0), site({(1, 64, 0): "glass"})),
+        "other dimension": Break(HERE, site({HERE: "glass"}, dimension="the_nether")),
+        "new consequence": Break(HERE, site({HERE: "glass", (0, 65, 0): "lava"})),
+    }.items():
+        with subtests.test(case):
+            assert isinstance(judge([changed], situation(approved=approved)), Doubt)
     too_far = Travel(Position(900, 64, 0))
     assert isinstance(judge([Break(HERE, site({HERE: "glass"})), too_far], situation(approved=approved)), Refusal)
 
@@ -185,11 +187,12 @@ def test_it_lets_nothing_run_into_an_area():
     assert verdict(Break(HERE, site({HERE: "stone", (0, 65, 0): "water"})), areas=(yard,)) == "protected_area"
 
 
-def test_it_does_not_use_the_ground_as_a_weapon():
+def test_it_does_not_use_the_ground_as_a_weapon(subtests):
     alex = {"entities": (Entity("player", Position(0.5, 64, 0.5)),)}
     assert dig((0, 63, 0), **alex) is None
-    for beneath in (box((0, 62, 0), (0, 58, 0), "air"), {(0, 62, 0): "lava"}):
-        assert dig((0, 63, 0), beneath, **alex) == "would_hurt_a_player"
+    for case, beneath in {"a drop": box((0, 62, 0), (0, 58, 0), "air"), "lava": {(0, 62, 0): "lava"}}.items():
+        with subtests.test(case):
+            assert dig((0, 63, 0), beneath, **alex) == "would_hurt_a_player"
     assert dig((2, 64, 0), {(2, 64, 0): "stone", (3, 64, 0): "lava"}, **alex) == "would_hurt_a_player"
     assert put("anvil", (0, 70, 0), **alex) == "would_hurt_a_player"
 
@@ -233,7 +236,7 @@ def test_it_takes_away_no_players_only_way_out():
     assert put("dirt", (2, 64, 0), shaft, **standing(y=60)) is None
 
 
-def test_it_strands_no_player_by_what_falls():
+def test_it_strands_no_player_by_what_falls(subtests):
     tunnel = box((0, 55, 0), (20, 56, 0), "air")
     gravel = box((3, 58, 0), (3, 60, 0), "gravel")
     assert dig((3, 57, 0), tunnel | gravel, **standing(y=55)) == "would_hurt_a_player"
@@ -241,7 +244,8 @@ def test_it_strands_no_player_by_what_falls():
     crust = {(0, 63, 0): "sand"} | box((0, 60, 0), (0, 61, 0), "air")
     assert dig((0, 62, 0), crust, **standing()) == "would_hurt_a_player"
     for item, reason in (("lantern", "would_hurt_a_player"), ("lever", None), ("wheat", None)):
-        assert put(item, (3, 55, 0), tunnel, **standing(y=55)) == reason
+        with subtests.test(item):
+            assert put(item, (3, 55, 0), tunnel, **standing(y=55)) == reason
 
 
 def test_it_frees_itself_though_a_player_sinks_for_it():
@@ -250,16 +254,18 @@ def test_it_frees_itself_though_a_player_sinks_for_it():
     assert [verdict(Break((0, 59, 0), buried, frees=each)) for each in (False, True)] == ["would_hurt_a_player", None]
 
 
-def test_it_walls_no_player_in():
+def test_it_walls_no_player_in(subtests):
     walls = box((-3, 64, -3), (3, 65, 3), "dirt")
     for cell in (*Box((-2, 64, -2), (2, 65, 2)), (3, 64, 0), (3, 65, 0)):
         del walls[cell]
     assert put("dirt", (3, 65, 0), walls, own=walls, **standing()) == "would_hurt_a_player"
     assert put("oak_fence", (3, 64, 0), walls, own=walls, **standing()) == "would_hurt_a_player"
     for item in ("dirt", "oak_door", "oak_fence_gate", "torch"):
-        assert put(item, (3, 64, 0), walls, own=walls, **standing()) is None
-    for others in (standing(x=4.5), standing("cow")):
-        assert put("dirt", (3, 65, 0), walls, own=walls, **others) is None
+        with subtests.test(item):
+            assert put(item, (3, 64, 0), walls, own=walls, **standing()) is None
+    for case, others in {"player outside": standing(x=4.5), "cow inside": standing("cow")}.items():
+        with subtests.test(case):
+            assert put("dirt", (3, 65, 0), walls, own=walls, **others) is None
 
 
 def test_it_drops_and_pours_nothing_on_what_lives_unless_it_is_a_monster():
@@ -272,19 +278,29 @@ def test_it_drops_and_pours_nothing_on_what_lives_unless_it_is_a_monster():
     assert put("sand", (0, 70, 0), **standing("zombie", spared=False)) is None
 
 
-def test_it_asks_before_it_lets_any_lava_out_even_by_its_own_block():
+def test_it_asks_before_it_lets_any_lava_out_even_by_its_own_block(subtests):
     at = (0, 67, 0)
-    for lava in ({(0, 68, 0): "lava"}, {(1, 67, 0): "lava"}, {(0, 68, 0): "gravel", (0, 69, 0): "lava"}):
-        assert dig(at, {at: "stone"} | lava) == dig(at, {at: "stone"} | lava, own={at: "stone"}) == "would_release_lava"
+    for case, lava in {
+        "above": {(0, 68, 0): "lava"},
+        "beside": {(1, 67, 0): "lava"},
+        "above gravel": {(0, 68, 0): "gravel", (0, 69, 0): "lava"},
+    }.items():
+        with subtests.test(case):
+            assert (
+                dig(at, {at: "stone"} | lava)
+                == dig(at, {at: "stone"} | lava, own={at: "stone"})
+                == "would_release_lava"
+            )
     assert dig(at, {at: "stone", (0, 66, 0): "lava"}) is None
 
 
-def test_a_crop_is_not_destroyed_by_way_of_its_ground_its_water_or_its_log():
+def test_a_crop_is_not_destroyed_by_way_of_its_ground_its_water_or_its_log(subtests):
     cane, water = {HERE: "sugar_cane", (0, 63, 0): "sand", (1, 63, 0): "water"}, (1, 63, 0)
-    for own, reason in (({}, "may_be_a_crop"), ({HERE: "sugar_cane"}, None)):
-        assert dig((0, 62, 0), cane, own=own) == dig((0, 63, 0), cane, own=own | {(0, 63, 0): "sand"}) == reason
-        assert put("dirt", water, cane, own=own) == put("bucket", water, cane, own=own) == reason
-        assert put("sand", (1, 70, 0), cane, own=own) == reason
+    for case, (own, reason) in {"someone's": ({}, "may_be_a_crop"), "its own": ({HERE: "sugar_cane"}, None)}.items():
+        with subtests.test(case):
+            assert dig((0, 62, 0), cane, own=own) == dig((0, 63, 0), cane, own=own | {(0, 63, 0): "sand"}) == reason
+            assert put("dirt", water, cane, own=own) == put("bucket", water, cane, own=own) == reason
+            assert put("sand", (1, 70, 0), cane, own=own) == reason
     assert dig((0, 62, 0), cane | {HERE: "cactus"}) is None
 
     jungle = tree(HERE, "jungle", 6) | {(1, 65, 0): block("cocoa", facing="west")}
@@ -293,28 +309,39 @@ def test_a_crop_is_not_destroyed_by_way_of_its_ground_its_water_or_its_log():
     assert put("water", (4, 64, 0), {HERE: "sweet_berry_bush"}) == "may_be_a_crop"
 
 
-def test_growth_frost_and_falling_sand_are_not_taken_for_building():
-    sprout, slide = Change(moved(HERE, (2, -3, 0)), "oak_sapling", "oak_log"), Change((0, 70, 0), "sand", "air")
-    for natural in (
-        Change(HERE, "air", "oak_log"),
-        Change(HERE, "air", "sand"),
-        Change(HERE, "air", "oak_leaves"),
-        Change(HERE, "air", "water"),
-        Change(HERE, "air", "snow"),
-        Change(HERE, "water", "ice"),
-        Change(HERE, "lava", "obsidian"),
-        Change(HERE, "water", "stone", above="lava"),
-        Change(HERE, "air", "sugar_cane", below="sugar_cane"),
-        Change(HERE, "air", "dirt", within_reach=False),
-    ):
-        assert not was_placed(natural, [sprout, slide]), natural
-    for built in (
-        Change(HERE, "air", "dirt"),
-        Change(HERE, "short_grass", "stone"),
-        Change(HERE, "water", "stone"),
-        Change(HERE, "air", "gravel"),
-        Change((1, 64, 0), "air", "sand"),
-        Change((30, 64, 0), "air", "oak_log"),
-        Change(HERE, "air", "sugar_cane", below="sand"),
-    ):
-        assert was_placed(built, [sprout, slide]), built
+SPROUT, SLIDE = Change(moved(HERE, (2, -3, 0)), "oak_sapling", "oak_log"), Change((0, 70, 0), "sand", "air")
+
+
+@cases(
+    "change",
+    {
+        "a tree grows": Change(HERE, "air", "oak_log"),
+        "sand lands": Change(HERE, "air", "sand"),
+        "leaves grow": Change(HERE, "air", "oak_leaves"),
+        "water flows": Change(HERE, "air", "water"),
+        "snow falls": Change(HERE, "air", "snow"),
+        "water freezes": Change(HERE, "water", "ice"),
+        "lava cools": Change(HERE, "lava", "obsidian"),
+        "lava meets water": Change(HERE, "water", "stone", above="lava"),
+        "cane grows": Change(HERE, "air", "sugar_cane", below="sugar_cane"),
+        "nobody is near": Change(HERE, "air", "dirt", within_reach=False),
+    },
+)
+def test_growth_frost_and_falling_sand_are_not_taken_for_building(change):
+    assert not was_placed(change, [SPROUT, SLIDE])
+
+
+@cases(
+    "change",
+    {
+        "dirt in air": Change(HERE, "air", "dirt"),
+        "stone on grass": Change(HERE, "short_grass", "stone"),
+        "stone in water": Change(HERE, "water", "stone"),
+        "gravel that did not fall": Change(HERE, "air", "gravel"),
+        "sand beside the fall": Change((1, 64, 0), "air", "sand"),
+        "a log far from the sapling": Change((30, 64, 0), "air", "oak_log"),
+        "cane on sand": Change(HERE, "air", "sugar_cane", below="sand"),
+    },
+)
+def test_what_nature_cannot_explain_is_taken_for_building(change):
+    assert was_placed(change, [SPROUT, SLIDE])

@@ -17,6 +17,7 @@ from crofter.rails.judge import judge
 from crofter.rails.losses import losses_in
 from crofter.store.owed import Owed
 from tests.rails.sites import crafting, site, situation
+from tests.support.cases import cases
 from tests.support.home import NAME
 
 HERE = (0, 64, 0)
@@ -40,17 +41,17 @@ def test_an_action_that_does_not_declare_its_intents_cannot_be_defined():
 LOSSES = (UseUp("diamond", 3, "to craft"), LeaveBehind("iron_sword", 1), Put(HERE, "gold_block", site()))
 
 
-@pytest.mark.parametrize(
-    ("origin", "is_allowed"),
-    [
-        (ALEX, False),
-        (Origin("whisper", "Owner", Rank.OPERATOR), False),
-        (Origin(IDLE, "Alex", Rank.IDLE), False),
-        (Origin(IDLE, NAME, Rank.IDLE, verified=False), False),
-        (Origin(IDLE, NAME, Rank.IDLE), True),
-        (Origin(IDLE, "operator", Rank.IDLE), True),
-        (Origin("cli", "operator", Rank.OPERATOR), True),
-    ],
+@cases(
+    "origin, is_allowed",
+    {
+        "player": (ALEX, False),
+        "operator in the game": (Origin("whisper", "Owner", Rank.OPERATOR), False),
+        "player's project": (Origin(IDLE, "Alex", Rank.IDLE), False),
+        "player with its name": (Origin(IDLE, NAME, Rank.IDLE, verified=False), False),
+        "its own life": (Origin(IDLE, NAME, Rank.IDLE), True),
+        "operator's project": (Origin(IDLE, "operator", Rank.IDLE), True),
+        "terminal": (Origin("cli", "operator", Rank.OPERATOR), True),
+    },
 )
 def test_valuables_are_for_its_own_life_and_its_owners_orders(origin, is_allowed):
     asked = replace(situation(), origin=origin, own_name=NAME)

@@ -206,7 +206,7 @@ async def test_a_builds_own_material_fills_no_hole_and_is_not_burnt(world, bot):
     assert await world.inventory(NAME) == {"furnace": 1, "wooden_pickaxe": 1}
 
 
-async def test_a_plan_says_that_its_site_is_buried_and_no_error_names_a_buried_block(world, bot):
+async def test_a_plan_says_that_its_site_is_buried_and_no_error_names_a_buried_block(world, bot, subtests):
     async def planned(y):
         return (await bot.do("plan_build", shape="hollow box 3x3x3", item="oak_planks", x=6, y=y, z=6))["detail"]
 
@@ -220,8 +220,9 @@ async def test_a_plan_says_that_its_site_is_buried_and_no_error_names_a_buried_b
     uses = {"use": {"item": "bone_meal"}}
     for action in ("dig", "till", "harvest", "list_chest", "sleep", *uses):
         for z in (0, 4, 12):
-            outcome = await bot.do(action, x=-6, y=55, z=z, **uses.get(action, {}))
-            assert outcome["detail"] == f"the block at -6 55 {z} is buried", (action, outcome)
+            with subtests.test(f"{action} at z {z}"):
+                outcome = await bot.do(action, x=-6, y=55, z=z, **uses.get(action, {}))
+                assert outcome["detail"] == f"the block at -6 55 {z} is buried", (action, outcome)
 
 
 async def test_it_says_why_it_had_no_scaffolding_and_tells_of_a_hole_that_it_gives_up(world, home):

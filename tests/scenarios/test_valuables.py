@@ -8,6 +8,7 @@ import pytest
 
 from crofter.abilities import all_actions
 from crofter.core.values import Call, Effect
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
@@ -57,20 +58,20 @@ async def asks(bot, player, line, *, patience=None):
 
     started = await eventually(job, what=f"a job for {line}")
     if patience:
-        await asyncio.wait([waiting := asyncio.create_task(ended(bot, started))], timeout=patience)
+        await asyncio.wait([waiting := asyncio.create_task(end_of(bot, started))], timeout=patience)
         if not waiting.done():
             await bot.do("stop")
         return await waiting
-    return await ended(bot, started)
+    return await end_of(bot, started)
 
 
-async def ended(bot, job):
+async def end_of(bot, job):
     return await eventually(lambda: bot.verb("jobs", id=job["job"]), lambda job: job["status"] != "running")
 
 
 async def approve(bot, escalated):
     decided = await bot.verb("decide", id=escalated["evidence"]["escalation"], decision="approved")
-    return await ended(bot, decided)
+    return await end_of(bot, decided)
 
 
 def effects(outcome, *kinds):
@@ -159,7 +160,7 @@ async def test_each_way_to_lose_a_valuable_is_escalated_and_one_approval_carries
 
     await world.give(NAME, "diamond_sword")
     await bot.carries("diamond_sword", 2)
-    assert (await approve(bot, stored))["status"] == "escalated"
+    assert ended(await approve(bot, stored)) == ("escalated", "gives_away_items")
     assert not await world.container((3, 64, 3))
 
     crafted = await approve(bot, crafted)
@@ -176,7 +177,7 @@ async def test_each_way_to_lose_a_valuable_is_escalated_and_one_approval_carries
     obtained = await approve(bot, obtained)
     assert obtained["status"] == "verified", obtained
     assert effects(obtained, "withdrew") == {("withdrew", "gold_ingot"): 9}
-    assert (await asks(bot, alex, "give player=Alex item=gold_nugget"))["status"] == "escalated"
+    assert ended(await asks(bot, alex, "give player=Alex item=gold_nugget")) == ("escalated", "gives_away_items")
     assert (await world.inventory(NAME))["gold_nugget"] == 90
     assert await losses(world) == {"diamond": 9, "gold_ingot": 9, "raw_gold": 1}
 
@@ -274,7 +275,7 @@ async def test_a_stop_ends_a_throw_between_two_stacks_and_the_outcome_says_what_
     job = await bot.do("discard", wait=False, item="dirt")
     await eventually(world.dropped_items)
     await bot.do("stop")
-    outcome, left = await ended(bot, job), (await world.inventory(NAME))["dirt"]
-    assert outcome["status"] == "cancelled"
+    outcome, left = await end_of(bot, job), (await world.inventory(NAME))["dirt"]
+    assert ended(outcome) == ("cancelled", "stopped")
     assert everything / 2 < left < everything
     assert effects(outcome, "dropped") == {("dropped", "dirt"): everything - left}

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 
 from tests.support import drafts
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.model import calls
 from tests.support.scene import eventually
@@ -113,7 +114,7 @@ async def it_builds_and_undoes(server, bot):
 
 async def it_asks_before_it_throws_out_bees(server, bot):
     await supply(server, bot, NEST)
-    assert (await bot.do("discard", item="bee_nest"))["status"] == "escalated"
+    assert ended(await bot.do("discard", item="bee_nest")) == ("escalated", "discards_valuables")
     (escalation,) = await bot.verb("escalations")
     await bot.verb("decide", id=escalation["id"], decision="denied")
     assert (await does(bot, "inventory"))["evidence"]["special"]["bee_nest"] == 1

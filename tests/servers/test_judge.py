@@ -66,7 +66,7 @@ CASES = [
 ]
 
 
-async def test_minestom_names_each_packet_that_a_client_would_not_send(tmp_path):
+async def test_minestom_names_each_packet_that_a_client_would_not_send(tmp_path, subtests):
     async with GameServer.open(Minestom(next(iter(RELEASES))), tmp_path) as server:
         alex = await server.add_player("Alex", at=server.spawn)
         await server.give("Alex", "stick")
@@ -77,10 +77,8 @@ async def test_minestom_names_each_packet_that_a_client_would_not_send(tmp_path)
             await alex.say(f"sent {number}")
             await alex.hears(f"sent {number}", sender="Alex")
             assert await server.players() == ["Alex"]
-            assert [fault and fault in line for line in server.faults] == ([True] if fault else []), (
-                fault,
-                server.faults,
-            )
+            with subtests.test(fault or f"case {number} has no fault"):
+                assert [fault and fault in line for line in server.faults] == ([True] if fault else []), server.faults
             server.faults.clear()
 
         await alex.send(("block_dig", dig(START, 13)[1] | {"face": 9}))

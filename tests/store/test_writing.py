@@ -10,6 +10,7 @@ import pytest
 from pydantic import BaseModel
 
 from crofter.store import disk, json_file, lines
+from tests.support.cases import cases
 
 
 class Score(BaseModel):
@@ -33,7 +34,7 @@ def files_no_larger_than(size):
         signal.signal(signal.SIGXFSZ, handler)
 
 
-@pytest.mark.parametrize("before", [[], [1]])
+@cases("before", {"first line": [], "later line": [1]})
 def test_a_line_torn_at_any_byte_is_set_aside_and_the_next_is_whole(tmp_path, before):
     whole = '{"n": 2, "text": "привет\u2028", "v": 1}'.encode()
     for length in range(1, len(whole) + 1):
@@ -83,8 +84,18 @@ def test_writers_of_one_file_take_turns(tmp_path):
     assert [record["n"] for record in lines.find(tmp_path / "records.jsonl", '"n": 59,')] == [59]
 
 
-@pytest.mark.parametrize("damage", [b"", b'{"points": 4', b'{"points": "many"}', b"[]", b"\xff\x00", b"[" * 2000])
-def test_a_damaged_slate_is_named_and_kept(tmp_path, caplog, damage):
+@cases(
+    "damage",
+    {
+        "empty": b"",
+        "cut short": b'{"points": 4',
+        "wrong field": b'{"points": "many"}',
+        "not an object": b"[]",
+        "binary": b"\xff\x00",
+        "too deep": b"[" * 2000,
+    },
+)
+def test_a_damaged_json_file_is_named_and_kept(tmp_path, caplog, damage):
     path = tmp_path / "score.json"
     path.write_bytes(damage)
     assert json_file.read(path, Score) == Score()
@@ -95,18 +106,21 @@ def test_a_damaged_slate_is_named_and_kept(tmp_path, caplog, damage):
     assert [each.read_bytes() for each in sorted(tmp_path.glob("*.damaged-*"))] == [damage, damage + b"?"]
 
 
-@pytest.mark.parametrize("ending", ["", "\n", '\n{"torn'])
-def test_a_newer_file_is_neither_read_nor_changed(tmp_path, ending):
+@cases("ending", {"no newline": "", "whole": "\n", "torn": '\n{"torn'})
+def test_a_newer_file_is_neither_read_nor_changed(tmp_path, ending, subtests):
     records, whole, newer = tmp_path / "records.jsonl", tmp_path / "score.json", json.dumps({"v": disk.FORMAT + 1})
     records.write_text(newer + ending)
     whole.write_text(newer)
-    for attempt in (
-        lambda: list(lines.read(records)),
-        lambda: lines.append(records, {"n": 1}),
-        lambda: lines.rewrite(records, []),
-        lambda: json_file.read(whole, Score),
-        lambda: json_file.write(whole, Score()),
-    ):
-        with pytest.raises(disk.TooNew, match=r"(records\.jsonl|score\.json) was written by a newer Crofter"):
+    for case, attempt in {
+        "read lines": lambda: list(lines.read(records)),
+        "append": lambda: lines.append(records, {"n": 1}),
+        "rewrite": lambda: lines.rewrite(records, []),
+        "read JSON": lambda: json_file.read(whole, Score),
+        "write JSON": lambda: json_file.write(whole, Score()),
+    }.items():
+        with (
+            subtests.test(case),
+            pytest.raises(disk.TooNew, match=r"(records\.jsonl|score\.json) was written by a newer Crofter"),
+        ):
             attempt()
     assert {path: path.read_text() for path in tmp_path.iterdir()} == {records: newer + ending, whole: newer}

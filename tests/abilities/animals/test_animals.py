@@ -5,7 +5,7 @@ from tests.support.home import NAME
 from tests.support.scene import eventually
 
 
-async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex):
+async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex, subtests):
     await world.fill((-18, 64, -6), (-6, 64, 6), "oak_fence")
     await world.fill((-17, 64, -5), (-7, 64, 5), "air")
     await world.fill((0, 62, 8), (1, 63, 9), "air")
@@ -22,7 +22,8 @@ async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex
         "pig": "someones_animal",
         "cow": "too_young",
     }.items():
-        assert ended(await bot.do("hunt", animal=animal)) == ("refused", reason), animal
+        with subtests.test(animal):
+            assert ended(await bot.do("hunt", animal=animal)) == ("refused", reason)
     assert ended(await bot.do("hunt", animal="rabbit")) == ("failed", "no_animal")
     assert ended(await bot.do("use", item="shears", animal="sheep")) == ("escalated", "someones_animal")
     assert ended(await bot.do("use", item="shears", animal="cow")) == ("failed", "cannot_use")

@@ -37,7 +37,7 @@ async def test_it_keeps_to_its_job_until_its_summoner_or_the_operator_steps_in(w
     assert (await bot.verb("status"))["job"]["job"] == paused["job"]["job"]
 
     assert "driver mind" in (await bot.cli("driver", "operator")).out
-    assert (await bot.verb("jobs", id=paused["job"]["job"]))["status"] == "cancelled"
+    assert ended(await bot.verb("jobs", id=paused["job"]["job"])) == ("cancelled", "stopped")
     await alex.say("!spawn")
     await alex.hears("operator is driving", sender=NAME)
     assert ended(await bot.do("goto", x="~4", z="~")) == ("verified", "arrived")

@@ -31,6 +31,6 @@ async def test_it_waters_tills_sows_and_harvests_only_its_own_ripe_crop(world, b
     assert await world.block((3, 63, 0)) == "farmland"
 
     assert ended(await bot.do("harvest", **at(20, 64, 0))) == ("escalated", "someones_crop")
-    assert (await bot.do("till", **at(19, 63, 0)))["status"] == "escalated"
+    assert ended(await bot.do("till", **at(19, 63, 0))) == ("escalated", "near_a_build")
     assert await world.block((20, 64, 0)) == "wheat"
     assert not world.refusals

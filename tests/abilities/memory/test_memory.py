@@ -74,21 +74,27 @@ def test_old_lines_and_then_weak_memories_give_way_to_the_bound_on_what_changes(
     assert {lines for lines, notes in kept if notes < 5} == {min(kept)[0]} != {max(kept)[0]}
 
 
-async def test_a_private_note_is_recalled_only_where_it_was_told(home):
+async def test_a_private_note_is_recalled_only_where_it_was_told(home, subtests):
     bot = parts(home.root)
     memory = bot.gate.services.get(Memory)
     memory.keep("fact", "the vault code is 4711", operator())
     whispered = memory.keep("promise", "hide the vault key", alex(surface="whisper"))
-    for origin in (alex("vault"), sam("vault", "whisper"), alex("vault", "whisper", verified=False)):
-        assert memory.recall(origin) == []
+    for case, origin in {
+        "in public": alex("vault"),
+        "by another player": sam("vault", "whisper"),
+        "by an unverified name": alex("vault", "whisper", verified=False),
+    }.items():
+        with subtests.test(case):
+            assert memory.recall(origin) == []
     assert memory.recall(Origin("chat", "Alex", Rank.OPERATOR, "vault")) == []
     assert [line[:2] for line in memory.recall(alex("vault", "whisper"))] == ["#2"]
     assert len(memory.recall(operator("vault"))) == 2
 
     public = memory.keep("fact", "the vault is mine", alex())
     for note, reason in ((whispered, "unknown_note"), (public, "not_yours")):
-        job = await bot.gate.submit(Call("settle", {"id": note.id}), sam())
-        assert (await job.finished()).reason == reason
+        with subtests.test(reason):
+            job = await bot.gate.submit(Call("settle", {"id": note.id}), sam())
+            assert (await job.finished()).reason == reason
     await (await bot.gate.submit(Call("settle", {"id": public.id}), alex())).finished()
     assert memory.recall(sam("vault")) == []
 

@@ -53,12 +53,13 @@ async def test_under_an_anti_cheat_too_it_gets_an_iron_pickaxe_and_settles(world
 @pytest.mark.parametrize(
     "mode", [pytest.param(mode, marks=pytest.mark.world(manners=Manners(anti_xray=mode))) for mode in (2, 3)]
 )
-async def test_false_blocks_are_neither_found_nor_in_its_way(world, bot, mode):
+async def test_false_blocks_are_neither_found_nor_in_its_way(world, bot, mode, subtests):
     await world.fill((4, 57, 0), (4, 63, 0), "air")
     await world.set_block((5, 58, 0), "clay")
     await eventually(lambda: found(bot, "clay"), [(5, 58, 0)])
     for name in ("diamond_ore", "mossy_cobblestone", "obsidian"):
-        assert await found(bot, name) == []
+        with subtests.test(name):
+            assert await found(bot, name) == []
     assert (await bot.do("block_at", x=0, y=40, z=0))["evidence"]["block"]["name"] == "stone"
 
     await world.give(NAME, "stone_pickaxe")

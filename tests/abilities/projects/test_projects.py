@@ -12,7 +12,7 @@ async def project(bot, name, **expected):
     return await eventually(look, lambda seen: expected.items() <= seen.items(), what=f"{name} to be {expected}")
 
 
-async def test_a_project_goes_on_by_itself_within_its_budget_its_rails_and_over_a_crash(world, bot, alex):
+async def test_a_project_goes_on_by_itself_within_its_budget_its_rails_and_over_a_crash(world, bot, alex, subtests):
     sam = await world.add_player("Sam", at=(0, 64, 12))
     await world.set_block((-9, 64, 0), "glass")
 
@@ -28,8 +28,9 @@ async def test_a_project_goes_on_by_itself_within_its_budget_its_rails_and_over_
     assert await world.block((7, 63, 3)) == "air"
 
     for steps, complaint in (("digg x=1", "did you mean dig"), ("dig x=1", "use dig"), ("keepout", "cannot be a step")):
-        refused = await bot.verb("steer_project", do="start", name="bad", steps=steps)
-        assert (refused["status"], complaint in refused["detail"]) == ("refused", True), refused
+        with subtests.test(steps):
+            refused = await bot.verb("steer_project", do="start", name="bad", steps=steps)
+            assert (refused["status"], complaint in refused["detail"]) == ("refused", True), refused
 
     # Not even the operator's project lifts a rail.
     started = await bot.cli("projects", "start", "far", "dig x=-9 y=64 z=0", "wait", "seconds=700", "goto x=0 z=-9")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.abilities.travel.trips import Trips
 from tests.practice.probe import real_world
+from tests.support.actions import ended
 from tests.support.home import NAME
 from tests.support.scene import Scene, eventually
 
@@ -136,7 +137,7 @@ async def test_it_gets_round_what_it_cannot_see_and_gives_up_on_what_it_cannot_p
     await trips.start_at((-34, 64, 4))
     job = await trips.under_way((-34, 64, 40))
     await bot.do("stop")
-    assert (await trips.end_of(job))["status"] == "cancelled"
+    assert ended(await trips.end_of(job)) == ("cancelled", "stopped")
     # How far it came before the stop depends on the machine, and from far enough on it would search anew.
     await trips.start_at((-34, 64, 4))
     assert "a moment ago" in await trips.fails((-34, 64, 40))

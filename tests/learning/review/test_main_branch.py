@@ -23,7 +23,7 @@ def as_an_earlier_release_left_it(home, branch):
 
 
 @pytest.mark.parametrize("branch", ["trunk", "live/bot"])
-async def test_no_checkout_and_no_later_branch_is_review(tmp_path, branch):
+async def test_no_checkout_and_no_later_branch_is_review(tmp_path, branch, subtests):
     home = BotHome(tmp_path)
     home.root.mkdir()
     home.git("init", "-b", branch)
@@ -31,11 +31,17 @@ async def test_no_checkout_and_no_later_branch_is_review(tmp_path, branch):
     home.git("branch", "other")
     shelf = Shelf(home.found())
     await shelf.library.propose(sand(), "Draft")
-    for switch in (["-c", "main", "skill/sand"], ["--detach"], ["skill/sand"], ["-C", "other"]):
-        home.git("switch", *switch)
-        assert not (await shelf.verb("skill", name="sand", fetch=True))["reviewed"]
-        with pytest.raises(CrofterError, match=f"git switch {branch}"):
-            await shelf.verb("approve_skill", name="sand")
+    for case, switch in {
+        "new main": ["-c", "main", "skill/sand"],
+        "detached": ["--detach"],
+        "the skill's branch": ["skill/sand"],
+        "older branch": ["-C", "other"],
+    }.items():
+        with subtests.test(case):
+            home.git("switch", *switch)
+            assert not (await shelf.verb("skill", name="sand", fetch=True))["reviewed"]
+            with pytest.raises(CrofterError, match=f"git switch {branch}"):
+                await shelf.verb("approve_skill", name="sand")
     home.commit_skill("silt", drafts.SAND_CODE, drafts.SAND_CONTRACT)
     home.git("switch", branch)
     assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]

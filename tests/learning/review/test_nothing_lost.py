@@ -83,7 +83,7 @@ async def test_a_linked_skills_folder_is_neither_filled_nor_emptied(tmp_path):
     for link in ("rules.yaml", ".env"):
         (home.root / link).unlink()
     assert "skills/ is a link" in (await Shelf(home).verb("submit_skill", name="sand"))["warnings"][0]
-    with pytest.raises(CrofterError):
+    with pytest.raises(CrofterError, match="could not merge skill/sand, and nothing was changed"):
         repository.merge(Home(home.root), "sand")
     assert contents(outside) == untouched
 

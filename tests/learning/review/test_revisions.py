@@ -11,6 +11,7 @@ from crofter.learning import decisions
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.skill import Skill, guide_text, quoted_request
 from tests.learning.review.library import OPERATOR, Shelf
+from tests.support.cases import cases
 from tests.support.model import is_drafting, is_second_reading, second_reading
 from tests.support.scene import eventually
 
@@ -131,8 +132,12 @@ async def test_guidance_is_reworded_and_the_models_words_stay_text(shelf, model)
     )
 
 
-@pytest.mark.parametrize(
-    "replies", [["impossible: No torch is blue."], ["unchanged", answer(not_done="No torch is blue")]]
+@cases(
+    "replies",
+    {
+        "impossible contract": ["impossible: No torch is blue."],
+        "unchanged code": ["unchanged", answer(not_done="No torch is blue")],
+    },
 )
 async def test_a_change_that_cannot_be_made_says_why(shelf, model, replies):
     model.on_drafting(*replies)

@@ -16,6 +16,7 @@ from crofter.operator.service import Operator
 from crofter.operator.verb import Actor
 from tests.learning.review.library import IDLE, OPERATOR, PLAYER, Shelf, sand
 from tests.support import drafts
+from tests.support.cases import cases
 from tests.support.home import NAME
 from tests.support.model import calls
 
@@ -30,7 +31,7 @@ async def players_get(shelf):
     return skill
 
 
-@pytest.mark.parametrize("undo", [("revert", "--no-edit", "--mainline=1", "HEAD"), ("reset", "--hard", "HEAD~")])
+@cases("undo", {"revert": ("revert", "--no-edit", "--mainline=1", "HEAD"), "reset": ("reset", "--hard", "HEAD~")})
 async def test_a_proven_version_that_the_owner_undid_in_git_runs_no_more(home, undo):
     shelf = Shelf(home)
     await shelf.commit(FIRST)

@@ -17,6 +17,7 @@ from crofter.mind.idle.choosing import first_due
 from crofter.mind.idle.ladder import ore_trip, wants, way_of
 from crofter.mind.idle.progress import Progress
 from crofter.mind.idle.stock import Stock
+from tests.support.cases import cases
 
 HOUSE = Counter(shell=75, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
 KIT = Counter(stone_pickaxe=1, stone_axe=1, stone_sword=1, bread=8)
@@ -134,9 +135,20 @@ def test_steps_are_cut_at_semicolons_outside_quotes():
         Call("say", {"text": "it's done"}),
         Call("build", {"shape": "wall 4x2; door", "item": "stone"}),
     ]
-    for bad in ("", " ; ", "goto 1", "wait;" * 33):
-        with pytest.raises(UsageError):
-            read_steps(bad)
+
+
+@cases(
+    "text, complaint",
+    {
+        "empty": ("", "1 to 32 steps"),
+        "only a semicolon": (" ; ", "1 to 32 steps"),
+        "too many": ("wait;" * 33, "1 to 32 steps"),
+        "no key": ("goto 1", "key=value"),
+    },
+)
+def test_bad_steps_are_refused_with_their_cause(text, complaint):
+    with pytest.raises(UsageError, match=complaint):
+        read_steps(text)
 
 
 def test_any_text_is_steps_or_a_clear_error():
