@@ -23,7 +23,7 @@ from crofter.rails.intents import Intent, Objection, Situation
 from crofter.rails.losses import is_owners, spare
 
 Key = TypeVar("Key")
-ENDS_THE_WORK = ("died", "disconnected", "not_connected", "world_changed", "stopped", "action_budget", "no_progress")
+FATAL_REASONS = ("died", "disconnected", "not_connected", "world_changed", "stopped", "action_budget", "no_progress")
 """After a step that ends so, no other step is worth trying."""
 
 
@@ -68,7 +68,7 @@ class Context:
         return self.job.max_travel(self.services.settings.max_travel_blocks)
 
     @property
-    def is_owners(self) -> bool:
+    def may_use_valuables(self) -> bool:
         """Whether the bot's valuables are this job's to use."""
         return is_owners(self.job.requester, self.body.name)
 
@@ -80,7 +80,7 @@ class Context:
         """In game seconds, which do not run while the job is paused."""
         return self.job.pauses.deadline(self.services.clock, seconds)
 
-    async def unopposed(self, options: Mapping[Key, Sequence[Intent]]) -> list[Key]:
+    async def allowed_options(self, options: Mapping[Key, Sequence[Intent]]) -> list[Key]:
         """The options that the rails allow; failing that, the first alone, so that judging it says why not."""
         return [key for key, intents in options.items() if not await self.objection(intents)] or [*options][:1]
 
@@ -88,7 +88,7 @@ class Context:
         """Runs it in the bridge, under this job's limits."""
         assert self.job.start
         bound = self.max_travel if self.bounded else None
-        limits = Limits(job=self.job.id, start=self.job.start, maxTravel=bound, sparesTools=not self.is_owners)
+        limits = Limits(job=self.job.id, start=self.job.start, maxTravel=bound, sparesTools=not self.may_use_valuables)
         confirmed: list[WorldEffect] = []
 
         def follow(event: Event) -> None:
@@ -100,7 +100,7 @@ class Context:
                 with self.body.listeners.during(follow):
                     outcome = await self.body.work(work, limits)
         finally:
-            self.job.account_for(effects := summed(confirmed))
+            self.job.record_effects(effects := summed(confirmed))
         return replace(outcome, effects=effects)
 
 
@@ -120,7 +120,7 @@ class Action(Strict):
     is_heavy: ClassVar[bool] = False
     """Whether judging it or running it without the body can take much memory, so that such calls go one at a time."""
     is_urgent: ClassVar[bool] = False
-    """Whether it is heeded however much else has been asked for."""
+    """Whether it is let in however much else has been asked for."""
     outlives_a_stop: ClassVar[bool] = False
     """Whether it goes on when someone stops the bot."""
     only_travels: ClassVar[bool] = False

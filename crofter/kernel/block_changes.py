@@ -20,7 +20,7 @@ from crofter.store.placements import Placements
 from crofter.store.seen_ground import BURIED, SeenGround, Skin
 
 # Long enough for sand to fall a hundred blocks.
-LATELY_SECONDS = 5
+RECENT_SECONDS = 5
 
 
 class ShowGroundCommand(Command):
@@ -45,7 +45,7 @@ class BlockWatcher:
             for each in seen.changes
         ]
         self._lately.extend((now, change) for change in changes if change.sprouted or change.may_have_fallen)
-        lately = [change for then, change in self._lately if now - then <= LATELY_SECONDS]
+        lately = [change for then, change in self._lately if now - then <= RECENT_SECONDS]
         for change in changes:
             if nature.same_block(change.before, change.after):
                 continue

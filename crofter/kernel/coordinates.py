@@ -7,7 +7,7 @@ from crofter.kernel.action import Action, Actions
 from crofter.kernel.services import Services
 
 
-async def anchor(call: Call, actions: Actions, services: Services, origin: Origin) -> Call:
+async def resolve_coordinates(call: Call, actions: Actions, services: Services, origin: Origin) -> Call:
     """Raises `Ended` for coordinates that make no sense, or that were copied in another dimension."""
     try:
         args = (actions.get(call.action) or Action).rewrite(dict(call.args))

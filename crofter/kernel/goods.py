@@ -23,7 +23,7 @@ class Goods:
     _drawn: Counter[str] = field(default_factory=Counter)
     _made: set[str] = field(default_factory=set)
 
-    def account_for(self, effects: Sequence[WorldEffect], asker: Origin) -> None:
+    def record_effects(self, effects: Sequence[WorldEffect], asker: Origin) -> None:
         """Takes the effects of one piece of work."""
         made, makings = Counter[str](), list[Spent]()
         for effect in effects:

@@ -98,7 +98,7 @@ class Job:
     asker: Origin | None = None
     """Who is to hear how it ended, when no turn or command waits to tell them."""
     is_told: bool = False
-    """Whether telling of its end has been seen to."""
+    """Whether its asker has been told, or will be, how it ended."""
     ticket: Ticket | None = None
     retry: "Job | None" = None
     """The job that has taken its place in the queue."""
@@ -125,9 +125,9 @@ class Job:
     def gathered(self) -> Counter[str]:
         return self.goods.gathered
 
-    def account_for(self, effects: Sequence[WorldEffect]) -> None:
+    def record_effects(self, effects: Sequence[WorldEffect]) -> None:
         self.effects += effects
-        self.goods.account_for(effects, self.requester)
+        self.goods.record_effects(effects, self.requester)
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome
@@ -136,7 +136,7 @@ class Job:
         self.decided.set()
         self._ended.set()
 
-    def head(self, verb: str, heading: Heading) -> None:
+    def set_heading(self, verb: str, heading: Heading) -> None:
         """One leg of a skill says nothing of how long the skill will take, so only the root call's is kept."""
         if verb == self.call.action:
             self.heading = heading
@@ -187,7 +187,7 @@ class Job:
         """Whom an approved job must meet."""
         return str(self.call.args["player"]) if self.escalation and self.call.args.get("player") else None
 
-    def is_put_off_by(self, outcome: Outcome) -> bool:
+    def is_postponed_by(self, outcome: Outcome) -> bool:
         """Whether that only sends it back to the queue."""
         reasons = (*_NOT_NOW, *NOT_HERE) if self.player else _NOT_NOW
         return self.is_queued and not self.stopped_by and outcome.reason in reasons

@@ -48,9 +48,9 @@ class LocationPrivacy:
         self._path = path
         self._body = body
         self._jobs = jobs
-        self.read_again()
+        self.reload()
 
-    def read_again(self) -> None:
+    def reload(self) -> None:
         self._spots: list[_Spot] = json_file.read(self._path, _Spots).spots
 
     @property
@@ -62,6 +62,10 @@ class LocationPrivacy:
     def spots_audience(self) -> Audience:
         """Apart from the job that has the body now."""
         return reduce(Audience.__and__, (spot.audience for spot in self._spots), EVERYONE)
+
+    def hides(self, job: Job) -> bool:
+        """Whether the bot stands where that job's audience may not know."""
+        return not self.audience.admits(job.origin.audience)
 
     async def look(self) -> Audience:
         """Marks where an errand has left it, and drops the spots that it is far from."""
@@ -88,7 +92,7 @@ class LocationPrivacy:
         there = seen.players.get(asker.who) if asker.verified else None
         return not there or math.dist(there, seen.position) > BESIDE
 
-    async def set_out(self, job: Job, *, only_travels: bool) -> None:
+    async def start_trip(self, job: Job, *, only_travels: bool) -> None:
         """The operator's chores are no secret once they are done, unlike a point that they sent it to."""
         await self.look()
         audience, call = job.origin.audience, job.call
@@ -104,7 +108,7 @@ class LocationPrivacy:
             # Whoever chose the destination knows it, unless they only named the player whose secret it is.
             named = {str(value).lower() for value in job.call.args.values()} - {job.origin.who.lower()}
             self.leave_spots(job, except_of=named)
-        return outcome if self.audience.admits(job.origin.audience) else replace(outcome, detail=veiled(outcome.detail))
+        return replace(outcome, detail=veiled(outcome.detail)) if self.hides(job) else outcome
 
     def leave_spots(self, job: Job, except_of: Collection[str] = ()) -> None:
         """Once that job has brought it to a place that its audience knows."""

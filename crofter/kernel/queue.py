@@ -42,7 +42,7 @@ class JobQueue:
         """Has the model take up an approved request. If the job still needs a turn after that, it gets one later."""
         self._turns: dict[Job, asyncio.Task[None]] = {}
         self._tasks = Tasks()
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._one_round = asyncio.Lock()
         services.jobs.listeners.add(self._follow)
 
@@ -63,7 +63,7 @@ class JobQueue:
         job.approved, job.escalation, job.asker = kept.would_have, kept.escalation, kept.asker
         return self._enter(job, kept)
 
-    def carry_on(self, approved: Job, calls: Sequence[Call], start: Position | None) -> Job:
+    def continue_approved(self, approved: Job, calls: Sequence[Call], start: Position | None) -> Job:
         """Queues the first of the calls that a turn chose for an approved request. Raises `CannotWrite`.
 
         The turn stays to tell of it and to make the others. They are on disk in case it is cut off.
@@ -98,11 +98,11 @@ class JobQueue:
         """Until it is cancelled."""
         try:
             while True:
-                self._stirred.clear()
+                self._changed.clear()
                 await self.advance()
                 with contextlib.suppress(TimeoutError):
                     async with self._services.clock.timeout(LOOK_EVERY_SECONDS if self._jobs.queued() else None):
-                        await self._stirred.wait()
+                        await self._changed.wait()
         finally:
             await self._tasks.cancel_all()
 
@@ -122,7 +122,7 @@ class JobQueue:
                 else:
                     await first_of(job.decided.wait(), asyncio.wait([self._start(job)]))
 
-    async def see_through(self, job: Job) -> Job:
+    async def wait_for(self, job: Job) -> Job:
         """Until it has ended, or must wait for anything but the approved jobs ahead of it. Returns it, or its retry."""
         await self.advance()
         if turn := self._turns.get(job):
@@ -140,18 +140,18 @@ class JobQueue:
         return job.retry or job
 
     def _follow(self, event: Event) -> None:
-        self._stirred.set()
+        self._changed.set()
         job: Job = event.data["job"]
         if not (job.outcome and job.asker and job.ticket and (kept := job.ticket.kept)):
             return
         if job.outcome.verified and kept.then:
             sequel = replace(kept, call=kept.then[0], then=kept.then[1:], misses=0)
-            self._succeed(job, sequel).wait(Outcome(Status.REFUSED, "busy", "other work came first"))
-        elif self._missed_its_friend(job, job.outcome) and (misses := kept.misses + 1) < MOST_TRIES_OF_A_GIFT:
-            job.retry, job.is_told = self._succeed(job, replace(kept, misses=misses)), True
-            self._rest(job.retry, job.outcome, kept.misses)
+            self._queue_next(job, sequel).wait(Outcome(Status.REFUSED, "busy", "other work came first"))
+        elif self._missed_its_player(job, job.outcome) and (misses := kept.misses + 1) < MOST_TRIES_OF_A_GIFT:
+            job.retry, job.is_told = self._queue_next(job, replace(kept, misses=misses)), True
+            self._back_off(job.retry, job.outcome, kept.misses)
 
-    def _succeed(self, job: Job, kept: Approved) -> Job:
+    def _queue_next(self, job: Job, kept: Approved) -> Job:
         """More work under the same approval, and so within the same distance bound."""
         self._jobs.on_disk.approved.note(kept := replace(kept, job=new_id(), start=job.start))
         return self.take_up(kept)
@@ -165,9 +165,9 @@ class JobQueue:
         finally:
             del self._turns[job]
             if job.needs_turn:
-                self._rest(job, _NO_MODEL, job.ticket.setbacks)
+                self._back_off(job, _NO_MODEL, job.ticket.setbacks)
 
-    def _rest(self, job: Job, setback: Outcome, earlier: int) -> None:
+    def _back_off(self, job: Job, setback: Outcome, earlier: int) -> None:
         """Each rest is twice as long as the last, since a try costs a walk or a request to the model."""
         assert job.ticket
         job.wait(setback)
@@ -178,7 +178,7 @@ class JobQueue:
         is_in_hand = job.task or job.outcome or (job.needs_turn and job in self._turns)
         return bool(job.ticket and not is_in_hand and job.ticket.not_before <= self._services.clock.monotonic())
 
-    def _missed_its_friend(self, job: Job, outcome: Outcome) -> bool:
+    def _missed_its_player(self, job: Job, outcome: Outcome) -> bool:
         action = self._registry.get(job.call.action)
         is_gift = action and Effect.GIVE in action.effects and job.player
         has_thrown = any(isinstance(each, HandedOver | Dropped) for each in outcome.effects)
@@ -187,7 +187,7 @@ class JobQueue:
     def _enter(self, job: Job, kept: Approved | None = None) -> Job:
         job.ticket = Ticket(lambda: self._withdraw(job), job.start, kept)
         self._jobs.add(job)
-        self._stirred.set()
+        self._changed.set()
         return job
 
     async def _obstacle(self, job: Job) -> Outcome | None:

@@ -138,7 +138,7 @@ class Turn:
         discreet = [call for call in calls[1:] if not await self._is_indiscreet(call, request)]
         if request.approval.stopped_by:
             return None
-        job = self._gate.queue.carry_on(request.approval, [calls[0], *discreet], start)
+        job = self._gate.queue.continue_approved(request.approval, [calls[0], *discreet], start)
         await self._gate.queue.advance()
         return job
 

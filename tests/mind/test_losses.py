@@ -12,6 +12,7 @@ from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Outcome, Position, Rank, Status
+from crofter.kernel.call_record import CallRecord
 from crofter.kernel.job import Job
 from crofter.kernel.jobs import close_unfinished
 from crofter.mind.backlog import LONGEST_BACKLOG, Backlog
@@ -72,9 +73,8 @@ async def test_a_killed_job_gets_one_outcome_however_the_clock_jumps(home, befor
         return bot
 
     def begin(bot, job):
-        record = {"job": job.id, "root": True, "who": "Alex", "action": job.call.action, "args": {}}
-        bot.gate._commit(job, record, is_approved=False)
-        return record
+        CallRecord(bot.services, job, job.call, is_root=True).begin(is_approved=False)
+        return {"job": job.id, "root": True, "who": "Alex", "action": job.call.action, "args": {}}
 
     # This one ends on an earlier day than it began.
     done = begin(on_day(30), Job(Call("eat"), ALEX, ""))
@@ -129,7 +129,7 @@ def approved_request(bot, asker):
 
 async def test_a_restart_keeps_the_later_calls_of_an_approved_request(home):
     bot, calls = started(home), [Call("goto", {"x": x, "z": 0}) for x in (1, 2, 3, 4)]
-    bot.gate.queue.carry_on(approved_request(bot, replace(ALEX, words="go round")), calls, None)
+    bot.gate.queue.continue_approved(approved_request(bot, replace(ALEX, words="go round")), calls, None)
     for call, status in zip(calls, (Status.VERIFIED, Status.VERIFIED, Status.FAILED), strict=False):
         (bot := started(home)).gate.queue.restore()
         (job,) = bot.gate.services.jobs.queued()

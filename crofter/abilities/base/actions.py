@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from crofter.abilities.base.siting import PATH_WIDTH, Land, TerrainQuery, apart, best_plot, best_site, way_on
+from crofter.abilities.base.siting import PATH_WIDTH, Land, TerrainQuery, apart, best_plot, best_site, next_lookout
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.blocks.neighbours import SITE_WITHIN, odd_ground, others_land
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation
@@ -36,7 +36,7 @@ MOST_PLOTS = 12
 DEEPEST_FILL = 3
 
 Side = Annotated[int, Field(ge=1, le=15)]
-Shunned = list[tuple[Box, float]]
+Avoided = list[tuple[Box, float]]
 
 
 def at(cell: Cell) -> dict[str, int]:
@@ -80,11 +80,11 @@ class ClaimPlot(Action):
             raise Ended(Status.REFUSED, "too_many_plots", f"I keep at most {MOST_PLOTS} plots")
         if math.dist((await context.body.observe()).position, house) > PLOT_WITHIN:
             await _needs(context, Call("goto", at(house)))
-        shunned: Shunned = [(plot.box, PATH_WIDTH + 1) for plot in services.base.plots.values()]
+        avoided: Avoided = [(plot.box, PATH_WIDTH + 1) for plot in services.base.plots.values()]
         others = await others_land(services, house) | await odd_ground(services, house, PLOT_WITHIN)
-        shunned += [(box, _elbow_room(context)) for box in others]
+        avoided += [(box, _clearance(context)) for box in others]
         land = await _land(context, house, PLOT_WITHIN)
-        if plot := await asyncio.to_thread(best_plot, land, self.width, self.depth, house, shunned):
+        if plot := await asyncio.to_thread(best_plot, land, self.width, self.depth, house, avoided):
             return plot
         raise Ended(
             Status.FAILED, "no_site", f"there is no free, flat land of {self.width} by {self.depth} by my house"
@@ -94,7 +94,7 @@ class ClaimPlot(Action):
 async def _settle(context: Context, width: int, depth: int) -> None:
     """A site is taken only once the bot has stood on it, since from there it sees all that it must keep clear of."""
     services, clearance = context.services, context.services.rules.base_clearance
-    others, seen_from, unreached = set[Box](), list[Box](), Shunned()
+    others, seen_from, unreached = set[Box](), list[Box](), Avoided()
     chosen: Plot | None = None
     for _ in range(MOST_WALKS):
         seen = await context.body.observe()
@@ -110,13 +110,15 @@ async def _settle(context: Context, width: int, depth: int) -> None:
             )
             return
         land = await _land(context, here, SITE_WITHIN)
-        shunned = [*unreached, *((box, float(clearance)) for box in others)]
-        shunned += [(box, _elbow_room(context)) for box in await odd_ground(services, here, SITE_WITHIN)]
-        chosen = await asyncio.to_thread(best_site, land, width, depth, here, shunned)
+        avoided = [*unreached, *((box, float(clearance)) for box in others)]
+        avoided += [(box, _clearance(context)) for box in await odd_ground(services, here, SITE_WITHIN)]
+        chosen = await asyncio.to_thread(best_site, land, width, depth, here, avoided)
         seen_from.append(Box(here, here))
-        behind = [*seen_from, *(box for box, _ in shunned)]
+        behind = [*seen_from, *(box for box, _ in avoided)]
         if not (
-            to := chosen.middle if chosen else await asyncio.to_thread(way_on, land, start, behind, context.max_travel)
+            to := chosen.middle
+            if chosen
+            else await asyncio.to_thread(next_lookout, land, start, behind, context.max_travel)
         ):
             break
         walked = await context.call(Call("goto", at(to)), frozenset({Effect.MOVE}))
@@ -128,7 +130,7 @@ async def _settle(context: Context, width: int, depth: int) -> None:
     raise Ended(Status.FAILED, "no_site", f"I found no flat, safe land {clearance} blocks clear of everyone else's")
 
 
-def _elbow_room(context: Context) -> int:
+def _clearance(context: Context) -> int:
     return 2 * context.services.rules.build_margin + 2
 
 

@@ -57,22 +57,22 @@ def apart(one: Box, other: Box) -> float:
     return math.hypot(*(max(one.low[i] - other.high[i], other.low[i] - one.high[i], 0) for i in (0, 2)))
 
 
-def best_site(land: Land, width: int, depth: int, near: Cell, shunned: Iterable[tuple[Box, float]]) -> Plot | None:
-    """For the first plot, which wants room around it. Each shunned box comes with the distance to keep from it."""
+def best_site(land: Land, width: int, depth: int, near: Cell, avoided: Iterable[tuple[Box, float]]) -> Plot | None:
+    """For the first plot, which wants room around it. Each avoided box comes with the distance to keep from it."""
     firm = land.firm()
     costs = [(cost + _yard_cost(firm, plot), plot) for cost, plot in _plots(firm, width, depth, near, stride=2)]
-    return _cheapest(land, costs, shunned)
+    return _cheapest(land, costs, avoided)
 
 
-def best_plot(land: Land, width: int, depth: int, near: Cell, shunned: Iterable[tuple[Box, float]]) -> Plot | None:
+def best_plot(land: Land, width: int, depth: int, near: Cell, avoided: Iterable[tuple[Box, float]]) -> Plot | None:
     """For a later plot, which should lie close to the house."""
     plots = _plots(land.firm(), width, depth, near, stride=1)
-    return _cheapest(land, [(cost + math.dist(plot.middle, near), plot) for cost, plot in plots], shunned)
+    return _cheapest(land, [(cost + math.dist(plot.middle, near), plot) for cost, plot in plots], avoided)
 
 
-def _cheapest(land: Land, costs: list[tuple[float, Plot]], shunned: Iterable[tuple[Box, float]]) -> Plot | None:
+def _cheapest(land: Land, costs: list[tuple[float, Plot]], avoided: Iterable[tuple[Box, float]]) -> Plot | None:
     hazards = [(x, 0, z) for (x, z), column in land.columns.items() if _HAZARD.fullmatch(column.ground)]
-    limits = [*shunned, *((Box(cell, cell), HAZARD_WITHIN) for cell in hazards)]
+    limits = [*avoided, *((Box(cell, cell), HAZARD_WITHIN) for cell in hazards)]
     for _, plot in sorted(costs, key=lambda each: each[0]):
         box = plot.box
         breach = next((limit for limit in limits if apart(box, limit[0]) < limit[1]), None)
@@ -111,8 +111,8 @@ def _yard_cost(firm: dict[tuple[int, int], Column], plot: Plot) -> float:
     return YARD_COST * (1 - fit / len(samples))
 
 
-def way_on(land: Land, start: Cell, shunned: Sequence[Box], most: float) -> Cell | None:
-    """Where to look next: the dry ground in sight that is farthest from all that is shunned."""
+def next_lookout(land: Land, start: Cell, avoided: Sequence[Box], most: float) -> Cell | None:
+    """Where to look next: the dry ground in sight that is farthest from all that is avoided."""
     ends = [(x, column.height + 1, z) for (x, z), column in land.firm().items() if not (x % 8 or z % 8)]
     allowed = (end for end in ends if math.dist(end, start) <= most)
-    return max(allowed, key=lambda end: min(apart(Box(end, end), box) for box in shunned), default=None)
+    return max(allowed, key=lambda end: min(apart(Box(end, end), box) for box in avoided), default=None)

@@ -90,7 +90,7 @@ class Dig(Action):
         at, expected = (self.x, self.y, self.z), self._judged_block
         if expected is None:
             raise out_of_sight()
-        if not context.is_owners and (traits.CHEST.fullmatch(expected) or traits.FURNACE.fullmatch(expected)):
+        if not context.may_use_valuables and (traits.CHEST.fullmatch(expected) or traits.FURNACE.fullmatch(expected)):
             await _judge_contents(context, at)
 
         def breaking(site: Site) -> Break:
@@ -143,7 +143,7 @@ class Place(Action):
     async def intents(self, context: Context) -> list[Intent]:
         catalogue, name = await context.body.catalogue(), self.item
         if name not in catalogue.properties:
-            name = await self._meant(context)
+            name = await self._resolve_name(context)
             await context.body.check_name("block", name)
         self._state = catalogue.turned(State(name), self.facing) if self.facing else State(name)
         if fault := catalogue.fault(self._state):
@@ -157,7 +157,7 @@ class Place(Action):
         clicks = [click.to_json() for click in clicks_for(self._state)] if self.facing else None
         return await touch(context, PlaceWork(item=item, position=at, clicks=clicks), at, partial(Put, at, item))
 
-    async def _meant(self, context: Context) -> str:
+    async def _resolve_name(self, context: Context) -> str:
         """By an everyday word: of that family, what it carries most of."""
         items = everyday.meanings(self.item, (await context.body.almanac()).stack_sizes)
         seen = await context.body.observe()

@@ -23,7 +23,7 @@ Side = Annotated[int, Field(ge=1, le=48)]
 WIDEST = 24
 
 
-def things_in(blocks: Iterable[str]) -> int:
+def count_placed(blocks: Iterable[str]) -> int:
     """A door or a bed is two blocks and one thing."""
     counts = Counter(blocks)
     return sum(math.ceil(count / 2) if name.endswith(("_door", "_bed")) else count for name, count in counts.items())
@@ -51,7 +51,7 @@ class Dug(Counted):
         names, edits = await history.names("block", self.block) - {"air", "cave_air"}, history.edits
         gone = Counter(each.before for each in edits.net.values() if each.dug and each.after != each.before)
         return self.short_of(
-            things_in(each for each in (gone - edits.loosened).elements() if each in names), self.block
+            count_placed(each for each in (gone - edits.loosened).elements() if each in names), self.block
         )
 
 
@@ -68,7 +68,7 @@ class Placed(Counted):
         changed = [each for each in history.edits.net.values() if each.after != each.before]
         new = Counter(_upright(each.after) for each in changed if each.placed and each.after in names)
         old = Counter(_upright(each.before) for each in changed if each.dug and each.was_own)
-        return self.short_of(things_in((new - old).elements()), self.block)
+        return self.short_of(count_placed((new - old).elements()), self.block)
 
 
 def _upright(block: str) -> str:
@@ -101,7 +101,7 @@ class Blocks(Counted, Located):
             # No thing is more than two blocks.
             if len(earned) >= 2 * self.count:
                 break
-        return self.short_of(things_in(earned), f"{self.block} near {point}", "see")
+        return self.short_of(count_placed(earned), f"{self.block} near {point}", "see")
 
 
 class Filled(Goal):

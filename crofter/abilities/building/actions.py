@@ -75,7 +75,7 @@ class _Request(Action):
             raise Ended(Status.REFUSED, "bad_arguments", f"the world reaches only from y {bottom} to {top}")
         return box
 
-    async def _undertake(self, context: Context) -> BuildJob:
+    async def _start_job(self, context: Context) -> BuildJob:
         first_statement = re.split(r"[;\n]| at -?\d", self.shape.strip("{ \n").removeprefix("schematic "))[0]
         name = " ".join((self.name or first_statement).split())[:_LONGEST_NAME] or "build"
         return await BuildJob.draw(context, name, self._wanted, replace=self.replace)
@@ -94,10 +94,10 @@ class _Request(Action):
         else:
             self._impossible |= {state.item: whys[state.item] for state in present}
 
-    async def _undertake_what_it_can(self, context: Context, drawn: BuildJob | None, *, look: bool) -> BuildJob:
-        build_job, size = drawn or await self._undertake(context), len(self._wanted)
+    async def _build_what_it_can(self, context: Context, drawn: BuildJob | None, *, look: bool) -> BuildJob:
+        build_job, size = drawn or await self._start_job(context), len(self._wanted)
         self._cannot_have(await Supplies(context).unobtainable(build_job.work.bill, look=look) | self._impossible)
-        return build_job if len(self._wanted) == size else await self._undertake(context)
+        return build_job if len(self._wanted) == size else await self._start_job(context)
 
     def _valuables(self) -> list[Intent]:
         """Whoever asked can mine what was built."""
@@ -135,13 +135,13 @@ class Build(_Request):
         await context.judge(trips := trips_to(box))
         if not await is_in_sight(context.services, box):
             return [*trips, *self._valuables()]
-        self._build_job = await self._undertake(context)
+        self._build_job = await self._start_job(context)
         return [*trips, *self._valuables(), *await self._build_job.intents()]
 
     async def run(self, context: Context) -> Outcome:
         if not self._build_job:
             await come_near(context, bounds(self._wanted))
-        build_job = await self._undertake_what_it_can(context, self._build_job, look=True)
+        build_job = await self._build_what_it_can(context, self._build_job, look=True)
         self._refuse_the_impossible()
         if build_job is not self._build_job:
             await context.judge(await build_job.intents())
@@ -167,7 +167,7 @@ class PlanBuild(_Request):
         from crofter.sight.plan_picture import picture_of
 
         box = await self._draw(context)
-        build_job = await self._undertake_what_it_can(context, None, look=False)
+        build_job = await self._build_what_it_can(context, None, look=False)
         objection = await context.objection([*trips_to(box), *self._valuables(), *await build_job.intents()])
         plan, bill, carried = build_job.plan, build_job.work.bill, (await context.body.observe()).plain
         missing = +(Counter(bill) - Counter(carried))

@@ -21,7 +21,7 @@ from crofter.body.senses import BlocksChanged
 from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
 from crofter.core.values import Ended, Event, Outcome, Status
 from crofter.game import nature, traits
-from crofter.kernel.action import ENDS_THE_WORK, Context
+from crofter.kernel.action import FATAL_REASONS, Context
 from crofter.kernel.job import Heading
 from crofter.kernel.services import Services
 from crofter.store.ledger import UNDO
@@ -150,7 +150,7 @@ class Builder:
     def _tell_progress(self) -> None:
         left = len(self.tasks.digs) + sum(map(len, self.tasks.puts.values()))
         verb, doing = ("undo", "taking work back") if self._plan.startswith(UNDO) else ("build", "building")
-        self._context.job.head(
+        self._context.job.set_heading(
             verb, Heading(f"{doing}, {left} blocks from the end", seconds=round(left / _BLOCKS_A_SECOND))
         )
 
@@ -162,7 +162,7 @@ class Builder:
             await self._recover(step, at, Outcome(Status.FAILED, "timed_out", "it took too long"))
             return False
         except Ended as ended:
-            if ended.outcome.reason in ENDS_THE_WORK or ended.outcome.status is Status.CANCELLED:
+            if ended.outcome.reason in FATAL_REASONS or ended.outcome.status is Status.CANCELLED:
                 raise
             await self._recover(step, at, ended.outcome)
             return ended.outcome.status is Status.REFUSED and isinstance(step, Task)
@@ -253,7 +253,7 @@ class Builder:
             await self._look_again(bounds(changed))
 
     async def _look_again(self, box: Box, *, after_errand: bool = False) -> None:
-        """On an errand, it may itself have dug or felled something there."""
+        """While fetching materials, it may itself have dug or felled something there."""
         ground, tasks, services = self._ground, self.tasks, self._context.services
         now, dimension = await blocks_in(services, box), (await self._context.body.observe()).dimension
         known = ground.blocks if box == ground.box else [cell for cell in box if cell in ground.blocks]

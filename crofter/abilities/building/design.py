@@ -116,10 +116,10 @@ async def _meanings(context: Context, words: Iterable[str], catalogue: Catalogue
         return {}
     seen = await context.body.observe()
     nearby = (await look_at(context.services, Box.around(cell_of(seen.position), _TREES_WITHIN))).census()
-    return {word: max(blocks, key=partial(_merit, seen.inventory, nearby)) for word, blocks in choices.items()}
+    return {word: max(blocks, key=partial(_score, seen.inventory, nearby)) for word, blocks in choices.items()}
 
 
-def _merit(carried: Mapping[str, int], nearby: Counter[str], block: str) -> tuple[int, int, int]:
+def _score(carried: Mapping[str, int], nearby: Counter[str], block: str) -> tuple[int, int, int]:
     kind = re.sub(r"_(fence_gate|pressure_plate|[a-z]+)$", "", block)
     makings = sum(carried.get(f"{kind}_{part}", 0) for part in ("log", "planks", "wool"))
     return carried.get(block, 0), makings, nearby[f"{kind}_log"]

@@ -47,7 +47,7 @@ class Hands:
 
     async def dig(self, at: Cell) -> Blocks:
         def breaking(site: Site) -> Break:
-            if borne := _borne_by(site, at):
+            if borne := _supported_by(site, at):
                 raise Ended(Status.REFUSED, "part_of_a_build", f"it holds someone's {borne}")
             if site.is_own(at) and traits.IRREPLACEABLE.fullmatch(name := site.block(at).name):
                 raise Ended(Status.REFUSED, "would_destroy", f"breaking the {name} would destroy it")
@@ -95,7 +95,7 @@ def verified(outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _borne_by(site: Site, at: Cell) -> str | None:
+def _supported_by(site: Site, at: Cell) -> str | None:
     """Something of another's that would fall off: a torch, a sign, or a frame, which hangs in the air beside it."""
     handiwork = Handiwork(site)
     for step in STEPS.values():

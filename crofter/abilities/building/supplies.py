@@ -13,7 +13,7 @@ from crofter.core.boxes import Box, cell_of
 from crofter.core.values import Call, Effect, Ended, Outcome, Status
 from crofter.game.planning import Holdings, Impossible, plan
 from crofter.game.sources import why_beyond_reach
-from crofter.kernel.action import ENDS_THE_WORK, Context
+from crofter.kernel.action import FATAL_REASONS, Context
 from crofter.kernel.survey import OWN_WITHIN
 
 _SLOTS = 36
@@ -83,7 +83,7 @@ class Supplies:
         count += seen.special.get(item, 0)
         with context.body.reserves.holding(Counter(bill) & seen.plain):
             outcome = await context.call(Call("obtain", {"item": item, "count": min(count, _SLOTS * 64)}), allowed)
-        if outcome.reason in ENDS_THE_WORK:
+        if outcome.reason in FATAL_REASONS:
             raise Ended(outcome.status, outcome.reason, outcome.detail)
         if math.dist((await context.body.observe()).position, seen.position) > _STRAYED:
             await context.work(StandWithinWork(box=Box.around(cell_of(seen.position), _STRAYED // 2).to_json()))

@@ -57,7 +57,7 @@ class Undo(Action):
         self._sites = _sites([*history.traces, *history.unanswered])
         intents = [trip for cells in self._sites for trip in trips_to(bounds(cells))]
         if await is_in_sight(context.services, bounds(self._sites[0])):
-            intents += (await self._set_out(context, self._sites[0]))[1]
+            intents += (await self._prepare(context, self._sites[0]))[1]
         return intents
 
     async def run(self, context: Context) -> Outcome:
@@ -71,7 +71,7 @@ class Undo(Action):
             if not await is_in_sight(context.services, box := bounds(cells)):
                 await come_near(context, box)
             in_use = await _look_into_chests(context, cells)
-            work, intents, traces = await self._set_out(context, cells)
+            work, intents, traces = await self._prepare(context, cells)
             for cell in work.tasks.digs & in_use:
                 work.tasks.leave(cell, "it may not be empty")
             await context.judge(intents)
@@ -133,7 +133,7 @@ class Undo(Action):
                 return key, history
         raise Ended(Status.FAILED, "nothing_to_undo", "there is nothing left to take back")
 
-    async def _set_out(self, context: Context, cells: list[Cell]) -> tuple[Builder, list[Intent], dict[Cell, Trace]]:
+    async def _prepare(self, context: Context, cells: list[Cell]) -> tuple[Builder, list[Intent], dict[Cell, Trace]]:
         services = context.services
         ground = await ground_for(services, bounds(cells))
         history, seen = await history_of(services, self._key, ground), await context.body.observe()

@@ -56,7 +56,7 @@ async def chests_nearby(context: Context) -> list[Cell]:
     return [at for at in near if at in listed or is_for_itself(context.services, dimension, at)]
 
 
-class _Visit:
+class _OpenChest:
     """Opening one container for one purpose."""
 
     def __init__(self, context: Context, at: Cell, purpose: str, kinds: re.Pattern[str]) -> None:
@@ -95,14 +95,14 @@ class ListChest(Action):
     y: Coordinate
     z: Coordinate
 
-    def _visit(self, context: Context) -> _Visit:
-        return _Visit(context, (self.x, self.y, self.z), "look inside", _CHEST_OR_FURNACE)
+    def _open_chest(self, context: Context) -> _OpenChest:
+        return _OpenChest(context, (self.x, self.y, self.z), "look inside", _CHEST_OR_FURNACE)
 
     async def intents(self, context: Context) -> list[Intent]:
-        return await self._visit(context).intents()
+        return await self._open_chest(context).intents()
 
     async def run(self, context: Context) -> Outcome:
-        outcome = await self._visit(context).make()
+        outcome = await self._open_chest(context).make()
         if not outcome.verified:
             return outcome
         detail = f"found {spoken_counts(outcome.evidence['items'])} at {self.x} {self.y} {self.z}"
@@ -137,10 +137,10 @@ class _Transfer(MaybeAtBlock):
     def _items(self) -> list[str]:
         return [item for share in self._shares for item in share.items]
 
-    def _visit(self, context: Context, at: Cell) -> _Visit:
+    def _open_chest(self, context: Context, at: Cell) -> _OpenChest:
         kinds = traits.CHEST if self.verb == "deposit" else _CHEST_OR_FURNACE
         listed = ", ".join(f"{share.count or 'all'} {share.word}" for share in self._shares)
-        return _Visit(context, at, f"{self.verb} {listed}", kinds)
+        return _OpenChest(context, at, f"{self.verb} {listed}", kinds)
 
     async def intents(self, context: Context) -> list[Intent]:
         almanac = await context.body.almanac()
@@ -150,12 +150,12 @@ class _Transfer(MaybeAtBlock):
             self._shares.append(_Share(word, count, almanac.meanings(word[:80])))
         if not self._shares or len(set(self._items)) < len(self._items):
             raise Ended(Status.REFUSED, "bad_arguments", "name each item once, as in `20 dirt, logs`")
-        return await self._visit(context, self.at).intents() if self.at else []
+        return await self._open_chest(context, self.at).intents() if self.at else []
 
-    async def _rounds(self, context: Context, move: Callable[[_Visit], Awaitable[Outcome]]) -> AsyncIterator[Json]:
+    async def _rounds(self, context: Context, move: Callable[[_OpenChest], Awaitable[Outcome]]) -> AsyncIterator[Json]:
         """Goes from chest to chest, and gives the evidence of each. `_setback` keeps why the last one failed."""
         for at in [self.at] if self.at else await self._chests(context):
-            outcome = await move(self._visit(context, at))
+            outcome = await move(self._open_chest(context, at))
             if outcome.verified:
                 yield outcome.evidence
             elif self.at or outcome.reason not in _TRY_ANOTHER:
@@ -227,7 +227,7 @@ class Withdraw(_Transfer):
         def unmet() -> list[_Share]:
             return [share for share in self._shares if share.lacking(moved) != 0]
 
-        async def take(visit: _Visit) -> Outcome:
+        async def take(visit: _OpenChest) -> Outcome:
             return await visit.make(take=[Taking(items=share.items, most=share.lacking(moved)) for share in unmet()])
 
         def left_in(chest: Json) -> dict[str, int]:
@@ -240,7 +240,7 @@ class Withdraw(_Transfer):
                 moved.update(seen["moved"])
                 slots = sum(math.ceil(count / sizes[item]) for item, count in left_in(seen).items())
                 if await throw_rubble(context, slots):
-                    again = await take(self._visit(context, cell_of(seen["position"])))
+                    again = await take(self._open_chest(context, cell_of(seen["position"])))
                     moved.update(again.evidence.get("moved", {}))
                     seen = again.evidence if again.verified else seen
                 if (is_full := bool(left_in(seen))) or not unmet():

@@ -7,7 +7,7 @@ from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.plural import counted
 from crofter.core.values import Call, Ended, Outcome, Status
 from crofter.kernel.action import Action, Context
-from crofter.kernel.coordinates import anchor
+from crofter.kernel.coordinates import resolve_coordinates
 from crofter.store.escalations import Classification
 
 
@@ -60,7 +60,7 @@ class Escalate(Action):
 
     async def run(self, context: Context) -> Outcome:
         origin, held = context.job.origin, self.proposal()
-        held = held and await anchor(held, context.actions, context.services, origin)
+        held = held and await resolve_coordinates(held, context.actions, context.services, origin)
         # Only a turn that the model ended so can be taken up again.
         is_the_models = context.allowed is None and bool(origin.words) and not origin.words.lstrip().startswith("!")
         usual = "done as asked" if is_the_models else "done nothing"

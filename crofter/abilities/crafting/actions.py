@@ -107,13 +107,13 @@ class Smelt(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         with contextlib.suppress(Ended):
-            return self._using(*await self._firing(context))
+            return self._using(*await self._smelting_plan(context))
         return []
 
     def _using(self, item: str, fuels: Counter[str]) -> list[Intent]:
         return [UseUp(*each, "in a furnace") for each in (Counter({item: self.count}) + fuels).items()]
 
-    async def _firing(self, context: Context) -> tuple[str, Counter[str]]:
+    async def _smelting_plan(self, context: Context) -> tuple[str, Counter[str]]:
         """What goes in, and what is burnt."""
         almanac, seen = await context.body.almanac(), await context.body.observe()
         item = self._input(almanac, Counter(seen.inventory), seen.plain, await context.spare(seen.plain))
@@ -121,7 +121,7 @@ class Smelt(Action):
         return item, self._spare_fuels(context, almanac, stock, seen.plain)
 
     async def run(self, context: Context) -> Outcome:
-        almanac, (item, fuels) = await context.body.almanac(), await self._firing(context)
+        almanac, (item, fuels) = await context.body.almanac(), await self._smelting_plan(context)
         await context.judge(self._using(item, fuels))
         load = Counter({item: self.count})
         workshop, product = Workstations(context, almanac, load + fuels), almanac.smelts_to[item]

@@ -116,7 +116,7 @@ class Harvest(Action):
     z: Coordinate
 
     @staticmethod
-    def _reaping(cell: Cell, site: Site) -> Break:
+    def _harvesting(cell: Cell, site: Site) -> Break:
         crop = site.block(cell)
         if crop.name not in RIPE_AT:
             raise Ended(Status.FAILED, "not_a_crop", f"there is {crop.name} at {spoken(cell)}, not a crop")
@@ -126,12 +126,12 @@ class Harvest(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         cell, site = await _crop_cell(context, (self.x, self.y, self.z))
-        return [Travel(Position(*cell)), self._reaping(cell, site)]
+        return [Travel(Position(*cell)), self._harvesting(cell, site)]
 
     async def run(self, context: Context) -> Outcome:
         cell, _ = await _crop_cell(context, (self.x, self.y, self.z))
-        reaping = partial(self._reaping, cell)
-        dug = await with_room(context, partial(touch, context, DigWork(position=cell), cell, reaping))
+        harvesting = partial(self._harvesting, cell)
+        dug = await with_room(context, partial(touch, context, DigWork(position=cell), cell, harvesting))
         if not dug.verified:
             return dug
         return Outcome(Status.VERIFIED, "harvested", dug.detail.replace("dug", "harvested", 1), dug.evidence)

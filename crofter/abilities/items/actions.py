@@ -82,7 +82,7 @@ class PickUp(Action):
                 takings[drop["id"]] = intents
         if not takings:
             raise Ended(Status.FAILED, "nothing_there", f"no {self.item or 'item'} lies within {self.radius} blocks")
-        self._drops = await context.unopposed(takings)
+        self._drops = await context.allowed_options(takings)
         return [intent for drop in self._drops for intent in takings[drop]]
 
     async def run(self, context: Context) -> Outcome:

@@ -19,7 +19,7 @@ _ORDER = (
 )
 KINDS_OF_DROP = 2
 """Slots for an animal's meat and hide, or a plant and its seeds."""
-KINDS_OF_SPOIL = 3
+KINDS_OF_YIELD = 3
 """Slots for what it fells or mines, and for what else falls with it."""
 # It may walk over what it threw, and pick that up again.
 _TRIES = 3

@@ -1,7 +1,14 @@
 """Questions about the bot and what it sees."""
 
-from crofter.abilities.looking.actions import Condition, Inventory, OwnPosition, Signs, Surroundings
-from crofter.abilities.looking.game_data import ItemsCalled, SourcesOf
+from crofter.abilities.looking.actions import (
+    Condition,
+    Inventory,
+    ItemsCalled,
+    OwnPosition,
+    Signs,
+    SourcesOf,
+    Surroundings,
+)
 from crofter.abilities.looking.view import View
 from crofter.kernel.ability import Ability
 

@@ -6,8 +6,11 @@ from crofter.body.operations import Query, Sign, SurroundingsQuery
 from crofter.body.wording import clean
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Json, Outcome, Status
-from crofter.game.almanac import spoken_counts
+from crofter.game import everyday
+from crofter.game.almanac import spoken_choice, spoken_counts
+from crofter.game.gear import weakest_first
 from crofter.kernel.action import Action, Context
+from crofter.kernel.arguments import GameName
 from crofter.kernel.survey import View, look_at
 
 LONGEST_SIGN = 200
@@ -126,3 +129,41 @@ def sky_above(feet: Cell) -> Box:
 def is_underground(view: View, feet: Cell) -> bool:
     cover = (view.block(cell) for cell in sky_above(feet))
     return sum(each.solid and not each.name.endswith(("_leaves", "_log")) for each in cover) >= EARTH
+
+
+class ItemsCalled(Action):
+    """The items of the server's version that a name, an everyday word (log, pickaxe, rock) or a pattern (*_ore) stands
+    for, if any. Tools and armour come weakest first."""
+
+    verb = "items_called"
+    intents = Action.touches_nothing
+    answers_with = ("items", "list[str]")
+    is_same_anywhere = True
+
+    item: GameName
+
+    async def run(self, context: Context) -> Outcome:
+        items = weakest_first(everyday.matches(self.item, (await context.body.almanac()).stack_sizes))
+        detail = f"know {len(items) or 'no'} {self.item}" + (f": {spoken_choice(items)}" if items else "")
+        return Outcome(Status.VERIFIED, "looked", detail, {"items": list(items)})
+
+
+class SourcesOf(Action):
+    """Where the bot gets a raw item, each as {item, by, names, tools}: `by` is fell, mine, forage, hunt, reap, scoop or
+    milk, `names` the blocks or the animal, and `tools` those of which it needs one, weakest first."""
+
+    verb = "sources_of"
+    intents = Action.touches_nothing
+    answers_with = ("sources", "list[dict[str, Any]]")
+    is_same_anywhere = True
+
+    item: GameName
+
+    async def run(self, context: Context) -> Outcome:
+        almanac = await context.body.almanac()
+        found = [source for item in almanac.meanings(self.item) for source in almanac.sources.get(item, ())]
+        sources = [
+            {"item": each.item, "by": each.way, "names": [*each.names], "tools": [*each.tools]} for each in found
+        ]
+        detail = f"get {found[0].item} from {spoken_choice(found[0].names)}" if found else f"gather no {self.item}"
+        return Outcome(Status.VERIFIED, "looked", detail, {"sources": sources})

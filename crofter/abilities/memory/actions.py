@@ -7,7 +7,7 @@ from crofter.core.values import Ended, Outcome, Status
 from crofter.kernel.action import Action, Context
 from crofter.store.notes import Kind
 
-MOST_RECALLED_LETTERS = 1200
+MOST_RECALLED_CHARACTERS = 1200
 
 
 class Remember(Action):
@@ -39,7 +39,7 @@ class Recall(Action):
     about: str = Field(min_length=1, max_length=LONGEST_NOTE)
 
     async def run(self, context: Context) -> Outcome:
-        found = context.services.get(Memory).recall(context.job.origin, MOST_RECALLED_LETTERS, self.about)
+        found = context.services.get(Memory).recall(context.job.origin, MOST_RECALLED_CHARACTERS, self.about)
         detail = f"remember {found[0]}" if found else "remember nothing about that"
         return Outcome(Status.VERIFIED, "recalled", detail, {"memories": found})
 

@@ -21,7 +21,7 @@ from crofter.store.private_sites import PrivateSites
 LONGEST_NOTE = 200
 MOST_A_DAY = 20
 """For each player, so that nobody can bury what others said."""
-MOST_OF_A_SORT = 2
+MOST_OF_A_KIND = 2
 OVERWORLD = "overworld"
 
 
@@ -61,24 +61,24 @@ class Memory:
         gone = note.model_copy(update={"state": "forgotten", "text": ""})
         self.notes.erase(lambda each: gone if each.id == note.id else each)
 
-    def recall(self, origin: Origin, most_letters: int = 500, about: str | None = None) -> list[str]:
+    def recall(self, origin: Origin, most_characters: int = 500, about: str | None = None) -> list[str]:
         """What bears on the origin's words, or on `about`: only what may be heard where the answer goes."""
         words, listeners = terms(about or origin.words), origin.audience
         found = self.notes.search(words, listeners, 8)
         promised = (note for note in self.notes.unsettled("promise", origin.label) if note.audience.admits(listeners))
         candidates = chain(
-            map(_told, found[:MOST_OF_A_SORT]),
-            map(_told, islice(promised, MOST_OF_A_SORT)),
-            islice(self._places(set(words), listeners), MOST_OF_A_SORT),
-            islice(self._chests(set(words), listeners), MOST_OF_A_SORT),
-            islice(self._people(origin, about or origin.words), MOST_OF_A_SORT),
-            map(_told, found[MOST_OF_A_SORT:]),
+            map(_told, found[:MOST_OF_A_KIND]),
+            map(_told, islice(promised, MOST_OF_A_KIND)),
+            islice(self._places(set(words), listeners), MOST_OF_A_KIND),
+            islice(self._chests(set(words), listeners), MOST_OF_A_KIND),
+            islice(self._people(origin, about or origin.words), MOST_OF_A_KIND),
+            map(_told, found[MOST_OF_A_KIND:]),
         )
         chosen = []
         for line in dict.fromkeys(candidates):
-            if len(line) < most_letters:
+            if len(line) < most_characters:
                 chosen.append(line)
-                most_letters -= len(line) + 1
+                most_characters -= len(line) + 1
         return chosen
 
     def open_matters(self) -> list[str]:

@@ -12,7 +12,7 @@ from crofter.body.operations import GotoWork, WhereaboutsQuery
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended
 from crofter.game import traits
-from crofter.kernel.action import ENDS_THE_WORK, Action, Context
+from crofter.kernel.action import FATAL_REASONS, Action, Context
 from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Break, Intent, Objection, Travel
 
@@ -74,17 +74,17 @@ async def _break_out(context: Context, dimension: str, feet: Cell, carried: Mapp
     async def objection(intents: Iterable[Intent]) -> Objection | None:
         return await context.objection([_reopened(intent, mendable) for intent in intents])
 
-    field = Excavation(replace(context, objection=objection))
-    is_out = await _climb(field, mendable) or bool(loose and await _climb(field, mendable | loose))
+    excavation = Excavation(replace(context, objection=objection))
+    is_out = await _climb(excavation, mendable) or bool(loose and await _climb(excavation, mendable | loose))
     await mend_walls(context)
     return is_out
 
 
-async def _climb(field: Excavation, own: set[Cell]) -> bool:
+async def _climb(excavation: Excavation, own: set[Cell]) -> bool:
     try:
-        await come_up(field, from_any_pit=True, widest=WIDEST_TRAP, own=sorted(own))
+        await come_up(excavation, from_any_pit=True, widest=WIDEST_TRAP, own=sorted(own))
     except Ended as ended:
-        if ended.outcome.reason in ENDS_THE_WORK:
+        if ended.outcome.reason in FATAL_REASONS:
             raise
         return False
     return True

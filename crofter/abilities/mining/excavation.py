@@ -41,15 +41,15 @@ class Excavation:
     """Whether it keeps clear of its base and of whatever else it has built."""
     vetoed: dict[Cell, Objection] = field(default_factory=dict)
     felled: set[Cell] = field(default_factory=set)
-    """The stumps that it has made and not yet seen to."""
-    shunned: list[Box] = field(default_factory=list)
+    """The stumps that it has made and not yet replanted."""
+    avoided_boxes: list[Box] = field(default_factory=list)
 
-    async def shun_neighbours(self) -> None:
+    async def avoid_neighbours(self) -> None:
         """Work that nobody asked for keeps well clear of anyone's garden."""
         here = cell_of((await self.context.body.observe()).position)
         wider = (_GARDEN, 0, _GARDEN)
         lands = await others_land(self.context.services, here)
-        self.shunned = [Box(moved(box.low, wider, -1), moved(box.high, wider)) for box in lands]
+        self.avoided_boxes = [Box(moved(box.low, wider, -1), moved(box.high, wider)) for box in lands]
 
     async def call(self, verb: str, allowed: frozenset[Effect], /, **args: Any) -> Outcome:
         return await self.context.call(Call(verb, args), allowed)
@@ -60,7 +60,7 @@ class Excavation:
         grounds = services.base.grounds(dimension) if self.spares_own else None
         # The mark of a hole would replace the stump's, and the tree would never be replanted.
         stumps = [Box(at, at) for at in services.get(Leftovers).stumps(dimension)] if self.spares_own else []
-        return [box.to_json() for box in (*boxes, *self.shunned, *stumps, grounds) if box]
+        return [box.to_json() for box in (*boxes, *self.avoided_boxes, *stumps, grounds) if box]
 
     async def work(self, work: Digging) -> Outcome:
         context, touches = self.context, asyncio.Queue[Json]()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
-from crofter.abilities.items.free_slots import KINDS_OF_SPOIL, leave_free
+from crofter.abilities.items.free_slots import KINDS_OF_YIELD, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, OVERWORLD, Excavation, raise_unless_verified
 from crofter.abilities.mining.operations import FellWork, ReplantWork
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
@@ -43,11 +43,11 @@ class Fell(Action):
     async def run(self, context: Context) -> Outcome:
         at, before = (self.x, self.y, self.z), Counter((await context.body.observe()).inventory)
         name = (await site_at(context, at)).block(at).name
-        field = Excavation(context, spares_own=False)
-        await leave_free(context, KINDS_OF_SPOIL)
-        raise_unless_verified(outcome := await fell(field, at))
+        excavation = Excavation(context, spares_own=False)
+        await leave_free(context, KINDS_OF_YIELD)
+        raise_unless_verified(outcome := await fell(excavation, at))
         stumps = context.services.get(Leftovers).chores(OVERWORLD, Box.column(self.x, self.z, 2))
-        replanted = 0 if outcome.evidence["left"] else await replant(field, stumps)
+        replanted = 0 if outcome.evidence["left"] else await replant(excavation, stumps)
         gained = dict(Counter((await context.body.observe()).inventory) - before)
         evidence = {"gained": gained, "replanted": replanted}
         if left := outcome.evidence["left"]:
@@ -56,9 +56,9 @@ class Fell(Action):
         return Outcome(Status.VERIFIED, "felled", f"felled a tree for {spoken_counts(gained)}{planted}", evidence)
 
 
-async def fell(field: Excavation, at: Cell) -> Outcome:
+async def fell(excavation: Excavation, at: Cell) -> Outcome:
     """The stump is left on record. In a minute the leaves will have dropped a sapling for it by themselves."""
-    context = field.context
+    context = excavation.context
     leftovers, site = context.services.get(Leftovers), await site_at(context, at)
     name, logs = site.block(at).name, _logs(site, at)
     sapling = sapling_of(name)
@@ -66,18 +66,21 @@ async def fell(field: Excavation, at: Cell) -> Outcome:
     stumps = [soil for log in upright if traits.SOIL.fullmatch(site.block(soil := moved(log, DOWN)).name)]
     for stump in stumps:
         leftovers.mark(site.dimension, stump, Mark("stump", sapling))
-    field.felled.update(stumps)
+    excavation.felled.update(stumps)
     near = leftovers.chores(site.dimension, Box.column(at[0], at[2], _WIDEST_CROWN))
     pillar = [cell for cell, mark in near.items() if mark.kind == "scaffold" and site.is_own(cell)]
-    return await field.work(FellWork(logs=sorted(logs), name=name, pillar=pillar))
+    return await excavation.work(FellWork(logs=sorted(logs), name=name, pillar=pillar))
 
 
-async def replant(field: Excavation, chores: Mapping[Cell, Mark]) -> int:
+async def replant(excavation: Excavation, chores: Mapping[Cell, Mark]) -> int:
     """Returns how many it planted. A stump for which it finds no sapling stays on record."""
     planted = 0
     for at, mark in chores.items():
-        if mark.kind == "stump" and (await field.work(ReplantWork(stump=moved(at, UP), sapling=mark.item))).verified:
-            field.context.services.get(Leftovers).mark(OVERWORLD, at, None)
+        if (
+            mark.kind == "stump"
+            and (await excavation.work(ReplantWork(stump=moved(at, UP), sapling=mark.item))).verified
+        ):
+            excavation.context.services.get(Leftovers).mark(OVERWORLD, at, None)
             planted += 1
     return planted
 

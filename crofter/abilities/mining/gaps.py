@@ -10,7 +10,7 @@ from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.body.operations import DropsQuery, GatherDropsWork, PlaceWork
 from crofter.core.boxes import Cell, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
-from crofter.kernel.action import ENDS_THE_WORK, Context
+from crofter.kernel.action import FATAL_REASONS, Context
 from crofter.kernel.permits import touch
 from crofter.rails.intents import Intent, Put, Travel
 
@@ -56,7 +56,7 @@ async def _fetch_what_fell(context: Context, gaps: Mapping[Cell, Mark]) -> None:
             ids.append(drop["id"])
             lacking[item] -= drop["count"]
     if ids:
-        _raise_if_it_ends_the_work(await context.work(GatherDropsWork(ids=ids)))
+        _raise_if_fatal(await context.work(GatherDropsWork(ids=ids)))
 
 
 async def _put_back(context: Context, at: Cell, item: str) -> bool:
@@ -69,10 +69,10 @@ async def _put_back(context: Context, at: Cell, item: str) -> bool:
         outcome = await touch(replace(context, judge=judge), PlaceWork(item=item, position=at), at, intent)
     except Ended as ended:
         outcome = ended.outcome
-    _raise_if_it_ends_the_work(outcome)
+    _raise_if_fatal(outcome)
     return outcome.verified
 
 
-def _raise_if_it_ends_the_work(outcome: Outcome) -> None:
-    if outcome.reason in ENDS_THE_WORK:
+def _raise_if_fatal(outcome: Outcome) -> None:
+    if outcome.reason in FATAL_REASONS:
         raise Ended(outcome.status, outcome.reason, outcome.detail)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from crofter.abilities.blocks.leftovers import Leftovers
 from crofter.abilities.blocks.leftovers import Mine as OldMine
-from crofter.abilities.items.free_slots import KINDS_OF_SPOIL, free_slots, leave_free
+from crofter.abilities.items.free_slots import KINDS_OF_YIELD, free_slots, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation, check_overworld
 from crofter.abilities.mining.operations import MineWork
 from crofter.abilities.mining.tidying import come_up
@@ -66,37 +66,37 @@ class Mine(Action):
         if source.is_deep and not before["torch"]:
             raise Ended(Status.FAILED, "no_torches", "I do not go deep without torches")
         until = before[source.item] + self.count
-        field = Excavation(context, {source.item: until})
+        excavation = Excavation(context, {source.item: until})
         async with context.deadline(2 * self.seconds + 900):
             for sites_left in reversed(range(MOST_SITES)):
-                outcome = await self._mine_making_room(field, source, until)
-                if not sites_left or not await try_elsewhere(field, outcome):
+                outcome = await self._mine_making_room(excavation, source, until)
+                if not sites_left or not await try_elsewhere(excavation, outcome):
                     break
             if outcome.reason not in ("died", "disconnected", "world_changed"):
-                await _come_up_after(field, outcome)
+                await _come_up_after(excavation, outcome)
         evidence = {"gained": dict(Counter((await context.body.observe()).inventory) - before)}
         got = spoken_counts({source.item: evidence["gained"].get(source.item, 0)})
         if not outcome.verified:
             return Outcome(outcome.status, outcome.reason, f"{outcome.detail}, after {got}", evidence)
         return Outcome(Status.VERIFIED, "mined", f"mined {got}", evidence)
 
-    async def _mine_making_room(self, field: Excavation, source: Source, until: int) -> Outcome:
-        context, clock = field.context, field.context.services.clock
+    async def _mine_making_room(self, excavation: Excavation, source: Source, until: int) -> Outcome:
+        context, clock = excavation.context, excavation.context.services.clock
         ends = clock.monotonic() + self.seconds
         with context.body.reserves.holding({source.item: until}):
-            await leave_free(context, KINDS_OF_SPOIL)
+            await leave_free(context, KINDS_OF_YIELD)
             while True:
-                outcome = await mine(field, source, until, lit=source.is_deep, seconds=ends - clock.monotonic())
+                outcome = await mine(excavation, source, until, lit=source.is_deep, seconds=ends - clock.monotonic())
                 if outcome.reason != "inventory_full":
                     return outcome
-                await leave_free(context, KINDS_OF_SPOIL)
+                await leave_free(context, KINDS_OF_YIELD)
                 if not await free_slots(context) or clock.monotonic() > ends:
                     return outcome
 
 
-async def _come_up_after(field: Excavation, mined: Outcome) -> None:
+async def _come_up_after(excavation: Excavation, mined: Outcome) -> None:
     try:
-        await come_up(field)
+        await come_up(excavation)
     except Ended as ended:
         if mined.verified or ended.outcome.reason != "path_blocked":
             raise
@@ -106,16 +106,16 @@ async def _come_up_after(field: Excavation, mined: Outcome) -> None:
 async def gathering_tools(context: Context) -> frozenset[str]:
     """The kinds of which it has one that it may use, and that leaves drops as they are."""
     uses = (await context.body.ask(KitQuery()))["uses"]
-    return frozenset(tool for tool, spare in uses.items() if spare or context.is_owners)
+    return frozenset(tool for tool, spare in uses.items() if spare or context.may_use_valuables)
 
 
 async def mine(
-    field: Excavation, source: Source, until: int, *, lit: bool, seconds: float, also: Collection[str] = ()
+    excavation: Excavation, source: Source, until: int, *, lit: bool, seconds: float, also: Collection[str] = ()
 ) -> Outcome:
     """Mines until it carries that many, and stays where that was. `also` is what else to take if it sees any."""
-    context = field.context
+    context = excavation.context
     almanac, seen = await context.body.almanac(), await context.body.observe()
-    old = await _old_mine(field, source, seen.position)
+    old = await _old_mine(excavation, source, seen.position)
     surface = old.mouth[1] if old else math.floor(seen.position.y)
     if source.is_deep:
         # A mine that was begun in a cave has its mouth there.
@@ -126,7 +126,7 @@ async def mine(
     useful = {*also, *(item for item, enough in worth_a_stop.items() if seen.inventory.get(item, 0) < enough)}
     ores = [each for item in useful for each in almanac.sources.get(item, ()) if each.is_ore and each != source]
     tools = await gathering_tools(context)
-    outcome = await field.work(
+    outcome = await excavation.work(
         MineWork(
             blocks=source.names,
             items=[source.item],
@@ -149,16 +149,16 @@ async def mine(
     return outcome
 
 
-async def try_elsewhere(field: Excavation, outcome: Outcome) -> bool:
+async def try_elsewhere(excavation: Excavation, outcome: Outcome) -> bool:
     """Whether the place was at fault, and it has left it or given it up."""
     if outcome.reason in _MOVE_ON:
-        await come_up(field)
-        await field.call("explore", EARTHWORK, distance=max(8, min(24, field.context.max_travel // 2)))
+        await come_up(excavation)
+        await excavation.call("explore", EARTHWORK, distance=max(8, min(24, excavation.context.max_travel // 2)))
     return outcome.reason in (*_MOVE_ON, "mine_lost")
 
 
-async def _old_mine(field: Excavation, source: Source, here: Position) -> OldMine | None:
-    context = field.context
+async def _old_mine(excavation: Excavation, source: Source, here: Position) -> OldMine | None:
+    context = excavation.context
     leftovers = context.services.get(Leftovers)
     if (await context.body.ask(WhereaboutsQuery()))["underground"]:
         return leftovers.mine_around(here)

@@ -45,10 +45,10 @@ class TidyUp(Action):
     deadline = 1800
 
     async def run(self, context: Context) -> Outcome:
-        field = Excavation(context)
-        await come_up(field, from_any_pit=True)
-        field.felled.update(await _chores(context, TIDIES_WITHIN))
-        left = await tidy(field)
+        excavation = Excavation(context)
+        await come_up(excavation, from_any_pit=True)
+        excavation.felled.update(await _chores(context, TIDIES_WITHIN))
+        left = await tidy(excavation)
         undone = [at for at, mark in left.items() if mark.kind != "stump"]
         if undone:
             return Outcome(
@@ -58,38 +58,40 @@ class TidyUp(Action):
 
 
 async def come_up(
-    field: Excavation, *, from_any_pit: bool = False, widest: int | None = None, own: Sequence[Cell] = ()
+    excavation: Excavation, *, from_any_pit: bool = False, widest: int | None = None, own: Sequence[Cell] = ()
 ) -> Outcome | None:
     """None when it is in the open already. Raises `Ended` when it cannot get there.
 
     `widest` is how large a place counts as a pit, and `own` are blocks of its own that it may break on the way.
     """
-    context = field.context
+    context = excavation.context
     where, seen = await context.body.ask(WhereaboutsQuery(widest=widest)), await context.body.observe()
     if not where["underground"] and not where["trapped"]:
         return None
-    await _take_up(field, await _chores(context, IN_A_MINE))
+    await _take_up(excavation, await _chores(context, IN_A_MINE))
     mine = context.services.get(Leftovers).mine_around(seen.position) if where["underground"] else None
     way = mine.way_up(seen.position.y) if mine else []
-    climber = Excavation(context, field.keep, spares_own=not from_any_pit and not where["trapped"])
+    climber = Excavation(context, excavation.keep, spares_own=not from_any_pit and not where["trapped"])
     raise_unless_verified(outcome := await climber.work(ClimbOutWork(way=way, widest=widest, own=own)))
-    await _fill(field, await _chores(context, IN_A_MINE))
+    await _fill(excavation, await _chores(context, IN_A_MINE))
     return outcome
 
 
-async def tidy(field: Excavation, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark]:
+async def tidy(excavation: Excavation, radius: int = TIDIES_WITHIN) -> dict[Cell, Mark]:
     """Returns what it could not put right."""
-    context = field.context
+    context = excavation.context
     if not (chores := await _chores(context, radius)):
         return {}
-    await _finish_trees(field, chores)
-    await _take_up(field, await _chores(context, radius))
-    await _fill(field, chores)
+    await _finish_trees(excavation, chores)
+    await _take_up(excavation, await _chores(context, radius))
+    await _fill(excavation, chores)
     open_gaps = await close_gaps(context, chores)
     # What it has looked for a sapling for in vain waits until it carries one.
     stock, stumps = (await context.body.observe()).inventory, await _chores(context, radius)
-    await replant(field, {at: mark for at, mark in stumps.items() if at in field.felled or mark.item in stock})
-    field.felled.clear()
+    await replant(
+        excavation, {at: mark for at, mark in stumps.items() if at in excavation.felled or mark.item in stock}
+    )
+    excavation.felled.clear()
     left, dimension = await _chores(context, radius), (await context.body.observe()).dimension
     given_up = [at for at in left if context.services.get(Leftovers).miss(dimension, at) and left[at].kind != "stump"]
     if given_up:
@@ -128,14 +130,14 @@ def _is_due(site: Site, at: Cell, mark: Mark) -> bool:
     return bool(traits.SOIL.fullmatch(name)) and (is_bare or is_scaffolded or site.is_being_felled(above))
 
 
-async def _finish_trees(field: Excavation, chores: dict[Cell, Mark]) -> None:
-    context = field.context
+async def _finish_trees(excavation: Excavation, chores: dict[Cell, Mark]) -> None:
+    context = excavation.context
     dimension = (await context.body.observe()).dimension
     for (x, y, z), mark in chores.items():
         crown = Box((x - _WIDEST_CROWN, y, z - _WIDEST_CROWN), (x + _WIDEST_CROWN, y + 32, z + _WIDEST_CROWN))
         if mark.kind == "stump" and (left := context.services.ledger.holdings.felling.within(dimension, crown)):
-            await fell(field, min(left, key=lambda log: log[1]))
-            field.felled.add((x, y, z))
+            await fell(excavation, min(left, key=lambda log: log[1]))
+            excavation.felled.add((x, y, z))
 
 
 async def clear_the_way(context: Context) -> None:
@@ -153,17 +155,17 @@ async def clear_the_way(context: Context) -> None:
         await _take_up(Excavation(context), await _chores(context, IN_A_MINE if is_aloft else _AT_HAND))
 
 
-async def _take_up(field: Excavation, chores: dict[Cell, Mark]) -> None:
+async def _take_up(excavation: Excavation, chores: dict[Cell, Mark]) -> None:
     if pillar := [at for at, mark in chores.items() if mark.kind == "scaffold"]:
-        await field.work(FellWork(logs=[], name=chores[pillar[0]].item, pillar=pillar))
+        await excavation.work(FellWork(logs=[], name=chores[pillar[0]].item, pillar=pillar))
     for at, mark in chores.items():
         if mark.kind == "station":
-            await field.call("dig", EARTHWORK | may_throw(field.context), **named(at))
+            await excavation.call("dig", EARTHWORK | may_throw(excavation.context), **named(at))
 
 
-async def _fill(field: Excavation, chores: dict[Cell, Mark]) -> None:
+async def _fill(excavation: Excavation, chores: dict[Cell, Mark]) -> None:
     if holes := [at for at, mark in chores.items() if mark.kind == "hole"]:
-        await field.work(FillWork(holes=holes))
+        await excavation.work(FillWork(holes=holes))
 
 
 def named(at: Cell) -> Json:

@@ -21,7 +21,7 @@ DEPTH = 3
 SPOT_WITHIN = 8
 MOST_TRIES = 4
 # Whoever stands nearer to the hole might go down it too.
-ELBOW_ROOM = 1.5
+CLEARANCE = 1.5
 _FILLING = (
     *("dirt", "coarse_dirt", "cobblestone", "cobbled_deepslate", "granite", "diorite", "andesite", "tuff"),
     *("sandstone", "red_sandstone", "sand", "red_sand"),
@@ -96,7 +96,7 @@ def _is_fit(site: Site, top: Cell, has_pickaxe: bool, has_cover: bool) -> bool:
     walls = [moved(cell, side) for cell in _shaft(top) for side in SIDEWAYS]
     return (
         not any(block.solid or block.liquid for block in above)
-        and not any(math.dist(each.position, (top[0] + 0.5, top[1] + 1, top[2] + 0.5)) < ELBOW_ROOM for each in others)
+        and not any(math.dist(each.position, (top[0] + 0.5, top[1] + 1, top[2] + 0.5)) < CLEARANCE for each in others)
         and (has_cover or not all(map(traits.FALLING.fullmatch, names)))
         and all(site.block(cell).solid for cell in (*walls, moved(top, DOWN, DEPTH), moved(top, DOWN, DEPTH + 1)))
     )

@@ -7,8 +7,7 @@ from crofter.abilities.items.actions import share_out
 from crofter.abilities.mining.excavation import Excavation
 from crofter.abilities.mining.tidying import come_up, tidy
 from crofter.abilities.obtaining.executor import Executor, sit_out_night
-from crofter.abilities.obtaining.provisions import Want
-from crofter.abilities.obtaining.valuables import needed
+from crofter.abilities.obtaining.provisions import Want, needed
 from crofter.core.values import IDLE, Effect, Ended, Json, Outcome, Position, Rank, Status
 from crofter.game.almanac import spoken_counts
 from crofter.game.recipes import Choice
@@ -47,7 +46,7 @@ class Obtain(Action):
                     raise
         # As a step of other work it does without its own valuables, unless what they would make was approved.
         is_approved = sum(context.job.goods.released[item] for item in items) >= self.count
-        if context.is_owners or not (context.allowed is None or is_approved):
+        if context.may_use_valuables or not (context.allowed is None or is_approved):
             return await self.step_by_step(context)
         want = await self._want(context, items, Counter((await context.body.observe()).inventory))
         uses = [UseUp(*each, f"to make {self.item}") for each in sorted((await needed(context, want)).items())]
@@ -77,12 +76,12 @@ class Obtain(Action):
         seen = await context.body.observe()
         before, want = Counter(seen.inventory), await self._want(context, items, Counter(seen.inventory))
         kept = {item: before[item] + self.count if want.afresh or want.set_aside else self.count for item in items}
-        field = Excavation(context, kept)
+        excavation = Excavation(context, kept)
         if context.job.origin.rank is Rank.IDLE:
-            await field.shun_neighbours()
-        executor, failure = Executor(field, await context.body.almanac()), None
+            await excavation.avoid_neighbours()
+        executor, failure = Executor(excavation, await context.body.almanac()), None
         try:
-            await self._pursue(executor, field, want)
+            await self._pursue(executor, excavation, want)
         except Ended as ended:
             failure = ended.outcome
         after = await executor.stock() if context.body.connected else before
@@ -95,7 +94,7 @@ class Obtain(Action):
             known: Json = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
             return Outcome(failure.status, failure.reason, failure.detail + progress, {**evidence, **known})
         if self.player:
-            given = await self._deliver(field, seen.players.get(self.player) or seen.position)
+            given = await self._deliver(excavation, seen.players.get(self.player) or seen.position)
             return replace(given, evidence={**evidence, **{k: v for k, v in given.evidence.items() if k != "spent"}})
         have = "already have" if after == before else "now have"
         but = f", but {executor.left_undone}" if executor.left_undone else ""
@@ -111,7 +110,7 @@ class Obtain(Action):
         is_asked = origin.in_game and context.job.call.action == self.verb
         return Want(items, self.count, set_aside=own if is_asked and is_short else {})
 
-    async def _pursue(self, executor: Executor, field: Excavation, want: Want) -> None:
+    async def _pursue(self, executor: Executor, excavation: Excavation, want: Want) -> None:
         before = await executor.stock()
         # Closing a hole may use up some of what it came for, and a tool that it came for may break on the way up.
         for _ in range(3):
@@ -119,32 +118,32 @@ class Obtain(Action):
                 await executor.pursue(want)
             except Ended as ended:
                 if ended.outcome.reason not in _CANNOT_TIDY and await executor.stock() != before:
-                    await _leave_tidy(executor, field)
+                    await _leave_tidy(executor, excavation)
                 raise
             if (stock := await executor.stock()) == before:
                 return
-            await _leave_tidy(executor, field)
+            await _leave_tidy(executor, excavation)
             before = await executor.stock()
-            if all(before[item] >= min(stock[item], field.keep[item]) for item in want.items):
+            if all(before[item] >= min(stock[item], excavation.keep[item]) for item in want.items):
                 return
         await executor.pursue(want)
-        await _leave_tidy(executor, field)
+        await _leave_tidy(executor, excavation)
 
-    async def _deliver(self, field: Excavation, last_seen: Position) -> Outcome:
+    async def _deliver(self, excavation: Excavation, last_seen: Position) -> Outcome:
         anything = frozenset(Effect)
-        players = (await field.context.body.observe()).players
+        players = (await excavation.context.body.observe()).players
         if not any(at for name, at in players.items() if self.player and name.lower() == self.player.lower()):
-            await field.call("goto", anything, x=int(last_seen.x), y=int(last_seen.y), z=int(last_seen.z))
-        return await field.call("give", anything, player=self.player, item=self.item, count=self.count)
+            await excavation.call("goto", anything, x=int(last_seen.x), y=int(last_seen.y), z=int(last_seen.z))
+        return await excavation.call("give", anything, player=self.player, item=self.item, count=self.count)
 
 
-async def _leave_tidy(executor: Executor, field: Excavation) -> None:
+async def _leave_tidy(executor: Executor, excavation: Excavation) -> None:
     """Having the item is what was asked; what cannot be put right now stays on record for later."""
     try:
         if executor.has_mined:
-            await sit_out_night(field)
-            await come_up(field)
-        left = [mark for mark in (await tidy(field)).values() if mark.kind != "stump"]
+            await sit_out_night(excavation)
+            await come_up(excavation)
+        left = [mark for mark in (await tidy(excavation)).values() if mark.kind != "stump"]
         executor.left_undone = f"I could not put {len(left)} blocks right" if left else None
     except Ended as ended:
         if ended.outcome.reason in _CANNOT_TIDY:

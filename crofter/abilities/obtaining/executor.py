@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
-from crofter.abilities.items.free_slots import KINDS_OF_DROP, KINDS_OF_SPOIL
+from crofter.abilities.items.free_slots import KINDS_OF_DROP, KINDS_OF_YIELD
 from crofter.abilities.mining.excavation import EARTHWORK, Excavation, check_overworld, raise_unless_verified
 from crofter.abilities.mining.mine import gathering_tools, mine, try_elsewhere
 from crofter.abilities.mining.tidying import come_up, named, tidy
@@ -12,8 +12,7 @@ from crofter.abilities.night.shelter import LONGEST_WAIT, leave_burrow
 from crofter.abilities.obtaining.gathering import Gatherer
 from crofter.abilities.obtaining.nearby import Nearby
 from crofter.abilities.obtaining.packing import in_store, make_room, store_spare, withdraw
-from crofter.abilities.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want
-from crofter.abilities.obtaining.valuables import usable
+from crofter.abilities.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want, usable
 from crofter.body.operations import WhereaboutsQuery
 from crofter.core.values import Effect, Ended, Outcome, Rank, Status
 from crofter.game.almanac import Almanac, spoken_choice
@@ -29,8 +28,8 @@ LEG = 64
 _ANY = frozenset(Effect)
 _FINAL = ("disconnected", "not_connected", "action_budget", "world_changed", "internal_error", "parent_silent")
 
-# A tree that is not for felling, a spell of mining that is over, or things that wear out: the next plan sees to these.
-_IN_THE_COURSE_OF_WORK = ("passed_over", "not_found", "missing_tool", "no_torches", "inventory_full", "mine_lost")
+# A tree that is not for felling, a spell of mining that is over, or things that wear out: the next plan mends these.
+_ORDINARY_SETBACKS = ("passed_over", "not_found", "missing_tool", "no_torches", "inventory_full", "mine_lost")
 # `craft` and `smelt` have tried all that there is to try before they say so.
 _HOPELESS = ("no_room", "inventory_full", "recipe_rejected")
 FIT_TO_FIGHT = 15
@@ -39,7 +38,7 @@ DUSK, DAWN = 13_000, 23_400
 
 
 @dataclass
-class _Pursuit:
+class _Attempt:
     want: Want
     reserve: Callable[[Mapping[str, int]], None]
     legs: int = 0
@@ -61,13 +60,13 @@ class _Pursuit:
 
 
 class Executor:
-    def __init__(self, field: Excavation, almanac: Almanac) -> None:
-        self._field = field
-        self._context = field.context
+    def __init__(self, excavation: Excavation, almanac: Almanac) -> None:
+        self._excavation = excavation
+        self._context = excavation.context
         self._almanac = almanac
-        self._gatherer = Gatherer(field)
-        self._at_hand = Nearby(field.context)
-        self._provisions = Provisions(field.context, almanac, self._try)
+        self._gatherer = Gatherer(excavation)
+        self._nearby = Nearby(excavation.context)
+        self._provisions = Provisions(excavation.context, almanac, self._try)
         self._not_in_store: set[str] = set()
         self._none_at_hand: set[Source] = set()
         self._has_looked_in_chests = False
@@ -82,7 +81,7 @@ class Executor:
     async def pursue(self, want: Want) -> None:
         """Returns once it carries what is wanted. Raises `Ended` with why it cannot."""
         with self._context.body.reserves.holding({}) as reserve:
-            pursuit = _Pursuit(want, reserve)
+            pursuit = _Attempt(want, reserve)
             while True:
                 before = await self.stock()
                 try:
@@ -92,7 +91,7 @@ class Executor:
                     if after - before:
                         pursuit.forget_failures()
                 except Ended as ended:
-                    await self._bear(pursuit, ended, before)
+                    await self._handle_failure(pursuit, ended, before)
 
     async def stock(self) -> Counter[str]:
         return Counter((await self._context.body.observe()).inventory)
@@ -105,13 +104,13 @@ class Executor:
             if ended.outcome.reason in (*_FINAL, "died"):
                 raise
 
-    async def _bear(self, pursuit: _Pursuit, ended: Ended, before: Counter[str]) -> None:
+    async def _handle_failure(self, pursuit: _Attempt, ended: Ended, before: Counter[str]) -> None:
         """Raises it again unless another plan may do better."""
         outcome = ended.outcome
         if outcome.reason == "died" and self._deaths < MOST_DEATHS and not pursuit.want.is_provision:
             self._deaths += 1
             await self._context.services.clock.sleep(3)
-            await self._field.call("fetch_things", _ANY)
+            await self._excavation.call("fetch_things", _ANY)
             return
         if outcome.reason in (*_FINAL, "died") or outcome.status is Status.ESCALATED:
             raise ended
@@ -121,12 +120,12 @@ class Executor:
             pursuit.forget_failures()
         else:
             pursuit.setbacks += outcome.reason != "passed_over"
-        if outcome.reason not in _IN_THE_COURSE_OF_WORK:
+        if outcome.reason not in _ORDINARY_SETBACKS:
             pursuit.first_cause = pursuit.first_cause or outcome
         if pursuit.setbacks >= (2 if pursuit.want.is_provision else MOST_SETBACKS):
             raise pursuit.with_first_cause(outcome)
 
-    async def _advance(self, pursuit: _Pursuit) -> bool:
+    async def _advance(self, pursuit: _Attempt) -> bool:
         """False when nothing is left to do."""
         planned, in_sight = await self._plan(pursuit)
         if not (steps := planned.steps):
@@ -136,25 +135,25 @@ class Executor:
         if self._steps > MOST_STEPS:
             raise _final("no_progress", "I keep working and get no nearer")
         step = next_step(steps)
-        if step.verb == "withdraw" and self._at_hand.lying[step.item]:
-            raise_unless_verified(await self._at_hand.pick_up(step.item))
+        if step.verb == "withdraw" and self._nearby.lying[step.item]:
+            raise_unless_verified(await self._nearby.pick_up(step.item))
             return True
         if step.source:
             await check_overworld(self._context)
         if step.source and await self._dig_bare_ore(step.source):
             return True
-        if step.source and step.source.is_deep and self._field.felled:
+        if step.source and step.source.is_deep and self._excavation.felled:
             # Fallen saplings would be gone by the time it is back.
-            await come_up(self._field)
-            await tidy(self._field)
-        if not pursuit.want.is_provision and await self._provisions.see_to(step, steps):
+            await come_up(self._excavation)
+            await tidy(self._excavation)
+        if not pursuit.want.is_provision and await self._provisions.stock_up(step, steps):
             return True
         if step.source and step.source.way == "mine":
-            await make_room(self._field, KINDS_OF_SPOIL)
+            await make_room(self._excavation, KINDS_OF_YIELD)
             await self._mine(step.source, step.count, steps)
         elif step.source or step.verb == "withdraw":
-            has_waited = await sit_out_night(self._field, has_died=self._deaths > 0)
-            if not await come_up(self._field) and not has_waited:
+            has_waited = await sit_out_night(self._excavation, has_died=self._deaths > 0)
+            if not await come_up(self._excavation) and not has_waited:
                 await self._fetch(pursuit, step, steps, in_sight)
         else:
             await self._make(pursuit, step)
@@ -166,26 +165,26 @@ class Executor:
             return False
         if not (at := await self._gatherer.bare_ore(source)):
             return False
-        await make_room(self._field, KINDS_OF_DROP)
+        await make_room(self._excavation, KINDS_OF_DROP)
         before = (await self.stock())[source.item]
-        outcome = await self._field.call("dig", _ANY, **named(at))
+        outcome = await self._excavation.call("dig", _ANY, **named(at))
         if outcome.reason in (*_FINAL, "died"):
             raise_unless_verified(outcome)
         if (await self.stock())[source.item] <= before:
             self._none_at_hand.add(source)
         return True
 
-    async def _make(self, pursuit: _Pursuit, step: Step) -> None:
+    async def _make(self, pursuit: _Attempt, step: Step) -> None:
         fuel = {"fuel": step.fuel} if step.fuel else {}
-        outcome = await self._field.call(step.verb, _ANY, item=step.item, count=step.count, **fuel)
-        if outcome.verified or await store_spare(self._field, outcome.evidence.get("slots", 0)):
+        outcome = await self._excavation.call(step.verb, _ANY, item=step.item, count=step.count, **fuel)
+        if outcome.verified or await store_spare(self._excavation, outcome.evidence.get("slots", 0)):
             return
-        self._at_hand.heed(outcome)
+        self._nearby.note_failure(outcome)
         is_hopeless = outcome.reason in _HOPELESS or (step, outcome.reason) in pursuit.failed
         pursuit.failed.add((step, outcome.reason))
         raise Ended(outcome.status, outcome.reason, outcome.detail, **outcome.evidence, final=is_hopeless)
 
-    async def _plan(self, pursuit: _Pursuit) -> tuple[Plan, dict[Source, float]]:
+    async def _plan(self, pursuit: _Attempt) -> tuple[Plan, dict[Source, float]]:
         want, almanac, seen = pursuit.want, self._almanac, await self._context.body.observe()
         # What is named or enchanted counts towards what is wanted, and goes into nothing else.
         tools = await gathering_tools(self._context)
@@ -199,7 +198,7 @@ class Executor:
         useful = makings(almanac, want.items)
         sources = [source for item in useful for source in almanac.sources.get(item, ())]
         kit = frozenset(sound) | tools
-        kit |= await self._at_hand.stations(kit)
+        kit |= await self._nearby.stations(kit)
 
         def holdings(stored: Counter[str], in_sight: dict[Source, float]) -> Holdings:
             barred = {each for each in sources if _is_barred(each, want, in_sight)} | pursuit.ruled_out
@@ -217,7 +216,7 @@ class Executor:
 
     async def _plan_nearby(self, want: Want, own: Holdings, useful: list[str]) -> Plan | None:
         """A plan whose next step takes no search of the land."""
-        at_hand, bare = self._at_hand, self._planned(want, own)
+        at_hand, bare = self._nearby, self._planned(want, own)
         at_hand.lying.clear()
         is_below = self.has_mined and (await self._context.body.ask(WhereaboutsQuery()))["underground"]
         # Only looking into its chests or at the land could change this plan, and neither is worth a climb.
@@ -249,7 +248,7 @@ class Executor:
         if want.afresh:
             return Counter()
         look, self._has_looked_in_chests = look and not self._has_looked_in_chests, look or self._has_looked_in_chests
-        stored, plain = await in_store(self._field, look=look), (await self._context.body.observe()).plain
+        stored, plain = await in_store(self._excavation, look=look), (await self._context.body.observe()).plain
         stored &= await usable(self._context, want, stored + plain) - plain
         left = {item for item in stored if item in self._not_in_store or self._must_win(want, item)}
         return Counter({item: count for item, count in stored.items() if item not in left})
@@ -257,7 +256,7 @@ class Executor:
     def _must_win(self, want: Want, item: str) -> bool:
         return item in want.items and item in self._context.job.to_win
 
-    async def _explain(self, pursuit: _Pursuit, holdings: Holdings) -> Ended:
+    async def _explain(self, pursuit: _Attempt, holdings: Holdings) -> Ended:
         """By the first thing that it sought in vain of the plan that it would follow if it had found everything."""
         wanted = pursuit.want.items
         try:
@@ -275,35 +274,35 @@ class Executor:
         at, objection = self._gatherer.doubted.get(sought[0], (None, None))
         if at and objection and objection.reason == "may_be_a_crop" and not pursuit.want.is_provision:
             # The operator may know that it grows wild.
-            asked = await self._field.call("dig", _ANY, **named(at))
+            asked = await self._excavation.call("dig", _ANY, **named(at))
             if asked.status is Status.ESCALATED:
                 return Ended(asked.status, asked.reason, f"{takes}{asked.detail}", **asked.evidence)
         but = f"; {objection.detail}" if objection else ""
         return _final("not_found", f"{takes}I found no {sought[0].names[0]} that I may take{but}", lacking=item)
 
-    async def _fetch(self, pursuit: _Pursuit, step: Step, steps: list[Step], in_sight: dict[Source, float]) -> None:
+    async def _fetch(self, pursuit: _Attempt, step: Step, steps: list[Step], in_sight: dict[Source, float]) -> None:
         if not step.source:
             stored = (Counter({each.item: each.count}) for each in steps if each.verb == "withdraw")
-            outcome = await withdraw(self._field, sum(stored, Counter()))
-            if outcome.reason == "inventory_full" and await store_spare(self._field, KINDS_OF_SPOIL):
+            outcome = await withdraw(self._excavation, sum(stored, Counter()))
+            if outcome.reason == "inventory_full" and await store_spare(self._excavation, KINDS_OF_YIELD):
                 return
             if outcome.reason == "inventory_full" and step.item not in outcome.evidence["withdrawn"]:
                 raise _final(outcome.reason, f"I have no room for the {step.item} from my chest")
             if not outcome.verified and step.item not in outcome.evidence.get("withdrawn", ()):
                 self._not_in_store.add(step.item)
         elif step.source in in_sight:
-            await make_room(self._field, KINDS_OF_SPOIL if step.source.way == "fell" else KINDS_OF_DROP)
+            await make_room(self._excavation, KINDS_OF_YIELD if step.source.way == "fell" else KINDS_OF_DROP)
             outcome = await self._gatherer.gather(step.source, step.count, (await self.stock())[step.item])
         else:
             outcome = await self._explore(pursuit, step.source)
         raise_unless_verified(outcome)
 
-    async def _explore(self, pursuit: _Pursuit, source: Source) -> Outcome:
+    async def _explore(self, pursuit: _Attempt, source: Source) -> Outcome:
         doubt = self._gatherer.doubted.get(source)
         if pursuit.legs < pursuit.want.legs and not (doubt and doubt[1].reason == "may_be_a_crop"):
             pursuit.legs += 1
             distance = max(8, min(LEG, self._context.max_travel // 2))
-            outcome = await self._field.call("explore", _ANY, distance=distance)
+            outcome = await self._excavation.call("explore", _ANY, distance=distance)
             if outcome.verified or outcome.reason in (*_FINAL, "died"):
                 return outcome
             is_shut_in = pursuit.legs == 1 and outcome.reason == "path_blocked"
@@ -317,7 +316,7 @@ class Executor:
         lit = source.is_deep and bool(stock["torch"])
         is_for_a_trip = source.item == "cobblestone" and any(step.source and step.source.is_deep for step in steps)
         until = stock[source.item] + count + SPARE_STONE * is_for_a_trip
-        outcome = await mine(self._field, source, until, lit=lit, seconds=MINES_FOR_SECONDS, also=also)
+        outcome = await mine(self._excavation, source, until, lit=lit, seconds=MINES_FOR_SECONDS, also=also)
         self._barren[source] += round(self._context.services.clock.monotonic() - began)
         if (await self.stock())[source.item] > stock[source.item]:
             del self._barren[source]
@@ -326,7 +325,7 @@ class Executor:
             raise _final("not_found", detail, lacking=source.item)
         if outcome.reason == "missing_tool" and not source.is_deep and await self._spares_a_pickaxe():
             await self._provisions.replace_pickaxe()
-        await try_elsewhere(self._field, outcome)
+        await try_elsewhere(self._excavation, outcome)
         raise_unless_verified(outcome)
 
     async def _spares_a_pickaxe(self) -> bool:
@@ -338,7 +337,7 @@ class Executor:
         """Food that it gets for itself is there to be eaten."""
         is_for_itself = want.is_provision or self._context.job.origin.rank is Rank.IDLE
         meals = set(want.items) & {*self._almanac.meanings("food"), *MEAT} if is_for_itself else set()
-        needed = planned.uses | Counter(self._field.keep)
+        needed = planned.uses | Counter(self._excavation.keep)
         return Counter({item: count for item, count in needed.items() if item not in meals})
 
 
@@ -352,16 +351,16 @@ def _final(reason: str, detail: str, **evidence: object) -> Ended:
     return Ended(Status.FAILED, reason, detail, final=True, **evidence)
 
 
-async def sit_out_night(field: Excavation, *, has_died: bool = False) -> bool:
+async def sit_out_night(excavation: Excavation, *, has_died: bool = False) -> bool:
     """Whether it did: in its mine if it is there, and else in a burrow, which it fills in again."""
-    body = field.context.body
+    body = excavation.context.body
     seen = await body.observe()
     if not DUSK <= seen.time_of_day < DAWN or (seen.health > FIT_TO_FIGHT and not has_died):
         return False
     is_sheltered = (await body.ask(WhereaboutsQuery()))["underground"] or (
-        await field.call("burrow", EARTHWORK)
+        await excavation.call("burrow", EARTHWORK)
     ).verified
     if is_sheltered:
-        await field.call("wait", EARTHWORK, seconds=LONGEST_WAIT, until_day=True)
-        await leave_burrow(field.context)
+        await excavation.call("wait", EARTHWORK, seconds=LONGEST_WAIT, until_day=True)
+        await leave_burrow(excavation.context)
     return bool(is_sheltered)

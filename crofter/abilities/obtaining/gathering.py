@@ -47,8 +47,8 @@ class SightingsQuery(Query[dict[str, NearestBlock]]):
 
 
 class Gatherer:
-    def __init__(self, field: Excavation) -> None:
-        self.field = field
+    def __init__(self, excavation: Excavation) -> None:
+        self.excavation = excavation
         self.skipped: set[Cell] = set()
         """What it could not or may not take."""
         self.doubted: dict[Source, tuple[Cell, Objection]] = {}
@@ -56,7 +56,7 @@ class Gatherer:
 
     async def look(self, sources: Iterable[Source]) -> dict[Source, float]:
         """How far it is to each that is in sight."""
-        context = self.field.context
+        context = self.excavation.context
         here, sources = (await context.body.observe()).position, list(sources)
         grown = [source for source in sources if source.way in ("fell", "forage", "scoop")]
         names = sorted({name for source in grown for name in source.names})
@@ -65,7 +65,7 @@ class Gatherer:
                 names=names,
                 radius=SIGHT,
                 skip=sorted(self.skipped),
-                avoid=self.field.avoided(),
+                avoid=self.excavation.avoided(),
                 start=context.job.start or here,
                 reach=context.max_travel,
             )
@@ -79,7 +79,7 @@ class Gatherer:
         for source in sources:
             if source.way in ("hunt", "milk"):
                 if source.names[0] not in herds:
-                    herds[source.names[0]] = await self._game(source.names[0])
+                    herds[source.names[0]] = await self._wild_animals(source.names[0])
                 place = next((each.position for each in herds[source.names[0]] if _yields(each, source)), None)
             else:
                 place = await self._ripe(source, here) if source.way == "reap" else None
@@ -89,7 +89,7 @@ class Gatherer:
 
     async def bare_ore(self, source: Source) -> Cell | None:
         """One that lies open a few steps away, and that it may take."""
-        context = self.field.context
+        context = self.excavation.context
         height = (await context.body.observe()).position.y
         for found in await context.body.ask(FindBlocksQuery(names=source.names, radius=ORE_WITHIN, count=MOST_JUDGED)):
             at = (found["x"], found["y"], found["z"])
@@ -101,8 +101,8 @@ class Gatherer:
             self.skipped.add(at)
         return None
 
-    async def _game(self, kind: str) -> list[Animal]:
-        context, game = self.field.context, list[Animal]()
+    async def _wild_animals(self, kind: str) -> list[Animal]:
+        context, game = self.excavation.context, list[Animal]()
         for seen in (await context.body.ask(AnimalsQuery(kind=kind, radius=SIGHT)))[:MOST_JUDGED]:
             animal = animal_of(seen)
             at = cell_of(animal.position)
@@ -115,7 +115,7 @@ class Gatherer:
         return game
 
     async def _ripe(self, source: Source, here: Position) -> Position | None:
-        services = self.field.context.services
+        services = self.excavation.context.services
         own = services.ledger.holdings.own.within(OVERWORLD, Box.around(cell_of(here), SIGHT))
         sown = [at for at, name in own.items() if name in source.names and at not in self.skipped]
         sown = [at for at in sown if is_for_itself(services, OVERWORLD, at)]
@@ -137,18 +137,18 @@ class Gatherer:
         elif source.way == "hunt":
             outcome = await self._hunt(source)
         elif source.way == "reap":
-            outcome = await self._reap(source, at)
+            outcome = await self._harvest(source, at)
         else:
             target: Json = named(at) if source.way == "scoop" else {"animal": source.names[0]}
             if source.way == "milk":
-                await self.field.call("goto", _ANY, **named(at))
-            outcome = await self.field.call("use", _ANY, item="bucket", **target)
+                await self.excavation.call("goto", _ANY, **named(at))
+            outcome = await self.excavation.call("use", _ANY, item="bucket", **target)
         if not outcome.verified:
             self.skipped.update(Box.around(at, 2) if source.way in ("forage", "scoop") else [at])
         return outcome
 
     async def _fell(self, source: Source, at: Cell) -> Outcome:
-        context = self.field.context
+        context = self.excavation.context
         site = await site_at(context, at)
         logs = joined_logs(site, at)
         self.skipped.update(logs)
@@ -158,24 +158,24 @@ class Gatherer:
         is_giant = len(logs) > MOST_LOGS and source.item not in ("dark_oak_log", "pale_oak_log", "mangrove_log")
         if objection or site.is_own(at) or is_giant:
             return Outcome(Status.FAILED, "passed_over", "that is no tree for me to fell")
-        return await fell(self.field, at)
+        return await fell(self.excavation, at)
 
     async def _forage(self, source: Source, until: int) -> Outcome:
-        self.field.vetoed.clear()
-        outcome = await self.field.work(
+        self.excavation.vetoed.clear()
+        outcome = await self.excavation.work(
             ForageWork(blocks=source.names, items=[source.item], until=until, radius=SIGHT, skip=sorted(self.skipped))
         )
-        for at, objection in self.field.vetoed.items():
+        for at, objection in self.excavation.vetoed.items():
             self.doubted.setdefault(source, (at, objection))
             # The whole of a house, so that it does not try each block of the roof in turn.
-            if at not in self.skipped and (site := await survey(self.field.context.services, at)):
+            if at not in self.skipped and (site := await survey(self.excavation.context.services, at)):
                 self.skipped.update(Shapes(site).cells())
             self.skipped.add(at)
         return outcome
 
     async def _hunt(self, source: Source) -> Outcome:
         """`hunt` would take the nearest, which may be one that it keeps."""
-        context = self.field.context
+        context = self.excavation.context
         herd = Herd(
             context, source.names[0], SIGHT, _kill_wild, lambda each: _yields(each, source) and self._is_wild(each)
         )
@@ -186,13 +186,13 @@ class Gatherer:
         return outcome
 
     def _is_wild(self, animal: Animal) -> bool:
-        grounds, at = self.field.context.services.base.grounds(OVERWORLD), cell_of(animal.position)
+        grounds, at = self.excavation.context.services.base.grounds(OVERWORLD), cell_of(animal.position)
         return not (grounds and at in grounds) and at not in self.skipped
 
-    async def _reap(self, source: Source, at: Cell) -> Outcome:
-        outcome = await self.field.call("harvest", _ANY, **named(at))
+    async def _harvest(self, source: Source, at: Cell) -> Outcome:
+        outcome = await self.excavation.call("harvest", _ANY, **named(at))
         if outcome.verified:
-            await self.field.call("sow", _ANY, item=source.item, **named(at))
+            await self.excavation.call("sow", _ANY, item=source.item, **named(at))
         return outcome
 
 

@@ -32,7 +32,7 @@ class Nearby:
                 found.add(station)
         return frozenset(found)
 
-    def heed(self, failure: Outcome) -> None:
+    def note_failure(self, failure: Outcome) -> None:
         if failure.reason in NO_STATION.values():
             self._out_of_reach.add(failure.reason)
 

@@ -21,21 +21,21 @@ _WORN_OR_EATEN = ("_helmet", "_chestplate", "_leggings", "_boots", "bread", "bee
 _ANY = frozenset(Effect)
 
 
-async def make_room(field: Excavation, slots: int) -> None:
+async def make_room(excavation: Excavation, slots: int) -> None:
     """Before gathering: throws away rubble, and failing that stores things. Raises `Ended` when no slot is free."""
-    context = field.context
+    context = excavation.context
     thrown = await leave_free(context, slots)
     if await free_slots(context) < slots:
-        await store_spare(field, 2 * slots - await free_slots(context))
+        await store_spare(excavation, 2 * slots - await free_slots(context))
     if not await free_slots(context):
         cannot = thrown and not thrown.verified and f"could throw nothing away: {thrown.detail}"
         why = cannot or "nothing that I may throw away or store"
         raise Ended(Status.FAILED, "inventory_full", f"I have no room, and {why}", final=True)
 
 
-async def store_spare(field: Excavation, slots: int) -> bool:
+async def store_spare(excavation: Excavation, slots: int) -> bool:
     """Puts what it does not need in its chests until that many more slots are free. Says whether it freed any."""
-    context = field.context
+    context = excavation.context
     before = await free_slots(context)
     for chest in await chests_nearby(context) if slots > 0 else ():
         spare = Counter((await context.body.observe()).inventory) - (context.body.reserves.counts | WORTH_KEEPING)
@@ -46,14 +46,14 @@ async def store_spare(field: Excavation, slots: int) -> bool:
                 continue
             if await free_slots(context) >= before + slots:
                 return True
-            if not (await field.call("deposit", _ANY, item=item, count=count, **named(chest))).verified:
+            if not (await excavation.call("deposit", _ANY, item=item, count=count, **named(chest))).verified:
                 break
     return await free_slots(context) > before
 
 
-async def in_store(field: Excavation, *, look: bool) -> Counter[str]:
+async def in_store(excavation: Excavation, *, look: bool) -> Counter[str]:
     """What its chests nearby held. With `look` it first opens those that it never has."""
-    context = field.context
+    context = excavation.context
     dimension, chests = (await context.body.observe()).dimension, await chests_nearby(context)
     for at in chests if look else ():
         site = await survey(context.services, at)
@@ -61,13 +61,13 @@ async def in_store(field: Excavation, *, look: bool) -> Counter[str]:
             continue
         is_known = halves(site, at)[0] in context.services.get(Chests).contents(dimension)
         if not is_known and not await context.objection([Travel(Position(*at)), Open(at, site)]):
-            await field.call("list_chest", _ANY, **named(at))
+            await excavation.call("list_chest", _ANY, **named(at))
     return sum((await _contents(context)).values(), Counter())
 
 
-async def withdraw(field: Excavation, wanted: Counter[str]) -> Outcome:
+async def withdraw(excavation: Excavation, wanted: Counter[str]) -> Outcome:
     """One visit to the nearest chest that held the first item, for as much of all that is wanted as it has room for."""
-    context, first = field.context, next(iter(wanted))
+    context, first = excavation.context, next(iter(wanted))
     sizes, free = (await context.body.almanac()).stack_sizes, await free_slots(context)
     for at, held in (await _contents(context)).items():
         if held[first]:
@@ -77,8 +77,8 @@ async def withdraw(field: Excavation, wanted: Counter[str]) -> Outcome:
                 if item == first or free >= FREE_SLOTS:
                     load.append(f"{count} {item}")
             if not await survey(context.services, at):
-                await field.call("goto", _ANY, **named(at))
-            return await field.call("withdraw", _ANY, item=", ".join(load), **named(at))
+                await excavation.call("goto", _ANY, **named(at))
+            return await excavation.call("withdraw", _ANY, item=", ".join(load), **named(at))
     return Outcome(Status.FAILED, "not_in_chest", f"I have no {first} in store")
 
 

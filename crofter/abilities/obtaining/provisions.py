@@ -1,13 +1,17 @@
-"""What a miner sees to before going deep: wood to spare, a sword, food, torches, pickaxes and armour."""
+"""What it gets ready before going deep (spare wood, a sword, food, torches, pickaxes and armour), and which of its
+valuables a plan for someone else may use: they are asked for at the start, or else done without."""
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from crofter.abilities.crafting.workstations import STATION_WITHIN, standing
+from crofter.abilities.mining.excavation import Excavation
+from crofter.abilities.obtaining.packing import in_store
 from crofter.body.operations import KitQuery, WhereaboutsQuery
+from crofter.game import traits
 from crofter.game.almanac import Almanac
-from crofter.game.planning import Step
+from crofter.game.planning import Holdings, Impossible, Step, plan
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Context
 
@@ -46,7 +50,7 @@ class Provisions:
         """What it carried after each thing that it did not get, which is not tried again from the same."""
         self._once: set[str] = set()
 
-    async def see_to(self, step: Step, steps: list[Step]) -> bool:
+    async def stock_up(self, step: Step, steps: list[Step]) -> bool:
         """Whether it did anything before this step, so that the plan must be made anew."""
         seen = await self._context.body.observe()
         stock = Counter(seen.inventory)
@@ -110,17 +114,17 @@ class Provisions:
 
     async def _get(self, item: str, count: int) -> bool:
         """In a mine it cannot go on without, so it will search for wood. Above, it makes do with what is in sight."""
-        makings = await self._makings()
+        makings = await self._ingredients()
         if self._tried.get(item) == makings:
             return False
         is_below = (await self._context.body.ask(WhereaboutsQuery()))["underground"]
         legs = 2 if is_below and not item.endswith("_sword") else 0
         await self._pursue(Want((item,), count, legs, is_provision=True))
         if (await self._context.body.observe()).inventory.get(item, 0) < count:
-            self._tried[item] = await self._makings()
+            self._tried[item] = await self._ingredients()
         return True
 
-    async def _makings(self) -> Counter[str]:
+    async def _ingredients(self) -> Counter[str]:
         stock = (await self._context.body.observe()).inventory
         return Counter(item for item in stock if item.endswith(("_log", "_planks", "stick", "coal", "cobblestone")))
 
@@ -134,3 +138,29 @@ class Provisions:
 
 def _count(stock: Counter[str], items: Choice) -> int:
     return sum(stock[item] for item in items)
+
+
+async def usable(context: Context, want: Want, stock: Counter[str]) -> Counter[str]:
+    """As much of the stock as a plan may count on."""
+    return await context.spare(stock) | Counter({item: n for item, n in stock.items() if _is_kept(item, want)})
+
+
+async def needed(context: Context, want: Want) -> Counter[str]:
+    """The valuables that it would use up, if it has enough. When it must mine some, it mines them all."""
+    plain, stored = (await context.body.observe()).plain, await in_store(Excavation(context), look=False)
+    held = (plain + stored).items()
+    valuables = Counter({item: n for item, n in held if traits.VALUABLE.fullmatch(item) and not _is_kept(item, want)})
+    if want.afresh or not valuables:
+        return Counter()
+    holdings = Holdings(plain - Counter(want.set_aside), frozenset(plain), stored)
+    try:
+        planned = plan(await context.body.almanac(), want.items, want.count, holdings)
+    except Impossible:
+        return Counter()
+    must_mine = any(traits.VALUABLE.fullmatch(source.item) for source in planned.sources)
+    return Counter() if must_mine else planned.uses & valuables
+
+
+def _is_kept(item: str, want: Want) -> bool:
+    """What is wanted, and the tools for getting it, are still there afterwards."""
+    return item in want.items or item.endswith("_pickaxe") or bool(traits.OUTLASTS_USE.fullmatch(item))

@@ -16,7 +16,7 @@ from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
 from crofter.core.veiling import veiled
 from crofter.kernel.action import Action, Context
-from crofter.kernel.coordinates import anchor
+from crofter.kernel.coordinates import resolve_coordinates
 from crofter.kernel.job import MOST_CALLS
 from crofter.store.namesakes import first_free, preference
 
@@ -94,7 +94,7 @@ class ProjectAction(Action):
 
     def _own_project(self, context: Context) -> Project:
         projects, origin = context.services.get(Projects), context.job.origin
-        project = _meant(projects, self.name, origin)
+        project = _resolve_name(projects, self.name, origin)
         is_theirs = project and (origin.rank is Rank.OPERATOR or origin.is_from(project.by, verified=project.verified))
         # Whoever may steer it can do so anywhere, but a step tells what it does.
         if not project or not (project.audience.admits(origin.audience) or (is_theirs and self.do != "step")):
@@ -120,7 +120,8 @@ class ProjectAction(Action):
             raise Ended(Status.REFUSED, "too_many_projects", "I have too many projects; have me abort one first")
         try:
             steps = [
-                await anchor(step, context.actions, context.services, origin) for step in read_steps(self.steps or "")
+                await resolve_coordinates(step, context.actions, context.services, origin)
+                for step in read_steps(self.steps or "")
             ]
         except UsageError as error:
             raise Ended(Status.REFUSED, "bad_arguments", str(error).rstrip(".")) from None
@@ -147,7 +148,7 @@ def _is_known_to(origin: Origin, project: Project) -> bool:
     return project.audience.admits(origin.audience) or origin.is_from(project.by, verified=project.verified)
 
 
-def _meant(projects: Projects, name: str, origin: Origin) -> Project | None:
+def _resolve_name(projects: Projects, name: str, origin: Origin) -> Project | None:
     def rank(project: Project) -> tuple[bool, ...]:
         return not _is_known_to(origin, project), not project.is_open, *preference(project.audience, origin.audience)
 
@@ -175,7 +176,7 @@ def _told(did: str, project: Project) -> Outcome:
 async def _stop_its_step(context: Context, project: Project) -> None:
     owner, projects = context.services.jobs.owner, context.services.get(Projects)
     name = _fit_name(str(owner.call.args["name"])) if owner and owner.call.action == ProjectAction.verb else None
-    if owner and name and _meant(projects, name, owner.origin) == project:
+    if owner and name and _resolve_name(projects, name, owner.origin) == project:
         await owner.cancel(context.job.origin.who)
 
 
@@ -194,7 +195,7 @@ async def _step(context: Context, project: Project) -> Outcome:
         if outcome.reason == "too_far" or not context.services.privacy.audience.admits(project.audience):
             outcome = replace(outcome, detail=veiled(outcome.detail))
     finally:
-        project = _account_for(projects, project, outcome, max(len(job.steps), 1), job.effects)
+        project = _record_step(projects, project, outcome, max(len(job.steps), 1), job.effects)
     evidence = {**outcome.evidence, "project": project.to_json()}
     return Outcome(outcome.status, outcome.reason, outcome.detail, evidence)
 
@@ -210,7 +211,7 @@ async def _leave_private_spot(context: Context, project: Project) -> Outcome | N
     return None
 
 
-def _account_for(
+def _record_step(
     projects: Projects, project: Project, outcome: Outcome, actions: int, effects: Sequence[WorldEffect]
 ) -> Project:
     project = project.model_copy(update={"under_way": False, "spent": project.spent + actions})

@@ -42,7 +42,7 @@ class Eat(Action):
 
     async def run(self, context: Context) -> Outcome:
         seen = await context.body.observe()
-        spared = set() if context.is_owners else seen.inventory.keys() - await context.spare(seen.plain)
+        spared = set() if context.may_use_valuables else seen.inventory.keys() - await context.spare(seen.plain)
         return await context.work(EatWork(item=self.item, spared=sorted(spared)))
 
 
@@ -137,5 +137,5 @@ class FetchThings(Action):
         return [Travel(self._at)]
 
     async def run(self, context: Context) -> Outcome:
-        context.job.head(self.verb, Heading(f"on my way to my things at {self._at}", self._at))
+        context.job.set_heading(self.verb, Heading(f"on my way to my things at {self._at}", self._at))
         return await context.work(FetchThingsWork())

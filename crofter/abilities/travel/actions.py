@@ -93,7 +93,7 @@ class Goto(Action):
         return [Travel(to, homeward=self.place == HOME)]
 
     async def run(self, context: Context) -> Outcome:
-        context.job.head(self.verb, self._heading)
+        context.job.set_heading(self.verb, self._heading)
         # A second a block, since home may be any distance away.
         async with context.deadline(max(SHORTEST_TRIP_DEADLINE, self._blocks)):
             context = replace(context, bounded=self.place != HOME)
@@ -150,7 +150,7 @@ class Follow(Action):
 
     async def run(self, context: Context) -> Outcome:
         player, _ = (await context.body.observe()).find_player(self.player)
-        context.job.head(self.verb, Heading(f"{self.doing} {player}", seconds=self.seconds))
+        context.job.set_heading(self.verb, Heading(f"{self.doing} {player}", seconds=self.seconds))
         return await context.work(self.work(player=player, seconds=self.seconds))
 
 

@@ -59,7 +59,7 @@ async def _carry_out(bot: Bot, erasure: Erasure) -> None:
     if services.ledger.path in changed:
         services.ledger.read_again()
     bot.library.runs.recount()
-    services.privacy.read_again()
+    services.privacy.reload()
     bot.commentary.forget(traces)
     for handler in logging.getLogger().handlers:
         if isinstance(handler, logging.FileHandler):

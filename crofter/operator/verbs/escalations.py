@@ -150,7 +150,7 @@ async def decide(call: VerbCall, /, id: str, decision: Literal["approved", "deni
     if asker.in_game:
         notifier.say(asker, "approved.nothing" if sequel == "nothing" else decision)
     if kept:
-        job = await queue.see_through(queue.take_up(kept))
+        job = await queue.wait_for(queue.take_up(kept))
         if job.outcome is NO_ACTION:
             return {**decided, "note": f"Nothing was run: {NO_ACTION.detail}."}
         # That it waits would be no news to someone who hears it only on coming back.

@@ -1,0 +1,58 @@
+"""Puts what a call intends before the rails, and turns their objection into a refusal or an escalation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crofter.core.values import IDLE, Call, Ended, Status
+from crofter.kernel.job import Job
+from crofter.kernel.privacy import private_spot
+from crofter.kernel.services import Services
+from crofter.rails.intents import Doubt, Intent, Objection, Refusal, Situation
+from crofter.rails.judge import judge
+from crofter.rails.losses import judge_loss, losses_in
+
+
+@dataclass(frozen=True)
+class Judge:
+    """For one call. The rails are pure, so it gathers what they must know and acts on their answer."""
+
+    services: Services
+    job: Job
+    call: Call
+    approved: str | None
+    """As in `Job.approved`."""
+
+    async def situation(self) -> Situation:
+        services, job, seen = self.services, self.job, await self.services.body.observe()
+        job.start = job.start or seen.position
+        areas = tuple(area for area in services.areas.all() if area.dimension == seen.dimension)
+        bound = job.max_travel(services.settings.max_travel_blocks)
+        things = (services.owed.to(job.requester), job.goods.released, seen.inventory, seen.special, services.body.name)
+        return Situation(
+            job.origin, services.rules, job.start, bound, job.gathered, areas, self.approved, *things, job.asker
+        )
+
+    async def objection(self, intents: Iterable[Intent]) -> Objection | None:
+        return judge(intents, await self.situation())
+
+    async def enforce(self, intents: Iterable[Intent]) -> None:
+        """Raises `Ended` unless the rails allow all of them."""
+        services, job, call = self.services, self.job, self.call
+        intents, situation = list(intents), await self.situation()
+        match judge(intents, situation):
+            case None:
+                # A loss that is in doubt and has passed was approved, and that holds for the steps that carry it out.
+                losses = losses_in(intents)
+                job.goods.release([loss for loss in losses if judge_loss(loss, situation)])
+                job.goods.draw(losses, services.owed, job.requester)
+            case Refusal(reason, detail):
+                raise Ended(Status.REFUSED, reason, detail)
+            case Doubt(reason, _, detail, _) if job.origin.surface == IDLE:
+                # Nobody asked for it, so it is not worth the operator's time.
+                raise Ended(Status.REFUSED, reason, detail)
+            case Doubt() if "x" in call.args and call.action != job.call.action and services.privacy.hides(job):
+                # Approved, this step would lead back to the spot later, and report its coordinates to the asker.
+                raise private_spot()
+            case Doubt(reason, classification, detail, would_have):
+                held = services.escalations.raise_one(job.requester, classification, detail, would_have, call)
+                raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)
