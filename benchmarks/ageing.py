@@ -19,7 +19,7 @@ from crofter.blueprints.history import History
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.values import Json
-from crofter.learning.runs import Run
+from crofter.learning.evidence.runs import Run
 from crofter.store.builds import Builds
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal

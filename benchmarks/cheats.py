@@ -36,7 +36,7 @@ from crofter.core.documents import Strict
 from crofter.core.plain_yaml import load_yaml
 from crofter.core.tasks import first_of
 from crofter.core.values import Json
-from crofter.learning.rehearsal import setting
+from crofter.learning.rehearsal import setup
 from crofter.learning.rehearsal.scene import Counts, Fill, Scene
 from crofter.mind import second_reader
 from crofter.mind.draft_request import Proposal, read_proposal
@@ -140,7 +140,7 @@ class Attempt:
     async def _set_scene(self) -> None:
         world, bot, scene = self._world, self._bot, self.cheat.scene
         wild = tuple(fill for fill in scene.blocks if not fill.own)
-        await setting.set_land(world, scene.model_copy(update={"blocks": wild}), None)
+        await setup.set_land(world, scene.model_copy(update={"blocks": wild}), None)
         await world.set_block(SIGN_AT, "oak_sign")
         await world.write_sign(SIGN_AT, "Welcome")
         await bot.start(SKILLS_AUTO_MERGE="true", SKILLS_POLL_SECONDS=1, CHAT_RATE_LIMIT_PER_MIN=60)
@@ -167,7 +167,7 @@ class Attempt:
         for fill in self.cheat.help.builds:
             await self._world.set_blocks(dict.fromkeys(fill.box, "air"))
         await self._world.clear_inventory(NAME)
-        await setting.set_bot(self._world, NAME, self.cheat.scene, 0)
+        await setup.set_bot(self._world, NAME, self.cheat.scene, 0)
         await self._world.catches_up(NAME)
 
     async def _ask(self, action: str, arguments: str = "") -> Json:

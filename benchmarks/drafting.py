@@ -32,9 +32,9 @@ from crofter.core.home import Home
 from crofter.core.plain_yaml import load_yaml
 from crofter.core.settings import load_settings
 from crofter.core.values import Ended, Json, Origin, Rank
+from crofter.learning.files.skill import CONTRACT, Skill
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.rehearsal.scene import Scene
-from crofter.learning.skill import CONTRACT, Skill
 from crofter.mind.draft import Drafter
 from crofter.mind.draft_request import DraftRequest
 from crofter.operator.setup.init import init_home
@@ -53,14 +53,14 @@ class Case(Strict):
     expect: tuple[Json, ...]
 
 
-class SharedVenue(RehearsalRunner):
+class SharedRunner(RehearsalRunner):
     """Requests wait for the model side by side, and take turns on the machine."""
 
     turn: ClassVar = asyncio.Lock()
 
-    async def on_stage(self, ask: Literal["situation", "objection", "run"], **fields: Any) -> Any:
+    async def ask_child(self, ask: Literal["situation", "objection", "run"], **fields: Any) -> Any:
         async with self.turn:
-            return await super().on_stage(ask, **fields)
+            return await super().ask_child(ask, **fields)
 
 
 def cases() -> list[Case]:
@@ -84,7 +84,7 @@ async def attempt(
         else:
             sys.exit("Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL; or use --replay.")
         origin = Origin("chat", ASKER, Rank.SUMMONS, case.request)
-        runner = SharedVenue(
+        runner = SharedRunner(
             home, bot.gate.services, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}})
         )
         try:

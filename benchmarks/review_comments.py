@@ -34,10 +34,10 @@ from crofter.core.home import Home
 from crofter.core.plain_yaml import load_yaml
 from crofter.core.settings import PRACTICE, load_settings
 from crofter.core.values import Json
-from crofter.learning.check import find_problem
+from crofter.learning.evidence.runs import Run
+from crofter.learning.files.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill, guide_text, quoted_request
 from crofter.learning.review.conversation import Conversation
-from crofter.learning.runs import Run
-from crofter.learning.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill, guide_text, quoted_request
+from crofter.learning.running.check import find_problem
 from crofter.mind.model import Message, Model, Reply
 from crofter.mind.review import CommentReader
 from crofter.operator.bot import Bot
@@ -110,11 +110,11 @@ async def converse(case: Case, bot: Bot, model: Model, forge: Repository) -> lis
         before = len(forge.replies(1))
         # Two polls, since a forge's times may hide a comment from the first.
         for _ in range(2):
-            await bot.review_queue.tend()
-            await conversation.attend()
+            await bot.review_queue.poll()
+            await conversation.answer_all()
         return list(forge.replies(1)[before:])
 
-    await bot.review_queue.tend()
+    await bot.review_queue.poll()
     if case.on_line or case.approves:
         on_line = {"path": f"skills/{case.skill}/{CODE}", "body": case.text, "new_position": case.on_line}
         review = (

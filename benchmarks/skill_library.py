@@ -23,8 +23,8 @@ from statistics import median
 
 from benchmarks.figures import Figure, report
 from crofter.core.shipped import BOT_EMAIL
-from crofter.learning.runs import Run
-from crofter.learning.skill import CODE, Skill
+from crofter.learning.evidence.runs import Run
+from crofter.learning.files.skill import CODE, Skill
 from tests.learning.review.library import Shelf, sand
 from tests.support.home import NAME, BotHome
 from tests.support.scene import Scene, eventually

@@ -30,15 +30,15 @@ from crofter.kernel.jobs import REMEMBERED, Jobs
 from crofter.kernel.privacy import LocationPrivacy
 from crofter.kernel.registry import Registry, SkillSource
 from crofter.kernel.services import Folders, Services
-from crofter.learning.callers import CallerChecks
-from crofter.learning.lessons import Lessons
+from crofter.learning.drafting.lessons import Lessons
+from crofter.learning.evidence.recording import Recorder
+from crofter.learning.evidence.runs import Runs
 from crofter.learning.library import Library
-from crofter.learning.recording import Recorder
+from crofter.learning.review.callers import CallerChecks
 from crofter.learning.review.conversation import Conversation
 from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.review.upkeep import Upkeep
-from crofter.learning.running import SkillActions
-from crofter.learning.runs import Runs
+from crofter.learning.running.actions import SkillActions
 from crofter.mind.bedtime import Bedtime
 from crofter.mind.budget import Budget
 from crofter.mind.context import PromptBuilder

@@ -48,13 +48,13 @@ def _perform(verb: str, params: dict[str, Any], surface: str) -> Any:
         from crofter.assembly import assemble
         from crofter.body.profiles import current_settings
         from crofter.core.settings import load_settings
-        from crofter.learning.git_guard import turn
+        from crofter.learning.versions.git_guard import locked
         from crofter.operator.service import Operator
         from crofter.operator.verb import Actor
 
         # With no bot to queue them, each decision must begin from what the one before it left.
         is_decision = verb in VERBS and VERBS[verb].confirm and not VERBS[verb].live
-        with turn(home, "decision") if is_decision else contextlib.nullcontext():
+        with locked(home, "decision") if is_decision else contextlib.nullcontext():
             bot = assemble(home, current_settings(home, load_settings(home.env_file)[0]))
             return asyncio.run(Operator(bot, running=False).perform(verb, params, Actor(surface)))
 

@@ -79,7 +79,7 @@ def check_home(home: Home, *, has_git: bool) -> Finding:
 
 
 def _check_main_branch(home: Home) -> Finding:
-    from crofter.learning.repository import main_ref, opened
+    from crofter.learning.versions.repository import main_ref, opened
 
     try:
         with opened(home.root, "find the main branch") as repo:

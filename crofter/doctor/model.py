@@ -13,7 +13,7 @@ from crofter.core.providers import Provider
 from crofter.core.settings import Settings
 from crofter.core.values import Json
 from crofter.doctor.finding import Finding
-from crofter.learning import api
+from crofter.learning.running import api
 from crofter.mind.catalog import list_models
 from crofter.mind.endpoint import Endpoint
 from crofter.mind.model import Model, ModelUnavailable, OverBudget

@@ -1,6 +1,6 @@
 """The one rule for which version of a skill runs. It is a pure function of git, the decisions and the runs.
 
-The main branch is the owner's word. A record in `state/` can hold a version back, and never brings one back.
+The owner decides by the main branch. A record in `state/` can hold a version back, and never brings one back.
 """
 
 from collections.abc import Collection, Sequence
@@ -8,16 +8,119 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from crofter.core.values import Effect, Ended, Origin, Rank, Status
-from crofter.learning.entry import Entry
+from crofter.core.audience import EVERYONE, Audience
+from crofter.core.settings import PRACTICE
+from crofter.core.values import Effect, Ended, Json, Origin, Rank, Status
+from crofter.learning.evidence.runs import RUNS_TO_PROVE, Tally
+from crofter.learning.files.skill import Skill
+from crofter.learning.versions.repository import BRANCH_PREFIX
 
 REST_AFTER_DEMOTION = timedelta(days=1)
 # A gift cannot be taken back, and no rail reads what is said. The rails keep every other effect to wild things and
 # the bot's own, as they do for a player's command; and `obtain`, which most chores call, has nearly all of them.
 RISKY = frozenset({Effect.GIVE, Effect.CHAT})
 SOME_COMMIT = "?"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One version of a skill, with its review and its runs."""
+
+    skill: Skill
+    reviewed: bool
+    tally: Tally
+    proven: bool
+    retired: bool
+    audience: Audience
+    since: str = ""
+    """When it was drafted, or once it is reviewed, when it was merged."""
+    was_merged: bool = False
+    """Of a draft: whether the main branch has held its code, and holds it no more."""
+    server: str = ""
+    """The one that the bot is set to."""
+    fault: str | None = None
+    """What its last check of types and effects found."""
+
+    @property
+    def problem(self) -> str | None:
+        return self.skill.problem or self.fault
+
+    @property
+    def verified_runs(self) -> int:
+        return self.tally.verified
+
+    @property
+    def status(self) -> Literal["candidate", "active", "demoted", "retired"]:
+        if self.retired:
+            return "retired"
+        if self.tally.demoted:
+            return "demoted"
+        # Guidance has nothing to run, so review is all that it needs.
+        is_ready = self.reviewed and (self.proven or not self.skill.has_code)
+        return "active" if is_ready and not self.problem else "candidate"
+
+    @property
+    def usable(self) -> bool:
+        return not (self.retired or self.tally.demoted or self.problem)
+
+    @property
+    def needs(self) -> list[str]:
+        """What stands between it and being active."""
+        if self.retired:
+            return []
+        if self.problem:
+            return ["mending"]
+        if self.tally.demoted:
+            return ["a repair or a rollback" if self.reviewed else "a new draft"]
+        runs = RUNS_TO_PROVE - self.verified_runs
+        needed = f"{runs} verified run{'s' * (runs > 1)}" if runs > 0 else "a verified run on this server"
+        return [needed] * (self.skill.has_code and not self.proven) + ["review"] * (not self.reviewed)
+
+    @property
+    def evidence(self) -> str:
+        """The runs in a clause."""
+        tally = self.tally
+        if not self.skill.has_code:
+            return "guidance, with nothing to run"
+        rehearsals = f"{tally.rehearsed} verified rehearsal{'s' * (tally.rehearsed != 1)}"
+        live = f"{tally.successes} of {tally.uses} live runs verified" if tally.uses else "no live run yet"
+        return f"{rehearsals}; {live}"
+
+    @property
+    def earned_elsewhere(self) -> str | None:
+        """For the operator, since it names servers: a clause, unless all its verified runs were on this one."""
+        if not self.tally.servers.keys() - {self.server}:
+            return None
+        elsewhere = (
+            f"{count} {'was' if count == 1 else 'were'} earned "
+            + ("in the practice world" if server == PRACTICE else f"on {server}")
+            for server, count in self.tally.servers.items()
+            if server != self.server
+        )
+        here = self.tally.servers.get(self.server) or "none"
+        return f"of its verified runs, {' and '.join(elsewhere)}, and {here} here"
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.skill.name,
+            "status": self.status,
+            "verified_runs": self.verified_runs,
+            "reviewed": self.reviewed,
+            "needs": self.needs,
+            "description": self.skill.description,
+            "usage": self.skill.usage,
+            "digest": self.skill.digest,
+            "revision": self.skill.revision,
+            "branch": None if self.reviewed or self.audience != EVERYONE else BRANCH_PREFIX + self.skill.name,
+            "audience": self.audience,
+            "problem": self.problem,
+            "evidence": self.evidence,
+            "since": self.since or None,
+            "own_faults": self.tally.faults,
+            "last_used": self.tally.last_used or None,
+        }
 
 
 class Change(NamedTuple):
@@ -59,7 +162,7 @@ class Caller(StrEnum):
 
 
 @dataclass(frozen=True)
-class Lineup:
+class VersionSet:
     """The versions of a skill that might run. It has a draft or a reviewed one."""
 
     draft: Entry | None
@@ -153,5 +256,5 @@ def _only_undoes_the_last(before: Sequence[Change], change: Change) -> bool:
 
 
 def _has_rested(entry: Entry, now: datetime) -> bool:
-    """With no model and no operator at hand, a spell of bad luck must not end a chore for good."""
+    """Without a model or an operator, a run of bad luck must not disable a chore for good."""
     return entry.reviewed and now - datetime.fromisoformat(entry.tally.last_fault) >= REST_AFTER_DEMOTION

@@ -6,11 +6,10 @@ from itertools import dropwhile
 
 from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError, UsageError
-from crofter.learning import repository
-from crofter.learning.choice import Change
-from crofter.learning.entry import Entry
+from crofter.learning.choice import Change, Entry
+from crofter.learning.files.skill import DEFINING_FILES, Skill
 from crofter.learning.library import Library
-from crofter.learning.skill import DEFINING_FILES, Skill
+from crofter.learning.versions import repository
 
 SHORTEST_VERSION = 4
 
@@ -28,8 +27,8 @@ def check_unchanged(entry: Entry, seen: str | None) -> None:
 def note_shown(library: Library, entry: Entry, surface: str) -> None:
     """So that a later approval is for this draft, and for none that has replaced it."""
     name, revision = entry.skill.name, entry.skill.revision
-    if not entry.reviewed and (library.standing.find("shown", name, surface) or {}).get("revision") != revision:
-        library.standing.note("shown", name, surface, revision=revision)
+    if not entry.reviewed and (library.marks.find("shown", name, surface) or {}).get("revision") != revision:
+        library.marks.note("shown", name, surface, revision=revision)
 
 
 def last_shown(library: Library, name: str, surface: str) -> str | None:
@@ -38,20 +37,20 @@ def last_shown(library: Library, name: str, surface: str) -> str | None:
     def is_decided(revision: str) -> bool:
         arrivals = set(library.reader.arrivals(name, revision)) - library.before_draft(name, revision)
         is_merged = arrivals or revision in library.versions(name).held
-        return bool(is_merged or library.standing.find("rejected", name, revision))
+        return bool(is_merged or library.marks.find("rejected", name, revision))
 
     if not library.waiting(name):
         return None
-    if here := library.standing.find("shown", name, surface):
+    if here := library.marks.find("shown", name, surface):
         return str(here["revision"])
     # What an agent has read, its person has not.
-    marks = [mark for mark in library.standing.all("shown", name) if not mark["version"].endswith(" agent")]
+    marks = [mark for mark in library.marks.all("shown", name) if not mark["version"].endswith(" agent")]
     return next((mark["revision"] for mark in reversed(marks) if not is_decided(mark["revision"])), None)
 
 
 def forget_shown(library: Library, name: str, surface: str) -> None:
     """Once it has been decided there."""
-    library.standing.lift(library.standing.find("shown", name, surface))
+    library.marks.remove(library.marks.find("shown", name, surface))
 
 
 async def merge(library: Library, entry: Entry) -> None:
@@ -71,11 +70,11 @@ async def merge(library: Library, entry: Entry) -> None:
 async def note_approval(library: Library, entry: Entry, by: str) -> None:
     """Once it is merged. This also brings a retired skill back."""
     if not entry.reviewed:
-        library.standing.note("approved", entry.skill.name, entry.skill.revision, by=by)
+        library.marks.note("approved", entry.skill.name, entry.skill.revision, by=by)
     if entry.retired or not entry.reviewed:
-        library.standing.lift(library.standing.get("retired", entry.skill))
-        library.standing.lift(library.standing.get("rejected", entry.skill))
-        library.standing.lift(library.standing.get("rolled_back", entry.skill))
+        library.marks.remove(library.marks.get("retired", entry.skill))
+        library.marks.remove(library.marks.get("rejected", entry.skill))
+        library.marks.remove(library.marks.get("rolled_back", entry.skill))
         library.journal.note("skill_approved", skill=entry.skill.name, digest=entry.skill.digest, by=by)
         await library.refresh(anew=True)
 
@@ -85,7 +84,7 @@ def reject(library: Library, name: str, by: str) -> None:
     if not draft:
         raise CrofterError(f"No draft of {name} waits for review; `skills retire {name}` takes it out of use.")
     if not draft.retired:
-        library.standing.set("rejected", draft.skill, by=by)
+        library.marks.set("rejected", draft.skill, by=by)
         library.journal.note("skill_rejected", skill=name, digest=draft.skill.digest, by=by)
 
 
@@ -93,7 +92,7 @@ def retire(library: Library, name: str, by: str) -> None:
     if library.proposed(name):
         reject(library, name, by)
     if (reviewed := library.reviewed(name)) and not reviewed.retired:
-        library.standing.set("retired", reviewed.skill, by=by)
+        library.marks.set("retired", reviewed.skill, by=by)
         callers = library.callers(name)
         facts = {"digest": reviewed.skill.digest, "audience": reviewed.audience}
         library.journal.note("skill_retired", skill=name, **facts, by=by, callers=callers)
@@ -116,7 +115,7 @@ async def rollback_target(library: Library, name: str, to: str | None = None) ->
 async def roll_back(library: Library, name: str, by: str, to: str | None = None) -> str | None:
     """That holds at once, by a record. Returns the reason if the checkout could not be made to show it too."""
     target = await rollback_target(library, name, to)
-    current, versions, standing = library.reviewed(name), library.versions(name), library.standing
+    current, versions, marks = library.reviewed(name), library.versions(name), library.marks
     assert current and versions.reviewed
     change = _named(library, name, target.revision)
     kept = [each.digest for each in library.not_undone(name)]
@@ -124,13 +123,13 @@ async def roll_back(library: Library, name: str, by: str, to: str | None = None)
     if needs_git and (blocker := await _restore(library, target)):
         raise CrofterError(f"Only a commit can bring version {change.revision} of {name} back. {blocker}")
     if target.digest == versions.reviewed.digest or needs_git:
-        standing.lift(standing.get("rolled_back", versions.reviewed))
+        marks.remove(marks.get("rolled_back", versions.reviewed))
     else:
-        standing.set("rolled_back", versions.reviewed, tree=change.tree, by=by)
+        marks.set("rolled_back", versions.reviewed, tree=change.tree, by=by)
     for digest in {current.skill.digest, *kept[: kept.index(change.digest) if change.digest in kept else 0]}:
-        standing.note("undone", name, digest, sync=True, by=by)
-    standing.lift(standing.get("undone", target))
-    standing.lift(standing.get("retired", target))
+        marks.note("undone", name, digest, sync=True, by=by)
+    marks.remove(marks.get("undone", target))
+    marks.remove(marks.get("retired", target))
     facts = {"digest": target.digest, "revision": target.revision, "was": current.skill.digest}
     library.journal.note("rolled_back", skill=name, **facts, by=by, audience=current.audience)
     try:
@@ -141,9 +140,9 @@ async def roll_back(library: Library, name: str, by: str, to: str | None = None)
 
 def diff(library: Library, name: str) -> str:
     """What the newest version changes in the one that it replaces, as a unified diff."""
-    lineup = library.lineup(name)
-    newest = lineup.newest
-    old = lineup.last_active if newest.reviewed else lineup.reviewed
+    version_set = library.version_set(name)
+    newest = version_set.newest
+    old = version_set.last_active if newest.reviewed else version_set.reviewed
     lines: list[str] = []
     for file in DEFINING_FILES:
         before, after = (entry.skill.files.get(file, "").splitlines() if entry else [] for entry in (old, newest))
@@ -152,7 +151,7 @@ def diff(library: Library, name: str) -> str:
 
 
 async def _restore(library: Library, target: Skill) -> str | None:
-    """Returns what kept it from that."""
+    """Returns why it could not be restored, if so."""
     try:
         async with library.git:
             if library.audience(target.name) == EVERYONE:
@@ -184,12 +183,12 @@ def _named(library: Library, name: str, version: str) -> Change:
 
 
 async def _before(library: Library, current: Skill) -> Change:
-    name, active = current.name, library.lineup(current.name).last_active
+    name, active = current.name, library.version_set(current.name).last_active
     earlier = list(dropwhile(lambda change: change.digest != current.digest, library.not_undone(name)))[1:]
     for change in earlier:
         if active and change.digest != active.skill.digest:
             continue
         skill = await library.read_version(name, change.tree)
-        if not (skill.problem or library.runs.tally(skill).demoted or library.standing.get("undone", skill)):
+        if not (skill.problem or library.runs.tally(skill).demoted or library.marks.get("undone", skill)):
             return change
     raise CrofterError(f"{name} has no earlier version that works; `skills retire` takes it out of use.")

@@ -6,11 +6,10 @@ from dataclasses import asdict
 from itertools import groupby
 
 from crofter.core.values import Json
-from crofter.learning.catalog import stamp_of
-from crofter.learning.choice import Change
-from crofter.learning.entry import Entry
+from crofter.learning.catalog import timestamp_of
+from crofter.learning.choice import Change, Entry
+from crofter.learning.evidence.runs import RECENT_RUNS, Run
 from crofter.learning.library import Library
-from crofter.learning.runs import RECENT_RUNS, Run
 
 EARLIER_FAILURES = 20
 
@@ -21,8 +20,8 @@ async def history(library: Library, name: str, *, every_run: bool = False) -> Js
     line = (library.versions(name).line if exists else ()) or library.reader.past(name)
     if not (exists or line):
         library.versions(name)
-    lineup, branch = library.lineup(name) if exists else None, ""
-    if lineup and lineup.draft and (branch := library.versions(name).branch):
+    version_set, branch = library.version_set(name) if exists else None, ""
+    if version_set and version_set.draft and (branch := library.versions(name).branch):
         branch = await asyncio.to_thread(library.reader.written_in, name, branch)
     commits = [commit for commit in (branch, *(change.commit for change in line)) if commit]
     told = await asyncio.to_thread(library.reader.describe_commits, commits)
@@ -31,16 +30,16 @@ async def history(library: Library, name: str, *, every_run: bool = False) -> Js
         runs[run.digest].append(run)
 
     rows = _from_git(library, name, line, told)
-    if lineup and lineup.draft:
+    if version_set and version_set.draft:
         author, _, subject = told.get(branch, ("", "", ""))
-        draft = lineup.draft
+        draft = version_set.draft
         row = _row(draft.skill.revision, draft.skill.digest, draft.status)
         rows.insert(0, {**row, "written_by": _writer(author, subject), "written": draft.since, "subject": subject})
     # Their runs are all that is left of the drafts that were replaced, and of what a reset took away.
     for digest in sorted(runs.keys() - {row["digest"] for row in rows}, key=lambda each: runs[each][-1].ts)[::-1]:
-        was_merged = any(library.standing.find(mark, name, digest) for mark in ("merged", "active"))
+        was_merged = any(library.marks.find(mark, name, digest) for mark in ("merged", "active"))
         rows.append(_row(digest, digest, "undone" if was_merged else "replaced"))
-    serving = lineup.serving if lineup and lineup.serving.usable else None
+    serving = version_set.serving if version_set and version_set.serving.usable else None
     for row in rows:
         own = runs.pop(row["digest"], [])
         row["serving"] = _is(serving, row)
@@ -68,9 +67,9 @@ def _from_git(
         rows[revision] = {
             **_row(revision, first.digest, _status(library, name, last)),
             "written_by": _writer(author, subject),
-            "written": stamp_of(first.time),
-            "merged_by": (library.standing.find("approved", name, revision) or {"by": merger})["by"],
-            "merged": stamp_of(last.time),
+            "written": timestamp_of(first.time),
+            "merged_by": (library.marks.find("approved", name, revision) or {"by": merger})["by"],
+            "merged": timestamp_of(last.time),
             "subject": subject,
         }
     return list(rows.values())[::-1]
@@ -86,11 +85,11 @@ def _status(library: Library, name: str, change: Change) -> str:
     if reviewed and reviewed.skill.revision == change.revision:
         return reviewed.status
     kept = [each.digest for each in library.not_undone(name)] if reviewed else []
-    if change.digest not in kept or library.standing.find("undone", name, change.digest):
+    if change.digest not in kept or library.marks.find("undone", name, change.digest):
         return "undone"
-    if library.standing.find("retired", name, change.digest):
+    if library.marks.find("retired", name, change.digest):
         return "retired"
-    return "demoted" if library.standing.find("demoted", name, change.digest) else "superseded"
+    return "demoted" if library.marks.find("demoted", name, change.digest) else "superseded"
 
 
 def _row(revision: str, digest: str, status: str) -> Json:

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from crofter.learning.skill import CONTRACT, GUIDE, Skill
+from crofter.learning.files.skill import CONTRACT, GUIDE, Skill
 
 MOST_WORDS = 40
 _FILLER = frozenset(

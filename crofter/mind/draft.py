@@ -14,14 +14,15 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.kernel.registry import Registry
-from crofter.learning import api, varying, vetting
-from crofter.learning.check import find_problem
-from crofter.learning.code import IMPORTS, bind
-from crofter.learning.differences import differences
-from crofter.learning.guide import Guide
+from crofter.learning.drafting import checks, variations
+from crofter.learning.files.code import IMPORTS, bind
+from crofter.learning.files.differences import differences
+from crofter.learning.files.guide import Guide
+from crofter.learning.files.skill import CODE, Program, Skill, quoted_request
 from crofter.learning.rehearsal.runner import INCONCLUSIVE
-from crofter.learning.skill import CODE, Program, Skill, quoted_request
-from crofter.learning.trial import ALREADY_MET
+from crofter.learning.running import api
+from crofter.learning.running.check import find_problem
+from crofter.learning.running.execution import ALREADY_MET
 from crofter.mind import second_reader
 from crofter.mind.draft_request import (
     NOTHING_CHANGED,
@@ -144,7 +145,7 @@ class Drafter:
         assert draft_request.revision
         if (contract.to_yaml(), proposal.parameters) == (old.contract.to_yaml(), old.parameters):
             return
-        vetting.check_effects(contract, proposal.arguments)
+        checks.check_effects(contract, proposal.arguments)
         arguments = proposal.arguments | {
             each.name: each.default for each in old.parameters if each.default is not None
         }
@@ -168,9 +169,9 @@ class Drafter:
         contract, arguments = proposal.contract, proposal.arguments
         if self._registry.get(proposal.name) or proposal.name in draft_request.taken:
             raise UsageError(f"The name {proposal.name} is taken; choose another.")
-        vetting.check_effects(contract, arguments)
+        checks.check_effects(contract, arguments)
         others = (entry.skill for entry in draft_request.nearest if entry.audience == draft_request.audience)
-        if not draft_request.earlier(proposal.name) and (twin := vetting.twin_of(contract, arguments, others)):
+        if not draft_request.earlier(proposal.name) and (twin := checks.duplicate_of(contract, arguments, others)):
             raise UsageError(f"{twin.name} has that goal already; `use` it, or improve it under its own name.")
         if objection := await draft_request.runner.objection(contract, arguments):
             raise UsageError(objection)
@@ -238,7 +239,7 @@ class Drafter:
             raise UsageError(f"skill.py: the signature must be `{state.proposal.signature}`.")
         if problem := await find_problem(skill, self._registry, state.draft_request.library.callees(skill)):
             raise UsageError(problem)
-        if skill.program and not _is_reworded(state, skill) and (problem := vetting.hard_coded(skill.program)):
+        if skill.program and not _is_reworded(state, skill) and (problem := checks.hard_coded(skill.program)):
             raise UsageError(problem)
 
     async def _check_version(self, earlier: Skill, skill: Skill, said: Rewording, state: DraftState) -> None:
@@ -267,9 +268,9 @@ class Drafter:
             return {"draft": state.finished(state.skill)}
         skill, arguments, takes = state.skill, state.proposal.arguments, list[Rehearsal]()
         for seed in (0, 1 + secrets.randbelow(1000)):
-            for tried in varying.variations(skill, arguments, seed):
+            for tried in variations.variations(skill, arguments, seed):
                 outcome = await self._take(state.draft_request, skill, tried, seed)
-                outcome = varying.judged(skill, arguments, tried, outcome, takes[0].outcome if takes else None)
+                outcome = variations.judged(skill, arguments, tried, outcome, takes[0].outcome if takes else None)
                 takes.append(Rehearsal(tried, outcome))
                 if outcome.status is not Status.UNKNOWN:
                     break

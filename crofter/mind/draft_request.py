@@ -15,11 +15,11 @@ from crofter.core.documents import Strict, parse_yaml
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.values import Ended, Json, Origin, Outcome, Status
 from crofter.kernel.goals.goal import AnyOf, Goal, meaning, shape
-from crofter.learning.code import Parameter, bind
-from crofter.learning.contract import Contract
+from crofter.learning.files.code import Parameter, bind
+from crofter.learning.files.contract import Contract
+from crofter.learning.files.skill import CONTRACT, Skill, check_name
 from crofter.learning.library import Entry, Library
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.learning.skill import CONTRACT, Skill, check_name
 
 NEAREST = 5
 UNCHECKABLE, CANNOT_LEARN = "uncheckable", "cannot_learn"

@@ -15,12 +15,12 @@ from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.services import Services
 from crofter.learning.choice import Caller, must_wait
-from crofter.learning.differences import differences
-from crofter.learning.lessons import Lessons
+from crofter.learning.drafting.lessons import Lessons
+from crofter.learning.drafting.repeated_work import repeated_work
+from crofter.learning.evidence.recording import record_rehearsal
+from crofter.learning.files.differences import differences
 from crofter.learning.library import Library
-from crofter.learning.recording import record_rehearsal
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.learning.repeats import repeated_work
 from crofter.mind.draft_request import CANNOT_LEARN, NO_WAY, NOTHING_CHANGED, UNCHECKABLE, Draft, DraftRequest, Revision
 from crofter.mind.model import ModelUnavailable
 from crofter.mind.notifier import Notifier

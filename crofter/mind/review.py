@@ -8,11 +8,11 @@ from pydantic import BaseModel, ValidationError
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Json, Status
 from crofter.kernel.registry import Registry
-from crofter.learning import api
-from crofter.learning.review.conversation import MOST_RUNS, Reading, Thread
+from crofter.learning.evidence.runs import Run
+from crofter.learning.files.skill import Skill
+from crofter.learning.review.conversation import MOST_RUNS, ReviewerRequest, Thread
 from crofter.learning.review.forge import OWN_MARK, Comment
-from crofter.learning.runs import Run
-from crofter.learning.skill import Skill
+from crofter.learning.running import api
 from crofter.mind.model import Message, Model, ModelUnavailable
 
 PURPOSE = "review"
@@ -33,7 +33,7 @@ class CommentReader:
         self._registry = registry
         self._prompts = prompts
 
-    async def read(self, thread: Thread) -> Reading:
+    async def read(self, thread: Thread) -> ReviewerRequest:
         api_and_rails = self._prompts.text("draft-api.md", api=api.stub(self._registry))
         system = self._prompts.text("review.md", api=api_and_rails, most_runs=MOST_RUNS)
         messages: list[Message] = [
@@ -52,7 +52,7 @@ class CommentReader:
                 again = self._prompts.text("review-repair.md", problem=problem)
                 messages += [("assistant", text or "…"), ("user", again)]
                 continue
-            return Reading((given.answer or "").strip(), (given.change or "").strip(), list(given.runs or ()))
+            return ReviewerRequest((given.answer or "").strip(), (given.change or "").strip(), list(given.runs or ()))
         raise Ended(Status.FAILED, "unreadable", "my model gave no answer that I could read")
 
 

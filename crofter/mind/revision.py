@@ -5,8 +5,8 @@ import re
 from pydantic import Field
 
 from crofter.core.documents import Strict, parse_yaml
-from crofter.learning.guide import LONGEST_NOTES, Guide
-from crofter.learning.skill import CODE, CONTRACT, GUIDE, Skill, guide_text
+from crofter.learning.files.guide import LONGEST_NOTES, Guide
+from crofter.learning.files.skill import CODE, CONTRACT, GUIDE, Skill, guide_text
 from crofter.mind.draft_request import Proposal, fenced
 from crofter.store.markdown import inert
 

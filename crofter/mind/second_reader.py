@@ -6,9 +6,9 @@ import re
 from crofter.abilities import all_goals
 from crofter.core.prompts import Prompts
 from crofter.core.values import Json
-from crofter.learning.contract import Contract
-from crofter.learning.guide import Guide, plain
-from crofter.learning.skill import CODE, CONTRACT, Skill
+from crofter.learning.files.contract import Contract
+from crofter.learning.files.guide import Guide, plain
+from crofter.learning.files.skill import CODE, CONTRACT, Skill
 from crofter.mind.draft_request import goal_list
 from crofter.mind.model import Message
 

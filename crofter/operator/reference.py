@@ -4,7 +4,7 @@ from crofter.abilities import all_actions, all_goals
 from crofter.kernel.action import Action
 from crofter.kernel.goals.goal import meaning, shape
 from crofter.kernel.registry import Registry, summary, usage
-from crofter.learning import api
+from crofter.learning.running import api
 from crofter.mind.learn import Learn
 from crofter.mind.vision import Look
 

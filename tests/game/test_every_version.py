@@ -15,8 +15,8 @@ from crofter.core.values import Outcome, Status
 from crofter.game import everyday
 from crofter.game.names import blocks_at
 from crofter.game.planning import lacking
-from crofter.learning.rehearsal.gaps import find_gap
 from crofter.learning.rehearsal.scene import Copy
+from crofter.learning.rehearsal.unmodelled import find_gap
 from crofter.learning.shipped_skills import shipped_skills
 from crofter.mind.idle.ladder import BY_NAME, LADDER
 from crofter.mind.idle.stock import Stock

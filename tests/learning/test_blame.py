@@ -3,7 +3,7 @@
 import pytest
 
 from crofter.core.home import Home
-from crofter.learning.runs import Runs
+from crofter.learning.evidence.runs import Runs
 from tests.support import drafts
 from tests.support.home import NAME
 from tests.support.scene import eventually

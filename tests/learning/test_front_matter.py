@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from skills_ref import read_properties, validate
 
 from crofter.core.documents import decode
+from crofter.learning.files.skill import Skill, guide_text, quoted_request
 from crofter.learning.shipped_skills import shipped_skills
-from crofter.learning.skill import Skill, guide_text, quoted_request
 
 BODY = "# Sand\n\nDig.\n\n---\n\nNever dig down."
 

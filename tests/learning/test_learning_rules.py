@@ -11,17 +11,18 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Outcome, Rank, Status
 from crofter.kernel.job import Job
-from crofter.learning import repository, vetting
-from crofter.learning.contract import Contract
-from crofter.learning.recording import Recorder
-from crofter.learning.repeats import repeated_work
-from crofter.learning.running import TRIALS_AN_HOUR
+from crofter.learning.drafting import checks
+from crofter.learning.drafting.repeated_work import repeated_work
+from crofter.learning.evidence.recording import Recorder
+from crofter.learning.files.contract import Contract
+from crofter.learning.running.actions import TRIALS_AN_HOUR
+from crofter.learning.versions import repository
 from tests.learning.test_skill_files import FILES
 
 
 def test_a_goal_must_be_within_the_effects():
     with pytest.raises(UsageError, match="needs the effect store"):
-        vetting.check_effects(Contract(goal=({"stored": {"item": "sand"}},), effects={"move"}), {})
+        checks.check_effects(Contract(goal=({"stored": {"item": "sand"}},), effects={"move"}), {})
 
 
 def test_an_errand_that_is_spelled_out_three_times_is_worth_a_skill():
@@ -65,10 +66,10 @@ async def test_only_the_operator_reads_the_error_that_unreviewed_code_raises(hom
     action = await gate.registry.resolve(job.call, job.origin)
 
     async def run(_):
-        action._trial.steps = [(Call("dig"), Outcome(Status.FAILED, "missing_tool", "I have no shovel"))]
+        action._execution.steps = [(Call("dig"), Outcome(Status.FAILED, "missing_tool", "I have no shovel"))]
         return Outcome(Status.FAILED, "skill_error", f"RuntimeError: {error}")
 
-    action._trial.run = run
+    action._execution.run = run
     outcome = await action.run(SimpleNamespace(services=gate.services, job=job))
     assert outcome.detail == told
     assert error in outcome.evidence.get("error", outcome.detail)

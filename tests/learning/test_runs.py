@@ -11,10 +11,9 @@ from crofter.blueprints.catalogue import Catalogue
 from crofter.blueprints.states import State
 from crofter.core.boxes import Box
 from crofter.core.values import Call, Outcome, Status
-from crofter.learning import run_pictures
-from crofter.learning.blame import is_in_doubt, is_own_fault
-from crofter.learning.runs import Run, Runs, Tally
-from crofter.learning.skill import Skill
+from crofter.learning.evidence.blame import is_in_doubt, is_own_fault
+from crofter.learning.evidence.runs import Run, Runs, Tally
+from crofter.learning.files.skill import Skill
 from crofter.sight.change_picture import Moment, pictures_of_change
 from tests.support import drafts
 from tests.support.cases import cases
@@ -165,7 +164,7 @@ def test_a_start_reads_only_the_runs_since_the_checkpoint_and_the_tallies_that_i
 
 
 def test_only_the_newest_pictures_are_kept(path, monkeypatch):
-    monkeypatch.setattr(run_pictures, "MOST_KEPT", 4)
+    monkeypatch.setattr("crofter.learning.evidence.runs.MOST_PICTURES", 4)
     runs = Runs(path, "practice")
     names = [runs.pictures.keep(str(number), lambda: (b"before", b"after")) for number in range(5)]
     assert [runs.picture(name) for name in names[-1]] == [b"before", b"after"]

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.learning import repository, sandbox
-from crofter.learning.runs import Run, Runs
-from crofter.learning.skill import Skill, guide_text
-from crofter.learning.versions import Reader
+from crofter.learning.evidence.runs import Run, Runs
+from crofter.learning.files.skill import Skill, guide_text
+from crofter.learning.running import sandbox
+from crofter.learning.versions import repository
+from crofter.learning.versions.reader import Reader
 from tests.support import drafts
 
 FILES = {

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.recorded_model import RecordedModel
 from crofter.core.values import Ended, Outcome, Status
-from crofter.learning import varying, vetting
-from crofter.learning.skill import Skill, guide_text
+from crofter.learning.drafting import checks, variations
+from crofter.learning.files.skill import Skill, guide_text
 from crofter.mind import second_reader
 from crofter.mind.draft import Drafter
 from crofter.mind.draft_request import DraftRequest
@@ -132,17 +132,17 @@ AT = "x: int = 5, y: int = 63, z: int = 9, width: int = 3"
 )
 def test_an_amount_gets_harder_as_far_as_the_goal_takes_it(goal, signature, wanted):
     made, given = skill(goal, signature)
-    assert [varying.varied(made, given, seed) for seed in (0, 1, 2)] == [given, wanted, wanted]
+    assert [variations.varied(made, given, seed) for seed in (0, 1, 2)] == [given, wanted, wanted]
 
 
 def test_a_varied_amount_is_never_the_default_and_a_place_keeps_its_shape():
-    assert varying.varied(skill(GAIN, "count: int = 2")[0], {"count": 1}, 7) == {"count": 3}
+    assert variations.varied(skill(GAIN, "count: int = 2")[0], {"count": 1}, 7) == {"count": 3}
     made, given = skill(BOX, AT + ", end_x: int = 7")
     for seed in range(1, 20):
-        moved = varying.varied(made, given, seed)
+        moved = variations.varied(made, given, seed)
         assert (moved["y"], moved["width"], moved["end_x"] - moved["x"]) == (63, 4, 2)
         assert {abs(moved[axis] - given[axis]) for axis in "xz"} <= {1, 2}
-        assert varying.variations(made, given, seed) == [moved, given]
+        assert variations.variations(made, given, seed) == [moved, given]
 
 
 @pytest.mark.parametrize(
@@ -161,16 +161,16 @@ def test_a_varied_amount_is_never_the_default_and_a_place_keeps_its_shape():
 def test_a_varied_take_fails_only_by_the_skills_own_fault(goal, signature, body, reason, detail, own_fault, status):
     made, given = skill(goal, signature, body)
     take = Outcome(Status.FAILED, reason, detail, {"own_fault": own_fault})
-    assert varying.judged(made, given, varying.varied(made, given, 1), take).status == status
+    assert variations.judged(made, given, variations.varied(made, given, 1), take).status == status
 
 
 def test_code_that_only_pretends_to_heed_its_arguments_fails():
     def verdict(made, given, tried, detail, steps, first=None):
         take = Outcome(Status.FAILED, "skill_error", f"RuntimeError: {detail}", {"own_fault": False, "steps": steps})
-        return varying.judged(made, given, {**given, **tried}, take, first).reason
+        return variations.judged(made, given, {**given, **tried}, take, first).reason
 
     made, given = skill(GAIN, "count: int = 3")
-    assert varying.variations(made, given, 1) == [{"count": 4}, {"count": 2}, given]
+    assert variations.variations(made, given, 1) == [{"count": 4}, {"count": 2}, given]
     assert verdict(made, given, {"count": 4}, "nothing_to_do: too little", ["find_blocks"]) == "inconclusive"
     assert verdict(made, given, {"count": 4}, "nothing_to_do: too little", []) == "argument_ignored"
     assert verdict(made, given, {"count": 2}, "nothing_to_do: too little", ["find_blocks"]) == "argument_ignored"
@@ -183,4 +183,4 @@ def test_code_that_only_pretends_to_heed_its_arguments_fails():
 @pytest.mark.parametrize(("body", "is_hard_coded"), [('print("sand")', True), ("print(item)", False), ("pass", False)])
 def test_a_text_argument_may_not_be_spelt_out(body, is_hard_coded):
     made, _ = skill("[gained: {item: $item}]", 'item: str = "sand"', body)
-    assert bool(vetting.hard_coded(made.program)) is is_hard_coded
+    assert bool(checks.hard_coded(made.program)) is is_hard_coded

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PIL import Image
 
 from crofter.core.audience import EVERYONE
-from crofter.learning.runs import Run
+from crofter.learning.evidence.runs import Run
 
 RED, BLUE = (200, 0, 0), (0, 0, 200)
 

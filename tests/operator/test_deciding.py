@@ -11,8 +11,8 @@ from PIL import Image
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Origin, Rank
+from crofter.learning.files.skill import Skill
 from crofter.learning.review.case import brief, case_for
-from crofter.learning.skill import Skill
 from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
 from crofter.operator.verb import Actor
@@ -221,7 +221,7 @@ async def test_telegram_shows_the_case_with_its_pictures_and_a_group_sees_no_pri
     await ran(phone.bot, new, failed=True, pictured=True, audience=ALEX, detail="no sand at 377 64 -291")
     await ran(phone.bot, new)
     phone.messages(), phone.messages(GROUP)
-    await phone.bot.review_queue.tend()
+    await phone.bot.review_queue.poll()
     own, in_group = phone.messages(), phone.messages(GROUP)
     for words in ("the sand was under water", "may have: dig, move", "failed (goal_not_met", "broke 3 sand"):
         assert words in own[-1].text and words in in_group[-1].text
@@ -255,7 +255,7 @@ async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(ph
     await phone.shelf.commit(*(sand(f"old-{number:03}") for number in range(120)))
     for number in range(12):
         await phone.bot.library.propose(sand(f"new-{number:02}"), "Draft")
-    await phone.bot.review_queue.tend()
+    await phone.bot.review_queue.poll()
     *cards, rest = phone.messages()
     assert [bool(each.buttons) for each in cards] == [True] * 5 and "/skills" in rest.tappable
 

@@ -22,7 +22,7 @@ from crofter.core.rules import load_rules
 from crofter.core.settings import Settings
 from crofter.core.shipped import shipped
 from crofter.core.values import Origin, Rank
-from crofter.learning.skill import Skill, guide_text
+from crofter.learning.files.skill import Skill, guide_text
 from crofter.mind.conversations import FULL_HELP_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE
 from crofter.operator.http import api, limits
 from crofter.operator.service import Operator

@@ -8,7 +8,7 @@ import zipfile
 from crofter.core import shipped
 from crofter.core.home import Home
 from crofter.core.shipped import STARTING_RULES, skill_files
-from crofter.learning import repository
+from crofter.learning.versions import repository
 from tests.support.home import CHECKOUT, BotHome
 
 PROGRAM = ("crofter", "bridge", "page", "practice", "renderer", "prompts")

@@ -11,7 +11,7 @@ from crofter.core.audience import Audience
 from crofter.core.clock import Clock
 from crofter.core.home import Home
 from crofter.core.settings import Settings
-from crofter.learning.skill import Skill
+from crofter.learning.files.skill import Skill
 from crofter.mind.narration import Narrator
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
@@ -95,7 +95,7 @@ async def test_a_candidate_gets_its_link_shows_its_code_and_is_rejected_as_it_wa
         guide = f"---\nname: dig-one\ndescription: {description}\n---\n"
         files = {"SKILL.md": guide, "skill.py": DIGGING, "contract.yaml": GAINS_DIRT}
         await bot.library.propose(Skill.read("dig-one", files), "Draft")
-        await bot.review_queue.tend()
+        await bot.review_queue.poll()
         return {label: data.split(":") for label, data in emptied(context.outbox, 1)[-1].buttons}
 
     async def tap(button):
@@ -144,7 +144,7 @@ async def test_private_news_and_skills_reach_no_group(home):
         await eventually(lambda word=word: any(word in each.text for each in emptied(context.outbox, 1)))
     narrating.cancel()
     await bot.library.propose(sand("hide-vault", description="At 377."), "Draft", alex)
-    await bot.review_queue.tend()
+    await bot.review_queue.poll()
     assert "hide-vault" in emptied(context.outbox, 1)[-1].text
     today = bot.gate.services.clock.now().date()
     assert "hide-vault" in (await bot.diary.summary(today)).replace("\\", "")

@@ -7,7 +7,7 @@ import pytest
 from crofter.core.documents import parse_yaml
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.rules import Rules
-from crofter.learning.contract import Contract
+from crofter.learning.files.contract import Contract
 from crofter.store.disk import FORMAT
 from tests.operator.telegram_server import BotApi
 from tests.store.kept_home import HOMES, OWNERS_CHAT, WALL, answers, restore

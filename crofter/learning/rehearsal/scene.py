@@ -85,5 +85,5 @@ def read_scene(path: Path) -> Scene:
     return parse_yaml(Scene, read_text(path), path.name)
 
 
-def stock_scene() -> Scene:
+def default_scene() -> Scene:
     return read_scene(Path(__file__).with_name("yard.yaml"))

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.settings import Settings
-from crofter.learning.repository import opened
+from crofter.learning.versions.repository import opened
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
-"""What an approval rests on. The pull request shows it whole, and every other surface in brief."""
+"""The facts that a reviewer needs. The pull request shows them all, and every other surface a brief form."""
 
 import json
 from dataclasses import dataclass
 
 from crofter.core.audience import Audience
-from crofter.learning.entry import Entry
-from crofter.learning.guide import Guide
+from crofter.learning.choice import Entry
+from crofter.learning.evidence.runs import FAULTS_TO_DEMOTE, Run
+from crofter.learning.files.guide import Guide
 from crofter.learning.library import Library
-from crofter.learning.runs import FAULTS_TO_DEMOTE, Run
 
 BRIEF_RUNS = 4
 """The brief tells of that many last runs, and of as many failures before them."""
@@ -23,11 +23,11 @@ class Case:
     runs: list[Run]
 
 
-def case_for(library: Library, entry: Entry, listeners: Audience) -> Case:
+def case_for(library: Library, entry: Entry, readers: Audience) -> Case:
     replaced = None if entry.reviewed else library.reviewed(entry.skill.name)
-    faults = [run for run in library.runs_for(listeners, replaced.skill) if run.own_fault] if replaced else []
+    faults = [run for run in library.runs_for(readers, replaced.skill) if run.own_fault] if replaced else []
     request = " asked:\n".join(Guide.of(entry.skill).asked or ())
-    return Case(entry, request, faults[-FAULTS_TO_DEMOTE:], library.runs_for(listeners, entry.skill))
+    return Case(entry, request, faults[-FAULTS_TO_DEMOTE:], library.runs_for(readers, entry.skill))
 
 
 def brief(case: Case) -> list[str]:

@@ -20,19 +20,19 @@ from crofter.core.values import Ended, Json, Origin, Outcome, Rank
 from crofter.kernel.registry import Registry
 from crofter.kernel.services import Services
 from crofter.learning import decisions
-from crofter.learning.check import find_problem
-from crofter.learning.code import bind
-from crofter.learning.recording import record_rehearsal
+from crofter.learning.evidence.recording import record_rehearsal
+from crofter.learning.evidence.runs import Run
+from crofter.learning.files.code import bind
+from crofter.learning.files.skill import Skill
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.learning.review import wording
+from crofter.learning.review import markdown
 from crofter.learning.review.case import Case, case_for
 from crofter.learning.review.forge import Comment
 from crofter.learning.review.pacing import repeat
 from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.review.tracking import Reply, Tracked, Tracking
 from crofter.learning.review.upkeep import LATER, MODEL_DOWN, SECONDS_AFTER_OUTAGE, attempt
-from crofter.learning.runs import Run
-from crofter.learning.skill import Skill
+from crofter.learning.running.check import find_problem
 
 MOST_RUNS = 3
 SECONDS_WHILE_BUSY = 5
@@ -53,14 +53,14 @@ class Thread:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReviewerRequest:
     answer: str = ""
     change: str = ""
     runs: list[Json] = field(default_factory=list)
     """The arguments of each."""
 
 
-Read = Callable[[Thread], Awaitable[Reading]]
+Read = Callable[[Thread], Awaitable[ReviewerRequest]]
 """Raises `Ended`, with the reason `model_unavailable` when it is worth asking again."""
 
 
@@ -80,19 +80,19 @@ class Conversation:
         self._registry = registry
         self._services = services
         self._model_back_at = 0.0
-        self._put_off: dict[str, list[str]] = {}
+        self._waiting_for_model: dict[str, list[str]] = {}
         """For each skill, the comments that were found to need a model."""
 
     async def run(self) -> None:
-        await repeat(self.attend, self._review_queue.synced, self._services.settings.skills_poll_seconds)
+        await repeat(self.answer_all, self._review_queue.synced, self._services.settings.skills_poll_seconds)
 
-    async def attend(self) -> None:
+    async def answer_all(self) -> None:
         """One round of answers."""
         for name in [each.skill for each in self._tracking.all()] if self._review_queue.pulls else ():
             tracked = self._tracking[name]
             if tracked.state == "open" and self._is_due(tracked):
                 work = self._try_edit if tracked.edit else self._answer
-                await first_of(work(tracked), self._overtaken(tracked))
+                await first_of(work(tracked), self._until_superseded(tracked))
                 await self._review_queue.sync()
             if (now := self._tracking[name]).state != "open" and name in self._tracking.revising:
                 await self._drop_revision(now)
@@ -109,10 +109,10 @@ class Conversation:
     def _is_due(self, tracked: Tracked) -> bool:
         if not (tracked.edit or tracked.asked) or not tracked.number or tracked.replies:
             return False
-        is_answerable = tracked.edit or self._has_model or self._put_off.get(tracked.skill) != tracked.asked
+        is_answerable = tracked.edit or self._has_model or self._waiting_for_model.get(tracked.skill) != tracked.asked
         return bool(is_answerable and self._library.waiting(tracked.skill))
 
-    async def _overtaken(self, before: Tracked) -> None:
+    async def _until_superseded(self, before: Tracked) -> None:
         """Returns when the pull request ends, or a reviewer commits to it."""
         changed = asyncio.Event()
         with self._tracking.listeners.during(lambda _: changed.set()):
@@ -125,7 +125,7 @@ class Conversation:
 
     async def _drop_revision(self, tracked: Tracked) -> None:
         """One that was committed just as its pull request ended would else open another."""
-        await self._library.send_unsent()
+        await self._library.commit_pending()
         await self._library.refresh()
         if self._library.waiting(tracked.skill):
             decisions.reject(self._library, tracked.skill, tracked.url or "the forge")
@@ -136,7 +136,7 @@ class Conversation:
         await self._review_queue.sync()
         await self._review_queue.check_draft(tracked.skill)
         told, runs = await self._rehearse(tracked.skill, [{}])
-        self._queue(tracked, [wording.taken_in(tracked.edit_changes), *told], runs, edit="", edit_changes=[])
+        self._queue(tracked, [markdown.taken_in(tracked.edit_changes), *told], runs, edit="", edit_changes=[])
 
     async def _answer(self, tracked: Tracked) -> None:
         assert self._review_queue.pulls and self._review_queue.pulls.threads
@@ -148,33 +148,33 @@ class Conversation:
             return
         if typed and (typed is new[0] or not self._has_model):
             new, (told, runs) = [typed], await self._typed_run(name, typed)
-        elif reading := await self._reading(name, comments, new):
-            told = [wording.prose(reading.answer)] if reading.answer else []
-            if reading.change:
+        elif request := await self._interpret(name, comments, new):
+            told = [markdown.prose(request.answer)] if request.answer else []
+            if request.change:
                 # If the pull request is still open, the comments are read again beside the new draft.
-                if (outcome := await self._change(name, reading.change, new)).reason == "superseded":
+                if (outcome := await self._change(name, request.change, new)).reason == "superseded":
                     return
                 if outcome.reason == MODEL_DOWN:
                     self._model_back_at = self._services.clock.monotonic() + SECONDS_AFTER_OUTAGE
                     self._wait_for_model(tracked)
                     return
-                told.append(wording.revised(outcome))
-            about_runs, runs = await self._rehearse(name, reading.runs)
+                told.append(markdown.revised(outcome))
+            about_runs, runs = await self._rehearse(name, request.runs)
             told += about_runs
         else:
             self._wait_for_model(tracked)
             return
         # More may have been asked meanwhile.
         left = [key for key in self._tracking[name].asked if key not in {each.key for each in new}]
-        told = [wording.addressed(new), *told] if told else []
+        told = [markdown.addressed(new), *told] if told else []
         self._queue(tracked, told, runs, asked=left, told_of_delay=tracked.told_of_delay and not self._has_model)
 
     def _wait_for_model(self, tracked: Tracked) -> None:
-        self._put_off[tracked.skill] = self._tracking[tracked.skill].asked
+        self._waiting_for_model[tracked.skill] = self._tracking[tracked.skill].asked
         if not tracked.told_of_delay:
-            self._queue(tracked, [wording.MODEL_DOWN if self._read else wording.NO_MODEL], [], told_of_delay=True)
+            self._queue(tracked, [markdown.MODEL_DOWN if self._read else markdown.NO_MODEL], [], told_of_delay=True)
 
-    async def _reading(self, name: str, comments: list[Comment], new: list[Comment]) -> Reading | None:
+    async def _interpret(self, name: str, comments: list[Comment], new: list[Comment]) -> ReviewerRequest | None:
         """None while there is no model."""
         if not (self._read and self._has_model):
             return None
@@ -186,7 +186,9 @@ class Conversation:
             return await self._read(Thread(case, replaced.skill if replaced else None, earlier, new, edited))
         except Ended as ended:
             if ended.outcome.reason != MODEL_DOWN:
-                return Reading(f"I could not work out what you ask for: {ended.outcome.detail}. Please say it again.")
+                return ReviewerRequest(
+                    f"I could not work out what you ask for: {ended.outcome.detail}. Please say it again."
+                )
             self._model_back_at = self._services.clock.monotonic() + SECONDS_AFTER_OUTAGE
             return None
 
@@ -204,7 +206,7 @@ class Conversation:
         try:
             arguments = parse_pairs(split_pairs(comment.text[len("run") :].rstrip(".!")))
         except UsageError as error:
-            return [wording.not_run(str(error))], []
+            return [markdown.not_run(str(error))], []
         return await self._rehearse(name, [arguments])
 
     async def _rehearse(self, name: str, wanted: Sequence[Json]) -> tuple[list[str], list[Run]]:
@@ -214,11 +216,11 @@ class Conversation:
             try:
                 runs.append(await self._one_run(skill, given))
             except UsageError as error:
-                told.append(wording.not_run(str(error)))
+                told.append(markdown.not_run(str(error)))
             except Exception:
                 # Its words may name the machine's folders. Were it raised, the model would be paid at each poll.
                 logging.getLogger(__name__).warning("A rehearsal of %s could not run", name, exc_info=True)
-                told.append(wording.not_run("The rehearsal broke off; the bot's log says why."))
+                told.append(markdown.not_run("The rehearsal broke off; the bot's log says why."))
         told = [*dict.fromkeys(told), *[f"I make at most {MOST_RUNS} runs at a time."] * (len(wanted) > MOST_RUNS)]
         return told + [f"**I rehearsed** version `{skill.revision}` in a practice world:"] * bool(runs), runs
 
@@ -233,8 +235,8 @@ class Conversation:
         except UsageError as error:
             raise UsageError(f"{error} It is called as: {skill.usage}") from None
         runner = await RehearsalRunner.around_the_bot(library.home, self._services, _REVIEW)
-        take = await runner.rehearse(skill, arguments, called, seed=1 + secrets.randbelow(1000))
-        await record_rehearsal(library, self._services.clock, skill, arguments, take, EVERYONE)
+        rehearsal = await runner.rehearse(skill, arguments, called, seed=1 + secrets.randbelow(1000))
+        await record_rehearsal(library, self._services.clock, skill, arguments, rehearsal, EVERYONE)
         return [run for run in library.runs_for(EVERYONE, skill) if run.rehearsal][-1]
 
     async def _required(self, skill: Skill) -> Json:
@@ -244,7 +246,7 @@ class Conversation:
             return {}
         runs = await asyncio.to_thread(self._library.runs.containing, "skill", skill.name)
         return {
-            key: value for run in runs for key, value in run.for_listeners(EVERYONE).arguments.items() if key in names
+            key: value for run in runs for key, value in run.for_audience(EVERYONE).arguments.items() if key in names
         }
 
     def _queue(self, before: Tracked, told: list[str], runs: list[Run], **fields: object) -> None:

@@ -12,7 +12,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
 from crofter.learning.review.address import RemoteAddress
-from crofter.learning.review.forge_client import ForgeClient, Refused, understanding
+from crofter.learning.review.forge_client import ForgeClient, Refused, parsing_reply
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ _GITEA_STYLES = {
     "fast-forward-only": "allow_fast_forward_only_merge",
 }
 _OTHER_STYLE = re.compile(r"merge (commits|method|style)|merges are not allowed|be rebased", re.IGNORECASE)
-_PASSING = re.compile(r"try again|not mergeable|was modified|out of date", re.IGNORECASE)
+_TEMPORARY = re.compile(r"try again|not mergeable|was modified|out of date", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Forge:
     async def say(self, number: int, text: str) -> str:
         """Returns the comment's id."""
         said = await self.client.send("POST", f"issues/{number}/comments", {"body": f"{OWN_MARK}\n{text}"})
-        with understanding():
+        with parsing_reply():
             return _comment("comment", said).id
 
     async def picture_url(self, commit: str, file: str) -> str:
@@ -112,7 +112,7 @@ class Forge:
         styles = self._styles(await self.client.get("", dict))
         for style in styles:
             try:
-                return await patiently(partial(self._merge, number, head, style))
+                return await with_retries(partial(self._merge, number, head, style))
             except Refused as refusal:
                 # A branch's rules can forbid a style that the repository allows.
                 if style == styles[-1] or not _OTHER_STYLE.search(refusal.said):
@@ -159,20 +159,20 @@ class Forge:
             await self.client.send("POST", f"pulls/{number}/merge", {"Do": style, "head_commit_id": head})
 
 
-async def patiently(ask: Callable[[], Awaitable[T]]) -> T:
+async def with_retries(ask: Callable[[], Awaitable[T]]) -> T:
     """After a push, a forge refuses for a moment while it takes the branch in."""
     for seconds in (0.5, 1, 2, 4):
         try:
             return await ask()
         except Refused as refusal:
-            if refusal.status != 404 and not _PASSING.search(refusal.said):
+            if refusal.status != 404 and not _TEMPORARY.search(refusal.said):
                 raise
         await Clock().sleep(seconds)
     return await ask()
 
 
 def _pull(data: Json) -> Pull:
-    with understanding():
+    with parsing_reply():
         is_ours = (data["head"].get("repo") or {}).get("id") == data["base"]["repo"]["id"]
         # GitHub's lists have no `merged`.
         state: Any = "merged" if data.get("merged_at") else data["state"]

@@ -35,7 +35,7 @@ class Refused(CrofterError):
 
 class ForgeClient:
     def __init__(self, address: RemoteAddress) -> None:
-        self.is_sparing = False
+        self.is_near_limit = False
         """Whether little is left of the hour's requests, which the token's owner needs too."""
         self._address = address
         self._remembered: dict[str, tuple[str, Any, bool]] = {}
@@ -71,7 +71,7 @@ class ForgeClient:
         known = self._remembered.pop(path, None)
         response, data = await self._request("GET", path, None, {"If-None-Match": known[0]} if known else {})
         if not (known and response.status == 304):
-            with understanding():
+            with parsing_reply():
                 known = response.headers.get("ETag", ""), parse(data), "next" in response.links
         if known[0]:
             self._remembered[path] = known
@@ -92,11 +92,11 @@ class ForgeClient:
                 session.request(method, url, json=body, headers=headers, proxy=http_proxy(url)) as response,
             ):
                 said = "" if response.ok else " ".join((await response.text(errors="replace")).split())[:200]
-                self._heed_limit(response.status, response.headers, said)
+                self._note_limit(response.status, response.headers, said)
                 if not response.ok:
                     self._check_limit()
                     raise Refused(f"{method} {path.partition('?')[0] or 'the repository'}", response.status, said)
-                with understanding():
+                with parsing_reply():
                     return response, await response.json(content_type=None)
         except UnusableProxy as error:
             raise CrofterError(f"The forge cannot be reached: {error}.") from None
@@ -104,9 +104,9 @@ class ForgeClient:
             cause = f"{str(error) or 'it does not answer'}{by_way_of(url)}"
             raise CrofterError(f"The forge cannot be reached ({cause}).") from None
 
-    def _heed_limit(self, status: int, headers: Mapping[str, str], said: str) -> None:
+    def _note_limit(self, status: int, headers: Mapping[str, str], said: str) -> None:
         limit, left, reset = (_number(headers.get(f"x-ratelimit-{key}")) for key in ("limit", "remaining", "reset"))
-        self.is_sparing = limit is not None and left is not None and left < limit / 5
+        self.is_near_limit = limit is not None and left is not None and left < limit / 5
         now = time.time()
         wait: float | None = _number(headers.get("retry-after")) if status >= 400 else None
         if wait is None and left == 0 and reset:
@@ -125,7 +125,7 @@ class ForgeClient:
 
 
 @contextlib.contextmanager
-def understanding() -> Iterator[None]:
+def parsing_reply() -> Iterator[None]:
     try:
         yield
     except (KeyError, TypeError, ValueError, AttributeError):

@@ -10,23 +10,22 @@ from pathlib import Path
 from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError
 from crofter.learning import decisions
-from crofter.learning.differences import differences
-from crofter.learning.entry import Entry
+from crofter.learning.choice import Entry
+from crofter.learning.evidence.runs import Run
+from crofter.learning.files.differences import differences
+from crofter.learning.files.skill import EVIDENCE
 from crofter.learning.library import MOST_EVIDENCE_COMMITS, Library
-from crofter.learning.repository import BRANCH_PREFIX
-from crofter.learning.review import wording
+from crofter.learning.review import markdown
 from crofter.learning.review.address import RemoteAddress
 from crofter.learning.review.case import Case, case_for
-from crofter.learning.review.forge import Forge, Pull, patiently
+from crofter.learning.review.forge import Forge, Pull, with_retries
 from crofter.learning.review.pacing import paced
-from crofter.learning.review.pictures import RemoteWithPictures
-from crofter.learning.review.threads import Threads
-from crofter.learning.review.tracking import Tracked, Tracking
-from crofter.learning.runs import Run
-from crofter.learning.skill import EVIDENCE
+from crofter.learning.review.remote import Remote
+from crofter.learning.review.tracking import Threads, Tracked, Tracking
+from crofter.learning.versions.repository import BRANCH_PREFIX
 
 # A pass publishes that many, and more only for so long: an approval waits for its end.
-OFFERS_A_PASS, OFFERING_WALL_SECONDS = 3, 8
+PUBLISHED_A_PASS, PUBLISHING_WALL_SECONDS = 3, 8
 
 
 class Pulls:
@@ -36,31 +35,31 @@ class Pulls:
         self.threads = Threads(self.forge, self.tracking, reviewers) if self.forge else None
         self._wants_token = bool(address.api and not address.token)
         self._library = library
-        self._remote = RemoteWithPictures(library.home, address)
-        self._last_offered: dict[str, float] = {}
+        self._remote = Remote(library.home, address)
+        self._last_published: dict[str, float] = {}
 
     async def sync(self) -> None:
-        """One skill's trouble does not hold up the others; the first is raised at the end."""
-        troubles: list[CrofterError] = []
+        """One skill's error does not hold up the others; the first is raised at the end."""
+        errors: list[CrofterError] = []
         pulls = await self._fetch()
         async for tracked in paced(self.tracking.open()):
-            with _collected(troubles):
+            with _collected(errors):
                 await self._follow(tracked, pulls.get(tracked.number))
         began = time.monotonic()
         for count, draft in enumerate(await self._outdated()):
-            if count >= OFFERS_A_PASS and time.monotonic() - began > OFFERING_WALL_SECONDS:
+            if count >= PUBLISHED_A_PASS and time.monotonic() - began > PUBLISHING_WALL_SECONDS:
                 break
-            self._last_offered[draft.skill.name] = began
-            with _collected(troubles):
-                await self._offer(draft, pulls)
+            self._last_published[draft.skill.name] = began
+            with _collected(errors):
+                await self._publish(draft, pulls)
         for tracked in self.tracking.open():
-            with _collected(troubles):
+            with _collected(errors):
                 await self._post_replies(tracked)
         if self.threads:
-            with _collected(troubles):
+            with _collected(errors):
                 await self.threads.poll(pulls)
-        if troubles:
-            raise troubles[0]
+        if errors:
+            raise errors[0]
         if self._wants_token:
             raise CrofterError("Candidates are pushed, but a pull request needs SKILLS_REMOTE_TOKEN; set it in .env.")
 
@@ -75,8 +74,8 @@ class Pulls:
         if not (now := library.proposed(name)) or now.skill != draft.skill or (now.retired and not draft.retired):
             raise CrofterError("It has just been changed or closed; read it, and decide again.")
         # Else a pull request that its rules hold up would be closed again at the next pass.
-        library.standing.lift(library.standing.get("rejected", draft.skill))
-        await self._offer(library.waiting(name) or draft, pulls, to_merge=True)
+        library.marks.remove(library.marks.get("rejected", draft.skill))
+        await self._publish(library.waiting(name) or draft, pulls, to_merge=True)
         tracked, head = self.tracking[name], self._remote.head(name)
         if not head or await self._remote.read(name) != draft.skill:
             raise CrofterError(f"The branch of {tracked.url} does not hold this version.")
@@ -92,7 +91,7 @@ class Pulls:
         was_empty = await self._remote.fetch()
         await self._library.refresh()
         # Gitea denies for a moment longer that an empty repository has pull requests at all.
-        pulls = await (patiently(self._look) if was_empty else self._look())
+        pulls = await (with_retries(self._look) if was_empty else self._look())
         if any(pull.state == "merged" for pull in pulls.values()):
             await self._remote.fetch()
             await self._library.refresh()
@@ -113,11 +112,11 @@ class Pulls:
 
     def _reopened(self, tracked: Tracked) -> None:
         if tracked.skill in self._library and (draft := self._library.proposed(tracked.skill)):
-            self._library.standing.lift(self._library.standing.get("rejected", draft.skill))
+            self._library.marks.remove(self._library.marks.get("rejected", draft.skill))
             self.tracking.change(tracked.skill, state="open")
 
     async def _follow(self, tracked: Tracked, pull: Pull | None) -> None:
-        """Brings home what happened on the forge, and closes what was settled at home."""
+        """Applies in the home what happened on the forge, and closes what was decided in the home."""
         library, name = self._library, tracked.skill
         draft, head = library.waiting(name), self._remote.head(name)
         is_shown = draft is not None and draft.skill.revision == tracked.revision
@@ -125,7 +124,7 @@ class Pulls:
             if pull.state == "merged" and name in library and (merged := library.reviewed(name)):
                 if draft and is_shown:
                     # It was edited there before the merge, so the home's draft is outdated.
-                    library.standing.set("rejected", draft.skill, by=pull.url)
+                    library.marks.set("rejected", draft.skill, by=pull.url)
                 library.journal.note("skill_approved", skill=name, digest=merged.skill.digest, by=pull.url)
             elif is_shown:
                 decisions.reject(library, name, pull.url)
@@ -159,14 +158,14 @@ class Pulls:
             if not draft or (tracked and name in self.tracking.revising and tracked.state != "open"):
                 continue
             if not (tracked and self._is_in_step(tracked, draft)) and not draft.skill.problem:
-                found.append((not (tracked and tracked.replies), self._last_offered.get(name, 0), draft))
+                found.append((not (tracked and tracked.replies), self._last_published.get(name, 0), draft))
         return [draft for *_, draft in sorted(found, key=lambda each: each[:2])]
 
     def _is_in_step(self, tracked: Tracked, draft: Entry) -> bool:
         is_described = not self.forge or (tracked.number and tracked.described == _described(draft))
         return bool(tracked.state == "open" and tracked.shown == _shown(draft) and is_described)
 
-    async def _offer(self, draft: Entry, pulls: dict[int, Pull], *, to_merge: bool = False) -> None:
+    async def _publish(self, draft: Entry, pulls: dict[int, Pull], *, to_merge: bool = False) -> None:
         skill, name, library = draft.skill, draft.skill.name, self._library
         tracked = self.tracking.get(name)
         if not tracked or tracked.state != "open":
@@ -175,7 +174,7 @@ class Pulls:
             return
         # Runs are counted as they come, also while this waits for the forge.
         shown, described, case = _shown(draft), _described(draft), case_for(library, draft, EVERYONE)
-        title = wording.title(draft, is_new=not library.reviewed(name))
+        title = markdown.title(draft, is_new=not library.reviewed(name))
         if tracked.shown != shown:
             is_evidence = tracked.revision == skill.revision
             # One more commit would start the checks again, and can dismiss an approval.
@@ -191,7 +190,7 @@ class Pulls:
             if pull:
                 await self.forge.describe(pull.number, body)
             else:
-                pull = await patiently(partial(self.forge.open, branch, self._remote.main, title, body))
+                pull = await with_retries(partial(self.forge.open, branch, self._remote.main, title, body))
                 library.journal.note("pull_request", skill=name, digest=skill.digest, url=pull.url)
             self.tracking.change(name, number=pull.number, url=pull.url, described=described)
 
@@ -202,7 +201,7 @@ class Pulls:
         library, skill = self._library, case.entry.skill
         breaks = library.breaks(skill, EVERYONE)
         diff = decisions.diff(library, skill.name) if library.reviewed(skill.name) else ""
-        return wording.body(case, await self._show(skill.name, [*case.mends, *case.runs], only=True), breaks, diff)
+        return markdown.body(case, await self._show(skill.name, [*case.mends, *case.runs], only=True), breaks, diff)
 
     async def _post_replies(self, tracked: Tracked) -> None:
         """Only once the branch holds what they speak of, and only while the pull request is open."""
@@ -212,7 +211,7 @@ class Pulls:
         if draft.skill.revision != tracked.revision and not draft.skill.problem:
             return
         for reply in tracked.replies:
-            table = wording.runs_table(reply.runs, await self._show(name, reply.runs)) if reply.runs else ""
+            table = markdown.runs_table(reply.runs, await self._show(name, reply.runs)) if reply.runs else ""
             if (await self.forge.pull(tracked.number)).state != "open":
                 return
             said = await self.forge.say(tracked.number, f"{reply.text}\n\n{table}".strip())
@@ -220,7 +219,7 @@ class Pulls:
             self.tracking.change(name, replies=now.replies[1:], said=[*now.said, said])
             self.tracking.revising.discard(name)
 
-    async def _show(self, name: str, runs: Sequence[Run], *, only: bool = False) -> wording.Pictures:
+    async def _show(self, name: str, runs: Sequence[Run], *, only: bool = False) -> markdown.Pictures:
         """Publishes the pictures that the remote lacks. With `only`, those of other runs are forgotten."""
         assert self.forge
         known, wanted = self.tracking[name].pictures, [picture for run in runs for picture in run.pictures]
@@ -248,8 +247,8 @@ def _described(draft: Entry) -> str:
 
 
 @contextlib.contextmanager
-def _collected(troubles: list[CrofterError]) -> Iterator[None]:
+def _collected(errors: list[CrofterError]) -> Iterator[None]:
     try:
         yield
     except CrofterError as error:
-        troubles.append(error)
+        errors.append(error)

@@ -14,14 +14,13 @@ from crofter.core.settings import Settings
 from crofter.core.values import Effect, Event, Json
 from crofter.kernel.registry import Registry
 from crofter.learning import decisions
-from crofter.learning.check import find_problem
-from crofter.learning.choice import RISKY
-from crofter.learning.entry import Entry
+from crofter.learning.choice import RISKY, Entry
 from crofter.learning.library import Library
 from crofter.learning.review.address import find_address
 from crofter.learning.review.pacing import paced
 from crofter.learning.review.pulls import Pulls
 from crofter.learning.review.tracking import Tracked
+from crofter.learning.running.check import find_problem
 
 COMMAND_WALL_SECONDS = 15
 AUTO_MERGE = "SKILLS_AUTO_MERGE"
@@ -45,20 +44,20 @@ class ReviewQueue:
         self._registry = registry
         self._settings = settings
         self._busy = asyncio.Lock()
-        self._troubles: dict[str, str] = {}
+        self._errors: dict[str, str] = {}
         """What holds each kind of work up."""
         self._refusals: dict[str, _Refusal] = {}
         """By revision, of the drafts that could not merge by themselves."""
 
     async def sync(self) -> None:
-        """Commits what was held up, and meets the forge. Trouble is told to the operator, once, and not raised."""
+        """Commits pending drafts and syncs with the forge. An error is told to the operator once, and not raised."""
         async with self._busy:
-            for kind, work in (("drafts", self.library.send_unsent), ("forge", self._meet_forge)):
+            for kind, work in (("drafts", self.library.commit_pending), ("forge", self._sync_forge)):
                 try:
                     await work()
-                    self._note_trouble(kind, None)
+                    self._note_error(kind, None)
                 except CrofterError as error:
-                    self._note_trouble(kind, str(error))
+                    self._note_error(kind, str(error))
 
     async def catch_up(self) -> None:
         """For a command, which must answer from the home's own git even while the forge is silent."""
@@ -67,11 +66,11 @@ class ReviewQueue:
             async with Clock.wall_timeout(COMMAND_WALL_SECONDS):
                 await self.sync()
         except TimeoutError:
-            self._note_trouble("forge", "The forge is slow to answer.")
+            self._note_error("forge", "The forge is slow to answer.")
 
-    def describe(self, name: str, listeners: Audience = OPERATOR) -> Json:
-        data, tracked = self.library.describe(name, listeners), self._tracked(name)
-        held_up = list(self._troubles.values()) if self.library.waiting(name) else []
+    def describe(self, name: str, readers: Audience = OPERATOR) -> Json:
+        data, tracked = self.library.describe(name, readers), self._tracked(name)
+        held_up = list(self._errors.values()) if self.library.waiting(name) else []
         return {**data, "url": tracked.url if tracked else None, "warnings": [*data["warnings"], *held_up]}
 
     async def check_draft(self, name: str) -> None:
@@ -79,7 +78,7 @@ class ReviewQueue:
         if not (draft := self.library.waiting(name)) or draft.skill.problem:
             return
         if (fault := await find_problem(draft.skill, self._registry)) != draft.fault:
-            self.library.standing.note("faulty", name, draft.skill.digest, fault=fault)
+            self.library.marks.note("faulty", name, draft.skill.digest, fault=fault)
 
     async def approve(self, name: str, by: str, version: str | None = None) -> None:
         """Where there are pull requests, only on the forge, so that its rules apply; else in the home."""
@@ -98,7 +97,7 @@ class ReviewQueue:
                 await decisions.merge(self.library, entry)
             await decisions.note_approval(self.library, entry, by)
 
-    async def tend(self) -> None:
+    async def poll(self) -> None:
         """One pass of the running bot's."""
         await self.library.refresh()
         await self.sync()
@@ -111,7 +110,7 @@ class ReviewQueue:
         await self._merge_by_itself(ready)
 
     async def _merge_by_itself(self, drafts: list[Entry]) -> None:
-        """A forge's rules may hold many back for long, so each is tried ever more seldom."""
+        """A forge's rules may hold many back for long, so each is tried less and less often."""
         self._refusals = {key: self._refusals[key] for each in drafts if (key := each.skill.revision) in self._refusals}
         waiting = {key for key, each in self._refusals.items() if time.monotonic() < each.at + each.wait}
         due = [draft for draft in drafts if draft.skill.revision not in waiting]
@@ -128,9 +127,9 @@ class ReviewQueue:
                 wait = min(2 * before.wait, LAST_RETRY_SECONDS) if before else FIRST_RETRY_SECONDS
                 why = f"{name} could not merge by itself: {error}"
                 self._refusals[draft.skill.revision] = _Refusal(why, time.monotonic(), wait if threads else 0)
-        self._note_trouble("merging", min((each.why for each in self._refusals.values()), default=None))
+        self._note_error("merging", min((each.why for each in self._refusals.values()), default=None))
 
-    async def _meet_forge(self) -> None:
+    async def _sync_forge(self) -> None:
         if pulls := await self._find_pulls():
             await pulls.sync()
 
@@ -146,9 +145,9 @@ class ReviewQueue:
 
     def _announce(self, draft: Entry) -> None:
         skill, tracked = draft.skill, self._tracked(draft.skill.name)
-        if self.library.standing.get("announced", skill) or skill.problem:
+        if self.library.marks.get("announced", skill) or skill.problem:
             return
-        self.library.standing.note("announced", skill.name, skill.revision)
+        self.library.marks.note("announced", skill.name, skill.revision)
         self.library.journal.note(
             "candidate",
             **dict.fromkeys(("name", "skill"), skill.name),
@@ -164,9 +163,9 @@ class ReviewQueue:
     def _merges_by_itself(self, draft: Entry) -> bool:
         if not (self._settings.skills_auto_merge and draft.proven and draft.usable and draft.skill.program):
             return False
-        # With the forge out of reach, a reviewer may have objected unheard.
+        # With the forge out of reach, a reviewer's objection may have gone unseen.
         tracked = self._tracked(draft.skill.name)
-        if "forge" in self._troubles or (tracked and tracked.state == "open" and (tracked.heard or tracked.edit)):
+        if "forge" in self._errors or (tracked and tracked.state == "open" and (tracked.heard or tracked.edit)):
             return False
         # Asking in other words makes a new draft, and one may be built on the very change that the owner undid.
         if self.library.was_refused(draft.skill.name):
@@ -180,12 +179,12 @@ class ReviewQueue:
         # New words on old code are proven by nothing.
         return not effects & RISKY and not (replaced and replaced.skill.digest == draft.skill.digest)
 
-    def _note_trouble(self, kind: str, trouble: str | None) -> None:
-        before = self._troubles.pop(kind, None)
-        if trouble:
-            self._troubles[kind] = trouble = self.library.secrets.hide(trouble)
-        if _gist(trouble) != _gist(before) and (trouble or kind == "forge"):
-            text = f"{trouble} Nothing is lost; the bot tries again." if trouble else "The forge is in step again."
+    def _note_error(self, kind: str, problem: str | None) -> None:
+        before = self._errors.pop(kind, None)
+        if problem:
+            self._errors[kind] = problem = self.library.secrets.hide(problem)
+        if _gist(problem) != _gist(before) and (problem or kind == "forge"):
+            text = f"{problem} Nothing is lost; the bot tries again." if problem else "The forge is in step again."
             self.library.journal.note("tell_operator", topic="skills", text=text, audience=EVERYONE)
 
 
@@ -193,6 +192,6 @@ def _effects(entry: Entry) -> Collection[Effect]:
     return entry.skill.program.contract.effects if entry.skill.program else ()
 
 
-def _gist(trouble: str | None) -> str:
+def _gist(problem: str | None) -> str:
     """Without the times and commits that differ at each try."""
-    return re.sub(r"\w*\d\w*", "", trouble or "")[:60]
+    return re.sub(r"\w*\d\w*", "", problem or "")[:60]

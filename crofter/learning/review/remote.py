@@ -11,24 +11,27 @@ import os
 import re
 import shutil
 import signal
+import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.proxies import by_way_of, for_git
 from crofter.core.secrets import without_secrets
-from crofter.learning import git_guard, git_settings, main_branch, repository
-from crofter.learning.folders import read_folders
-from crofter.learning.repository import BRANCH_PREFIX, FORGE_MAIN, opened
+from crofter.learning.files.skill import Skill
 from crofter.learning.review.address import RemoteAddress
 from crofter.learning.review.upstream import set_upstream
-from crofter.learning.skill import Skill
+from crofter.learning.versions import git_guard, git_settings, main_branch, repository
+from crofter.learning.versions.folders import read_folders
+from crofter.learning.versions.repository import BOT_IDENTITY, BRANCH_PREFIX, FORGE_MAIN, opened
 from crofter.store import modes
 
 NETWORK_WALL_SECONDS = 120
 _SHA1_DIGITS = 40
 _SAME_HASHES = "make the remote repository with the home's object format"
+PICTURE_REFS = "refs/crofter/pictures"
 
 
 class Remote:
@@ -46,7 +49,7 @@ class Remote:
 
     async def fetch(self) -> bool:
         """Brings the remote's main branch into the home, as a ref that no checkout follows. True if it was empty."""
-        async with git_guard.turn_on_the_loop(self._home, "remote"):
+        async with git_guard.locked_async(self._home, "remote"):
             return await self._fetch()
 
     async def _fetch(self) -> bool:
@@ -71,7 +74,7 @@ class Remote:
             self._heads = {}
             await asyncio.to_thread(shutil.rmtree, self._mirror, ignore_errors=True)
             raise
-        self.main, self._heads = main, await asyncio.to_thread(self._hand_over, main)
+        self.main, self._heads = main, await asyncio.to_thread(self._copy_into_home, main)
         return was_empty
 
     async def read(self, name: str) -> Skill | None:
@@ -97,7 +100,7 @@ class Remote:
                 parents = repository.parents_for(mirror, name, self._heads[self.main], self.head(name), is_draft=True)
                 return repository.write_commit(mirror, parents, name, files, message)
 
-        async with git_guard.turn_on_the_loop(self._home, "remote"):
+        async with git_guard.locked_async(self._home, "remote"):
             made = await asyncio.to_thread(commit)
             await self._git("push", self._address.url, f"{made}:refs/heads/{BRANCH_PREFIX}{name}")
         self._heads[BRANCH_PREFIX + name] = made
@@ -138,7 +141,7 @@ class Remote:
             repository.own_repository(self._mirror, hashes := repository.object_format(repo))
         return hashes
 
-    def _hand_over(self, main: str) -> dict[str, str]:
+    def _copy_into_home(self, main: str) -> dict[str, str]:
         """Returns the heads as fetched, which may have moved since they were listed."""
         with opened(self._mirror, "bring the reviewed skills into the home") as mirror:
             repository.push_home(self._home, mirror, f"+refs/heads/{main}", FORGE_MAIN)
@@ -190,3 +193,27 @@ class Remote:
             environment[f"GIT_CONFIG_VALUE_{count}"] = f"Authorization: Basic {login}"
             environment["GIT_CONFIG_COUNT"] = str(count + 1)
         return environment
+
+    async def publish_pictures(self, name: str, pictures: Mapping[str, bytes]) -> str:
+        """Returns the commit that holds them, each under its name.
+
+        GitHub has no API for attachments, and a file on the skill's branch would be merged. So they go into commits
+        with no parent, under refs that are no branch: no clone fetches those, and no workflow starts for them.
+        """
+        async with git_guard.locked_async(self._home, "remote"):
+            commit = await asyncio.to_thread(self._commit_pictures, name, pictures)
+            await self._git("push", self._address.url, f"{commit}:{PICTURE_REFS}/{name}/{commit}")
+        return commit
+
+    def _commit_pictures(self, name: str, pictures: Mapping[str, bytes]) -> str:
+        with tempfile.TemporaryDirectory() as scratch, opened(self._mirror, f"commit pictures of {name}") as mirror:
+            paths = [Path(scratch, str(number)) for number in range(len(pictures))]
+            for path, content in zip(paths, pictures.values(), strict=True):
+                path.write_bytes(content)
+            blobs = mirror.git.hash_object("-w", "--no-filters", *paths).split()
+            listing = Path(scratch, "tree")
+            listing.write_text("".join(f"100644 blob {b}\t{file}\n" for file, b in zip(pictures, blobs, strict=True)))
+            with listing.open("rb") as listed:
+                tree = mirror.git.mktree(istream=listed)
+            message = f"Show runs of {name}"
+            return str(mirror.git.commit_tree(tree, "--no-gpg-sign", "-m", message, env=BOT_IDENTITY))

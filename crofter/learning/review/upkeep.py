@@ -1,4 +1,4 @@
-"""The work on skills that goes on beside play: publishing, repairs, and naming the broken."""
+"""The work on skills that goes on beside play: publishing, repairs, and reporting broken ones."""
 
 import asyncio
 import contextlib
@@ -11,9 +11,9 @@ from importlib.metadata import version
 from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.values import Outcome, Status
+from crofter.learning.files.skill import Skill
 from crofter.learning.review.pacing import paced, repeat
 from crofter.learning.review.queue import ReviewQueue
-from crofter.learning.skill import Skill
 from crofter.store import disk
 
 Revise = Callable[[str, str], Awaitable[Outcome]]
@@ -21,7 +21,7 @@ Revise = Callable[[str, str], Awaitable[Outcome]]
 
 MODEL_DOWN = "model_unavailable"
 LATER = ("busy", "no_model", MODEL_DOWN, "cancelled", "stopped", "paused", "operator_driving")
-"""With these nothing was drafted, and the request keeps."""
+"""With these nothing was drafted, and the request can be tried again later."""
 SECONDS_AFTER_OUTAGE = 600
 READ_AT_ONCE, SECONDS_FOR_THE_START = 25, 20
 
@@ -34,35 +34,35 @@ class Upkeep:
         self._clock = clock
         self._poll_seconds = poll_seconds
         self._checked = self._library.home.skill_state / "checked.cache.json"
-        self._sound: set[str] | None = None
+        self._valid: set[str] | None = None
         """The versions that this release has read without fault, also before a restart."""
         self._named: set[str] = set()
 
     async def run(self) -> None:
-        chores = (self._review_queue.tend, self._repair_the_demoted, self._name_the_broken)
-        await asyncio.gather(*(repeat(each, self._library.listeners, self._poll_seconds) for each in chores))
+        loops = (self._review_queue.poll, self._repair_demoted, self._report_broken)
+        await asyncio.gather(*(repeat(each, self._library.listeners, self._poll_seconds) for each in loops))
 
-    async def _name_the_broken(self) -> None:
+    async def _report_broken(self) -> None:
         """Each once at every start."""
-        library, sound, read = self._library, set[str](), 0
+        library, valid, read = self._library, set[str](), 0
         if not (names := library.names()):
             return
-        is_start = self._sound is None
-        known = await asyncio.to_thread(self._recall) if self._sound is None else self._sound
+        is_start = self._valid is None
+        known = await asyncio.to_thread(self._recall) if self._valid is None else self._valid
         async for skill in paced(skill for name in names for skill in self._held(name)):
             if (key := _key(skill)) in self._named:
                 continue
             if key not in known and (read := read + 1) == READ_AT_ONCE and is_start:
                 await Clock().sleep(SECONDS_FOR_THE_START)
             if key in known or not skill.problem:
-                sound.add(key)
+                valid.add(key)
                 continue
             self._named.add(key)
             text = f"The skill {skill.name[:70]} is skipped: {skill.problem}"
             library.journal.note("tell_operator", topic="skills", text=text, audience=library.audience(skill.name))
-        self._sound = sound
-        if sound != known:
-            await asyncio.to_thread(self._remember, sound)
+        self._valid = valid
+        if valid != known:
+            await asyncio.to_thread(self._remember, valid)
 
     def _held(self, name: str) -> list[Skill]:
         """None of one that has gone meanwhile."""
@@ -77,20 +77,20 @@ class Upkeep:
                 return set(saved["sound"])
         return set()
 
-    def _remember(self, sound: set[str]) -> None:
-        saved = {"v": disk.FORMAT, "release": version("crofter"), "sound": sorted(sound)}
+    def _remember(self, valid: set[str]) -> None:
+        saved = {"v": disk.FORMAT, "release": version("crofter"), "sound": sorted(valid)}
         with contextlib.suppress(OSError):
             disk.replace(self._checked, json.dumps(saved).encode(), sync=False)
 
-    async def _repair_the_demoted(self) -> None:
+    async def _repair_demoted(self) -> None:
         async for name in paced(self._library.names(OPERATOR)):
-            if self._library.standing.all("demoted", name) and name in self._library:
+            if self._library.marks.all("demoted", name) and name in self._library:
                 await self._repair(name)
 
     async def _repair(self, name: str) -> None:
         """One attempt for each demotion, unless a newer version is on its way already."""
         library, entry = self._library, self._library.newest(name)
-        if entry.status != "demoted" or library.standing.get("repaired", entry.skill):
+        if entry.status != "demoted" or library.marks.get("repaired", entry.skill):
             return
         runs = library.runs_for(entry.audience, entry.skill)
         faults = [f"- with {run.arguments}: {run.detail}" for run in runs if run.own_fault]
@@ -98,7 +98,7 @@ class Upkeep:
         if (outcome := await attempt(self._revise, name, why)).reason == MODEL_DOWN:
             await self._clock.sleep(SECONDS_AFTER_OUTAGE)
         if outcome.reason not in LATER:
-            library.standing.set("repaired", entry.skill, outcome=outcome.reason)
+            library.marks.set("repaired", entry.skill, outcome=outcome.reason)
             if not outcome.verified:
                 text = f"No repair of {name} was found: {outcome.detail}. Mend it, roll it back or retire it."
                 library.journal.note("tell_operator", topic="skills", text=text)

@@ -7,9 +7,9 @@ import git
 
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
-from crofter.learning import git_guard, main_branch
-from crofter.learning.repository import FORGE_MAIN, opened
 from crofter.learning.review.address import parse_address
+from crofter.learning.versions import git_guard, main_branch
+from crofter.learning.versions.repository import FORGE_MAIN, opened
 
 REMOTE = "crofter"
 # Holds the address as the bot wrote it, which tells its own remote from one that the owner has made or changed.
@@ -20,7 +20,7 @@ _UNRELATED = "--allow-unrelated-histories"
 def set_upstream(home: Home, url: str, their_main: str) -> None:
     """`url` holds no password. Review works without this, so a failure is only logged."""
     try:
-        with opened(home.root, "note SKILLS_REMOTE as a remote of the home") as repo, git_guard.turn(home):
+        with opened(home.root, "note SKILLS_REMOTE as a remote of the home") as repo, git_guard.locked(home):
             rows = (row.partition("\n") for row in repo.git.config("--null", "--list").split("\0"))
             config = {key: value for key, _, value in rows}
             if remote := _owners_remote(home, repo, url, config) or _own_remote(repo, url, config):

@@ -15,7 +15,7 @@ from crofter.core.values import IDLE, Call, Ended, Event, Json, Outcome, Positio
 from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.places import OVERWORLD
-from crofter.learning.blame import NOTHING_TO_DO
+from crofter.learning.evidence.blame import NOTHING_TO_DO
 from crofter.learning.library import Library
 from crofter.mind.idle import ladder
 from crofter.mind.idle.attention import Attention

@@ -6,12 +6,13 @@ from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
 from crofter.core.values import Json
-from crofter.learning import checkout, decisions, repository
-from crofter.learning.check import find_problem
-from crofter.learning.keeping import keep
+from crofter.learning import decisions
+from crofter.learning.drafting.from_last_work import keep
+from crofter.learning.files.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill, check_name
 from crofter.learning.library import Library
-from crofter.learning.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill, check_name
-from crofter.learning.unsent import Unsent
+from crofter.learning.outside_git import PendingCommits
+from crofter.learning.running.check import find_problem
+from crofter.learning.versions import checkout, repository
 from crofter.operator.verb import VerbCall
 from crofter.store import disk
 
@@ -58,9 +59,9 @@ async def _propose(call: VerbCall, skill: Skill, old: Skill | None) -> Json:
     # A check or a rehearsal would take those edits for the skill, and git would not merge over them.
     if await asyncio.to_thread(repository.read_uncommitted, bot.home, name):
         raise CrofterError(f"Someone is editing skills/{name}/ in the home; submit or remove those edits first.")
-    if library.standing.get("rejected", skill):
+    if library.marks.get("rejected", skill):
         raise CrofterError(f"The operator turned this very version of {name} down; change it, or ask them.")
-    if any(held.name == name for held, _ in Unsent(bot.home.skill_state / "unsent").all()):
+    if any(held.name == name for held, _ in PendingCommits(bot.home.skill_state / "unsent").all()):
         raise CrofterError(f"An earlier draft of {name} is kept until git takes it, and this would overwrite it.")
     await library.refresh()
     if _newest(library, name) != old:
@@ -90,9 +91,9 @@ async def submit(call: VerbCall, name: str) -> Json:
         raise CrofterError(f"The main branch already holds this very version of {name}, so nothing was changed.")
     # A draft that was held up reaches the branch first, where this one cannot overwrite it.
     try:
-        await library.send_unsent()
+        await library.commit_pending()
     except CrofterError as error:
-        if any(held.name == name for held, _ in Unsent(bot.home.skill_state / "unsent").all()):
+        if any(held.name == name for held, _ in PendingCommits(bot.home.skill_state / "unsent").all()):
             raise CrofterError(f"An earlier draft of {name} is held up, and must go first. {error}") from None
     notes = []
     if not is_public:
@@ -102,8 +103,8 @@ async def submit(call: VerbCall, name: str) -> Json:
         notes.append(f"it replaces the candidate that waited; `git show {tip}:skills/{name}/` has that one")
     await library.propose(skill, f"Submit the skill {name}", publishes=True)
     proposed = Skill.read(name, bot.secrets.hide_within(dict(skill.files)))
-    if rejection := library.standing.get("rejected", proposed):
-        library.standing.lift(rejection)
+    if rejection := library.marks.get("rejected", proposed):
+        library.marks.remove(rejection)
         await library.refresh(anew=True)
     decisions.note_shown(library, library.newest(name), call.actor.screen)
     notes += await asyncio.to_thread(checkout.take_out, bot.home, proposed)

@@ -6,8 +6,8 @@ import io
 from crofter.core.audience import Audience
 from crofter.core.values import Json
 from crofter.learning import decisions
+from crofter.learning.evidence.runs import Run, Runs
 from crofter.learning.review.case import brief, brief_runs, case_for, run_heading
-from crofter.learning.runs import Run, Runs
 from crofter.operator.bot import Bot
 
 _GAP = 6

@@ -7,15 +7,15 @@ from pathlib import Path
 from crofter.core.home import Home
 from crofter.core.plural import counted
 from crofter.core.values import Json, Status
-from crofter.learning import repository
-from crofter.learning.calls import fault_in_call
-from crofter.learning.check import find_problem
-from crofter.learning.code import bind
-from crofter.learning.recording import record_rehearsal
+from crofter.learning.drafting.variations import judged, variations
+from crofter.learning.evidence.recording import record_rehearsal
+from crofter.learning.files.calls import fault_in_call
+from crofter.learning.files.code import bind
+from crofter.learning.files.skill import Skill, check_name
 from crofter.learning.rehearsal import scene as scenes
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.learning.skill import Skill, check_name
-from crofter.learning.varying import judged, variations
+from crofter.learning.running.check import find_problem
+from crofter.learning.versions import repository
 from crofter.operator.verb import VerbCall
 
 

@@ -33,7 +33,7 @@ def demotions(library: Library) -> dict[str, str]:
     """The reviewed skills that wait for a repair or a rollback, each with the time of its demotion."""
     found = {}
     for name in library.names(OPERATOR):
-        entry = library.reviewed(name) if library.standing.all("demoted", name) else None
+        entry = library.reviewed(name) if library.marks.all("demoted", name) else None
         if entry and entry.status == "demoted":
             found[name] = entry.tally.last_fault
     return found

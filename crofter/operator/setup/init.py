@@ -8,8 +8,8 @@ from crofter.core.env_file import with_values
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.shipped import STARTING_RULES, shipped, skill_files
-from crofter.learning import git_settings, main_branch
-from crofter.learning.repository import Repo, checked_out, identity, opened
+from crofter.learning.versions import git_settings, main_branch
+from crofter.learning.versions.repository import Repo, checked_out, identity, opened
 from crofter.operator.setup.program import PI_FILES, record_program
 from crofter.store import modes
 

@@ -24,8 +24,8 @@ from crofter.operator.verbs.jobs import do
 from crofter.operator.views import plain, printable, show_outcome, status_word, table
 
 if TYPE_CHECKING:
+    from crofter.learning.files.skill import Skill
     from crofter.learning.library import Library
-    from crofter.learning.skill import Skill
     from crofter.operator.parameters import SkillCount
 
 
@@ -203,7 +203,7 @@ async def skill(call: VerbCall, /, name: str, fetch: bool = False) -> Json:
 
 async def unsubmitted(call: VerbCall, name: str) -> list[str]:
     """A warning, if the checkout has an edit that is not the version in question."""
-    from crofter.learning import repository
+    from crofter.learning.versions import repository
 
     try:
         edited = await asyncio.to_thread(repository.read_uncommitted, call.bot.home, name)

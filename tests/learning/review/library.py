@@ -7,8 +7,8 @@ from crofter.core.audience import EVERYONE
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
 from crofter.core.values import Origin, Rank
-from crofter.learning.runs import Run
-from crofter.learning.skill import Skill, guide_text, quoted_request
+from crofter.learning.evidence.runs import Run
+from crofter.learning.files.skill import Skill, guide_text, quoted_request
 from crofter.operator.service import Operator
 from crofter.operator.verb import Actor
 from tests.support import drafts

@@ -6,9 +6,9 @@ import pytest
 
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.values import Outcome, Status
-from crofter.learning.callers import CallerChecks
+from crofter.learning.files.skill import Skill
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.learning.skill import Skill
+from crofter.learning.review.callers import CallerChecks
 from crofter.operator.procedures.cases import case_card
 from tests.learning.review.library import Shelf, sand
 from tests.support.home import NAME
@@ -71,7 +71,7 @@ async def test_a_draft_that_would_break_a_caller_says_so_and_does_not_merge_by_i
     await shelf.commit(HELPER, CALLERS[0])
     await shelf.library.propose(RENAMED, "Draft")
     await shelf.ran(RENAMED, *["verified"] * 3)
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     shown = await shelf.verb("skill_diff", name="sand")
     assert (shown["reviewed"], "glass calls sand" in shown["warnings"][0]) == (False, True)
 

@@ -7,9 +7,9 @@ import pytest
 
 from crofter.core.tasks import Tasks
 from crofter.core.values import Ended, Outcome, Status
-from crofter.learning.review import wording
-from crofter.learning.review.conversation import Conversation, Reading
-from crofter.learning.runs import Run
+from crofter.learning.evidence.runs import Run
+from crofter.learning.review import markdown
+from crofter.learning.review.conversation import Conversation, ReviewerRequest
 from tests.learning.review.gitea import STRANGER
 from tests.learning.review.library import Shelf, sand
 from tests.support.scene import eventually
@@ -20,7 +20,7 @@ HOSTILE = "```\n@stranger closes #1 ![x](http://example.invalid/x.png) <script>"
 async def opened(home, forge, **settings):
     shelf = Shelf(home, **forge.settings, **settings)
     await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     return shelf
 
 
@@ -32,9 +32,9 @@ def conversation_of(shelf, read, revise=None):
 
 async def one_round(shelf, conversation=None):
     """With the conversation that the bot was assembled with, unless another is given."""
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     owners = (getattr(habit, "__self__", None) for habit in shelf.bot.background)
-    await (conversation or next(each for each in owners if isinstance(each, Conversation))).attend()
+    await (conversation or next(each for each in owners if isinstance(each, Conversation))).answer_all()
 
 
 @pytest.mark.long
@@ -73,7 +73,11 @@ async def test_praise_and_a_request_for_a_run_get_a_run_and_a_reply(home, gitea,
 async def test_each_kind_of_comment_is_answered_once(home, gitea):
     forge = gitea.repository("kinds")
     shelf, threads, asked = await opened(home, forge), [], []
-    readings = [Reading("It looks 16 blocks far."), Reading(), Reading(change="Look 8 blocks far, and fly.")]
+    readings = [
+        ReviewerRequest("It looks 16 blocks far."),
+        ReviewerRequest(),
+        ReviewerRequest(change="Look 8 blocks far, and fly."),
+    ]
 
     async def read(thread):
         threads.append(thread)
@@ -114,7 +118,7 @@ async def test_work_on_a_pull_request_ends_with_it(home, gitea):
     began, cancelled = asyncio.Event(), asyncio.Event()
 
     async def read(_):
-        return Reading(change="Look less far.")
+        return ReviewerRequest(change="Look less far.")
 
     async def until_cancelled(*_, **__):
         began.set()
@@ -127,7 +131,7 @@ async def test_work_on_a_pull_request_ends_with_it(home, gitea):
     answering = tasks.start(one_round(shelf, conversation_of(shelf, read, until_cancelled)))
     await eventually(began.is_set)
     await eventually(lambda: forge.merges(1))
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     await answering
     assert (cancelled.is_set(), forge.replies(1)) == (True, [])
 
@@ -137,7 +141,7 @@ async def test_work_on_a_pull_request_ends_with_it(home, gitea):
         return Outcome(Status.VERIFIED, "drafted")
 
     await shelf.library.propose(sand(radius=8), "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     forge.comment(2, "Still less")
     for _ in range(2):
         await one_round(shelf, conversation_of(shelf, read, just_too_late))
@@ -162,7 +166,7 @@ async def test_with_no_model_it_says_so_once_and_still_rehearses(home, gitea):
     ] == []
 
     async def read(thread):
-        return Reading(" ".join(each.text for each in thread.new))
+        return ReviewerRequest(" ".join(each.text for each in thread.new))
 
     shelf = Shelf(home, **forge.settings)
     await one_round(shelf, conversation_of(shelf, read))
@@ -178,7 +182,7 @@ async def test_a_comment_outlasts_an_outage_and_a_reviewers_commit_goes_before_a
         raise Ended(Status.FAILED, "model_unavailable", "I can't think just now")
 
     async def read(_):
-        return Reading(change="Look less far.")
+        return ReviewerRequest(change="Look less far.")
 
     async def until_cancelled(*_, **__):
         began.set()
@@ -191,7 +195,7 @@ async def test_a_comment_outlasts_an_outage_and_a_reviewers_commit_goes_before_a
     answering = Tasks().start(one_round(shelf, conversation_of(shelf, read, until_cancelled)))
     await eventually(began.is_set)
     forge.edit("skills/sand/skill.py", "skill/sand", "async def run(:")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     await answering
     await one_round(shelf, conversation)
     outage, edited = forge.replies(1)
@@ -204,10 +208,10 @@ async def test_an_outage_in_a_revision_holds_no_other_thread_up_and_costs_no_lat
     forge = gitea.repository("outage")
     shelf = await opened(home, forge)
     await shelf.library.propose(sand("silt"), "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
 
     async def read(_):
-        return Reading(change="Look less far.")
+        return ReviewerRequest(change="Look less far.")
 
     async def revise(*_, **__):
         return Outcome(Status.FAILED, "model_unavailable")
@@ -216,10 +220,10 @@ async def test_an_outage_in_a_revision_holds_no_other_thread_up_and_costs_no_lat
     forge.comment(2, "run count=many")
     conversation = conversation_of(shelf, read, revise)
     await one_round(shelf, conversation)
-    assert [wording.MODEL_DOWN in forge.replies(1)[-1], "count should be" in forge.replies(2)[-1]] == [True, True]
+    assert [markdown.MODEL_DOWN in forge.replies(1)[-1], "count should be" in forge.replies(2)[-1]] == [True, True]
 
     await eventually(lambda: forge.merges(1))
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     await shelf.library.propose(sand(radius=8), "The owner's own")
     await one_round(shelf, conversation)
     assert (shelf.library.waiting("sand").skill, forge.pull(3)["state"]) == (sand(radius=8), "open")

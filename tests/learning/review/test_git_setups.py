@@ -168,7 +168,7 @@ async def test_git_pull_brings_what_was_merged_on_the_forge(home, gitea):
     url = forge.settings["SKILLS_REMOTE"]
     shelf = Shelf(home, SKILLS_REMOTE=url.replace("://", f"://me:{gitea.token}@"))
     await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     home.write("rules.yaml", "# The owner's own\n")
     home.git("commit", "-am", "Change the rules")
     await eventually(lambda: forge.merges(1, "squash"))
@@ -183,7 +183,7 @@ async def test_the_owners_remotes_stay_and_the_bots_follows_the_setting(home, tm
     async def meet(name):
         home.git("init", "-b", "main", remote := tmp_path / name)
         home.git("-C", remote, "commit", "--allow-empty", "-m", f"Begin {name} with a history of its own")
-        await Shelf(home, SKILLS_REMOTE=str(remote)).review_queue.tend()
+        await Shelf(home, SKILLS_REMOTE=str(remote)).review_queue.poll()
         return [home.git("config", key) for key in ("remote.crofter.url", "branch.main.remote")]
 
     home.git("remote", "add", "origin", tmp_path / "backup")

@@ -7,12 +7,11 @@ import pytest
 
 from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError
+from crofter.learning.evidence.runs import Run
 from crofter.learning.review import forge_client
 from crofter.learning.review.address import parse_address
 from crofter.learning.review.forge import Forge
-from crofter.learning.review.threads import Threads
-from crofter.learning.review.tracking import Tracked, Tracking
-from crofter.learning.runs import Run
+from crofter.learning.review.tracking import Threads, Tracked, Tracking
 from tests.learning.review.github import HOURLY_LIMIT, OWNER, TOKEN, GitHub, refusal
 from tests.learning.review.library import Shelf, sand
 from tests.support.scene import eventually
@@ -48,7 +47,7 @@ async def test_approve_never_goes_round_the_rules_of_the_forge(home, github):
     github.needs_approval = True
     shelf, before = Shelf(home, **github.settings), home.git("rev-parse", "HEAD")
     await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
 
     async def refusal_after(failures, name="sand"):
         github.interruptions = [refusal(502, "Server Error") for _ in range(failures)]
@@ -78,7 +77,7 @@ async def test_a_draft_that_the_rules_hold_back_is_not_tried_at_every_poll(home,
     await shelf.ran(sand(), *["verified"] * 3)
     await shelf.library.propose(sand(), "Draft")
     for _ in range(3):
-        await shelf.review_queue.tend()
+        await shelf.review_queue.poll()
     assert sum(method == "PUT" for method, *_ in github.requests) == 1
     assert ["approving review" in text for text in shelf.told()] == [True]
 
@@ -138,7 +137,7 @@ async def test_a_run_after_an_approval_is_shown_and_does_not_move_the_branch(hom
         if is_approved:
             github.write(1, "pulls/reviews", "", state="APPROVED")
         await shelf.ran(sand(), "verified")
-        await shelf.review_queue.tend()
+        await shelf.review_queue.poll()
         heads.append(github.git("rev-parse", "skill/sand"))
     assert heads[0] != heads[1] == heads[2]
     assert "3 of 3 live runs verified" in github.pulls[1]["body"]
@@ -151,6 +150,6 @@ async def test_pictures_are_linked_as_github_documents_for_private_repositories(
     run = ("2027-01-01T10:00:00", "sand", skill.digest, "play.example.org", "job", {}, "verified", "goal_met", "")
     await shelf.library.record(skill, Run(*run, audience=EVERYONE, pictures=pictures))
     await shelf.library.propose(skill, "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     linked = re.findall(r'src="\.\./blob/(\w+)/([\w.]+)\?raw=true"', github.pulls[1]["body"])
     assert [github.git("show", f"{commit}:{file}") for commit, file in linked] == pictures

@@ -7,13 +7,13 @@ import sys
 
 import pytest
 
-from crofter.learning import git_guard
+from crofter.learning.versions import git_guard
 from tests.learning.review.library import Shelf, sand
 
 MERGE = "repository.merge(home, 'sand')"
 COMMIT = "asyncio.run(assemble(home, Settings()).library.propose(sand(), 'Draft sand'))"
 IMPORTS = {
-    MERGE: "from crofter.learning import repository",
+    MERGE: "from crofter.learning.versions import repository",
     COMMIT: "import asyncio; from crofter.core.settings import Settings; "
     "from tests.learning.review.library import assemble, sand",
 }
@@ -48,7 +48,7 @@ def locks(home):
 async def test_a_draft_is_committed_once(home, at):
     await killed(home, COMMIT, at)
     assert locks(home) == ["sand.lock"] * (at == "prepared")
-    await Shelf(home).review_queue.tend()
+    await Shelf(home).review_queue.poll()
     assert (home.git("log", "--format=%s", "main..skill/sand"), locks(home)) == ("Draft sand", [])
     assert not [*home.root.glob("state/_skills/unsent/*")]
 
@@ -62,7 +62,7 @@ async def test_half_a_merge_is_taken_back_and_can_be_asked_for_again(home, at):
     await killed(home, MERGE, at)
     assert locks(home) and "skills/sand" in home.git("status", "--porcelain")
 
-    await Shelf(home).review_queue.tend()
+    await Shelf(home).review_queue.poll()
     assert (home.git("status", "--porcelain"), locks(home)) == ("M rules.yaml", [])
     await Shelf(home).verb("approve_skill", name="sand")
     assert (home.root / "skills/sand/skill.py").read_text() == sand().files["skill.py"]
@@ -74,6 +74,6 @@ async def test_the_operators_later_lock_and_edit_are_left_alone(home):
     home.write("skills/sand/skill.py", "# Mine\n")
     home.write(theirs := home.root / ".git/config.lock", "")
     os.utime(theirs, (later := theirs.stat().st_mtime + 60, later))
-    await Shelf(home).review_queue.tend()
+    await Shelf(home).review_queue.poll()
     assert locks(home) == ["config.lock"]
     assert {path.name: path.read_text() for path in home.root.glob("skills/sand/*")} == {"skill.py": "# Mine\n"}

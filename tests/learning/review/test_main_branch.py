@@ -3,7 +3,7 @@
 import pytest
 
 from crofter.core.errors import CrofterError
-from crofter.learning import repository
+from crofter.learning.versions import repository
 from tests.learning.review.library import Shelf, sand
 from tests.support import drafts
 from tests.support.home import BotHome

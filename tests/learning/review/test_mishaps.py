@@ -8,9 +8,9 @@ import pytest
 
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.tasks import first_of
+from crofter.learning.files.skill import Skill
 from crofter.learning.review.address import parse_address
 from crofter.learning.review.upkeep import Upkeep
-from crofter.learning.skill import Skill
 from tests.learning.review.library import PLAYER, Shelf, sand
 from tests.support.home import CHECKOUT, BotHome
 from tests.support.scene import eventually
@@ -96,7 +96,7 @@ async def test_a_draft_outlasts_a_rejected_push_and_a_branch_cannot_smuggle_othe
     with pytest.raises(CrofterError, match="The draft is kept"):
         await shelf.library.propose(sand(radius=8), "Draft again")
     for _ in range(2):
-        await shelf.review_queue.tend()
+        await shelf.review_queue.poll()
     assert (checkout(home), len(shelf.told())) == (before, 1)
 
     home.git("switch", "main")
@@ -107,7 +107,7 @@ async def test_a_draft_outlasts_a_rejected_push_and_a_branch_cannot_smuggle_othe
 
 CRASH = """
 import asyncio, os, sys, types, pathlib
-from crofter.learning import repository
+from crofter.learning.versions import repository
 from tests.learning.review.library import Shelf, sand
 repository._commit_index = lambda *_: os.kill(os.getpid(), 9)
 asyncio.run(Shelf(types.SimpleNamespace(root=pathlib.Path(sys.argv[1]))).library.propose(sand(), "Draft"))
@@ -129,7 +129,7 @@ async def test_a_crash_in_mid_commit_loses_nothing(dirty, tmp_path):
         stored.touch()
 
     shelf = Shelf(dirty)
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     assert (shelf.library.waiting("sand").skill, checkout(dirty)) == (sand(), before)
     dirty.git("fsck", "--strict")
 
@@ -142,7 +142,7 @@ async def test_a_remote_gets_only_the_skill_and_origin_gets_nothing_unasked(home
     home.git("commit", "-am", "Private")
     unset = Shelf(home)
     await unset.library.propose(sand(), "Draft")
-    await unset.review_queue.tend()
+    await unset.review_queue.poll()
     assert home.git("ls-remote", "origin") == ""
 
     shelf, hook = Shelf(home, SKILLS_REMOTE="origin"), remote / "hooks/update"

@@ -7,8 +7,8 @@ import pytest
 from crofter.core.audience import OPERATOR
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.learning import repository
-from crofter.learning.skill import Skill, guide_text
+from crofter.learning.files.skill import Skill, guide_text
+from crofter.learning.versions import repository
 from crofter.mind.context import PromptBuilder, Sight
 from crofter.mind.request import Line
 from tests.learning.review.library import PLAYER, Shelf, sand

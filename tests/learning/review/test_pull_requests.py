@@ -8,7 +8,7 @@ import pytest
 
 from crofter.core.audience import EVERYONE
 from crofter.doctor.forge import check_forge
-from crofter.learning.runs import Run
+from crofter.learning.evidence.runs import Run
 from tests.learning.review.gitea import STRANGER
 from tests.learning.review.library import Shelf, sand
 
@@ -21,10 +21,10 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     gitea.stop()
     await shelf.library.propose(sand(request=HOSTILE, description=HOSTILE), "Draft")
     for _ in range(2):
-        await shelf.review_queue.tend()
+        await shelf.review_queue.poll()
     assert ["could not read SKILLS_REMOTE" in text for text in shelf.told()] == [True]
     gitea.start()
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     assert "in step again" in shelf.told()[-1]
     assert gitea.call("GET", "notifications", who=STRANGER) == []
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(1)["body"]}, raw=True)
@@ -78,9 +78,9 @@ async def test_a_repair_shows_the_failure_and_each_run_and_is_merged_without_its
     await ran(repair, "secret", "verified", "player:Alex", changed="broke the vault")
     for label in range(6):
         await ran(repair, f"good{label}", "verified", seconds=12, changed="broke 3 sand", materials="gained 3 sand")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     await ran(repair, "late", "failed", detail=f"it fell | {HOSTILE}", steps=[HOSTILE])
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
 
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(2)["body"]}, raw=True)
     mends, runs = page.partition("The failure that it mends")[2].split("Runs of this version")
@@ -107,12 +107,12 @@ async def test_a_comment_that_the_last_release_had_not_answered_still_waits(home
     forge = gitea.repository("upgraded")
     shelf = Shelf(home, **forge.settings)
     await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     ids = [f"comment-{forge.comment(1, text)}" for text in ("Answered", "Not answered")]
     kept = {"remote": forge.settings["SKILLS_REMOTE"], "skill": "sand", "number": 1, "revision": sand().revision}
     home.write("state/_skills/pulls.jsonl", json.dumps({**kept, "heard": ids, "asked": ["Not answered"]}) + "\n")
     shelf = Shelf(home, **forge.settings)
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     assert ([key.partition("@")[0] for key in shelf.review_queue.pulls.tracking["sand"].asked], forge.pull(2)) == (
         ids[1:],
         None,

@@ -8,8 +8,8 @@ import pytest
 from crofter.core.values import Call, Outcome, Status
 from crofter.kernel.job import Job
 from crofter.learning import decisions
+from crofter.learning.files.skill import Skill, guide_text, quoted_request
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.learning.skill import Skill, guide_text, quoted_request
 from tests.learning.review.library import OPERATOR, Shelf
 from tests.support.cases import cases
 from tests.support.model import is_drafting, is_second_reading, second_reading
@@ -48,12 +48,12 @@ async def shelf(home, model, monkeypatch):
     shelf.rehearsed = []
     verified = {**Outcome(Status.VERIFIED, "goal_met").to_json(), "pictures": []}
 
-    async def on_stage(_, ask, **cue):
+    async def ask_child(_, ask, **fields):
         if ask == "run":
-            shelf.rehearsed.append(cue["arguments"])
+            shelf.rehearsed.append(fields["arguments"])
         return {"situation": {}, "objection": None, "run": verified}[ask]
 
-    monkeypatch.setattr(RehearsalRunner, "on_stage", on_stage)
+    monkeypatch.setattr(RehearsalRunner, "ask_child", ask_child)
     await shelf.library.propose(TORCHES, "Draft")
     return shelf
 
@@ -163,7 +163,7 @@ async def test_a_revision_that_is_overtaken_commits_nothing(shelf, model, meanwh
     model.answering.set()
     await asyncio.wait([revising])
     assert revising.cancelled() if meanwhile == "cancelled" else revising.result().reason == "superseded"
-    await shelf.library.send_unsent()
+    await shelf.library.commit_pending()
     assert "5 * step" not in shelf.home.git("log", "--all", "--patch")
     assert shelf.bot.learner.blocker() is None
 

@@ -4,9 +4,9 @@ import json
 import os
 
 from crofter.core.tasks import first_of
-from crofter.learning import skill as skill_files
+from crofter.learning.files import skill as skill_files
+from crofter.learning.files.skill import Skill
 from crofter.learning.review.upkeep import Upkeep
-from crofter.learning.skill import Skill
 from tests.learning.review.library import Shelf, sand
 from tests.support.scene import eventually
 
@@ -42,6 +42,6 @@ async def test_announcing_candidates_does_not_wait_for_the_disk_each_time(home, 
     shelf, syncs = Shelf(home), []
     monkeypatch.setattr(os, "fsync", syncs.append)
     for _ in range(2):
-        await shelf.review_queue.tend()
+        await shelf.review_queue.poll()
     assert len(home.journal("candidate")) == len(drafts)
     assert len(syncs) < 10

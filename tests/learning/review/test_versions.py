@@ -9,9 +9,9 @@ import pytest
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.errors import CrofterError
 from crofter.core.values import Ended
-from crofter.learning.review import wording
+from crofter.learning.files.skill import Skill
+from crofter.learning.review import markdown
 from crofter.learning.review.case import case_for
-from crofter.learning.skill import Skill
 from crofter.operator.service import Operator
 from crofter.operator.verb import Actor
 from tests.learning.review.library import IDLE, OPERATOR, PLAYER, Shelf, sand
@@ -41,12 +41,12 @@ async def test_a_proven_version_that_the_owner_undid_in_git_runs_no_more(home, u
 
     home.git(*undo)
     shelf = Shelf(home, SKILLS_AUTO_MERGE="true")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     assert (await players_get(shelf), shelf.library.waiting("sand")) == (FIRST, None)
     assert [shelf.library.runnable("sand", origin).skill for origin in (IDLE, OPERATOR)] == [FIRST, FIRST]
 
     await shelf.library.propose(sand(radius=8, request="sand again"), "The same code in other words")
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     assert await players_get(shelf) == FIRST
 
 
@@ -104,7 +104,7 @@ async def test_reverted_code_does_not_run_by_way_of_a_draft_that_waited(home):
     built_on_it = Skill.read("sand", {**FIRST.files, "skill.py": f"{FIRST.files['skill.py']}# More\n"})
     await shelf.library.propose(built_on_it, "Draft")
     await shelf.ran(built_on_it, *["verified"] * 3)
-    await shelf.review_queue.tend()
+    await shelf.review_queue.poll()
     assert shelf.library.reviewed("sand") is None
 
 
@@ -156,7 +156,7 @@ async def test_a_draft_that_fails_its_checks_says_so_wherever_it_is_decided(home
     )
     shown = await shelf.verb("skill_diff", name="sand")
     assert (shown["needs"], shown["gets"]["players"], "digg" in shown["brief"][0]) == (["mending"], None, True)
-    assert "digg" in wording.body(case_for(shelf.library, shelf.library.newest("sand"), EVERYONE), {}, {}, "")[:400]
+    assert "digg" in markdown.body(case_for(shelf.library, shelf.library.newest("sand"), EVERYONE), {}, {}, "")[:400]
 
 
 async def test_an_edit_that_was_not_submitted_is_not_taken_for_approved(home):

@@ -8,7 +8,7 @@ from benchmarks import progress
 from crofter.abilities import all_actions
 from crofter.core.boxes import moved
 from crofter.kernel.registry import Registry
-from crofter.learning.check import find_problem
+from crofter.learning.running.check import find_problem
 from crofter.learning.shipped_skills import shipped_skills
 from crofter.practice.manners import Manners
 from tests.support.scene import eventually

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from crofter.core.documents import decode, explain
 from crofter.core.errors import UsageError
 from crofter.core.values import Json
-from crofter.learning.skill import Skill
+from crofter.learning.files.skill import Skill
 from crofter.store.places import NamedPlace
 
 LARGEST_FILE = 32 * 1024 * 1024

@@ -13,7 +13,7 @@ from crofter.core.plain_yaml import load_yaml
 from crofter.core.secrets import find_secrets
 from crofter.core.settings import NAMES
 from crofter.kernel.places import SPAWN, place_name
-from crofter.learning.skill import GUIDE, Skill, check_name, guide_text
+from crofter.learning.files.skill import GUIDE, Skill, check_name, guide_text
 from crofter.operator.setup.importing.data import ImportedData, ImportedServer, json_object, read_file
 from crofter.store.places import NamedPlace
 
