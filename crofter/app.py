@@ -11,6 +11,7 @@ from typing import NoReturn
 from filelock import FileLock, Timeout
 from rich.console import Console
 
+from crofter.abilities.projects.records import Projects
 from crofter.assembly import assemble, for_present_world
 from crofter.body.connection import Connection
 from crofter.body.profiles import Whereabouts, current_settings, settings_for
@@ -56,6 +57,9 @@ async def run(
     if not read_text(home.rules_file).strip():
         warnings.append("rules.yaml is missing or empty, so no area is listed and every rule is at its default.")
     bot = assemble(home, current_settings(home, settings))
+    # Read now, so that a broken file of phrases stops the start and not a conversation.
+    for language in bot.prompts.languages:
+        language.phrase("started")
     moves = Moves(lambda profile: assemble(home, settings_for(profile, settings, load_rules(home.rules_file))))
     operator = Operator(bot, running=True, moves=moves)
     with _only_instance(home):
@@ -126,10 +130,10 @@ async def _inhabit(operator: Operator) -> NoReturn:
     while True:
         bot, background, why = operator.bot, Tasks(), SHUTDOWN
         server.recogniser.opened(bot.world, bot.gate.services.ledger)
-        for habit in bot.background:
-            background.start(habit())
+        for upkeep in bot.background:
+            background.start(upkeep())
         try:
-            await first_of(bot.mind.run(), server.recogniser.until_outdated())
+            await first_of(bot.life.run(), server.recogniser.until_outdated())
             why = CHANGE_OF_WORLD
             bot.mind.losses.tell_what_stays_behind()
         finally:
@@ -150,6 +154,7 @@ def _take_over(bot: Bot) -> None:
     close_unfinished(bot.journal, services.jobs, services.clock.now().date())
     bot.learner.hand_over_untold(bot.mind.notifier)
     bot.gate.queue.restore()
+    services.get(Projects).close_unfinished()
 
 
 async def _end_jobs(bot: Bot, why: str) -> None:

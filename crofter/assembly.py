@@ -7,10 +7,7 @@ from functools import partial
 from typing import Any
 
 from crofter.abilities import all_abilities, all_actions
-from crofter.abilities.building.recovery import Recovery
-from crofter.abilities.mining.tidier import Tidier
 from crofter.abilities.projects.records import Projects
-from crofter.abilities.survival.reflexes import Reflexes, leave_closed_areas
 from crofter.body.body import Body
 from crofter.body.hearing import Hearing
 from crofter.body.outbox import Outbox
@@ -29,6 +26,7 @@ from crofter.kernel.gate import Gate
 from crofter.kernel.jobs import REMEMBERED, Jobs
 from crofter.kernel.privacy import LocationPrivacy
 from crofter.kernel.registry import Registry, SkillSource
+from crofter.kernel.scheduler import Scheduler
 from crofter.kernel.services import Folders, Services
 from crofter.learning.drafting.lessons import Lessons
 from crofter.learning.evidence.recording import Recorder
@@ -39,15 +37,16 @@ from crofter.learning.review.conversation import Conversation
 from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.running.actions import SkillActions
-from crofter.mind.bedtime import Bedtime
+from crofter.mind.attention import Attending, Attention
 from crofter.mind.budget import Budget
 from crofter.mind.context import PromptBuilder
 from crofter.mind.designer import designer
 from crofter.mind.facts import keep_outcome
-from crofter.mind.idle.direction import Director
-from crofter.mind.idle.life import IdleLife
 from crofter.mind.idle.progress import Progress
+from crofter.mind.idle.routine import IdleLife
+from crofter.mind.idle.study import Study
 from crofter.mind.learn import Learn, Learner
+from crofter.mind.life import Life
 from crofter.mind.mind import Mind
 from crofter.mind.model import Model
 from crofter.mind.narration import Narrator
@@ -131,12 +130,10 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     for ability in abilities:
         for make in ability.parts:
             services.add(make(services))
-        for routine in ability.routines:
-            services.add(routine(services))
+    routines = [services.add(routine(services)) for ability in abilities for routine in ability.routines]
     skills = skills or partial(SkillActions, library, recorder=recorder, clock=clock)
     registry = Registry([*all_actions(), Learn, Look], skills)
-    body, gate = services.body, Gate(registry, services, [ability.hooks for ability in abilities])
-    tidier = Tidier(gate)
+    body, gate = services.body, services.add(Gate(registry, services, [ability.hooks for ability in abilities]))
 
     # Thinking and learning.
     prompt_builder, budget = PromptBuilder(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
@@ -146,8 +143,8 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
     )
     turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
-    mind = Mind(gate, thinking, prompt_builder, library, prompts, journal, budget, turns, mailbox, operators)
-    gate.queue.give_turn = mind.take_up
+    attention = Attention(services)
+    mind = Mind(gate, thinking, prompt_builder, library, prompts, journal, budget, turns, mailbox, operators, attention)
     services.jobs.listeners.add(partial(keep_outcome, gate))
     learner = services.add(Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets)))
     review_queue = ReviewQueue(library, gate.registry, settings)
@@ -160,10 +157,11 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     )
 
     # Living by itself.
-    progress, bedtime = Progress(world / "idle.json", clock), Bedtime(gate, presence, prompts)
-    director = Director(model, body.name, progress, prompts, journal) if model else None
-    life = IdleLife(gate, library, progress, director, learner.study, journal)
-    mind.engaged.add(life.follow)
+    progress = Progress(world / "idle.json", clock)
+    study = Study(model, learner, progress, services)
+    idle = IdleLife(services, library, progress, attention, study)
+    scheduler = Scheduler(gate, services, [*routines, idle])
+    life = Life(Attending(attention, scheduler, services), mind, scheduler, study, clock, services.wakeup)
 
     # Telling of it.
     diary = Diary(state / "diary", prompts, journal, clock)
@@ -173,23 +171,12 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     diary.open_matters += [partial(each.open_matters, services) for each in abilities if each.open_matters]
     diary.open_matters.append(services.escalations.open_matters)
 
-    for listener in (
-        mind.listen,
-        Reflexes(gate, journal, world / "death.json").follow,
-        bedtime.follow,
-        life.follow,
-    ):
-        body.listeners.add(listener)
-    for listener in (
-        diary.follow,
-        narrator.follow,
-        life.follow_journal,
-        tidier.follow,
-    ):
-        journal.listeners.add(listener)
+    body.listeners.add(mind.listen)
+    journal.listeners.add(diary.follow)
+    journal.listeners.add(narrator.follow)
     background: tuple[Callable[[], Coroutine[Any, Any, None]], ...] = (
         *(partial(upkeep, services) for ability in abilities for upkeep in ability.background),
-        life.run,
+        *([thinking.warm_up] if thinking else []),
         journal.keep_up,
         Upkeep(review_queue, learner.revise, clock, settings.skills_poll_seconds).run,
         Conversation(review_queue, read_comments, learner.revise, gate.registry, services).run,
@@ -199,13 +186,9 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         mind.losses.run,
         mind.notifier.run,
         diary.run,
-        bedtime.run,
         narrator.run,
         chart.keep_up,
-        Recovery(gate, journal).run,
-        tidier.run,
         server.recogniser.watch,
-        partial(leave_closed_areas, gate),
         partial(services.ledger.index.keep_fresh, clock),
         partial(digest.keep_fresh, [services.ledger.digest, services.placements.digest], clock),
     )
@@ -225,6 +208,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         chart,
         camera,
         life,
+        idle,
         learner,
         commentary,
         server,

@@ -26,7 +26,7 @@ class Jobs:
         self.controls = controls
         self.on_disk = on_disk
         self.listeners = Listeners()
-        """They hear `ended` and `paused`, each with its `job`."""
+        """They hear `ended`, `paused` and `needs_turn`, each with its `job`."""
         self._is_leaving = False
         body.listeners.add(self._follow)
         self._body = body

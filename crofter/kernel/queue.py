@@ -8,11 +8,11 @@ whose friend went away before anything was thrown.
 import asyncio
 import contextlib
 import math
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from crofter.core.effects import Dropped, HandedOver
-from crofter.core.tasks import Tasks, first_of
+from crofter.core.tasks import first_of
 from crofter.core.values import Call, Effect, Ended, Event, Origin, Outcome, Position, Status
 from crofter.kernel.job import NOT_HERE, Job, Ticket, new_id
 from crofter.kernel.registry import Registry
@@ -38,10 +38,8 @@ class JobQueue:
         """The callbacks have the gate try a job, and end one that is cancelled while it waits."""
         self._services, self._jobs, self._registry = services, services.jobs, registry
         self._start, self._withdraw = start, withdraw
-        self.give_turn: Callable[[Job], Awaitable[None]] | None = None
-        """Has the model take up an approved request. If the job still needs a turn after that, it gets one later."""
-        self._turns: dict[Job, asyncio.Task[None]] = {}
-        self._tasks = Tasks()
+        self._turns: dict[Job, asyncio.Event] = {}
+        """The approved requests that wait for the model, each until `end_turn`."""
         self._changed = asyncio.Event()
         self._one_round = asyncio.Lock()
         services.jobs.listeners.add(self._follow)
@@ -96,15 +94,12 @@ class JobQueue:
 
     async def run(self) -> None:
         """Until it is cancelled."""
-        try:
-            while True:
-                self._changed.clear()
-                await self.advance()
-                with contextlib.suppress(TimeoutError):
-                    async with self._services.clock.timeout(LOOK_EVERY_SECONDS if self._jobs.queued() else None):
-                        await self._changed.wait()
-        finally:
-            await self._tasks.cancel_all()
+        while True:
+            self._changed.clear()
+            await self.advance()
+            with contextlib.suppress(TimeoutError):
+                async with self._services.clock.timeout(LOOK_EVERY_SECONDS if self._jobs.queued() else None):
+                    await self._changed.wait()
 
     async def advance(self) -> None:
         """Starts whatever can start. Afterwards each job that is left says what it waits for."""
@@ -118,7 +113,7 @@ class JobQueue:
                 if obstacle:
                     job.wait(obstacle)
                 elif job.needs_turn:
-                    self._turns[job] = self._tasks.start(self._think(job))
+                    self._ask_for_turn(job)
                 else:
                     await first_of(job.decided.wait(), asyncio.wait([self._start(job)]))
 
@@ -126,7 +121,7 @@ class JobQueue:
         """Until it has ended, or must wait for anything but the approved jobs ahead of it. Returns it, or its retry."""
         await self.advance()
         if turn := self._turns.get(job):
-            await asyncio.wait([turn])
+            await turn.wait()
             job = job.retry or job
         while job.ticket and not job.outcome:
             owner = self._jobs.owner
@@ -138,6 +133,12 @@ class JobQueue:
             else:
                 break
         return job.retry or job
+
+    def end_turn(self, job: Job) -> None:
+        """The model has taken up an approved request. If the job still needs a turn, it gets one later."""
+        self._turns.pop(job).set()
+        if job.ticket and job.needs_turn:
+            self._back_off(job, _NO_MODEL, job.ticket.setbacks)
 
     def _follow(self, event: Event) -> None:
         self._changed.set()
@@ -156,16 +157,11 @@ class JobQueue:
         self._jobs.on_disk.approved.note(kept := replace(kept, job=new_id(), start=job.start))
         return self.take_up(kept)
 
-    async def _think(self, job: Job) -> None:
+    def _ask_for_turn(self, job: Job) -> None:
         assert job.ticket
         job.ticket.reason, job.ticket.detail = "thinking", "the model is choosing what to do"
-        try:
-            if self.give_turn:
-                await self.give_turn(job)
-        finally:
-            del self._turns[job]
-            if job.needs_turn:
-                self._back_off(job, _NO_MODEL, job.ticket.setbacks)
+        self._turns[job] = asyncio.Event()
+        self._jobs.announce("needs_turn", job)
 
     def _back_off(self, job: Job, setback: Outcome, earlier: int) -> None:
         """Each rest is twice as long as the last, since a try costs a walk or a request to the model."""

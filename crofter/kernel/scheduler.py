@@ -57,7 +57,7 @@ class Proposal:
 
 
 @dataclass
-class Work:
+class RoutineWork:
     """A proposal that has become a job."""
 
     proposal: Proposal
@@ -97,11 +97,11 @@ class Routine:
         """What it would do now. It may look at the world, but not wait, since the other routines are asked after it."""
         raise NotImplementedError
 
-    async def reason_to_stop(self, work: Work) -> str | None:
+    async def reason_to_stop(self, work: RoutineWork) -> str | None:
         """Asked in place of `propose` while its job runs. An answer ends the job."""
         return None
 
-    def on_end(self, work: Work, outcome: Outcome) -> None:
+    def on_end(self, work: RoutineWork, outcome: Outcome) -> None:
         """Its job has ended, or the gate has turned it away."""
 
     def on_body_event(self, event: Event) -> None:
@@ -116,7 +116,7 @@ class Scheduler:
 
     def __init__(self, gate: "Gate", services: Services, routines: Iterable[Routine]) -> None:
         self.routines = sorted(routines, key=lambda routine: routine.priority)
-        self.running: dict[Routine, Work] = {}
+        self.running: dict[Routine, RoutineWork] = {}
         self._gate = gate
         self._body, self._jobs, self._clock = services.body, services.jobs, services.clock
         self._tasks = Tasks()
@@ -168,10 +168,10 @@ class Scheduler:
         job = await self._gate.submit(
             proposal.call, proposal.origin, start=proposal.start, reach=proposal.reach, asker=proposal.asker
         )
-        self.running[routine] = work = Work(proposal, job, now)
+        self.running[routine] = work = RoutineWork(proposal, job, now)
         self._tasks.start(self._report_end(routine, work))
 
-    async def _report_end(self, routine: Routine, work: Work) -> None:
+    async def _report_end(self, routine: Routine, work: RoutineWork) -> None:
         try:
             async with work.job.pauses.deadline(self._clock, work.proposal.time_limit):
                 outcome = await work.job.finished()

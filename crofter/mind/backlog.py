@@ -1,7 +1,5 @@
 """Lines that wait for a turn. An operator's come first, chatter is batched, and a flood costs only whoever floods."""
 
-import asyncio
-import contextlib
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -21,7 +19,6 @@ class Backlog:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._waiting: list[Request] = []
-        self._changed = asyncio.Event()
         self._last_batch = -math.inf
         self._gap: float = 0
 
@@ -31,7 +28,6 @@ class Backlog:
     def add(self, request: Request) -> Request | None:
         """Past the bound, gives up and returns the oldest line of the player who has the most waiting."""
         self._waiting.append(request)
-        self._changed.set()
         if len(self._waiting) <= LONGEST_BACKLOG:
             return None
         counts = Counter(each.origin.label for each in self._waiting)
@@ -49,20 +45,22 @@ class Backlog:
         """The bot had something to add, so the talk is worth following closely again."""
         self._gap = min(self._gap, FIRST_GAP_SECONDS)
 
-    async def take(self) -> Request:
+    def due_at(self) -> float:
         """Chatter after a calm goes at once. While it lasts, the gap between its batches doubles."""
-        while True:
-            self._changed.clear()
-            if addressed := [each for each in self._waiting if not each.overheard]:
-                return self._with_lead_up(max(addressed, key=lambda each: (each.origin.rank, self._fits_a_turn(each))))
-            since = self._clock.monotonic() - self._last_batch
-            if self._waiting and (since >= self._gap or len(self._waiting) >= MOST_IN_A_BATCH):
-                self._gap = FIRST_GAP_SECONDS if since > CALM_SECONDS else min(2 * self._gap, LONGEST_GAP_SECONDS)
-                self._last_batch = self._clock.monotonic()
-                return self._batch()
-            with contextlib.suppress(TimeoutError):
-                async with self._clock.timeout(self._gap - since if self._waiting else None):
-                    await self._changed.wait()
+        if len(self) or len(self._waiting) >= MOST_IN_A_BATCH:
+            return 0
+        return self._last_batch + self._gap if self._waiting else math.inf
+
+    def take(self) -> Request | None:
+        """The next turn's lines, if one is due."""
+        if self.due_at() > (now := self._clock.monotonic()):
+            return None
+        if addressed := [each for each in self._waiting if not each.overheard]:
+            return self._with_lead_up(max(addressed, key=lambda each: (each.origin.rank, self._fits_a_turn(each))))
+        is_after_calm = now - self._last_batch > CALM_SECONDS
+        self._gap = FIRST_GAP_SECONDS if is_after_calm else min(2 * self._gap, LONGEST_GAP_SECONDS)
+        self._last_batch = now
+        return self._batch()
 
     def _lead_up(self, request: Request) -> list[Request]:
         """What the speaker said before calling the bot by name. An approval covers only the words that were shown."""

@@ -9,7 +9,6 @@ from crofter.body.hearing import Heard
 from crofter.body.outbox import Letter
 from crofter.core.audience import Audience
 from crofter.core.errors import UsageError
-from crofter.core.listeners import Listeners
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
 from crofter.core.values import OPERATOR, Call, Ended, Event, Origin, Outcome, Rank, Status
@@ -18,6 +17,7 @@ from crofter.kernel.job import Job
 from crofter.kernel.places import HOME, OVERWORLD, SPAWN
 from crofter.learning.library import Library
 from crofter.mind import commands
+from crofter.mind.attention import Attention
 from crofter.mind.backlog import Backlog
 from crofter.mind.budget import Budget
 from crofter.mind.context import PromptBuilder
@@ -50,17 +50,17 @@ class Mind:
         turns: Turns,
         mailbox: Mailbox,
         operators: Operators,
+        attention: Attention,
     ) -> None:
         self.thinking = thinking
         self.prompt_builder = prompt_builder
         self.budget = budget
         self.turns = turns
         self.conversations = Conversations(gate.services.clock, prompts)
-        self.engaged = Listeners()
-        """Told `engaged` (who, surface) when a line is addressed to the bot, and when the bot answers one."""
         self.notifier = Notifier(gate.services, mailbox, self.conversations, journal)
         self.losses = Losses(gate.services, self.notifier, journal)
         self._gate = gate
+        self._attention = attention
         self._body = gate.services.body
         self._library = library
         self._operators = operators
@@ -70,21 +70,19 @@ class Mind:
         self._tasks = Tasks()
         self._under_way: dict[asyncio.Task[None], Request] = {}
         prompt_builder.facts["requests_waiting"] = lambda: len(self._backlog)
+        gate.services.jobs.listeners.add(self._follow_jobs)
 
-    async def run(self) -> None:
-        """Gives out turns until it is cancelled."""
-        try:
-            # Read now, so that a broken file of phrases stops the start and not a conversation.
-            for language in self._prompts.languages:
-                language.phrase("started")
-            if self.thinking:
-                await self.thinking.turn()
-            while True:
-                request = await self._backlog.take()
-                self._start(request)
-                await request.under_way.wait()
-        finally:
-            await self._tasks.cancel_all()
+    def due_at(self) -> float:
+        return self._backlog.due_at()
+
+    async def take_turn(self) -> None:
+        """The life loop's `turn` branch. Returns once the request is answered or its job is under way."""
+        if request := self._backlog.take():
+            self._start(request)
+            await request.under_way.wait()
+
+    async def close(self) -> None:
+        await self._tasks.cancel_all()
 
     def listen(self, event: Event) -> None:
         """Listens to the body."""
@@ -97,8 +95,6 @@ class Mind:
         words = f"* {heard.speaker} {heard.text}" if heard.emote else heard.text
         surface = "whisper" if heard.private else PUBLIC
         origin = Origin(surface, heard.speaker, rank, words, verified, uuid=heard.uuid)
-        if not self._gate.services.jobs.owner:
-            self._body.face(heard.speaker)
         self.hear(origin, lambda text: self._body.outbox.say(text, origin.audience))
 
     def hear(self, origin: Origin, speak: Callable[[str], object]) -> "tuple[Request, asyncio.Event]":
@@ -127,7 +123,7 @@ class Mind:
         talk.add(request.conversation, line)
         request.addressed = self._is_addressed(origin)
         if request.addressed:
-            self._engage(origin)
+            self._attention.note_wanted()
         if origin.in_game and (request.addressed or command):
             self._tasks.start(self._owe_an_answer(request))
         if command:
@@ -140,15 +136,23 @@ class Mind:
         self._await_turn(request)
         return request, request.under_way
 
-    async def take_up(self, approved: Job) -> None:
-        """A new turn for what the model escalated, with the operator's yes. Returns once it is under way or over."""
+    def _follow_jobs(self, event: Event) -> None:
+        if event.kind == "needs_turn":
+            self._tasks.start(self._take_up(event.data["job"]))
+
+    async def _take_up(self, approved: Job) -> None:
+        """A new turn for what the model escalated, with the operator's yes."""
         origin, notifier = approved.origin, self.notifier
         line = Line(origin.label, origin.words)
         request = Request(origin, partial(notifier.tell, origin), notifier.phrases(origin), [line], approval=approved)
-        self._await_turn(request)
-        await request.under_way.wait()
+        try:
+            self._await_turn(request)
+            await request.under_way.wait()
+        finally:
+            self._gate.queue.end_turn(approved)
 
     def _await_turn(self, request: Request) -> None:
+        self._gate.services.wakeup.set()
         if lost := self._backlog.add(request):
             self._journal.note("overwhelmed", speaker=lost.origin.who)
             if lost.approval:
@@ -199,12 +203,9 @@ class Mind:
     def _is_addressed(self, origin: Origin) -> bool:
         return origin.surface != PUBLIC or commands.mentions(origin.words, self._body.name, self._prompts)
 
-    def _engage(self, origin: Origin) -> None:
-        self.engaged.tell(Event("engaged", {"who": origin.who, "surface": origin.surface}))
-
     def _answered(self, request: Request, text: str, letters: object) -> None:
         self.conversations.add(request.conversation, Line(self._body.name, text))
-        self._engage(request.origin)
+        self._attention.note_wanted()
         if request.overheard:
             self._backlog.joined_in()
         if not request.origin.in_game:

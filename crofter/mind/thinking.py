@@ -29,6 +29,9 @@ class Thinking:
     def checker(self) -> FactChecker:
         return FactChecker(self.model, self._prompts, self._gate.services.body.name)
 
+    async def warm_up(self) -> None:
+        await self._load()
+
     async def turn(self) -> "Turn":
         return (await self._load())[0]
 

@@ -13,8 +13,9 @@ from crofter.kernel.gate import Gate
 from crofter.kernel.services import Services
 from crofter.learning.library import Library
 from crofter.learning.review.queue import ReviewQueue
-from crofter.mind.idle.life import IdleLife
+from crofter.mind.idle.routine import IdleLife
 from crofter.mind.learn import Learner
+from crofter.mind.life import Life
 from crofter.mind.mind import Mind
 from crofter.operator.commentary import Commentary
 from crofter.operator.server import Server
@@ -41,7 +42,8 @@ class Bot:
     """What runs in the background for as long as the bot is this world's."""
     chart: Chart
     camera: Camera
-    life: IdleLife
+    life: Life
+    idle: IdleLife
     learner: Learner
     commentary: Commentary
     server: Server

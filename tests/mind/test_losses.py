@@ -195,4 +195,4 @@ async def test_an_approved_request_takes_no_other_line_along(home):
     held, phrases = approved_request(bot, asker), bot.prompts
     backlog.add(Request(replace(asker, words="and burn it"), print, phrases, [], overheard=True))
     backlog.add(Request(asker, print, phrases, [], approval=held))
-    assert (await backlog.take()).origin.words == "go west"
+    assert backlog.take().origin.words == "go west"

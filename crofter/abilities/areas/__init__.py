@@ -1,7 +1,7 @@
 """Land that the bot must keep out of."""
 
 from crofter.abilities.areas.denials import Denials
-from crofter.abilities.areas.keepout import Keepout, keep_body_out
+from crofter.abilities.areas.keepout import Keepout, LeaveClosedArea, keep_body_out
 from crofter.kernel.ability import Ability
 from crofter.kernel.services import Services
 
@@ -15,5 +15,6 @@ def _follow_areas(services: Services) -> Denials:
 
 ABILITY = Ability(
     actions=(Keepout,),
+    routines=(LeaveClosedArea,),
     parts=(_follow_areas,),
 )

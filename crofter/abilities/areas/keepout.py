@@ -1,24 +1,32 @@
 """Anyone can close the land that they stand on to the bot. It holds at once, until the operator says no."""
 
-import contextlib
+import asyncio
+from collections import deque
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pydantic import Field
 
+from crofter.blueprints.shapes import bounds
 from crofter.body.body import Body
 from crofter.body.observation import Observation
 from crofter.body.operations import Command
 from crofter.core.audience import EVERYONE, OPERATOR
-from crofter.core.boxes import Box, BoxJson, Cell, cell_of
-from crofter.core.values import Call, Effect, Ended, Event, Outcome, Status
+from crofter.core.boxes import Box, BoxJson, cell_of
+from crofter.core.values import Call, Ended, Event, Origin, Outcome, Position, Rank, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate
+from crofter.kernel.job import Job
 from crofter.kernel.places import HOME, known_places
+from crofter.kernel.scheduler import Priority, Proposal, Routine, RoutineWork
+from crofter.kernel.services import Services
 from crofter.rails.intents import Refusal
 from crofter.rails.keepouts import judge_keepout
 from crofter.store.areas import Area, Areas
 
 WIDEST = 64
+LOOK_SECONDS = 10
+REST_SECONDS = 600
 
 
 class KeepOutCommand(Command):
@@ -32,7 +40,7 @@ class Keepout(Action):
     verb = "keepout"
     outlives_a_stop = True
     is_urgent = True
-    intents = Action.step_by_step
+    intents = Action.touches_nothing
     in_skills = False
 
     x: Coordinate | None = None
@@ -60,8 +68,8 @@ class Keepout(Action):
             asked = services.escalations.raise_one(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
         audience = EVERYONE if origin.audience == EVERYONE else OPERATOR
         area = services.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked, audience=audience))
-        if (here := cell_of(seen.position)) in box:
-            await _leave(context, here, box)
+        if cell_of(seen.position) in box:
+            await services.get(LeaveClosedArea).leave_for(origin)
         if asked:
             return Outcome(Status.ESCALATED, "kept_out", str(box), {"area": area.id, "escalation": asked})
         return Outcome(Status.VERIFIED, "kept_out", f"will keep out of {box}", {"area": area.id})
@@ -72,7 +80,7 @@ def _as_allowed(context: Context, box: Box, seen: Observation) -> Box:
     services, speaker = context.services, seen.players.get(context.job.origin.who)
     home, grounds = known_places(services, seen, EVERYONE).get(HOME), services.base.grounds(seen.dimension)
     homes = [*([Box.between(home, home)] if home else []), *([grounds] if grounds else [])]
-    closed = [area.box for area in services.areas.all() if area.forbid == "entry" and area.dimension == seen.dimension]
+    closed = _closed(services, seen.dimension)
     allowed = judge_keepout(box, cell_of(speaker) if speaker else None, homes, closed, cell_of(seen.position))
     if isinstance(allowed, Refusal):
         raise Ended(Status.REFUSED, allowed.reason, allowed.detail)
@@ -90,17 +98,87 @@ def keep_body_out(body: Body, areas: Areas) -> None:
     areas.listeners.add(send)
 
 
-def ways_out(here: Cell, box: Box) -> list[tuple[int, int]]:
-    """The x and z just beyond each side, the nearest first."""
-    (x, _, z), (west, _, north), (east, _, south) = here, box.low, box.high
-    beyond = [(west - 2, z), (east + 2, z), (x, north - 2), (x, south + 2)]
-    return sorted(beyond, key=lambda way: abs(way[0] - x) + abs(way[1] - z))
+@dataclass
+class _Departure:
+    asker: Origin | None = None
+    ways: list[Position] | None = None
+    """Those not yet tried, once it has looked."""
+    is_over: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def displaces(self, owner: Job) -> bool:
+        """A job that does not yield is held to the area as it goes."""
+        return bool(self.asker and owner.yields_to(self.asker))
 
 
-async def _leave(context: Context, here: Cell, box: Box) -> None:
-    """By the nearest side that can be reached. A job that will not yield is held to the area as it goes."""
-    with contextlib.suppress(Ended):
-        await context.services.jobs.take_body(context.job)
-        for out_x, out_z in ways_out(here, box):
-            if (await context.call(Call("goto", {"x": out_x, "z": out_z}), frozenset({Effect.MOVE}))).verified:
-                return
+class LeaveClosedArea(Routine):
+    """The bot may stand in one when it is closed, or join, respawn or be put down in one."""
+
+    priority = Priority.TRESPASSING
+    asked_while_busy = True
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._departures: deque[_Departure] = deque()
+        self._next_look = 0.0
+
+    async def leave_for(self, asker: Origin) -> None:
+        """Has it walk out at the asker's rank. Returns once it is out, or has given up."""
+        self._departures.append(departure := _Departure(asker))
+        self.wake()
+        await departure.is_over.wait()
+
+    def on_journal_event(self, event: Event) -> None:
+        if event.kind in ("joined", "rejoined", "area_marked"):
+            self._look_again(LOOK_SECONDS)
+
+    async def propose(self) -> Proposal | None:
+        services = self.services
+        if not self._departures:
+            if not services.areas.closed():
+                return None
+            if (left := self._next_look - services.clock.monotonic()) > 0:
+                self.wake(after=left)
+                return None
+            self._departures.append(_Departure())
+        departure = self._departures[0]
+        if departure.ways is None:
+            departure.ways = await self._ways_out()
+        if not departure.ways or ((owner := services.jobs.owner) and not departure.displaces(owner)):
+            self._finish(LOOK_SECONDS)
+            return None
+        way, origin = departure.ways[0], departure.asker or Origin("reflex", services.body.name, Rank.IDLE)
+        # Counted from the way out, the distance bound holds it in no area, however wide.
+        return Proposal(Call("goto", {"x": way.x, "z": way.z}), origin, departure.displaces, start=way)
+
+    def on_end(self, work: RoutineWork, outcome: Outcome) -> None:
+        departure = self._departures[0]
+        departure.ways = (departure.ways or [])[1:]
+        if departure.ways and outcome.reason in ("path_blocked", "keep_out", "no_progress"):
+            self.wake()
+        elif departure.asker or outcome.verified or outcome.status is Status.CANCELLED:
+            self._finish(LOOK_SECONDS)
+        else:
+            self._finish(REST_SECONDS)
+
+    def _finish(self, rest: float) -> None:
+        self._departures.popleft().is_over.set()
+        self._look_again(rest)
+
+    def _look_again(self, seconds: float) -> None:
+        self._next_look = max(self._next_look, self.services.clock.monotonic() + seconds)
+        self.wake(after=0 if self._departures else seconds)
+
+    async def _ways_out(self) -> list[Position]:
+        """The points just beyond each side, the nearest first. There are none when it stands in no closed area."""
+        seen = await self.services.body.observe()
+        here = x, y, z = cell_of(seen.position)
+        if not (around := [box for box in _closed(self.services, seen.dimension) if here in box]):
+            return []
+        whole = bounds(corner for box in around for corner in (box.low, box.high))
+        (west, _, north), (east, _, south) = whole.low, whole.high
+        beyond = [(west - 2, y, z), (east + 2, y, z), (x, y, north - 2), (x, y, south + 2)]
+        return sorted((Position(*way) for way in beyond), key=lambda way: abs(way.x - x) + abs(way.z - z))
+
+
+def _closed(services: Services, dimension: str) -> list[Box]:
+    return [area.box for area in services.areas.all() if area.forbid == "entry" and area.dimension == dimension]

@@ -1,7 +1,7 @@
 """Planning, building and undoing."""
 
 from crofter.abilities.building.actions import Build, PlanBuild
-from crofter.abilities.building.recovery import climb_down
+from crofter.abilities.building.recovery import Recovery, climb_down
 from crofter.abilities.building.undo import Undo
 from crofter.blueprints.library import Schematics
 from crofter.kernel.ability import Ability
@@ -10,6 +10,7 @@ from crofter.kernel.gate import Hooks
 ABILITY = Ability(
     uses=("chests", "mining", "obtaining"),
     actions=(Build, PlanBuild, Undo),
+    routines=(Recovery,),
     parts=(lambda services: Schematics(services.folders.home / "schematics"),),
     hooks=Hooks(before_moving=climb_down),
 )

@@ -9,39 +9,62 @@ from crofter.blueprints.plan import Plan
 from crofter.blueprints.states import AIR
 from crofter.body.operations import SettleWork
 from crofter.core.boxes import Box, cell_of, spoken
-from crofter.core.values import Call, Ended, Json, Origin, Rank
+from crofter.core.values import Call, Event, Json, Origin, Outcome, Rank
 from crofter.kernel.action import Context
-from crofter.kernel.gate import Gate
-from crofter.kernel.job import Job
-from crofter.store.journal import Journal
+from crofter.kernel.scheduler import Priority, Proposal, Routine, RoutineWork
+from crofter.kernel.services import Services
 from crofter.store.ledger import UNDO
 
 _SECONDS_FOR_CHUNKS = 20
 
 
-class Recovery:
-    def __init__(self, gate: Gate, journal: Journal) -> None:
-        self._gate = gate
-        self._journal = journal
+class _ChunksMissing(Exception):
+    """The site is not in sight, and the server may yet send it."""
 
-    async def run(self) -> None:
-        services = self._gate.services
-        work = services.builds.in_hand()
-        while work and services.builds.in_hand() == work:
-            try:
-                await (self._recover_undo(work) if work["plan"].startswith(UNDO) else self._recover_build(work))
-                return
-            except Ended:
-                await services.clock.sleep(1)
 
-    async def _recover_build(self, work: Json) -> None:
-        services = self._gate.services
+class Recovery(Routine):
+    priority = Priority.UNFINISHED_WORK
+    asked_while_busy = True
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._unfinished = services.builds.in_hand()
+        self._seconds_waited = 0
+
+    def on_body_event(self, event: Event) -> None:
+        if event.kind == "spawned":
+            self._seconds_waited = 0
+
+    async def propose(self) -> Proposal | None:
+        if not (work := self._unfinished) or self.services.builds.in_hand() != work:
+            return None
+        try:
+            call = await (self._recover_undo(work) if work["plan"].startswith(UNDO) else self._recover_build(work))
+        except _ChunksMissing:
+            self._seconds_waited += 1
+            self.wake(after=1)
+            return None
+        self._unfinished = None
+        if not call:
+            return None
+        origin = Origin.from_json(work["origin"])
+        return Proposal(
+            call, origin, lambda owner: owner.origin.rank is Rank.IDLE, asker=origin if origin.in_game else None
+        )
+
+    def on_end(self, work: RoutineWork, outcome: Outcome) -> None:
+        if outcome.reason == "nothing_to_undo":
+            self.services.builds.drop_plan(key := work.proposal.call.args["job"])
+            self.services.builds.note(key, state="undone")
+
+    async def _recover_build(self, work: Json) -> Call | None:
+        services = self.services
         if not (stored := services.builds.plan(work["plan"])):
-            return
+            return None
         plan = Plan.from_json(stored)
         what = f"I was shut down while building {plan.name} at {spoken(plan.box.low)}"
         if not (site := await self._read_site(plan.id, plan.dimension, plan.box, what)):
-            return
+            return None
         ground, history = site
         conflicts = conflicts_in(plan, ground, history, services.ledger)
         right = plan.blocks - sum(plan.wanted[cell] != AIR for cell in plan.differences(ground.blocks))
@@ -50,34 +73,29 @@ class Recovery:
         )
         if doubt := self._doubt(work) or self._doubt_of_plan(plan, len(conflicts)):
             self._tell(plan.id, f"{found}. I leave it for now, since {doubt}.", right=right, conflicts=conflicts[:50])
-            return
+            return None
         self._tell(plan.id, f"{found}. I go on, and leave what others changed.", right=right, conflicts=conflicts)
-        await self._go_on(Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]}), work)
+        return Call(work["call"]["action"], {**work["call"]["args"], **work["corner"]})
 
-    async def _recover_undo(self, work: Json) -> None:
-        services, key = self._gate.services, work["plan"].removeprefix(UNDO)
-        box = Box.between(work["site"]["from"], work["site"]["to"])
-        what = f"I was shut down while taking back {services.builds.get(key).get('name') or f'job {key}'}"
+    async def _recover_undo(self, work: Json) -> Call | None:
+        key, box = work["plan"].removeprefix(UNDO), Box.between(work["site"]["from"], work["site"]["to"])
+        what = f"I was shut down while taking back {self.services.builds.get(key).get('name') or f'job {key}'}"
         if not await self._read_site(work["plan"], work["dimension"], box, what):
-            return
+            return None
         if doubt := self._doubt(work):
             self._tell(key, f"{what}. I leave it for now, since {doubt}.")
-            return
+            return None
         self._tell(key, f"{what}. I go on.")
         # By its id, since a bare `undo` might now mean the build before.
-        job = await self._go_on(Call("undo", {"job": key}), work)
-        if job.outcome and job.outcome.reason == "nothing_to_undo":
-            services.builds.drop_plan(key)
-            services.builds.note(key, state="undone")
-
-    async def _go_on(self, call: Call, work: Json) -> Job:
-        origin = Origin.from_json(work["origin"])
-        return await self._gate.submit(call, origin, asker=origin if origin.in_game else None)
+        return Call("undo", {"job": key})
 
     async def _read_site(self, plan: str, dimension: str, box: Box, what: str) -> tuple[Ground, History] | None:
-        """Notes the scaffolding there, so that it comes down in any case. Raises `Ended` while off the server."""
-        services, key = self._gate.services, plan.removeprefix(UNDO)
-        ground = await ground_for(services, box) if await self._comes_into_sight(dimension, box) else None
+        """Notes the scaffolding there, so that it comes down in any case. Raises `_ChunksMissing` at first."""
+        services, key = self.services, plan.removeprefix(UNDO)
+        is_seen = (await services.body.observe()).dimension == dimension and await is_in_sight(services, box)
+        if not is_seen and self._seconds_waited < _SECONDS_FOR_CHUNKS:
+            raise _ChunksMissing
+        ground = await ground_for(services, box) if is_seen else None
         if ground:
             history = await history_of(services, key, ground)
         else:
@@ -93,26 +111,18 @@ class Recovery:
         return ground, history
 
     def _doubt(self, work: Json) -> str | None:
-        owner = self._gate.services.jobs.owner
+        owner = self.services.jobs.owner
         if "call" not in work or work["origin"]["rank"] == "idle":
             return "it was one step of other work"
         return "I have been given other work" if owner and owner.origin.rank is not Rank.IDLE else None
 
     def _doubt_of_plan(self, plan: Plan, conflicts: int) -> str | None:
-        if plan.expires <= self._gate.services.clock.now():
+        if plan.expires <= self.services.clock.now():
             return "its plan has expired"
         return "someone seems to be building there" if conflicts > MOST_OVERLOOKED else None
 
-    async def _comes_into_sight(self, dimension: str, box: Box) -> bool:
-        services = self._gate.services
-        for _ in range(_SECONDS_FOR_CHUNKS):
-            if (await services.body.observe()).dimension == dimension and await is_in_sight(services, box):
-                return True
-            await services.clock.sleep(1)
-        return False
-
     def _tell(self, plan: str, text: str, **found: object) -> None:
-        self._journal.note("tell_operator", topic="build", text=text, plan=plan, **found)
+        self.services.journal.note("tell_operator", topic="build", text=text, plan=plan, **found)
 
 
 async def climb_down(context: Context) -> None:

@@ -18,9 +18,9 @@ from crofter.kernel.services import Services
 from crofter.kernel.survey import look_at
 from crofter.learning.library import Library
 from crofter.mind.idle import ladder
-from crofter.mind.idle.direction import GATHER
 from crofter.mind.idle.progress import Progress
 from crofter.mind.idle.stock import Stock
+from crofter.mind.idle.study import GATHER
 from crofter.store.base import HOUSE
 
 NIGHT, RETURN, PROJECT, TIDYING = "night", "return", "project", "tidying"

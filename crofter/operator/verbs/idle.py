@@ -54,7 +54,7 @@ async def idle(call: VerbCall, /) -> Json:
     from crofter.mind.idle import ladder
     from crofter.mind.idle.stock import take_stock
 
-    life, services = call.bot.life, call.services
+    life, services = call.bot.idle, call.services
     milestones: Json = {}
     with contextlib.suppress(Ended):
         stock = await take_stock(services)
@@ -74,7 +74,7 @@ async def idle(call: VerbCall, /) -> Json:
 @verb(live=True)
 async def retry_idle(call: VerbCall, /) -> Json:
     """Take up again at once every goal that was set aside."""
-    call.bot.life.progress.forgive()
+    call.bot.idle.progress.forgive()
     return await idle(call)
 
 

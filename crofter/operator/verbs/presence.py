@@ -79,7 +79,7 @@ async def status(call: VerbCall, /) -> Json:
     state = {
         "connected": services.body.connected,
         **seen,
-        **call.bot.life.to_json(),
+        **call.bot.idle.to_json(),
         "name": services.body.name,
         "server": services.settings.server_key,
         "world": {"number": call.bot.world, "of": len(call.bot.server.worlds.all())},

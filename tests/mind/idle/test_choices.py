@@ -12,7 +12,7 @@ from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.errors import UsageError
 from crofter.core.values import Call
-from crofter.mind.idle.attention import Attention
+from crofter.mind.attention import Attention
 from crofter.mind.idle.choosing import first_due
 from crofter.mind.idle.ladder import ore_trip, wants, way_of
 from crofter.mind.idle.progress import Progress

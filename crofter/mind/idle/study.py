@@ -1,16 +1,20 @@
-"""Now and then the mind is asked what to put first. It picks a pursuit or an item, and orders nothing else."""
+"""Lessons in idle time: the model says what to put first, and drafts the skills that the bot lacks."""
 
+import asyncio
 import contextlib
+import math
+from collections import deque
 
 from pydantic import ValidationError
 
 from crofter.core.prompts import Prompts
 from crofter.game.almanac import spoken_counts
+from crofter.kernel.services import Services
 from crofter.mind.idle.ladder import BY_NAME, LADDER
 from crofter.mind.idle.progress import Direction, Progress
 from crofter.mind.idle.stock import Stock
+from crofter.mind.learn import Learner
 from crofter.mind.model import Model, ModelUnavailable
-from crofter.store.journal import Journal
 
 EVERY_SECONDS = 45 * 60
 GATHER = "gather"
@@ -36,30 +40,49 @@ _TOOL = {
 }
 
 
-class Director:
-    def __init__(self, model: Model, name: str, progress: Progress, prompts: Prompts, journal: Journal) -> None:
+class Study:
+    """The life loop's `lesson` branch. With no model it is never due."""
+
+    def __init__(self, model: Model | None, learner: Learner, progress: Progress, services: Services) -> None:
         self._model = model
-        self._name = name
+        self._learner = learner
         self._progress = progress
-        self._prompts = prompts
-        self._journal = journal
+        self._body, self._prompts, self._journal = services.body, services.get(Prompts), services.journal
+        self._wakeup = services.wakeup
+        self._stock: Stock | None = None
+        """Set when it is time to ask for a direction."""
+        self._wishes: deque[str] = deque()
 
-    def take_turn(self) -> bool:
-        """Whether it is time to ask. The turn is spent at once, so that neither a failure nor a restart asks again."""
-        if self._progress.since(_ASKING) < EVERY_SECONDS:
-            return False
-        self._progress.tried(_ASKING)
-        return True
+    def note_stock(self, stock: Stock) -> None:
+        """Idle life has taken stock. The time is noted at once, so that neither a failure nor a restart asks again."""
+        if self._model and self._progress.since(_ASKING) >= EVERY_SECONDS:
+            self._progress.tried(_ASKING)
+            self._stock = stock
+            self._wakeup.set()
 
-    async def ask(self, stock: Stock) -> None:
-        """With no answer, or a senseless one, the ladder's own order holds."""
-        texts = [self._prompts.text(file, name=self._name) for file in ("persona.md", "life-goal.md")]
+    def wish_for(self, aim: str) -> None:
+        """Idle life keeps failing at it."""
+        if self._model:
+            self._wishes.append(aim)
+            self._wakeup.set()
+
+    def due_at(self) -> float:
+        return 0 if self._stock or self._wishes else math.inf
+
+    async def take_lesson(self) -> None:
+        if self._model and (stock := self._stock):
+            self._stock = None
+            await asyncio.gather(self._ask_for_direction(self._model, stock), self._learner.study())
+        else:
+            await self._learner.study(self._wishes.popleft())
+
+    async def _ask_for_direction(self, model: Model, stock: Stock) -> None:
+        """The model picks a pursuit or an item, and orders nothing else. Without that, the ladder's order holds."""
+        texts = [self._prompts.text(file, name=self._body.name) for file in ("persona.md", "life-goal.md")]
         owned = spoken_counts(dict(stock.owned.most_common(_KINDS_SHOWN)))
         question = self._prompts.text("direction.md", pursuits=self._standing(stock), owned=owned)
         with contextlib.suppress(ModelUnavailable, ValidationError):
-            reply = await self._model.reply(
-                "idle_direction", [("system", "\n\n".join(texts)), ("user", question)], [_TOOL]
-            )
+            reply = await model.reply("idle_direction", [("system", "\n\n".join(texts)), ("user", question)], [_TOOL])
             said = next((call.args for call in reply.calls), {"focus": reply.text.strip(" .`*").lower()})
             chosen = Direction.model_validate(said)
             if chosen.focus in BY_NAME or (chosen.focus == GATHER and chosen.item):
