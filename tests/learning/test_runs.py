@@ -67,7 +67,7 @@ EMPTY_CHEST = (Call("list_chest"), Outcome(Status.VERIFIED, "listed", "", {"item
 
 
 @cases(
-    "outcome, steps, alone, in_company, disturbed",
+    "outcome, steps, alone, player_in_sight, disturbed",
     {
         "found enough": (failed("goal_not_met"), [search(1)], False, True, True),
         "found too few": (failed("goal_not_met"), [search(1, sought=3)], True, True, True),
@@ -86,10 +86,10 @@ EMPTY_CHEST = (Call("list_chest"), Outcome(Status.VERIFIED, "listed", "", {"item
         "died": (failed("died"), [], False, False, False),
     },
 )
-def test_which_failures_are_rehearsed(outcome, steps, alone, in_company, disturbed):
+def test_which_failures_are_rehearsed(outcome, steps, alone, player_in_sight, disturbed):
     cases = ((False, False), (True, False), (False, True))
-    found = [is_in_doubt(outcome, steps, (), in_company=seen, disturbed=changed) for seen, changed in cases]
-    assert found == [alone, in_company, disturbed]
+    found = [is_in_doubt(outcome, steps, (), player_in_sight=seen, disturbed=changed) for seen, changed in cases]
+    assert found == [alone, player_in_sight, disturbed]
 
 
 @pytest.fixture
