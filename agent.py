@@ -11,6 +11,7 @@
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -68,7 +69,9 @@ def main() -> None:
         command = [str(PYTHON), "-m", "pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]]
     else:
         command = [str(PYTHON), "-m", "crofter", *arguments]
-    if os.name == "nt":
+    if sys.platform == "win32":
+        # Windows cannot replace a process. Ctrl-C reaches both, and this one must wait while the other shuts down.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.run(command).returncode)
     os.execv(command[0], command)
 

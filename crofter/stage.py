@@ -9,7 +9,6 @@ import contextlib
 import json
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
@@ -22,11 +21,12 @@ from crofter.body.connection import Connection
 from crofter.body.operations import SurveyQuery
 from crofter.core.address import Address
 from crofter.core.boxes import Box, cell_of
+from crofter.core.child import answer_one_request
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.settings import Settings
-from crofter.core.tasks import Tasks, first_of
+from crofter.core.tasks import Tasks
 from crofter.core.values import Call, Json, Origin, Outcome, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.registry import Registry
@@ -189,21 +189,5 @@ async def _until_it_sees(bot: Bot, world: PracticeWorld, request: RehearsalReque
         await world.wait_ticks(5)
 
 
-async def main() -> None:
-    reader = asyncio.StreamReader(limit=64 * 1024 * 1024)
-    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), sys.stdin)
-    if not (line := await reader.readline()):
-        return
-    request = json.loads(line)
-    try:
-        reply = {
-            "result": await first_of(play(RehearsalRequest.model_validate_json(request["rehearsal"])), reader.read())
-        }
-    except CrofterError as error:
-        reply = {"error": str(error)}
-    if not reader.at_eof():
-        print(json.dumps({"id": request["id"], **reply}), flush=True)
-
-
 if __name__ == "__main__":
-    asyncio.run(main())
+    asyncio.run(answer_one_request(lambda request: play(RehearsalRequest.model_validate_json(request["rehearsal"]))))

@@ -16,7 +16,7 @@ from crofter.core.secrets import without_secrets
 from crofter.core.shipped import shipped
 
 # Node gets these and nothing else, so that no key or token reaches it.
-_PASSED_ON = ("PATH", "HOME", "LANG", "TZ", "TMPDIR", "TEMP", "SYSTEMROOT", "NODE_EXTRA_CA_CERTS")
+_PASSED_ON = ("PATH", "HOME", "LANG", "TZ", "TMPDIR", "TEMP", "NODE_EXTRA_CA_CERTS")
 _NPM_PROXIES = ("HTTPS_PROXY", "HTTP_PROXY")
 
 

@@ -1,11 +1,11 @@
 """Ctrl-C and SIGTERM as something to wait for, so that shutting down is ordinary code."""
 
 import asyncio
-import contextlib
 import faulthandler
 import gc
 import os
 import signal
+import sys
 import threading
 
 LAST_SECONDS = 1
@@ -14,12 +14,19 @@ STUCK_SECONDS = 300
 
 
 async def until_signalled() -> None:
-    signalled = asyncio.Event()
+    loop, signalled = asyncio.get_running_loop(), asyncio.Event()
+
+    def on_signal(*_: object) -> None:
+        # This runs even when the loop is stuck, and then ends the process.
+        faulthandler.dump_traceback_later(DEAF_SECONDS, exit=True)
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(signalled.set)
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        with contextlib.suppress(NotImplementedError):
-            asyncio.get_running_loop().add_signal_handler(number, signalled.set)
-            # The loop still hears of it. This runs even when the loop is stuck, and then ends the process.
-            signal.signal(number, lambda *_: faulthandler.dump_traceback_later(DEAF_SECONDS, exit=True))
+        if sys.platform != "win32":
+            # So that the loop wakes whichever thread gets the signal. On Windows it always does.
+            loop.add_signal_handler(number, signalled.set)
+        signal.signal(number, on_signal)
     await signalled.wait()
     faulthandler.cancel_dump_traceback_later()
 

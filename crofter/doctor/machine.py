@@ -2,11 +2,11 @@
 
 import os
 import stat
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from crofter.core.child import output_of
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.node import node_binary, node_environment, packages_folder
@@ -23,15 +23,8 @@ PROGRAM_WALL_SECONDS = 90
 _LOAD_MINEFLAYER = "require('mineflayer'); require('mineflayer/package.json').version"
 
 
-def _output(*command: str | Path, environment: Mapping[str, str] | None = None) -> str | None:
-    """What it printed, or None when it failed or could not be run."""
-    try:
-        done = subprocess.run(
-            command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=PROGRAM_WALL_SECONDS
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    return None if done.returncode else done.stdout.decode(errors="replace").strip()
+def _output(*command: str | Path, environment: Mapping[str, str] = os.environ) -> str | None:
+    return output_of(command, environment, seconds=PROGRAM_WALL_SECONDS)
 
 
 def check_node() -> Finding:

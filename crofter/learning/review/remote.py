@@ -6,15 +6,14 @@ home's other commits. Nothing is ever pushed by force.
 
 import asyncio
 import base64
-import contextlib
 import os
 import re
 import shutil
-import signal
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from crofter.core import child
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
@@ -26,7 +25,6 @@ from crofter.learning.review.upstream import set_upstream
 from crofter.learning.versions import git_guard, git_settings, main_branch, repository
 from crofter.learning.versions.folders import read_folders
 from crofter.learning.versions.repository import BOT_IDENTITY, BRANCH_PREFIX, FORGE_MAIN, opened
-from crofter.store import modes
 
 NETWORK_WALL_SECONDS = 120
 _SHA1_DIGITS = 40
@@ -151,35 +149,22 @@ class Remote:
 
     async def _git(self, verb: str, *arguments: str) -> str:
         """Not in a thread, where a server that never answers would hold up the bot's exit."""
-        process = await asyncio.create_subprocess_exec(
-            *("git", *git_settings.EVERYWHERE, *git_settings.OWN_REPOSITORY),
-            *(f"--git-dir={self._mirror}", verb, *arguments),
-            env=self._environment(),
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.PIPE,
-            start_new_session=True,
-            umask=modes.UMASK if verb == "fetch" else -1,
-        )
+        settings = (*git_settings.EVERYWHERE, *git_settings.OWN_REPOSITORY)
+        command = ["git", *settings, f"--git-dir={self._mirror}", verb, *arguments]
         try:
             async with Clock.wall_timeout(NETWORK_WALL_SECONDS):
-                out, err = await process.communicate()
+                done = await child.run(command, self._environment(), private=verb == "fetch")
         except TimeoutError:
             late = f"SKILLS_REMOTE did not finish a {verb} within {NETWORK_WALL_SECONDS} s{self._way}."
             raise CrofterError(late) from None
-        finally:
-            if process.returncode is None:
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                await process.wait()
-        if process.returncode:
-            said = " ".join(err.decode(errors="replace").split())[:400]
+        if done.returncode:
+            said = " ".join(done.stderr.split())[:400]
             remedy = "; check SKILLS_REMOTE_TOKEN" if re.search("Username|Authentication|error: 40[13]", said) else ""
             remedy = f"; {_SAME_HASHES}" if "hash algorithm" in said else remedy
             raise CrofterError(
                 f"Git could not {'push to' if verb == 'push' else 'read'} SKILLS_REMOTE ({said}{self._way}){remedy}."
             )
-        return out.decode(errors="replace")
+        return done.stdout
 
     def _environment(self) -> dict[str, str]:
         # Its complaints are read in English.

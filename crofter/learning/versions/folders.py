@@ -4,13 +4,14 @@ GitPython asks for objects one at a time, which takes several times as long, and
 """
 
 import contextlib
-import subprocess
-import tempfile
+import io
 from collections.abc import Iterable, Iterator
+from subprocess import CalledProcessError
 from typing import IO
 
 import git
 
+from crofter.core.child import stream_output
 from crofter.core.documents import LARGEST_DOCUMENT, decode
 from crofter.core.errors import UsageError
 from crofter.learning.files.skill import DEFINING_FILES, Skill
@@ -65,17 +66,14 @@ def find_trees(repo: git.Repo, paths: list[str]) -> list[str]:
 def piped(repo: git.Repo, lines: list[str], *arguments: str) -> Iterator[IO[bytes]]:
     """The output of a git command that reads those lines."""
     command = ["git", *EVERYWHERE, f"--git-dir={repo.git_dir}", *arguments]
-    with tempfile.TemporaryFile() as asked:
-        if not lines:
-            yield asked
-            return
-        asked.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
-        asked.seek(0)
-        with subprocess.Popen(command, stdin=asked, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            assert process.stdout
-            yield process.stdout
-    if process.returncode:
-        raise git.GitCommandError(command, process.returncode, "an object is damaged; `git fsck` names it")
+    if not lines:
+        yield io.BytesIO()
+        return
+    try:
+        with stream_output(command, "".join(f"{line}\n" for line in lines).encode(errors="replace")) as output:
+            yield output
+    except CalledProcessError as error:
+        raise git.GitCommandError(command, error.returncode, "an object is damaged; `git fsck` names it") from None
 
 
 def _texts(tree: str, found: dict[str, tuple[str, bytes]]) -> dict[str, str]:

@@ -4,6 +4,7 @@ import getpass
 import hashlib
 import os
 import re
+import sys
 from pathlib import Path
 
 from platformdirs import user_config_path
@@ -83,6 +84,8 @@ def next_steps(name: str, *, system: bool) -> list[str]:
 
 def _owner(home: Home) -> str:
     """Not whoever runs this, who may be root by way of sudo."""
+    if sys.platform == "win32":
+        raise UsageError("Windows has no systemd; start `crofter run --headless` from the Task Scheduler.")
     try:
         return home.root.owner()
     except KeyError:
