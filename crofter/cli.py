@@ -22,6 +22,7 @@ from crofter.operator.command import Session, Topic, TopicalGroup, pass_session
 from crofter.operator.http.client import NotRunning, call_running_bot, parse_params
 from crofter.operator.terminal.progress import with_progress
 from crofter.operator.verbs import VERBS, commands
+from crofter.operator.verbs.live import glance
 from crofter.operator.views import plain, printable
 
 _NETWORK = re.compile(r"(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)")
@@ -88,7 +89,10 @@ def crofter(context: click.Context, version: bool) -> None:
 @click.option("--headless", is_flag=True, help="Print plain lines and take no input.")
 @click.option("--speed", metavar="K", help="Run K times as fast; only with a practice world.")
 def run(headless: bool, speed: str | None) -> None:
-    """Run the bot: on MC_HOST, or on its own practice world when that is unset."""
+    """Run the bot: on MC_HOST, or on its own practice world when that is unset.
+
+    With no terminal, it prints plain lines.
+    """
     import asyncio
 
     from crofter.body.connection import Connection
@@ -116,7 +120,7 @@ def run(headless: bool, speed: str | None) -> None:
     asyncio.run(start())
 
 
-@crofter.command(listed=(Topic.WATCH, 2))
+@crofter.command(verbs=[glance], listed=(Topic.WATCH, 2))
 @pass_session
 def attach(session: Session) -> None:
     """Open the live terminal on a bot that is already running.
@@ -135,7 +139,9 @@ def attach(session: Session) -> None:
     asyncio.run(terminal.run() if sys.stdin.isatty() and sys.stdout.isatty() else terminal.watch())
 
 
-@crofter.command(listed=(Topic.SET_UP, 5))
+@crofter.command(
+    listed=(Topic.SET_UP, 5), forms=["world [--from DIR] [--spawn X,Y,Z] [--seed N] [--port N] [--speed K] …"]
+)
 @click.option("--from", "source", metavar="DIR", type=click.Path(path_type=Path), help="Load a copy of a real world.")
 @click.option("--save", "save_dir", metavar="DIR", type=click.Path(path_type=Path), help="Keep the world here.")
 @click.option("--spawn", metavar="X,Y,Z", help="Where players appear.")
@@ -144,13 +150,18 @@ def attach(session: Session) -> None:
 @click.option("--port", type=int, default=25565, show_default=True, help="0 picks a free one.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--speed", type=float, default=1.0, metavar="K", help="Run K times as fast.")
-@click.option("--difficulty", type=click.Choice(["peaceful", "easy", "normal", "hard"]), default="normal")
+@click.option(
+    "--difficulty",
+    type=click.Choice(["peaceful", "easy", "normal", "hard"]),
+    default="normal",
+    help="By default, normal.",
+)
 @click.option(
     "--manner",
     "switches",
     metavar="NAME[=VALUE]",
     multiple=True,
-    help="A habit of public servers, such as login, spawn-protection or delay=300. May be repeated.",
+    help="A behaviour of public servers, such as login, spawn-protection or delay=300. May be repeated.",
 )
 def world(spawn: str | None, switches: tuple[str, ...], **options: Any) -> None:
     """Run a practice world alone. Without --save, it is thrown away at the end."""
@@ -178,7 +189,10 @@ def _point(text: str) -> tuple[float, float, float]:
 @click.option("--provider", metavar="NAME", help="Preset the model: openai, openrouter, ollama or llama.cpp.")
 @pass_session
 def init(session: Session, folder: Path, yes: bool, provider: str | None) -> None:
-    """Make a home: a git repository with settings, rules and skills."""
+    """Make a home: a git repository with settings, rules and skills.
+
+    It makes the first commit, offers the models that your provider lists, and overwrites nothing.
+    """
     from crofter.core.providers import preset_settings
     from crofter.operator.setup.init import init_home
     from crofter.operator.setup.questions import ask_about_settings
@@ -209,7 +223,11 @@ def import_bot(session: Session, folder: Path) -> None:
 @click.option("--live", is_flag=True, help="Also try the bot out on your server, and write a report.")
 @pass_session
 def doctor(session: Session, live: bool) -> None:
-    """Check the set-up, and name the remedy for whatever is wrong."""
+    """Check the set-up, and name the remedy for whatever is wrong.
+
+    With --json it gives `ok`, the `checks` (each with `name`, `status`, `detail`, `remedy` and `calls`), and the path
+    of any `report`.
+    """
     import asyncio
 
     from crofter.doctor.checkup import Checkup
@@ -252,7 +270,10 @@ def evaluate(session: Session, model: str | None, kind: str | None, limit: int |
 @click.option("--client-confirms", is_flag=True, help="Ask nothing: the client asks you before each call.")
 @pass_session
 def mcp(session: Session, client_confirms: bool) -> None:
-    """Serve the bot's tools to an MCP client, on standard input and output."""
+    """Serve the bot's tools to an MCP client, on standard input and output.
+
+    Most tools need the running bot.
+    """
     import asyncio
 
     from crofter.core.prompts import Prompts

@@ -91,57 +91,111 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, alias_generator=str.upper, allow_inf_nan=False)
 
     mc_host: Annotated[str, AfterValidator(check_host)] | None = None
+    """The server, as `host` or `host:port`. Unset, the bot starts its own practice world."""
     mc_port: Whole | None = Field(None, ge=1, le=65535)
+    """The server's port, by default 25565."""
     mc_username: Username = "Crofter"
+    """The bot's name."""
     mc_version: Annotated[str, BeforeValidator(str.lower)] = "auto"
+    """The game's version. `auto` asks the server."""
     mc_auth_mode: AuthMode = "offline"
+    """`offline` or `microsoft`; see docs/server.md#accounts."""
     mc_authme_password: SecretStr | None = None
+    """For login plugins. A profile of `rules.yaml` has its own, such as `MC_AUTHME_PASSWORD_FRIENDS`."""
     openai_api_key: SecretStr | None = None
+    """The key of the model's provider. With neither a key nor an address, the bot has no model; see docs/model.md."""
     openai_base_url: str | None = None
+    """The address of any OpenAI-compatible endpoint, by default OpenAI's."""
     model: str | None = None
+    """The model's name, by default the provider's usual one."""
     model_output: Annotated[Literal["auto", "tools", "json"], BeforeValidator(str.lower)] = "auto"
+    """`auto`, `tools`, or `json` for a model that cannot call tools."""
     model_reasoning: Reasoning | None = None
+    """The reasoning effort in chat, by default `low`; see docs/model.md#tune-it.
+
+    It is `none`, `minimal`, `low`, `medium`, `high`, `xhigh`, `max`, or `default` to leave it to the provider.
+    """
     draft_reasoning: Reasoning | None = None
+    """The reasoning effort for drafting skills, by default that of `MODEL_REASONING` if it is set, else `medium`."""
     model_timeout_seconds: Amount = Field(120, gt=0)
+    """The longest wait for a reply."""
     model_prices: Prices | None = None
+    """The price of a million tokens in and of a million out, such as `0.10/0.50`."""
     draft_model: str | None = None
+    """Another model, for drafting skills."""
     draft_base_url: str | None = None
+    """Its address. With none, it uses the address and key of `MODEL`."""
     draft_api_key: SecretStr | None = None
+    """Its key."""
     draft_model_prices: Prices | None = None
+    """Its prices."""
     fallback_model: str | None = None
+    """Another model, for when `MODEL` is down."""
     fallback_base_url: str | None = None
+    """Its address. With none, it uses the address and key of `MODEL`."""
     fallback_api_key: SecretStr | None = None
+    """Its key."""
     fallback_model_prices: Prices | None = None
+    """Its prices."""
     daily_model_calls: Whole = Field(1000, ge=0)
+    """The most calls of the model in a day; see docs/model.md#the-budget."""
     daily_model_tokens: Whole = Field(2_500_000, ge=0)
+    """The most tokens in a day."""
     daily_model_cost: Annotated[float | Literal["none"] | None, BeforeValidator(_read_cost)] = None
+    """The most money in a day, by default 1 where prices are known. `none` lifts this limit."""
     player_share_percent: float = Field(25, gt=0, le=100)
+    """How much of the day's limits one player may use."""
     chat_language: Annotated[str, BeforeValidator(str.lower)] = Field("en", pattern=r"^[a-z_-]{2,12}$")
+    """The language of stock phrases until a speaker shows theirs, and of the diary."""
     operator_usernames: Annotated[Names, AfterValidator(_check_players)] = ()
+    """Players whose requests come first, by name or UUID, between commas; see docs/server.md#operators."""
     max_travel_blocks: Whole = Field(500, ge=1)
+    """The farthest that a job goes from where it began."""
     see_hidden_ore: bool = False
+    """Lets `obtain`, `mine` and `find_blocks` see ore through rock, which most servers ban as X-ray."""
     chat_rate_limit_per_min: Whole = Field(15, ge=1)
+    """Chat lines and commands a minute."""
     idle_after_seconds: Annotated[Amount | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
+    """How long nobody must have wanted it before it lives its own life, or `never`; see docs/alone.md."""
     leave_for_the_night: bool = False
+    """Whether it logs out until dawn when others sleep and it cannot."""
     narration: Annotated[Literal["off", "low", "normal", "high"], BeforeValidator(str.lower)] = "normal"
+    """How eager it is to tell you its news: `off`, `low`, `normal` or `high`."""
     looks_per_hour: Whole = Field(20, ge=0, le=3600)
+    """How many pictures the mind may take in an hour."""
     look_cooldown_seconds: Amount = Field(10, ge=0)
+    """The wait between two of the mind's pictures."""
     idle_drafts_per_day: Whole = Field(2, ge=0)
+    """How many skills it may draft in a day unasked; 0 for none."""
     practice_speed: float = Field(1, ge=1, le=20)
-    # The door checks these four itself, so that a mistake in them closes the door and not the bot.
+    """How many times as fast a practice world on this machine runs."""
+    # The Telegram surface checks these four itself, so that a mistake in them stops only Telegram.
     telegram_bot_token: SecretStr | None = None
+    """The token from @BotFather. Unset, Telegram is off; see docs/reaching.md#telegram."""
     telegram_operator_chat_id: Names = ()
+    """The chats that it obeys and writes to, between commas."""
     telegram_operator_user_id: Names = ()
+    """Whom it obeys in a listed group, besides those whose own chat is listed."""
     telegram_api_url: str = "https://api.telegram.org"
+    """The address of another Bot API server."""
     telegram_digest_hour: Annotated[int | Literal["off"], BeforeValidator(_read_hour)] = 8
+    """The hour of the daily digest, from 0 to 23, or `off`."""
     skills_remote: str | None = None
+    """Where pull requests go. Unset, review stays local; see docs/review.md#pull-requests."""
     skills_remote_token: SecretStr | None = None
+    """A token that may write that repository's contents and pull requests."""
     skills_remote_api: str | None = None
+    """The address of the forge's API, where it is not the usual one."""
     skills_reviewers: Names = ()
+    """The forge accounts whose comments it answers, between commas."""
     skills_auto_merge: bool = False
+    """Whether proven, safe skills merge by themselves."""
     skills_poll_seconds: Amount = Field(30, ge=0.1)
+    """How often it looks for merges and comments."""
     api_port: Whole | None = Field(None, ge=1, le=65535)
+    """The HTTP API's port on loopback, by default a free one at each start."""
     api_hosts: Names = ()
+    """The host names of your proxy for that port, between commas."""
 
     # No line of `.env` has these names; they come with a profile.
     profile: str = Field(DEFAULT_PROFILE, exclude=True)

@@ -46,6 +46,7 @@ class Command(click.Command):
         remote: bool = True,
         public: bool = False,
         coordinates: bool = False,
+        forms: Sequence[str] = (),
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
@@ -56,6 +57,8 @@ class Command(click.Command):
         """Whether it may be typed in Telegram, Pi or the page. Not if it prints the token or names a local file."""
         self.public = public
         """Whether its answer holds nothing private, so that a Telegram group may read it."""
+        self.forms = forms
+        """How the reference shows it, where one usage line would not do."""
         # A negative coordinate looks like an option.
         self.ignore_unknown_options = coordinates
 

@@ -33,6 +33,7 @@ VALUES = {
     "COMMAND": "status",
     "STEP": "position",
     "N": "1",
+    "NUMBER": "1",
     "K": "2",
     "KIND": "summons",
     "DIRECTION": "north",
@@ -265,7 +266,7 @@ async def _have_a_file(stage, words):
 async def _have_a_schematic(stage, _):
     name = stage.fresh("hut")
     await stage.bot.verb("import_schematic", name=name, content=base64.b64encode(litematica()).decode())
-    return {"NAME": name}
+    return {"NAME": name, "N": 3}
 
 
 # The mind

@@ -65,7 +65,7 @@ def documented_commands():
 
 def documented_actions():
     """Each row of the table of actions, with the arguments that it must have."""
-    usages = re.findall(r"(?m)^\| `(\w+(?: [^`:]*)?)` \|", (CHECKOUT / "docs/actions.md").read_text())
+    usages = re.findall(r"(?m)^\| `(\w+(?: [^`:]*)?)` \|", (CHECKOUT / "docs/reference/actions.md").read_text())
     return [Shown(SHELL, ("do", *(word for word in usage.split() if word[0] != "[")), "actions.md") for usage in usages]
 
 

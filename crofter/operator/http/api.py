@@ -48,11 +48,9 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
     app[OPERATOR], app[TOKEN] = operator, secrets.token_urlsafe(32)
     app[RATE], app[WALL_CLOCK] = Rate(limits.MOST_REQUESTS, limits.REQUEST_SECONDS), Clock()
     operator.keep_secret(app[TOKEN])
-    app.router.add_get("/health", _health)
-    app.router.add_get("/v1/events", _stream_events)
+    app.add_routes(ROUTES)
     for mount in mounts:
         mount(app)
-    app.router.add_post("/v1/{verb}", _perform)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=_LAST_ANSWERS_SECONDS)
     await runner.setup()
     control_file = operator.bot.home.control_file
@@ -147,7 +145,10 @@ def actor_of(request: web.Request) -> Actor:
 
 
 async def _health(request: web.Request) -> web.Response:
-    """Needs no token, so it names no server and no player. Only a bot that has given up joining is unhealthy."""
+    """`ok`, `connected` and `connection`. It needs no token, so it names no server and no player.
+
+    The status is 503 only when the bot has given up joining; see docs/running.md#watch-it.
+    """
     bot = request.app[OPERATOR].bot
     ok = bot.presence.state != "stopped"
     health = {"ok": ok, "connected": bot.services.body.connected, "connection": bot.presence.state}
@@ -155,13 +156,18 @@ async def _health(request: web.Request) -> web.Response:
 
 
 async def _perform(request: web.Request) -> web.Response:
+    """The verb's result, which is what its command prints with `--json`. The body is a JSON object of parameters."""
     verb = request.match_info["verb"]
     params = parse_params(await request.clone(client_max_size=limits.largest_request(verb)).read())
     return web.json_response(await request.app[OPERATOR].perform(verb, params, actor_of(request)))
 
 
 async def _stream_events(request: web.Request) -> web.StreamResponse:
-    """The journal from now on, a JSON object a line. An empty line now and then shows that the bot is still there."""
+    """The journal from now on, a JSON object a line, with an empty line every 15 s to show that the bot is there.
+
+    It goes on across `join PROFILE`, marked by a record of the kind `moved`. A reader that is far behind loses the
+    newer records; see docs/limits.md#the-api-and-telegram.
+    """
     unread: asyncio.Queue[Event] = asyncio.Queue(MOST_UNREAD_EVENTS)
 
     def follow(event: Event) -> None:
@@ -186,3 +192,6 @@ async def _stream_events(request: web.Request) -> web.StreamResponse:
 
 def _error(status: int, sentence: str) -> web.Response:
     return web.json_response({"error": sentence}, status=status)
+
+
+ROUTES = (web.post("/v1/{verb}", _perform), web.get("/v1/events", _stream_events), web.get("/health", _health))

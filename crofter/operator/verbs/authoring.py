@@ -64,9 +64,9 @@ async def keep_skill(call: VerbCall, /, name: str) -> Json:
 @verb(live=False, reads=True, tool=Tool("mc_skill_api"))
 async def skill_api(call: VerbCall, /) -> str:
     """Give the actions that a skill may call, and the goals and effects of a contract. Read it before writing one."""
-    from crofter.operator.reference import page
+    from crofter.operator.procedures.actions_page import actions_page
 
-    return page()
+    return actions_page()
 
 
 @verb(live=False, tool=Tool("mc_write_skill"))

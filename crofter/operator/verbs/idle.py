@@ -135,12 +135,16 @@ async def steer_project(
     click.Argument(["words"], nargs=-1, metavar="[start NAME STEP... | step|skip|pause|resume|abort NAME]"),
     click.Option(["--budget"], type=int, help="How many actions until it pauses; for start and resume."),
     verbs=[projects, steer_project],
+    forms=["projects", "projects start NAME STEP… [--budget N]", "projects step|skip|pause|resume|abort NAME"],
     remote=True,
     coordinates=True,
     listed=(Topic.STEER, 4),
 )
 def projects_command(session: Session, words: tuple[str, ...], budget: int | None) -> None:
-    """List the projects, or steer one: projects start logs 'obtain item=log count=8' 'deposit item=log'."""
+    """List the projects, or steer one: projects start logs 'obtain item=log count=8' 'deposit item=log'.
+
+    Steering one needs the running bot.
+    """
     match words:
         case ():
             session.show(session.call(projects), show_projects)

@@ -114,6 +114,7 @@ async def cancel(call: VerbCall, /, id: str) -> Json:
     "jobs",
     click.Argument(["words"], nargs=-1, metavar="[ID | cancel ID]"),
     verbs=[jobs, cancel],
+    forms=["jobs [ID]", "jobs cancel ID"],
     remote=True,
     listed=(Topic.WATCH, 7),
 )

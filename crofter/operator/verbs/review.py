@@ -169,10 +169,7 @@ async def reject_skill(call: VerbCall, /, name: str, digest: str | None = None) 
 @command("skills retire", show_standing, NAME)
 @verb(live=False, confirm=True, tool=Tool("mc_retire_skill", _ask_to_retire))
 async def retire_skill(call: VerbCall, /, name: str) -> Json:
-    """Take a skill out of use; its files stay.
-
-    Its runs stay too.
-    """
+    """Take a skill out of use; its files and its runs stay."""
     from crofter.learning import decisions
 
     await call.bot.review_queue.catch_up()

@@ -142,6 +142,7 @@ async def look(
     click.Option(["--install"], is_flag=True, help="Install the renderer's packages, and take no picture."),
     _OUT,
     verbs=[look],
+    forms=["look [DIRECTION|PLAYER|X Y Z] [--out FILE]", "look --install"],
     remote=True,
     coordinates=True,
     listed=(Topic.WATCH, 6),

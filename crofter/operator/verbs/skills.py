@@ -230,7 +230,7 @@ def _runs(library: Library, skill: Skill) -> list[Json]:
 async def skill_history(call: VerbCall, /, name: str, every_run: bool = False) -> Json:
     """List a skill's versions, who wrote and merged each, and their runs.
 
-    The newest comes first, each with its last runs and its last failures, or with `every_run`.
+    The newest comes first, each with its last runs and its last failures. `every_run` gives all runs.
     """
     from crofter.learning.history import history
 
