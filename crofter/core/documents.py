@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
+import webencodings
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
@@ -11,6 +12,8 @@ from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.plain_yaml import line_of, load_yaml
 
 LARGEST_DOCUMENT = 256 * 1024
+# Files that were joined have a byte-order mark at each seam.
+_LINE_END = re.compile(r"(?:\r\n?|\n)\ufeff?")
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -66,20 +69,21 @@ class Versioned(Strict):
 
 
 def decode(content: bytes, name: str, largest: int = LARGEST_DOCUMENT) -> str:
+    """UTF-8, or what its byte-order mark says, with Unix line ends."""
     if len(content) > largest:
         raise UsageError(f"{name} is larger than {largest // 1024} KB; shorten it.")
-    encoding = "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     try:
-        text = content.decode(encoding)
+        text, _ = webencodings.decode(content, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
-        # Reported below, like the NULs of UTF-16 that has no byte-order mark.
-        text = content[: error.start].decode(encoding, "ignore") + "\0"
-    # Files that were joined have a byte-order mark at each seam.
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
+        raise _not_text(name, error.object[: error.start].decode(error.encoding)) from None
     if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise UsageError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8.")
-    return text
+        raise _not_text(name, text.partition("\0")[0])
+    return _LINE_END.sub("\n", text)
+
+
+def _not_text(name: str, readable: str) -> UsageError:
+    line = len(_LINE_END.findall(readable)) + 1
+    return UsageError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8.")
 
 
 def read_text(path: Path) -> str:

@@ -35,6 +35,7 @@ def read_env(tmp_path, content, **environment):
         "MC_HOST=play.example.org:25570\nMC_PORT=\n",
         "MC_PORT=25565\r\ufeffMC_HOST\t=\tplay.example.org:25570\t# ours\r",
         "MC_HOST=play.example.org:25570".encode("utf-16"),
+        "\ufeffMC_HOST=play.example.org:25570\r\n".encode("utf-16-be"),
     ],
 )
 def test_every_way_of_saving_the_settings_reads_alike(tmp_path, content):
@@ -58,6 +59,8 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
         ("MAX_TRAVEL_BLOCK=20", "did you mean MAX_TRAVEL_BLOCKS"),
         (b"\nMC_USERNAME=\xe9", "line 2: this is not UTF-8"),
         ("MC_USERNAME=Hob".encode("utf-16-le"), "line 1: this is not UTF-8"),
+        ("MC_USERNAME=Hob".encode("utf-32"), "line 1: this is not UTF-8"),
+        ("# ours\r\nMC_USERNAME=Hob".encode("utf-16")[:-1], "line 2: this is not UTF-8"),
         ("MAX_TRAVEL=20", "line 1: .*did you mean MAX_TRAVEL_BLOCKS"),
         ("daily-cost=1", "line 1: .*did you mean DAILY_MODEL_COST"),
         ("MAX_TRAVEL_BLOCKS=50\nmax_travel_blocks=900", "line 2: MAX_TRAVEL_BLOCKS has another value in .env, line 1"),
