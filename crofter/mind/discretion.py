@@ -7,6 +7,7 @@ import re
 
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
+from crofter.core.terms import split_words
 from crofter.core.values import Call, Effect, Origin, Rank
 from crofter.kernel.action import Action
 
@@ -30,4 +31,4 @@ def would_publish(call: Call, action: Action, origin: Origin, prompts: Prompts) 
 
 
 def _plain(text: object) -> str:
-    return " ".join(re.findall(r"[^\W_]+", str(text).lower())) or str(text)
+    return " ".join(split_words(str(text))) or str(text)

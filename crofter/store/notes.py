@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
-from crofter.core.terms import terms
+from crofter.core.terms import STEMMER_VERSION, terms
 from crofter.store import disk, modes
 from crofter.store.table import Table
 
@@ -101,7 +101,7 @@ class Notes:
 
     def _version(self) -> str:
         status = self._path.stat() if self._path.exists() else None
-        return f"{disk.FORMAT} {status.st_size} {status.st_mtime_ns}" if status else ""
+        return f"{disk.FORMAT} {STEMMER_VERSION} {status.st_size} {status.st_mtime_ns}" if status else ""
 
     def _index(self) -> sqlite3.Connection:
         cache = self._path.with_suffix(".index")

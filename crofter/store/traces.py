@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from crofter.core.audience import Audience
 from crofter.core.boxes import Box, Cell, cell_of
+from crofter.core.terms import split_words
 from crofter.core.values import Json
 
 RUN = 4
@@ -104,7 +105,7 @@ class Traces(BaseModel):
 def _words(text: str) -> list[str]:
     """The same whether it was escaped for JSON, for Markdown or not at all."""
     plain = re.sub(r"\\u([0-9a-f]{4})", lambda escape: chr(int(escape[1], 16)), text)
-    return re.findall(r"[^\W_]+", plain.lower())
+    return split_words(plain)
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -10,6 +10,7 @@ from crofter.core.home import Home
 from crofter.learning.evidence.runs import Run, Runs
 from crofter.learning.files.skill import Skill, guide_text
 from crofter.learning.running import sandbox
+from crofter.learning.search import Index
 from crofter.learning.versions import repository
 from crofter.learning.versions.reader import Reader
 from tests.support import drafts
@@ -148,3 +149,19 @@ async def test_a_conflict_leaves_the_checkout_as_it_was(home):
         repository.merge(Home(home.root), "sand")
     assert (home.git("rev-parse", "HEAD"), home.git("status", "--porcelain")) == (before, "M rules.yaml")
     assert versions_of_sand(home).proposed.files == FILES
+
+
+@pytest.mark.parametrize(
+    ("said", "found"),
+    [
+        ("get me some wood", ["fell"]),
+        ("Felling?", ["fell"]),
+        ("наруби берез", ["birch"]),
+        ("what is it, and when do I use it", []),
+    ],
+)
+def test_a_search_for_skills_knows_synonyms_and_the_stems_of_both_languages(said, found):
+    about = {"fell": "Cuts down trees. Use when it is asked to.", "birch": "Рубит берёзы."}
+    index = Index(Skill(name, {"SKILL.md": f"description: {text}"}) for name, text in about.items())
+    assert list(index.matches(said)) == found
+    index.close()

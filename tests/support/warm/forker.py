@@ -23,7 +23,7 @@ PRELOADED = (
     "langgraph.graph",
     "mcstatus",
     "openai.resources.chat",
-    "snowballstemmer",
+    "Stemmer",
     "telegram.ext",
 )
 
