@@ -71,7 +71,7 @@ test('a placed block uses up one item', async ({ world, bot, at }) => {
 test('tossed items can be identified, fall and merge', async ({ world, bot, at }) => {
   await world.give(bot, 'apple', 10)
   await bot.look(0, 0, true)
-  await bot.waitForTicks(2)
+  await world.seesLook(bot)
   await bot.toss(bot.registry.itemsByName.apple.id, null, 3)
   await becomes(
     async () =>

@@ -75,7 +75,7 @@ test('grass gives seeds one time in eight, and shears take leaves whole', async 
     await world.settle(bot)
   }
   // 50 are expected of 400, give or take 6.6.
-  await world.ticks(30)
+  await eventually(async () => (await world.entities('item', at(0, 0, 0))).every(({ data }) => !data.pickupDelay))
   const { wheat_seeds: seeds } = await loot(world, bot, at(0, 0, 0))
   assert.ok(seeds > 20 && seeds < 80, `${seeds} seeds`)
   await world.setBlock(at(3, 1, 0), 'oak_leaves', { persistent: true })

@@ -16,7 +16,7 @@ function hands({ world, bot, at }) {
   /** Returns once the server knows where the bot looks. */
   async function lookAt(point) {
     await bot.lookAt(point, true)
-    await bot.waitForTicks(2)
+    await world.seesLook(bot)
   }
 
   /** Clicks the middle of a face, or `cursor` within the block. */

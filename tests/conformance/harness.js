@@ -125,6 +125,15 @@ class World {
     bot._client.off('ping_response', hear)
   }
 
+  /** Returns once the server has the bot facing as it does. The two measure angles differently. */
+  seesLook(bot) {
+    const isLike = (degrees, radians) => Math.cos((degrees * Math.PI) / 180 - radians) > 0.99999
+    return eventually(async () => {
+      const { yaw, pitch } = await this.player(bot)
+      return isLike(yaw, Math.PI - bot.entity.yaw) && isLike(pitch, -bot.entity.pitch)
+    })
+  }
+
   async #seenByAll() {
     for (const bot of this.#bots)
       if (bot.entity && bot._client.serializer.writable && !bot._client.ended) await this.settle(bot)

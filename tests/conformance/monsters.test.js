@@ -6,6 +6,10 @@ const { World, becomes, eventually, packets, practice } = require('./harness')
 const MIDNIGHT = 18000
 const onPlot = practice()
 
+async function monstersIn(world) {
+  return (await world.ask('entities')).filter(({ kind }) => /zombie|skeleton|creeper/.test(kind))
+}
+
 /** Each test ends in peace, so that its monsters cannot wander into the next. */
 function test(name, play) {
   onPlot(name, async (scene) => {
@@ -13,7 +17,7 @@ function test(name, play) {
       await play(scene)
     } finally {
       await scene.world.ask('set_rules', { rules: { difficulty: 'peaceful' } })
-      await scene.world.ticks(20)
+      await becomes(() => monstersIn(scene.world), [])
     }
   })
 }
@@ -147,7 +151,7 @@ nodeTest.test('monsters appear in the dark, away from players and torches, up to
   const torches = []
   for (let x = -79; x < 80; x += 11) for (let z = 3; z < 80; z += 11) torches.push({ at: [x, 64, z], name: 'torch' })
   await world.ask('set_blocks', { blocks: torches })
-  const monsters = async () => (await world.ask('entities')).filter(({ kind }) => /zombie|skeleton|creeper/.test(kind))
+  const monsters = () => monstersIn(world)
   await world.ask('set_rules', { rules: { spawnMobs: true } })
   await world.ticks(200)
   assert.deepEqual(await monsters(), [])

@@ -25,7 +25,7 @@ test('blocks, players, containers, items and the time outlast a restart', async 
   await first.ask('stock', { at: at(18, 0, 20), items: [{ item: 'sand' }, { item: 'coal' }] })
   for (const x of [26, 28]) await first.ask('drop_item', { at: at(x, 0, 20), item: x === 26 ? 'apple' : 'stick' })
   await first.ask('set_time', { time: 15000 })
-  await first.ticks(5)
+  await eventually(async () => (await first.block(at(18, 0, 20))).properties.lit)
   await first.stop()
 
   // Five minutes would be a long test, so the stick is made old in the save.

@@ -64,7 +64,7 @@ async def test_what_changed_while_it_was_offline_or_elsewhere_is_found(world, bo
 
     await world.teleport(NAME, (400, 64, 0))
     await eventually(is_far)
-    await world.wait_ticks(20)
+    await eventually(lambda: ends(bot, "block_at", (-12, 64, 4)), ("failed", "out_of_range"))
     await world.set_block((-12, 64, 4), "dirt")
     await world.teleport(NAME, (-10, 64, 0))
     await eventually(lambda: [-12, 64, 4] in [record["position"] for record in bot.records("placed.jsonl")])

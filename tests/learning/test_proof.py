@@ -146,6 +146,7 @@ async def test_what_lands_later_where_it_dug_did_not_fall_from_the_block(world, 
     await world.set_block((2, 63, 0), "sand")
 
     async def help_it():
+        # Too late to be a drop of the block.
         await world.wait_ticks(80)
         await world.drop_item((2.5, 63.5, 0.5), "sand", 2)
         await world.sees_carry(NAME, "sand", 3)

@@ -84,7 +84,6 @@ async def test_stopping_a_skill_stops_the_body(world, bot):
     await eventually(lambda: world.distance(NAME, (0, 64, 0)), lambda distance: distance > 5)
     assert (await bot.do("stop"))["reason"] == "stopped"
     assert ended(await bot.verb("jobs", id=job["job"])) == ("cancelled", "stopped")
-    await world.wait_ticks(20)
-    stopped_at = await world.position(NAME)
+    stopped_at = await world.sees_halt(NAME)
     await world.wait_ticks(40)
     assert await world.distance(NAME, stopped_at) < 0.5

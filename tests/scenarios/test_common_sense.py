@@ -33,7 +33,7 @@ async def test_it_uses_what_is_at_hand_and_names_what_kept_it_from_that(world, b
     await supply(world, bot, furnace=1, raw_iron=1, stick=2)
     assert (await bot.do("place", item="furnace", x=-3, y=64, z=2))["status"] == "verified"
     await world.drop_item((-9, 64, 0), "coal")
-    await world.wait_ticks(10)
+    await world.syncs(NAME)
     outcome = await bot.do("obtain", item="iron_shovel")
     assert ended(outcome) == ("verified", "obtained")
     assert not calls(bot, outcome, "explore")
@@ -57,7 +57,7 @@ async def test_it_uses_what_is_at_hand_and_names_what_kept_it_from_that(world, b
     x, y, z = await world.position(NAME)
     for item in ("iron_sword", "blaze_rod"):
         await world.drop_item((x + 9, y, z), item)
-    await world.wait_ticks(10)
+    await world.syncs(NAME)
     assert ended(await bot.do("obtain", item="blaze_powder")) == ("failed", "unobtainable")
     assert await world.dropped_items() == {"iron_sword": 1, "blaze_rod": 1}, "someone may have died there"
 

@@ -25,6 +25,8 @@ from crofter.practice.world import PracticeWorld, WorldOptions
 PATIENCE = 60
 SCENE_OPTIONS = {"flat": True, "speed": 4.0, "view_distance": 4, "spawn_mobs": False, "daylight_cycle": False}
 _SECONDS_TO_CATCH_UP = 5
+# A second of sprinting.
+_BLOCKS_TO_HALT = 5.6
 _ANYTHING = object()
 
 
@@ -114,6 +116,11 @@ class Scene(PracticeWorld):
         if not self.exited.is_set():
             await self.control("catch_up", player=player, ticks=20 * self.options.speed * _SECONDS_TO_CATCH_UP)
 
+    async def syncs(self, player):
+        """Also waits for the changes of this tick, which the world sends at its end, after the first ping."""
+        await self.catches_up(player)
+        await self.catches_up(player)
+
     def _new_player(self, name):
         return Actor(name, self.control)
 
@@ -138,6 +145,19 @@ class Scene(PracticeWorld):
             within=within,
             what=f"{player} to reach {place}",
         )
+
+    async def sees_halt(self, player):
+        """Waits until the player has come to rest, and returns where."""
+        places = []
+
+        async def is_still():
+            await self.syncs(player)
+            places.append(await self.position(player))
+            return places[-3:] == [places[-1]] * 3
+
+        await eventually(is_still, what=f"{player} to stand still")
+        assert math.dist(places[0], places[-1]) < _BLOCKS_TO_HALT, f"{player} went on from {places[0]} to {places[-1]}"
+        return places[-1]
 
     async def sees_carry(self, player, item, count=1, *, within=PATIENCE):
         await eventually(

@@ -85,7 +85,7 @@ async def test_an_edit_and_a_kill_in_mid_build_are_survived_and_undo_spares_the_
 
     await world.set_block(later := (8, 66, 3), "oak_log")
     await world.set_block(torch := (5, 65, 2), "wall_torch", facing="north")
-    await world.wait_ticks(10)
+    await world.syncs(NAME)
     undone = await bot.do("undo")
     assert undone["status"] == "verified", undone
     left = await world.find_blocks((-5, 64, -5), (16, 72, 16))
@@ -114,7 +114,7 @@ async def test_a_description_costs_one_call_and_its_states_survive_a_schematic(w
     assert len([request for request in model.requests if "odds and ends" in str(request["messages"][-1])]) == 1
 
     await world.set_block((5, 64, 5), "bedrock")
-    await world.wait_ticks(10)
+    await world.syncs(NAME)
     await bot.verb("save_schematic", name="odds")
     exported = await bot.verb("export_schematic", name="odds", version=3)
     await bot.verb("import_schematic", name="copy", content=exported["content"])

@@ -26,8 +26,7 @@ async def test_it_keeps_to_its_job_until_its_summoner_or_the_operator_steps_in(w
 
     paused = (await bot.cli("pause", "--json")).json
     assert paused["job"]["paused_by"] == ["operator"]
-    await world.wait_ticks(20)
-    stopped_at = await world.position(NAME)
+    stopped_at = await world.sees_halt(NAME)
     await alex.say("!spawn")
     await alex.hears("paused me", sender=NAME)
     await world.wait_ticks(40)

@@ -30,11 +30,12 @@ async def test_it_discards_only_rubble_and_picks_up_only_what_is_nobodys(world, 
     assert ended(await bot.do("discard", item="cobble", count=101)) == ("failed", "missing_item")
     assert ended(await bot.do("pick_up")) == ("failed", "nothing_there")
     assert ended(await bot.do("discard", item="cobble", count=70)) == ("verified", "discarded")
+    # A thrown item can be picked up again after 40 ticks.
     await world.wait_ticks(60)
     assert await world.inventory(NAME) == {"cobblestone": 30, "diamond": 2}
 
     await world.drop_item((10, 64, 4), "emerald", 5)
-    await world.wait_ticks(10)
+    await world.syncs(NAME)
     outcome = await bot.do("pick_up", radius=16)
     assert outcome["evidence"]["picked_up"] == {"cobblestone": 70}
     assert ended(await bot.do("pick_up", item="emeralds", radius=16)) == ("escalated", "someones_items")

@@ -15,8 +15,7 @@ async def hand_out(world, *stacks):
     await world.clear_inventory(NAME)
     for item, count, more in stacks:
         await world.give(NAME, item, count, **more)
-    await world.wait_ticks(2)
-    await world.catches_up(NAME)
+    await world.syncs(NAME)
 
 
 async def stacks_of(world, item):
@@ -67,7 +66,7 @@ async def test_every_action_spares_a_good_tool_that_is_nearly_worn_out(world, bo
     await plant_tree(world, 0, 9)
     assert (await bot.do("fell", x=0, y=64, z=9))["status"] == "verified"
     await world.spawn_entity("sheep", (4, 64, 4), still=True)
-    await world.wait_ticks(5)
+    await world.syncs(NAME)
     assert (await bot.do("use", item="shears", animal="sheep"))["status"] == "verified"
     assert (await bot.do("hunt", animal="sheep"))["status"] == "verified"
     assert [await wear_of(world, f"diamond_{tool}") for tool in ("pickaxe", "axe", "hoe", "sword")] == [[1558]] * 4
@@ -143,7 +142,7 @@ async def test_armour_and_weapons_are_chosen_by_their_enchantments(world, bot):
     for item in ("diamond_helmet", "diamond_boots"):
         assert ended(await bot.do("equip", item=item)) == ("refused", "harmful")
     await world.spawn_entity("cow", (4, 64, 0), still=True)
-    await world.wait_ticks(5)
+    await world.syncs(NAME)
     assert (await bot.do("hunt", animal="cow"))["status"] == "verified"
     assert (await wear_of(world, "diamond_sword"), await wear_of(world, "iron_sword")) == ([0], [0])
     assert await worn() == ["iron_chestplate"]

@@ -183,6 +183,7 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
         await world.give(NAME, "stick", 3)
         await world.teleport(NAME, place)
         await eventually(lambda: bot.verb("status"), lambda status: math.dist(status["position"], place) < 2)
+        # The bridge counts what it carries every ten ticks, and tells nobody.
         await world.wait_ticks(12)
         await world.hurt(NAME, 100, of)
 
@@ -220,7 +221,7 @@ async def test_after_a_death_it_fetches_its_things_if_that_is_safe(world, bot):
     await eventually(bot.diary, lambda diary: "I left my things where I died: that is 60 blocks away" in diary)
 
     await world.set_time(MIDNIGHT)
-    await world.wait_ticks(70)
+    await eventually(lambda: bot.verb("status"), lambda status: not status["is_day"])
     await world.spawn_entity("zombie", (-33, 64, 0), still=True)
     await die_at((-25, 64, 0))
     await eventually(lambda: bot.verb("status"), lambda status: status["job"], what="it to wait for its chance")

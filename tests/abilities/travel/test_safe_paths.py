@@ -86,8 +86,10 @@ async def test_blows_respawns_and_death_leave_it_able_to_walk(world, alex, trips
     assert [hurt.attacker for hurt in await world.hurts(NAME)] == ["Alex"]
 
     job = await trips.under_way((0, 64, 50))
+    x, _, _ = await world.position(NAME)
+    await world.track(NAME)
     await world.control("blast", player=NAME, push=[0.8, 0.4, 0])
-    await world.wait_ticks(20)
+    await eventually(lambda: world.track(NAME), lambda steps: any(step.position[0] > x + 1 for step in steps))
     await world.control("blast", player=NAME, push=["NaN", "Infinity", 0])
     assert (await trips.end_of(job))["reason"] == "arrived"
     assert await world.distance(NAME, (0, 64, 50)) < 2
@@ -95,7 +97,7 @@ async def test_blows_respawns_and_death_leave_it_able_to_walk(world, alex, trips
     job = await trips.under_way((0, 64, -100))
     await world.control("resend_world", player=NAME)
     assert (await trips.end_of(job))["reason"] == "world_changed"
-    await world.wait_ticks(40)
+    await world.syncs(NAME)
     await eventually(trips.bot.connected)
     await trips.arrives((15, 64, 30))
 
@@ -110,7 +112,7 @@ async def test_blows_respawns_and_death_leave_it_able_to_walk(world, alex, trips
 async def test_it_gets_round_what_it_cannot_see_and_gives_up_on_what_it_cannot_pass(world, bot, trips):
     async def hidden_wall(corner, other_corner):
         await world.fill(corner, other_corner, "stone")
-        await world.wait_ticks(2)
+        await world.syncs(NAME)
         await world.control("hide_blocks", player=NAME, to=other_corner, **{"from": corner})
 
     await hidden_wall((6, 64, 0), (6, 66, 0))

@@ -27,7 +27,7 @@ class Trips:
 
     async def start_at(self, place):
         """Also waits until the bot has been told of the scene."""
-        await self.world.wait_ticks(2)
+        await self.world.syncs(NAME)
         await self.world.teleport(NAME, place)
         await self.world.set_vitals(NAME, health=20, food=20, saturation=20)
 

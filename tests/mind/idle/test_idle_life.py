@@ -46,8 +46,7 @@ async def test_left_alone_it_works_and_it_gives_way_to_people(world, model, bot,
     await status(bot, mode="presence", job=None)
 
     await bot.verb("driver", driver="operator")
-    await world.wait_ticks(20)
-    before, dug = await world.position("Crofter"), len(await world.changes(by="Crofter"))
+    before, dug = await world.sees_halt("Crofter"), len(await world.changes(by="Crofter"))
     await world.wait_ticks(20 * (IDLE_AFTER + 5))
     assert (await bot.verb("status"))["mode"] == "presence"
     assert math.dist(before, await world.position("Crofter")) < 0.5

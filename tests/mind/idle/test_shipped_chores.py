@@ -164,5 +164,6 @@ async def test_on_a_slow_line_it_does_not_hang_over_a_refused_block_until_it_is_
     await world.track("Crofter")
     await bot.do("climb_out", wait=False)
     await eventually(lambda: world.track("Crofter"), lambda steps: any(step.position[1] > 62 for step in steps))
+    # The server kicks a player who floats for 80 ticks.
     await world.wait_ticks(120)
     assert not world.kicks
