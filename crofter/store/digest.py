@@ -77,16 +77,6 @@ class Digest:
             return file.read(min(offset, _ENDING)).hex()
 
 
-def last_by(*keys: str, unless_none: str | None = None) -> Thin:
-    """Keeps the last record for each value of the keys, unless its field `unless_none` is null."""
-
-    def thin(records: Iterable[Json]) -> list[Json]:
-        last = {str([record.get(key) for key in keys]): record for record in records}
-        return [record for record in last.values() if not unless_none or record.get(unless_none) is not None]
-
-    return thin
-
-
 async def keep_fresh(digests: Sequence[Digest], clock: Clock) -> None:
     """Runs until it is cancelled, so that the start after a run of months is as quick as any."""
     while True:

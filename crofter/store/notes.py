@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.terms import STEMMER_VERSION, terms
-from crofter.store import disk, modes
+from crofter.store import disk, lines, modes
 from crofter.store.table import Table
 
 Kind = Literal["fact", "promise", "concern"]
@@ -129,7 +129,7 @@ class Notes:
             return
         index.executescript(_TABLES)
         with index:
-            for note in self._table.read_whole():
+            for note in self._table.rows_of(lines.read(self._path)):
                 with contextlib.suppress(OverflowError):
                     _file(index, note)
             index.execute("insert into source values (?)", [version])

@@ -5,24 +5,26 @@ from pathlib import Path
 
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
+from crofter.core.values import Json
 from crofter.store import backlog, disk
 from crofter.store.cells import Cells
-from crofter.store.digest import Digest, last_by
+from crofter.store.table import Table
 
 
 class Placements:
     def __init__(self, path: Path, clock: Clock) -> None:
-        self.digest = Digest(path, last_by("dimension", "position", unless_none="block"))
+        self._table = Table(path, _placed, _key, gone=lambda line: not line["block"])
+        self.digest = self._table.digest
         self._path = path
         self._clock = clock
         self._is_flushed = True
 
     @cached_property
     def standing(self) -> Cells:
+        """Filed by chunk, in far less memory than the table's own rows would take."""
         standing = Cells()
-        for record in self.digest.read():
-            if record.keys() >= {"dimension", "position", "block"}:
-                standing.put(record["dimension"], cell_of(record["position"]), record["block"])
+        for row in self._table.rows_of(self.digest.read()):
+            standing.put(*row)
         return standing
 
     def note(self, dimension: str, at: Cell, block: str | None) -> None:
@@ -39,3 +41,11 @@ class Placements:
             disk.flush(self._path)
             self._is_flushed = True
         return self._is_flushed
+
+
+def _key(line: Json) -> str:
+    return f"{line['dimension']} {line['position']}"
+
+
+def _placed(line: Json) -> tuple[str, Cell, str]:
+    return line["dimension"], cell_of(line["position"]), line["block"]

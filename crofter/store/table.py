@@ -104,9 +104,9 @@ class Table(Mapping[K, V], Generic[K, V]):
         self.digest.rewrite([*held.misfits, *held.records.values()], after=lines.unreadable(self.path))
         self._held.lines = len(held.rows)
 
-    def read_whole(self) -> list[V]:
-        """The rows as the file has them now, for a store with an index of its own. Nothing is kept in memory."""
-        return list(self._replay(lines.read(self.path)).rows.values())
+    def rows_of(self, records: Iterable[Json]) -> list[V]:
+        """The rows that those lines come to, for a store with an index of its own. Nothing is kept in memory."""
+        return list(self._replay(records).rows.values())
 
     @cached_property
     def _held(self) -> "_Held[K, V]":

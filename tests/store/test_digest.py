@@ -1,4 +1,5 @@
 import random
+from operator import itemgetter
 
 import pytest
 
@@ -11,6 +12,7 @@ from crofter.store import digest, lines
 from crofter.store.escalations import Escalations
 from crofter.store.journal import Journal
 from crofter.store.ledger import Edit, Ledger
+from crofter.store.table import Table
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +59,7 @@ def test_the_ledger_knows_where_it_dug_though_its_digest_is_from_before_it_kept_
 
 def test_a_digest_of_another_file_or_a_damaged_one_is_not_used(tmp_path):
     path = tmp_path / "counts.jsonl"
-    last = digest.Digest(path, digest.last_by("name"))
+    last = Table(path, dict.copy, itemgetter("name")).digest
     for name in ("a", "b"):
         lines.rewrite(path, [{"name": name, "count": count} for count in range(50)])
         assert last.read() == [{"name": name, "count": 49, "v": 1}]
