@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.figures import Figure, report
-from crofter.blueprints.library import read_file
 from crofter.blueprints.plan import bill_of
+from crofter.blueprints.schematics import read_file
 from crofter.blueprints.shapes import bounds, shifted
 from crofter.blueprints.states import AIR, Blocks
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.values import Json
 from tests.abilities.building.sites import differences, stock
-from tests.blueprints.simulation import catalogue, expand
+from tests.blueprints.simulation import block_data, expand
 from tests.support.home import CHECKOUT, NAME, BotHome
 from tests.support.scene import Scene
 
@@ -135,8 +135,8 @@ async def shapes(options: argparse.Namespace) -> list[Figure]:
 async def schematic(options: argparse.Namespace) -> list[Figure]:
     """The materials are more than it can carry, so they lie in chests of its own."""
     blocks = read_file(options.schematic).blocks
-    wanted = shifted({cell: catalogue().adapted(state) for cell, state in blocks.items()}, at := (4, 64, 4))
-    wanted = {cell: state for cell, state in wanted.items() if not catalogue().why_unplaceable(state)}
+    wanted = shifted({cell: block_data().adapted(state) for cell, state in blocks.items()}, at := (4, 64, 4))
+    wanted = {cell: state for cell, state in wanted.items() if not block_data().why_unplaceable(state)}
     async with scene(options) as (world, bot):
         await fill_chests(world, bot, {**bill(wanted), "dirt": 192})
         await stock(world, bot, {"iron_shovel": 1, "dirt": 64})

@@ -36,7 +36,7 @@ from crofter.game import nature, traits
 from crofter.kernel.services import Services
 from crofter.kernel.survey import survey
 from crofter.practice.manners import Manners
-from crofter.rails.handiwork import Handiwork
+from crofter.rails.others_work import OthersWork
 from tests.support.home import NAME
 from tests.support.scene import Scene, eventually
 
@@ -128,9 +128,9 @@ async def near_a_build(source: Path, mode: int, count: int, seed: int) -> list[F
             await here.stand_on(ground, 48)
             for level, cell in zip(near, (ground, (x, DEEP, z)), strict=True):
                 site = await eventually(lambda cell=cell: survey(here.services, cell))
-                handiwork = Handiwork(site)
+                others_work = OthersWork(site)
                 near[level] += bool(
-                    handiwork.near([cell], here.services.rules.build_margin) or handiwork.encloses(cell)
+                    others_work.near([cell], here.services.rules.build_margin) or others_work.encloses(cell)
                 )
     return [
         Figure(

@@ -14,7 +14,7 @@ from rich.console import Console
 from crofter.abilities.projects.records import Projects
 from crofter.assembly import assemble, for_present_world
 from crofter.body.connection import Connection
-from crofter.body.profiles import Whereabouts, current_settings, settings_for
+from crofter.body.profiles import ProfileChoice, current_settings, settings_for
 from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.documents import read_text
@@ -68,7 +68,7 @@ async def run(
         record_program(home)
         with contextlib.suppress(CrofterError):
             await finish_forgetting(bot)
-        bot.presence.away = (whereabouts := Whereabouts.recall(home)).away
+        bot.presence.away = (whereabouts := ProfileChoice.load(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
             warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.services.settings.profile)]
         # Aside, since years of state are many files, and the folder itself is closed already.

@@ -57,8 +57,8 @@ from crofter.operator.bot import Bot
 from crofter.operator.commentary import Commentary
 from crofter.operator.server import Server
 from crofter.sight.camera import Camera
-from crofter.sight.chart import Chart
-from crofter.sight.recognising import Recogniser
+from crofter.sight.map.mapper import Mapper
+from crofter.sight.worlds.recogniser import Recogniser
 from crofter.store import digest, releases
 from crofter.store.areas import Areas
 from crofter.store.base import Base
@@ -165,9 +165,9 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
 
     # Telling of it.
     diary = Diary(state / "diary", prompts, journal, clock)
-    chart = Chart(world, body, services.places, services.areas, services.base, clock)
+    mapper = Mapper(world, body, services.places, services.areas, services.base, clock)
     narrator = Narrator(world / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
-    diary.draw_map = chart.png
+    diary.draw_map = mapper.png
     diary.open_matters += [partial(each.open_matters, services) for each in abilities if each.open_matters]
     diary.open_matters.append(services.escalations.open_matters)
 
@@ -187,7 +187,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         mind.notifier.run,
         diary.run,
         narrator.run,
-        chart.keep_up,
+        mapper.keep_up,
         server.recogniser.watch,
         partial(services.ledger.index.keep_fresh, clock),
         partial(digest.keep_fresh, [services.ledger.digest, services.placements.digest], clock),
@@ -205,7 +205,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         review_queue,
         mind,
         background,
-        chart,
+        mapper,
         camera,
         life,
         idle,

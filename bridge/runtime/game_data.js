@@ -4,7 +4,7 @@ const { handle } = require('./operations')
 /** @typedef {{result: {id: number, count: number}, inShape?: (number | null)[][], ingredients?: number[]}} Variant */
 
 /** @param {{registry: import('minecraft-data').IndexedData}} bot */
-function almanac({ registry }) {
+function itemData({ registry }) {
   /** @param {number | null | undefined} id */
   const nameOf = (id) => (id ? registry.items[id].name : null)
   const variants = /** @type {Variant[]} */ (Object.values(registry.recipes).flat())
@@ -29,7 +29,7 @@ function almanac({ registry }) {
 }
 
 /** @param {{registry: import('minecraft-data').IndexedData}} bot */
-function catalogue({ registry }) {
+function blockData({ registry }) {
   const { blocks, shapes } = registry.blockCollisionShapes
   /** @param {(shape: string) => boolean} test Of every state. */
   const shaped = (test) =>
@@ -56,11 +56,11 @@ function catalogue({ registry }) {
 }
 
 handle('VersionQuery', (bot) => bot.version)
-handle('AlmanacQuery', almanac)
-handle('CatalogueQuery', catalogue)
+handle('ItemDataQuery', itemData)
+handle('BlockDataQuery', blockData)
 handle('NamesUnlessKnownQuery', ({ registry }, { kind, name }) => {
   const known = kind === 'item' ? registry.itemsByName : registry.blocksByName
   return Object.hasOwn(known, name) ? null : Object.keys(known)
 })
 
-module.exports = { almanac, catalogue }
+module.exports = { itemData, blockData }

@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.states import AIR, Blocks, State
 from crofter.core.boxes import Box, Cell
 from crofter.game import traits
@@ -20,7 +20,7 @@ class Kind(IntEnum):
     """Walked through, like a torch or a carpet."""
     DOOR = 2
     WATER = 3
-    SHUNNED = 4
+    AVOIDED = 4
     ODD = 5
     """In the way, and no footing: a fence, a chest."""
     HALF = 6
@@ -31,10 +31,10 @@ class Kind(IntEnum):
 
 
 class Ground:
-    def __init__(self, box: Box, blocks: Blocks, catalogue: Catalogue) -> None:
+    def __init__(self, box: Box, blocks: Blocks, block_data: BlockData) -> None:
         """`blocks` may leave out air."""
         self.box = box
-        self.catalogue = catalogue
+        self.block_data = block_data
         self.blocks: Blocks = {}
         self.kinds: dict[Cell, Kind] = {}
         """Of all that is not air."""
@@ -57,7 +57,7 @@ class Ground:
 
     def kind_of(self, state: State) -> Kind:
         if (kind := self._kinds_by_state.get(state)) is None:
-            kind = self._kinds_by_state[state] = _classify(state, self.catalogue)
+            kind = self._kinds_by_state[state] = _classify(state, self.block_data)
         return kind
 
     def has_room(self, cell: Cell) -> bool:
@@ -96,7 +96,7 @@ class Ground:
         return True
 
 
-def _classify(state: State, catalogue: Catalogue) -> Kind:
+def _classify(state: State, block_data: BlockData) -> Kind:
     name = state.name
     if name == "air" or traits.GIVES_WAY.fullmatch(name) or (name == "snow" and state.get("layers", "1") == "1"):
         return Kind.FREE
@@ -104,19 +104,19 @@ def _classify(state: State, catalogue: Catalogue) -> Kind:
         return {"top": Kind.TOP, "double": Kind.CUBE}.get(state.get("type"), Kind.HALF)
     # Kelp must be dug before a block takes its place.
     if name == "unseen" or (traits.WATER.fullmatch(name) and not traits.REPLACEABLE.fullmatch(name)):
-        return Kind.SHUNNED
+        return Kind.AVOIDED
     by_name = (
         (traits.WATER, Kind.WATER),
         (traits.HURTS_UPON, Kind.ODD),
         (traits.STICKY, Kind.ODD),
-        (traits.HURTS_WITHIN, Kind.SHUNNED),
-        (traits.ENSNARES, Kind.SHUNNED),
+        (traits.HURTS_WITHIN, Kind.AVOIDED),
+        (traits.ENSNARES, Kind.AVOIDED),
         (traits.NEARLY_WHOLE, Kind.TOP),
         (traits.DOOR, Kind.DOOR),
     )
     for names, kind in by_name:
         if names.fullmatch(name):
             return kind
-    if name in catalogue.cubes:
+    if name in block_data.cubes:
         return Kind.CUBE
-    return Kind.THIN if name in catalogue.intangible or name.endswith("_carpet") else Kind.ODD
+    return Kind.THIN if name in block_data.intangible or name.endswith("_carpet") else Kind.ODD

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from crofter.blueprints import shapes
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.limits import MOST_BLOCKS, Unbuildable, check_blocks, check_size
+from crofter.blueprints.parser import Statement
 from crofter.blueprints.states import AIR, Blocks, State
-from crofter.blueprints.syntax import Statement
 from crofter.core.boxes import moved
 
 _GLASS = "glass_pane"
@@ -25,7 +25,7 @@ def words_in(statements: list[Statement]) -> Iterator[str]:
 
 @dataclass
 class Language:
-    catalogue: Catalogue
+    block_data: BlockData
     item: str | None
     """The material of whatever names none."""
     meanings: Mapping[str, str]
@@ -77,16 +77,16 @@ class Language:
             raise Unbuildable(str(error)) from None
         block = block._replace(name=self.meanings.get(block.name, block.name))
         if statement.facing:
-            block = self.catalogue.turned(block, statement.facing)
+            block = self.block_data.turned(block, statement.facing)
         if block.name.endswith("_bed"):
             block = block.having(facing=block.get("facing", "south"))
-        if fault := self.catalogue.fault(block):
+        if fault := self.block_data.fault(block):
             raise Unbuildable(fault)
         return block
 
     def _roof(self, statement: Statement, width: int, depth: int) -> Blocks:
         material = self._block(statement).name
-        stem, known = _KINDS_OF_A_MATERIAL.sub("", material), self.catalogue.properties
+        stem, known = _KINDS_OF_A_MATERIAL.sub("", material), self.block_data.properties
         whole = next((name for end in ("_planks", "", "s", "_block") if (name := stem + end) in known), None)
         if not whole or f"{stem}_stairs" not in known:
             raise Unbuildable(f"there are no stairs of {material} to make a roof from")

@@ -86,7 +86,7 @@ def clicks_for(state: State) -> tuple[Click, ...]:
         return (Click(facing), Click("up")) if facing == "down" else (Click(facing),)
     if facing and traits.FACES_OUT_OF_ITS_SUPPORT.fullmatch(name):
         return (Click(opposite(facing)),)
-    look = facing and _gaze(name, facing)
+    look = facing and _look_direction(name, facing)
     if traits.ON_A_FLOOR.fullmatch(name):
         lean = turn(facing, 1 if state.get("hinge") == "right" else -1) if facing and state.get("hinge") else None
         return (Click("down", look=look, yaw=_yaw_for(state), lean=lean, holds=True),)
@@ -143,7 +143,7 @@ def _fixture(state: State, facing: str | None) -> Click | None:
     return None
 
 
-def _gaze(name: str, facing: str) -> str:
+def _look_direction(name: str, facing: str) -> str:
     if name.endswith("anvil"):
         return turn(facing, -1)
     return facing if traits.FACES_AS_ONE_LOOKS.fullmatch(name) else opposite(facing)

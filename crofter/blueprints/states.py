@@ -19,7 +19,7 @@ STEPS: dict[str, Cell] = {
 _WRITTEN = re.compile(r"(?:minecraft:)?([a-z0-9_:./-]+)(?:\[((?:\w+=\w+(?:,\w+=\w+)*)?)\])?")
 _ON_A_WALL = re.compile(r"wall_(?=torch|sign|hanging_sign|banner|head|skull|fan)")
 # These change by themselves, or with use, so they are no part of what was built.
-_PASSING = frozenset(
+_TRANSIENT = frozenset(
     {"distance", "powered", "power", "lit", "occupied", "snowy", "age", "stage", "triggered", "enabled", "moisture"}
 )
 
@@ -77,7 +77,7 @@ class State(NamedTuple):
         if not nature.same_block(self.name, found.name):
             return False
         has = dict(found.properties)
-        return all(has.get(key, value) == value for key, value in self.properties if key not in _PASSING)
+        return all(has.get(key, value) == value for key, value in self.properties if key not in _TRANSIENT)
 
     def rotated(self, quarters: int) -> "State":
         """Clockwise, seen from above."""

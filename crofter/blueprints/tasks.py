@@ -16,7 +16,7 @@ _LARGEST_HOLLOW = 24
 
 
 class Task(NamedTuple):
-    deed: Literal["dig", "put", "prop", "double", "swing"]
+    verb: Literal["dig", "put", "prop", "double", "swing"]
     """A prop is scaffolding that is only there to be placed against."""
     at: Cell
     state: State = AIR
@@ -24,7 +24,7 @@ class Task(NamedTuple):
 
     @property
     def changes(self) -> Blocks:
-        second = self.state.second_part(self.at) if self.deed == "put" else None
+        second = self.state.second_part(self.at) if self.verb == "put" else None
         return {self.at: self.state, **dict([second] if second else [])}
 
 
@@ -35,7 +35,7 @@ class Tasks:
         self.scaffold = scaffold
         self.left: dict[Cell, str] = {}
         """The cells that were given up, with the reason."""
-        self.shelved: set[Cell] = set()
+        self.postponed: set[Cell] = set()
         """Out of reach for now."""
         self.digs: set[Cell] = set()
         self.puts: dict[int, set[Cell]] = {}
@@ -46,7 +46,7 @@ class Tasks:
         self.niches = _depths({*_under_cover(ground, wanted)}, wanted)
         """Cells with a hillside over them, which the rest of the building would hide, by how deep they lie."""
         for cell in wanted:
-            self._file(cell)
+            self._classify(cell)
 
     def note(self, cell: Cell, state: State, *, placed: bool = False) -> None:
         """What it has just `placed` is never dug again, whichever way the game turned it."""
@@ -55,11 +55,11 @@ class Tasks:
             self._placed.add(cell)
         if state == AIR:
             self.scaffold.discard(cell)
-        self._refile(cell)
+        self._reclassify(cell)
 
     def leave(self, cell: Cell, why: str) -> None:
         self.left[cell] = why
-        self._refile(cell)
+        self._reclassify(cell)
 
     def is_pending(self, cell: Cell) -> bool:
         return cell in self.digs or cell in self.puts.get(cell[1], ())
@@ -147,12 +147,12 @@ class Tasks:
         return all(self.ground.has_room(each) and each not in self.left for each in Task("put", cell, state).changes)
 
     def _comes_first(self, cell: Cell) -> bool:
-        return cell in self.puts.get(cell[1], ()) and cell not in self.shelved and bool(self._click_at(cell))
+        return cell in self.puts.get(cell[1], ()) and cell not in self.postponed and bool(self._click_at(cell))
 
     def would_seal(self, task: Task) -> bool:
         """Whether it closes a small hollow in which there is still work to do."""
         kinds = self.ground.kinds
-        if task.deed != "put" or self.ground.kind_of(task.state) is not Kind.CUBE:
+        if task.verb != "put" or self.ground.kind_of(task.state) is not Kind.CUBE:
             return False
         for start in (moved(task.at, step) for step in STEPS.values()):
             hollow, edge = {task.at}, [start]
@@ -160,17 +160,17 @@ class Tasks:
                 if (cell := edge.pop()) not in hollow and (kinds.get(cell) is not Kind.CUBE or cell in self.scaffold):
                     hollow.add(cell)
                     edge += [moved(cell, step) for step in STEPS.values()]
-            inside = () if edge else hollow - {task.at} - self.shelved
+            inside = () if edge else hollow - {task.at} - self.postponed
             if any(cell in self.scaffold or self._comes_first(cell) for cell in inside):
                 return True
         return False
 
-    def _refile(self, cell: Cell) -> None:
-        self._file(cell)
+    def _reclassify(self, cell: Cell) -> None:
+        self._classify(cell)
         for step in ((0, 0, 0), *STEPS.values()):
             self._clicks_at.pop(moved(cell, step), None)
 
-    def _file(self, cell: Cell) -> None:
+    def _classify(self, cell: Cell) -> None:
         if (state := self.wanted.get(cell)) is None:
             return
         must_dig, must_put = (False, False) if cell in self.left else self._needs(cell, state)
@@ -194,7 +194,7 @@ class Tasks:
             if is_half or swings or cell in self._placed or not is_turned_otherwise(state, there):
                 return False, is_placed and (is_half or swings)
         kind = self.ground.kind(cell)
-        gives_way = kind in (Kind.WATER, Kind.SHUNNED) or (kind is Kind.FREE and state != AIR)
+        gives_way = kind in (Kind.WATER, Kind.AVOIDED) or (kind is Kind.FREE and state != AIR)
         return not gives_way, is_placed
 
 

@@ -33,14 +33,14 @@ class Backoff:
         return max(0, min(self._record.due - self._now(), self._record.pause))
 
     def fail(self, asked_to_wait: float = 0) -> float:
-        """Books the next attempt, and returns the seconds until it."""
+        """Schedules the next attempt, and returns the seconds until it."""
         streak = self._record.streak if self._now() - self._record.due < WINDOW_SECONDS else 0
         pause = max(PAUSES[min(streak, len(PAUSES) - 1)], min(asked_to_wait, LONGEST_WAIT_SECONDS))
         self._keep(_Record(streak=streak + 1, due=self._now() + pause, pause=pause))
         return pause
 
     def attempt(self) -> None:
-        """The booked attempt is made now, whether it was due or the operator asked for it early."""
+        """The scheduled attempt is made now, whether it was due or the operator asked for it early."""
         if self._record.pause:
             self._keep(_Record(streak=self._record.streak, due=self._now()))
 

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
+from crofter.body.chat_text import safe
 from crofter.body.connection import Connection
 from crofter.body.hearing import Heard, Hearing, Line
 from crofter.body.observation import Observation
 from crofter.body.operations import (
-    AlmanacQuery,
     Answer,
-    CatalogueQuery,
+    BlockDataQuery,
     FaceCommand,
+    ItemDataQuery,
     Limits,
     NamesUnlessKnownQuery,
     ObservationQuery,
@@ -23,12 +24,11 @@ from crofter.body.operations import (
 from crofter.body.outbox import Outbox
 from crofter.body.reserves import Reserves
 from crofter.body.senses import SENSES
-from crofter.body.wording import safe
 from crofter.core.errors import did_you_mean
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
 from crofter.core.values import Ended, Event, Json, Outcome, Status
-from crofter.game.almanac import Almanac
+from crofter.game.item_data import ItemData
 
 
 class Body:
@@ -41,8 +41,8 @@ class Body:
         """Set while the bot is in the world and free to act."""
         self.inventory_in_doubt = False
         self.reserves = Reserves(self._reserve)
-        self._almanacs: dict[str, Almanac] = {}
-        self._catalogues: dict[str, Catalogue] = {}
+        self._item_data: dict[str, ItemData] = {}
+        self._block_data: dict[str, BlockData] = {}
         self._hearing = hearing
         self._secrets = secrets
 
@@ -61,19 +61,19 @@ class Body:
     async def work(self, work: Work, limits: Limits) -> Outcome:
         return await self._present().work(work, limits)
 
-    async def almanac(self) -> Almanac:
+    async def item_data(self) -> ItemData:
         """For the server's version."""
         version = await self.ask(VersionQuery())
-        if version not in self._almanacs:
-            self._almanacs[version] = Almanac(await self.ask(AlmanacQuery()))
-        return self._almanacs[version]
+        if version not in self._item_data:
+            self._item_data[version] = ItemData(await self.ask(ItemDataQuery()))
+        return self._item_data[version]
 
-    async def catalogue(self) -> Catalogue:
+    async def block_data(self) -> BlockData:
         """The blocks of the server's version."""
         version = await self.ask(VersionQuery())
-        if version not in self._catalogues:
-            self._catalogues[version] = Catalogue(await self.ask(CatalogueQuery()))
-        return self._catalogues[version]
+        if version not in self._block_data:
+            self._block_data[version] = BlockData(await self.ask(BlockDataQuery()))
+        return self._block_data[version]
 
     async def check_name(self, kind: str, name: str) -> None:
         """Raises `Ended` unless the server's version has such an "item" or "block"."""

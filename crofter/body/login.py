@@ -1,7 +1,7 @@
-"""Registers and logs in with AuthMe and its kin.
+"""Registers and logs in with AuthMe and similar plugins.
 
 Commands are spelt the same in every language, so a prompt is known by the command that it names. A plugin repeats its
-prompt until it is content, so a prompt that stops is a success and one that goes on is a refusal.
+prompt until it is answered, so a prompt that stops is a success and one that goes on is a refusal.
 """
 
 import re
@@ -9,11 +9,10 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
-from crofter.body.endings import KICKED, PASSWORD_REMEDY, quoted
+from crofter.body.chat_text import clean
+from crofter.body.failures import KICKED, PASSWORD_REMEDY, ConnectionFailure, quoted
 from crofter.body.hearing import Line
 from crofter.body.outbox import NotACommand
-from crofter.body.setback import Setback
-from crofter.body.wording import clean
 from crofter.core.values import Json
 
 # All in wall seconds.
@@ -44,7 +43,7 @@ _WELCOME = re.compile(
 
 
 class Login:
-    """One connection's dealings with a login plugin. Its methods raise `Setback` when the plugin refuses."""
+    """One connection's exchange with a login plugin. Its methods raise `ConnectionFailure` when the plugin refuses."""
 
     def __init__(
         self,
@@ -53,7 +52,7 @@ class Login:
         submit: Callable[[str, dict[str, str]], None],
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._obstacle: tuple[Setback, float] | None = None
+        self._obstacle: tuple[ConnectionFailure, float] | None = None
         self._password = password
         self._command = command
         self._submit = submit
@@ -66,7 +65,7 @@ class Login:
         self._reply = ""
 
     @property
-    def obstacle(self) -> Setback | None:
+    def obstacle(self) -> ConnectionFailure | None:
         """A recent prompt that had no answer. It may have been an advertisement, so it counts only if joining fails."""
         return self._obstacle[0] if self._obstacle and self._now() - self._obstacle[1] < BLAMED_FOR else None
 
@@ -116,17 +115,17 @@ class Login:
                 self._send(kind, kind, [self._password] * len(fields))
         elif blocking or button:
             sentence = f"The server waits at {name}, which the bot cannot fill in; have its owner exempt the bot."
-            self._obstacle = Setback("dialog", sentence, fatal=True), self._now()
+            self._obstacle = ConnectionFailure("dialog", sentence, fatal=True), self._now()
 
-    def reword(self, setback: Setback) -> Setback:
+    def reword(self, failure: ConnectionFailure) -> ConnectionFailure:
         """What a connection's end means in the light of the login."""
         if self.obstacle:
-            return self.obstacle if setback.reason in (KICKED, "timed_out") else setback
-        if setback.reason == KICKED and self._awaits_verdict and self.busy_for() and not self._reply:
+            return self.obstacle if failure.reason in (KICKED, "timed_out") else failure
+        if failure.reason == KICKED and self._awaits_verdict and self.busy_for() and not self._reply:
             # In whatever language, a kick as the only answer to a password means one thing.
-            sentence = f"{str(setback).removesuffix('.')} for its password; {PASSWORD_REMEDY}."
-            return Setback("wrong_password", sentence, fatal=True)
-        return setback
+            sentence = f"{str(failure).removesuffix('.')} for its password; {PASSWORD_REMEDY}."
+            return ConnectionFailure("wrong_password", sentence, fatal=True)
+        return failure
 
     def _answer_prompt(self, text: str, command: re.Match[str]) -> None:
         kind, now = _kind(command), self._now()
@@ -151,7 +150,7 @@ class Login:
             return [code[1]]
         elif kind == "captcha" or any("mail" in blank.lower() for blank in blanks):
             sentence = f'The bot cannot answer "{quoted(text)}"; do that once yourself under its name.'
-            self._obstacle = Setback("login", sentence, fatal=True), self._now()
+            self._obstacle = ConnectionFailure("login", sentence, fatal=True), self._now()
         else:
             return [self._password] * (2 if kind == "register" and len(blanks) != 1 else 1)
         return None
@@ -160,7 +159,7 @@ class Login:
         try:
             self._command(name, *words)
         except NotACommand as error:
-            raise Setback("wrong_password", str(error), fatal=True) from None
+            raise ConnectionFailure("wrong_password", str(error), fatal=True) from None
         self._note_answer(kind)
 
     def _note_answer(self, kind: str) -> None:
@@ -169,12 +168,14 @@ class Login:
         self._busy_until = self._now() + PROMPTS_REPEAT_WITHIN
         self._awaits_verdict, self._reply, self._obstacle = kind == "login", "", None
 
-    def _refused(self, kind: str) -> Setback:
+    def _refused(self, kind: str) -> ConnectionFailure:
         said = f" ({quoted(self._reply)})" if self._reply else ""
         if kind == "captcha":
-            return Setback("login", f"The server refused the bot's answers to its captcha{said}.")
+            return ConnectionFailure("login", f"The server refused the bot's answers to its captcha{said}.")
         remedy = PASSWORD_REMEDY if kind == "login" else "set another in .env (MC_AUTHME_PASSWORD) and restart"
-        return Setback("wrong_password", f"The server refused to {kind} with the password{said}; {remedy}.", fatal=True)
+        return ConnectionFailure(
+            "wrong_password", f"The server refused to {kind} with the password{said}; {remedy}.", fatal=True
+        )
 
 
 def _kind(command: re.Match[str]) -> str:
@@ -193,6 +194,6 @@ def _is_the_servers(line: Line, own_name: str) -> bool:
     return not any(re.match(_RANKS + re.escape(name) + _SAYS, head) for name in others if name and name in head)
 
 
-def _no_password(asked: str) -> Setback:
+def _no_password(asked: str) -> ConnectionFailure:
     sentence = f"The server asks for a password ({asked}); set MC_AUTHME_PASSWORD in .env and restart."
-    return Setback("no_password", sentence, fatal=True)
+    return ConnectionFailure("no_password", sentence, fatal=True)

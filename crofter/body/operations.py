@@ -8,12 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NotRequired, TypedDict, TypeVar, dataclass_transform
 
-from crofter.blueprints.catalogue import CatalogueData
+from crofter.blueprints.block_data import RawBlockData
 from crofter.blueprints.placing import ClickJson
 from crofter.core.boxes import BoxJson, Cell
 from crofter.core.values import Json, Position
-from crofter.game.almanac import AlmanacData
-from crofter.game.table import Facts
+from crofter.game.bridge_facts import Facts
+from crofter.game.item_data import RawItemData
 
 Answer = TypeVar("Answer")
 
@@ -149,11 +149,11 @@ class VersionQuery(Query[str]):
     pass
 
 
-class AlmanacQuery(Query[AlmanacData]):
+class ItemDataQuery(Query[RawItemData]):
     pass
 
 
-class CatalogueQuery(Query[CatalogueData]):
+class BlockDataQuery(Query[RawBlockData]):
     pass
 
 
@@ -199,14 +199,14 @@ class KitQuery(Query[Kit]):
     pass
 
 
-class Whereabouts(TypedDict):
+class ProfileChoice(TypedDict):
     underground: bool
     trapped: bool
     goal_underground: bool
     goal_sealed_in: bool
 
 
-class WhereaboutsQuery(Query[Whereabouts]):
+class WhereaboutsQuery(Query[ProfileChoice]):
     widest: int | None = None
     """A hollow in which it can walk further than this is no trap."""
     goal: Cell | None = None

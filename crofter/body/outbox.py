@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from crofter.body.wording import LONGEST_LINE, clean, pieces, units
+from crofter.body.chat_text import LONGEST_LINE, clean, pieces, units
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -31,7 +31,7 @@ class NotACommand(CrofterError):
 
 
 @dataclass(frozen=True, repr=False)
-class Letter:
+class OutgoingLine:
     text: str
     """What may be shown and recorded. A command's arguments are left out."""
     line: str
@@ -49,14 +49,14 @@ class Outbox:
         self._clock = clock
         self._secrets = secrets
         self._per_minute = per_minute
-        self._chat: deque[Letter] = deque()
-        self._commands: deque[Letter] = deque()
+        self._chat: deque[OutgoingLine] = deque()
+        self._commands: deque[OutgoingLine] = deque()
         self._chat_held = False
         self._sent_at: deque[float] = deque(maxlen=max(per_minute, BURST))
         self._unechoed: deque[tuple[float, str]] = deque(maxlen=MOST_WAITING)
         self._changed = asyncio.Event()
 
-    def say(self, text: str, audience: Audience) -> list[Letter]:
+    def say(self, text: str, audience: Audience) -> list[OutgoingLine]:
         """Queues text for everyone, or as a whisper for one player.
 
         What is the operator's alone is not said in the game, and a name that could carry an argument gets nothing.
@@ -70,7 +70,7 @@ class Outbox:
             for piece in pieces(text, self._secrets, LONGEST_LINE - len(prefix))
         ]
 
-    def command(self, name: str, *args: str) -> Letter:
+    def command(self, name: str, *args: str) -> OutgoingLine:
         """Queues one of `COMMANDS` ahead of all chat. Only code calls this, never with a model's or a player's text.
 
         Each argument is one word and goes out exactly as it is, so a password arrives whole. What cannot raises.
@@ -100,7 +100,7 @@ class Outbox:
         self._chat_held = held
         self._changed.set()
 
-    async def deliver(self, send: Callable[[Letter], None]) -> None:
+    async def deliver(self, send: Callable[[OutgoingLine], None]) -> None:
         """Sends what waits over one connection, until it is cancelled. Commands never carry over to the next."""
         commands_sent = 0
         try:
@@ -111,25 +111,25 @@ class Outbox:
                 if not queue or pause > 0:
                     await self._wait_for_change(pause if queue else None)
                     continue
-                letter = queue.popleft()
-                fresh = self._clock.monotonic() - letter.queued_at <= STALE_AFTER_SECONDS
-                if fresh and not letter.sent.cancelled():
+                outgoing = queue.popleft()
+                fresh = self._clock.monotonic() - outgoing.queued_at <= STALE_AFTER_SECONDS
+                if fresh and not outgoing.sent.cancelled():
                     self._sent_at.append(self._clock.monotonic())
-                    self._unechoed.append((self._clock.monotonic(), letter.text))
-                    commands_sent += letter.is_command
-                    send(letter)
-                _settle(letter, sent=fresh)
+                    self._unechoed.append((self._clock.monotonic(), outgoing.text))
+                    commands_sent += outgoing.is_command
+                    send(outgoing)
+                _resolve(outgoing, sent=fresh)
         finally:
             while self._commands:
-                _settle(self._commands.popleft(), sent=False)
+                _resolve(self._commands.popleft(), sent=False)
 
-    def _queue(self, queue: deque[Letter], text: str, line: str, to: str | None = None) -> Letter:
+    def _queue(self, queue: deque[OutgoingLine], text: str, line: str, to: str | None = None) -> OutgoingLine:
         sent = asyncio.get_running_loop().create_future()
-        queue.append(letter := Letter(text, line, self._clock.monotonic(), sent, to, queue is self._commands))
+        queue.append(outgoing := OutgoingLine(text, line, self._clock.monotonic(), sent, to, queue is self._commands))
         if len(queue) > MOST_WAITING:
-            _settle(queue.popleft(), sent=False)
+            _resolve(queue.popleft(), sent=False)
         self._changed.set()
-        return letter
+        return outgoing
 
     def _pause(self, *, opening: bool) -> float:
         limits = [(BURST, BURST_SECONDS)] if opening else [(BURST, BURST_SECONDS), (self._per_minute, 60)]
@@ -144,6 +144,6 @@ class Outbox:
             return
 
 
-def _settle(letter: Letter, *, sent: bool) -> None:
-    if not letter.sent.done():
-        letter.sent.set_result(sent)
+def _resolve(outgoing: OutgoingLine, *, sent: bool) -> None:
+    if not outgoing.sent.done():
+        outgoing.sent.set_result(sent)

@@ -9,9 +9,9 @@ import socket
 from dataclasses import dataclass
 
 from crofter.body import versions
-from crofter.body.setback import Setback
+from crofter.body.chat_text import clean
+from crofter.body.failures import ConnectionFailure
 from crofter.body.versions import Version
-from crofter.body.wording import clean
 from crofter.core.address import DEFAULT_PORT, Address
 from crofter.core.clock import Clock
 from crofter.core.tasks import first_of
@@ -27,7 +27,7 @@ _NOBODY_THERE = (errno.ECONNREFUSED, errno.EHOSTUNREACH, errno.ENETUNREACH, errn
 
 
 @dataclass(frozen=True)
-class Survey:
+class ServerStatus:
     address: Address
     """Where to connect: the target of an SRV record, if there is one."""
     server: Version | None
@@ -43,8 +43,8 @@ class Survey:
         return self.server is not None and versions.is_newer(self.server)
 
 
-async def survey(address: Address, mc_version: str) -> Survey:
-    """Raises `Setback` when nobody answers or the versions cannot meet, and `UsageError` for a bad MC_VERSION."""
+async def query_server(address: Address, mc_version: str) -> ServerStatus:
+    """Raises `ConnectionFailure` when nobody answers or no version fits, and `UsageError` for a bad MC_VERSION."""
     pin = await asyncio.to_thread(versions.pinned, mc_version)
     # In a task of its own: mcstatus uses `wait_for`, which on Python 3.11 can swallow a cancellation, and the bot
     # would then join after it was told to stop.
@@ -53,10 +53,10 @@ async def survey(address: Address, mc_version: str) -> Survey:
     status = await _ping(target, asking_as)
     if status is not None:
         server = _version_in(status)
-        return Survey(target, server, versions.choose(server, pin) if server else asking_as)
+        return ServerStatus(target, server, versions.choose(server, pin) if server else asking_as)
     if pin:
-        return Survey(target, None, pin, answered=False)
-    raise Setback(
+        return ServerStatus(target, None, pin, answered=False)
+    raise ConnectionFailure(
         UNREACHABLE,
         f"{target} does not answer a ping; check that a Minecraft Java server is up there and no firewall is in the "
         "way, or set MC_VERSION if it hides its status.",
@@ -130,5 +130,5 @@ def _version_in(status: Json) -> Version | None:
     return None
 
 
-def _unreachable(address: Address, cause: str, remedy: str) -> Setback:
-    return Setback(UNREACHABLE, f"Cannot reach {address} ({cause}); {remedy}.")
+def _unreachable(address: Address, cause: str, remedy: str) -> ConnectionFailure:
+    return ConnectionFailure(UNREACHABLE, f"Cannot reach {address} ({cause}); {remedy}.")

@@ -12,10 +12,10 @@ from crofter.body import versions
 from crofter.body.backoff import Backoff
 from crofter.body.body import Body
 from crofter.body.connection import Connection
-from crofter.body.ping import UNREACHABLE, survey
+from crofter.body.failures import ConnectionFailure
+from crofter.body.ping import UNREACHABLE, query_server
 from crofter.body.profiles import worded_for
-from crofter.body.setback import Setback
-from crofter.body.visit import Transfer, Visit, WorldKeeper
+from crofter.body.session import Session, Transfer, WorldTracker
 from crofter.core.address import Address
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
@@ -41,7 +41,7 @@ class Presence:
         """Why the bot is not on the server, as a sentence with the remedy."""
         self.away = False
         """The operator has told it to leave."""
-        self.worlds: WorldKeeper | None = None
+        self.worlds: WorldTracker | None = None
         """Without one, as in a rehearsal, the world is taken for the one that it remembers."""
         self._home = home
         self._body = body
@@ -51,7 +51,7 @@ class Presence:
         self._backoff = Backoff(home.state / settings.server_key / "reconnects.json", clock)
         self._lock: BaseFileLock | None = None
         self._bridge: Connection | None = None
-        self._visit: Visit | None = None
+        self._session: Session | None = None
         self._state = "pinging"
         self._stepped_out = 0.0
         self._ordered = asyncio.Event()
@@ -61,8 +61,8 @@ class Presence:
 
     @property
     def state(self) -> str:
-        """`pinging`, a step of the visit, `waiting`, `stopped` by a refusal, or `away` on the operator's word."""
-        return self._visit.step if self._visit else self._state
+        """`pinging`, a step of the session, `waiting`, `stopped` by a refusal, or `away` on the operator's word."""
+        return self._session.step if self._session else self._state
 
     def claim(self) -> None:
         """Takes this name on this server for this process; two would throw each other off in turn."""
@@ -110,7 +110,7 @@ class Presence:
             return Outcome(Status.VERIFIED, "present", f"was on {self._settings.profile} already")
         verdict: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
         self._verdicts.append(verdict)
-        if self.away or not self._visit:
+        if self.away or not self._session:
             self.away = False
             self._backoff.attempt()
             self._ordered.set()
@@ -139,23 +139,25 @@ class Presence:
             self.problem = "The bot has stepped out until dawn, so that the others can sleep."
             self._journal.note("stepped_out", problem=self.problem, retry_in=math.ceil(pause))
         elif pause:
-            self._announce("disconnected", Setback("waiting", "The last run ended in a wait to reconnect."), pause)
+            self._announce(
+                "disconnected", ConnectionFailure("waiting", "The last run ended in a wait to reconnect."), pause
+            )
         while True:
-            setback = worded_for(self._settings.profile, await self._try(address, pause))
-            if setback.fatal:
+            failure = worded_for(self._settings.profile, await self._try(address, pause))
+            if failure.fatal:
                 self._state = "stopped"
-                self._announce("stopped", setback)
+                self._announce("stopped", failure)
                 return
-            if setback.reason in (UNREACHABLE, "closed"):
+            if failure.reason in (UNREACHABLE, "closed"):
                 pause = UNREACHABLE_PAUSES[min(unanswered, len(UNREACHABLE_PAUSES) - 1)]
                 unanswered += 1
-                if self.problem != str(setback):
-                    self._announce("unreachable", setback)
+                if self.problem != str(failure):
+                    self._announce("unreachable", failure)
             else:
-                pause, unanswered = self._backoff.fail(setback.wait), 0
-                self._announce("disconnected", setback, pause)
+                pause, unanswered = self._backoff.fail(failure.wait), 0
+                self._announce("disconnected", failure, pause)
 
-    async def _try(self, address: Address, pause: float) -> Setback:
+    async def _try(self, address: Address, pause: float) -> ConnectionFailure:
         """One attempt, with the transfers that come of it."""
         transfer: Transfer | None = None
         transferred_at: list[float] = []
@@ -164,33 +166,35 @@ class Presence:
                 now = self._clock.monotonic()
                 transferred_at = [*(then for then in transferred_at if now - then < TRANSFERS_SECONDS), now]
                 if len(transferred_at) > MOST_TRANSFERS:
-                    return Setback("transfer_loop", "The servers keep passing the bot on; tell their owner.")
+                    return ConnectionFailure("transfer_loop", "The servers keep passing the bot on; tell their owner.")
                 transfer, pause = ending, TRANSFER_PAUSE_SECONDS
                 self._journal.note("transferred", address=str(transfer.address))
             return ending
-        except Setback as setback:
+        except ConnectionFailure as failure:
             # The first server was joined on the way, so this was a reconnect like any other.
-            return Setback("transfer_failed", str(setback)) if transfer else setback
+            return ConnectionFailure("transfer_failed", str(failure)) if transfer else failure
         except Exception as error:
             logging.getLogger(__name__).exception("Joining failed")
-            return Setback("bug", f"Joining failed ({type(error).__name__}).")
+            return ConnectionFailure("bug", f"Joining failed ({type(error).__name__}).")
 
-    async def _pay_visit(self, address: Address, pause: float, transfer: Transfer | None) -> Setback | Transfer:
+    async def _pay_visit(
+        self, address: Address, pause: float, transfer: Transfer | None
+    ) -> ConnectionFailure | Transfer:
         self._state = "waiting"
         # The bridge loads while the pause runs and the ping is out.
         bridge = self._bridge = self._bridge or await Connection.open(self._clock)
         await self._clock.sleep(pause)
         self._backoff.attempt()
         self._state = "pinging"
-        found = await survey(transfer.address if transfer else address, self._settings.mc_version)
+        found = await query_server(transfer.address if transfer else address, self._settings.mc_version)
         listed = {each.canonical for each in (address, *self._settings.may_transfer_to)}
-        self._visit = Visit(
+        self._session = Session(
             bridge, self._body, self._settings, self._journal, lambda to: to.canonical in listed, self.worlds
         )
         try:
-            return await self._visit.run(found, self._token_folder(), transfer)
+            return await self._session.run(found, self._token_folder(), transfer)
         finally:
-            self._visit, self._state = None, "waiting"
+            self._session, self._state = None, "waiting"
             await self._close_bridge()
 
     async def _close_bridge(self) -> None:
@@ -205,11 +209,11 @@ class Presence:
         self._home.accounts.chmod(0o700)
         return self._home.accounts
 
-    def _announce(self, kind: str, setback: Setback, pause: float | None = None) -> None:
-        self.problem = str(setback)
+    def _announce(self, kind: str, failure: ConnectionFailure, pause: float | None = None) -> None:
+        self.problem = str(failure)
         retry = {} if pause is None else {"retry_in": math.ceil(pause)}
-        self._journal.note(kind, reason=setback.reason, problem=self.problem, **retry)
-        self._decide(Outcome(Status.FAILED, setback.reason, self.problem))
+        self._journal.note(kind, reason=failure.reason, problem=self.problem, **retry)
+        self._decide(Outcome(Status.FAILED, failure.reason, self.problem))
 
     def _follow(self, event: Event) -> None:
         if event.kind == "joined":

@@ -4,7 +4,7 @@ import re
 
 from pydantic import BaseModel
 
-from crofter.body.setback import Setback
+from crofter.body.failures import ConnectionFailure
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.home import Home
 from crofter.core.rules import Rules, load_rules
@@ -12,17 +12,17 @@ from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, password_
 from crofter.store import json_file
 
 
-class Whereabouts(BaseModel, frozen=True):
+class ProfileChoice(BaseModel, frozen=True):
     """The operator's last `join` or `leave`, which a restart does not undo."""
 
     profile: str = DEFAULT_PROFILE
     away: bool = False
 
     @classmethod
-    def recall(cls, home: Home) -> "Whereabouts":
+    def load(cls, home: Home) -> "ProfileChoice":
         return json_file.read(home.whereabouts_file, cls)
 
-    def remember(self, home: Home) -> None:
+    def save(self, home: Home) -> None:
         json_file.write(home.whereabouts_file, self)
 
 
@@ -32,7 +32,7 @@ def names(rules: Rules) -> list[str]:
 
 def current_settings(home: Home, settings: Settings) -> Settings:
     """Those of the profile that was last joined, or of the default one if `rules.yaml` no longer has it."""
-    rules, profile = load_rules(home.rules_file), Whereabouts.recall(home).profile
+    rules, profile = load_rules(home.rules_file), ProfileChoice.load(home).profile
     return settings_for(profile if profile in names(rules) else DEFAULT_PROFILE, settings, rules)
 
 
@@ -62,14 +62,14 @@ def settings_for(profile: str, settings: Settings, rules: Rules) -> Settings:
     )
 
 
-def worded_for(profile: str, setback: Setback) -> Setback:
+def worded_for(profile: str, failure: ConnectionFailure) -> ConnectionFailure:
     """Remedies name the settings of `.env`, but a listed profile has its own."""
     if profile in (DEFAULT_PROFILE, PRACTICE):
-        return setback
-    sentence = str(setback).replace("MC_AUTHME_PASSWORD", f"MC_AUTHME_PASSWORD_{password_suffix(profile)}")
-    if re.search(r"MC_(HOST|VERSION|AUTH_MODE)\b", str(setback)):
+        return failure
+    sentence = str(failure).replace("MC_AUTHME_PASSWORD", f"MC_AUTHME_PASSWORD_{password_suffix(profile)}")
+    if re.search(r"MC_(HOST|VERSION|AUTH_MODE)\b", str(failure)):
         sentence += f" For the profile {profile}, set that under `servers` in rules.yaml."
-    return Setback(setback.reason, sentence, fatal=setback.fatal, wait=setback.wait)
+    return ConnectionFailure(failure.reason, sentence, fatal=failure.fatal, wait=failure.wait)
 
 
 def _for_practice(settings: Settings) -> Settings:

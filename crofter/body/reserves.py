@@ -12,7 +12,7 @@ class Reserves:
     def __init__(self, tell: Callable[[Mapping[str, int]], None]) -> None:
         self._tell = tell
         self._layers: list[Counter[str]] = []
-        """The outermost call's first. A step's needs are part of its errand's, so they are not added up."""
+        """The outermost call's first. A step's needs are part of its caller's, so they are not added up."""
 
     @property
     def counts(self) -> Counter[str]:

@@ -5,7 +5,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from crofter.body.setback import Setback
+from crofter.body.failures import ConnectionFailure
 from crofter.core.errors import UsageError
 from crofter.core.node import ensure_packages
 from crofter.core.shipped import shipped
@@ -21,7 +21,7 @@ class Version:
 
 
 @functools.cache
-def spoken() -> dict[str, Version]:
+def supported() -> dict[str, Version]:
     """For each release that the bot can join, the version that it joins as; oldest first."""
     packages = ensure_packages("bridge")
     data = packages / "minecraft-data/minecraft-data/data"
@@ -43,17 +43,17 @@ def spoken() -> dict[str, Version]:
 
 
 def newest() -> Version:
-    return next(reversed(spoken().values()))
+    return next(reversed(supported().values()))
 
 
 def pinned(setting: str) -> Version | None:
     """The version that MC_VERSION names, or None for `auto`."""
-    if setting != "auto" and setting not in spoken():
+    if setting != "auto" and setting not in supported():
         raise UsageError(
             f"MC_VERSION is {setting[:20]}, but Crofter speaks {OLDEST} to {newest().name}; "
             "name one of those, or leave it empty to ask the server."
         )
-    return spoken().get(setting)
+    return supported().get(setting)
 
 
 def is_newer(server: Version) -> bool:
@@ -62,27 +62,29 @@ def is_newer(server: Version) -> bool:
 
 def choose(server: Version, pin: Version | None) -> Version:
     """What to join as, given the server's answer to a ping in the pinned version, or else in the newest."""
-    same = next((version for version in spoken().values() if version.protocol == server.protocol), None)
+    same = next((version for version in supported().values() if version.protocol == server.protocol), None)
     named = _RELEASE.findall(server.name)
     if not (same or named or is_newer(server)):
         # Hosts that put idle servers to sleep, and maintenance plugins, write a notice where the version belongs.
-        raise Setback("closed", f'The server is not open just now ("{server.name}"); start it, or wait.')
+        raise ConnectionFailure("closed", f'The server is not open just now ("{server.name}"); start it, or wait.')
     if pin and pin != same:
         remedy = "leave MC_VERSION empty, so that Crofter asks the server"
-        raise Setback("version", f"The server runs {server.name}, but MC_VERSION is {pin.name}; {remedy}.", fatal=True)
+        raise ConnectionFailure(
+            "version", f"The server runs {server.name}, but MC_VERSION is {pin.name}; {remedy}.", fatal=True
+        )
     if is_newer(server):
         return newest()
     if not same:
-        raise unspoken(server)
+        raise unsupported(server)
     # ViaVersion echoes whichever protocol it was asked in. The server's own needs no translating.
-    return spoken().get(named[0], same) if not pin and same == newest() and len(named) == 1 else same
+    return supported().get(named[0], same) if not pin and same == newest() and len(named) == 1 else same
 
 
-def unspoken(server: Version) -> Setback:
+def unsupported(server: Version) -> ConnectionFailure:
     remedy = (
         f"install ViaVersion with ViaBackwards on the server, so that it lets in {newest().name}"
         if is_newer(server)
         else "upgrade the server, or install ViaVersion on it"
     )
     sentence = f"The server runs {server.name}, and Crofter speaks {OLDEST} to {newest().name}; {remedy}."
-    return Setback("version", sentence, fatal=True)
+    return ConnectionFailure("version", sentence, fatal=True)

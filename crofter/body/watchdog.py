@@ -5,9 +5,8 @@ import time
 from collections.abc import Callable
 
 from crofter.body.connection import Connection
-from crofter.body.endings import explain
+from crofter.body.failures import ConnectionFailure, explain
 from crofter.body.operations import Heartbeat, HeartbeatQuery
-from crofter.body.setback import Setback
 from crofter.core.clock import Clock
 from crofter.core.values import Ended
 
@@ -18,28 +17,28 @@ SILENT_WALL_SECONDS = 30
 
 
 async def watch(
-    connection: Connection, expects_traffic: Callable[[], bool], feel: Callable[[Heartbeat], None]
-) -> Setback:
-    """Returns when something is wrong. `feel` gets each pulse."""
+    connection: Connection, expects_traffic: Callable[[], bool], on_heartbeat: Callable[[Heartbeat], None]
+) -> ConnectionFailure:
+    """Returns when something is wrong. `on_heartbeat` gets each answer of the bridge."""
     heard_at = answered_at = time.monotonic()
     received = answers = 0
     while True:
         try:
             async with Clock.wall_timeout(FROZEN_WALL_SECONDS):
-                pulse = await connection.ask(HeartbeatQuery())
+                heartbeat = await connection.ask(HeartbeatQuery())
         except TimeoutError:
-            return Setback("bridge_frozen", f"The bridge froze for {FROZEN_WALL_SECONDS} s.")
+            return ConnectionFailure("bridge_frozen", f"The bridge froze for {FROZEN_WALL_SECONDS} s.")
         except Ended:
             return explain(await asyncio.shield(connection.ended))
-        feel(pulse)
+        on_heartbeat(heartbeat)
         now = time.monotonic()
-        if pulse["received"] != received or not expects_traffic():
+        if heartbeat["received"] != received or not expects_traffic():
             heard_at = now
-        if pulse["answers"] != answers or not pulse["owed"] or not expects_traffic():
+        if heartbeat["answers"] != answers or not heartbeat["owed"] or not expects_traffic():
             answered_at = now
         if now - heard_at > SILENT_WALL_SECONDS:
-            return Setback("silent", f"The server has sent nothing for {SILENT_WALL_SECONDS} s.")
+            return ConnectionFailure("silent", f"The server has sent nothing for {SILENT_WALL_SECONDS} s.")
         if now - answered_at > SILENT_WALL_SECONDS:
-            return Setback("unheard", f"The server has not heard the bot for {SILENT_WALL_SECONDS} s.")
-        received, answers = pulse["received"], pulse["answers"]
+            return ConnectionFailure("unheard", f"The server has not heard the bot for {SILENT_WALL_SECONDS} s.")
+        received, answers = heartbeat["received"], heartbeat["answers"]
         await asyncio.sleep(HEARTBEAT_WALL_SECONDS)

@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 
 from crofter.body import versions
-from crofter.body.ping import survey
-from crofter.body.setback import Setback
+from crofter.body.failures import ConnectionFailure
+from crofter.body.ping import query_server
 from crofter.core.errors import UsageError
 from crofter.core.settings import Settings
 from crofter.doctor.finding import Finding
@@ -17,14 +17,14 @@ async def check_server(settings: Settings) -> AsyncIterator[Finding]:
         yield Finding("version", "ok", f"Crofter speaks {versions.OLDEST} to {versions.newest().name}")
         return
     try:
-        found = await survey(settings.address, settings.mc_version)
-    except (Setback, UsageError) as error:
-        if isinstance(error, Setback) and error.reason != "version":
+        found = await query_server(settings.address, settings.mc_version)
+    except (ConnectionFailure, UsageError) as error:
+        if isinstance(error, ConnectionFailure) and error.reason != "version":
             yield Finding.of("server", error, "check MC_HOST and MC_PORT")
             yield Finding.skipped("version", "server")
         else:
             answers = Finding("server", "ok", "It answers a ping")
-            yield answers if isinstance(error, Setback) else Finding.skipped("server", "version")
+            yield answers if isinstance(error, ConnectionFailure) else Finding.skipped("server", "version")
             yield Finding.of("version", error, "leave MC_VERSION empty")
         return
     if not found.answered:
@@ -37,6 +37,6 @@ async def check_server(settings: Settings) -> AsyncIterator[Finding]:
         remedy = "if the bot cannot join, set MC_VERSION to the server's version"
         yield Finding("version", "warning", f"The server names no version; joining as {found.version.name}", remedy)
     elif found.is_newer:
-        yield Finding.of("version", versions.unspoken(found.server), "upgrade Crofter")
+        yield Finding.of("version", versions.unsupported(found.server), "upgrade Crofter")
     else:
         yield Finding("version", "ok", f"The server runs {found.server.name}; joining as {found.version.name}")

@@ -16,7 +16,7 @@ _DAMAGE_AND_SPEED: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
     "pickaxe": ((2, 2, 3, 3, 4, 5, 6), (1.2,) * 7),
     "shovel": ((2.5, 2.5, 3.5, 3.5, 4.5, 5.5, 6.5), (1,) * 7),
 }
-BLOWS = {
+ATTACKS = {
     f"{material}_{kind}": {"damage": damage, "speed": speed}
     for kind, (damages, speeds) in _DAMAGE_AND_SPEED.items()
     for material, damage, speed in zip(TOOL_MATERIALS, damages, speeds, strict=True)

@@ -80,19 +80,19 @@ def is_dyed(item: str) -> bool:
     return bool(_DYED.fullmatch(item))
 
 
-def is_kin(item: str, other: str) -> bool:
+def is_interchangeable(item: str, other: str) -> bool:
     """Whether a recipe that takes any wood, stone or coal could take either."""
     are_planks = item.endswith("_planks") and other.endswith("_planks")
     return are_planks or (is_log(item) and is_log(other)) or _family((item,)) == _family((other,))
 
 
 def read_recipes(variants: Iterable[Json], items: Collection[str]) -> dict[str, list[Recipe]]:
-    kin = _Kin(items)
+    substitutes = _Substitutes(items)
     merged: dict[tuple[str, int, int, tuple[str, ...]], list[set[str]]] = {}
-    for variant in _mended(variants, items):
+    for variant in _corrected(variants, items):
         result, cells = variant["result"], variant["cells"]
         width = variant["width"] or (2 if len(cells) <= 4 else 3)
-        choices = [kin.stand_ins(cell, result, not variant["width"]) if cell else () for cell in cells]
+        choices = [substitutes.alternatives(cell, result, not variant["width"]) if cell else () for cell in cells]
         key = (result, variant["count"], width, tuple(map(_family, choices)))
         for known, choice in zip(merged.setdefault(key, [set() for _ in cells]), choices, strict=True):
             known.update(choice)
@@ -104,7 +104,7 @@ def read_recipes(variants: Iterable[Json], items: Collection[str]) -> dict[str, 
     return recipes
 
 
-def _mended(variants: Iterable[Json], items: Collection[str]) -> list[Json]:
+def _corrected(variants: Iterable[Json], items: Collection[str]) -> list[Json]:
     # At 1.20.5 to 1.21.1 the data takes the enlarging of a map for a way to make a blank one.
     listed = [variant for variant in variants if "filled_map" not in variant["cells"]]
     results = {variant["result"] for variant in listed}
@@ -122,7 +122,7 @@ def _family(choice: Choice) -> str:
     return (match and match.lastgroup and f"#{match.lastgroup}") or choice[0]
 
 
-class _Kin:
+class _Substitutes:
     def __init__(self, items: Collection[str]) -> None:
         self._items = items
         self._planks = tuple(item for item in items if item.endswith("_planks"))
@@ -130,7 +130,7 @@ class _Kin:
         self._logs = {item: match[1] for item in items if (match := _LOG.fullmatch(item))}
         self._colours = [item.removesuffix("_dye") for item in items if item.endswith("_dye")]
 
-    def stand_ins(self, item: str, result: str, shapeless: bool) -> Choice:
+    def alternatives(self, item: str, result: str, shapeless: bool) -> Choice:
         """What the game takes where the data names `item`. A thing that is named after its wood takes no other."""
         for woods in (self._planks, self._slabs):
             if item in woods and not result.startswith(item.rpartition("_")[0]):

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crofter.game import traits
+from crofter.game.farming import leaves_of, sapling_of
 from crofter.game.gear import weakest_first
-from crofter.game.husbandry import leaves_of, sapling_of
 from crofter.game.names import in_version
 from crofter.game.recipes import Choice
 

@@ -6,7 +6,7 @@ JavaScript read alike. A name that a version lacks does no harm here, since noth
 
 import re
 
-from crofter.game.husbandry import CROPS
+from crofter.game.farming import CROPS
 
 
 def _any_of(*parts: str | re.Pattern[str]) -> re.Pattern[str]:

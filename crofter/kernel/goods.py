@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from crofter.core.effects import Dropped, Gained, HandedOver, Placed, Spent, Stored, WorldEffect
 from crofter.core.values import Origin
 from crofter.game import traits
-from crofter.game.recipes import is_kin
+from crofter.game.recipes import is_interchangeable
 from crofter.rails.intents import HandOver, Loss, ThrowAway
 from crofter.store.owed import Owed
 
@@ -60,7 +60,7 @@ class Goods:
 
     def _take(self, item: str, count: int, *, or_kin: bool = False) -> tuple[int, int]:
         """From what was gathered first. Returns how many more came from what was released, and from the bot's own."""
-        for other in (item, *(other for other in self.gathered if or_kin and is_kin(item, other))):
+        for other in (item, *(other for other in self.gathered if or_kin and is_interchangeable(item, other))):
             taken = max(0, min(count, self.gathered[other]))
             self.gathered[other] -= taken
             count -= taken

@@ -11,8 +11,8 @@ from crofter.core.values import Ended, Event, Json, Outcome, Rank, Status
 from crofter.kernel.action import Context
 from crofter.kernel.job import Job
 from crofter.kernel.survey import survey
-from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Break, Intent, Put, Travel
+from crofter.rails.others_work import OthersWork
 from crofter.rails.site import Site
 from crofter.rails.trees import is_log
 from crofter.store.areas import Area
@@ -88,7 +88,7 @@ def edit_of(job: Job, intent: Break | Put) -> Edit:
     if isinstance(intent, Put):
         return Edit(job.id, site.dimension, at, before.name, intent.item, about=about)
     begins_felling = is_log(site, at) and not site.is_own(at) and not site.is_being_felled(at)
-    tree = Handiwork(site).timber(at) if begins_felling else frozenset()
+    tree = OthersWork(site).timber(at) if begins_felling else frozenset()
     return Edit(job.id, site.dimension, at, before.name, tree=tree, about=about)
 
 

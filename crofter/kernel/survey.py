@@ -12,7 +12,7 @@ from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.values import Position
 from crofter.game import nature
 from crofter.kernel.services import Services
-from crofter.rails.handiwork import ENCLOSURE_HEIGHTS, SLICE_RADIUS, WIDEST_ENCLOSURE
+from crofter.rails.others_work import ENCLOSURE_HEIGHTS, SLICE_RADIUS, WIDEST_ENCLOSURE
 from crofter.rails.site import FIRST_LETTER, UNSEEN, Block, Entity, Scan, Site
 
 # Beyond the margin: as far as water runs, and from a root to the top of the tallest tree.
@@ -42,7 +42,7 @@ def boxes_around(at: Cell, margin: int) -> list[Box]:
 
 async def site_of(services: Services, at: Cell, boxes: list[Box]) -> Site:
     """Of those boxes, with the biome at that cell."""
-    items = (await services.body.almanac()).stack_sizes
+    items = (await services.body.item_data()).stack_sizes
     seen = await services.body.ask(SurveyQuery(at=at, boxes=[box.to_json() for box in boxes]))
     view, dimension, holdings = View(boxes, seen), seen["dimension"], services.ledger.holdings
     whole = bounds(corner for box in boxes for corner in (box.low, box.high))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from crofter.body.hearing import Heard
-from crofter.body.outbox import Letter
+from crofter.body.outbox import OutgoingLine
 from crofter.core.audience import Audience
 from crofter.core.errors import UsageError
 from crofter.core.prompts import Prompts
@@ -166,7 +166,7 @@ class Mind:
         with self.notifier.owing(request.origin):
             await request.under_way.wait()
 
-    async def _see_delivered(self, request: Request, text: str, letters: list[Letter]) -> None:
+    async def _see_delivered(self, request: Request, text: str, letters: list[OutgoingLine]) -> None:
         """An answer that did not get through is said late, and marked so. A stale "on my way" is no loss."""
         job = request.jobs[-1] if request.jobs else None
         is_start, is_last_word = job and not job.outcome, job and job.outcome and text == report(job, request.phrases)

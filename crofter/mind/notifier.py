@@ -5,7 +5,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from crofter.body.outbox import Letter
+from crofter.body.outbox import OutgoingLine
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Event, Origin
 from crofter.kernel.services import Services
@@ -63,7 +63,7 @@ class Notifier:
         if not self._owed[message]:
             self.mailbox.remove(message)
 
-    async def arrives(self, to: Origin, letters: Sequence[Letter]) -> bool:
+    async def arrives(self, to: Origin, letters: Sequence[OutgoingLine]) -> bool:
         """Whether the lines left the outbox while the player was there."""
         with self.owing(to):
             return all(await asyncio.gather(*(letter.sent for letter in letters))) and to.who not in self._gone

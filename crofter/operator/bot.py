@@ -20,7 +20,7 @@ from crofter.mind.mind import Mind
 from crofter.operator.commentary import Commentary
 from crofter.operator.server import Server
 from crofter.sight.camera import Camera
-from crofter.sight.chart import Chart
+from crofter.sight.map.mapper import Mapper
 from crofter.store.diary import Diary
 from crofter.store.journal import Journal
 
@@ -40,7 +40,7 @@ class Bot:
     mind: Mind
     background: Sequence[Callable[[], Coroutine[Any, Any, None]]]
     """What runs in the background for as long as the bot is this world's."""
-    chart: Chart
+    mapper: Mapper
     camera: Camera
     life: Life
     idle: IdleLife

@@ -9,7 +9,7 @@ from pydantic import Field, PositiveInt
 
 from crofter.abilities.looking.view import Direction
 from crofter.abilities.memory.records import LONGEST_NOTE
-from crofter.sight.atlas import FARTHEST
+from crofter.sight.map.tiles import FARTHEST
 from crofter.store.controls import Driver
 
 __all__ = ["Axis", "Direction", "Driver", "NoteText", "PositiveInt", "Radius", "SkillCount", "Takes", "Width"]

@@ -15,7 +15,7 @@ from crofter.core.settings import Settings
 from crofter.kernel.job import Job
 from crofter.learning.library import Library
 from crofter.operator.commentary import Commentary
-from crofter.sight.recognising import Recogniser
+from crofter.sight.worlds.recogniser import Recogniser
 from crofter.store.journal import Journal
 from crofter.store.worlds import Worlds
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Cell, cell_of, moved, spoken
 from crofter.game import traits
 from crofter.rails.areas import judge_change
-from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Animal, Doubt, Kill, Objection, Refusal, Situation, Tend
+from crofter.rails.others_work import OthersWork
 from crofter.rails.site import UNSEEN, Block, Site
 
 GAME = ("cow", "pig", "sheep", "chicken", "rabbit")
@@ -45,15 +45,15 @@ def judge_tend(tend: Tend, situation: Situation) -> Objection | None:
 def _sign_of_an_owner(animal: Animal, site: Site, situation: Situation) -> str | None:
     x, y, z = animal.position
     # On farmland or a path its feet are in the block beneath.
-    at, handiwork = cell_of((x, y + 0.5, z)), Handiwork(site)
+    at, others_work = cell_of((x, y + 0.5, z)), OthersWork(site)
     if animal.named or animal.tethered:
         return f"that {animal.kind} {'has a name' if animal.named else 'is on a lead or ridden'}"
-    if nearest := handiwork.near([at], situation.rules.build_margin):
-        return f"that {animal.kind} is by someone's {handiwork.at(nearest)}"
-    if barrier := handiwork.barrier_in_line(at):
+    if nearest := others_work.near([at], situation.rules.build_margin):
+        return f"that {animal.kind} is by someone's {others_work.at(nearest)}"
+    if barrier := others_work.barrier_in_line(at):
         return f"that {animal.kind} may be kept in by someone's {barrier}"
     walls = _walls_around(site, at)
-    is_penned = handiwork.encloses(at) if walls is None else not _is_own_pen(site, at, walls)
+    is_penned = others_work.encloses(at) if walls is None else not _is_own_pen(site, at, walls)
     return f"that {animal.kind} is penned in" if is_penned else None
 
 

@@ -1,18 +1,54 @@
-"""What others dropped stays theirs."""
+"""Other people's things: their containers, beds and dropped items."""
 
-from crofter.core.boxes import spoken
-from crofter.rails.handiwork import Handiwork
-from crofter.rails.intents import Doubt, Situation, Take
+from crofter.core.boxes import Cell, cell_of, moved, spoken
+from crofter.rails.areas import judge_change
+from crofter.rails.intents import Doubt, LieDown, Objection, Open, Refusal, Situation, Take
+from crofter.rails.others_work import OthersWork
+from crofter.rails.site import Site
+
+_CLOCKWISE: dict[object, Cell] = {"north": (1, 0, 0), "east": (0, 0, 1), "south": (-1, 0, 0), "west": (0, 0, -1)}
+
+
+def halves(site: Site, at: Cell) -> list[Cell]:
+    """The one block of a container, or both of a double chest, lowest first."""
+    properties = site.block(at).properties
+    if properties.get("type") not in ("left", "right"):
+        return [at]
+    return sorted([at, moved(at, _CLOCKWISE[properties["facing"]], 1 if properties["type"] == "left" else -1)])
+
+
+def judge_open(target: Open, situation: Situation) -> Objection | None:
+    """The bot opens only its own containers and those that the rules list. Any crafting table will do."""
+    site, at = target.site, target.at
+    name, cells = site.block(at).name, halves(site, at)
+    if any(chest.dimension == site.dimension and cell_of(chest.at) in cells for chest in situation.rules.chests):
+        return None
+    if refusal := judge_change(cells, situation):
+        return refusal
+    if name == "crafting_table" or all(map(site.is_own, cells)):
+        return None
+    would_have = f"opened the {name} at {spoken(at)}, which is not mine{target.purpose and f', to {target.purpose}'}"
+    return Doubt("someones_chest", "off_policy", f"that {name} is not mine", would_have)
+
+
+def judge_lie_down(target: LieDown) -> Objection | None:
+    """The bot sleeps in its own bed, and only where beds do not explode."""
+    if target.site.dimension != "overworld":
+        return Refusal("harmful", "a bed would explode here")
+    if target.site.is_own(target.at):
+        return None
+    return Doubt("someones_bed", "off_policy", "that bed is not mine", f"slept in the bed at {spoken(target.at)}")
 
 
 def judge_take(take: Take, situation: Situation) -> Doubt | None:
-    origin, handiwork = situation.origin, Handiwork(take.site)
+    """What others dropped stays theirs."""
+    origin, others_work = situation.origin, OthersWork(take.site)
     if take.dropper:
         if origin.verified and origin.is_named(take.dropper):
             return None
         detail = f"that {take.item} may be {take.dropper}'s"
-    elif nearest := handiwork.near([take.at], situation.rules.build_margin):
-        detail = f"that {take.item} lies by someone's {handiwork.at(nearest)}"
+    elif nearest := others_work.near([take.at], situation.rules.build_margin):
+        detail = f"that {take.item} lies by someone's {others_work.at(nearest)}"
     else:
         return None
     return Doubt("someones_items", "ambiguous", detail, f"picked up the items at {spoken(take.at)}, although {detail}")

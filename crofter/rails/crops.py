@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, moved
 from crofter.game import nature
-from crofter.rails.handiwork import Handiwork
+from crofter.rails.others_work import OthersWork
 from crofter.rails.site import Site
 from crofter.rails.spills import Spill, opened_by_break
 
@@ -46,9 +46,9 @@ def plant_of_another(site: Site, cells: Iterable[Cell]) -> str | None:
     return None
 
 
-def waters_a_field(site: Site, handiwork: Handiwork, at: Cell) -> bool:
+def waters_a_field(site: Site, others_work: OthersWork, at: Cell) -> bool:
     watered = Box(moved(at, (-WATERING_RANGE, -1, -WATERING_RANGE)), moved(at, (WATERING_RANGE, 0, WATERING_RANGE)))
-    return site.block(at).liquid == "water" and any(handiwork.at(cell) == "farmland" for cell in watered)
+    return site.block(at).liquid == "water" and any(others_work.at(cell) == "farmland" for cell in watered)
 
 
 def _is_own_plant(site: Site, cell: Cell) -> bool:

@@ -1,16 +1,13 @@
-"""Puts each intent before its rail."""
+"""Passes each intent to its rail."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
 from crofter.rails.animals import judge_kill, judge_tend
-from crofter.rails.areas import judge_entry
-from crofter.rails.beds import judge_lie_down
-from crofter.rails.belongings import judge_take
+from crofter.rails.areas import judge_entry, judge_travel
+from crofter.rails.belongings import judge_lie_down, judge_open, judge_take
 from crofter.rails.builds import judge_break, judge_put
-from crofter.rails.containers import judge_open
-from crofter.rails.distance import judge_travel
 from crofter.rails.intents import (
     Break,
     Doubt,

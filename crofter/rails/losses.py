@@ -55,7 +55,7 @@ def spare(stock: Mapping[str, int], situation: Situation) -> Counter[str]:
 
 
 def is_owners(origin: Origin, own_name: str) -> bool:
-    """Whether the job is the bot's own idea, or the operator's word from off the game. The valuables are theirs, so
+    """Whether the job is the bot's own idea, or the operator asked from outside the game. The valuables are theirs, so
     there is nobody else to ask. A name in the game's chat is not enough, whatever its rank."""
     is_unattended = origin.rank is Rank.IDLE and origin.verified and origin.who in (own_name, OPERATOR)
     return is_unattended or origin.is_off_game_operator

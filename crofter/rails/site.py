@@ -81,7 +81,7 @@ class Site:
     """Where it has taken away ground."""
     scans: Sequence[Scan] = ()
     """The same blocks, a box at a time. Without them, shapes are found far more slowly."""
-    heeds_shapes: bool = True
+    checks_shapes: bool = True
     has_fallen_trees: bool = False
     """Whether the game makes them at this version, in this dimension."""
 

@@ -11,7 +11,7 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Ended, Json, Outcome, Position, Status
 from crofter.sight import renderer
-from crofter.sight.album import Album, Picture
+from crofter.sight.picture_files import Picture, PictureFiles
 
 _HOUR = 3600
 
@@ -32,7 +32,7 @@ class SceneryQuery(Query[Scenery]):
 class Camera:
     def __init__(self, folder: Path, body: Body, clock: Clock, looks_an_hour: int, cool_down: float) -> None:
         self.renderer = renderer.Renderer(clock)
-        self._album = Album(folder, clock)
+        self._pictures = PictureFiles(folder, clock)
         self._body = body
         self._clock = clock
         self._looks_an_hour = looks_an_hour
@@ -48,7 +48,7 @@ class Camera:
         eye = scenery["camera"]["eye"]
         where = f"{Position(eye['x'], eye['y'] - 1.5, eye['z'])}, in {scenery['biome'].replace('_', ' ')}"
         night = "" if scenery["is_day"] else ", at night"
-        return self._album.keep("look", png, f"Looking {scenery['facing']} from {where}{night}.")
+        return self._pictures.keep("look", png, f"Looking {scenery['facing']} from {where}{night}.")
 
     def spend(self) -> None:
         """Counts one look, or raises `Ended` with the reason that there can be none now."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.states import Blocks
 from crofter.core.boxes import UP, Box, Cell, moved
 from crofter.sight.plan_picture import INK, PAPER, Projection, draw_blocks
@@ -25,7 +25,7 @@ class Moment(NamedTuple):
 
 
 def pictures_of_change(
-    box: Box, before: Moment, after: Moment, edited: Collection[Cell], catalogue: Catalogue
+    box: Box, before: Moment, after: Moment, edited: Collection[Cell], block_data: BlockData
 ) -> list[bytes]:
     """`edited` may have cells beyond the box, and cells that were put back as they were."""
     changed = {cell for cell in edited if cell in box and before.blocks.get(cell) != after.blocks.get(cell)}
@@ -39,8 +39,8 @@ def pictures_of_change(
         image = Image.new("RGB", (_WIDTH, _HEIGHT), PAPER)
         pen = ImageDraw.Draw(image)
         shown = {cell: state for cell, state in moment.blocks.items() if cell not in hidden}
-        draw_blocks(pen, shown, catalogue, view)
-        _outline(pen, changed, {cell for cell, state in shown.items() if state.name in catalogue.cubes}, view)
+        draw_blocks(pen, shown, block_data, view)
+        _outline(pen, changed, {cell for cell, state in shown.items() if state.name in block_data.cubes}, view)
         if moment.bot in box:
             _pin(pen, moment.bot, view)
         pen.text((_MARGIN, _MARGIN), title, INK, ImageFont.load_default(20))

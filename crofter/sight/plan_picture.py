@@ -8,7 +8,7 @@ from typing import Self
 
 from PIL import Image, ImageDraw, ImageFont
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.plan import Plan
 from crofter.blueprints.shapes import bounds, rotated, size_of
 from crofter.blueprints.states import AIR, STEPS, Blocks, State, opposite
@@ -54,7 +54,7 @@ class Projection:
         return self.left + (x - z) * self.scale, self.top + ((x + z) * self.tilt - self.upright * y) * self.scale
 
 
-def picture_of(plan: Plan, catalogue: Catalogue, bill: Mapping[str, int]) -> bytes:
+def picture_of(plan: Plan, block_data: BlockData, bill: Mapping[str, int]) -> bytes:
     image = Image.new("RGB", (2 * _VIEW + _BILL + 4 * _MARGIN, _VIEW + 4 * _MARGIN), PAPER)
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(14)
     blocks = {cell: state for cell, state in plan.wanted.items() if state != AIR}
@@ -62,7 +62,7 @@ def picture_of(plan: Plan, catalogue: Catalogue, bill: Mapping[str, int]) -> byt
         left = _MARGIN + index * (_VIEW + _MARGIN)
         if blocks:
             turned, frame = rotated(blocks, 2 * index), (left, 2 * _MARGIN, _VIEW, _VIEW)
-            draw_blocks(pen, turned, catalogue, Projection.fitting(bounds(turned), frame, _TILT, _UPRIGHT))
+            draw_blocks(pen, turned, block_data, Projection.fitting(bounds(turned), frame, _TILT, _UPRIGHT))
         pen.text((left + _VIEW / 2, _VIEW + 3 * _MARGIN), f"from the {corner}", INK, font, "mm")
     size = "x".join(map(str, size_of(plan.box)))
     pen.text((_MARGIN, _MARGIN), f"{plan.name}: {size}, {plan.blocks} blocks", INK, ImageFont.load_default(18), "lm")
@@ -77,13 +77,13 @@ def picture_of(plan: Plan, catalogue: Catalogue, bill: Mapping[str, int]) -> byt
     return written.getvalue()
 
 
-def draw_blocks(pen: ImageDraw.ImageDraw, blocks: Blocks, catalogue: Catalogue, view: Projection) -> None:
+def draw_blocks(pen: ImageDraw.ImageDraw, blocks: Blocks, block_data: BlockData, view: Projection) -> None:
     """From the back to the front, as a painter would."""
-    cubes = {cell for cell, state in blocks.items() if state.name in catalogue.cubes}
+    cubes = {cell for cell, state in blocks.items() if state.name in block_data.cubes}
     for (x, y, z), state in sorted(blocks.items(), key=lambda block: sum(block[0])):
         if {(x + 1, y, z), (x, y + 1, z), (x, y, z + 1)} <= cubes:
             continue
-        for west, low, north, east, high, south in _parts(state, catalogue):
+        for west, low, north, east, high, south in _parts(state, block_data):
             west, east, low, high, north, south = x + west, x + east, y + low, y + high, z + north, z + south
             faces = {
                 1.0: ((west, high, north), (east, high, north), (east, high, south), (west, high, south)),
@@ -96,7 +96,7 @@ def draw_blocks(pen: ImageDraw.ImageDraw, blocks: Blocks, catalogue: Catalogue, 
 
 
 @cache
-def _parts(state: State, catalogue: Catalogue) -> list[Part]:
+def _parts(state: State, block_data: BlockData) -> list[Part]:
     name, facing = state.name, state.get("facing", "north")
     is_top = "top" in (state.get("half"), state.get("type"))
     half, other = ((0.5, 1.0), (0.0, 0.5)) if is_top else ((0.0, 0.5), (0.5, 1.0))
@@ -112,7 +112,7 @@ def _parts(state: State, catalogue: Catalogue) -> list[Part]:
         return [_side(facing, 1, *((0.81, 1) if is_top else (0, 0.12)))]
     if name.endswith(("_fence", "_wall")):
         return [_POST]
-    return [_SMALL if name in catalogue.intangible or name.endswith("lantern") else _WHOLE]
+    return [_SMALL if name in block_data.intangible or name.endswith("lantern") else _WHOLE]
 
 
 def _side(side: str, thickness: float, low: float, high: float) -> Part:

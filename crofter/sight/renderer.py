@@ -44,12 +44,12 @@ class Renderer:
         self._clock = clock
         self._child: Child | None = None
         self._busy = asyncio.Lock()
-        self._dozing = Tasks()
+        self._idle_timer = Tasks()
 
     async def render(self, scenery: Json) -> bytes:
         """A PNG of what `bridge/senses/view.js` described, or `CrofterError`."""
         async with self._busy:
-            await self._dozing.cancel_all()
+            await self._idle_timer.cancel_all()
             try:
                 async with Clock.wall_timeout(_SLOWEST_WALL_SECONDS):
                     png = await (await self._running()).request("render", chromium=find_chromium(), scenery=scenery)
@@ -60,11 +60,11 @@ class Renderer:
                     cause = " ".join(str(error).split())[:300].rstrip(".") or f"no picture in {_SLOWEST_WALL_SECONDS} s"
                     raise CrofterError(f"The renderer failed ({cause}); check that Chromium runs here.") from None
                 raise
-            self._dozing.start(self._stop_when_unused())
+            self._idle_timer.start(self._stop_when_unused())
         return base64.b64decode(png)
 
     async def stop(self) -> None:
-        await self._dozing.cancel_all()
+        await self._idle_timer.cancel_all()
         await self._end_child()
 
     async def _running(self) -> Child:

@@ -1,49 +1,49 @@
-"""Follows `Order` over a ground that exists only in memory, and objects to any step that the game would not allow."""
+"""Follows `WorkOrder` over ground that exists only in memory, and rejects any step that the game would refuse."""
 
 import json
 import subprocess
 from collections import Counter
 from functools import cache
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.ground import Ground, Kind
 from crofter.blueprints.language import Language
-from crofter.blueprints.order import Fetch, Order, Walk
+from crofter.blueprints.order import Fetch, Walk, WorkOrder
+from crofter.blueprints.parser import parse
+from crofter.blueprints.routes import Move
 from crofter.blueprints.shapes import bounds, shifted
 from crofter.blueprints.states import AIR, STEPS, State
-from crofter.blueprints.syntax import parse
-from crofter.blueprints.ways import Move
 from crofter.core.boxes import DOWN, UP, Box, moved
 from crofter.core.node import node_binary, node_environment
 from tests.support.home import CHECKOUT
 
 READ = """
-const { catalogue } = require('./bridge/runtime/game_data')
-console.log(JSON.stringify(catalogue({ registry: require('minecraft-data')(process.argv[1]) })))
+const { blockData } = require('./bridge/runtime/game_data')
+console.log(JSON.stringify(blockData({ registry: require('minecraft-data')(process.argv[1]) })))
 """
 DIRT = State("dirt")
 
 
 @cache
-def catalogue(version="1.21.4"):
+def block_data(version="1.21.4"):
     command = [node_binary(), "-e", READ, version]
-    return Catalogue(json.loads(subprocess.check_output(command, cwd=CHECKOUT, env=node_environment("bridge", 1))))
+    return BlockData(json.loads(subprocess.check_output(command, cwd=CHECKOUT, env=node_environment("bridge", 1))))
 
 
 def expand(shape, item="oak_planks", at=(0, 0, 0), schematic=None):
-    return shifted(Language(catalogue(), item, {}, schematic).expand(parse(shape)), at)
+    return shifted(Language(block_data(), item, {}, schematic).expand(parse(shape)), at)
 
 
 def land_for(wanted, height=lambda x, z: 0):
     """`height` gives the first free y of each column."""
     extent = bounds(wanted)
     box = Box(moved(extent.low, (-8, -6, -8)), moved(extent.high, (8, 8, 8)))
-    return Ground(box, {(x, y, z): DIRT for x, y, z in box if y < height(x, z)}, catalogue())
+    return Ground(box, {(x, y, z): DIRT for x, y, z in box if y < height(x, z)}, block_data())
 
 
 class Rehearsal:
     def __init__(self, wanted, ground, at):
-        self.order, self.ground, self.at = Order(ground, wanted), ground, at
+        self.order, self.ground, self.at = WorkOrder(ground, wanted), ground, at
         self.steps = Counter()
         self.log = []
 
@@ -82,10 +82,10 @@ class Rehearsal:
         if task.click:
             assert self.ground.can_be_clicked(moved(task.at, STEPS[task.click.against]))
             assert all(map(self.ground.has_room, changes))
-        if task.deed == "prop":
+        if task.verb == "prop":
             tasks.scaffold.add(task.at)
         for cell, state in changes.items():
-            tasks.note(cell, state, placed=task.deed == "put")
+            tasks.note(cell, state, placed=task.verb == "put")
 
     @property
     def wrong(self):

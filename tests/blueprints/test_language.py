@@ -6,8 +6,8 @@ import pytest
 
 from crofter.blueprints import shapes
 from crofter.blueprints.limits import Unbuildable
+from crofter.blueprints.parser import is_description
 from crofter.blueprints.states import AIR, State
-from crofter.blueprints.syntax import is_description
 from tests.blueprints.simulation import expand
 
 

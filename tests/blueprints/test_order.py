@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from crofter.blueprints.order import Fetch, Order
+from crofter.blueprints.order import Fetch, WorkOrder
 from crofter.blueprints.states import STEPS, State
 from tests.blueprints.simulation import Rehearsal, expand, land_for
 from tests.support.cases import cases
@@ -17,7 +17,7 @@ def carry_out(wanted, ground, at):
     rehearsal = Rehearsal(wanted, ground, at).run(most_steps=4 * len(wanted) + 200)
     assert not rehearsal.wrong
     assert not rehearsal.order.tasks.scaffold
-    assert rehearsal.order.ways.way_out(rehearsal.at, far=True) is not None, "it has walled itself in"
+    assert rehearsal.order.routes.way_out(rehearsal.at, far=True) is not None, "it has walled itself in"
     return rehearsal
 
 
@@ -43,8 +43,8 @@ def test_a_shape_is_built_and_taken_down_from_its_middle_with_nothing_left_behin
 def test_a_beam_with_nothing_to_place_it_against_gets_a_prop():
     wanted = expand("oak_log[axis=x] at 0,2,0; lantern[hanging=true] at 0,1,0")
     log = carry_out(wanted, land_for(wanted), (-2, 0, 0)).log
-    clicks = [(step.deed, step.click.against) for _, step in log if getattr(step, "click", None)]
-    assert [deed for deed, _ in clicks] == ["prop", "prop", "prop", "put", "put"]
+    clicks = [(step.verb, step.click.against) for _, step in log if getattr(step, "click", None)]
+    assert [verb for verb, _ in clicks] == ["prop", "prop", "prop", "put", "put"]
     assert clicks[-2][1] in ("east", "west")
     assert clicks[-1][1] == "up"
 
@@ -71,7 +71,7 @@ def test_eaves_that_lie_in_a_hillside_are_placed_before_the_wall_hides_them(hill
 
 def test_it_asks_for_scaffolding_that_it_lacks():
     wanted = expand("oak_planks at 0,2,0")
-    assert Order(land_for(wanted), wanted).next((-2, 0, 0), {"oak_planks": 1}, 0) == Fetch(scaffolding=1)
+    assert WorkOrder(land_for(wanted), wanted).next((-2, 0, 0), {"oak_planks": 1}, 0) == Fetch(scaffolding=1)
 
 
 @pytest.mark.parametrize("seed", range(8))

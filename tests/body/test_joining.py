@@ -2,9 +2,9 @@
 
 import pytest
 
-from crofter.body import visit
+from crofter.body import session
 from crofter.body.operations import ListenerCountsQuery
-from crofter.body.visit import Step
+from crofter.body.session import Step
 from crofter.core.audience import EVERYONE
 from crofter.core.values import Call, Origin, Rank
 from crofter.practice.manners import LoginGate, Manners
@@ -92,7 +92,7 @@ async def test_it_fills_in_login_dialogs_and_names_one_that_it_cannot(tmp_path, 
         await server.say(text="Successful login!")
         await bot.notes("joined")
 
-        monkeypatch.setitem(visit.DEADLINES, Step.CONFIGURING, (5, "stuck"))
+        monkeypatch.setitem(session.DEADLINES, Step.CONFIGURING, (5, "stuck"))
         await server.kick(reason="Restarting")
         await server.gets("held")
         await server.dialog(dialog=dialog("Two-factor code", "authme:totp/submit", "code"))

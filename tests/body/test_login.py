@@ -2,17 +2,17 @@
 
 import pytest
 
+from crofter.body.failures import ConnectionFailure
 from crofter.body.hearing import Line
 from crofter.body.login import Login
 from crofter.body.outbox import Outbox
-from crofter.body.setback import Setback
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from tests.support.cases import cases
 
 LOGIN = "Please, login with the command: /login <password>"
 ONLINE = {"Crofter": "Crofter", "Alex": "Alex", "Sam": "~Sammy", "Please": "Please", "command": "command"}
-KICK = Setback("kicked", "The server kicked the bot (Yanlış şifre!).")
+KICK = ConnectionFailure("kicked", "The server kicked the bot (Yanlış şifre!).")
 
 
 class Gate:
@@ -110,7 +110,7 @@ def test_a_prompt_that_goes_on_is_a_refusal_and_the_servers_words_are_quoted():
     assert len(gate.says(prompt, after=4.5)) == 2
     gate.says("Your password is too short")
     with pytest.raises(
-        Setback, match=r"refused to register with the password \(Your password is too short\)"
+        ConnectionFailure, match=r"refused to register with the password \(Your password is too short\)"
     ) as raised:
         gate.says(prompt, after=5)
     assert raised.value.fatal and len(gate.sent) == 2
@@ -146,9 +146,9 @@ def test_a_dialog_gets_the_password_only_if_it_is_for_logging_in_and_only_twice(
     for _ in range(2):
         gate.shows("authme:prejoin-login/submit", "password")
     assert gate.sent == [("authme:prejoin-login/submit", {"password": "pw123"})] * 2
-    with pytest.raises(Setback, match="refused to login"):
+    with pytest.raises(ConnectionFailure, match="refused to login"):
         gate.shows("authme:prejoin-login/submit", "password")
-    with pytest.raises(Setback, match=r'the dialog "Welcome".*MC_AUTHME_PASSWORD'):
+    with pytest.raises(ConnectionFailure, match=r'the dialog "Welcome".*MC_AUTHME_PASSWORD'):
         Gate(None).shows("authme:prejoin-login/submit", "password")
 
 
@@ -164,6 +164,6 @@ def test_a_kick_at_a_dialog_that_it_cannot_fill_in_names_the_dialog():
 async def test_a_password_that_cannot_be_typed_is_named_without_being_shown():
     login = Login("two words", Outbox(Clock(), Secrets(), 15).command, print)
     login.enter()
-    with pytest.raises(Setback, match="MC_AUTHME_PASSWORD") as raised:
+    with pytest.raises(ConnectionFailure, match="MC_AUTHME_PASSWORD") as raised:
         login.read(Line(LOGIN), "Crofter")
     assert raised.value.fatal and "two words" not in str(raised.value)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from crofter.body.profiles import Whereabouts, current_settings, settings_for
+from crofter.body.profiles import ProfileChoice, current_settings, settings_for
 from crofter.core.address import Address
 from crofter.core.documents import parse_yaml
 from crofter.core.errors import UsageError
@@ -85,7 +85,7 @@ def test_a_profile_has_its_own_address_version_and_password():
 @pytest.mark.world(manners=Manners(login=LoginGate(timeout=15)))
 async def test_a_remedy_names_the_profiles_own_settings(tmp_path, world, subtests):
     home = Home(tmp_path)
-    Whereabouts(profile="old-town").remember(home)
+    ProfileChoice(profile="old-town").save(home)
     for case, (more, remedy) in {
         "no password": ("", "set MC_AUTHME_PASSWORD_OLD_TOWN in"),
         "wrong version": ("version: '1.20.1'", "`servers` in rules.yaml"),
@@ -98,7 +98,7 @@ async def test_a_remedy_names_the_profiles_own_settings(tmp_path, world, subtest
 
 def test_a_profile_that_was_removed_gives_way_to_the_default(tmp_path):
     home, settings = Home(tmp_path), profile("default")
-    Whereabouts(profile="friends").remember(home)
+    ProfileChoice(profile="friends").save(home)
     assert current_settings(home, settings).mc_host == "home.example.test"
     home.rules_file.write_text(RULES)
     assert current_settings(home, settings).mc_host == "play.example.test"

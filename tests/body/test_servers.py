@@ -15,8 +15,8 @@ import dns.rrset
 import pytest
 
 from crofter.body import versions
-from crofter.body.ping import survey
-from crofter.body.setback import Setback
+from crofter.body.failures import ConnectionFailure
+from crofter.body.ping import query_server
 from crofter.body.versions import Version
 from crofter.core.address import Address
 from crofter.core.audience import EVERYONE
@@ -112,7 +112,7 @@ def test_the_version_is_chosen_from_the_ping(name, protocol, joins_as):
     },
 )
 def test_an_old_server_stops_it_and_a_sleeping_one_does_not(server, fatal, words):
-    with pytest.raises(Setback, match=words) as raised:
+    with pytest.raises(ConnectionFailure, match=words) as raised:
         versions.choose(server, None)
     assert raised.value.fatal is fatal
 
@@ -133,9 +133,9 @@ async def test_a_server_with_no_status_is_joined_only_in_a_pinned_version(answer
         writer.close()
 
     async with listening(reply) as port:
-        with pytest.raises(Setback, match=r"does not answer a ping.*set MC_VERSION"):
-            await survey(Address("127.0.0.1", port), "auto")
-        assert (await survey(Address("127.0.0.1", port), "1.20.1")).version.name == "1.20.1"
+        with pytest.raises(ConnectionFailure, match=r"does not answer a ping.*set MC_VERSION"):
+            await query_server(Address("127.0.0.1", port), "auto")
+        assert (await query_server(Address("127.0.0.1", port), "1.20.1")).version.name == "1.20.1"
 
 
 def answering(reply):
@@ -172,7 +172,7 @@ RUNS = b'"version": {"name": "Paper 1.21.4", "protocol": 769}'
 )
 async def test_a_status_needs_no_part_that_the_game_can_do_without(text, joins_as):
     async with answering(status_reply(text)) as port:
-        found = await survey(Address("127.0.0.1", port), "auto")
+        found = await query_server(Address("127.0.0.1", port), "auto")
     assert found.answered
     assert found.version.name == (versions.newest().name if joins_as == "newest" else joins_as)
 
@@ -195,17 +195,19 @@ async def test_a_damaged_status_gives_a_version_or_a_sentence():
             reply[chance.randrange(len(reply))] = chance.randrange(256)
         async with answering(reply) as port:
             try:
-                results.add((await survey(Address("127.0.0.1", port), "auto")).version.name)
-            except Setback as setback:
-                results.add(setback.reason)
+                results.add((await query_server(Address("127.0.0.1", port), "auto")).version.name)
+            except ConnectionFailure as failure:
+                results.add(failure.reason)
     assert (
-        {"unreachable", versions.newest().name} <= results <= {"unreachable", "closed", "version", *versions.spoken()}
+        {"unreachable", versions.newest().name}
+        <= results
+        <= {"unreachable", "closed", "version", *versions.supported()}
     )
 
 
 async def test_a_ping_is_cancelled_at_whatever_moment_it_is_told(world):
     for turns in range(150):
-        pinging = asyncio.create_task(survey(Address("127.0.0.1", world.port), "auto"))
+        pinging = asyncio.create_task(query_server(Address("127.0.0.1", world.port), "auto"))
         for _ in range(turns):
             time.sleep(0.001)  # noqa: ASYNC251 - the answer must be waiting when the cancellation comes
             await asyncio.sleep(0)
@@ -232,7 +234,7 @@ async def test_an_srv_record_leads_to_the_server(monkeypatch):
     monkeypatch.setattr(dns.asyncresolver, "default_resolver", resolver)
     monkeypatch.setattr("crofter.body.ping.SRV_WALL_SECONDS", 60)
     async with stage() as server:
-        found = await survey(Address("play.example.test"), "auto")
+        found = await query_server(Address("play.example.test"), "auto")
     transport.close()
     assert set(asked) == {"_minecraft._tcp.play.example.test."}
     assert (found.address, found.version.name) == (Address("localhost", server.port), "1.21.11")
@@ -240,7 +242,9 @@ async def test_an_srv_record_leads_to_the_server(monkeypatch):
 
 async def test_an_unreachable_server_gives_one_sentence_and_is_joined_when_it_is_up(tmp_path, world, monkeypatch):
     pings = []
-    monkeypatch.setattr("crofter.body.presence.survey", lambda *given: pings.append(given) or survey(*given))
+    monkeypatch.setattr(
+        "crofter.body.presence.query_server", lambda *given: pings.append(given) or query_server(*given)
+    )
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         port = reserved.getsockname()[1]

@@ -68,8 +68,8 @@ async def test_a_passing_error_at_any_service_costs_one_reconnect_and_no_new_cod
     await proxy.server.kick(reason="Restarting")
     await bot.notes("disconnected")
     for _, _, words in faults:
-        setback = await bot.notes("disconnected")
-        assert setback["reason"] == "sign_in" and words in setback["problem"]
+        failure = await bot.notes("disconnected")
+        assert failure["reason"] == "sign_in" and words in failure["problem"]
     await bot.notes("joined")
     assert accounts.asked.count("code") == 1 and not bot.all("stopped") and not proxy.refusals
     assert len(proxy.checker.sessions) == 1
@@ -109,8 +109,8 @@ async def test_a_refusal_stops_it_with_its_true_cause(accounts, bot):
     for route, answer, _ in refusals:
         accounts.faults[route].append(answer)
     for _, _, words in refusals:
-        setback = await bot.notes("stopped")
-        assert setback["reason"] == "account" and words in setback["problem"]
+        failure = await bot.notes("stopped")
+        assert failure["reason"] == "account" and words in failure["problem"]
         await bot.presence.join()
     await bot.notes("joined")
     assert accounts.asked.count("code") == 1 and not bot.all("disconnected")

@@ -140,8 +140,8 @@ async def test_a_key_that_the_server_lacks_is_reported_and_sent_again(tmp_path, 
         await bot.notes("rejoined")
         proxy.loses_keys = False
         bot.body.outbox.say("anybody?", EVERYONE)
-        setback = await bot.notes("disconnected")
-        assert setback["reason"] == "signing" and "missing profile public key" in setback["problem"]
+        failure = await bot.notes("disconnected")
+        assert failure["reason"] == "signing" and "missing profile public key" in failure["problem"]
         await bot.notes("joined")
         proxy.refusals.clear()
         await passes(bot, proxy, "heard again")

@@ -8,8 +8,8 @@ import struct
 import psutil
 import pytest
 
-from crofter.body import connection, ping, visit, watchdog
-from crofter.body.visit import Step
+from crofter.body import connection, ping, session, watchdog
+from crofter.body.session import Step
 from crofter.core.node import ensure_packages, node_binary
 from crofter.practice.manners import Manners
 from tests.body.servers import Relay, Resident, bridge_processes, free_port, listening, stage
@@ -66,7 +66,7 @@ async def test_a_whitelist_or_a_ban_stops_it_until_the_operator_says_join(world,
 
 
 async def test_a_server_that_says_nothing_or_hangs_up_costs_one_retry_each(tmp_path, monkeypatch):
-    monkeypatch.setitem(visit.DEADLINES, Step.CONNECTING, (8, "The server did not answer the login"))
+    monkeypatch.setitem(session.DEADLINES, Step.CONNECTING, (8, "The server did not answer the login"))
     monkeypatch.setattr(ping, "PING_WALL_SECONDS", 1)
     manner = "silent"
 

@@ -8,7 +8,7 @@ import pytest
 
 from crofter.core.errors import CrofterError
 from crofter.practice.manners import Manners
-from crofter.sight.recognising import LevelQuery
+from crofter.sight.worlds.recogniser import LevelQuery
 from tests.body.servers import Resident, free_port, stage
 from tests.store.kept_home import HOMES, WALL, restore
 from tests.support.actions import ended

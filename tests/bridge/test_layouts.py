@@ -85,7 +85,7 @@ def read_with_the_bridge(version, written):
 @pytest.mark.parametrize("version", WITH_COMPONENTS)
 def test_each_component_is_read_to_its_end(version):
     def has_come(release):
-        return release and versions.spoken()[release].protocol <= versions.spoken()[version].protocol
+        return release and versions.supported()[release].protocol <= versions.supported()[version].protocol
 
     samples = [
         {"type": "SlotComponent", "name": name, "hex": data.hex()}

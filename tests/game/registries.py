@@ -4,17 +4,17 @@ import functools
 import json
 import subprocess
 
-from crofter.body.versions import spoken
+from crofter.body.versions import supported
 from crofter.core.node import node_binary, node_environment
-from crofter.game.almanac import Almanac
+from crofter.game.item_data import ItemData
 from tests.support.home import CHECKOUT
 
 # Releases that share a protocol are joined as one of these.
-VERSIONS = list(dict.fromkeys(version.name for version in spoken().values()))
+VERSIONS = list(dict.fromkeys(version.name for version in supported().values()))
 READ = """
 const { registryOf } = require('./bridge/patches')
-const { almanac } = require('./bridge/runtime/game_data')
-const read = (registry) => ({ ...almanac({ registry }), entities: Object.keys(registry.entitiesByName) })
+const { itemData } = require('./bridge/runtime/game_data')
+const read = (registry) => ({ ...itemData({ registry }), entities: Object.keys(registry.entitiesByName) })
 console.log(JSON.stringify(Object.fromEntries(process.argv.slice(1).map((name) => [name, read(registryOf(name))]))))
 """
 
@@ -30,8 +30,8 @@ def registries():
 
 
 @functools.cache
-def almanac_at(version):
-    return Almanac(registries()[version])
+def item_data_at(version):
+    return ItemData(registries()[version])
 
 
 @functools.cache
@@ -44,4 +44,4 @@ def names_at(version=None):
 
 
 def is_before(version, other):
-    return spoken()[version].protocol < spoken()[other].protocol
+    return supported()[version].protocol < supported()[other].protocol

@@ -14,14 +14,14 @@ import yaml
 from crofter.core.values import Outcome, Status
 from crofter.game import everyday
 from crofter.game.names import blocks_at
-from crofter.game.planning import lacking
+from crofter.game.planner import lacking
 from crofter.learning.rehearsal.scene import Copy
 from crofter.learning.rehearsal.unmodelled import find_gap
 from crofter.learning.shipped_skills import shipped_skills
 from crofter.mind.idle.ladder import BY_NAME, LADDER
 from crofter.mind.idle.stock import Stock
-from tests.game.registries import VERSIONS, almanac_at, is_before, names_at, registries
-from tests.game.test_planning import play
+from tests.game.registries import VERSIONS, is_before, item_data_at, names_at, registries
+from tests.game.test_planner import play
 
 pytestmark = pytest.mark.slow
 every_version = pytest.mark.parametrize("version", VERSIONS)
@@ -33,8 +33,8 @@ def raw(metal, version):
 
 @every_version
 def test_an_iron_pickaxe_is_planned_from_nothing_by_that_versions_rules(version):
-    almanac, iron = almanac_at(version), raw("iron", version)
-    steps = play(almanac, "iron_pickaxe")
+    item_data, iron = item_data_at(version), raw("iron", version)
+    steps = play(item_data, "iron_pickaxe")
     gathered = [(step.source.names[0], step.item, step.source.tools[:1]) for step in steps if step.source]
     assert gathered == [
         ("oak_log", "oak_log", ()),
@@ -42,16 +42,16 @@ def test_an_iron_pickaxe_is_planned_from_nothing_by_that_versions_rules(version)
         ("iron_ore", iron, ("stone_pickaxe",)),
     ]
     assert [(step.item, step.count) for step in steps if step.verb == "smelt"] == [(iron, 3)]
-    assert almanac.smelts_to[iron] == "iron_ingot"
+    assert item_data.smelts_to[iron] == "iron_ingot"
     ingots, stick = ("iron_ingot",), ("stick",)
-    [recipe] = almanac.recipes("iron_pickaxe")
+    [recipe] = item_data.recipes("iron_pickaxe")
     assert (recipe.width, recipe.cells) == (3, (ingots, ingots, ingots, (), stick, (), (), stick, ()))
 
 
 @every_version
 def test_blocks_drop_what_they_do_in_the_game(version):
-    almanac, drops = almanac_at(version), {}
-    for source in (source for sources in almanac.sources.values() for source in sources):
+    item_data, drops = item_data_at(version), {}
+    for source in (source for sources in item_data.sources.values() for source in sources):
         assert set(source.names) <= names_at(version)
         for name in source.names:
             drops.setdefault(name, set()).add(source.item)
@@ -78,10 +78,12 @@ def test_blocks_drop_what_they_do_in_the_game(version):
 
 @every_version
 def test_an_ore_yields_to_its_pickaxe_and_to_every_better_one(version):
-    almanac = almanac_at(version)
+    item_data = item_data_at(version)
     pickaxes = [f"{tier}_pickaxe" for tier in ("wooden", "golden", "stone", "copper", "iron", "diamond", "netherite")]
     for item, weakest in {"cobblestone": 0, "coal": 0, raw("iron", version): 2, "diamond": 4}.items():
-        assert almanac.sources[item][0].tools == tuple(tool for tool in pickaxes[weakest:] if tool in names_at(version))
+        assert item_data.sources[item][0].tools == tuple(
+            tool for tool in pickaxes[weakest:] if tool in names_at(version)
+        )
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_an_ore_yields_to_its_pickaxe_and_to_every_better_one(version):
     ],
 )
 def test_a_recipe_takes_what_the_game_lets_it(version, item, takes, not_this):
-    taken = {each for recipe in almanac_at(version).recipes(item) for cell in recipe.cells for each in cell}
+    taken = {each for recipe in item_data_at(version).recipes(item) for cell in recipe.cells for each in cell}
     assert takes in taken
     assert not_this not in taken
 
@@ -146,14 +148,14 @@ def chores():
 
 @every_version
 def test_shipped_skills_name_nothing_that_the_version_lacks(version):
-    almanac = almanac_at(version)
-    known = {"item": almanac.stack_sizes, "block": registries()[version]["tools"]}
+    item_data = item_data_at(version)
+    known = {"item": item_data.stack_sizes, "block": registries()[version]["tools"]}
     assert chores()
     for skill in chores():
         code = skill.files["skill.py"]
         assert not names_lacking(code, version), skill.name
         for word in re.findall(r'bot\.obtain\("(\w+)"', code):
-            assert lacking(almanac, almanac.meanings(word), {}) is None, (skill.name, word)
+            assert lacking(item_data, item_data.meanings(word), {}) is None, (skill.name, word)
         sought = [("block", word) for word in re.findall(r'bot\.(?:find|own)_blocks\("([\w*]+)"', code)]
         sought += [("item", word) for word in re.findall(r'bot\.items_called\("([\w*]+)"', code)]
         contract = yaml.safe_load(skill.files["contract.yaml"])
@@ -165,12 +167,12 @@ def test_shipped_skills_name_nothing_that_the_version_lacks(version):
 
 @every_version
 def test_the_ladder_asks_for_what_the_version_has_and_counts_its_iron(version):
-    almanac, iron = almanac_at(version), raw("iron", version)
+    item_data, iron = item_data_at(version), raw("iron", version)
     calls = [call for pursuit in LADDER if (call := pursuit.next_call(Stock())) and "item" in call.args]
     assert len(calls) >= 6
     for call in calls:
-        assert lacking(almanac, almanac.meanings(call.args["item"]), {}) is None, call
-    assert almanac.meanings(BY_NAME["mining"].next_call(Stock()).args["item"]) == (iron,)
+        assert lacking(item_data, item_data.meanings(call.args["item"]), {}) is None, call
+    assert item_data.meanings(BY_NAME["mining"].next_call(Stock()).args["item"]) == (iron,)
     assert BY_NAME["iron"].next_call(Stock(Counter({iron: 3}))).args["item"] == "iron_pickaxe"
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from crofter.game import traits
-from crofter.game.table import table
+from crofter.game.bridge_facts import table
 from tests.game.registries import VERSIONS, names_at, run_node
 from tests.support.home import CHECKOUT
 

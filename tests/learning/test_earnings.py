@@ -4,7 +4,7 @@ import pytest
 
 from crofter.core.effects import Broke, Gained, Spent, Withdrew
 from crofter.kernel.goals.earnings import Earnings
-from tests.game.registries import almanac_at
+from tests.game.registries import item_data_at
 
 
 def craft(spent, used, made, count):
@@ -35,4 +35,4 @@ CASES = {
 
 @pytest.mark.parametrize(("effects", "won"), CASES.values(), ids=CASES)
 def test_only_new_things_are_won(effects, won):
-    assert Earnings(effects, almanac_at("1.21.4")).won == won
+    assert Earnings(effects, item_data_at("1.21.4")).won == won

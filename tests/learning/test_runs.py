@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 import pytest
 from PIL import Image
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.states import State
 from crofter.core.boxes import Box
 from crofter.core.values import Call, Outcome, Status
@@ -173,12 +173,12 @@ def test_only_the_newest_pictures_are_kept(path, monkeypatch):
 
 def test_a_picture_shows_a_change_that_is_deep_in_the_rock():
     nothing = dict.fromkeys(("intangible", "needs_pickaxe", "items"), ())
-    catalogue = Catalogue({**nothing, "properties": {}, "cubes": ["stone", "lapis_block"], "data_version": 0})
+    block_data = BlockData({**nothing, "properties": {}, "cubes": ["stone", "lapis_block"], "data_version": 0})
     box, at = Box.around((0, 0, 0), 4), (0, 0, 0)
     rock = {cell: State("stone") for cell in box if cell != at}
     moments = (Moment({**rock, at: State("lapis_block")}, (9, 9, 9)), Moment(rock, (9, 9, 9)))
     blue = [
         sum(count for count, (red, _, blue) in Image.open(io.BytesIO(png)).getcolors(10**6) if blue > red + 100)
-        for png in pictures_of_change(box, *moments, [at], catalogue)
+        for png in pictures_of_change(box, *moments, [at], block_data)
     ]
     assert (blue[0] > 150, blue[1]) == (True, 0)

@@ -10,7 +10,7 @@ import pytest
 
 from crofter.assembly import assemble
 from crofter.blueprints.formats import Schematic, write_sponge
-from crofter.blueprints.library import Schematics
+from crofter.blueprints.schematics import Schematics
 from crofter.blueprints.states import State
 from crofter.body.outbox import LONGEST_LINE
 from crofter.core.documents import LARGEST_DOCUMENT

@@ -8,8 +8,8 @@ import pytest
 from benchmarks.village_plans import ring, tree
 from crofter.core.boxes import Box, moved
 from crofter.core.values import Position
-from crofter.rails.features.recognising import Features
-from crofter.rails.handiwork import Handiwork
+from crofter.rails.features.finding import Features
+from crofter.rails.others_work import OthersWork
 from crofter.rails.site import Entity
 from tests.rails.sites import block, box, dig, site
 from tests.support.home import NAME
@@ -143,7 +143,7 @@ def test_what_people_made_of_the_same_blocks_is_a_build(case):
 
 
 def test_every_boulder_that_the_game_rolls_is_nobodys():
-    assert [seed for seed in range(60) if Handiwork(site(boulder(seed), **TAIGA)).at(HERE)] == []
+    assert [seed for seed in range(60) if OthersWork(site(boulder(seed), **TAIGA)).at(HERE)] == []
 
 
 def test_it_asks_before_it_breaks_a_spawner_a_chest_or_a_rail():
@@ -152,7 +152,7 @@ def test_it_asks_before_it_breaks_a_spawner_a_chest_or_a_rail():
 
 
 def test_a_mossy_hut_among_boulders_is_a_neighbour():
-    assert not Features(site(renamed(HUT, "cobblestone", "mossy_cobblestone"), **TAIGA)).is_at_home(HERE)
+    assert not Features(site(renamed(HUT, "cobblestone", "mossy_cobblestone"), **TAIGA)).is_in_its_place(HERE)
 
 
 async def test_it_settles_over_a_dungeon_and_a_vein_and_away_from_a_cobblestone_hut(world, bot):

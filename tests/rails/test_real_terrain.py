@@ -8,7 +8,7 @@ from benchmarks.false_alarms import Country
 from benchmarks.land import MOST_DOUBTED, UNSEEN_HALVES
 from crofter.core.boxes import Box
 from crofter.game import nature, traits
-from crofter.rails.handiwork import Handiwork
+from crofter.rails.others_work import OthersWork
 from crofter.rails.site import UNSEEN, Block, Site
 from tests.practice.probe import real_world, square, survey
 from tests.support.home import NAME
@@ -27,9 +27,9 @@ async def test_real_trees_are_trees_and_real_ground_is_natural():
         found = names.get(at, "air")
         return Block(found, not (found in ("air", "snow") or nature.WEED.fullmatch(found))) if at in land else UNSEEN
 
-    handiwork = Handiwork(Site(look))
+    others_work = OthersWork(Site(look))
     inner_logs = [at for at in logs if at in inner]
-    mistaken = Counter(handiwork.at(at) for at in names if at in inner)
+    mistaken = Counter(others_work.at(at) for at in names if at in inner)
     assert len(inner_logs) > 300
     assert set(mistaken) == {None}
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from crofter.core.clock import Clock
-from crofter.sight.atlas import Atlas
-from crofter.sight.landmarks import PastWork, compare_land, done_in_lost_time
-from crofter.sight.likeness import Arrival, Fit, Look, compare
+from crofter.sight.map.tiles import MapTiles
+from crofter.sight.worlds.evidence import PastWork, compare_land, done_in_lost_time
+from crofter.sight.worlds.matching import Arrival, Fit, Look, compare
 from crofter.store.ledger import Edit, Ledger
 from crofter.store.worlds import Level, World
 
@@ -123,11 +123,11 @@ def test_land_is_known_by_its_heights(tmp_path):
         columns = (bytes([0, 0, 0, 64 + dice.randrange(roughness)]) for _ in range(512))
         return {spot: b"".join(next(columns) for _ in range(256)) for spot in [(-9, 3), (2, -1)]}
 
-    atlas = Atlas(tmp_path)
-    assert compare_land(atlas, "overworld", land(1)) == "unknown"
-    atlas.write("overworld", land(1))
-    atlas.write("flat", land(1, 1))
+    map_tiles = MapTiles(tmp_path)
+    assert compare_land(map_tiles, "overworld", land(1)) == "unknown"
+    map_tiles.write("overworld", land(1))
+    map_tiles.write("flat", land(1, 1))
     with_a_house = {spot: bytes([0, 0, 0, 99]) * 30 + chunk[120:] for spot, chunk in land(1).items()}
-    assert compare_land(atlas, "overworld", with_a_house) == "same"
-    assert compare_land(atlas, "overworld", land(2)) == "other"
-    assert compare_land(atlas, "flat", land(2, 1)) == "plain"
+    assert compare_land(map_tiles, "overworld", with_a_house) == "same"
+    assert compare_land(map_tiles, "overworld", land(2)) == "other"
+    assert compare_land(map_tiles, "flat", land(2, 1)) == "plain"

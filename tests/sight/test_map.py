@@ -11,8 +11,8 @@ from crofter.assembly import assemble
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.settings import load_settings
-from crofter.sight.atlas import TILE, Atlas
 from crofter.sight.colours import colour_of
+from crofter.sight.map.tiles import TILE, MapTiles
 from crofter.store import lines
 from tests.support.home import NAME
 from tests.support.scene import eventually
@@ -87,19 +87,19 @@ async def test_the_bot_sees_what_is_ahead_and_maps_where_it_has_been(world, bot,
 
 
 def test_the_atlas_is_bounded_and_outlives_damage(tmp_path):
-    atlas, chunk = Atlas(tmp_path, most_tiles=3), bytes([1, 2, 3, 4]) * 256
+    map_tiles, chunk = MapTiles(tmp_path, most_tiles=3), bytes([1, 2, 3, 4]) * 256
     for number in range(5):
-        atlas.write("../overworld", {(-1 - 8 * number, -1): chunk})
+        map_tiles.write("../overworld", {(-1 - 8 * number, -1): chunk})
         for path in tmp_path.iterdir():
             os.utime(path, (0, path.stat().st_mtime - 10))
-    kept = atlas.tiles("../overworld")
+    kept = map_tiles.tiles("../overworld")
     assert sorted(kept) == [(-5, -1), (-4, -1), (-3, -1)]
-    assert atlas.read("../overworld", (-5, -1))[-4 * 17 :] == bytes(4) + chunk[: 4 * 16]
+    assert map_tiles.read("../overworld", (-5, -1))[-4 * 17 :] == bytes(4) + chunk[: 4 * 16]
 
-    atlas.write("../overworld", {(-33, -1): chunk})
-    assert atlas.tiles("../overworld") == kept
+    map_tiles.write("../overworld", {(-33, -1): chunk})
+    assert map_tiles.tiles("../overworld") == kept
     for path in tmp_path.iterdir():
         path.write_bytes(path.read_bytes()[:20])
-    assert atlas.read("../overworld", (-5, -1)) is None
-    atlas.write("../overworld", {(-33, -1): chunk})
-    assert len(atlas.read("../overworld", (-5, -1))) == 4 * TILE * TILE
+    assert map_tiles.read("../overworld", (-5, -1)) is None
+    map_tiles.write("../overworld", {(-33, -1): chunk})
+    assert len(map_tiles.read("../overworld", (-5, -1))) == 4 * TILE * TILE

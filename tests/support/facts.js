@@ -6,4 +6,4 @@ const { learnFacts } = require('../../bridge/runtime/facts')
 const checkout = path.join(__dirname, '../..')
 const python = path.join(checkout, '.venv', process.platform === 'win32' ? 'Scripts' : 'bin', 'python')
 
-learnFacts(JSON.parse(execFileSync(python, ['-m', 'crofter.game.table'], { cwd: checkout })))
+learnFacts(JSON.parse(execFileSync(python, ['-m', 'crofter.game.bridge_facts'], { cwd: checkout })))

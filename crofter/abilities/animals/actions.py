@@ -13,8 +13,8 @@ from crofter.body.operations import AnimalsQuery, SeenAnimal, Work
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
-from crofter.game.almanac import spoken_counts
-from crofter.game.husbandry import BREEDING_FOODS
+from crofter.game.farming import BREEDING_FOODS
+from crofter.game.item_data import spoken_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName
 from crofter.kernel.permits import site_at, with_permits

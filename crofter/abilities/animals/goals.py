@@ -8,7 +8,7 @@ from crofter.abilities.animals.actions import WIDEST_SEARCH, kind_of
 from crofter.abilities.places.goals import Located
 from crofter.body.operations import AnimalsQuery, SeenAnimal
 from crofter.core.values import Effect
-from crofter.game.husbandry import FARM_ANIMALS, YIELDS_TO
+from crofter.game.farming import FARM_ANIMALS, YIELDS_TO
 from crofter.kernel.arguments import GameName
 from crofter.kernel.goals.goal import Counted
 from crofter.kernel.goals.history import RunHistory

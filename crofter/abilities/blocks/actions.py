@@ -27,7 +27,7 @@ from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName
 from crofter.kernel.permits import out_of_sight, site_at, touch
 from crofter.kernel.survey import survey
-from crofter.rails.containers import halves
+from crofter.rails.belongings import halves
 from crofter.rails.intents import Break, Intent, LeaveBehind, Open, Put, Travel
 from crofter.rails.site import Site
 
@@ -141,12 +141,12 @@ class Place(Action):
     _state: State = PrivateAttr(AIR)
 
     async def intents(self, context: Context) -> list[Intent]:
-        catalogue, name = await context.body.catalogue(), self.item
-        if name not in catalogue.properties:
+        block_data, name = await context.body.block_data(), self.item
+        if name not in block_data.properties:
             name = await self._resolve_name(context)
             await context.body.check_name("block", name)
-        self._state = catalogue.turned(State(name), self.facing) if self.facing else State(name)
-        if fault := catalogue.fault(self._state):
+        self._state = block_data.turned(State(name), self.facing) if self.facing else State(name)
+        if fault := block_data.fault(self._state):
             raise Ended(Status.REFUSED, "bad_arguments", fault)
         at = (self.x, self.y, self.z)
         site = await survey(context.services, at)
@@ -159,6 +159,6 @@ class Place(Action):
 
     async def _resolve_name(self, context: Context) -> str:
         """By an everyday word: of that family, what it carries most of."""
-        items = everyday.meanings(self.item, (await context.body.almanac()).stack_sizes)
+        items = everyday.meanings(self.item, (await context.body.item_data()).stack_sizes)
         seen = await context.body.observe()
         return max(items, key=lambda item: (seen.plain[item], seen.special.get(item, 0)), default=self.item)

@@ -12,7 +12,7 @@ from crofter.game import nature
 from crofter.kernel.places import OVERWORLD
 from crofter.kernel.services import Services
 from crofter.kernel.survey import site_of
-from crofter.rails.features.recognising import LIVED_IN_WITHIN, Features
+from crofter.rails.features.finding import LIVED_IN_WITHIN, Features
 from crofter.rails.shapes.finding import seen_from_above
 
 SITE_WITHIN = 40
@@ -99,4 +99,4 @@ async def _not_the_games(services: Services, cells: list[Cell]) -> list[Cell]:
 
 
 def _strangers(features: Features, cells: list[Cell]) -> list[Cell]:
-    return [cell for cell in cells if not features.is_at_home(cell)]
+    return [cell for cell in cells if not features.is_in_its_place(cell)]

@@ -11,7 +11,7 @@ from crofter.core.boxes import Box, Cell, cell_of, moved, spoken
 from crofter.core.plural import counted
 from crofter.core.values import Json, Outcome, Status
 from crofter.game import nature, traits
-from crofter.game.husbandry import RIPE_AT
+from crofter.game.farming import RIPE_AT
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName
 from crofter.kernel.permits import out_of_sight

@@ -3,7 +3,7 @@
 from crofter.abilities.building.actions import Build, PlanBuild
 from crofter.abilities.building.recovery import Recovery, climb_down
 from crofter.abilities.building.undo import Undo
-from crofter.blueprints.library import Schematics
+from crofter.blueprints.schematics import Schematics
 from crofter.kernel.ability import Ability
 from crofter.kernel.gate import Hooks
 

@@ -20,7 +20,7 @@ from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game import traits
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName, game_name
 from crofter.rails.intents import Intent, LeaveBehind
@@ -61,15 +61,15 @@ class _Request(Action):
         return {ALL_MISSING if name in ("true", "all") else name for name in names}
 
     async def _draw(self, context: Context) -> Box:
-        at, catalogue = (self.x, self.y, self.z), await context.body.catalogue()
+        at, block_data = (self.x, self.y, self.z), await context.body.block_data()
         blocks, self._source = await draw(context, self.shape, self.item, at)
-        blocks = substituted(blocks, self.substitute, catalogue) if self.substitute else blocks
+        blocks = substituted(blocks, self.substitute, block_data) if self.substitute else blocks
         states = set(blocks.values())
         if unknown := self._skips - {ALL_MISSING} - {name for state in states for name in (state.name, state.item)}:
             raise Ended(Status.REFUSED, "bad_arguments", f"there is no {min(unknown)[:40]} in it to skip")
         self._wanted = shifted(blocks, at)
         self._skip({state.name for state in states if {state.name, state.item} & self._skips})
-        self._cannot_have({state.item: why for state in states if (why := catalogue.why_unplaceable(state))})
+        self._cannot_have({state.item: why for state in states if (why := block_data.why_unplaceable(state))})
         box, (bottom, top) = bounds(self._wanted), await context.body.ask(HeightsQuery())
         if box.low[1] < bottom or box.high[1] > top:
             raise Ended(Status.REFUSED, "bad_arguments", f"the world reaches only from y {bottom} to {top}")
@@ -171,7 +171,7 @@ class PlanBuild(_Request):
         objection = await context.objection([*trips_to(box), *self._valuables(), *await build_job.intents()])
         plan, bill, carried = build_job.plan, build_job.work.bill, (await context.body.observe()).plain
         missing = +(Counter(bill) - Counter(carried))
-        png = await in_heavy_thread(picture_of, plan, build_job.ground.catalogue, bill)
+        png = await in_heavy_thread(picture_of, plan, build_job.ground.block_data, bill)
         picture = context.services.builds.keep_picture(plan.id, png)
         report = build_job.findings()
         evidence = {key: report[key] for key in ("plan", "name", "from", "to", "blocks", "right")} | {

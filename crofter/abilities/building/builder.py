@@ -1,4 +1,4 @@
-"""Carries out a plan: asks `Order` for each step, takes it, and keeps the picture of the ground true meanwhile."""
+"""Carries out a plan: asks `WorkOrder` for each step, takes it, and keeps the picture of the ground true meanwhile."""
 
 import asyncio
 import re
@@ -10,12 +10,12 @@ from crofter.abilities.building.operations import StandWithinWork, StandWork
 from crofter.abilities.building.site import blocks_in
 from crofter.abilities.building.supplies import Supplies, scaffolding
 from crofter.blueprints.ground import Ground, Kind
-from crofter.blueprints.order import Fetch, Order, Step, Walk
+from crofter.blueprints.order import Fetch, Step, Walk, WorkOrder
 from crofter.blueprints.plan import bill_of
+from crofter.blueprints.routes import Move
 from crofter.blueprints.shapes import bounds
 from crofter.blueprints.states import AIR, Blocks, State
 from crofter.blueprints.tasks import Task
-from crofter.blueprints.ways import Move
 from crofter.body.operations import GatherDropsWork
 from crofter.body.senses import BlocksChanged
 from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
@@ -47,7 +47,7 @@ _DRIFTS = re.compile(
 
 class Builder:
     def __init__(self, context: Context, plan: str, ground: Ground, wanted: Blocks, scaffold: Iterable[Cell]) -> None:
-        self.order = Order(ground, wanted, scaffold)
+        self.order = WorkOrder(ground, wanted, scaffold)
         self.tasks = self.order.tasks
         self.hands = Hands(context, plan, ground, self.overlooked)
         self.placed = 0
@@ -97,7 +97,7 @@ class Builder:
     async def prepare(self) -> None:
         """Fetches the first load, and a pickaxe if there is rock to move."""
         carried = (await self._context.body.observe()).inventory
-        is_rocky = any(self._ground[cell].name in self._ground.catalogue.needs_pickaxe for cell in self.tasks.digs)
+        is_rocky = any(self._ground[cell].name in self._ground.block_data.needs_pickaxe for cell in self.tasks.digs)
         steps = len(self._context.job.steps)
         if is_rocky and not any(item.endswith("_pickaxe") for item in carried):
             await self._supplies.obtain("wooden_pickaxe", 1, self.bill)
@@ -207,12 +207,12 @@ class Builder:
         elif outcome.reason == "someone_in_the_way" and not is_hopeless:
             await self._context.services.clock.sleep(1)
         elif outcome.reason == "someone_in_the_way" and isinstance(step, Task) and self._failures[cell] < 3 * _TRIES:
-            self.order.shelve(cell)
+            self.order.postpone(cell)
         elif isinstance(step, Walk) or (is_hopeless and isinstance(step, Move) and step.scaffold):
-            self.order.ways.shunned.add(cell)
+            self.order.routes.avoided.add(cell)
         elif is_hopeless and cell not in self.tasks.left:
             if step[0] == "prop":
-                self.order.shelve(cell)
+                self.order.postpone(cell)
             else:
                 self.tasks.leave(cell, outcome.detail)
                 self.tasks.scaffold.discard(cell)

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.blueprints.language import Language, words_in
-from crofter.blueprints.library import Schematics, name_for
 from crofter.blueprints.limits import Unbuildable
+from crofter.blueprints.parser import is_description, parse
+from crofter.blueprints.schematics import Schematics, name_for
 from crofter.blueprints.states import AIR, Blocks, State
-from crofter.blueprints.syntax import is_description, parse
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.errors import did_you_mean
 from crofter.core.tasks import in_heavy_thread
@@ -38,16 +38,16 @@ class Designer:
 async def draw(context: Context, shape: str, item: str | None, at: Cell) -> tuple[Blocks, str]:
     """The blocks, and the statements that made them. Asked again, it gives the same, and with no model call."""
     services = context.services
-    catalogue, library = await services.body.catalogue(), services.get(Schematics)
-    if name_for(shape) in library.files() and shape.strip() not in catalogue.properties:
+    block_data, library = await services.body.block_data(), services.get(Schematics)
+    if name_for(shape) in library.files() and shape.strip() not in block_data.properties:
         shape = f"schematic {name_for(shape)}"
     source = await _design(context, shape, item) if await _is_described(context, shape) else shape
     key = _key("request", shape, item, at)
     try:
         statements = parse(source)
-        words = {*words_in(statements), *([item] if item else [])} - catalogue.properties.keys()
-        meanings = services.builds.get(key).get("meanings") or await _meanings(context, sorted(words), catalogue)
-        language = Language(catalogue, item, meanings, partial(_from_library, library, catalogue))
+        words = {*words_in(statements), *([item] if item else [])} - block_data.properties.keys()
+        meanings = services.builds.get(key).get("meanings") or await _meanings(context, sorted(words), block_data)
+        language = Language(block_data, item, meanings, partial(_from_library, library, block_data))
         blocks = await in_heavy_thread(language.expand, statements)
     except (Unbuildable, Ended) as error:
         cause = error.outcome.detail if isinstance(error, Ended) else str(error)
@@ -66,7 +66,7 @@ async def draw(context: Context, shape: str, item: str | None, at: Cell) -> tupl
     return blocks, source
 
 
-def substituted(blocks: Blocks, pairs: str, catalogue: Catalogue) -> Blocks:
+def substituted(blocks: Blocks, pairs: str, block_data: BlockData) -> Blocks:
     """`pairs` is such as `glowstone:torch, oak_stairs:birch_stairs`."""
     names, swaps = {state.name for state in blocks.values()}, {}
     for pair in filter(None, re.split(r"[,;]\s*", pairs.replace("minecraft:", "").strip())):
@@ -74,11 +74,11 @@ def substituted(blocks: Blocks, pairs: str, catalogue: Catalogue) -> Blocks:
         if old not in names:
             hint = did_you_mean(old, names) if old else "; write OLD:NEW"
             raise Ended(Status.REFUSED, "bad_arguments", f"there is no {old or pair[:40]} in it to substitute{hint}")
-        if fault := catalogue.fault(State(new)):
+        if fault := block_data.fault(State(new)):
             raise Ended(Status.REFUSED, "bad_arguments", fault)
         swaps[old] = new
     states = {each: each for each in set(blocks.values())}
-    states |= {each: catalogue.adapted(each._replace(name=swaps[each.name])) for each in states if each.name in swaps}
+    states |= {each: block_data.adapted(each._replace(name=swaps[each.name])) for each in states if each.name in swaps}
     return {cell: states[state] for cell, state in blocks.items()}
 
 
@@ -88,7 +88,7 @@ async def _is_described(context: Context, shape: str) -> bool:
         return is_description(shape)
     try:
         if next(words_in(parse(word)), None):
-            (await context.body.almanac()).meanings(word)
+            (await context.body.item_data()).meanings(word)
     except Unbuildable:
         return False
     except Ended:
@@ -105,11 +105,11 @@ async def _design(context: Context, description: str, item: str | None) -> str:
     return await designer.design(description, item, context.job.origin)
 
 
-async def _meanings(context: Context, words: Iterable[str], catalogue: Catalogue) -> dict[str, str]:
+async def _meanings(context: Context, words: Iterable[str], block_data: BlockData) -> dict[str, str]:
     """Of a family such as planks or doors: the kind that it carries, or has the makings of, or that grows nearby."""
-    almanac, choices = await context.body.almanac(), {}
+    item_data, choices = await context.body.item_data(), {}
     for word in words:
-        if not (blocks := [name for name in almanac.meanings(word) if name in catalogue.properties]):
+        if not (blocks := [name for name in item_data.meanings(word) if name in block_data.properties]):
             raise Unbuildable(f"{word} is not a block")
         choices[word] = blocks
     if not choices:
@@ -125,11 +125,11 @@ def _score(carried: Mapping[str, int], nearby: Counter[str], block: str) -> tupl
     return carried.get(block, 0), makings, nearby[f"{kind}_log"]
 
 
-def _from_library(library: Schematics, catalogue: Catalogue, name: str) -> Blocks:
+def _from_library(library: Schematics, block_data: BlockData, name: str) -> Blocks:
     """Its air is cleared too, unless it is vast."""
     schematic = library.load(name)
     width, height, depth = schematic.size
-    states = {state: catalogue.adapted(state) for state in set(schematic.blocks.values())}
+    states = {state: block_data.adapted(state) for state in set(schematic.blocks.values())}
     cleared = product(range(width), range(height), range(depth)) if width * height * depth <= _MOST_CLEARED else ()
     return dict.fromkeys(cleared, AIR) | {cell: states[state] for cell, state in schematic.blocks.items()}
 

@@ -15,8 +15,8 @@ from crofter.core.values import Ended, Outcome, Status
 from crofter.game import nature, traits
 from crofter.kernel.action import Context
 from crofter.kernel.permits import site_at, with_permits
-from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Break, Intent, Put
+from crofter.rails.others_work import OthersWork
 from crofter.rails.site import Site
 
 
@@ -97,9 +97,9 @@ def verified(outcome: Outcome) -> Outcome:
 
 def _supported_by(site: Site, at: Cell) -> str | None:
     """Something of another's that would fall off: a torch, a sign, or a frame, which hangs in the air beside it."""
-    handiwork = Handiwork(site)
+    others_work = OthersWork(site)
     for step in STEPS.values():
-        if name := handiwork.put_at(beside := moved(at, step)):
+        if name := others_work.put_at(beside := moved(at, step)):
             block = site.block(beside)
             click = clicks_for(State.of(block.name, block.properties))[0]
             if name != block.name or (click.holds and moved(beside, STEPS[click.against]) == at):

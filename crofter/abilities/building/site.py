@@ -18,8 +18,8 @@ from crofter.kernel.action import Context
 from crofter.kernel.permits import out_of_sight
 from crofter.kernel.services import Services
 from crofter.kernel.survey import survey
-from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Intent, Put, Travel
+from crofter.rails.others_work import OthersWork
 from crofter.rails.shapes.grid import Grid
 from crofter.rails.site import FIRST_LETTER, UNSEEN, Block, Scan, Site
 
@@ -58,8 +58,8 @@ async def ground_for(services: Services, box: Box) -> Ground:
     if (cells := math.prod(size_of(whole))) > MOST_SURVEYED:
         detail = f"with the land around it that spans {cells:,} cells, and I survey {MOST_SURVEYED:,}; do it in parts"
         raise Ended(Status.FAILED, "too_large", detail)
-    blocks, catalogue = await blocks_in(services, whole), await services.body.catalogue()
-    return await in_heavy_thread(Ground, whole, blocks, catalogue)
+    blocks, block_data = await blocks_in(services, whole), await services.body.block_data()
+    return await in_heavy_thread(Ground, whole, blocks, block_data)
 
 
 def trips_to(box: Box) -> list[Intent]:
@@ -86,9 +86,9 @@ def work_of_others(services: Services, ground: Ground, dimension: str, biome: st
         if nature.occurs_naturally(state.name, dimension, biome)
         and not (traits.LOG.fullmatch(state.name) or block.properties.get("persistent"))
     }
-    handiwork = Handiwork(site)
+    others_work = OthersWork(site)
     doubtful = (cell for cell, state in ground.blocks.items() if state not in plain or cell in site.placed)
-    return {cell: name for cell in (*doubtful, *handiwork.shapes.cells()) if (name := handiwork.at(cell))}
+    return {cell: name for cell in (*doubtful, *others_work.shapes.cells()) if (name := others_work.at(cell))}
 
 
 def _scan_of(ground: Ground, blocks: Mapping[State, Block]) -> Scan:
@@ -153,4 +153,4 @@ def _as_block(state: State, ground: Ground) -> Block:
     if state == _UNSEEN:
         return UNSEEN
     properties = {key: {"true": True, "false": False}.get(value, value) for key, value in state.properties}
-    return Block(state.name, state.name not in ground.catalogue.intangible, properties)
+    return Block(state.name, state.name not in ground.block_data.intangible, properties)

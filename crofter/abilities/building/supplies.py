@@ -11,7 +11,7 @@ from crofter.abilities.mining.excavation import Excavation
 from crofter.abilities.obtaining.packing import in_store
 from crofter.core.boxes import Box, cell_of
 from crofter.core.values import Call, Effect, Ended, Outcome, Status
-from crofter.game.planning import Holdings, Impossible, plan
+from crofter.game.planner import Holdings, Impossible, plan
 from crofter.game.sources import why_beyond_reach
 from crofter.kernel.action import FATAL_REASONS, Context
 from crofter.kernel.survey import OWN_WITHIN
@@ -44,7 +44,7 @@ class Supplies:
     async def unobtainable(self, bill: Mapping[str, int], *, look: bool) -> dict[str, str]:
         """Why, for each item that it neither has nor knows a way to. With `look` it opens chests that it never has."""
         context = self._context
-        almanac, carried = await context.body.almanac(), (await context.body.observe()).plain
+        item_data, carried = await context.body.item_data(), (await context.body.observe()).plain
         lacking = {item: count for item, count in bill.items() if carried.get(item, 0) < count}
         if not lacking:
             return {}
@@ -53,8 +53,8 @@ class Supplies:
         holdings, found = Holdings(carried, frozenset(carried), stored), {}
         for item, count in lacking.items():
             try:
-                if item in almanac.stack_sizes and carried.get(item, 0) + stored[item] < count:
-                    await asyncio.to_thread(plan, almanac, (item,), count, holdings)
+                if item in item_data.stack_sizes and carried.get(item, 0) + stored[item] < count:
+                    await asyncio.to_thread(plan, item_data, (item,), count, holdings)
             except Impossible as impossible:
                 why = why_beyond_reach(impossible.item) or "is nothing that I know how to find or make"
                 found[item] = f"it {why}" if impossible.item == item else f"it takes {impossible.item}, which {why}"
@@ -92,7 +92,7 @@ class Supplies:
         return outcome
 
     async def _load(self, needs: Iterable[tuple[str, int]]) -> Counter[str]:
-        sizes = (await self._context.body.almanac()).stack_sizes
+        sizes = (await self._context.body.item_data()).stack_sizes
         held, load = Counter((await self._context.body.observe()).inventory), Counter[str]()
         used = sum(math.ceil(count / sizes.get(item, 64)) for item, count in held.items())
         free = max(1, _SLOTS - _SLOTS_LEFT_FREE - used)

@@ -22,7 +22,7 @@ from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.game import nature, traits
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.kernel.action import Action, Context
 from crofter.rails.intents import Intent
 from crofter.store.builds import Builds

@@ -18,13 +18,13 @@ from crofter.body.reserves import ALL
 from crofter.core.boxes import Cell, cell_of, spoken
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context, MaybeAtBlock
 from crofter.kernel.arguments import Axis, Coordinate, ItemCount, game_name
 from crofter.kernel.permits import site_of_exposed, touch
 from crofter.kernel.survey import is_for_itself, own_nearby, survey
-from crofter.rails.containers import halves
+from crofter.rails.belongings import halves
 from crofter.rails.intents import Intent, LeaveBehind, Open, Travel
 from crofter.rails.site import Site
 
@@ -143,11 +143,11 @@ class _Transfer(MaybeAtBlock):
         return _OpenChest(context, at, f"{self.verb} {listed}", kinds)
 
     async def intents(self, context: Context) -> list[Intent]:
-        almanac = await context.body.almanac()
+        item_data = await context.body.item_data()
         for entry in filter(str.strip, self.item.split(",")):
             counted = _COUNTED.fullmatch(entry.strip())
             count, word = (int(counted[1]), game_name(counted[2])) if counted else (self.count, game_name(entry))
-            self._shares.append(_Share(word, count, almanac.meanings(word[:80])))
+            self._shares.append(_Share(word, count, item_data.meanings(word[:80])))
         if not self._shares or len(set(self._items)) < len(self._items):
             raise Ended(Status.REFUSED, "bad_arguments", "name each item once, as in `20 dirt, logs`")
         return await self._open_chest(context, self.at).intents() if self.at else []
@@ -234,7 +234,7 @@ class Withdraw(_Transfer):
             shares = (share_out(share.items, share.lacking(moved), chest["items"]) for share in unmet())
             return {item: count for share in shares for item, count in share.items()}
 
-        sizes = (await context.body.almanac()).stack_sizes
+        sizes = (await context.body.item_data()).stack_sizes
         with context.body.reserves.holding(dict.fromkeys(self._items, ALL)):
             async for seen in self._rounds(context, take):
                 moved.update(seen["moved"])

@@ -13,7 +13,7 @@ from crofter.kernel.arguments import GameName
 from crofter.kernel.goals.goal import Counted, Goal
 from crofter.kernel.goals.history import RunHistory
 from crofter.kernel.survey import is_for_itself, own_nearby, survey
-from crofter.rails.containers import halves
+from crofter.rails.belongings import halves
 
 CHEST_SLOTS = 27
 # Chests farther apart than this belong to different stores.
@@ -57,7 +57,7 @@ class Sorted(Goal):
         if kept := -await net_stored(history):
             return f"did not put back the {next(iter(kept))}"
         services, now = history.services, history.now
-        known, sizes = services.get(Chests).contents(now.dimension), await services.body.almanac()
+        known, sizes = services.get(Chests).contents(now.dimension), await services.body.item_data()
         for at in await own_nearby(services, traits.CHEST):
             is_its = math.dist(at, now.position) <= ONE_STORE and is_for_itself(services, now.dimension, at)
             if is_its and at not in known and await _whole_chest(history, at) not in known:

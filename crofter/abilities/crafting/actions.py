@@ -9,7 +9,7 @@ from crofter.abilities.crafting.workstations import Batch, Workstations, plan_ba
 from crofter.body.operations import Work
 from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
-from crofter.game.almanac import Almanac, spoken_choice, spoken_counts
+from crofter.game.item_data import ItemData, spoken_choice, spoken_counts
 from crofter.game.recipes import Choice, Recipe
 from crofter.game.smelting import SECONDS_TO_SMELT
 from crofter.kernel.action import Action, Context
@@ -43,15 +43,15 @@ class Craft(Action):
 
     async def _batches(self, context: Context) -> tuple[list[Batch], Counter[str]]:
         """With all that they use."""
-        almanac, seen = await context.body.almanac(), await context.body.observe()
-        items = almanac.meanings(self.item)
-        recipes = [recipe for item in items for recipe in almanac.recipes(item)]
-        smelted = almanac.smelted_from(items[0])
+        item_data, seen = await context.body.item_data(), await context.body.observe()
+        items = item_data.meanings(self.item)
+        recipes = [recipe for item in items for recipe in item_data.recipes(item)]
+        smelted = item_data.smelted_from(items[0])
         hint = f"; it is smelted from {spoken_choice(smelted)}" if smelted else ""
         if not recipes:
             raise Ended(Status.FAILED, "no_recipe", f"there is no crafting recipe for {self.item}{hint}")
         stocks = (*context.body.reserves.spare_first(await context.spare(seen.plain)), seen.plain, seen.inventory)
-        plans = (plan_batches(almanac, recipes, self.count, stock) for stock in stocks)
+        plans = (plan_batches(item_data, recipes, self.count, stock) for stock in stocks)
         if not (batches := next(filter(None, plans), None)):
             lacking = self._missing(recipes, seen.inventory)
             missing = {spoken_choice(choice): short for choice, short in lacking.items()}
@@ -60,10 +60,10 @@ class Craft(Action):
         return batches, sum((batch.uses for batch in batches), Counter())
 
     async def run(self, context: Context) -> Outcome:
-        almanac, (batches, uses) = await context.body.almanac(), await self._batches(context)
+        item_data, (batches, uses) = await context.body.item_data(), await self._batches(context)
         # The job that had the body may have changed what it carries.
         await context.judge(self._using(uses))
-        workshop, items = Workstations(context, almanac, uses), almanac.meanings(self.item)
+        workshop, items = Workstations(context, item_data, uses), item_data.meanings(self.item)
         with context.body.reserves.holding(uses):
             await workshop.craft(batches)
         evidence = workshop.evidence()
@@ -115,16 +115,16 @@ class Smelt(Action):
 
     async def _smelting_plan(self, context: Context) -> tuple[str, Counter[str]]:
         """What goes in, and what is burnt."""
-        almanac, seen = await context.body.almanac(), await context.body.observe()
-        item = self._input(almanac, Counter(seen.inventory), seen.plain, await context.spare(seen.plain))
+        item_data, seen = await context.body.item_data(), await context.body.observe()
+        item = self._input(item_data, Counter(seen.inventory), seen.plain, await context.spare(seen.plain))
         stock = (Counter(seen.inventory) if self.fuel else seen.plain) - Counter({item: self.count})
-        return item, self._spare_fuels(context, almanac, stock, seen.plain)
+        return item, self._spare_fuels(context, item_data, stock, seen.plain)
 
     async def run(self, context: Context) -> Outcome:
-        almanac, (item, fuels) = await context.body.almanac(), await self._smelting_plan(context)
+        item_data, (item, fuels) = await context.body.item_data(), await self._smelting_plan(context)
         await context.judge(self._using(item, fuels))
         load = Counter({item: self.count})
-        workshop, product = Workstations(context, almanac, load + fuels), almanac.smelts_to[item]
+        workshop, product = Workstations(context, item_data, load + fuels), item_data.smelts_to[item]
         recovered: Json = {}
 
         async def fire(furnace: Cell) -> None:
@@ -138,12 +138,12 @@ class Smelt(Action):
         evidence = {**workshop.evidence(), "burnt": dict(fuels), "recovered": recovered}
         return Outcome(Status.VERIFIED, "smelted", detail, evidence)
 
-    def _input(self, almanac: Almanac, stock: Counter[str], plain: Counter[str], spare: Counter[str]) -> str:
-        items = almanac.meanings(self.item)
-        inputs = [item for item in items if item in almanac.smelts_to]
-        sources = almanac.smelted_from(items[0])
+    def _input(self, item_data: ItemData, stock: Counter[str], plain: Counter[str], spare: Counter[str]) -> str:
+        items = item_data.meanings(self.item)
+        inputs = [item for item in items if item in item_data.smelts_to]
+        sources = item_data.smelted_from(items[0])
         # "Smelt iron" names what comes out.
-        if not inputs and self.item not in almanac.stack_sizes:
+        if not inputs and self.item not in item_data.stack_sizes:
             inputs = list(sources)
         if not inputs:
             hint = f"; to get it, smelt {spoken_choice(sources)}" if sources else ""
@@ -155,23 +155,23 @@ class Smelt(Action):
         return item
 
     def _spare_fuels(
-        self, context: Context, almanac: Almanac, stock: Counter[str], plain: Counter[str]
+        self, context: Context, item_data: ItemData, stock: Counter[str], plain: Counter[str]
     ) -> Counter[str]:
         for spare in context.body.reserves.spare_first(plain):
             with contextlib.suppress(Ended):
-                return self._fuels(almanac, spare & stock, plain)
-        return self._fuels(almanac, stock, plain)
+                return self._fuels(item_data, spare & stock, plain)
+        return self._fuels(item_data, stock, plain)
 
-    def _fuels(self, almanac: Almanac, stock: Counter[str], plain: Counter[str]) -> Counter[str]:
+    def _fuels(self, item_data: ItemData, stock: Counter[str], plain: Counter[str]) -> Counter[str]:
         """In the order in which they are burnt."""
-        named = [item for item in almanac.meanings(self.fuel) if item in almanac.fuels] if self.fuel else None
+        named = [item for item in item_data.meanings(self.fuel) if item in item_data.fuels] if self.fuel else None
         if named == []:
             raise Ended(Status.FAILED, "not_a_fuel", f"I do not burn {self.fuel}")
         fuels, unsmelted = Counter[str](), float(self.count)
-        for fuel in sorted(named or almanac.spare_fuels, key=lambda fuel: not plain[fuel]):
+        for fuel in sorted(named or item_data.spare_fuels, key=lambda fuel: not plain[fuel]):
             if unsmelted > 0 and stock[fuel]:
-                fuels[fuel] = min(stock[fuel], math.ceil(unsmelted / almanac.fuels[fuel]))
-                unsmelted -= fuels[fuel] * almanac.fuels[fuel]
+                fuels[fuel] = min(stock[fuel], math.ceil(unsmelted / item_data.fuels[fuel]))
+                unsmelted -= fuels[fuel] * item_data.fuels[fuel]
         if unsmelted > 0:
             covered = math.floor(self.count - unsmelted)
             detail = f"I have {self.fuel or 'coal or wood'} to smelt only {covered} of {self.count}"
@@ -190,11 +190,11 @@ class Recipes(Action):
     item: GameName
 
     async def run(self, context: Context) -> Outcome:
-        almanac, ways = await context.body.almanac(), list[Json]()
-        for item in almanac.meanings(self.item):
-            if inputs := almanac.smelted_from(item):
+        item_data, ways = await context.body.item_data(), list[Json]()
+        for item in item_data.meanings(self.item):
+            if inputs := item_data.smelted_from(item):
                 ways.append({"item": item, "count": 1, "by": "furnace", "ingredients": {spoken_choice(inputs): 1}})
-            ways += map(_way, sorted(almanac.recipes(item), key=lambda recipe: -len(recipe.cells)))
+            ways += map(_way, sorted(item_data.recipes(item), key=lambda recipe: -len(recipe.cells)))
         if not ways:
             return Outcome(Status.VERIFIED, "looked", f"know no recipe for {self.item}", {"recipes": []})
         way = ways[0]

@@ -12,7 +12,7 @@ from crofter.body.operations import FindBlocksQuery, WhereaboutsQuery, Work
 from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
 from crofter.core.values import Call, Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
-from crofter.game.almanac import Almanac
+from crofter.game.item_data import ItemData
 from crofter.game.recipes import Recipe
 from crofter.kernel.action import Context
 from crofter.kernel.permits import touch
@@ -53,7 +53,9 @@ class Batch:
         return Counter(item for item in self.grid * self.crafts if item)
 
 
-def plan_batches(almanac: Almanac, recipes: list[Recipe], count: int, stock: Mapping[str, int]) -> list[Batch] | None:
+def plan_batches(
+    item_data: ItemData, recipes: list[Recipe], count: int, stock: Mapping[str, int]
+) -> list[Batch] | None:
     """None when the stock does not make that many."""
     left, batches = Counter(stock), []
     while count > 0:
@@ -61,7 +63,7 @@ def plan_batches(almanac: Almanac, recipes: list[Recipe], count: int, stock: Map
         if not recipe:
             return None
         each = Counter(filter(None, grid))
-        most = min(min(left[item] // cells, almanac.stack_sizes[item]) for item, cells in each.items())
+        most = min(min(left[item] // cells, item_data.stack_sizes[item]) for item, cells in each.items())
         batches.append(batch := Batch(recipe, grid, min(most, math.ceil(count / recipe.count))))
         left -= batch.uses
         count -= batch.crafts * recipe.count
@@ -80,10 +82,10 @@ async def standing(context: Context, station: str, within: int) -> list[Cell]:
 
 
 class Workstations:
-    def __init__(self, context: Context, almanac: Almanac, reserved: Counter[str]) -> None:
+    def __init__(self, context: Context, item_data: ItemData, reserved: Counter[str]) -> None:
         """No station is made of what is `reserved`."""
         self._context = context
-        self._almanac = almanac
+        self._item_data = item_data
         self._reserved = reserved
         self._net: Counter[str] = Counter()
         self._left_standing: list[Cell] = []
@@ -159,14 +161,14 @@ class Workstations:
             return True
         return (
             station == TABLE
-            and await self._make(self._almanac.meanings("planks"), 4)
+            and await self._make(self._item_data.meanings("planks"), 4)
             and await self._make([station], 1)
         )
 
     async def _make(self, items: Iterable[str], count: int) -> bool:
-        recipes = [recipe for item in items for recipe in self._almanac.recipes(item)]
+        recipes = [recipe for item in items for recipe in self._item_data.recipes(item)]
         stocks = self._context.body.reserves.spare_first(await self._spare())
-        plans = (plan_batches(self._almanac, recipes, count, stock) for stock in stocks)
+        plans = (plan_batches(self._item_data, recipes, count, stock) for stock in stocks)
         if not (batches := next(filter(None, plans), None)):
             return False
         with self._context.body.reserves.holding(sum((batch.uses for batch in batches), self._reserved)):

@@ -8,7 +8,7 @@ from crofter.body.operations import DigWork, Work
 from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
-from crofter.game.husbandry import CROPS, RIPE_AT
+from crofter.game.farming import CROPS, RIPE_AT
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName
 from crofter.kernel.permits import site_of_exposed, touch
@@ -61,7 +61,7 @@ class Till(Action):
 
     async def run(self, context: Context) -> Outcome:
         at, stock = (self.x, self.y, self.z), (await context.body.observe()).inventory
-        hoes = [hoe for hoe in (await context.body.almanac()).meanings("hoe") if hoe in stock]
+        hoes = [hoe for hoe in (await context.body.item_data()).meanings("hoe") if hoe in stock]
         if not hoes:
             raise Ended(Status.FAILED, "missing_tool", "I have no hoe")
         return await touch(context, FarmWork(item=hoes[0], hoes=hoes, ground=at, becomes="farmland"), at, self._tilling)
@@ -79,7 +79,7 @@ class Sow(Action):
     z: Coordinate
 
     async def _seed(self, context: Context) -> str:
-        item = (await context.body.almanac()).meanings(self.item)[0]
+        item = (await context.body.item_data()).meanings(self.item)[0]
         if seed := next((seed for seed in (item, f"{item}_seeds") if seed in CROPS), None):
             return seed
         raise Ended(Status.FAILED, "not_a_seed", f"{item} does not grow on farmland")

@@ -1,7 +1,7 @@
 """Goals about crops."""
 
 from crofter.core.values import Effect
-from crofter.game.husbandry import CROPS
+from crofter.game.farming import CROPS
 from crofter.kernel.arguments import GameName
 from crofter.kernel.goals.goal import Counted
 from crofter.kernel.goals.history import RunHistory

@@ -12,7 +12,7 @@ from crofter.body.operations import Drop, DropsQuery, Work
 from crofter.body.reserves import ALL
 from crofter.core.boxes import cell_of
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName, ItemCount, PlayerName
@@ -39,7 +39,7 @@ async def from_inventory(
 
     With no `count` it is all of them, or with `plain_if_any` all the plain ones.
     """
-    items = (await context.body.almanac()).meanings(word)
+    items = (await context.body.item_data()).meanings(word)
     seen = await context.body.observe()
     shares = share_out(items, count, seen.plain)
     if sum(shares.values()) < (count or 1) or not (count or plain_if_any):
@@ -73,7 +73,7 @@ class PickUp(Action):
     _items: dict[int, str] = PrivateAttr(default_factory=dict)
 
     async def intents(self, context: Context) -> list[Intent]:
-        wanted = (await context.body.almanac()).meanings(self.item) if self.item else None
+        wanted = (await context.body.item_data()).meanings(self.item) if self.item else None
         drops = await context.body.ask(DropsQuery(radius=self.radius))
         self._items = {drop["id"]: drop["item"] for drop in drops}
         takings: dict[int, list[Intent]] = {}
@@ -137,7 +137,7 @@ class Give(Action):
     _to: str = PrivateAttr("")
 
     async def intents(self, context: Context) -> list[Intent]:
-        seen, items = await context.body.observe(), (await context.body.almanac()).meanings(self.item)
+        seen, items = await context.body.observe(), (await context.body.item_data()).meanings(self.item)
         stock, due = Counter(seen.inventory), context.job.gathered + context.services.owed.to(context.job.requester)
         # Of "logs" it hands over the kinds that it gathered for them.
         shares = (share_out(items, self.count, each) for each in (stock & due, stock))

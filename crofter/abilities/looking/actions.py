@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
+from crofter.body.chat_text import clean
 from crofter.body.operations import Query, Sign, SurroundingsQuery
-from crofter.body.wording import clean
 from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Json, Outcome, Status
 from crofter.game import everyday
-from crofter.game.almanac import spoken_choice, spoken_counts
 from crofter.game.gear import weakest_first
+from crofter.game.item_data import spoken_choice, spoken_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName
 from crofter.kernel.survey import View, look_at
@@ -143,7 +143,7 @@ class ItemsCalled(Action):
     item: GameName
 
     async def run(self, context: Context) -> Outcome:
-        items = weakest_first(everyday.matches(self.item, (await context.body.almanac()).stack_sizes))
+        items = weakest_first(everyday.matches(self.item, (await context.body.item_data()).stack_sizes))
         detail = f"know {len(items) or 'no'} {self.item}" + (f": {spoken_choice(items)}" if items else "")
         return Outcome(Status.VERIFIED, "looked", detail, {"items": list(items)})
 
@@ -160,8 +160,8 @@ class SourcesOf(Action):
     item: GameName
 
     async def run(self, context: Context) -> Outcome:
-        almanac = await context.body.almanac()
-        found = [source for item in almanac.meanings(self.item) for source in almanac.sources.get(item, ())]
+        item_data = await context.body.item_data()
+        found = [source for item in item_data.meanings(self.item) for source in item_data.sources.get(item, ())]
         sources = [
             {"item": each.item, "by": each.way, "names": [*each.names], "tools": [*each.tools]} for each in found
         ]

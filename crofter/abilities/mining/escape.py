@@ -13,8 +13,8 @@ from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Call, Effect, Ended
 from crofter.game import traits
 from crofter.kernel.action import FATAL_REASONS, Action, Context
-from crofter.rails.handiwork import Handiwork
 from crofter.rails.intents import Break, Intent, Objection, Travel
+from crofter.rails.others_work import OthersWork
 
 WIDEST_TRAP = 40
 """A place in which it can walk further than this from where it stands does not shut it in."""
@@ -96,6 +96,6 @@ def _is_plain(name: str) -> bool:
 
 def _reopened(intent: Intent, mendable: set[Cell]) -> Intent:
     """A block of its own build needs no approval when it goes straight back, and nothing of another's touches it."""
-    if isinstance(intent, Break) and intent.at in mendable and not Handiwork(intent.site).near([intent.at], 1):
+    if isinstance(intent, Break) and intent.at in mendable and not OthersWork(intent.site).near([intent.at], 1):
         return replace(intent, site=replace(intent.site, kept={}))
     return intent

@@ -10,8 +10,8 @@ from crofter.abilities.mining.operations import FellWork, ReplantWork
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.game import traits
-from crofter.game.almanac import spoken_counts
-from crofter.game.husbandry import sapling_of
+from crofter.game.farming import sapling_of
+from crofter.game.item_data import spoken_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate
 from crofter.kernel.permits import site_at

@@ -15,9 +15,9 @@ from crofter.abilities.mining.tidying import come_up
 from crofter.body.operations import KitQuery, WhereaboutsQuery
 from crofter.core.boxes import Cell
 from crofter.core.values import Ended, Outcome, Position, Status
-from crofter.game.almanac import Almanac, spoken_counts
+from crofter.game.item_data import ItemData, spoken_counts
 from crofter.game.names import in_version
-from crofter.game.planning import SEA_LEVEL
+from crofter.game.planner import SEA_LEVEL
 from crofter.game.sources import Source
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName, ItemCount
@@ -45,11 +45,11 @@ class Mine(Action):
     count: ItemCount = 1
     seconds: int = Field(600, ge=1, le=3600)
 
-    def _source(self, almanac: Almanac) -> Source:
+    def _source(self, item_data: ItemData) -> Source:
         """Of what is asked for, of the block that drops it, or of what it is smelted from."""
-        items = almanac.meanings(self.item)
-        names = {*items, *(raw for item in items for raw in almanac.smelted_from(item))}
-        mined = [source for sources in almanac.sources.values() for source in sources if source.way == "mine"]
+        items = item_data.meanings(self.item)
+        names = {*items, *(raw for item in items for raw in item_data.smelted_from(item))}
+        mined = [source for sources in item_data.sources.values() for source in sources if source.way == "mine"]
         found = [each for each in mined if each.item in items] or [
             each for each in mined if names & {each.item, *each.names}
         ]
@@ -59,7 +59,7 @@ class Mine(Action):
 
     async def run(self, context: Context) -> Outcome:
         await check_overworld(context)
-        source, before = self._source(await context.body.almanac()), Counter((await context.body.observe()).inventory)
+        source, before = self._source(await context.body.item_data()), Counter((await context.body.observe()).inventory)
         if source.tools and (await gathering_tools(context)).isdisjoint(source.tools):
             why = ", and mine has Silk Touch or is about to break" if before.keys() & set(source.tools) else ""
             raise Ended(Status.FAILED, "missing_tool", f"{source.item} takes a {source.tools[0]} or better{why}")
@@ -114,7 +114,7 @@ async def mine(
 ) -> Outcome:
     """Mines until it carries that many, and stays where that was. `also` is what else to take if it sees any."""
     context = excavation.context
-    almanac, seen = await context.body.almanac(), await context.body.observe()
+    item_data, seen = await context.body.item_data(), await context.body.observe()
     old = await _old_mine(excavation, source, seen.position)
     surface = old.mouth[1] if old else math.floor(seen.position.y)
     if source.is_deep:
@@ -122,9 +122,9 @@ async def mine(
         surface = max(surface, SEA_LEVEL)
     below = SOIL_DEPTH if source.item == "dirt" else QUARRY_DEPTH
     depth = min(surface - below, surface if source.depth is None else source.depth)
-    worth_a_stop = {in_version(item, almanac.stack_sizes): enough for item, enough in _WORTH_A_STOP.items()}
+    worth_a_stop = {in_version(item, item_data.stack_sizes): enough for item, enough in _WORTH_A_STOP.items()}
     useful = {*also, *(item for item, enough in worth_a_stop.items() if seen.inventory.get(item, 0) < enough)}
-    ores = [each for item in useful for each in almanac.sources.get(item, ()) if each.is_ore and each != source]
+    ores = [each for item in useful for each in item_data.sources.get(item, ()) if each.is_ore and each != source]
     tools = await gathering_tools(context)
     outcome = await excavation.work(
         MineWork(

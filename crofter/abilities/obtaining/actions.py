@@ -9,7 +9,7 @@ from crofter.abilities.mining.tidying import come_up, tidy
 from crofter.abilities.obtaining.executor import Executor, sit_out_night
 from crofter.abilities.obtaining.provisions import Want, needed
 from crofter.core.values import IDLE, Effect, Ended, Json, Outcome, Position, Rank, Status
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName, ItemCount, PlayerName
@@ -37,7 +37,7 @@ class Obtain(Action):
         return self.effects | ({Effect.GIVE} if self.player else set())
 
     async def intents(self, context: Context) -> list[Intent]:
-        items = (await context.body.almanac()).meanings(self.item)
+        items = (await context.body.item_data()).meanings(self.item)
         if self.player:
             try:
                 (await context.body.observe()).find_player(self.player)
@@ -56,7 +56,7 @@ class Obtain(Action):
 
     async def run(self, context: Context) -> Outcome:
         job, owed = context.job, context.services.owed
-        items = (await context.body.almanac()).meanings(self.item)
+        items = (await context.body.item_data()).meanings(self.item)
         if job.call.action != self.verb or job.origin.surface == IDLE:
             return await self._obtain(context, items)
         # What is due to them from before may go into this, and what this leaves is due to them, however it ends.
@@ -79,7 +79,7 @@ class Obtain(Action):
         excavation = Excavation(context, kept)
         if context.job.origin.rank is Rank.IDLE:
             await excavation.avoid_neighbours()
-        executor, failure = Executor(excavation, await context.body.almanac()), None
+        executor, failure = Executor(excavation, await context.body.item_data()), None
         try:
             await self._pursue(executor, excavation, want)
         except Ended as ended:

@@ -15,8 +15,8 @@ from crofter.abilities.obtaining.packing import in_store, make_room, store_spare
 from crofter.abilities.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want, usable
 from crofter.body.operations import WhereaboutsQuery
 from crofter.core.values import Effect, Ended, Outcome, Rank, Status
-from crofter.game.almanac import Almanac, spoken_choice
-from crofter.game.planning import Holdings, Impossible, Plan, Step, makings, next_step, plan
+from crofter.game.item_data import ItemData, spoken_choice
+from crofter.game.planner import Holdings, Impossible, Plan, Step, makings, next_step, plan
 from crofter.game.sources import Source, why_beyond_reach
 
 MOST_SETBACKS = 10
@@ -60,13 +60,13 @@ class _Attempt:
 
 
 class Executor:
-    def __init__(self, excavation: Excavation, almanac: Almanac) -> None:
+    def __init__(self, excavation: Excavation, item_data: ItemData) -> None:
         self._excavation = excavation
         self._context = excavation.context
-        self._almanac = almanac
+        self._item_data = item_data
         self._gatherer = Gatherer(excavation)
         self._nearby = Nearby(excavation.context)
-        self._provisions = Provisions(excavation.context, almanac, self._try)
+        self._provisions = Provisions(excavation.context, item_data, self._try)
         self._not_in_store: set[str] = set()
         self._none_at_hand: set[Source] = set()
         self._has_looked_in_chests = False
@@ -185,7 +185,7 @@ class Executor:
         raise Ended(outcome.status, outcome.reason, outcome.detail, **outcome.evidence, final=is_hopeless)
 
     async def _plan(self, pursuit: _Attempt) -> tuple[Plan, dict[Source, float]]:
-        want, almanac, seen = pursuit.want, self._almanac, await self._context.body.observe()
+        want, item_data, seen = pursuit.want, self._item_data, await self._context.body.observe()
         # What is named or enchanted counts towards what is wanted, and goes into nothing else.
         tools = await gathering_tools(self._context)
         spared = {item for item in seen.plain if item.endswith("_pickaxe")} - tools - set(want.items)
@@ -195,8 +195,8 @@ class Executor:
         stock = (carried & self._context.job.gathered if want.afresh else carried) - Counter(want.set_aside)
         if sum(stock[item] for item in want.items) >= want.count:
             return Plan(), {}
-        useful = makings(almanac, want.items)
-        sources = [source for item in useful for source in almanac.sources.get(item, ())]
+        useful = makings(item_data, want.items)
+        sources = [source for item in useful for source in item_data.sources.get(item, ())]
         kit = frozenset(sound) | tools
         kit |= await self._nearby.stations(kit)
 
@@ -240,7 +240,7 @@ class Executor:
 
     def _planned(self, want: Want, holdings: Holdings) -> Plan | None:
         try:
-            return plan(self._almanac, want.items, want.count, holdings)
+            return plan(self._item_data, want.items, want.count, holdings)
         except Impossible:
             return None
 
@@ -261,7 +261,10 @@ class Executor:
         wanted = pursuit.want.items
         try:
             ideal = plan(
-                self._almanac, wanted, pursuit.want.count, replace(holdings, barred=holdings.barred - pursuit.ruled_out)
+                self._item_data,
+                wanted,
+                pursuit.want.count,
+                replace(holdings, barred=holdings.barred - pursuit.ruled_out),
             )
             sought = [source for source in ideal.sources if source in pursuit.ruled_out] or ideal.sources
             item = sought[0].item if sought else wanted[0]
@@ -336,7 +339,7 @@ class Executor:
     def _needed(self, want: Want, planned: Plan) -> Counter[str]:
         """Food that it gets for itself is there to be eaten."""
         is_for_itself = want.is_provision or self._context.job.origin.rank is Rank.IDLE
-        meals = set(want.items) & {*self._almanac.meanings("food"), *MEAT} if is_for_itself else set()
+        meals = set(want.items) & {*self._item_data.meanings("food"), *MEAT} if is_for_itself else set()
         needed = planned.uses | Counter(self._excavation.keep)
         return Counter({item: count for item, count in needed.items() if item not in meals})
 

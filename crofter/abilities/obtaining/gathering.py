@@ -13,7 +13,7 @@ from crofter.abilities.mining.tidying import named
 from crofter.body.operations import AnimalsQuery, FindBlocksQuery, Query
 from crofter.core.boxes import Box, BoxJson, Cell, cell_of
 from crofter.core.values import Effect, Json, Outcome, Position, Status
-from crofter.game.husbandry import RIPE_AT
+from crofter.game.farming import RIPE_AT
 from crofter.game.sources import Source
 from crofter.kernel.permits import site_at
 from crofter.kernel.survey import is_for_itself, survey

@@ -40,7 +40,7 @@ class Nearby:
         """What it may pick up. Things that lie among tools or armour may be what someone died with, and stay."""
         context = self._context
         sizes, drops = (
-            (await context.body.almanac()).stack_sizes,
+            (await context.body.item_data()).stack_sizes,
             await context.body.ask(DropsQuery(radius=LIES_WITHIN)),
         )
         gear = [drop for drop in drops if sizes.get(drop["item"]) == 1 and not drop["dropper"]]

@@ -13,7 +13,7 @@ from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.kernel.action import Context
 from crofter.kernel.survey import survey
-from crofter.rails.containers import halves
+from crofter.rails.belongings import halves
 from crofter.rails.intents import LeaveBehind, Open, Travel
 
 FREE_SLOTS = 3
@@ -68,7 +68,7 @@ async def in_store(excavation: Excavation, *, look: bool) -> Counter[str]:
 async def withdraw(excavation: Excavation, wanted: Counter[str]) -> Outcome:
     """One visit to the nearest chest that held the first item, for as much of all that is wanted as it has room for."""
     context, first = excavation.context, next(iter(wanted))
-    sizes, free = (await context.body.almanac()).stack_sizes, await free_slots(context)
+    sizes, free = (await context.body.item_data()).stack_sizes, await free_slots(context)
     for at, held in (await _contents(context)).items():
         if held[first]:
             load = []

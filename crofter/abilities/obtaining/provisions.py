@@ -10,8 +10,8 @@ from crofter.abilities.mining.excavation import Excavation
 from crofter.abilities.obtaining.packing import in_store
 from crofter.body.operations import KitQuery, WhereaboutsQuery
 from crofter.game import traits
-from crofter.game.almanac import Almanac
-from crofter.game.planning import Holdings, Impossible, Step, plan
+from crofter.game.item_data import ItemData
+from crofter.game.planner import Holdings, Impossible, Step, plan
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Context
 
@@ -41,10 +41,10 @@ class Want:
 
 
 class Provisions:
-    def __init__(self, context: Context, almanac: Almanac, pursue: Callable[[Want], Awaitable[None]]) -> None:
+    def __init__(self, context: Context, item_data: ItemData, pursue: Callable[[Want], Awaitable[None]]) -> None:
         self._context = context
-        self._almanac = almanac
-        self._raw_iron = almanac.meanings("raw_iron")[0]
+        self._item_data = item_data
+        self._raw_iron = item_data.meanings("raw_iron")[0]
         self._pursue = pursue
         self._tried: dict[str, Counter[str]] = {}
         """What it carried after each thing that it did not get, which is not tried again from the same."""
@@ -56,7 +56,7 @@ class Provisions:
         stock = Counter(seen.inventory)
         deep = [each.source for each in steps if each.source and each.source.is_deep]
         is_long = any(source.depth is not None and source.depth < 0 for source in deep)
-        logs, food = self._almanac.meanings("logs"), self._almanac.meanings("food")
+        logs, food = self._item_data.meanings("logs"), self._item_data.meanings("food")
         is_starving = seen.food <= HUNGRY and not _count(stock, (*food, *MEAT))
         # A walk to a chest is no reason to go off hunting.
         if is_starving and await self._get_once("meal", MEAT, 2, legs=2 * any(bool(each.source) for each in steps)):
@@ -72,7 +72,7 @@ class Provisions:
             return True
         if not deep:
             return False
-        wood = _count(stock, logs) + _count(stock, self._almanac.meanings("planks")) // 4
+        wood = _count(stock, logs) + _count(stock, self._item_data.meanings("planks")) // 4
         planned = sum(each.count for each in steps if each.source and each.source.way == "fell")
         wanted = SPARE_LOGS[is_long] + planned + (3 if "crafting_table" not in stock and not planned else 0)
         if wood < wanted and not (await self._context.body.ask(WhereaboutsQuery()))["underground"]:
@@ -106,7 +106,7 @@ class Provisions:
             return True
         if not any(item.endswith("_sword") for item in stock) and await self._get("stone_sword", 1):
             return True
-        food = self._almanac.meanings("food")
+        food = self._item_data.meanings("food")
         if is_long and _count(stock, food) < MEALS - 1 and await self._get_once("food", food, MEALS, legs=0):
             return True
         lumps = stock["coal"] + stock["charcoal"]
@@ -154,7 +154,7 @@ async def needed(context: Context, want: Want) -> Counter[str]:
         return Counter()
     holdings = Holdings(plain - Counter(want.set_aside), frozenset(plain), stored)
     try:
-        planned = plan(await context.body.almanac(), want.items, want.count, holdings)
+        planned = plan(await context.body.item_data(), want.items, want.count, holdings)
     except Impossible:
         return Counter()
     must_mine = any(traits.VALUABLE.fullmatch(source.item) for source in planned.sources)

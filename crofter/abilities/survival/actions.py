@@ -95,7 +95,7 @@ def freeing(at: Cell, site: Site) -> Break:
     """What has buried it is no part of a wall or a ledge nearby, and a doubt about that would suffocate it."""
     name = site.block(at).name
     is_loose = traits.FALLING.fullmatch(name) or name == "powder_snow"
-    return Break(at, replace(site, heeds_shapes=not is_loose), frees=True)
+    return Break(at, replace(site, checks_shapes=not is_loose), frees=True)
 
 
 class Remains(TypedDict):

@@ -12,7 +12,7 @@ from crofter.core.boxes import Cell, spoken
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
-from crofter.game.husbandry import BREEDING_FOODS, YIELDS_TO
+from crofter.game.farming import BREEDING_FOODS, YIELDS_TO
 from crofter.kernel.action import Context, MaybeAtBlock
 from crofter.kernel.arguments import Axis, GameName
 from crofter.kernel.permits import site_of_exposed, touch
@@ -77,7 +77,7 @@ class Use(MaybeAtBlock):
         return await touch(context, work, self.at, partial(_on_block, self.at, item))
 
     async def _item(self, context: Context) -> str:
-        item = (await context.body.almanac()).meanings(self.item)[0]
+        item = (await context.body.item_data()).meanings(self.item)[0]
         if traits.STARTS_FIRES.fullmatch(item):
             raise Ended(Status.REFUSED, "harmful", f"I never use {item}")
         return item

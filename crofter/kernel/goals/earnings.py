@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from crofter.core.effects import Broke, Dropped, Gained, HandedOver, Placed, Spent, Stored, Withdrew, WorldEffect
 from crofter.game import traits
-from crofter.game.almanac import Almanac
+from crofter.game.item_data import ItemData
 
 _FROM_LEAVES = ("apple", "stick")
 
@@ -24,7 +24,7 @@ def counted(effects: Iterable[WorldEffect], kind: type[WorldEffect], **fields: o
 @dataclass(frozen=True)
 class Earnings:
     effects: Sequence[WorldEffect]
-    almanac: Almanac
+    item_data: ItemData
     taken_back: Mapping[str, int] = field(default_factory=dict)
     """The blocks that it dug and had itself placed, in this run or before."""
     loosened: Mapping[str, int] = field(default_factory=dict)
@@ -104,7 +104,7 @@ class Earnings:
         ]
 
     def _is_made_of(self, item: str, only: str) -> bool:
-        return any(all(only in choice for choice in recipe.ingredients) for recipe in self.almanac.recipes(item))
+        return any(all(only in choice for choice in recipe.ingredients) for recipe in self.item_data.recipes(item))
 
 
 def _may_fall(item: str, broke: Iterable[str]) -> bool:

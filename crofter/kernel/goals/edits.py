@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Event, Json
 from crofter.game import traits
-from crofter.game.husbandry import RIPE_AT
+from crofter.game.farming import RIPE_AT
 from crofter.game.nature import same_block
 from crofter.store.ledger import Ledger
 

@@ -59,7 +59,7 @@ class RunHistory:
         return [*self.job.effects[self._first_effect :], *self._late_drops]
 
     async def earnings(self) -> Earnings:
-        return Earnings(self.effects, await self.services.body.almanac(), self.edits.taken_back, self.edits.loosened)
+        return Earnings(self.effects, await self.services.body.item_data(), self.edits.taken_back, self.edits.loosened)
 
     async def look(self) -> None:
         self.now = await self.services.body.observe()

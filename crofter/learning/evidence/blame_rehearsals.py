@@ -16,7 +16,7 @@ from crofter.core.effects import Broke
 from crofter.core.errors import CrofterError
 from crofter.core.tasks import Tasks
 from crofter.core.values import Effect, Ended, Outcome, Status
-from crofter.game.husbandry import RIPE_AT
+from crofter.game.farming import RIPE_AT
 from crofter.kernel.action import Context
 from crofter.learning.evidence.blame import Lack, has_given_up, lacks
 from crofter.learning.evidence.runs import Run
@@ -101,7 +101,7 @@ class BlameRehearsals:
         """Whether it was the skill's own fault, and how that was found."""
         assert runner.copy
         services, missing = runner.services, lacks(execution.steps)
-        facts = (await services.body.catalogue(), await services.body.almanac())
+        facts = (await services.body.block_data(), await services.body.item_data())
         for _ in range(MOST_REHEARSALS):
             scene = await asyncio.to_thread(
                 supplied, runner.scene, runner.copy, missing, _in_use(execution, live), *facts

@@ -13,7 +13,7 @@ from crofter.core.clock import Clock
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Ended, Json, Outcome
 from crofter.game import traits
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.kernel.action import Context
 from crofter.kernel.job import new_id
 from crofter.kernel.services import Services
@@ -157,7 +157,7 @@ async def prepare_pictures(services: Services, snapshot: StartSnapshot, audience
         if is_private or seen.dimension != snapshot.seen.dimension:
             return None
         with snapshot.following():
-            view, catalogue = await look_at(services, box), await services.body.catalogue()
+            view, block_data = await look_at(services, box), await services.body.block_data()
     except Ended:
         return None
     if view.block(work[0]) is UNSEEN:
@@ -172,7 +172,7 @@ async def prepare_pictures(services: Services, snapshot: StartSnapshot, audience
             {cell: state for cell, state in blocks.items() if not traits.INVISIBLE.fullmatch(state.name)}
             for blocks in (now | earlier, now)
         )
-        return pictures_of_change(box, Moment(before, start), Moment(after, end), edited, catalogue)
+        return pictures_of_change(box, Moment(before, start), Moment(after, end), edited, block_data)
 
     return draw
 

@@ -18,7 +18,7 @@ from crofter.core.settings import PRACTICE
 from crofter.core.values import Json, Status
 from crofter.learning.evidence.blame import NOTHING_TO_DO
 from crofter.learning.files.skill import Skill
-from crofter.sight.atlas import keep_newest
+from crofter.sight.map.tiles import keep_newest
 from crofter.store import backlog, disk
 
 RUNS_TO_PROVE = 3

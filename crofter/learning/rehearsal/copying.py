@@ -19,7 +19,7 @@ from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.effects import Stored, Withdrew, WorldEffect
 from crofter.core.values import Event
 from crofter.game import nature
-from crofter.game.husbandry import FARM_ANIMALS
+from crofter.game.farming import FARM_ANIMALS
 from crofter.kernel.action import Context
 from crofter.kernel.services import Services
 from crofter.learning.rehearsal.scene import REMEMBERED, Copy, Creature, Drop, Fill, Scene

@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
-from crofter.blueprints.catalogue import Catalogue
+from crofter.blueprints.block_data import BlockData
 from crofter.core.boxes import UP, Box, Cell, moved
 from crofter.game import everyday, nature, traits
-from crofter.game.almanac import Almanac
-from crofter.game.husbandry import RIPE_AT
+from crofter.game.farming import RIPE_AT
+from crofter.game.item_data import ItemData
 from crofter.kernel.arguments import game_name
 from crofter.kernel.places import OVERWORLD
 from crofter.kernel.survey import View
@@ -23,18 +23,18 @@ SPARE = 8
 
 
 def supplied(
-    scene: Scene, copy: Copy, lacks: Sequence[Lack], in_use: Collection[str], catalogue: Catalogue, almanac: Almanac
+    scene: Scene, copy: Copy, lacks: Sequence[Lack], in_use: Collection[str], block_data: BlockData, item_data: ItemData
 ) -> Scene:
     """Blocks take the place of the ground near the start, but not of what any of the words `in_use` stands for."""
     inventory, wanted = dict(scene.inventory), dict[str, int]()
     for lack in lacks:
-        if lack.kind == "block" and (names := everyday.matches(game_name(lack.name), catalogue.properties)):
+        if lack.kind == "block" and (names := everyday.matches(game_name(lack.name), block_data.properties)):
             name = min(names, key=lambda name: (name != "oak_log", not nature.may_be_natural(name)))
             wanted[name] = max(wanted.get(name, 0), 2 * lack.sought + SPARE)
         elif lack.kind != "block":
-            items = TOOLS if lack.kind == "tool" else everyday.matches(game_name(lack.name), almanac.stack_sizes)[:1]
-            inventory |= {item: inventory.get(item, 0) + almanac.stack_sizes[item] for item in items}
-    spared = {name for word in in_use for name in everyday.matches(game_name(word), catalogue.properties)}
+            items = TOOLS if lack.kind == "tool" else everyday.matches(game_name(lack.name), item_data.stack_sizes)[:1]
+            inventory |= {item: inventory.get(item, 0) + item_data.stack_sizes[item] for item in items}
+    spared = {name for word in in_use for name in everyday.matches(game_name(word), block_data.properties)}
     spots, trees = _open_ground(scene, copy, spared), list[Cell]()
     logs = wanted.pop("oak_log", 0)
     for spot in spots:
@@ -44,17 +44,17 @@ def supplied(
     spots = [spot for spot in spots if moved(spot, UP) not in trees]
     # In turns, so that each kind has some that are near.
     turns = [name for turn in range(max(wanted.values(), default=0)) for name in wanted if turn < wanted[name]]
-    fills = [fill for name, at in zip(turns, spots, strict=False) for fill in _fills(name, at, catalogue)]
+    fills = [fill for name, at in zip(turns, spots, strict=False) for fill in _fills(name, at, block_data)]
     return scene.model_copy(update={"inventory": inventory, "blocks": (*scene.blocks, *fills), "trees": tuple(trees)})
 
 
-def _fills(name: str, ground: Cell, catalogue: Catalogue) -> Iterator[Fill]:
+def _fills(name: str, ground: Cell, block_data: BlockData) -> Iterator[Fill]:
     """What nature would not put there is the bot's own, or the rails would keep away from it as someone's work."""
     if name in RIPE_AT:
         yield Fill(block="farmland", at=ground, properties={"moisture": 7}, own=True)
         yield Fill(block=name, at=moved(ground, UP), properties={"age": RIPE_AT[name]}, own=True)
     else:
-        is_ground = name in catalogue.cubes or name in ("water", "lava", "farmland")
+        is_ground = name in block_data.cubes or name in ("water", "lava", "farmland")
         is_out_of_place = any(kind.fullmatch(name) for kind in (nature.DEEP_ORE, nature.GOLD_ORE, traits.LOG))
         own = is_out_of_place or not nature.occurs_naturally(name, OVERWORLD)
         yield Fill(block=name, at=ground if is_ground else moved(ground, UP), own=own)

@@ -12,7 +12,7 @@ from crofter.core.effects import Gained, summed
 from crofter.core.tasks import Tasks, first_of
 from crofter.core.values import Call, Ended, Json, Outcome, Status
 from crofter.game import everyday
-from crofter.game.almanac import Almanac
+from crofter.game.item_data import ItemData
 from crofter.kernel.action import Action, Context
 from crofter.kernel.goals.goal import shortfalls
 from crofter.kernel.goals.history import RunHistory
@@ -78,7 +78,7 @@ class Execution:
         if not await shortfalls(self._goals, history):
             raise Ended(Status.UNKNOWN, ALREADY_MET, f"the goal of {name} holds already")
         wanted = (getattr(goal, "item", None) for goal in self._goals)
-        food = food_needed(self._program, self.arguments.values(), wanted, await context.body.almanac())
+        food = food_needed(self._program, self.arguments.values(), wanted, await context.body.item_data())
         self.snapshot, earlier_effects = await StartSnapshot.begin(context), len(context.job.effects)
         with history.kept(), self.snapshot.following(), context.body.reserves.holding(dict.fromkeys(food, ALL)):
             outcome = await self._execute(context, history) or await self._judge(history)
@@ -201,7 +201,9 @@ class LoopDetector:
         return f"made {self._calls} calls in a row that did nothing" if is_looping else None
 
 
-def food_needed(program: Program, arguments: Iterable[object], goals: Iterable[object], almanac: Almanac) -> set[str]:
+def food_needed(
+    program: Program, arguments: Iterable[object], goals: Iterable[object], item_data: ItemData
+) -> set[str]:
     """The food that the bot must not eat between two of the skill's calls: what its goals name and, if it uses
     items, what its code and arguments name, and their ingredients."""
     if "eat" in program.uses:
@@ -211,7 +213,7 @@ def food_needed(program: Program, arguments: Iterable[object], goals: Iterable[o
     if program.uses & _USES_THINGS:
         constants = (node.value for node in ast.walk(ast.parse(program.code)) if isinstance(node, ast.Constant))
         words += [*arguments, *constants]
-    named = {item for word in words if isinstance(word, str) for item in everyday.meanings(word, almanac.stack_sizes)}
-    recipes = (recipe for item in named for recipe in almanac.recipes(item)) if "craft" in program.uses else ()
+    named = {item for word in words if isinstance(word, str) for item in everyday.meanings(word, item_data.stack_sizes)}
+    recipes = (recipe for item in named for recipe in item_data.recipes(item)) if "craft" in program.uses else ()
     ingredients = {item for recipe in recipes for choice in recipe.ingredients for item in choice}
-    return (named | ingredients) & almanac.foods
+    return (named | ingredients) & item_data.foods

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from crofter.abilities.chests.records import Chests
 from crofter.core.boxes import DOWN, UP, Box, Cell, moved
 from crofter.game import nature
-from crofter.game.husbandry import RIPE_AT
+from crofter.game.farming import RIPE_AT
 from crofter.kernel.places import OVERWORLD
 from crofter.kernel.services import Services
 from crofter.kernel.survey import look_at

@@ -8,7 +8,7 @@ from collections import deque
 from pydantic import ValidationError
 
 from crofter.core.prompts import Prompts
-from crofter.game.almanac import spoken_counts
+from crofter.game.item_data import spoken_counts
 from crofter.kernel.services import Services
 from crofter.mind.idle.ladder import BY_NAME, LADDER
 from crofter.mind.idle.progress import Direction, Progress

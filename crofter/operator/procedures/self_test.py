@@ -91,7 +91,7 @@ class Trial:
     async def carried(self, word: str) -> int:
         """Plain ones only: a test must not use up what someone has named."""
         plain = (await self.body.observe()).plain
-        return sum(plain[item] for item in (await self.body.almanac()).meanings(word))
+        return sum(plain[item] for item in (await self.body.item_data()).meanings(word))
 
 
 Run = Callable[[Trial], Awaitable[str]]

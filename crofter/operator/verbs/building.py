@@ -134,8 +134,8 @@ async def plan(call: VerbCall, /, args: Json) -> Json:
 @verb(live=False, reads=True)
 async def schematics(call: VerbCall, /) -> list[Json]:
     """List the library of schematics. A file that cannot be read is listed with its `problem`."""
-    from crofter.blueprints.library import Schematics
     from crofter.blueprints.limits import Unbuildable
+    from crofter.blueprints.schematics import Schematics
 
     library, listed = call.services.get(Schematics), []
     for name in library.files():
@@ -150,8 +150,8 @@ async def schematics(call: VerbCall, /) -> list[Json]:
 @verb(live=False, reads=True)
 async def schematic(call: VerbCall, /, name: str) -> Json:
     """Give one schematic with its bill of materials."""
-    from crofter.blueprints.library import Schematics, name_for
     from crofter.blueprints.plan import bill_of
+    from crofter.blueprints.schematics import Schematics, name_for
 
     with _as_sentences():
         found = await asyncio.to_thread(call.services.get(Schematics).load, name)
@@ -183,7 +183,7 @@ async def import_schematic(call: VerbCall, /, name: str, content: str, replace: 
 def import_command(session: Session, file: Path, name: str | None, replace: bool) -> None:
     """Add a Sponge, Litematica, MCEdit or structure file."""
     from crofter.blueprints.formats import write_sponge
-    from crofter.blueprints.library import read_file
+    from crofter.blueprints.schematics import read_file
 
     with _as_sentences():
         # Without its entities and chest contents, the largest fits into a request.
@@ -228,7 +228,7 @@ async def save_schematic(
         if not blocks:
             raise CrofterError("There is nothing but air there.")
         check_blocks(len(blocks))
-        version = (await services.body.catalogue()).data_version
+        version = (await services.body.block_data()).data_version
         copy = Schematic(size_of(box), shifted(blocks, moved((0, 0, 0), box.low, -1)), version)
         return await _added(services, name, copy, replace)
 
@@ -237,7 +237,7 @@ async def save_schematic(
 async def export_schematic(call: VerbCall, /, name: str, version: Literal[2, 3] = 2) -> Json:
     """Give a schematic as a Sponge file, as base64 in `content`."""
     from crofter.blueprints.formats import write_sponge
-    from crofter.blueprints.library import Schematics, name_for
+    from crofter.blueprints.schematics import Schematics, name_for
 
     with _as_sentences():
         found = await asyncio.to_thread(call.services.get(Schematics).load, name)
@@ -256,7 +256,7 @@ async def export_schematic(call: VerbCall, /, name: str, version: Literal[2, 3] 
 )
 def export_command(session: Session, name: str, file: Path, sponge: int, replace: bool) -> None:
     """Write one to a Sponge .schem file."""
-    from crofter.blueprints.library import write_file
+    from crofter.blueprints.schematics import write_file
 
     if (file := file.expanduser()).exists() and not replace:
         raise UsageError(f"{file} exists; choose another name, or add --replace.")
@@ -270,7 +270,7 @@ def export_command(session: Session, name: str, file: Path, sponge: int, replace
 @verb(live=False, confirm=True)
 async def remove_schematic(call: VerbCall, /, name: str) -> Json:
     """Delete a schematic from the library. What was built from it stays."""
-    from crofter.blueprints.library import Schematics, name_for
+    from crofter.blueprints.schematics import Schematics, name_for
 
     with _as_sentences():
         (path := call.services.get(Schematics).path(name)).unlink()
@@ -278,7 +278,7 @@ async def remove_schematic(call: VerbCall, /, name: str) -> Json:
 
 
 async def _box_of_build(services: Services, name: str) -> Box:
-    from crofter.blueprints.library import name_for
+    from crofter.blueprints.schematics import name_for
 
     dimension = (await services.body.observe()).dimension
     for build in reversed(services.builds.all()):
@@ -288,7 +288,7 @@ async def _box_of_build(services: Services, name: str) -> Box:
 
 
 async def _added(services: Services, name: str, found: Schematic, replace: bool) -> Json:
-    from crofter.blueprints.library import Schematics
+    from crofter.blueprints.schematics import Schematics
 
     path = await asyncio.to_thread(services.get(Schematics).add, name, found, replace=replace)
     # Only a mod's blocks, and numbers that the game never had, keep a namespace.

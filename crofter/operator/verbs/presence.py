@@ -125,9 +125,9 @@ async def leave(call: VerbCall, /) -> Json:
 
 
 def _remember(bot: Bot, profile: str | None, *, away: bool) -> None:
-    from crofter.body.profiles import Whereabouts
+    from crofter.body.profiles import ProfileChoice
 
-    Whereabouts(profile=profile or Whereabouts.recall(bot.home).profile, away=away).remember(bot.home)
+    ProfileChoice(profile=profile or ProfileChoice.load(bot.home).profile, away=away).save(bot.home)
 
 
 @command(
@@ -141,7 +141,7 @@ def _remember(bot: Bot, profile: str | None, *, away: bool) -> None:
 @verb(live=False, reads=True)
 async def worlds(call: VerbCall, /) -> list[Json]:
     """List the worlds that it has met on this server, each with a memory of its own."""
-    from crofter.sight.recognising import BECAUSE
+    from crofter.sight.worlds.recogniser import SIGN_TEXTS
 
     known = call.bot.server.worlds
     return [
@@ -149,7 +149,7 @@ async def worlds(call: VerbCall, /) -> list[Json]:
             "number": world.number,
             "present": world == known.present,
             "last_seen": max((level.seen.isoformat() for level in world.levels.values()), default=None),
-            "new_because": BECAUSE[world.told_by] if world.told_by else None,
+            "new_because": SIGN_TEXTS[world.told_by] if world.told_by else None,
             "folder": known.folder(world.number).relative_to(call.bot.home.root).as_posix(),
         }
         for world in sorted(known.all(), key=lambda world: world.number)

@@ -79,7 +79,7 @@ async def map(
     if (x is None) != (z is None):
         raise UsageError("Give both x and z for the map's centre, or neither.")
     centre = None if x is None or z is None else (x, z)
-    return (await call.bot.chart.draw(centre, radius, dimension)).to_json()
+    return (await call.bot.mapper.draw(centre, radius, dimension)).to_json()
 
 
 @custom_command(
@@ -103,15 +103,15 @@ def map_command(session: Session, centre: tuple[int, ...], out: Path | None, **p
 @verb(live=True, reads=True)
 async def bearings(call: VerbCall, /) -> Json:
     """Give what the map marks, and which tiles it has."""
-    return await call.bot.chart.bearings()
+    return await call.bot.mapper.bearings()
 
 
 @verb(live=False, reads=True)
 async def map_tile(call: VerbCall, /, dimension: str, x: Axis, z: Axis) -> Json:
     """Draw one tile of the map, at a pixel a block."""
-    from crofter.sight.drawing import tile_png
+    from crofter.sight.map.drawing import tile_png
 
-    if not (png := await asyncio.to_thread(tile_png, call.bot.chart.atlas, dimension, (x, z))):
+    if not (png := await asyncio.to_thread(tile_png, call.bot.mapper.map_tiles, dimension, (x, z))):
         raise CrofterError(f"It has not explored the tile {x} {z}.")
     return {"png": base64.b64encode(png).decode()}
 

@@ -24,7 +24,7 @@ def _set_down(land: Terrain, ore: Bits) -> Bits:
     """It stands on something that is not rock, with nothing but air and more ore around it."""
     grid = land.grid
     rock = land.named(traits.ROCK) & ~ore | land.cleared
-    bedded = grid.around(rock) | grid.beside(land.fabric & ~ore, (*SIDEWAYS, DOWN))
+    bedded = grid.around(rock) | grid.beside(land.structural & ~ore, (*SIDEWAYS, DOWN))
     return ore & ~grid.spread(ore & bedded, ore, EVERY_WAY, _LARGEST_STACK)
 
 

@@ -6,7 +6,7 @@ from operator import or_
 
 from crofter.core.boxes import DOWN, Box, Cell, cell_of, moved
 from crofter.game import traits
-from crofter.rails.shapes import displays, floors, rooms, walls
+from crofter.rails.shapes import displays, rooms, walls
 from crofter.rails.shapes.grid import Bits, Grid
 from crofter.rails.shapes.terrain import Terrain
 from crofter.rails.site import Scan, Site
@@ -75,7 +75,7 @@ def shapes_in(land: Terrain) -> dict[str, Bits]:
     grid, roof = land.grid, walls.roofs(land)
     kept = (each.position for each in land.site.entities if traits.LIVESTOCK.fullmatch(each.name))
     found = {
-        "floor": floors.floors(land) | grid.moved(walls.beneath(land, roof), DOWN) & land.solid,
+        "floor": walls.floors(land) | grid.moved(walls.beneath(land, roof), DOWN) & land.solid,
         # On farmland or a path an animal's feet are in the block beneath.
         "pen": land.shell(rooms.pits(land, (cell_of((x, y + 0.5, z)) for x, y, z in kept))),
         "room": land.shell(rooms.dug_rooms(land) | rooms.furnished(land)),

@@ -23,7 +23,7 @@ def huts(land: Terrain) -> Bits:
     for step in (UP, *SIDEWAYS):
         shell = 0 if step == UP else _doorways(land, step)
         for thickness in range(1, _THICKEST_SHELL + 1):
-            shell |= faces(grid, land.fabric, land.open, step, thickness)
+            shell |= faces(grid, land.structural, land.open, step, thickness)
         # Both feet and head are behind it.
         if not (inside := inside & grid.starts(grid.spread(shell, land.open, [back(step)]), UP, 2)):
             return 0
@@ -32,7 +32,7 @@ def huts(land: Terrain) -> Bits:
 
 def dug_rooms(land: Terrain) -> Bits:
     """A level floor under a level ceiling, with a square corner or as wide as a hall."""
-    grid, solid, seeds = land.grid, land.fabric, 0
+    grid, solid, seeds = land.grid, land.structural, 0
     air = land.open & ~land.caves
     on_a_floor = air & grid.having(solid, DOWN)
     for height in _ROOM_HEIGHTS:
@@ -81,6 +81,6 @@ def _room_of(land: Terrain, seeds: Bits) -> Bits:
 def _doorways(land: Terrain, outwards: Cell) -> Bits:
     """Both cells of each gap that one could just walk through, into the open."""
     grid, along = land.grid, (outwards[2], 0, outwards[0])
-    gaps = land.open & grid.having(land.fabric, along) & grid.having(land.fabric, back(along))
+    gaps = land.open & grid.having(land.structural, along) & grid.having(land.structural, back(along))
     gaps &= grid.having(land.open & ~land.covered, outwards)
-    return grid.drawn(grid.starts(gaps, UP, 2) & grid.having(land.fabric, UP, 2), UP, 2)
+    return grid.drawn(grid.starts(gaps, UP, 2) & grid.having(land.structural, UP, 2), UP, 2)

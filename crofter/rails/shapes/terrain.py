@@ -22,7 +22,7 @@ class Terrain:
         standing = self._where(_is_mass) & ~own
         self.solid = standing | dug | self._timber()
         """All that could keep out the weather. Trees do not."""
-        self.fabric = self.solid & ~self.named(nature.SHAPELY)
+        self.structural = self.solid & ~self.named(nature.SHAPELY)
         """The solid blocks whose shape says something."""
         self.open = (self._where(_is_dry) | own) & ~self.solid
         self.refilled = standing & dug

@@ -7,7 +7,7 @@ from pathlib import Path
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.sight.atlas import keep_newest
+from crofter.sight.map.tiles import keep_newest
 from crofter.store import disk
 
 KEPT_OF_A_KIND = 20
@@ -23,7 +23,7 @@ class Picture:
         return {"png": base64.b64encode(self.png).decode(), "path": str(self.path), "caption": self.caption}
 
 
-class Album:
+class PictureFiles:
     def __init__(self, folder: Path, clock: Clock) -> None:
         self._folder = folder
         self._clock = clock

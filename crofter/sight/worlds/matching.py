@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from crofter.sight.landmarks import Land, Work
+from crofter.sight.worlds.evidence import LandMatch, WorkMatch
 from crofter.store.worlds import Level, Sign, World
 
 TICKS_A_SECOND = 20
@@ -40,7 +40,7 @@ class Arrival:
         then = level.age or 0
         return then - (self.level.age or 0) <= min(_MOST_LOST_IN_A_CRASH, then / 10)
 
-    def leapt_ahead(self, level: Level) -> bool:
+    def jumped_ahead(self, level: Level) -> bool:
         most = self.ticks_since(level) + SLACK_SECONDS * TICKS_A_SECOND * self.speed
         return self.level.age is not None and level.age is not None and self.level.age - level.age > most
 
@@ -59,15 +59,15 @@ class Fit(IntEnum):
 
 
 @dataclass(frozen=True)
-class Look:
+class Checks:
     """Each is asked only when what the server says leaves a doubt."""
 
-    land: Callable[[], Awaitable[Land]]
-    work: Callable[[], Awaitable[Work]]
+    land: Callable[[], Awaitable[LandMatch]]
+    work: Callable[[], Awaitable[WorkMatch]]
     least_age: Callable[[], Awaitable[int | None]]
 
 
-async def compare(world: World, arrival: Arrival, look: Look, *, is_present: bool) -> Fit | Sign:
+async def compare(world: World, arrival: Arrival, look: Checks, *, is_present: bool) -> Fit | Sign:
     """How well they fit, or the sign by which they differ."""
     if world.closed:
         return "word"
@@ -78,15 +78,15 @@ async def compare(world: World, arrival: Arrival, look: Look, *, is_present: boo
     return await _by_sight_alone(world, arrival, look, is_present=is_present)
 
 
-async def _with_level(world: World, level: Level, arrival: Arrival, look: Look) -> Fit | Sign:
-    now, heeds_age = arrival.level, world.heeds("age")
+async def _with_level(world: World, level: Level, arrival: Arrival, look: Checks) -> Fit | Sign:
+    now, uses_age = arrival.level, world.heeds("age")
     if level.name and now.name and level.name != now.name and world.heeds("name"):
         return "name"
     has_seeds = bool(level.seed and now.seed) and world.heeds("seed")
     other_seed = has_seeds and level.seed != now.seed
-    back, ahead = heeds_age and arrival.went_back(level), heeds_age and arrival.leapt_ahead(level)
+    back, ahead = uses_age and arrival.went_back(level), uses_age and arrival.jumped_ahead(level)
     may_be_new = arrival.may_be_newer_than(level)
-    # A roll-back takes a restart, and leaves most of a world's life. Nor does a world leap while the bot is in it.
+    # A roll-back takes a restart, and leaves most of a world's life. Nor does its age jump while the bot is in it.
     is_reset = back and ((may_be_new and not arrival.may_have_crashed(level)) or 2 * (now.age or 0) < (level.age or 0))
     if is_reset or ((back or ahead) and arrival.left == world.number):
         return "seed" if other_seed else "age"
@@ -129,7 +129,7 @@ def _in_new_dimension(world: World, arrival: Arrival, *, is_present: bool) -> Fi
     return Fit.PORTAL if is_its_own and arrival.dimension != "overworld" else Fit.NOTHING_AGAINST
 
 
-async def _by_sight_alone(world: World, arrival: Arrival, look: Look, *, is_present: bool) -> Fit | Sign:
+async def _by_sight_alone(world: World, arrival: Arrival, look: Checks, *, is_present: bool) -> Fit | Sign:
     """For a memory that has no record of its world."""
     least_age = await look.least_age()
     if least_age and arrival.level.age is not None and 2 * arrival.level.age < least_age:

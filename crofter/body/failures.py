@@ -1,11 +1,11 @@
-"""What the end of a connection means: its kind, its remedy, and whether trying again can help."""
+"""Why the bot is not on its server: the kind of failure, its remedy, and whether trying again can help."""
 
 import re
 import textwrap
 from dataclasses import dataclass
 
-from crofter.body.setback import Setback
-from crofter.body.wording import clean
+from crofter.body.chat_text import clean
+from crofter.core.errors import CrofterError
 from crofter.core.values import Event
 
 KICKED = "kicked"
@@ -13,7 +13,6 @@ KICKED = "kicked"
 CANNOT_LOAD = 2
 """The bridge child's exit status when Node refuses the bridge's code."""
 PASSWORD_REMEDY = "set the right one in .env (MC_AUTHME_PASSWORD) and restart, or choose a name that is not registered"
-
 _LONGEST_REASON = 300
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "с": 1, "м": 60, "ч": 3600}
 _WAIT = re.compile(
@@ -21,10 +20,23 @@ _WAIT = re.compile(
 )
 
 
+class ConnectionFailure(CrofterError):
+    """Its message is one sentence for the operator, with the remedy where there is one."""
+
+    def __init__(self, reason: str, sentence: str, *, fatal: bool = False, wait: float = 0) -> None:
+        super().__init__(sentence)
+        self.reason = reason
+        """A word for programs, such as `banned`."""
+        self.fatal = fatal
+        """Trying again cannot help until a person has done something."""
+        self.wait = wait
+        """The seconds for which the server asked to be left alone."""
+
+
 @dataclass(frozen=True)
 class _Kind:
     reason: str
-    signs: str
+    pattern: str
     """A pattern for the game's translation key, or for the words that plugins and proxies use."""
     sentence: str
     fatal: bool = False
@@ -78,7 +90,7 @@ _KINDS = (
         "The server asks for a pause between logins ({}).",
         wait=10,
     ),
-    _Kind("timed_out", r"time(d )?-?out|slow_login|too long|истекло", "The server lost patience with the bot ({})."),
+    _Kind("timed_out", r"time(d )?-?out|slow_login|too long|истекло", "The server timed the bot out ({})."),
 )
 
 
@@ -87,14 +99,14 @@ def quoted(text: str) -> str:
     return textwrap.shorten(clean(text), _LONGEST_REASON, placeholder="…", break_on_hyphens=False)
 
 
-def explain(ending: Event) -> Setback:
+def explain(ending: Event) -> ConnectionFailure:
     """Takes the bridge's `ended` event, or its child's `exited`."""
     if ending.kind == "exited":
-        last_words = quoted(" ".join(ending.data["output"].splitlines()[-3:])) or f"status {ending.data['status']}"
+        last_output = quoted(" ".join(ending.data["output"].splitlines()[-3:])) or f"status {ending.data['status']}"
         if ending.data["status"] == CANNOT_LOAD:
-            sentence = f"The bridge cannot start ({last_words}); `crofter doctor` checks Node and its packages."
-            return Setback("bridge_broken", sentence, fatal=True)
-        return Setback("bridge_died", f"The bridge stopped ({last_words}).")
+            sentence = f"The bridge cannot start ({last_output}); `crofter doctor` checks Node and its packages."
+            return ConnectionFailure("bridge_broken", sentence, fatal=True)
+        return ConnectionFailure("bridge_died", f"The bridge stopped ({last_output}).")
     said = quoted(ending.data["reason"])
     match ending.data["cause"]:
         case "kicked":
@@ -104,33 +116,37 @@ def explain(ending: Event) -> Setback:
                 "The server is in online mode, so the bot needs a paid Minecraft account of its own; "
                 "set MC_AUTH_MODE=microsoft and restart."
             )
-            return Setback("online_mode", sentence, fatal=True)
+            return ConnectionFailure("online_mode", sentence, fatal=True)
         case "sign_in":
             sentence = (
                 f"Cannot sign in with Microsoft for now ({said}); if it lasts, check this machine's network and clock."
             )
-            return Setback("sign_in", sentence, wait=ending.data["wait"])
+            return ConnectionFailure("sign_in", sentence, wait=ending.data["wait"])
         case "account":
             sentence = (
-                f"Microsoft refused the account ({said}); mend that, or delete state/_accounts to sign in with "
+                f"Microsoft refused the account ({said}); fix that, or delete state/_accounts to sign in with "
                 "another, then run `crofter join`."
             )
-            return Setback("account", sentence, fatal=True)
+            return ConnectionFailure("account", sentence, fatal=True)
         case "crashed":
-            return Setback("bridge_died", f"The bridge hit a bug ({said}).")
-    return Setback("connection_lost", f"Lost the connection ({said or 'the server closed it without a word'}).")
+            return ConnectionFailure("bridge_died", f"The bridge hit a bug ({said}).")
+    return ConnectionFailure(
+        "connection_lost", f"Lost the connection ({said or 'the server closed it and gave no reason'})."
+    )
 
 
-def _kick(said: str, keys: list[str]) -> Setback:
+def _kick(said: str, keys: list[str]) -> ConnectionFailure:
     asked = _WAIT.search(said)
     wait = int(asked[1]) * _SECONDS[asked[2].lower()] + 1 if asked else 0
     # The game's key is surer than the words, which hold whatever the kicker typed.
     for evidence in (*keys, said):
         for kind in _KINDS:
-            if re.search(kind.signs, evidence, re.I):
-                return Setback(kind.reason, kind.sentence.format(said), fatal=kind.fatal, wait=wait or kind.wait)
+            if re.search(kind.pattern, evidence, re.I):
+                return ConnectionFailure(
+                    kind.reason, kind.sentence.format(said), fatal=kind.fatal, wait=wait or kind.wait
+                )
     reason = "throttled" if wait else "disconnected" if keys else KICKED
-    return Setback(reason, f"The server kicked the bot ({said}).", wait=wait)
+    return ConnectionFailure(reason, f"The server kicked the bot ({said}).", wait=wait)
 
 
 def why_mute(key: str, *, signed_in: bool) -> str:

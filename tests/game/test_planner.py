@@ -1,4 +1,4 @@
-"""Plans, played out on paper against the almanac's own recipes."""
+"""Plans, played out on paper against the game's own recipes."""
 
 import math
 import random
@@ -11,27 +11,27 @@ from crofter.abilities.crafting.workstations import plan_batches
 from crofter.core.clock import Clock
 from crofter.core.effects import Gained, Spent
 from crofter.core.values import Call, Origin, Rank
-from crofter.game.almanac import Almanac
-from crofter.game.planning import Holdings, Impossible, lacking, next_step, plan
+from crofter.game.item_data import ItemData
+from crofter.game.planner import Holdings, Impossible, lacking, next_step, plan
 from crofter.kernel.job import Job
 from crofter.store.owed import Owed
-from tests.game.test_almanac import data  # noqa: F401
+from tests.game.test_item_data import data  # noqa: F401
 from tests.rails.sites import crafting
 
 
 @pytest.fixture(scope="module")
-def almanac(data):  # noqa: F811
-    return Almanac(data["1.21.4"]["almanac"])
+def item_data(data):  # noqa: F811
+    return ItemData(data["1.21.4"]["itemData"])
 
 
-def play(almanac, word, count=1, stock=(), stored=()):
+def play(item_data, word, count=1, stock=(), stored=()):
     """Plans anew after each step, as the bot does, and fails on a step that the game would not allow."""
-    wanted, stock, stored, taken = almanac.meanings(word), Counter(stock), Counter(stored), []
-    while steps := plan(almanac, wanted, count, Holdings(+stock, stored=+stored)).steps:
+    wanted, stock, stored, taken = item_data.meanings(word), Counter(stock), Counter(stored), []
+    while steps := plan(item_data, wanted, count, Holdings(+stock, stored=+stored)).steps:
         taken.append(step := next_step(steps))
         assert len(taken) < 60, f"{word} never ends: {taken[-4:]}"
         if step.verb == "craft":
-            batches = plan_batches(almanac, almanac.recipes(step.item), step.count, stock)
+            batches = plan_batches(item_data, item_data.recipes(step.item), step.count, stock)
             assert batches, f"{word}: {step} from {+stock}"
             for batch in batches:
                 assert stock["crafting_table"] or not batch.recipe.needs_table
@@ -40,10 +40,10 @@ def play(almanac, word, count=1, stock=(), stored=()):
         elif step.verb == "smelt":
             assert stock["furnace"]
             stock.subtract({step.item: step.count})
-            fuels = almanac.meanings(step.fuel)
-            for _ in range(math.ceil(step.count / almanac.fuels[fuels[0]])):
+            fuels = item_data.meanings(step.fuel)
+            for _ in range(math.ceil(step.count / item_data.fuels[fuels[0]])):
                 stock[max(fuels, key=stock.__getitem__)] -= 1
-            stock[almanac.smelts_to[step.item]] += step.count
+            stock[item_data.smelts_to[step.item]] += step.count
         else:
             assert not step.source or not step.source.tools or any(stock[tool] for tool in step.source.tools)
             stored[step.item] -= step.count * (step.verb == "withdraw")
@@ -55,41 +55,41 @@ def play(almanac, word, count=1, stock=(), stored=()):
 
 @pytest.mark.parametrize("version", ["1.14.4", "1.21.4", "26.1"])
 def test_a_diamond_pickaxe_takes_each_tier_in_turn_and_one_trip_for_wood(data, version):  # noqa: F811
-    steps = play(Almanac(data[version]["almanac"]), "diamond_pickaxe")
+    steps = play(ItemData(data[version]["itemData"]), "diamond_pickaxe")
     tiers = [step.item.removesuffix("_pickaxe") for step in steps if step.item.endswith("_pickaxe")]
     assert tiers == ["wooden", "stone", "iron", "diamond"]
     assert [step.source.way for step in steps if step.source] == ["fell", "mine", "mine", "mine"]
 
 
-def test_any_item_from_any_pocket_is_made_or_explained(almanac):
+def test_any_item_from_any_pocket_is_made_or_explained(item_data):
     dice, made = random.Random(6), 0
     odds_and_ends = ["birch_log", "oak_planks", "stick", "cobblestone", "coal", "iron_ingot", "red_wool", "iron_block"]
-    for item in ["bed", "red_carpet", "food", *dice.sample(sorted(almanac.stack_sizes), 120)]:
+    for item in ["bed", "red_carpet", "food", *dice.sample(sorted(item_data.stack_sizes), 120)]:
         stock = {each: dice.randint(1, 5) for each in dice.sample(odds_and_ends, 3)}
         try:
-            play(almanac, item, dice.randint(1, 4), stock)
+            play(item_data, item, dice.randint(1, 4), stock)
             made += 1
         except Impossible as impossible:
             lacked = impossible.item
         else:
             continue
-        assert lacked in almanac.stack_sizes
+        assert lacked in item_data.stack_sizes
     assert made > 35
 
 
-def test_pockets_come_before_chests_and_chests_before_the_world(almanac):
-    steps = play(almanac, "planks", 16, stock={"birch_log": 1, "oak_planks": 4}, stored={"spruce_planks": 4})
+def test_pockets_come_before_chests_and_chests_before_the_world(item_data):
+    steps = play(item_data, "planks", 16, stock={"birch_log": 1, "oak_planks": 4}, stored={"spruce_planks": 4})
     got = [(step.verb, step.count) for step in steps if step.verb != "craft"]
     assert got == [("withdraw", 4), ("gather", 1)]
-    steps = play(almanac, "cobblestone", stored={"iron_pickaxe": 1})
+    steps = play(item_data, "cobblestone", stored={"iron_pickaxe": 1})
     assert [(step.verb, step.item) for step in steps] == [("withdraw", "iron_pickaxe"), ("gather", "cobblestone")]
 
 
 @pytest.mark.parametrize(
     ("item", "cause"), [("bow", "string"), ("beacon", "nether_star"), ("brewing_stand", "blaze_rod")]
 )
-def test_what_is_impossible_names_its_cause(almanac, item, cause):
-    assert lacking(almanac, (item,), {}) == cause
+def test_what_is_impossible_names_its_cause(item_data, item, cause):
+    assert lacking(item_data, (item,), {}) == cause
 
 
 def test_a_thing_counts_as_gathered_whatever_fuel_handle_or_wood_went_into_it():

@@ -1,4 +1,4 @@
-"""What one version of the game has and how it is made. Actions and plans read the same almanac."""
+"""The items of one version of the game, and how each is made. Actions and plans read the same data."""
 
 from collections.abc import Mapping
 from typing import TypedDict
@@ -11,7 +11,7 @@ from crofter.game.smelting import read_fuels, read_products
 from crofter.game.sources import read_sources
 
 
-class AlmanacData(TypedDict):
+class RawItemData(TypedDict):
     """What the bridge reads from minecraft-data."""
 
     version: str
@@ -21,8 +21,8 @@ class AlmanacData(TypedDict):
     recipes: list[Json]
 
 
-class Almanac:
-    def __init__(self, registry: AlmanacData) -> None:
+class ItemData:
+    def __init__(self, registry: RawItemData) -> None:
         self.stack_sizes: dict[str, int] = registry["items"]
         """Every item."""
         self.foods = frozenset(registry["foods"])

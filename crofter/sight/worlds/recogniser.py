@@ -15,10 +15,10 @@ from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.plural import counted
 from crofter.core.values import Ended, Event
-from crofter.sight import likeness
-from crofter.sight.atlas import Atlas, Spot
-from crofter.sight.landmarks import Land, PastWork, Work, compare_land, done_in_lost_time, look_at_land
-from crofter.sight.likeness import SLACK_SECONDS, TICKS_A_SECOND, Arrival, Fit, Look
+from crofter.sight.map.tiles import MapTiles, Spot
+from crofter.sight.worlds import matching
+from crofter.sight.worlds.evidence import LandMatch, PastWork, WorkMatch, compare_land, done_in_lost_time, look_at_land
+from crofter.sight.worlds.matching import SLACK_SECONDS, TICKS_A_SECOND, Arrival, Checks, Fit
 from crofter.store import lines
 from crofter.store.journal import Journal
 from crofter.store.ledger import Ledger
@@ -27,7 +27,7 @@ from crofter.store.worlds import Level, Sign, World, Worlds
 RECORD_WALL_SECONDS = 60
 LOOK_AGAIN_BLOCKS = 16
 
-BECAUSE: dict[Sign, str] = {
+SIGN_TEXTS: dict[Sign, str] = {
     "name": "it has another name",
     "seed": "it has another seed",
     "age": "it is of another age",
@@ -53,7 +53,7 @@ class LevelQuery(Query[EnteredLevel]):
 
 
 @dataclass(eq=False)
-class _Stay:
+class _Visit:
     """In one level, on one connection."""
 
     connection: Connection
@@ -75,7 +75,7 @@ class Recogniser:
         self._open: dict[int, Ledger] = {}
         """The one world whose memory is in use."""
         self._changed = asyncio.Event()
-        self._stay: _Stay | None = None
+        self._visit: _Visit | None = None
         self._record_at = 0.0
         self._moved = asyncio.Event()
 
@@ -94,66 +94,66 @@ class Recogniser:
     async def arrive(self, connection: Connection) -> None:
         """Makes the world that the bot has come into the present one."""
         await self.until_open()
-        seen, before = await connection.ask(LevelQuery()), self._stay
+        seen, before = await connection.ask(LevelQuery()), self._visit
         level = Level.model_validate({**seen, "seen": self._wall.now()})
-        stay = _Stay(connection, seen["dimension"], cell_of(seen["position"]), level)
+        visit = _Visit(connection, seen["dimension"], cell_of(seen["position"]), level)
         left = self._worlds.present.number if before and before.connection is connection else None
-        arrival = Arrival(stay.dimension, level, left, bool(left and seen["by_portal"]), self._clock.speed)
-        world, fit = await self._find(stay, arrival)
-        is_uncharted = not isinstance(fit, Fit) or stay.dimension not in world.levels
-        land = await self._land(stay) if is_uncharted else {}
+        arrival = Arrival(visit.dimension, level, left, bool(left and seen["by_portal"]), self._clock.speed)
+        world, fit = await self._find(visit, arrival)
+        is_uncharted = not isinstance(fit, Fit) or visit.dimension not in world.levels
+        land = await self._land(visit) if is_uncharted else {}
         if not isinstance(fit, Fit):
-            self._stay = stay
+            self._visit = visit
             self._begin(fit)
         else:
-            await self._take_up(world, stay, arrival)
+            await self._resume(world, visit, arrival)
         self._worlds.age = level.age
         # So that a world which is left again at once, as a lobby is, can be known by its land.
         with contextlib.suppress(OSError):
-            Atlas(self._worlds.folder() / "map").write(stay.dimension, land)
+            MapTiles(self._worlds.folder() / "map").write(visit.dimension, land)
 
     def leave(self) -> None:
         self._record()
-        if self._stay:
-            self._stay.is_over = True
+        if self._visit:
+            self._visit.is_over = True
 
-    def feel(self, pulse: Heartbeat) -> None:
+    def on_heartbeat(self, heartbeat: Heartbeat) -> None:
         """Every few seconds, while the bot is in a world that it knows."""
-        if not (stay := self._stay) or stay.is_over:
+        if not (visit := self._visit) or visit.is_over:
             return
-        felt = {"age": pulse["age"], "has_things": pulse["has_things"], "seen": self._wall.now()}
-        stay.level = stay.level.model_copy(update=felt)
-        self._worlds.age = pulse["age"]
+        felt = {"age": heartbeat["age"], "has_things": heartbeat["has_things"], "seen": self._wall.now()}
+        visit.level = visit.level.model_copy(update=felt)
+        self._worlds.age = heartbeat["age"]
         if self._wall.monotonic() >= self._record_at:
             self._record()
-        if math.dist(stay.position, pulse["position"]) > LOOK_AGAIN_BLOCKS:
-            self._look_again(stay, cell_of(pulse["position"]))
+        if math.dist(visit.position, heartbeat["position"]) > LOOK_AGAIN_BLOCKS:
+            self._look_again(visit, cell_of(heartbeat["position"]))
 
     async def watch(self) -> NoReturn:
         """Where a reset could not be ruled out, it looks for its old work as it goes, long before it can reach any."""
         while True:
             await self._moved.wait()
             self._moved.clear()
-            stay, world = self._stay, self._worlds.present
-            if not stay or world.unproven is None:
+            visit, world = self._visit, self._worlds.present
+            if not visit or world.unproven is None:
                 continue
             with contextlib.suppress(Ended):
-                work = await self._prove(stay, world)
-                if stay.is_over or self._worlds.present.number != world.number:
+                work = await self._prove(visit, world)
+                if visit.is_over or self._worlds.present.number != world.number:
                     continue
                 if work == "stands":
-                    self._worlds.enter(self._placed(self._worlds.present, unproven=None))
+                    self._worlds.enter(self._with_level(self._worlds.present, unproven=None))
                 elif work == "gone":
                     self._begin("work")
 
     def begin_anew(self) -> None:
-        """The operator's word that this is a new world."""
+        """The operator says that this is a new world."""
         present = self._worlds.present
         self._worlds.enter(present.model_copy(update={"closed": True}))
         self._begin("word")
 
     def take_for(self, number: int | None) -> None:
-        """The operator's word that this is that world after all; without a number, the one before."""
+        """The operator says that this is that world after all; without a number, the one before."""
         self._record()
         *others, present = self._worlds.all()
         if number == present.number:
@@ -164,51 +164,51 @@ class Recogniser:
         self._worlds.enter(present.model_copy(update={"closed": True}))
         meant = meant.model_copy(update={"levels": meant.levels | present.levels})
         excused = (*meant.excused, *filter(None, [present.told_by]))
-        self._enter(self._placed(meant, closed=False, unproven=None, excused=excused))
+        self._enter(self._with_level(meant, closed=False, unproven=None, excused=excused))
 
-    async def _find(self, stay: _Stay, arrival: Arrival) -> tuple[World, Fit | Sign]:
+    async def _find(self, visit: _Visit, arrival: Arrival) -> tuple[World, Fit | Sign]:
         """The world that fits best, or else the present one and how this differs from it."""
 
         def gap(world: World) -> float:
-            known = world.levels.get(stay.dimension)
-            return abs(known.age - stay.level.age) if known and known.age and stay.level.age else math.inf
+            known = world.levels.get(visit.dimension)
+            return abs(known.age - visit.level.age) if known and known.age and visit.level.age else math.inf
 
         present, verdicts = self._worlds.present, []
         latest_first = self._worlds.all()[::-1]
         for world in sorted(latest_first, key=gap):
-            land, work = partial(self._same_land, stay, world), partial(self._work, stay, world)
-            look = Look(land, work, partial(self._least_age, stay, world))
-            verdicts.append((world, await likeness.compare(world, arrival, look, is_present=world == present)))
+            land, work = partial(self._same_land, visit, world), partial(self._work, visit, world)
+            look = Checks(land, work, partial(self._least_age, visit, world))
+            verdicts.append((world, await matching.compare(world, arrival, look, is_present=world == present)))
         if fitting := [(world, fit) for world, fit in verdicts if isinstance(fit, Fit)]:
             return min(fitting, key=lambda each: each[1])
         return next(each for each in verdicts if each[0] == present)
 
-    async def _take_up(self, world: World, stay: _Stay, arrival: Arrival) -> None:
-        known, changes = world.levels.get(stay.dimension), dict[str, object]()
-        if known and known.seed and stay.level.seed and world.seed_is != "random":
-            changes["seed_is"] = "steady" if known.seed == stay.level.seed else "random"
+    async def _resume(self, world: World, visit: _Visit, arrival: Arrival) -> None:
+        known, changes = world.levels.get(visit.dimension), dict[str, object]()
+        if known and known.seed and visit.level.seed and world.seed_is != "random":
+            changes["seed_is"] = "steady" if known.seed == visit.level.seed else "random"
         unproven = world.unproven
         if unproven is None and known and arrival.may_be_newer_than(known) and world.heeds("work"):
             unproven = lines.end_of_last(self._worlds.ledger_of(world.number))
-        if unproven is not None and await self._prove(stay, world) == "stands":
+        if unproven is not None and await self._prove(visit, world) == "stands":
             unproven = None
         if known and arrival.went_back(known) and world.heeds("age"):
-            await self._roll_back(stay, world, known)
-        self._stay = stay
+            await self._roll_back(visit, world, known)
+        self._visit = visit
         # A memory with no record of its world gets one only by its work: the bot may be in that world's lobby.
-        if world.levels or unproven is None or (await self._traces(stay, world)).are_few:
-            world = self._placed(world)
+        if world.levels or unproven is None or (await self._traces(visit, world)).are_few:
+            world = self._with_level(world)
         self._enter(world.model_copy(update={**changes, "unproven": unproven}))
 
-    async def _prove(self, stay: _Stay, world: World) -> Work:
+    async def _prove(self, visit: _Visit, world: World) -> WorkMatch:
         """Too little work cannot tell a reset, and so costs no memory. If some is gone, the rest may be anyone's."""
-        traces = await self._traces(stay, world)
+        traces = await self._traces(visit, world)
         if not traces.are_few:
-            return await self._work(stay, world)
+            return await self._work(visit, world)
         if not (own := list(traces.own)):
             return "stands"
-        found = await traces.look(stay.connection, stay.dimension, stay.position)
-        if not found or stay.is_over:
+        found = await traces.look(visit.connection, visit.dimension, visit.position)
+        if not found or visit.is_over:
             return "unknown"
         if not all(found):
             for dimension, cell in own:
@@ -221,11 +221,11 @@ class Recogniser:
             self._journal.note("tell_operator", topic="world", text=text)
         return "stands"
 
-    async def _roll_back(self, stay: _Stay, world: World, known: Level) -> None:
+    async def _roll_back(self, visit: _Visit, world: World, known: Level) -> None:
         """What it placed in the lost time may be gone, and what stands there now may be anyone's."""
-        age = stay.level.age or 0
+        age = visit.level.age or 0
         ledger, since = self._ledger(world), age - SLACK_SECONDS * TICKS_A_SECOND * self._clock.speed
-        lost = await asyncio.to_thread(done_in_lost_time, ledger.path, stay.dimension, since, known.age or 0)
+        lost = await asyncio.to_thread(done_in_lost_time, ledger.path, visit.dimension, since, known.age or 0)
         count = sum(bool(ledger.holdings.own.get(*each)) for each in lost)
         for dimension, cell in lost:
             ledger.lose(dimension, cell, "unknown")
@@ -240,10 +240,10 @@ class Recogniser:
 
     def _begin(self, sign: Sign) -> None:
         old, world = self._worlds.present, World(number=self._worlds.next_number(), told_by=sign)
-        self._enter(self._placed(world))
+        self._enter(self._with_level(world))
         if sign != "word":
             text = (
-                f"This is not the world that I remember: {BECAUSE[sign]}. I start a new memory for it, as world "
+                f"This is not the world that I remember: {SIGN_TEXTS[sign]}. I start a new memory for it, as world "
                 f"{world.number}, and keep that of world {old.number} in case it returns. "
                 f"If it is the same world after all, say `crofter worlds same {old.number}`."
             )
@@ -257,49 +257,51 @@ class Recogniser:
             self._journal.note("entered_world", world=world.number)
             self._tell_change()
 
-    def _placed(self, world: World, **changes: object) -> World:
+    def _with_level(self, world: World, **changes: object) -> World:
         """With the level that the bot is in, or was last in."""
-        here = {self._stay.dimension: self._stay.level} if self._stay else {}
+        here = {self._visit.dimension: self._visit.level} if self._visit else {}
         return world.model_copy(update={"levels": world.levels | here, **changes})
 
     def _record(self) -> None:
         world = self._worlds.present
-        if self._stay and world.levels.get(self._stay.dimension) not in (None, self._stay.level):
-            self._enter(self._placed(world))
+        if self._visit and world.levels.get(self._visit.dimension) not in (None, self._visit.level):
+            self._enter(self._with_level(world))
 
     def _follow_ledger(self, event: Event) -> None:
-        if stay := self._stay:
-            for traces in stay.traces.values():
+        if visit := self._visit:
+            for traces in visit.traces.values():
                 traces.follow(event.data)
             if event.kind == "lost":
-                self._look_again(stay, event.data["position"])
+                self._look_again(visit, event.data["position"])
         # After a kill, the record must be no older than the last edit, or a roll-back over it would go unseen.
         self._record_at = 0
 
-    def _look_again(self, stay: _Stay, around: Cell) -> None:
-        stay.position = cell_of(around)
+    def _look_again(self, visit: _Visit, around: Cell) -> None:
+        visit.position = cell_of(around)
         self._moved.set()
 
-    async def _land(self, stay: _Stay) -> dict[Spot, bytes]:
-        if stay.land is None:
-            stay.land = await look_at_land(stay.connection)
-        return stay.land
+    async def _land(self, visit: _Visit) -> dict[Spot, bytes]:
+        if visit.land is None:
+            visit.land = await look_at_land(visit.connection)
+        return visit.land
 
-    async def _same_land(self, stay: _Stay, world: World) -> Land:
-        return compare_land(Atlas(self._worlds.folder(world.number) / "map"), stay.dimension, await self._land(stay))
+    async def _same_land(self, visit: _Visit, world: World) -> LandMatch:
+        return compare_land(
+            MapTiles(self._worlds.folder(world.number) / "map"), visit.dimension, await self._land(visit)
+        )
 
-    async def _work(self, stay: _Stay, world: World) -> Work:
-        return await (await self._traces(stay, world)).compare(stay.connection, stay.dimension, stay.position)
+    async def _work(self, visit: _Visit, world: World) -> WorkMatch:
+        return await (await self._traces(visit, world)).compare(visit.connection, visit.dimension, visit.position)
 
-    async def _least_age(self, stay: _Stay, world: World) -> int | None:
-        return (await self._traces(stay, world)).least_age
+    async def _least_age(self, visit: _Visit, world: World) -> int | None:
+        return (await self._traces(visit, world)).least_age
 
-    async def _traces(self, stay: _Stay, world: World) -> PastWork:
-        if world.number not in stay.traces:
+    async def _traces(self, visit: _Visit, world: World) -> PastWork:
+        if world.number not in visit.traces:
             path = self._worlds.ledger_of(world.number)
             length = lines.end_of_last(path) if world.unproven is None else world.unproven
-            stay.traces[world.number] = await asyncio.to_thread(PastWork.read, self._ledger(world), path, length)
-        return stay.traces[world.number]
+            visit.traces[world.number] = await asyncio.to_thread(PastWork.read, self._ledger(world), path, length)
+        return visit.traces[world.number]
 
     def _ledger(self, world: World) -> Ledger:
         return self._open.get(world.number) or Ledger(self._worlds.ledger_of(world.number), self._clock)

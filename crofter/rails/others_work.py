@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from crofter.core.boxes import SIDEWAYS, UP, Box, Cell, moved
 from crofter.game import nature, traits
+from crofter.rails.features.finding import Features
 from crofter.rails.features.mineshafts import is_in_a_mineshaft
-from crofter.rails.features.recognising import Features
 from crofter.rails.shapes.finding import Shapes
 from crofter.rails.shapes.grid import EAST, SOUTH
 from crofter.rails.site import UNSEEN, Site
@@ -17,7 +17,7 @@ SLICE_RADIUS = 2
 """Far out only a slice is surveyed, so many blocks to each side of a line: enough to tell a wall from a tree."""
 
 
-class Handiwork:
+class OthersWork:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._trees: dict[Cell, frozenset[Cell]] = {}
@@ -32,7 +32,7 @@ class Handiwork:
         site, block = self._site, self._site.block(cell)
         if not (block.solid or block.name == "powder_snow") or block.name == "bedrock" or site.is_own(cell):
             return None
-        shape = site.heeds_shapes and self.shapes.at(cell)
+        shape = site.checks_shapes and self.shapes.at(cell)
         # A dungeon's or a mineshaft's blocks are judged as such.
         return None if not shape or self._features.land.looks_crafted(cell) else f"{block.name} {shape}"
 
@@ -63,7 +63,7 @@ class Handiwork:
         return fallen_tree(self._site, log) or self.tree(log)
 
     def near(self, cells: Iterable[Cell], margin: int) -> Cell | None:
-        """The nearest handiwork to the first of the cells that has any within the margin."""
+        """The nearest block of someone's to the first of the cells that has one within the margin."""
         cleared: set[Cell] = set()
         for cell in cells:
             around = [other for other in Box.around(cell, margin) if other not in cleared]
@@ -73,7 +73,7 @@ class Handiwork:
         return None
 
     def encloses(self, cell: Cell) -> bool:
-        """Whether there is handiwork on all four sides, as in a pen, a yard or a hall that is wider than the margin."""
+        """Whether others have built on all four sides, as in a pen, a yard or a hall wider than the margin."""
         return all(any(map(self._is_wall, _ray(cell, side))) for side in SIDEWAYS)
 
     def barrier_in_line(self, cell: Cell) -> str | None:

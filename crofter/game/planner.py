@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from crofter.game.almanac import Almanac
+from crofter.game.item_data import ItemData
 from crofter.game.recipes import Choice, Recipe, is_dyed
 from crofter.game.smelting import SECONDS_TO_SMELT
 from crofter.game.sources import Source, why_beyond_reach
@@ -106,34 +106,34 @@ class _Draft:
         return count
 
 
-def plan(almanac: Almanac, wanted: Choice, count: int, holdings: Holdings) -> Plan:
+def plan(item_data: ItemData, wanted: Choice, count: int, holdings: Holdings) -> Plan:
     """No steps when the stock covers it. Raises `Impossible`."""
     draft = _Draft(Counter(holdings.stock), Counter(holdings.stored), {*holdings.kit, *+Counter(holdings.stock)})
     if not draft.copy().take(wanted, count):
         return Plan()
-    draft = _Planner(almanac, holdings, wanted).need(draft, wanted, count, frozenset())
+    draft = _Planner(item_data, holdings, wanted).need(draft, wanted, count, frozenset())
     return Plan(draft.steps, +draft.used)
 
 
-def lacking(almanac: Almanac, wanted: Choice, stock: Mapping[str, int]) -> str | None:
+def lacking(item_data: ItemData, wanted: Choice, stock: Mapping[str, int]) -> str | None:
     """What stands in the way of ever getting one of these, wherever it might look; None when nothing does."""
     try:
-        plan(almanac, wanted, 1, Holdings(stock))
+        plan(item_data, wanted, 1, Holdings(stock))
     except Impossible as impossible:
         return impossible.item
     return None
 
 
-def ways_to(almanac: Almanac, item: str) -> list[_Way]:
-    return [*almanac.sources.get(item, ()), *almanac.recipes(item), *map(_Smelting, almanac.smelted_from(item))]
+def ways_to(item_data: ItemData, item: str) -> list[_Way]:
+    return [*item_data.sources.get(item, ()), *item_data.recipes(item), *map(_Smelting, item_data.smelted_from(item))]
 
 
-def makings(almanac: Almanac, wanted: Choice) -> list[str]:
+def makings(item_data: ItemData, wanted: Choice) -> list[str]:
     """Every item that could go into one of these, and wood and stone for tools, fuel and stations."""
     found = dict.fromkeys((*wanted, "stick", FURNACE, "bucket"))
     waiting = list(found)
     while waiting:
-        for way in ways_to(almanac, waiting.pop()):
+        for way in ways_to(item_data, waiting.pop()):
             fresh = [item for choice in _inputs(way) for item in choice if item not in found]
             found.update(dict.fromkeys(fresh))
             waiting += fresh
@@ -152,18 +152,18 @@ def _is_redyeing(item: str, way: _Way) -> bool:
 
 
 class _Planner:
-    def __init__(self, almanac: Almanac, holdings: Holdings, wanted: Choice) -> None:
-        self._almanac = almanac
+    def __init__(self, item_data: ItemData, holdings: Holdings, wanted: Choice) -> None:
+        self._item_data = item_data
         self._holdings = holdings
         self._needs = 0
-        items = makings(almanac, wanted)
+        items = makings(item_data, wanted)
         self._ways = {item: self._open_ways(item) for item in items}
         at_hand = {item for item in items if holdings.stock.get(item) or holdings.stored.get(item)}
         # A little in stock makes a way look cheap that may not be, so the best from scratch is always tried too.
         self._guesses = (self._costs(at_hand), self._costs(set()))
 
     def _open_ways(self, item: str) -> list[_Way]:
-        return [way for way in ways_to(self._almanac, item) if way not in self._holdings.barred]
+        return [way for way in ways_to(self._item_data, item) if way not in self._holdings.barred]
 
     def _costs(self, at_hand: set[str]) -> dict[str, float]:
         """Seconds for one of each item, roughly."""
@@ -206,7 +206,7 @@ class _Planner:
             except Impossible as failure:
                 failures.append(failure)
         if not drafts:
-            raise _most_telling(choice[0], failures)
+            raise _best_cause(choice[0], failures)
         best = min(drafts, key=lambda each: each.seconds)
         best.take(choice, count)
         return best
@@ -219,7 +219,7 @@ class _Planner:
                 draft.add(Step("withdraw", item, taken), item, 1)
                 count = draft.take(choice, count)
         # One birch log and two of oak make twelve planks, which no single recipe shows.
-        for recipe in (recipe for item in choice if len(choice) > 1 for recipe in self._almanac.recipes(item)):
+        for recipe in (recipe for item in choice if len(choice) > 1 for recipe in self._item_data.recipes(item)):
             while count and not recipe.needs_table and (grid := recipe.fill(draft.stock)) and not making & {*grid}:
                 if set(grid) & set(choice):
                     break
@@ -278,11 +278,11 @@ class _Planner:
         for fuel in _FUELS:
             if draft.stock[fuel[0]] + draft.stored[fuel[0]] >= (lumps := math.ceil(count / 8)):
                 return self.need(draft, fuel, lumps, frozenset()), fuel[0]
-        planks = tuple(item for item in self._almanac.meanings("planks") if item in self._almanac.fuels)
-        return self.need(draft, planks, math.ceil(count / self._almanac.fuels[planks[0]]), frozenset()), "planks"
+        planks = tuple(item for item in self._item_data.meanings("planks") if item in self._item_data.fuels)
+        return self.need(draft, planks, math.ceil(count / self._item_data.fuels[planks[0]]), frozenset()), "planks"
 
 
-def _most_telling(item: str, failures: list[Impossible]) -> Impossible:
+def _best_cause(item: str, failures: list[Impossible]) -> Impossible:
     causes = [failure for failure in failures if not failure.circular]
     if why_beyond_reach(item) or not causes:
         return Impossible(item, circular=bool(failures) and not why_beyond_reach(item) and not causes)
@@ -290,12 +290,14 @@ def _most_telling(item: str, failures: list[Impossible]) -> Impossible:
 
 
 def next_step(steps: list[Step]) -> Step:
-    """Errands under the sky come before any mine, and all of one thing is got in one go."""
+    """Work on the surface comes before any mine, and all of one thing is got in one go."""
 
-    def is_errand(step: Step) -> bool:
+    def is_on_the_surface(step: Step) -> bool:
         return bool(step.source and step.source.way in ("fell", "forage", "hunt", "reap") and not step.source.tools)
 
-    first = next((step for step in steps if step.verb == "withdraw"), None) or next(filter(is_errand, steps), steps[0])
+    first = next((step for step in steps if step.verb == "withdraw"), None) or next(
+        filter(is_on_the_surface, steps), steps[0]
+    )
     alike = [step for step in steps if (step.verb, step.item, step.source) == (first.verb, first.item, first.source)]
     is_free = first.verb in ("withdraw", "gather") or first.item.endswith("_planks")
     return replace(first, count=sum(step.count for step in alike)) if is_free else first

@@ -1,4 +1,4 @@
-"""Draws the atlas: shaded ground, with the bot, its trail, players, places and areas on it. North is up."""
+"""Draws the map: shaded ground, with the bot, its trail, players, places and areas on it. North is up."""
 
 import io
 import math
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from crofter.core.values import Json
-from crofter.sight.atlas import FARTHEST, TILE, Atlas, Spot
+from crofter.sight.map.tiles import FARTHEST, TILE, MapTiles, Spot
 
 SIDE = 768
 _NEAREST = 32
@@ -20,30 +20,32 @@ _FINE = 2
 _RISE = [min(255, max(0, 128 + 13 * max(-3, min(3, (step + 128) % 256 - 128)))) for step in range(256)]
 
 
-def tile_png(atlas: Atlas, dimension: str, tile: Spot) -> bytes | None:
+def tile_png(map_tiles: MapTiles, dimension: str, tile: Spot) -> bytes | None:
     """One pixel a block, and clear where nothing was seen."""
-    ground = _shaded(atlas, dimension, tile)
+    ground = _shaded(map_tiles, dimension, tile)
     return _png(ground) if ground else None
 
 
-def draw_map(atlas: Atlas, bearings: Json, centre: Spot | None, radius: int | None) -> tuple[bytes, str]:
+def draw_map(map_tiles: MapTiles, bearings: Json, centre: Spot | None, radius: int | None) -> tuple[bytes, str]:
     """The picture and its caption."""
     dimension = bearings["dimension"]
-    (x, z), radius = _frame(atlas, bearings, centre, radius)
+    (x, z), radius = _frame(map_tiles, bearings, centre, radius)
     west, north = x - radius, z - radius
     ground = Image.new("RGB", (2 * radius, 2 * radius), _PAPER)
     for tile_x, tile_z, _ in bearings["tiles"]:
         corner = (tile_x * TILE - west, tile_z * TILE - north)
-        if all(-TILE < axis < 2 * radius for axis in corner) and (tile := _shaded(atlas, dimension, (tile_x, tile_z))):
+        if all(-TILE < axis < 2 * radius for axis in corner) and (
+            tile := _shaded(map_tiles, dimension, (tile_x, tile_z))
+        ):
             ground.paste(tile, corner, tile)
     resampling = Image.Resampling.NEAREST if radius < SIDE else Image.Resampling.BOX
-    sheet = _Sheet(ground.resize((SIDE * _FINE, SIDE * _FINE), resampling), west, north, radius)
-    sheet.mark(bearings)
+    canvas = _Canvas(ground.resize((SIDE * _FINE, SIDE * _FINE), resampling), west, north, radius)
+    canvas.mark(bearings)
     caption = f"The {dimension.removeprefix('the_')} around x {x}, z {z}: {2 * radius} blocks across, north up."
-    return _png(sheet.image.reduce(_FINE)), caption
+    return _png(canvas.image.reduce(_FINE)), caption
 
 
-def _frame(atlas: Atlas, bearings: Json, centre: Spot | None, radius: int | None) -> tuple[Spot, int]:
+def _frame(map_tiles: MapTiles, bearings: Json, centre: Spot | None, radius: int | None) -> tuple[Spot, int]:
     """Without a radius, the smallest square that holds what is known within `FARTHEST` blocks."""
     newest = max(bearings["tiles"], key=lambda tile: tile[2])
     x, z = map(math.floor, centre or bearings["bot"] or ((newest[0] + 0.5) * TILE, (newest[1] + 0.5) * TILE))
@@ -55,7 +57,7 @@ def _frame(atlas: Atlas, bearings: Json, centre: Spot | None, radius: int | None
         near = max(abs(west - x), abs(north - z)) <= FARTHEST - TILE
         if (
             near
-            and (cells := atlas.read(bearings["dimension"], (tile_x, tile_z)))
+            and (cells := map_tiles.read(bearings["dimension"], (tile_x, tile_z)))
             and (seen := _image(cells).getbbox())
         ):
             xs += [west + seen[0], west + seen[2]]
@@ -69,15 +71,15 @@ def _image(cells: bytes) -> Image.Image:
     return Image.frombytes("RGBA", (TILE, TILE), cells)
 
 
-def _shaded(atlas: Atlas, dimension: str, tile: Spot) -> Image.Image | None:
+def _shaded(map_tiles: MapTiles, dimension: str, tile: Spot) -> Image.Image | None:
     """Lit from the north-west: ground is lighter where it rises from its neighbours on those sides."""
-    if not (cells := atlas.read(dimension, tile)):
+    if not (cells := map_tiles.read(dimension, tile)):
         return None
     ground = _image(cells)
     heights, colours = ground.getchannel("A"), ground.convert("RGB")
     for east, south in ((1, 0), (0, 1)):
         beside = heights.copy()
-        if neighbour := atlas.read(dimension, (tile[0] - east, tile[1] - south)):
+        if neighbour := map_tiles.read(dimension, (tile[0] - east, tile[1] - south)):
             _paste_seen(beside, _image(neighbour).getchannel("A"), (east * (1 - TILE), south * (1 - TILE)))
         _paste_seen(beside, heights, (east, south))
         colours = ImageChops.hard_light(
@@ -101,7 +103,7 @@ def _png(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-class _Sheet:
+class _Canvas:
     def __init__(self, image: Image.Image, west: int, north: int, radius: int) -> None:
         self.image = image
         self._pen = ImageDraw.Draw(image, "RGBA")
@@ -126,7 +128,7 @@ class _Sheet:
             self._pin(bearings["bot"], bearings["name"], _BOT, size=7, label_below=True)
 
     def _pixel(self, at: Sequence[float]) -> tuple[float, float]:
-        """What is far off the sheet is brought near, as Pillow would draw all the way there."""
+        """What is far off the canvas is brought near, as Pillow would draw all the way there."""
         side = self.image.width
         x, z = ((at[0] - self._west) * side / self._across, (at[1] - self._north) * side / self._across)
         return max(-side, min(2 * side, x)), max(-side, min(2 * side, z))

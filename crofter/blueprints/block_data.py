@@ -8,7 +8,7 @@ from crofter.core.errors import did_you_mean
 from crofter.game import names, traits
 
 
-class CatalogueData(TypedDict):
+class RawBlockData(TypedDict):
     """What the bridge reads from minecraft-data."""
 
     properties: dict[str, dict[str, list[str]]]
@@ -19,8 +19,8 @@ class CatalogueData(TypedDict):
     data_version: int
 
 
-class Catalogue:
-    def __init__(self, registry: CatalogueData) -> None:
+class BlockData:
+    def __init__(self, registry: RawBlockData) -> None:
         self.properties: dict[str, dict[str, list[str]]] = registry["properties"]
         """Every block, with the values that each of its properties can have."""
         self.cubes = frozenset(registry["cubes"])

@@ -13,14 +13,14 @@ from crofter.body.operations import Query
 from crofter.core.boxes import Box, Cell, cell_of
 from crofter.core.values import Json
 from crofter.game import nature, traits
-from crofter.sight.atlas import Atlas, Spot
-from crofter.sight.chart import Charted, paint
+from crofter.sight.map.mapper import Charted, paint
+from crofter.sight.map.tiles import MapTiles, Spot
 from crofter.store import lines
 from crofter.store.ledger import Ledger
 
-Land = Literal["same", "plain", "other", "unknown"]
+LandMatch = Literal["same", "plain", "other", "unknown"]
 """`plain` is alike, but so level that another seed might have made it."""
-Work = Literal["stands", "gone", "unknown"]
+WorkMatch = Literal["stands", "gone", "unknown"]
 
 LEAST_COLUMNS = 64
 LEAST_TRACES, MOST_TRACES = 8, 400
@@ -42,17 +42,17 @@ class NamesAtQuery(Query[list[str | None]]):
 
 
 async def look_at_land(connection: Connection) -> dict[Spot, bytes]:
-    """A few chunks around the bot, as the atlas would keep them."""
+    """A few chunks around the bot, in the form of the map's tiles."""
     seen = await connection.ask(ChartAroundQuery())
     return {(chunk["x"], chunk["z"]): paint(chunk["cells"], seen["names"]) for chunk in seen["chunks"]}
 
 
-def compare_land(atlas: Atlas, dimension: str, chunks: dict[Spot, bytes]) -> Land:
+def compare_land(map_tiles: MapTiles, dimension: str, chunks: dict[Spot, bytes]) -> LandMatch:
     """By heights. Building and felling change a few columns in a hundred, and another seed nearly all."""
     pairs = [
         (then, now)
         for spot, chunk in chunks.items()
-        for then, now in zip(atlas.chunk(dimension, spot)[3::4], chunk[3::4], strict=False)
+        for then, now in zip(map_tiles.chunk(dimension, spot)[3::4], chunk[3::4], strict=False)
         if then
     ]
     if len(pairs) < LEAST_COLUMNS:
@@ -105,7 +105,7 @@ class PastWork:
         own = [*islice(self.own, LEAST_TRACES)]
         return len((self.dug | self.lost_since.keys()) - self.touched_since) + len(own) < LEAST_TRACES
 
-    async def compare(self, connection: Connection, dimension: str, at: Cell) -> Work:
+    async def compare(self, connection: Connection, dimension: str, at: Cell) -> WorkMatch:
         if len(stand := await self.look(connection, dimension, at)) < LEAST_TRACES:
             return "unknown"
         return "stands" if 2 * sum(stand) >= len(stand) else "gone"

@@ -1,4 +1,4 @@
-"""Keeps the atlas up with what the body sees, and says what to mark on it."""
+"""Keeps the map's tiles up to date with what the bot sees, and says what to mark on them."""
 
 import asyncio
 import contextlib
@@ -15,15 +15,15 @@ from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.values import Ended, Json
-from crofter.sight.album import Album, Picture
-from crofter.sight.atlas import TILE, Atlas, Spot
 from crofter.sight.colours import colour_of
+from crofter.sight.map.tiles import TILE, MapTiles, Spot
+from crofter.sight.picture_files import Picture, PictureFiles
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.places import Places
 
 # A sprinting player takes twice as long to leave a chunk behind, at a view distance of four.
-SECONDS_BETWEEN_SWEEPS = 5
+SECONDS_BETWEEN_UPDATES = 5
 LONGEST_TRAIL = 1000
 _MOST_BATCHES = 100
 _JUMP = 16
@@ -53,10 +53,10 @@ class ChartQuery(Query[ChartChanges]):
     anew: bool
 
 
-class Chart:
+class Mapper:
     def __init__(self, state: Path, body: Body, places: Places, areas: Areas, base: Base, clock: Clock) -> None:
-        self.atlas = Atlas(state / "map")
-        self._album = Album(state / "pictures", clock)
+        self.map_tiles = MapTiles(state / "map")
+        self._pictures = PictureFiles(state / "pictures", clock)
         self._body = body
         self._places = places
         self._areas = areas
@@ -64,24 +64,24 @@ class Chart:
         self._clock = clock
         self._dimension = "overworld"
         self._trail: deque[Spot] = deque(maxlen=LONGEST_TRAIL)
-        self._sweeping = asyncio.Lock()
+        self._updating = asyncio.Lock()
         self._cannot_write = False
-        self._has_swept = False
+        self._has_updated = False
 
     async def keep_up(self) -> NoReturn:
         while True:
-            await self._clock.sleep(SECONDS_BETWEEN_SWEEPS)
-            await self.sweep()
+            await self._clock.sleep(SECONDS_BETWEEN_UPDATES)
+            await self.update()
 
-    async def sweep(self) -> None:
-        """Charts whatever has changed in the body's sight."""
-        async with self._sweeping:
+    async def update(self) -> None:
+        """Maps whatever has changed in the bot's sight."""
+        async with self._updating:
             found: dict[str, dict[Spot, bytes]] = {}
             with contextlib.suppress(Ended):
                 for _ in range(_MOST_BATCHES):
-                    # What is in sight may have been charted for another world's memory.
-                    seen = await self._body.ask(ChartQuery(anew=not self._has_swept))
-                    self._has_swept = True
+                    # What is in sight may have been mapped for another world's memory.
+                    seen = await self._body.ask(ChartQuery(anew=not self._has_updated))
+                    self._has_updated = True
                     if seen["dimension"] != self._dimension:
                         self._dimension = seen["dimension"]
                         self._trail.clear()
@@ -96,7 +96,7 @@ class Chart:
 
     async def bearings(self, dimension: str = "") -> Json:
         """What a map marks, by x and z. The bot and the players are there only while it is in that dimension."""
-        await self.sweep()
+        await self.update()
         dimension = dimension or self._dimension
         bot, players = None, {}
         with contextlib.suppress(Ended):
@@ -116,7 +116,7 @@ class Chart:
             "base": [_outline(name, plot.box) for name, plot in plots.items()],
             "areas": [{**_outline(area.id, area.box), "forbid": area.forbid} for area in areas],
             "tile_size": TILE,
-            "tiles": [[*tile, changed] for tile, changed in self.atlas.tiles(dimension).items()],
+            "tiles": [[*tile, changed] for tile, changed in self.map_tiles.tiles(dimension).items()],
         }
 
     async def draw(self, centre: Spot | None = None, radius: int | None = None, dimension: str = "") -> Picture:
@@ -125,10 +125,10 @@ class Chart:
         if not bearings["tiles"]:
             raise CrofterError(f"It has seen nothing of the {bearings['dimension']} yet; the map grows as it travels.")
         # Pillow stays out of a bot that draws nothing.
-        from crofter.sight.drawing import draw_map
+        from crofter.sight.map.drawing import draw_map
 
-        png, caption = await asyncio.to_thread(draw_map, self.atlas, bearings, centre, radius)
-        return self._album.keep("map", png, caption)
+        png, caption = await asyncio.to_thread(draw_map, self.map_tiles, bearings, centre, radius)
+        return self._pictures.keep("map", png, caption)
 
     async def png(self) -> bytes:
         return (await self.draw()).png
@@ -144,7 +144,7 @@ class Chart:
 
     def _store(self, dimension: str, chunks: dict[Spot, bytes]) -> None:
         try:
-            self.atlas.write(dimension, chunks)
+            self.map_tiles.write(dimension, chunks)
             self._cannot_write = False
         except OSError as error:
             if not self._cannot_write:

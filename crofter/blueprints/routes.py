@@ -1,4 +1,4 @@
-"""Ways about a building site: on foot, and up, down and across on scaffolding.
+"""Routes about a building site: on foot, and up, down and across on scaffolding.
 
 It allows less than the walker does, so that the walker can follow wherever this leads.
 """
@@ -30,14 +30,14 @@ class Move(NamedTuple):
         return (x, y - 1, z) if self.how in ("rise", "bridge") else None
 
 
-class Ways:
+class Routes:
     def __init__(self, ground: Ground, scaffold: Collection[Cell], reserved: Callable[[Cell], bool], site: Box) -> None:
         """No scaffolding goes into a cell that is `reserved`. `site` is the box around the building."""
         self._ground = ground
         self._scaffold = scaffold
         self._reserved = reserved
         self._site = site
-        self.shunned: set[Cell] = set()
+        self.avoided: set[Cell] = set()
         """Where the walker could not get to, or no scaffolding may stand."""
         self.highest_exit = ground.box.high[1]
 
@@ -87,7 +87,7 @@ class Ways:
                     heapq.heappush(edge, (further + left(to), further, to))
 
     def _moves(self, at: Cell, *, building: bool, on_new: bool) -> Iterator[tuple[How, Cell]]:
-        kind, (x, y, z), shunned = self._ground.kinds.get, at, self.shunned
+        kind, (x, y, z), avoided = self._ground.kinds.get, at, self.avoided
         (west, bottom, north), (east, top, south) = self._ground.box.low, self._ground.box.high
         floor, here = Kind.CUBE if on_new else kind((x, y - 1, z), _FREE), kind(at, _FREE)
         can_jump = here is not _DOOR and y + 2 <= top and kind((x, y + 2, z), _FREE) <= _THIN
@@ -98,15 +98,15 @@ class Ways:
             feet, under = kind((u, y, w), _FREE), kind((u, y - 1, w), _FREE)
             if feet <= _DOOR and under >= _HALF:
                 fits = under is floor or _DOOR not in (here, feet) or min(under, floor) >= _TOP
-                if fits and (u, y, w) not in shunned:
+                if fits and (u, y, w) not in avoided:
                     yield "walk", (u, y, w)
             elif head is _DOOR:
                 # A doorstep: the door is opened from below.
-                if feet >= _TOP and floor >= _TOP and can_jump and (u, y + 1, w) not in shunned:
+                if feet >= _TOP and floor >= _TOP and can_jump and (u, y + 1, w) not in avoided:
                     yield "walk", (u, y + 1, w)
             elif feet >= _HALF:
                 fits = can_jump and (floor is not _HALF or feet is _HALF) and kind((u, y + 2, w), _FREE) <= _THIN
-                if fits and (u, y + 1, w) not in shunned:
+                if fits and (u, y + 1, w) not in avoided:
                     yield "walk", (u, y + 1, w)
             elif feet <= _THIN:
                 if under <= _THIN:
@@ -124,7 +124,7 @@ class Ways:
         for fall in range(1, _SAFE_FALL + 1):
             if (under := self._ground.kind((u, y - fall - 1, w))) <= _THIN:
                 continue
-            if under < _HALF or (u, y - fall, w) in self.shunned:
+            if under < _HALF or (u, y - fall, w) in self.avoided:
                 return
             if fall == 1 and (under is not _HALF or floor is _HALF):
                 yield "walk", (u, y - 1, w)
@@ -134,7 +134,7 @@ class Ways:
 
     def _takes_scaffold(self, cell: Cell) -> bool:
         x, y, z = cell
-        if cell in self.shunned or (x, y + 1, z) in self.shunned or self._reserved(cell):
+        if cell in self.avoided or (x, y + 1, z) in self.avoided or self._reserved(cell):
             return False
         return self._ground.has_room(cell) and cell in self._ground.box
 

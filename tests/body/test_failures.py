@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crofter.body.backoff import Backoff
-from crofter.body.endings import explain
+from crofter.body.failures import explain
 from crofter.core.values import Event
 
 
@@ -39,9 +39,9 @@ class StillClock:
     ],
 )
 def test_kicks_are_told_apart(words, key, reason, fatal):
-    setback = kicked(words, key)
-    assert (setback.reason, setback.fatal) == (reason, fatal)
-    assert "§" not in str(setback) and "\n" not in str(setback)
+    failure = kicked(words, key)
+    assert (failure.reason, failure.fatal) == (reason, fatal)
+    assert "§" not in str(failure) and "\n" not in str(failure)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The ground that the bot has seen, in square tiles on disk. It is a cache: a tile that is lost is charted again.
+"""The ground that the bot has seen, in square tiles on disk. It is a cache: a tile that is lost is mapped again.
 
 A tile is a zlib stream of four bytes a block, row by row from the north-west: red, green, blue, and the height modulo
 255, plus one. A height of 0 means that the block was never seen.
@@ -23,7 +23,7 @@ _CHUNK = 16
 _TILE_BYTES = TILE * TILE * 4
 
 
-class Atlas:
+class MapTiles:
     def __init__(self, folder: Path, most_tiles: int = MOST_TILES) -> None:
         self._folder = folder
         self._most_tiles = most_tiles

@@ -19,7 +19,7 @@ class Features:
         self.land = Landscape(site)
         self._dungeons: dict[Cell, frozenset[Cell]] = {}
         self._boulders: dict[Cell, bool] = {}
-        self._timberwork: dict[Cell, bool] = {}
+        self._built_of_logs: dict[Cell, bool] = {}
         self._fitting: dict[Cell, bool] = {}
 
     def is_wild(self, cell: Cell) -> bool:
@@ -32,9 +32,9 @@ class Features:
         near = dict(land.crafted_in(around))
         if not all(map(self._fits, near)) or lacks_posts(land.name(cell), near.values()):
             return False
-        return not any(map(self._is_timberwork, land.logs_in(around)))
+        return not any(map(self._is_built_of_logs, land.logs_in(around)))
 
-    def is_at_home(self, cell: Cell) -> bool:
+    def is_in_its_place(self, cell: Cell) -> bool:
         """Whether the game puts such blocks in such a place."""
         site, block = self.land.site, self.land.site.block(cell)
         if site.was_placed(cell):
@@ -47,20 +47,20 @@ class Features:
             return self._is_in_a_dungeon(cell) or self._is_in_a_boulder(cell)
         return is_in_a_mineshaft(self.land, cell) or self._is_in_a_dungeon(cell) or bool(fallen_tree(site, cell))
 
-    def _is_timberwork(self, log: Cell) -> bool:
+    def _is_built_of_logs(self, log: Cell) -> bool:
         """Logs occur in nature, so only their shape shows a cabin, a wall or a second bench."""
         site = self.land.site
-        if log not in self._timberwork:
+        if log not in self._built_of_logs:
             logs = joined_logs(site, log)
             is_built = len(logs) > 1 and not (
                 fallen_tree(site, log) or site.is_being_felled(log) or is_tree(site, logs)
             )
-            self._timberwork |= dict.fromkeys(logs, is_built)
-        return self._timberwork[log]
+            self._built_of_logs |= dict.fromkeys(logs, is_built)
+        return self._built_of_logs[log]
 
     def _fits(self, cell: Cell) -> bool:
         if cell not in self._fitting:
-            self._fitting[cell] = self.is_at_home(cell) and self._has_its_shape(cell)
+            self._fitting[cell] = self.is_in_its_place(cell) and self._has_its_shape(cell)
         return self._fitting[cell]
 
     def _has_its_shape(self, cell: Cell) -> bool:

@@ -1,4 +1,4 @@
-"""One stay on a server, from a started bridge to its end: a state machine with a deadline on every step."""
+"""One session on a server, from a started bridge to its end: a state machine with a deadline on every step."""
 
 import asyncio
 import contextlib
@@ -12,16 +12,15 @@ from typing import Protocol
 
 from crofter.body import versions
 from crofter.body.body import Body
+from crofter.body.chat_text import clean
 from crofter.body.connection import Connection
-from crofter.body.endings import KICKED, explain, why_mute
+from crofter.body.failures import KICKED, ConnectionFailure, explain, why_mute
 from crofter.body.hearing import Line
 from crofter.body.login import Login
 from crofter.body.operations import ChatCommand, ConnectCommand, Heartbeat, ReadyCommand, SubmitDialogCommand
-from crofter.body.outbox import Letter
-from crofter.body.ping import Survey
-from crofter.body.setback import Setback
+from crofter.body.outbox import OutgoingLine
+from crofter.body.ping import ServerStatus
 from crofter.body.watchdog import watch
-from crofter.body.wording import clean
 from crofter.core.address import Address
 from crofter.core.audience import EVERYONE, Audience
 from crofter.core.clock import Clock
@@ -69,17 +68,17 @@ class Transfer:
     cookies: dict[str, str]
 
 
-class WorldKeeper(Protocol):
-    """Finds out which world the bot is in. `crofter/sight/recognising.py` has the one."""
+class WorldTracker(Protocol):
+    """Finds out which world the bot is in. `crofter/sight/worlds/recogniser.py` has the one."""
 
     async def arrive(self, connection: Connection) -> None: ...
     async def until_open(self) -> None: ...
     async def until_outdated(self) -> None: ...
-    def feel(self, pulse: Heartbeat) -> None: ...
+    def on_heartbeat(self, heartbeat: Heartbeat) -> None: ...
     def leave(self) -> None: ...
 
 
-class Visit:
+class Session:
     def __init__(
         self,
         connection: Connection,
@@ -87,7 +86,7 @@ class Visit:
         settings: Settings,
         journal: Journal,
         may_go: Callable[[Address], bool],
-        worlds: WorldKeeper | None,
+        worlds: WorldTracker | None,
     ) -> None:
         self._connection = connection
         self._body = body
@@ -105,7 +104,7 @@ class Visit:
         self._was_admitted = self._has_joined = False
         self._arrival: Json = {}
         self._changed = asyncio.Event()
-        self._cut_short: asyncio.Future[Setback | Transfer] = asyncio.get_running_loop().create_future()
+        self._interrupted: asyncio.Future[ConnectionFailure | Transfer] = asyncio.get_running_loop().create_future()
         self._tasks = Tasks()
 
     @property
@@ -115,15 +114,17 @@ class Visit:
             return Step.LOGGING_IN
         return Step.RECOGNISING if self._reported is Step.PRESENT and not self._knows_world else self._reported
 
-    async def run(self, survey: Survey, tokens: Path | None, transfer: Transfer | None) -> Setback | Transfer:
-        """Returns why the visit is over. The caller closes the connection."""
-        self._connection.on_event = self._hear
+    async def run(
+        self, status: ServerStatus, tokens: Path | None, transfer: Transfer | None
+    ) -> ConnectionFailure | Transfer:
+        """Returns why the session is over. The caller closes the connection."""
+        self._connection.on_event = self._on_event
         self._body.inventory_in_doubt = False
         self._body.outbox.hold_chat(True)
         self._tasks.start(self._body.outbox.deliver(self._send))
         try:
-            ending: Setback | Transfer = await first_of(
-                self._attend(survey, tokens, transfer), self._keep_deadlines(), self._end(), self._cut_short
+            ending: ConnectionFailure | Transfer = await first_of(
+                self._connect(status, tokens, transfer), self._keep_deadlines(), self._end(), self._interrupted
             )
         finally:
             self._body.connection = None
@@ -133,33 +134,33 @@ class Visit:
         if isinstance(ending, Transfer):
             return ending
         turned_away = not self._was_admitted and ending.reason in ("version", KICKED, "connection_lost")
-        if survey.server and survey.is_newer and turned_away and not ending.wait:
-            return versions.unspoken(survey.server)
+        if status.server and status.is_newer and turned_away and not ending.wait:
+            return versions.unsupported(status.server)
         return self._login.reword(ending)
 
-    async def _attend(self, survey: Survey, tokens: Path | None, transfer: Transfer | None) -> Setback:
+    async def _connect(self, status: ServerStatus, tokens: Path | None, transfer: Transfer | None) -> ConnectionFailure:
         try:
             await self._connection.ask(ReadyCommand())
         except Ended:
             return await self._end()
-        self._reach(Step.SIGNING_IN if tokens else Step.CONNECTING)
+        self._set_step(Step.SIGNING_IN if tokens else Step.CONNECTING)
         self._connection.send(
             ConnectCommand(
-                host=survey.address.host,
-                port=survey.address.port,
+                host=status.address.host,
+                port=status.address.port,
                 username=self._settings.mc_username,
-                version=survey.version.name,
+                version=status.version.name,
                 tokens=str(tokens) if tokens else None,
                 cookies=transfer.cookies if transfer else None,
                 speed=self._settings.practice_speed,
             )
         )
-        return await watch(self._connection, lambda: self.step is Step.PRESENT, self._feel)
+        return await watch(self._connection, lambda: self.step is Step.PRESENT, self._on_heartbeat)
 
-    async def _end(self) -> Setback:
+    async def _end(self) -> ConnectionFailure:
         return explain(await asyncio.shield(self._connection.ended))
 
-    async def _keep_deadlines(self) -> Setback:
+    async def _keep_deadlines(self) -> ConnectionFailure:
         step, since = self.step, time.monotonic()
         while True:
             self._changed.clear()
@@ -173,11 +174,11 @@ class Visit:
                 async with Clock.wall_timeout(min(filter(None, (left, self._login.busy_for())), default=3600)):
                     await self._changed.wait()
 
-    def _overdue(self, step: Step) -> Setback:
+    def _overdue(self, step: Step) -> ConnectionFailure:
         seconds, what = DEADLINES[step]
         if step is Step.AWAITING_CODE:
-            return Setback("account", f"{what} in time; `crofter join` gets a new one.", fatal=True)
-        return self._login.obstacle or Setback(f"stuck_{step}", f"{what} within {seconds:g} s.")
+            return ConnectionFailure("account", f"{what} in time; `crofter join` gets a new one.", fatal=True)
+        return self._login.obstacle or ConnectionFailure(f"stuck_{step}", f"{what} within {seconds:g} s.")
 
     def _follow_step(self) -> None:
         """Only a bot that is present may act and chat."""
@@ -194,7 +195,7 @@ class Visit:
             self._journal.note("rejoined" if self._has_joined else "joined", **self._arrival)
             self._has_joined = True
 
-    async def _recognise(self, worlds: WorldKeeper) -> None:
+    async def _recognise(self, worlds: WorldTracker) -> None:
         try:
             await worlds.arrive(self._connection)
         except Ended as ended:
@@ -225,18 +226,18 @@ class Visit:
             if event.kind == "line":
                 self._body.sense(event)
 
-    def _feel(self, pulse: Heartbeat) -> None:
+    def _on_heartbeat(self, heartbeat: Heartbeat) -> None:
         if self._worlds and self.step is Step.PRESENT:
-            self._worlds.feel(pulse)
+            self._worlds.on_heartbeat(heartbeat)
 
-    def _pass_on(self, event: Event) -> None:
+    def _forward(self, event: Event) -> None:
         """A line waits only for the last step, so that a call in it finds the bot ready."""
         if self._knows_world or (event.kind == "line" and self.step is not Step.RECOGNISING):
             self._body.sense(event)
         else:
             self._held.append(event)
 
-    def _reach(self, step: Step) -> None:
+    def _set_step(self, step: Step) -> None:
         if self._worlds and step is not Step.PRESENT:
             self._leave_world()
             self._knows_world = False
@@ -246,39 +247,39 @@ class Visit:
             self._login.enter()
         self._changed.set()
 
-    def _hear(self, event: Event) -> None:
-        if self._cut_short.done() or self._connection.ended.done():
+    def _on_event(self, event: Event) -> None:
+        if self._interrupted.done() or self._connection.ended.done():
             # A last edit must still reach the ledger.
-            self._pass_on(event)
+            self._forward(event)
             return
         try:
-            self._take(event)
-        except Setback as setback:
-            self._cut_short.set_result(setback)
+            self._handle(event)
+        except ConnectionFailure as failure:
+            self._interrupted.set_result(failure)
         # At once, so that nothing is sent or started in a world that the bot has left.
         self._follow_step()
 
-    def _take(self, event: Event) -> None:
+    def _handle(self, event: Event) -> None:
         data = event.data
         match event.kind:
             case "step":
-                self._reach(Step(data.pop("step")))
+                self._set_step(Step(data.pop("step")))
                 self._arrival = data or self._arrival
             case "sign_in":
-                self._reach(Step.AWAITING_CODE)
+                self._set_step(Step.AWAITING_CODE)
                 self._journal.note("sign_in", **data)
             case "muted":
                 text = why_mute(data["key"], signed_in=self._settings.mc_auth_mode == "microsoft")
                 self._journal.note("tell_operator", topic="chat", text=text)
             case "line":
-                self._pass_on(event)
+                self._forward(event)
                 self._login.read(Line(**data), self._body.name)
                 self._changed.set()
             case "dialog":
                 self._login.see(data, blocking=self._reported is Step.CONFIGURING)
                 self._changed.set()
             case "transfer":
-                self._consider(Transfer(Address(data["host"], data["port"]), data["cookies"]))
+                self._on_transfer(Transfer(Address(data["host"], data["port"]), data["cookies"]))
             case "unreadable":
                 packet, problem = data["packet"], clean(data["problem"])[:200]
                 logging.getLogger(__name__).warning("Skipped a packet that cannot be read (%s): %s", packet, problem)
@@ -292,18 +293,18 @@ class Visit:
                 if data["doubt"]:
                     self._journal.note("tell_operator", topic="inventory", text=_UNREAD_INVENTORY)
             case _:
-                self._pass_on(event)
+                self._forward(event)
 
-    def _consider(self, transfer: Transfer) -> None:
+    def _on_transfer(self, transfer: Transfer) -> None:
         if self._may_go(transfer.address):
-            self._cut_short.set_result(transfer)
+            self._interrupted.set_result(transfer)
         else:
             self._journal.note("transfer_refused", address=clean(str(transfer.address))[:300])
 
     def _submit(self, click: str, values: dict[str, str]) -> None:
         self._connection.send(SubmitDialogCommand(click=click, values=values))
 
-    def _send(self, letter: Letter) -> None:
-        self._connection.send(ChatCommand(line=letter.line))
-        audience = Audience.of("whisper", letter.to) if letter.to else EVERYONE
-        self._journal.note("said", text=letter.text, private=letter.to is not None, audience=audience)
+    def _send(self, outgoing: OutgoingLine) -> None:
+        self._connection.send(ChatCommand(line=outgoing.line))
+        audience = Audience.of("whisper", outgoing.to) if outgoing.to else EVERYONE
+        self._journal.note("said", text=outgoing.text, private=outgoing.to is not None, audience=audience)
