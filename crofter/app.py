@@ -20,7 +20,7 @@ from crofter.core.clock import Clock
 from crofter.core.documents import read_text
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.core.own_prompts import check_prompts
+from crofter.core.prompts import check_prompts
 from crofter.core.rules import load_rules
 from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, Settings, load_settings
 from crofter.core.signals import exit_when_stuck, until_signalled
@@ -41,7 +41,7 @@ from crofter.operator.terminal.feed import Feed
 from crofter.operator.verb import Actor
 from crofter.operator.verbs.jobs import hold
 from crofter.practice.hosting import host_practice_world, until_failed
-from crofter.store import backlog, modes, releases
+from crofter.store import backlog, format_check, modes
 
 USER_AS_PLAYER = "Player"
 SECONDS_TO_END_JOBS = 1.5
@@ -64,7 +64,7 @@ async def run(
     operator = Operator(bot, running=True, moves=moves)
     with _only_instance(home):
         bot.presence.claim()
-        releases.stamp(home)
+        format_check.stamp(home)
         record_program(home)
         with contextlib.suppress(CrofterError):
             await finish_forgetting(bot)
@@ -201,7 +201,7 @@ def _last_joined(remembered: str, in_use: str) -> str:
 def _only_instance(home: Home) -> Iterator[None]:
     lock = FileLock(home.state / "running.lock", timeout=0, mode=modes.FILE)
     try:
-        modes.close_off(home.state)
+        modes.make_private(home.state)
         lock.acquire()
     except Timeout:
         raise CrofterError(f"Crofter is already running in {home.root}; stop that one, or use another home.") from None

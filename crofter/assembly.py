@@ -59,7 +59,7 @@ from crofter.operator.server import Server
 from crofter.sight.camera import Camera
 from crofter.sight.map.mapper import Mapper
 from crofter.sight.worlds.recogniser import Recogniser
-from crofter.store import digest, releases
+from crofter.store import digest, format_check
 from crofter.store.areas import Areas
 from crofter.store.base import Base
 from crofter.store.builds import Builds
@@ -85,7 +85,7 @@ Skills = Callable[[Registry], SkillSource]
 
 def assemble(home: Home, settings: Settings, skills: Skills | None = None) -> Bot:
     """The bot of the world that it was last in. Nothing runs yet. A rehearsal brings `skills` of its own."""
-    releases.refuse_newer(home, settings.server_key)
+    format_check.refuse_newer(home, settings.server_key)
     clock, prompts = Clock(settings.practice_speed), Prompts(home, settings.chat_language)
     secrets = Secrets([*settings.secrets, *find_secrets(home.env_file)])
     state = home.state / settings.server_key

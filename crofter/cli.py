@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import click
 from rich.console import Console
 
-from crofter.core.environment import shield
+from crofter.core.environment import clean_environment
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
 from crofter.operator.command import Session, Topic, TopicalGroup, pass_session
@@ -346,7 +346,7 @@ def _accept_home_everywhere(command: click.Command) -> None:
 def main() -> NoReturn:
     # At the default of 700, a quarter of the time of the large imports goes to looking for garbage.
     gc.set_threshold(20_000)
-    for warning in shield():
+    for warning in clean_environment():
         click.echo(warning, err=True)
     arguments = [argument for argument in sys.argv[1:] if argument != "--json"]
     as_json = len(arguments) < len(sys.argv[1:])

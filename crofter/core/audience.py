@@ -3,6 +3,8 @@
 What is made from a record inherits its audience, and each way out asks `admits` before it lets anything through.
 """
 
+from collections.abc import Iterable
+from itertools import count
 from typing import Any, Self
 
 _PLAYER, _GROUP, _UNVERIFIED = "player:", "group:", " (unverified)"
@@ -55,3 +57,14 @@ class Audience(str):
 
 
 EVERYONE, OPERATOR = Audience("everyone"), Audience("operator")
+
+
+def namesake_order(audience: Audience, listeners: Audience) -> tuple[bool, bool]:
+    """Sorts records of one name: to listeners, it means their own record first, and then the public one."""
+    return audience != listeners, audience != EVERYONE
+
+
+def free_namesake_number(taken: Iterable[int]) -> int:
+    """A name that is taken in private must look free to others, or guessing would confirm it, so it gets a number."""
+    numbers = set(taken)
+    return next(number for number in count() if number not in numbers)

@@ -24,7 +24,7 @@ def moved(cell: Cell, step: Cell, times: int = 1) -> Cell:
     return cell[0] + step[0] * times, cell[1] + step[1] * times, cell[2] + step[2] * times
 
 
-def spoken(cell: Cell) -> str:
+def format_cell(cell: Cell) -> str:
     return " ".join(map(str, cell))
 
 

@@ -5,6 +5,7 @@ import functools
 import sys
 import time
 import uuid
+from collections import deque
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -65,3 +66,18 @@ def _boot() -> str:
     except OSError:
         # Each process then counts as a start of the machine.
         return uuid.uuid4().hex
+
+
+class RateLimit:
+    """At most so many times within so many seconds."""
+
+    def __init__(self, most: int, seconds: float) -> None:
+        self._seconds = seconds
+        self._taken: deque[float] = deque(maxlen=most)
+
+    def allows(self, now: float) -> bool:
+        """Counts it, if so. What is refused does not count, so that a flood cannot prolong its own wait."""
+        if len(self._taken) == self._taken.maxlen and now - self._taken[0] < self._seconds:
+            return False
+        self._taken.append(now)
+        return True

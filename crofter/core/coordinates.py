@@ -1,4 +1,4 @@
-"""Coordinates as people type and paste them."""
+"""Reads coordinates as people type and paste them, and hides them in text that others will see."""
 
 import math
 import re
@@ -23,6 +23,13 @@ _CAPTION = re.compile(r"(?:xyz|(?:targeted |looking at )?block|pos(?:ition)?|coo
 _WITHIN_CHUNK = re.compile(r"(?<=\d) \[\d+ \d+ \d+\]$")
 _LABEL = re.compile(r"(?<![a-z])([xyz]) ?[:=]? ?(?=[^a-z :=]|nan|inf)")
 _OPENING = re.compile(rf"(?:[xyz] ?[:=]? ?)?(?:[~^]|[-+]?\.?\d|{_NOT_FINITE}(?![a-z]))")
+PRIVATE_SPOT = "a private spot"
+_DECIMAL = r"-?\d+(?:\.\d+)?"
+_PRINTED_POINT = re.compile(
+    rf"(?<![\w-])(?:{_DECIMAL},? {_DECIMAL},? {_DECIMAL}|x={_DECIMAL}(?: y={_DECIMAL})? z={_DECIMAL})"
+)
+# Distances from three known points are as good as coordinates.
+_DISTANCE = re.compile(r"\b(is|ended) \d+ blocks (?=away|from)")
 
 
 def looks_like_point(text: str) -> bool:
@@ -103,3 +110,8 @@ def _split(point: str) -> list[str]:
 def _with_point(number: str) -> str:
     marks_thousands = re.fullmatch(r"~?[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number)
     return number.replace(",", "" if marks_thousands else ".")
+
+
+def hide_coordinates(text: str) -> str:
+    """Without its coordinates and distances."""
+    return _DISTANCE.sub(r"\1 some distance ", _PRINTED_POINT.sub(PRIVATE_SPOT, text))

@@ -32,12 +32,12 @@ def assignments(text: str) -> Iterator[Assignment]:
             yield Assignment(line, binding.key.upper(), value)
 
 
-def swallowed(value: str, names: Collection[str]) -> str | None:
+def setting_inside(value: str, names: Collection[str]) -> str | None:
     """A setting that has become part of this value, through an open quote or a lost line break."""
     return next((name for name in re.findall(r"\s(\w+)[ \t]*=", value.upper()) if name in names), None)
 
 
-def fault_in(value: str) -> str | None:
+def problem_with(value: str) -> str | None:
     """What shows that a value is not as it was meant, with the remedy."""
     if "\n" in value:
         return "runs over several lines; close its quote"

@@ -26,7 +26,7 @@ _CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CURL_C
 _LOOK_ALIKES = str.maketrans("‘’‚“”„–—−›‹·•…█▀━", "'''\"\"\"---><-*.##-")
 
 
-def shield() -> list[str]:
+def clean_environment() -> list[str]:
     """Call it before any library is loaded; children inherit the result. Returns warnings."""
     for name in filter(_FOREIGN.fullmatch, list(os.environ)):
         del os.environ[name]

@@ -47,7 +47,7 @@ def _refusal(at: Any, problem: str) -> _Refusal:
 
 
 def load_yaml(text: str, name: str) -> Any:
-    text = _without_idle_tabs(text)
+    text = _without_harmless_tabs(text)
     try:
         _check_shape(text)
         return yaml.load(text, _Loader)
@@ -61,7 +61,7 @@ def load_yaml(text: str, name: str) -> Any:
 
 def line_of(text: str, location: Iterable[int | str]) -> int:
     """In readable YAML, the line of what these keys and indexes lead to, or as near to it as they go."""
-    node = yaml.compose(_without_idle_tabs(text), _Loader)
+    node = yaml.compose(_without_harmless_tabs(text), _Loader)
     line: int = node.start_mark.line if node else 0
     for part in location:
         if isinstance(node, yaml.MappingNode):
@@ -74,7 +74,7 @@ def line_of(text: str, location: Iterable[int | str]) -> int:
     return line + 1
 
 
-def _without_idle_tabs(text: str) -> str:
+def _without_harmless_tabs(text: str) -> str:
     """libyaml refuses a tab even before a comment or on an empty line, where it indents nothing."""
     return re.sub(r"(?m)^\t[ \t]*(?=#|$)", "", text)
 

@@ -60,7 +60,7 @@ def http_proxy(url: str) -> str | None:
     raise UnusableProxy(f"{proxy} {fault}; {remedy}")
 
 
-def by_way_of(url: str) -> str:
+def via_proxy(url: str) -> str:
     """To follow the cause of a failure, which may be the proxy's."""
     return f", by way of {proxy}" if (proxy := find_proxy(url)) else ""
 

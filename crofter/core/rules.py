@@ -1,4 +1,4 @@
-"""`rules.yaml`: the lists that the rails and the ears work from."""
+"""`rules.yaml`: what the bot may give and use, where it may not go, chat formats and server profiles."""
 
 import re
 from pathlib import Path
@@ -6,15 +6,43 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from crofter.core.address import Address
 from crofter.core.boxes import HIGHEST, LOWEST, Box
 from crofter.core.chat_formats import ChatRules
 from crofter.core.documents import Strict, Versioned, parse_yaml, read_text, refuse_misnamed
 from crofter.core.errors import UsageError
-from crofter.core.servers import Listed, ProfileName, Server
+from crofter.core.settings import DEFAULT_PROFILE, PRACTICE, AuthMode, Username
 
 Dimension = Literal["overworld", "the_nether", "the_end"]
 Forbidden = Literal["edits", "entry"]
 """Where entry is forbidden, so are edits."""
+
+
+def _check_profile_name(name: str) -> str:
+    if name in (DEFAULT_PROFILE, PRACTICE):
+        raise ValueError(f"the profile {name} is built in; choose another name")
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,31}", name):
+        raise ValueError("a profile's name has lower-case letters, digits and hyphens, such as friends")
+    return name
+
+
+def _check_version(version: object) -> object:
+    if not isinstance(version, str):
+        # YAML reads 1.20 as the number 1.2.
+        raise ValueError('write the version in quotes, such as "1.20"')
+    return version
+
+
+ProfileName = Annotated[str, AfterValidator(_check_profile_name)]
+ListedAddress = Annotated[Address, BeforeValidator(lambda text: Address.parse(str(text)))]
+
+
+class Server(Strict):
+    address: ListedAddress
+    username: Username | None = None
+    auth: AuthMode | None = None
+    version: Annotated[str, BeforeValidator(_check_version)] = "auto"
+    may_transfer_to: tuple[ListedAddress, ...] = ()
 
 
 def _check_corner(corner: tuple[float, ...]) -> tuple[float, ...]:
@@ -104,7 +132,7 @@ class Rules(Versioned):
     """How long a request can still be approved."""
     chat: ChatRules = ChatRules()
     servers: dict[ProfileName, Server] = Field(default_factory=dict)
-    may_transfer_to: tuple[Listed, ...] = ()
+    may_transfer_to: tuple[ListedAddress, ...] = ()
     """Where the server of MC_HOST may send the bot."""
     address_book: dict[Annotated[str, AfterValidator(_check_player)], int] = Field(default_factory=dict)
     """Game names, each with that person's Telegram user id. It gives nobody any right."""

@@ -20,7 +20,7 @@ from pydantic import (
 
 from crofter.core.address import DEFAULT_PORT, Address, check_host, split_port
 from crofter.core.documents import explain, read_text, refuse_misnamed
-from crofter.core.env_file import assignments, fault_in, is_near_miss, swallowed
+from crofter.core.env_file import assignments, is_near_miss, problem_with, setting_inside
 from crofter.core.environment import TRACING
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.presets import known_prices, usual_model
@@ -79,7 +79,7 @@ def _read_prices(text: object) -> object:
 
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Reasoning = Annotated[Literal[Effort, "default"], BeforeValidator(str.lower)]
-Whole = Annotated[int, BeforeValidator(_refuse_separators)]
+Integer = Annotated[int, BeforeValidator(_refuse_separators)]
 Amount = Annotated[float, BeforeValidator(_refuse_separators)]
 Prices = Annotated[tuple[float, float], BeforeValidator(_read_prices)]
 Username = Annotated[str, AfterValidator(_check_username)]
@@ -92,7 +92,7 @@ class Settings(BaseModel):
 
     mc_host: Annotated[str, AfterValidator(check_host)] | None = None
     """The server, as `host` or `host:port`. Unset, the bot starts its own practice world."""
-    mc_port: Whole | None = Field(None, ge=1, le=65535)
+    mc_port: Integer | None = Field(None, ge=1, le=65535)
     """The server's port, by default 25565."""
     mc_username: Username = "Crofter"
     """The bot's name."""
@@ -137,9 +137,9 @@ class Settings(BaseModel):
     """Its key."""
     fallback_model_prices: Prices | None = None
     """Its prices."""
-    daily_model_calls: Whole = Field(1000, ge=0)
+    daily_model_calls: Integer = Field(1000, ge=0)
     """The most calls of the model in a day; see docs/model.md#the-budget."""
-    daily_model_tokens: Whole = Field(2_500_000, ge=0)
+    daily_model_tokens: Integer = Field(2_500_000, ge=0)
     """The most tokens in a day."""
     daily_model_cost: Annotated[float | Literal["none"] | None, BeforeValidator(_read_cost)] = None
     """The most money in a day, by default 1 where prices are known. `none` lifts this limit."""
@@ -149,11 +149,11 @@ class Settings(BaseModel):
     """The language of stock phrases until a speaker shows theirs, and of the diary."""
     operator_usernames: Annotated[Names, AfterValidator(_check_players)] = ()
     """Players whose requests come first, by name or UUID, between commas; see docs/server.md#operators."""
-    max_travel_blocks: Whole = Field(500, ge=1)
+    max_travel_blocks: Integer = Field(500, ge=1)
     """The farthest that a job goes from where it began."""
     see_hidden_ore: bool = False
     """Lets `obtain`, `mine` and `find_blocks` see ore through rock, which most servers ban as X-ray."""
-    chat_rate_limit_per_min: Whole = Field(15, ge=1)
+    chat_rate_limit_per_min: Integer = Field(15, ge=1)
     """Chat lines and commands a minute."""
     idle_after_seconds: Annotated[Amount | None, BeforeValidator(_none_for_never)] = Field(600, ge=0)
     """How long nobody must have wanted it before it lives its own life, or `never`; see docs/alone.md."""
@@ -161,11 +161,11 @@ class Settings(BaseModel):
     """Whether it logs out until dawn when others sleep and it cannot."""
     narration: Annotated[Literal["off", "low", "normal", "high"], BeforeValidator(str.lower)] = "normal"
     """How eager it is to tell you its news: `off`, `low`, `normal` or `high`."""
-    looks_per_hour: Whole = Field(20, ge=0, le=3600)
+    looks_per_hour: Integer = Field(20, ge=0, le=3600)
     """How many pictures the mind may take in an hour."""
     look_cooldown_seconds: Amount = Field(10, ge=0)
     """The wait between two of the mind's pictures."""
-    idle_drafts_per_day: Whole = Field(2, ge=0)
+    idle_drafts_per_day: Integer = Field(2, ge=0)
     """How many skills it may draft in a day unasked; 0 for none."""
     practice_speed: float = Field(1, ge=1, le=20)
     """How many times as fast a practice world on this machine runs."""
@@ -192,7 +192,7 @@ class Settings(BaseModel):
     """Whether proven, safe skills merge by themselves."""
     skills_poll_seconds: Amount = Field(30, ge=0.1)
     """How often it looks for merges and comments."""
-    api_port: Whole | None = Field(None, ge=1, le=65535)
+    api_port: Integer | None = Field(None, ge=1, le=65535)
     """The HTTP API's port on loopback, by default a free one at each start."""
     api_hosts: Names = ()
     """The host names of your proxy for that port, between commas."""
@@ -318,20 +318,20 @@ def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str
         name, value, source = each.name, each.value, f"{path.name}, line {each.line}"
         if not name:
             raise UsageError(f"{source}: this is not a setting; write NAME=value, and close any quote.")
-        if lost := swallowed(value, NAMES):
+        if lost := setting_inside(value, NAMES):
             raise UsageError(f"{source}: this value runs on into {lost}; close its quote, or break the line.")
         if not (_is_setting(name) or TRACING.fullmatch(name)):
             unknown.setdefault(name, source)
         elif value:
-            if fault := fault_in(value):
+            if fault := problem_with(value):
                 raise UsageError(f"{source}: the value of {name} {fault}.")
             if values.setdefault(name, value) != value:
                 raise UsageError(f"{source}: {name} has another value in {sources[name]}; keep one of the two.")
             sources[name] = source
-    return values, sources, [warning for name, source in unknown.items() if (warning := _doubt(source, name))]
+    return values, sources, [warning for name, source in unknown.items() if (warning := _warning_for(source, name))]
 
 
-def _doubt(source: str, name: str) -> str | None:
+def _warning_for(source: str, name: str) -> str | None:
     """Other programs may share the file, so only a near miss stops the start."""
     if is_near_miss(name, NAMES, 0.9) or is_near_miss(name, _RAILS, 0.7):
         raise _mistyped(source, name)

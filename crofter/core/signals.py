@@ -9,7 +9,7 @@ import sys
 import threading
 
 LAST_SECONDS = 1
-DEAF_SECONDS = 4.5
+SHUTDOWN_SECONDS = 4.5
 STUCK_SECONDS = 300
 
 
@@ -18,7 +18,7 @@ async def until_signalled() -> None:
 
     def on_signal(*_: object) -> None:
         # This runs even when the loop is stuck, and then ends the process.
-        faulthandler.dump_traceback_later(DEAF_SECONDS, exit=True)
+        faulthandler.dump_traceback_later(SHUTDOWN_SECONDS, exit=True)
         if not loop.is_closed():
             loop.call_soon_threadsafe(signalled.set)
 

@@ -46,7 +46,7 @@ async def first_of(*work: Awaitable[T]) -> T:
     return ended.pop().result()
 
 
-async def load_aside(load: Callable[..., T], *arguments: Any) -> T:
+async def load_in_thread(load: Callable[..., T], *arguments: Any) -> T:
     """Loads a slow library in a thread, and one at a time: two would meet httpx half imported."""
 
     def alone() -> T:

@@ -1,12 +1,24 @@
-"""Text that came as JSON may hold half of a surrogate pair, which no file, request or terminal can encode."""
+"""Small helpers for text that is shown or stored."""
 
+import re
 from typing import Any
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 block" and "2 blocks"."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def well_formed(data: Any) -> Any:
-    """JSON data with a question mark for each such half."""
+    """JSON data with a question mark for each half of a surrogate pair, which no file or terminal can encode."""
     if isinstance(data, str):
         return data if data.isascii() else data.encode(errors="replace").decode()
     if isinstance(data, dict):
         return {well_formed(key): well_formed(value) for key, value in data.items()}
     return [well_formed(each) for each in data] if isinstance(data, list | tuple) else data
+
+
+def escape_markdown(text: str) -> str:
+    """One line of Markdown that renders as the text itself: no link, image, tag, emphasis or mention."""
+    line = "".join(letter for letter in " ".join(text.split()) if letter.isprintable())
+    return re.sub(r"[\\`*\[\]<>#|~@&]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", lambda mark: f"\\{mark[0]}", line)

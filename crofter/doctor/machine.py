@@ -10,8 +10,7 @@ from crofter.core.child import output_of
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.core.node import node_binary, node_environment, packages_folder
-from crofter.core.own_prompts import check_prompts
-from crofter.core.prompts import Prompts
+from crofter.core.prompts import Prompts, check_prompts
 from crofter.core.rules import load_rules
 from crofter.core.secrets import SHORTEST_SECRET
 from crofter.core.settings import Settings
@@ -60,7 +59,7 @@ def check_renderer() -> Finding:
 
 def check_home(home: Home, *, has_git: bool) -> Finding:
     try:
-        modes.close_off(home.state)
+        modes.make_private(home.state)
         tempfile.TemporaryFile(dir=home.state).close()
     except OSError as error:
         remedy = "free some space, or fix its permissions"

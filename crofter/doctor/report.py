@@ -9,10 +9,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from crofter.core.clock import Clock
+from crofter.core.coordinates import hide_coordinates
 from crofter.core.home import Home
 from crofter.core.secrets import Secrets
 from crofter.core.settings import Settings
-from crofter.core.veiling import veiled
 from crofter.doctor.finding import Finding
 from crofter.store import modes
 
@@ -26,7 +26,7 @@ _ADDRESS = re.compile(
 
 
 def write_report(home: Home, settings: Settings | None, findings: Sequence[Finding], secrets: Secrets) -> Path:
-    text = veiled(secrets.hide("\n".join(_lines(home, settings, findings)) + "\n"))
+    text = hide_coordinates(secrets.hide("\n".join(_lines(home, settings, findings)) + "\n"))
     for folder, shown in ((home.root, "HOME"), (Path.home(), "~")):
         text = text.replace(str(folder), shown) if folder.name else text
     hosts = [settings.mc_host, urlsplit(settings.openai_base_url or "").hostname] if settings else []

@@ -17,7 +17,7 @@ from crofter.rails.changes import Change, placed_unseen, was_placed
 from crofter.store.journal import Journal
 from crofter.store.ledger import Edit, Ledger
 from crofter.store.placements import Placements
-from crofter.store.seen_ground import BURIED, SeenGround, Skin
+from crofter.store.seen_ground import BURIED, ChunkSurface, SeenGround
 
 # Long enough for sand to fall a hundred blocks.
 RECENT_SECONDS = 5
@@ -91,14 +91,14 @@ class MissedChanges:
             self._body.connection.send(ShowGroundCommand())
         elif seen := GroundSeen.of(event):
             for chunk in seen.chunks:
-                skin = Skin(seen.dimension, chunk.x, chunk.z, chunk.bottom, chunk.names, chunk.cells)
+                skin = ChunkSurface(seen.dimension, chunk.x, chunk.z, chunk.bottom, chunk.names, chunk.cells)
                 if not chunk.watched:
                     self._compare(skin)
                 self._ground.note(skin)
             if self._ledger.is_saved() and self._placements.is_saved():
                 self._ground.save()
 
-    def _compare(self, skin: Skin) -> None:
+    def _compare(self, skin: ChunkSurface) -> None:
         dimension, holdings = skin.dimension, self._ledger.holdings
         own = holdings.felling.within(dimension, skin.box) | holdings.own.within(dimension, skin.box)
         lost = [at for at, name in own.items() if _is_gone(name, skin.name(at))]
@@ -114,7 +114,7 @@ class MissedChanges:
             near = placed[0].at if placed else lost[0]
             self._journal.note("ground_changed", dimension=dimension, near=near, placed=len(placed), lost=len(lost))
 
-    def _appeared(self, skin: Skin) -> list[Change]:
+    def _appeared(self, skin: ChunkSurface) -> list[Change]:
         if not (old := self._ground.recall(skin.key)):
             return []
         changes = [

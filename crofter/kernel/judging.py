@@ -54,5 +54,5 @@ class Judge:
                 # Approved, this step would lead back to the spot later, and report its coordinates to the asker.
                 raise private_spot()
             case Doubt(reason, classification, detail, would_have):
-                held = services.escalations.raise_one(job.requester, classification, detail, would_have, call)
+                held = services.escalations.escalate(job.requester, classification, detail, would_have, call)
                 raise Ended(Status.ESCALATED, reason, detail, escalation=held.id)

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 from crofter.body.body import Body
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.boxes import Box
+from crofter.core.coordinates import hide_coordinates
 from crofter.core.effects import Placed
 from crofter.core.values import Ended, Origin, Outcome, Position, Rank, Status
-from crofter.core.veiling import veiled
 from crofter.kernel.job import Job
 from crofter.kernel.jobs import Jobs
 from crofter.store import json_file
@@ -108,7 +108,7 @@ class LocationPrivacy:
             # Whoever chose the destination knows it, unless they only named the player whose secret it is.
             named = {str(value).lower() for value in job.call.args.values()} - {job.origin.who.lower()}
             self.leave_spots(job, except_of=named)
-        return replace(outcome, detail=veiled(outcome.detail)) if self.hides(job) else outcome
+        return replace(outcome, detail=hide_coordinates(outcome.detail)) if self.hides(job) else outcome
 
     def leave_spots(self, job: Job, except_of: Collection[str] = ()) -> None:
         """Once that job has brought it to a place that its audience knows."""

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from crofter.core.errors import CrofterError
-from crofter.core.proxies import by_way_of, http_proxy
+from crofter.core.proxies import http_proxy, via_proxy
 
 WALL_SECONDS = 10
 # No list says what a model is for, so its name must.
@@ -44,7 +44,7 @@ async def list_models(url: str, key: str | None) -> list[Listed]:
         # Together sends a bare list, and Ollama null when nothing is pulled.
         found = [_read(each) for each in (body if isinstance(body, list) else body["data"] or ())]
     except (aiohttp.ClientError, TimeoutError):
-        raise CrofterError(f"it does not answer{by_way_of(url)}") from None
+        raise CrofterError(f"it does not answer{via_proxy(url)}") from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise CrofterError("its answer is no list of models") from None
     # A name goes to the terminal and into `.env`.

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from crofter.core.clock import Clock
+from crofter.core.clock import Clock, RateLimit
 from crofter.core.prompts import Prompts
-from crofter.core.rate import Rate
 from crofter.mind.commands import HELP, typed_verb
 from crofter.mind.language import language_of
 from crofter.mind.request import PUBLIC, Line, Request
@@ -35,9 +34,9 @@ class Speaker:
     """Whether the bot's last line to them was only talk, and they have said nothing since."""
     instant_replies: int = 0
     ignored_until: float = -math.inf
-    lines: Rate = field(default_factory=lambda: Rate(MOST_LINES_A_MINUTE, 60))
-    refusals: Rate = field(default_factory=lambda: Rate(1, 60))
-    full_helps: Rate = field(default_factory=lambda: Rate(1, FULL_HELP_SECONDS))
+    lines: RateLimit = field(default_factory=lambda: RateLimit(MOST_LINES_A_MINUTE, 60))
+    refusals: RateLimit = field(default_factory=lambda: RateLimit(1, 60))
+    full_helps: RateLimit = field(default_factory=lambda: RateLimit(1, FULL_HELP_SECONDS))
 
 
 @dataclass

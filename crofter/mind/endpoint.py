@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.providers import Provider
-from crofter.core.tasks import load_aside
+from crofter.core.tasks import load_in_thread
 from crofter.mind.account import METER, NOTHING, Account, Meter
 from crofter.mind.dialect import Dialect, Form
 from crofter.mind.notices import Notices
@@ -114,8 +114,8 @@ class Endpoint:
     async def _client(self, *, responses_api: bool) -> "ChatOpenAI":
         """The import takes seconds, so it happens off the event loop and only for a bot that has a model."""
         if responses_api not in self._clients:
-            library = await load_aside(importlib.import_module, "crofter.mind.chat_client")
-            self._clients[responses_api] = await load_aside(library.connect, self.provider, responses_api)
+            library = await load_in_thread(importlib.import_module, "crofter.mind.chat_client")
+            self._clients[responses_api] = await load_in_thread(library.connect, self.provider, responses_api)
         return self._clients[responses_api]
 
     async def _post(self, question: Question, form: Form, account: Account) -> Reply:

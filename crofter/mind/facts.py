@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from crofter.core.coordinates import PRIVATE_SPOT
 from crofter.core.terms import terms
 from crofter.core.values import Effect, Ended, Event, Json, Origin
-from crofter.core.veiling import ELSEWHERE
 from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.places import known_places
-from crofter.store.outcomes import Ending, Outcomes
+from crofter.store.outcomes import JobEnding, Outcomes
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
 RECENT_OUTCOMES = 8
@@ -42,7 +42,7 @@ async def gather(gate: Gate, origin: Origin) -> Json:
     }
     return {
         "server": services.settings.profile,
-        **({"position": str(seen.position), "dimension": seen.dimension} if is_known else {"position": ELSEWHERE}),
+        **({"position": str(seen.position), "dimension": seen.dimension} if is_known else {"position": PRIVATE_SPOT}),
         "health": round(seen.health),
         "food": round(seen.food),
         "time": "day" if seen.is_day else "night",
@@ -60,7 +60,7 @@ def keep_outcome(gate: Gate, event: Event) -> None:
     action = gate.registry.get(job.call.action)
     if job.outcome and not (action and (action.answers_with or Effect.CHAT in action.effects)):
         about = (job.id, gate.services.clock.now(), job.requester.who, job.origin.audience)
-        gate.services.get(Outcomes).note(Ending(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
+        gate.services.get(Outcomes).note(JobEnding(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
 
 
 def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:

@@ -190,7 +190,7 @@ class Learner:
                 raise Ended(Status.FAILED, reason, why) from None
             detail = f"only a person could judge that: {why}"
             asker = replace(origin, words=origin.words or request)
-            held = self._services.escalations.raise_one(asker, "ambiguous", detail, "learned a skill for it")
+            held = self._services.escalations.escalate(asker, "ambiguous", detail, "learned a skill for it")
             raise Ended(Status.ESCALATED, UNCHECKABLE, detail, escalation=held.id) from None
 
     async def _record_takes(self, draft: Draft, audience: Audience) -> None:

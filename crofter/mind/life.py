@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from crofter.core.clock import Clock
-from crofter.core.tasks import Tasks, load_aside
+from crofter.core.tasks import Tasks, load_in_thread
 from crofter.kernel.scheduler import Scheduler
 from crofter.mind.attention import Attending
 from crofter.mind.idle.study import Study
@@ -98,7 +98,7 @@ class Life:
         try:
             # Routines are first due on joining, so LangGraph does not compete with the join. Lines wait meanwhile.
             await self._until_due()
-            steps = await load_aside(graph)
+            steps = await load_in_thread(graph)
             from langsmith import tracing_context
 
             # An owner who turns tracing on gets the turns and drafts, and not a trace of every step.

@@ -3,7 +3,7 @@
 from crofter.abilities.projects.actions import asked_by
 from crofter.abilities.projects.records import Projects
 from crofter.core.audience import OPERATOR
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Event, Origin, Rank, Status
 from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN, Job
 from crofter.kernel.services import Services

@@ -5,10 +5,10 @@ import re
 from pydantic import Field
 
 from crofter.core.documents import Strict, parse_yaml
+from crofter.core.text import escape_markdown
 from crofter.learning.files.guide import LONGEST_NOTES, Guide
 from crofter.learning.files.skill import CODE, CONTRACT, GUIDE, Skill, guide_text
 from crofter.mind.draft_request import Proposal, fenced
-from crofter.store.markdown import inert
 
 LONGEST_SENTENCE = 600
 
@@ -30,7 +30,7 @@ class Rewording(Strict):
 
 def first_version(proposal: Proposal, answer: str, request: str) -> Skill:
     """`request` is the section that quotes it."""
-    notes = inert(_prose(answer))[:LONGEST_NOTES] or inert(proposal.description)
+    notes = escape_markdown(_prose(answer))[:LONGEST_NOTES] or escape_markdown(proposal.description)
     files = {
         GUIDE: guide_text(proposal.name, proposal.description, f"# {proposal.name}\n\n{notes}\n\n{request}"),
         CONTRACT: proposal.contract.to_yaml(),

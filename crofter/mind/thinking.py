@@ -5,7 +5,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from crofter.core.prompts import Prompts
-from crofter.core.tasks import load_aside
+from crofter.core.tasks import load_in_thread
 from crofter.kernel.gate import Gate
 from crofter.mind.context import PromptBuilder
 from crofter.mind.fact_check import FactChecker
@@ -42,7 +42,7 @@ class Thinking:
         async with self._loading:
             if not self._graphs:
                 await self.model.warm_up()
-                await load_aside(importlib.import_module, "langgraph.graph")
+                await load_in_thread(importlib.import_module, "langgraph.graph")
                 from crofter.mind.draft import Drafter
                 from crofter.mind.turn import Turn
 

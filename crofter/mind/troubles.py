@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Any
 
 from crofter.core.providers import Provider
-from crofter.core.proxies import UnusableProxy, by_way_of
+from crofter.core.proxies import UnusableProxy, via_proxy
 
 DAILY_LIMIT_REST_SECONDS = 900
 
@@ -120,7 +120,7 @@ def explain(trouble: Trouble, provider: Provider, cause: str) -> str:
     if trouble.kind is Kind.PROXY:
         return f"The model {provider.model} cannot be reached: {cause}."
     if trouble.kind in (Kind.PASSING, Kind.TIMEOUT, Kind.OTHER):
-        cause += by_way_of(provider.url)
+        cause += via_proxy(provider.url)
     fault, remedy = {
         Kind.KEY: ("does not take the key", f"check {names.url} and {names.key}"),
         Kind.NO_CREDIT: ("is out of credit", "add credit at the provider, or raise the account's spending limit there"),

@@ -224,7 +224,7 @@ class Turn:
             "it would show players something from a private talk",
         )
         try:
-            held = self._gate.services.escalations.raise_one(origin, "ambiguous", why, f"run `{call}`", call)
+            held = self._gate.services.escalations.escalate(origin, "ambiguous", why, f"run `{call}`", call)
             request.answer(request.phrases.phrase("held_back", call=call, id=held.id))
         except Ended as ended:
             request.answer(request.phrases.phrase("refused", detail=ended.outcome.detail))

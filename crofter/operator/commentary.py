@@ -9,7 +9,7 @@ from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event, Json
 from crofter.operator.views import printable
-from crofter.store.day import is_own_work
+from crofter.store.diary import is_own_work
 from crofter.store.traces import Traces
 
 Tone = Literal["", "good", "bad", "warn", "info", "quiet"]

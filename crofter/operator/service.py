@@ -67,7 +67,7 @@ class Operator:
         self._running = running
         self._secrets: list[str] = []
         if not running and bot.home.state.is_dir():
-            modes.close_off(bot.home.state)
+            modes.make_private(bot.home.state)
         bot.journal.listeners.add(self.listeners.tell)
 
     @property

@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Json, Position
 
 _WIDEST_NAME = 24

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import replace
 
-from crofter.core.boxes import DOWN, SIDEWAYS, UP, Cell, cell_of, moved, spoken
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Cell, cell_of, format_cell, moved
 from crofter.game import traits
 from crofter.rails.areas import judge_change
 from crofter.rails.intents import Animal, Doubt, Kill, Objection, Refusal, Situation, Tend
@@ -38,7 +38,9 @@ def judge_tend(tend: Tend, situation: Situation) -> Objection | None:
     if sign := _sign_of_an_owner(tend.animal, tend.site, situation):
         # The animal wanders, so the approval is for it and not for where it stands.
         would_have = f"used {tend.item} on {tend.animal.kind} number {tend.animal.id}, which seems to be someone's"
-        return Doubt("someones_animal", "off_policy", f"{sign}, at {spoken(cell_of(tend.animal.position))}", would_have)
+        return Doubt(
+            "someones_animal", "off_policy", f"{sign}, at {format_cell(cell_of(tend.animal.position))}", would_have
+        )
     return None
 
 

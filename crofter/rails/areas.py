@@ -6,7 +6,7 @@ No approval lifts an area; the operator removes it.
 import math
 from collections.abc import Iterable
 
-from crofter.core.boxes import Cell, cell_of, spoken
+from crofter.core.boxes import Cell, cell_of, format_cell
 from crofter.rails.intents import Refusal, Situation, Travel
 
 
@@ -22,7 +22,7 @@ def judge_entry(travel: Travel, situation: Situation) -> Refusal | None:
     to = cell_of(travel.to)
     for area in situation.areas:
         if area.forbid == "entry" and to in area.box:
-            return Refusal("keep_out", f"I stay away from {spoken(to)}: {area.why_for(situation.origin.audience)}")
+            return Refusal("keep_out", f"I stay away from {format_cell(to)}: {area.why_for(situation.origin.audience)}")
     return None
 
 
@@ -31,6 +31,7 @@ def judge_change(cells: Iterable[Cell], situation: Situation) -> Refusal | None:
         for area in situation.areas:
             if cell in area.box:
                 return Refusal(
-                    "protected_area", f"I change nothing at {spoken(cell)}: {area.why_for(situation.origin.audience)}"
+                    "protected_area",
+                    f"I change nothing at {format_cell(cell)}: {area.why_for(situation.origin.audience)}",
                 )
     return None

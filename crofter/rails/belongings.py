@@ -1,6 +1,6 @@
 """Other people's things: their containers, beds and dropped items."""
 
-from crofter.core.boxes import Cell, cell_of, moved, spoken
+from crofter.core.boxes import Cell, cell_of, format_cell, moved
 from crofter.rails.areas import judge_change
 from crofter.rails.intents import Doubt, LieDown, Objection, Open, Refusal, Situation, Take
 from crofter.rails.others_work import OthersWork
@@ -27,7 +27,9 @@ def judge_open(target: Open, situation: Situation) -> Objection | None:
         return refusal
     if name == "crafting_table" or all(map(site.is_own, cells)):
         return None
-    would_have = f"opened the {name} at {spoken(at)}, which is not mine{target.purpose and f', to {target.purpose}'}"
+    would_have = (
+        f"opened the {name} at {format_cell(at)}, which is not mine{target.purpose and f', to {target.purpose}'}"
+    )
     return Doubt("someones_chest", "off_policy", f"that {name} is not mine", would_have)
 
 
@@ -37,7 +39,7 @@ def judge_lie_down(target: LieDown) -> Objection | None:
         return Refusal("harmful", "a bed would explode here")
     if target.site.is_own(target.at):
         return None
-    return Doubt("someones_bed", "off_policy", "that bed is not mine", f"slept in the bed at {spoken(target.at)}")
+    return Doubt("someones_bed", "off_policy", "that bed is not mine", f"slept in the bed at {format_cell(target.at)}")
 
 
 def judge_take(take: Take, situation: Situation) -> Doubt | None:
@@ -51,4 +53,6 @@ def judge_take(take: Take, situation: Situation) -> Doubt | None:
         detail = f"that {take.item} lies by someone's {others_work.at(nearest)}"
     else:
         return None
-    return Doubt("someones_items", "ambiguous", detail, f"picked up the items at {spoken(take.at)}, although {detail}")
+    return Doubt(
+        "someones_items", "ambiguous", detail, f"picked up the items at {format_cell(take.at)}, although {detail}"
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crofter.core.boxes import Cell, spoken
+from crofter.core.boxes import Cell, format_cell
 from crofter.game import nature, traits
 from crofter.rails import crops
 from crofter.rails.areas import judge_change
@@ -72,7 +72,7 @@ def _doubt(target: Break | Put, act: str, *found: _Concern | None) -> Doubt | No
         # One approval covers a plan's nearness to others' work, and no harm to that work.
         would_have = f"carried out the plan {target.plan}, although it is close to someone's work"
         return Doubt(first.reason, first.classification, first.detail, would_have)
-    where = spoken(target.at) + ("" if dimension == "overworld" else f" in {dimension}")
+    where = format_cell(target.at) + ("" if dimension == "overworld" else f" in {dimension}")
     although = " and ".join(each.detail for each in concerns)
     return Doubt(first.reason, first.classification, first.detail, f"{act} at {where}, although {although}")
 

@@ -16,7 +16,7 @@ MOST_WAITING = 20_000
 
 _waiting: dict[Path, deque[Callable[[], None]]] = {}
 _dropped = Counter[Path]()
-_signs: set[Path] = set()
+_markers: set[Path] = set()
 
 
 def note(path: Path, record: Json, *, sync: bool = True) -> None:
@@ -50,21 +50,21 @@ def count_dropped() -> int:
     return _dropped.total()
 
 
-def signal_with(sign: Path) -> bool:
+def use_marker_file(marker: Path) -> bool:
     """From now on that empty file, for which even a full disk has room, exists while records wait.
 
     Says whether an earlier run left it, and so ended with records that were never written.
     """
-    was_left = sign not in _signs and sign.exists()
-    _signs.add(sign)
-    _signal()
+    was_left = marker not in _markers and marker.exists()
+    _markers.add(marker)
+    _update_markers()
     return was_left
 
 
-def _signal() -> None:
-    for sign in _signs:
+def _update_markers() -> None:
+    for marker in _markers:
         with contextlib.suppress(OSError):
-            sign.touch(modes.FILE) if _waiting else sign.unlink(missing_ok=True)
+            marker.touch(modes.FILE) if _waiting else marker.unlink(missing_ok=True)
 
 
 def retry() -> None:
@@ -88,7 +88,7 @@ def _write_or_wait(path: Path, write: Callable[[], None]) -> None:
         _waiting[path] = deque([write], maxlen=MOST_WAITING)
         if len(_waiting) == 1:
             logging.getLogger(__name__).warning("%s", error)
-            _signal()
+            _update_markers()
 
 
 def _flush(path: Path) -> None:
@@ -97,4 +97,4 @@ def _flush(path: Path) -> None:
         writes[0]()
         writes.popleft()
     if _waiting.pop(path, None) is not None and not _waiting:
-        _signal()
+        _update_markers()

@@ -9,33 +9,96 @@ import datetime
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.prompts import Prompts
+from crofter.core.text import escape_markdown
 from crofter.core.values import Event, Json, Position
 from crofter.store import backlog, disk, lines
-from crofter.store.day import Day, is_own_work
 from crofter.store.journal import Journal
-from crofter.store.markdown import inert
 
+_MAKING = ("craft", "smelt")
 CLOSING = "\n## "
 MOST_LISTED = 12
 LOOK_EVERY_SECONDS = 300
 # The bot may have been off when a day ended.
 DAYS_TO_CLOSE = 3
 MAPS_KEPT = 60
-Matters = Callable[[], Iterable[str]]
+OpenMatters = Callable[[], Iterable[str]]
 """Gives plain lines on what is still open."""
 # Only these kinds name who asked, or for what.
 _MAY_BE_PRIVATE = ("outcome", "promoted", "demoted", "rolled_back", "skill_retired")
 
 
+@dataclass
+class DayTotals:
+    """A day's journal, added up. Only what the server verified counts as done."""
+
+    requests: Counter[str] = field(default_factory=Counter)
+    """Those that it carried out, by who asked."""
+    own_work: Counter[str] = field(default_factory=Counter)
+    """By action or skill."""
+    made: Counter[str] = field(default_factory=Counter)
+    picked_up: Counter[str] = field(default_factory=Counter)
+    learned: list[str] = field(default_factory=list)
+    demoted: list[str] = field(default_factory=list)
+    rolled_back: list[tuple[str, str]] = field(default_factory=list)
+    """Each skill with the version that it went back to."""
+    retired: list[str] = field(default_factory=list)
+    deaths: int = 0
+    things_left: int = 0
+    met: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, records: Iterable[Json]) -> "DayTotals":
+        day = cls()
+        for record in records:
+            try:
+                day._add(record)
+            except (KeyError, TypeError, AttributeError):
+                continue
+        return day
+
+    def _add(self, record: Json) -> None:
+        match record["kind"]:
+            case "outcome" if record["status"] == "verified":
+                if record["action"] in _MAKING:
+                    self.made.update(record["evidence"].get("picked_up", {}))
+                if record.get("notable") and is_own_work(record):
+                    self.own_work[record["action"]] += 1
+                elif record.get("notable"):
+                    self.requests[record["who"]] += 1
+            case "outcome" if record["action"] == "fetch_things" and record["status"] == "failed":
+                self.things_left += bool(record.get("notable"))
+            case "things_left":
+                self.things_left += 1
+            case "picked_up":
+                self.picked_up[record["item"]] += record["count"]
+            case "promoted" if record["skill"] not in self.learned:
+                self.learned.append(record["skill"])
+            case "demoted":
+                self.demoted.append(record["skill"])
+            case "rolled_back":
+                self.rolled_back.append((record["skill"], record.get("revision") or record["digest"]))
+            case "skill_retired":
+                self.retired.append(record["skill"])
+            case "died":
+                self.deaths += 1
+            case "met":
+                self.met.append(record["player"])
+
+
+def is_own_work(outcome: Json) -> bool:
+    return outcome.get("rank") == "idle"
+
+
 class Diary:
     def __init__(self, folder: Path, prompts: Prompts, journal: Journal, clock: Clock) -> None:
-        self.open_matters: list[Matters] = []
+        self.open_matters: list[OpenMatters] = []
         self.draw_map: Callable[[], Awaitable[bytes]] | None = None
         """Gives a PNG for the end of a day, or raises `CrofterError`."""
         self._folder = folder
@@ -50,10 +113,10 @@ class Diary:
         text = self._written(day)
         return text if not text or CLOSING in text else f"{text}{await self._closing(day)}\n"
 
-    async def summary(self, day: datetime.date, *, only_public: bool = False, but: Matters | None = None) -> str:
+    async def summary(self, day: datetime.date, *, only_public: bool = False, but: OpenMatters | None = None) -> str:
         """The account of the whole day, as a Markdown list. Open matters may quote a whisper; `but` is left out."""
         records = (each for each in self._journal.of(day) if not only_public or _is_public(each))
-        tally = await asyncio.to_thread(Day.of, records)
+        tally = await asyncio.to_thread(DayTotals.of, records)
         phrase = self._prompts.phrase
         lost = [
             *([phrase("diary.day.deaths", count=tally.deaths)] if tally.deaths else []),
@@ -101,7 +164,7 @@ class Diary:
         phrase = self._phrase_for(event)
         if phrase not in self._prompts.phrases:
             return
-        values = {key: inert(_spoken(key, value)) for key, value in event.data.items()}
+        values = {key: escape_markdown(_spoken(key, value)) for key, value in event.data.items()}
         path = self._path(self._today)
         heading = "" if path.exists() or backlog.waits_in(path) else f"# {self._today}\n\n"
         backlog.note_text(path, f"{heading}- {stamp[11:16]} {self._prompts.phrase(phrase, **values)}")
@@ -149,7 +212,7 @@ class Diary:
 
     def _listed(self, items: list[str], between: str) -> str:
         more = [self._prompts.phrase("diary.day.more", count=len(items) - MOST_LISTED)] * (len(items) > MOST_LISTED)
-        return between.join([*map(inert, items[:MOST_LISTED]), *more])
+        return between.join([*map(escape_markdown, items[:MOST_LISTED]), *more])
 
     def _written(self, day: datetime.date) -> str:
         path = self._path(day)

@@ -16,7 +16,7 @@ from crofter.core.clock import Clock
 from crofter.core.values import Json
 from crofter.store import disk, lines
 
-Thin = Callable[[Iterable[Json]], list[Json]]
+Condense = Callable[[Iterable[Json]], list[Json]]
 """Fewer records that come to the same, whatever follows them."""
 
 LONGEST_TAIL = 64 * 1024
@@ -28,9 +28,9 @@ _ENDING = 400
 @dataclass(frozen=True)
 class Digest:
     path: Path
-    thin: Thin
+    condense: Condense
     edition: int = 0
-    """Raised when `thin` comes to keep more, so that a digest that lacks it is made anew."""
+    """Raised when `condense` comes to keep more, so that a digest that lacks it is made anew."""
     # It is refreshed in a thread, which must not save what it read of a file that has since been written anew.
     _lock: threading.Lock = field(default_factory=threading.Lock, compare=False)
 
@@ -40,7 +40,7 @@ class Digest:
             kept, start = self._recall()
             end = lines.end_of_last(self.path)
             if end - start > LONGEST_TAIL:
-                kept, start = self.thin(chain(kept, lines.read(self.path, start=start, end=end))), end
+                kept, start = self.condense(chain(kept, lines.read(self.path, start=start, end=end))), end
                 self._save(kept, end)
             return [*kept, *lines.read(self.path, start=start)]
 

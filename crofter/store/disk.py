@@ -38,7 +38,7 @@ def replace(path: Path, content: bytes, *, sync: bool = True, private: bool = Tr
         path.parent.mkdir(parents=True, exist_ok=True)
     # One name for all writers, who take turns, so that crashes do not pile up leftovers.
     staged = path.with_name(f".{path.name}.part")
-    with _held(path.parent):
+    with _locked(path.parent):
         try:
             staged.unlink(missing_ok=True)
             staged.touch(modes.FILE if private else 0o666, exist_ok=False)
@@ -76,7 +76,7 @@ def cannot_write(path: Path, error: OSError) -> CannotWrite:
 
 
 @contextlib.contextmanager
-def _held(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):
             lock(stack.enter_context(_opened(folder)))

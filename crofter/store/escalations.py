@@ -99,7 +99,7 @@ class Escalations:
             self.table.note({"id": each.id, "ts": self._clock.stamp(), "decision": "expired"}, sync=False)
         return expired
 
-    def raise_one(
+    def escalate(
         self,
         origin: Origin,
         classification: Classification,

@@ -12,7 +12,7 @@ from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
-from crofter.core.values import Event, Json
+from crofter.core.values import Call, Event, Json
 from crofter.store import backlog, disk, lines
 
 RETRY_SECONDS = 10
@@ -23,6 +23,9 @@ _LOST = (
     "so a block that someone placed meanwhile is still safe."
 )
 _DAY = re.compile(r"\d{4}-[01]\d-[0-3]\d\.jsonl")
+FAILURES_SHOWN, STEPS_SHOWN = 8, 20
+_ENDING = ("status", "reason", "detail")
+_OPEN = {"status": "unknown", "reason": "not_ended", "detail": "the journal has no end of it yet"}
 
 
 class Journal:
@@ -57,7 +60,7 @@ class Journal:
     async def keep_up(self) -> None:
         """Until it is cancelled. Writes what waits, and tells the operator of a full disk and what it has cost."""
         was_behind, dropped = False, backlog.count_dropped()
-        if backlog.signal_with(self._folder.with_name("behind")):
+        if backlog.use_marker_file(self._folder.with_name("behind")):
             self._tell_of_loss("The last records before I stopped")
         try:
             while True:
@@ -102,3 +105,35 @@ class Journal:
     def _line(self, event: Event) -> tuple[Path, Json]:
         stamp = event.data["ts"]
         return self._folder / f"{stamp[:10]}.jsonl", {"ts": stamp, "kind": event.kind, **event.data}
+
+
+def recall_job(journal: Journal, job: str) -> Json | None:
+    """A job of any age: its call, its end, its first failed steps and its last. It may read years, so use a thread."""
+    records: list[Json] = []
+    for day in reversed(journal.days()):
+        found = [each for each in journal.having(day, job=job) if each.get("kind") in ("call", "outcome")]
+        # It may have begun before midnight.
+        if records and not found:
+            break
+        records[:0] = found
+    if not (roots := [each for each in records if each.get("root")]):
+        return None
+    first, last = roots[0], roots[-1]
+    steps = [each for each in records if each["kind"] == "outcome" and not each.get("root")]
+    failed = [each for each in steps[:-STEPS_SHOWN] if each["status"] != "verified"]
+    shown = failed[:FAILURES_SHOWN] + steps[-STEPS_SHOWN:]
+    return {
+        "id": job,
+        **_step(last if last["kind"] == "outcome" else last | _OPEN),
+        "began": first["ts"],
+        "for": first.get("who", ""),
+        "words": first.get("origin", {}).get("words", ""),
+        "evidence": last.get("evidence", {}),
+        "steps": [_step(each) for each in shown],
+        "steps_left_out": len(steps) - len(shown),
+    }
+
+
+def _step(record: Json) -> Json:
+    call = Call(record["action"], record.get("args", {}))
+    return {"ts": record["ts"], "call": str(call), **{key: record[key] for key in _ENDING}}

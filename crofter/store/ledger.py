@@ -15,9 +15,8 @@ from crofter.core.listeners import Listeners
 from crofter.core.values import Event, Json
 from crofter.game import nature
 from crofter.store import backlog, lines
-from crofter.store.cells import Cells
+from crofter.store.cells import Cells, CellSet
 from crofter.store.digest import LONGEST_TAIL, Digest
-from crofter.store.hollows import Hollows
 from crofter.store.ledger_index import UNDO as UNDO
 from crofter.store.ledger_index import LedgerIndex
 
@@ -58,7 +57,7 @@ class Holdings:
     """The name of the build to which a block belongs."""
     placed_for: Cells = field(default_factory=Cells)
     """The player who asked for it."""
-    dug: Hollows = field(default_factory=Hollows)
+    dug: CellSet = field(default_factory=CellSet)
     """Where it took away the ground, so that it knows its own mines and cuttings from other people's."""
 
 

@@ -74,7 +74,7 @@ class LedgerIndex:
             if lines.end_of_last(self._ledger) >= SMALLEST_KEPT:
                 self._file.touch(modes.FILE)
                 with closing(sqlite3.connect(self._file)) as index:
-                    return self._take_in_more(index)
+                    return self._index_next_batch(index)
         return False
 
     @contextmanager
@@ -97,14 +97,14 @@ class LedgerIndex:
     def _caught_up(self, where: Path | str) -> sqlite3.Connection:
         index = sqlite3.connect(where)
         try:
-            while self._take_in_more(index):
+            while self._index_next_batch(index):
                 pass
         except BaseException:
             index.close()
             raise
         return index
 
-    def _take_in_more(self, index: sqlite3.Connection) -> bool:
+    def _index_next_batch(self, index: sqlite3.Connection) -> bool:
         """Whether there was more."""
         index.executescript(_TABLES)
         with index:

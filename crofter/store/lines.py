@@ -30,7 +30,7 @@ def append_text(path: Path, line: str, *, sync: bool = True) -> None:
             disk.lock(file.fileno())
             is_new = not file.seek(0, os.SEEK_END)
             if not is_new:
-                _mend_ending(path, file)
+                _repair_last_line(path, file)
             _write_whole(file, line.encode(errors="replace") + b"\n", sync=sync)
         if is_new:
             disk.flush(path.parent)
@@ -43,7 +43,7 @@ def rewrite(path: Path, records: Iterable[Json], *, after: bytes = b"") -> None:
     try:
         if path.exists():
             with path.open("a+b", buffering=0) as file:
-                _mend_ending(path, file)
+                _repair_last_line(path, file)
         disk.replace(path, after + "".join(f"{_line(record)}\n" for record in records).encode(errors="replace"))
     except OSError as error:
         raise disk.cannot_write(path, error) from None
@@ -121,7 +121,7 @@ def last(path: Path) -> Json | None:
         return _record(path, _between(file, _start_of_line(file, end - 1), end))
 
 
-def _mend_ending(path: Path, file: BinaryIO) -> None:
+def _repair_last_line(path: Path, file: BinaryIO) -> None:
     """Refuses a file that a newer Crofter wrote last, and moves a torn last line to `NAME.torn`."""
     size = file.seek(0, os.SEEK_END)
     if _between(file, max(0, size - len(_USUAL_ENDING)), size) == _USUAL_ENDING:

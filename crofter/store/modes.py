@@ -24,7 +24,7 @@ def opener(path: str, flags: int) -> int:
     return os.open(path, flags, FILE)
 
 
-def close_off(state: Path) -> None:
+def make_private(state: Path) -> None:
     """The folder alone, which already keeps others from all that is in it. Raises `OSError` if it cannot be made."""
     make_folder(state)
     try:

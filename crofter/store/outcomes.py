@@ -14,7 +14,7 @@ LONGEST_TEXT = 140
 
 
 @dataclass(frozen=True)
-class Ending:
+class JobEnding:
     job: str
     ts: datetime
     who: str
@@ -26,10 +26,10 @@ class Ending:
 
 class Outcomes:
     def __init__(self, path: Path, secrets: Secrets) -> None:
-        self._table = Table(path, Ending, itemgetter("job"), most_stale=400)
+        self._table = Table(path, JobEnding, itemgetter("job"), most_stale=400)
         self._secrets = secrets
 
-    def note(self, ending: Ending) -> None:
+    def note(self, ending: JobEnding) -> None:
         """Each requester has their own few, so that a night of idle life does not push out a friend's house."""
         call, detail = (self._secrets.hide(text)[:LONGEST_TEXT] for text in (ending.call, ending.detail))
         self._table.note(replace(ending, call=call, detail=detail), sync=False)
@@ -38,6 +38,6 @@ class Outcomes:
         for oldest in theirs[:-MOST_EACH] or kept[:-MOST_IN_ALL]:
             self._table.note({"job": oldest.job, "removed": True}, sync=False)
 
-    def known_to(self, listeners: Audience) -> list[Ending]:
+    def known_to(self, listeners: Audience) -> list[JobEnding]:
         """Newest first."""
         return [each for each in self._table.values() if each.audience.admits(listeners)][::-1]

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, FiniteFloat
 
-from crofter.core.audience import EVERYONE, OPERATOR, Audience
+from crofter.core.audience import EVERYONE, OPERATOR, Audience, namesake_order
 from crofter.core.clock import Clock
 from crofter.core.values import Json, Position
 from crofter.store import lines
-from crofter.store.namesakes import preference
 from crofter.store.table import Table
 
 
@@ -42,7 +41,7 @@ class Places:
 
     def get(self, dimension: str, name: str, listeners: Audience = OPERATOR) -> NamedPlace | None:
         known = (place for place in self.called(dimension, name) if place.audience.admits(listeners))
-        return min(known, key=lambda place: preference(place.audience, listeners), default=None)
+        return min(known, key=lambda place: namesake_order(place.audience, listeners), default=None)
 
     def positions(self, dimension: str, listeners: Audience = EVERYONE) -> dict[str, Position]:
         meant = (self.get(dimension, place.name, listeners) for place in self.all(listeners))

@@ -29,7 +29,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Skin:
+class ChunkSurface:
     """The name of every block of a chunk, or `BURIED` for one that is covered on all sides."""
 
     dimension: str
@@ -57,7 +57,7 @@ class Skin:
         index = (cell[1] - self.bottom) * _LAYER + (cell[2] & 15) * 16 + (cell[0] & 15)
         return self.names[self._cells[index] if 0 <= index < len(self._cells) else _AIR]
 
-    def changed_since(self, old: "Skin") -> Iterator[Cell]:
+    def changed_since(self, old: "ChunkSurface") -> Iterator[Cell]:
         if old == self or old.bottom != self.bottom:
             return
         letters = bytes(self.names.index(name) if name in self.names else 255 for name in old.names)
@@ -74,23 +74,23 @@ class SeenGround:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._database: sqlite3.Connection | None = None
-        self._unsaved: dict[Key, Skin] = {}
+        self._unsaved: dict[Key, ChunkSurface] = {}
 
-    def recall(self, key: Key) -> Skin | None:
+    def recall(self, key: Key) -> ChunkSurface | None:
         if key in self._unsaved:
             return self._unsaved[key]
 
-        def read(database: sqlite3.Connection) -> Skin | None:
+        def read(database: sqlite3.Connection) -> ChunkSurface | None:
             query = "select bottom, names, cells from chunks where dimension = ? and x = ? and z = ?"
             if not (row := database.execute(query, key).fetchone()):
                 return None
             # Its checksum shows damage that the database does not.
             zlib.decompress(row[2])
-            return Skin(*key, row[0], tuple(row[1].split(" ")), row[2])
+            return ChunkSurface(*key, row[0], tuple(row[1].split(" ")), row[2])
 
         return self._attempt(read)
 
-    def note(self, skin: Skin) -> None:
+    def note(self, skin: ChunkSurface) -> None:
         """In memory, until `save`."""
         self._unsaved.pop(skin.key, None)
         self._unsaved[skin.key] = skin

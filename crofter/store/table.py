@@ -45,37 +45,37 @@ class Table(Mapping[K, V], Generic[K, V]):
         vital: str = "",
     ) -> None:
         self.path = path
-        self.digest = Digest(path, self._thin)
+        self.digest = Digest(path, self._current_lines)
         self._row, self._key, self._gone = row, key, gone
         self._merge, self._newest_last, self._vital = merge, newest_last, vital
         self._clock, self._most_stale = clock, most_stale
         _IN_USE[id(self)] = self
 
     def __getitem__(self, key: K) -> V:
-        return self._held.rows[key]
+        return self._loaded.rows[key]
 
     def __iter__(self) -> Iterator[K]:
-        return iter(self._held.rows)
+        return iter(self._loaded.rows)
 
     def __len__(self) -> int:
-        return len(self._held.rows)
+        return len(self._loaded.rows)
 
     def values(self) -> ValuesView[V]:
-        return self._held.rows.values()
+        return self._loaded.rows.values()
 
     def items(self) -> ItemsView[K, V]:
-        return self._held.rows.items()
+        return self._loaded.rows.items()
 
     def put(self, row: V | Json) -> None:
         """On disk when it returns; else raises `CannotWrite`, and changes nothing."""
         backlog.commit(self.path, record := self._line(row))
-        if "_held" in vars(self):
-            self._apply(self._held, record)
+        if "_loaded" in vars(self):
+            self._apply(self._loaded, record)
             self._keep_short()
 
     def note(self, row: V | Json, *, sync: bool = True) -> None:
         """For what has already happened. It counts at once, and on a full disk is written later."""
-        self._apply(self._held, record := self._line(row))
+        self._apply(self._loaded, record := self._line(row))
         backlog.note(self.path, record, sync=sync)
         self._keep_short()
 
@@ -88,72 +88,72 @@ class Table(Mapping[K, V], Generic[K, V]):
 
         Outdated lines, damaged ones and the digest go too, since they may hold the same words.
         """
-        held, kept = self._read_whole(), []
-        for key, row in held.rows.items():
+        loaded, kept = self._read_whole(), []
+        for key, row in loaded.rows.items():
             if (left := scrub(row)) is not None:
-                record = held.records[key]
+                record = loaded.records[key]
                 stamp = {"ts": record["ts"]} if "ts" in record else {}
                 kept.append(record if left == row else stamp | self._dump(left))
         self.digest.rewrite(kept)
         lines.drop_torn(self.path)
-        vars(self).pop("_held", None)
+        vars(self).pop("_loaded", None)
 
     def compact(self) -> None:
         """Writes the file anew without its outdated lines. Raises `CannotWrite`."""
-        held = self._read_whole()
-        self.digest.rewrite([*held.misfits, *held.records.values()], after=lines.unreadable(self.path))
-        self._held.lines = len(held.rows)
+        loaded = self._read_whole()
+        self.digest.rewrite([*loaded.invalid, *loaded.records.values()], after=lines.unreadable(self.path))
+        self._loaded.lines = len(loaded.rows)
 
     def rows_of(self, records: Iterable[Json]) -> list[V]:
         """The rows that those lines come to, for a store with an index of its own. Nothing is kept in memory."""
         return list(self._replay(records).rows.values())
 
     @cached_property
-    def _held(self) -> "_Held[K, V]":
+    def _loaded(self) -> "_Loaded[K, V]":
         # A file that is kept short needs no digest, which would hide how long it is.
         return self._replay(self.digest.read() if self._most_stale is None else lines.read(self.path))
 
-    def _read_whole(self) -> "_Held[K, V]":
+    def _read_whole(self) -> "_Loaded[K, V]":
         backlog.retry()
         if backlog.waits_in(self.path):
             raise disk.CannotWrite(f"Cannot write {self.path}; free some space or mend its permissions.")
         return self._replay(lines.read(self.path))
 
     def _keep_short(self) -> None:
-        if self._most_stale is not None and self._held.lines > len(self) + self._most_stale:
+        if self._most_stale is not None and self._loaded.lines > len(self) + self._most_stale:
             try:
                 self.compact()
             except disk.CannotWrite:
-                self._held.lines = len(self)
+                self._loaded.lines = len(self)
 
-    def _thin(self, records: Iterable[Json]) -> list[Json]:
+    def _current_lines(self, records: Iterable[Json]) -> list[Json]:
         return list(self._replay(records).records.values())
 
-    def _replay(self, records: Iterable[Json]) -> "_Held[K, V]":
-        held: _Held[K, V] = _Held()
+    def _replay(self, records: Iterable[Json]) -> "_Loaded[K, V]":
+        loaded: _Loaded[K, V] = _Loaded()
         for record in records:
             try:
-                self._apply(held, record)
+                self._apply(loaded, record)
             except _DAMAGE:
                 if self._vital:
                     raise CrofterError(
                         f"{self.path} has a line that is not {self._vital}; mend or delete it."
                     ) from None
-                held.misfits.append(record)
-        return held
+                loaded.invalid.append(record)
+        return loaded
 
-    def _apply(self, held: "_Held[K, V]", record: Json) -> None:
+    def _apply(self, loaded: "_Loaded[K, V]", record: Json) -> None:
         key = self._key(record)
         if record.get("removed") is True or self._gone(record):
-            held.drop(key)
+            loaded.drop(key)
         else:
             if self._merge:
-                record = held.records.get(key, {}) | record
+                record = loaded.records.get(key, {}) | record
             row = self._load(record)
-            if self._newest_last and key in held.rows:
-                held.drop(key)
-            held.rows[key], held.records[key] = row, record
-        held.lines += 1
+            if self._newest_last and key in loaded.rows:
+                loaded.drop(key)
+            loaded.rows[key], loaded.records[key] = row, record
+        loaded.lines += 1
 
     @cached_property
     def _load(self) -> Callable[[Json], V]:
@@ -174,14 +174,14 @@ def read_again(paths: Iterable[Path]) -> None:
     changed = set(paths)
     for table in list(_IN_USE.values()):
         if table.path in changed:
-            vars(table).pop("_held", None)
+            vars(table).pop("_loaded", None)
 
 
-class _Held(Generic[K, V]):
+class _Loaded(Generic[K, V]):
     def __init__(self) -> None:
         self.rows: dict[K, V] = {}
         self.records: dict[K, Json] = {}
-        self.misfits: list[Json] = []
+        self.invalid: list[Json] = []
         """Lines that are JSON, but no row."""
         self.lines = 0
 

@@ -4,8 +4,7 @@ import pytest
 
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
-from crofter.core.own_prompts import check_prompts
-from crofter.core.prompts import Prompts
+from crofter.core.prompts import Prompts, check_prompts
 from crofter.core.shipped import shipped
 
 

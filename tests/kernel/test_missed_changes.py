@@ -16,7 +16,7 @@ from crofter.store import backlog, seen_ground
 from crofter.store.journal import Journal
 from crofter.store.ledger import Edit, Ledger
 from crofter.store.placements import Placements
-from crofter.store.seen_ground import SeenGround, Skin
+from crofter.store.seen_ground import ChunkSurface, SeenGround
 from tests.scenarios.test_guarding import ends, equip
 from tests.store.test_writing import files_no_larger_than
 from tests.support.home import NAME
@@ -108,7 +108,7 @@ def test_only_what_nature_would_not_have_done_counts(column, placed):
 
 
 def skin_with(name, x=0):
-    return Skin("overworld", x, 0, 64, ("", "air", name), zlib.compress(bytes([2]).ljust(256, b"\1")))
+    return ChunkSurface("overworld", x, 0, 64, ("", "air", name), zlib.compress(bytes([2]).ljust(256, b"\1")))
 
 
 def looks(folder):

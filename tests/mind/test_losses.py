@@ -103,7 +103,7 @@ async def test_expired_escalations_are_told_in_brief_and_then_cost_nothing(home,
     telling.cancel()
     told = [each["text"] for each in home.journal("tell_operator")]
     assert (len(told), told[-1], len(waiting(bot))) == (21, "1,980 older escalations have expired too.", 1)
-    assert bot.gate.services.escalations.raise_one(ALEX, "ambiguous", "why", "it").id == "2001"
+    assert bot.gate.services.escalations.escalate(ALEX, "ambiguous", "why", "it").id == "2001"
 
     started(home).gate.services.escalations.pending()
     work, parse, check = [], lines._record, Escalations._has_expired
@@ -115,13 +115,13 @@ async def test_expired_escalations_are_told_in_brief_and_then_cost_nothing(home,
 
 def approved_for_alex(bot):
     asker, call = Origin("chat", "Alex", Rank.SUMMONS), Call("give", {"player": "Sam", "item": "diamond"})
-    held = bot.gate.services.escalations.raise_one(asker, "off_policy", "it is mine", "given it", call)
+    held = bot.gate.services.escalations.escalate(asker, "off_policy", "it is mine", "given it", call)
     operator = Origin("cli", "operator", Rank.OPERATOR, inherited=held.audience)
     return bot.gate.queue.take_up(bot.gate.queue.keep(call, operator, held))
 
 
 def approved_request(bot, asker):
-    held = bot.gate.services.escalations.raise_one(asker, "ambiguous", "far", "gone", as_requester=True)
+    held = bot.gate.services.escalations.escalate(asker, "ambiguous", "far", "gone", as_requester=True)
     kept = bot.gate.queue.keep(None, asker, held)
     bot.gate.services.escalations.decide(held, "approved", "operator")
     return bot.gate.queue.take_up(kept)

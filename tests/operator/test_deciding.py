@@ -285,7 +285,7 @@ async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_
     for number in range(7):
         await shelf.library.propose(sand(f"new-{number}"), "Draft")
     await shelf.library.propose(sand("vault"), "Draft", ALEX)
-    services.escalations.raise_one(Origin("whisper", "Alex", Rank.SUMMONS, "dig my vault"), "ambiguous", "why", "it")
+    services.escalations.escalate(Origin("whisper", "Alex", Rank.SUMMONS, "dig my vault"), "ambiguous", "why", "it")
     today, notifications = services.clock.now().date(), Notifications(phone.context)
 
     async def digests(day):

@@ -13,11 +13,11 @@ from crofter.blueprints.formats import Schematic, write_sponge
 from crofter.blueprints.schematics import Schematics
 from crofter.blueprints.states import State
 from crofter.body.outbox import LONGEST_LINE
+from crofter.core.clock import RateLimit
 from crofter.core.documents import LARGEST_DOCUMENT
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
 from crofter.core.plain_yaml import DEEPEST_NESTING, load_yaml
-from crofter.core.rate import Rate
 from crofter.core.rules import load_rules
 from crofter.core.settings import Settings
 from crofter.core.shipped import shipped
@@ -66,7 +66,7 @@ def test_the_code_of_a_skill_has_a_deepest_nesting():
 
 
 def test_a_rate_frees_up_however_much_was_refused():
-    rate = Rate(2, 10)
+    rate = RateLimit(2, 10)
     assert [now for now in range(25) if rate.allows(now)] == [0, 1, 10, 11, 20, 21]
 
 

@@ -110,7 +110,7 @@ def test_a_stuck_loop_exits_and_says_where(rescue):
     script = f"""
 import asyncio, os, signal
 from crofter.core import signals
-signals.DEAF_SECONDS = 0.2
+signals.SHUTDOWN_SECONDS = 0.2
 async def spin():
     rescuing = asyncio.create_task(signals.{rescue})
     await asyncio.sleep(0)

@@ -71,7 +71,7 @@ def test_no_escalation_is_lost_and_no_id_is_used_twice(tmp_path):
     journal = Journal(tmp_path / "journal", Clock(), Secrets())
     escalations = Escalations(tmp_path / "escalations.jsonl", journal, Clock(), Secrets(), 24)
     for number in range(1, 31):
-        raised = escalations.raise_one(Origin("cli", "operator", Rank.OPERATOR, str(number)), "ambiguous", "why", "it")
+        raised = escalations.escalate(Origin("cli", "operator", Rank.OPERATOR, str(number)), "ambiguous", "why", "it")
         assert raised.id == str(number)
         if number % 10:
             escalations.decide(raised, "denied", "operator")

@@ -31,13 +31,13 @@ def escalations_in(folder, clock):
 
 
 def ask(escalations, origin, x):
-    return escalations.raise_one(origin, "destructive", "why", f"dug at {x}", Call("dig", {"x": x}))
+    return escalations.escalate(origin, "destructive", "why", f"dug at {x}", Call("dig", {"x": x}))
 
 
 def test_a_held_call_expires_and_a_keepout_does_not(tmp_path):
     today = escalations_in(tmp_path, Clock())
     held = ask(today, ALEX, 1)
-    keepout = today.raise_one(ALEX, "ambiguous", "why", "kept out", for_area=True)
+    keepout = today.escalate(ALEX, "ambiguous", "why", "kept out", for_area=True)
     assert today.get(held.id) == held
 
     later = Clock()

@@ -65,7 +65,7 @@ class Keepout(Action):
             box = _as_allowed(context, box, seen)
         why, asked = f"{'a player' if origin.audience.player else origin.who} asked me to keep out", None
         if origin.in_game:
-            asked = services.escalations.raise_one(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
+            asked = services.escalations.escalate(origin, "ambiguous", why, f"kept out of {box}", for_area=True).id
         audience = EVERYONE if origin.audience == EVERYONE else OPERATOR
         area = services.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked, audience=audience))
         if cell_of(seen.position) in box:

@@ -14,7 +14,7 @@ from crofter.abilities.mining.excavation import EARTHWORK, Excavation
 from crofter.abilities.mining.operations import CutWayWork
 from crofter.abilities.obtaining.actions import OBTAINING
 from crofter.core.audience import EVERYONE, OPERATOR
-from crofter.core.boxes import DOWN, HIGHEST, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.boxes import DOWN, HIGHEST, UP, Box, Cell, cell_of, format_cell, moved
 from crofter.core.values import IDLE, Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.kernel.action import Action, Context
@@ -71,7 +71,7 @@ class ClaimPlot(Action):
         if self.name not in base.plots:
             base.claim(self.name, await self._beside_the_house(context))
         plot = base.plots[self.name]
-        detail = f"have my {self.name} plot at {spoken(plot.corner)}"
+        detail = f"have my {self.name} plot at {format_cell(plot.corner)}"
         return Outcome(Status.VERIFIED, "plotted", detail, {"plot": plot.to_json()})
 
     async def _beside_the_house(self, context: Context) -> Plot:

@@ -18,7 +18,7 @@ from crofter.body.operations import (
     NamesUnlessKnownQuery,
     PlaceWork,
 )
-from crofter.core.boxes import Cell, spoken
+from crofter.core.boxes import Cell, format_cell
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import everyday, traits
 from crofter.game.names import blocks_at
@@ -83,7 +83,7 @@ class Dig(Action):
             await context.body.ask(CheckExposedCommand(at=at))
         self._judged_block = name = site.block(at).name
         if traits.AIR.fullmatch(name) or name in ("water", "lava"):
-            raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {spoken(at)}")
+            raise Ended(Status.FAILED, "nothing_there", f"there is only {name} at {format_cell(at)}")
         return [Travel(Position(*at)), Break(at, site), *_spilled(_last_seen_in(context, site, at))]
 
     async def run(self, context: Context) -> Outcome:

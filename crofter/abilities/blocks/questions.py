@@ -7,8 +7,8 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from crofter.body.operations import HiddenQuery
-from crofter.core.boxes import Box, Cell, cell_of, moved, spoken
-from crofter.core.plural import counted
+from crofter.core.boxes import Box, Cell, cell_of, format_cell, moved
+from crofter.core.text import counted
 from crofter.core.values import Json, Outcome, Status
 from crofter.game import nature, traits
 from crofter.game.farming import RIPE_AT
@@ -56,7 +56,7 @@ class BlockAt(Action):
     async def run(self, context: Context) -> Outcome:
         at = (self.x, self.y, self.z)
         [block] = await _blocks(context, Box(at, at))
-        return Outcome(Status.VERIFIED, "looked", f"see {block['name']} at {spoken(at)}", {"block": block})
+        return Outcome(Status.VERIFIED, "looked", f"see {block['name']} at {format_cell(at)}", {"block": block})
 
 
 class BlocksIn(Action):
@@ -83,7 +83,7 @@ class BlocksIn(Action):
         low = (self.x, self.y, self.z)
         box = Box(low, moved(low, (self.width - 1, self.height - 1, self.depth - 1)))
         blocks = [block for block in await _blocks(context, box) if not traits.AIR.fullmatch(block["name"])]
-        detail = f"see {counted(len(blocks), 'block')} at {spoken(low)}"
+        detail = f"see {counted(len(blocks), 'block')} at {format_cell(low)}"
         return Outcome(Status.VERIFIED, "looked", detail, {"blocks": blocks})
 
 

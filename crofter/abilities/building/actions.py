@@ -15,9 +15,9 @@ from crofter.abilities.building.site import is_in_sight, trips_to
 from crofter.abilities.building.supplies import Supplies
 from crofter.blueprints.shapes import bounds, shifted
 from crofter.blueprints.states import Blocks
-from crofter.core.boxes import Box, moved, spoken
-from crofter.core.plural import counted
+from crofter.core.boxes import Box, format_cell, moved
 from crofter.core.tasks import in_heavy_thread
+from crofter.core.text import counted
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game import traits
 from crofter.game.item_data import spoken_counts
@@ -186,7 +186,7 @@ class PlanBuild(_Request):
             "objection": objection and {"reason": objection.reason, "detail": objection.detail},
             "picture": str(picture),
         }
-        detail = f"planned {plan.name} at {spoken(box.low)}: it takes {_some(bill)}"
+        detail = f"planned {plan.name} at {format_cell(box.low)}: it takes {_some(bill)}"
         detail += f"; I lack {_some(missing)}" if missing and missing != Counter(bill) else ""
         detail += f"; I cannot get or place {', '.join([*self._impossible][:8])}" if self._impossible else ""
         detail += _how_deep(build_job) if build_job.tasks.digs else ""

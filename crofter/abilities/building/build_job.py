@@ -15,9 +15,9 @@ from crofter.blueprints.shapes import bounds
 from crofter.blueprints.states import AIR, Blocks, State
 from crofter.body.operations import SurveyQuery
 from crofter.core.audience import EVERYONE
-from crofter.core.boxes import UP, Box, Cell, cell_of, moved, spoken
-from crofter.core.plural import counted
+from crofter.core.boxes import UP, Box, Cell, cell_of, format_cell, moved
 from crofter.core.tasks import in_heavy_thread
+from crofter.core.text import counted
 from crofter.core.values import Effect, Json, Outcome, Rank, Status
 from crofter.game import nature, traits
 from crofter.kernel.action import Context
@@ -125,7 +125,7 @@ class BuildJob:
         plan, services, report = self.plan, self.context.services, self.findings()
         report |= {"placed": self.work.placed, "dug": self.work.hands.dug, **evidence}
         report |= {"spent": dict(self.work.hands.spent), **({"found": _in_brief(found)} if found else {})}
-        where = f"{plan.name} at {spoken(plan.box.low)}"
+        where = f"{plan.name} at {format_cell(plan.box.low)}"
         if self.work.placed or (not report["wrong"] and services.builds.get(plan.id).get("state") == "unfinished"):
             self._keep(report)
         if report["wrong"] or report["scaffolding"]:
@@ -272,7 +272,7 @@ def shortcomings(report: Json) -> str:
     reasons: Mapping[str, int] = report["reasons"]
     told = [f"{count} where {why}" for why, count in [*reasons.items()][:3]]
     if differences := report["differences"]:
-        told[-1] += f" (the first at {spoken(differences[0]['position'])})"
+        told[-1] += f" (the first at {format_cell(differences[0]['position'])})"
     if report["scaffolding"]:
         told.append(f"{len(report['scaffolding'])} blocks of scaffolding still stand")
     return f"{report['right']} of {report['blocks']} blocks right; {', '.join(told)}"

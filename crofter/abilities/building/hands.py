@@ -10,7 +10,7 @@ from crofter.blueprints.ground import Ground
 from crofter.blueprints.placing import Click, clicks_for, second_slab
 from crofter.blueprints.states import AIR, STEPS, Blocks, State
 from crofter.body.operations import RiseWork, Work
-from crofter.core.boxes import Cell, cell_of, moved, spoken
+from crofter.core.boxes import Cell, cell_of, format_cell, moved
 from crofter.core.values import Ended, Outcome, Status
 from crofter.game import nature, traits
 from crofter.kernel.action import Context
@@ -78,7 +78,7 @@ class Hands:
         async def look() -> Intent:
             site = await site_at(self._context, at)
             if not nature.same_block(expected, found := _plain(site.block(at).name)):
-                raise Ended(Status.FAILED, "block_changed", f"the {expected} at {spoken(at)} has become {found}")
+                raise Ended(Status.FAILED, "block_changed", f"the {expected} at {format_cell(at)} has become {found}")
             return intent(overlooking(site, self._overlooked() - {at}))
 
         return verified(await with_permits(self._context, work, look))

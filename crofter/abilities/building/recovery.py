@@ -8,7 +8,7 @@ from crofter.blueprints.history import History
 from crofter.blueprints.plan import Plan
 from crofter.blueprints.states import AIR
 from crofter.body.operations import SettleWork
-from crofter.core.boxes import Box, cell_of, spoken
+from crofter.core.boxes import Box, cell_of, format_cell
 from crofter.core.values import Call, Event, Json, Origin, Outcome, Rank
 from crofter.kernel.action import Context
 from crofter.kernel.scheduler import Priority, Proposal, Routine, RoutineWork
@@ -62,7 +62,7 @@ class Recovery(Routine):
         if not (stored := services.builds.plan(work["plan"])):
             return None
         plan = Plan.from_json(stored)
-        what = f"I was shut down while building {plan.name} at {spoken(plan.box.low)}"
+        what = f"I was shut down while building {plan.name} at {format_cell(plan.box.low)}"
         if not (site := await self._read_site(plan.id, plan.dimension, plan.box, what)):
             return None
         ground, history = site

@@ -16,10 +16,10 @@ from crofter.blueprints.history import History, Trace
 from crofter.blueprints.shapes import bounds, size_of
 from crofter.blueprints.states import AIR, Blocks, State
 from crofter.core.audience import Audience
-from crofter.core.boxes import Cell, spoken
+from crofter.core.boxes import Cell, format_cell
 from crofter.core.errors import did_you_mean
-from crofter.core.plural import counted
 from crofter.core.tasks import in_heavy_thread
+from crofter.core.text import counted
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.game import nature, traits
 from crofter.game.item_data import spoken_counts
@@ -110,7 +110,7 @@ class Undo(Action):
         detail += f"; I did not put back {spoken_counts(missing)}" if missing else ""
         if failed:
             cell, why = min(failed.items())
-            detail = f"I {detail}; {len(failed)} remain, such as {spoken(cell)}, where {why}"
+            detail = f"I {detail}; {len(failed)} remain, such as {format_cell(cell)}, where {why}"
             return Outcome(Status.FAILED, "incomplete", detail, evidence)
         return Outcome(Status.VERIFIED, "undone", detail, evidence)
 

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from crofter.body.outbox import ECHO_SECONDS
 from crofter.core.audience import EVERYONE
+from crofter.core.coordinates import hide_coordinates
 from crofter.core.values import Effect, Ended, Event, Outcome, Rank, Status
-from crofter.core.veiling import veiled
 from crofter.kernel.action import Action, Context
 
 
@@ -38,7 +38,7 @@ class Say(Action):
                 echoes.put_nowait(event.data["text"])
 
         with context.body.listeners.during(keep_echo):
-            letters = context.body.outbox.say(veiled(self.text) if is_veiled else self.text, audience)
+            letters = context.body.outbox.say(hide_coordinates(self.text) if is_veiled else self.text, audience)
             if not letters:
                 raise Ended(Status.FAILED, "nothing_to_say", "that text has nothing that chat can show")
             if not all(await asyncio.gather(*(letter.sent for letter in letters))):

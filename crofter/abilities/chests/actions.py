@@ -15,7 +15,7 @@ from crofter.abilities.items.actions import from_inventory, share_out
 from crofter.abilities.items.free_slots import throw_rubble
 from crofter.body.operations import Work
 from crofter.body.reserves import ALL
-from crofter.core.boxes import Cell, cell_of, spoken
+from crofter.core.boxes import Cell, cell_of, format_cell
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.item_data import spoken_counts
@@ -71,7 +71,7 @@ class _OpenChest:
     def _opening(self, site: Site) -> Open:
         if not self._kinds.fullmatch(name := site.block(self._at).name):
             self._context.services.get(Chests).note(site.dimension, [self._at], None)
-            raise Ended(Status.FAILED, "not_a_chest", f"there is {name} at {spoken(self._at)}, not a chest")
+            raise Ended(Status.FAILED, "not_a_chest", f"there is {name} at {format_cell(self._at)}, not a chest")
         return Open(self._at, site, self._purpose)
 
     async def make(self, put: Mapping[str, int] | None = None, take: Sequence[Taking] = ()) -> Outcome:
@@ -203,7 +203,7 @@ class Deposit(_Transfer):
             async for seen in self._rounds(context, lambda visit: visit.make(put=wanted - moved)):
                 moved.update(seen["moved"])
                 if moved == wanted:
-                    detail = f"put {spoken_counts(moved)} in the chest at {spoken(seen['position'])}"
+                    detail = f"put {spoken_counts(moved)} in the chest at {format_cell(seen['position'])}"
                     return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
         if self._setback and not moved:
             return self._setback

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from crofter.abilities.chests.records import Chests
 from crofter.abilities.items.goals import Acquired, net_stored
 from crofter.core import effects
-from crofter.core.boxes import Cell, spoken
+from crofter.core.boxes import Cell, format_cell
 from crofter.core.values import Effect
 from crofter.game import traits
 from crofter.kernel.arguments import GameName
@@ -61,7 +61,7 @@ class Sorted(Goal):
         for at in await own_nearby(services, traits.CHEST):
             is_its = math.dist(at, now.position) <= ONE_STORE and is_for_itself(services, now.dimension, at)
             if is_its and at not in known and await _whole_chest(history, at) not in known:
-                return f"never looked into the chest at {spoken(at)}"
+                return f"never looked into the chest at {format_cell(at)}"
         chests = [items for at, items in known.items() if math.dist(at, now.position) <= ONE_STORE]
         for item, holders in Counter(item for items in chests for item in items).items():
             stacks = sum(items.get(item, 0) for items in chests) / sizes.stack_sizes.get(item, 64)

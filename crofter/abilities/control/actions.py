@@ -4,7 +4,7 @@ from pydantic import Field
 
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs, split_pairs
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Call, Ended, Outcome, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.coordinates import resolve_coordinates
@@ -65,7 +65,7 @@ class Escalate(Action):
         is_the_models = context.allowed is None and bool(origin.words) and not origin.words.lstrip().startswith("!")
         usual = "done as asked" if is_the_models else "done nothing"
         would_have = f"run `{held}`" if held else self.would_have or usual
-        raised = context.services.escalations.raise_one(
+        raised = context.services.escalations.escalate(
             origin, self.classification, self.reason, would_have, held, as_requester=bool(held) or is_the_models
         )
         return Outcome(Status.ESCALATED, self.classification, "that is not mine to decide", {"escalation": raised.id})

@@ -9,7 +9,7 @@ from functools import partial
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.items.free_slots import may_throw, with_room
 from crofter.body.operations import FindBlocksQuery, WhereaboutsQuery, Work
-from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, format_cell, moved
 from crofter.core.values import Call, Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.item_data import ItemData
@@ -153,7 +153,7 @@ class Workstations:
             except Ended as ended:
                 if ended.outcome.reason not in _TRY_ANOTHER:
                     raise
-                self._unusable[at] = f"I could not use the {station} at {spoken(at)} ({ended.outcome.detail})"
+                self._unusable[at] = f"I could not use the {station} at {format_cell(at)} ({ended.outcome.detail})"
         return False
 
     async def _have(self, station: str) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from crofter.abilities.items.free_slots import with_room
 from crofter.body.operations import DigWork, Work
-from crofter.core.boxes import DOWN, UP, Cell, moved, spoken
+from crofter.core.boxes import DOWN, UP, Cell, format_cell, moved
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.farming import CROPS, RIPE_AT
@@ -35,7 +35,7 @@ async def _crop_cell(context: Context, at: Cell) -> tuple[Cell, Site]:
 
 def _check_clear(site: Site, cell: Cell) -> None:
     if not traits.AIR.fullmatch(name := site.block(cell).name):
-        raise Ended(Status.FAILED, "occupied", f"there is {name} at {spoken(cell)}")
+        raise Ended(Status.FAILED, "occupied", f"there is {name} at {format_cell(cell)}")
 
 
 class Till(Action):
@@ -51,7 +51,7 @@ class Till(Action):
     def _tilling(self, site: Site) -> Put:
         at = (self.x, self.y, self.z)
         if not traits.TILLABLE.fullmatch(name := site.block(at).name):
-            raise Ended(Status.FAILED, "not_tillable", f"the {name} at {spoken(at)} cannot be tilled")
+            raise Ended(Status.FAILED, "not_tillable", f"the {name} at {format_cell(at)} cannot be tilled")
         _check_clear(site, moved(at, UP))
         return Put(at, "farmland", site)
 
@@ -87,7 +87,7 @@ class Sow(Action):
     @staticmethod
     def _sowing(cell: Cell, seed: str, site: Site) -> Put:
         if site.block(moved(cell, DOWN)).name != "farmland":
-            raise Ended(Status.FAILED, "not_farmland", f"there is no farmland at {spoken(cell)}; till it first")
+            raise Ended(Status.FAILED, "not_farmland", f"there is no farmland at {format_cell(cell)}; till it first")
         _check_clear(site, cell)
         return Put(cell, CROPS[seed], site)
 
@@ -119,7 +119,7 @@ class Harvest(Action):
     def _harvesting(cell: Cell, site: Site) -> Break:
         crop = site.block(cell)
         if crop.name not in RIPE_AT:
-            raise Ended(Status.FAILED, "not_a_crop", f"there is {crop.name} at {spoken(cell)}, not a crop")
+            raise Ended(Status.FAILED, "not_a_crop", f"there is {crop.name} at {format_cell(cell)}, not a crop")
         if (age := int(str(crop.properties["age"]))) < RIPE_AT[crop.name]:
             raise Ended(Status.FAILED, "not_ripe", f"that {crop.name} is at stage {age} of {RIPE_AT[crop.name]}")
         return Break(cell, site)

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from crofter.abilities.chests.records import Chests
 from crofter.core.audience import Audience
-from crofter.core.boxes import spoken
+from crofter.core.boxes import format_cell
 from crofter.core.clock import Clock
 from crofter.core.secrets import Secrets
 from crofter.core.terms import terms
@@ -97,7 +97,7 @@ class Memory:
             if any(at in box for box in hidden):
                 continue
             if wanted := [f"{count} {item}" for item, count in items.items() if words.intersection(terms(item))]:
-                yield f"your chest at {spoken(at)} held {', '.join(wanted[:4])}"
+                yield f"your chest at {format_cell(at)} held {', '.join(wanted[:4])}"
 
     def _people(self, origin: Origin, text: str) -> Iterator[str]:
         named = (word.strip(".,!?:;@").removesuffix("'s") for word in text.split())

@@ -7,7 +7,7 @@ from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.abilities.items.free_slots import KINDS_OF_YIELD, leave_free
 from crofter.abilities.mining.excavation import EARTHWORK, OVERWORLD, Excavation, raise_unless_verified
 from crofter.abilities.mining.operations import FellWork, ReplantWork
-from crofter.core.boxes import DOWN, UP, Box, Cell, moved, spoken
+from crofter.core.boxes import DOWN, UP, Box, Cell, format_cell, moved
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.farming import sapling_of
@@ -37,7 +37,7 @@ class Fell(Action):
         at = (self.x, self.y, self.z)
         site = await site_at(context, at)
         if not is_log(site, at) or site.is_own(at):
-            raise Ended(Status.FAILED, "not_a_tree", f"there is no tree at {spoken(at)}")
+            raise Ended(Status.FAILED, "not_a_tree", f"there is no tree at {format_cell(at)}")
         return [Travel(Position(*at)), Break(at, site)]
 
     async def run(self, context: Context) -> Outcome:

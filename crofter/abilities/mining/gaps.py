@@ -8,7 +8,7 @@ from functools import partial
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.body.operations import DropsQuery, GatherDropsWork, PlaceWork
-from crofter.core.boxes import Cell, spoken
+from crofter.core.boxes import Cell, format_cell
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.kernel.action import FATAL_REASONS, Context
 from crofter.kernel.permits import touch
@@ -33,7 +33,9 @@ async def close_gaps(context: Context, chores: Mapping[Cell, Mark]) -> dict[Cell
     for at, gap in gaps.items():
         if not await _put_back(context, at, gap.item):
             left[at] = gap
-            context.note("tell_operator", topic="way_out", text=f"To get out I broke my {gap.item} at {spoken(at)}.")
+            context.note(
+                "tell_operator", topic="way_out", text=f"To get out I broke my {gap.item} at {format_cell(at)}."
+            )
         elif gap.part:
             services.ledger.keep(gap.part, dimension, [at])
         services.get(Leftovers).mark(dimension, at, None)

@@ -9,8 +9,8 @@ from crofter.abilities.mining.fell import fell, replant
 from crofter.abilities.mining.gaps import close_gaps
 from crofter.abilities.mining.operations import ClimbOutWork, FellWork, FillWork
 from crofter.body.operations import SettleWork, WhereaboutsQuery
-from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, moved, spoken
-from crofter.core.plural import counted
+from crofter.core.boxes import DOWN, UP, Box, Cell, cell_of, format_cell, moved
+from crofter.core.text import counted
 from crofter.core.values import Json, Outcome, Position, Status
 from crofter.game import nature, traits
 from crofter.kernel.action import Action, Context
@@ -95,7 +95,7 @@ async def tidy(excavation: Excavation, radius: int = TIDIES_WITHIN) -> dict[Cell
     left, dimension = await _chores(context, radius), (await context.body.observe()).dimension
     given_up = [at for at in left if context.services.get(Leftovers).miss(dimension, at) and left[at].kind != "stump"]
     if given_up:
-        listed = ", ".join(f"{left[at].item or left[at].kind} at {spoken(at)}" for at in given_up[:5])
+        listed = ", ".join(f"{left[at].item or left[at].kind} at {format_cell(at)}" for at in given_up[:5])
         text = f"I have given up putting right {counted(len(given_up), 'block')} that my work left: {listed}."
         context.note("tell_operator", topic="tidying", text=text)
     return left | open_gaps

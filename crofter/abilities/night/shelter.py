@@ -8,7 +8,7 @@ from pydantic import Field
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.body.operations import DigWork, PlaceWork, RiseWork, Work
-from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, moved, spoken
+from crofter.core.boxes import DOWN, SIDEWAYS, UP, Box, Cell, cell_of, format_cell, moved
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.kernel.action import Action, Context
@@ -59,7 +59,7 @@ class Burrow(Action):
             if not (item := await _filling(context, overhead=True)):
                 return _NO_FILLING
             await _do(context, PlaceWork(item=item, position=top), top, partial(Put, top, item))
-        return Outcome(Status.VERIFIED, "burrowed", f"dug myself in at {spoken(top)}", {"position": base.burrow})
+        return Outcome(Status.VERIFIED, "burrowed", f"dug myself in at {format_cell(top)}", {"position": base.burrow})
 
     async def _break_ground(self, context: Context, feet: Cell) -> Cell:
         seen, site = await context.body.observe(), await site_at(context, feet)
@@ -179,7 +179,9 @@ class Shut(Action):
     async def intents(self, context: Context) -> list[Intent]:
         site = await site_at(context, at := (self.x, self.y, self.z))
         if not (traits.DOOR.fullmatch(site.block(at).name) and site.is_own(at)):
-            raise Ended(Status.FAILED, "wrong_target", f"the {site.block(at).name} at {spoken(at)} is no door of mine")
+            raise Ended(
+                Status.FAILED, "wrong_target", f"the {site.block(at).name} at {format_cell(at)} is no door of mine"
+            )
         return [Travel(Position(*at))]
 
     async def run(self, context: Context) -> Outcome:

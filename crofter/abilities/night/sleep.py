@@ -6,7 +6,7 @@ from pydantic import Field, PrivateAttr
 
 from crofter.abilities.blocks.leftovers import Leftovers, Mark
 from crofter.body.operations import NightQuery, Work
-from crofter.core.boxes import DOWN, Cell, cell_of, moved, spoken
+from crofter.core.boxes import DOWN, Cell, cell_of, format_cell, moved
 from crofter.core.values import Call, Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.kernel.action import Context, MaybeAtBlock
@@ -98,5 +98,5 @@ async def _set_down(context: Context, item: str) -> Cell:
 
 def _lying_down(at: Cell, site: Site) -> LieDown:
     if not traits.BED.fullmatch(name := site.block(at).name):
-        raise Ended(Status.FAILED, "no_bed", f"there is {name} at {spoken(at)}, not a bed")
+        raise Ended(Status.FAILED, "no_bed", f"there is {name} at {format_cell(at)}, not a bed")
     return LieDown(at, site)

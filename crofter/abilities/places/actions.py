@@ -5,13 +5,12 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, model_validator
 
-from crofter.core.audience import EVERYONE, OPERATOR
+from crofter.core.audience import EVERYONE, OPERATOR, free_namesake_number
 from crofter.core.coordinates import looks_like_point
 from crofter.core.values import Call, Ended, Origin, Outcome, Position, Rank, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate
 from crofter.kernel.places import HOME, SPAWN, PlaceName, find_place, known_places
-from crofter.store.namesakes import first_free
 from crofter.store.places import NamedPlace
 
 MOST_EACH = 16
@@ -58,7 +57,9 @@ class NamePlace(Action):
             if namers.count(origin.who) >= MOST_EACH or len(namers) >= MOST_BY_PLAYERS:
                 raise Ended(Status.REFUSED, "too_many_places", "I remember too many places; have me forget one first")
         taken = (place.namesake for place in places.called(seen.dimension, self.name))
-        places.write(_entry(self.name, seen.dimension, at, origin, earlier.namesake if earlier else first_free(taken)))
+        places.write(
+            _entry(self.name, seen.dimension, at, origin, earlier.namesake if earlier else free_namesake_number(taken))
+        )
         return Outcome(Status.VERIFIED, "named", f"know {at} as {self.name} now", {"name": self.name, "position": at})
 
 
@@ -114,7 +115,7 @@ def _to_change(context: Context, name: str, dimension: str, held: Call, for_home
     # The way home has no distance bound, so neither a player nor a skill may choose where it leads.
     if name == HOME and not (origin.is_off_game_operator and context.job.call.action == held.action):
         detail = "moving my home needs approval"
-        raised = context.services.escalations.raise_one(origin, "off_policy", detail, for_home, held)
+        raised = context.services.escalations.escalate(origin, "off_policy", detail, for_home, held)
         raise Ended(Status.ESCALATED, "moves_home", detail, escalation=raised.id)
     theirs = (each for each in places.called(dimension, name) if origin.is_from(each.by, verified=each.verified))
     place = places.get(dimension, name, origin.audience) or next(theirs, None)

@@ -8,17 +8,16 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from crofter.abilities.projects.records import Project, Projects
-from crofter.core.audience import Audience
+from crofter.core.audience import Audience, free_namesake_number, namesake_order
 from crofter.core.boxes import cell_of
+from crofter.core.coordinates import hide_coordinates
 from crofter.core.effects import HandedOver, WorldEffect
 from crofter.core.errors import UsageError, did_you_mean
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.values import IDLE, Call, Effect, Ended, Origin, Outcome, Rank, Status
-from crofter.core.veiling import veiled
 from crofter.kernel.action import Action, Context
 from crofter.kernel.coordinates import resolve_coordinates
 from crofter.kernel.job import MOST_CALLS
-from crofter.store.namesakes import first_free, preference
 
 MOST_STEPS = 32
 MOST_EACH, MOST_OPEN = 3, 12
@@ -139,7 +138,7 @@ class ProjectAction(Action):
             start=context.job.start or seen.position,
             dimension=seen.dimension,
             budget=self.budget or USUAL_BUDGET,
-            namesake=first_free(each.namesake for each in projects.called(self.name) if each.is_open),
+            namesake=free_namesake_number(each.namesake for each in projects.called(self.name) if each.is_open),
         )
         return projects.write(project, "started")
 
@@ -150,7 +149,11 @@ def _is_known_to(origin: Origin, project: Project) -> bool:
 
 def _resolve_name(projects: Projects, name: str, origin: Origin) -> Project | None:
     def rank(project: Project) -> tuple[bool, ...]:
-        return not _is_known_to(origin, project), not project.is_open, *preference(project.audience, origin.audience)
+        return (
+            not _is_known_to(origin, project),
+            not project.is_open,
+            *namesake_order(project.audience, origin.audience),
+        )
 
     return min(projects.called(name), key=rank, default=None)
 
@@ -193,7 +196,7 @@ async def _step(context: Context, project: Project) -> Outcome:
         outcome = await _leave_private_spot(context, project) or await context.call(step, frozenset(Effect))
         # The project keeps these words. `too_far` counts from where it was started, which may have been private too.
         if outcome.reason == "too_far" or not context.services.privacy.audience.admits(project.audience):
-            outcome = replace(outcome, detail=veiled(outcome.detail))
+            outcome = replace(outcome, detail=hide_coordinates(outcome.detail))
     finally:
         project = _record_step(projects, project, outcome, max(len(job.steps), 1), job.effects)
     evidence = {**outcome.evidence, "project": project.to_json()}

@@ -8,7 +8,7 @@ from pydantic import model_validator
 from crofter.abilities.animals.actions import Herd, kind_of
 from crofter.abilities.items.actions import from_inventory
 from crofter.body.operations import Work
-from crofter.core.boxes import Cell, spoken
+from crofter.core.boxes import Cell, format_cell
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
 from crofter.game import traits
@@ -106,5 +106,5 @@ def _on_block(at: Cell, item: str, site: Site) -> Put:
     # A pond is filled by pouring again into what ran from the first bucket.
     tops_up = item == "water_bucket" and block.name == "water" and str(block.properties.get("level")) != "0"
     if is_running or not (tops_up or _ON_BLOCKS[item].fullmatch(block.name)):
-        raise Ended(Status.FAILED, "wrong_target", f"{item} does nothing to the {block.name} at {spoken(at)}")
+        raise Ended(Status.FAILED, "wrong_target", f"{item} does nothing to the {block.name} at {format_cell(at)}")
     return Put(at, "water" if item == "water_bucket" else item, site)

@@ -10,11 +10,11 @@ from datetime import datetime, timedelta
 
 from crofter.core.audience import EVERYONE, OPERATOR, Audience
 from crofter.core.errors import CrofterError
+from crofter.core.text import escape_markdown
 from crofter.core.values import Effect, Json
 from crofter.game import traits
 from crofter.learning.files.contract import Contract
 from crofter.learning.files.skill import CODE, CONTRACT, GUIDE, Skill, guide_text
-from crofter.store.markdown import inert
 
 LONGEST_PAUSE = timedelta(minutes=5)
 
@@ -35,7 +35,7 @@ def keep(name: str, journal_records: Iterable[Json]) -> tuple[Skill, Audience]:
     if work[0].get("at_private_spot"):
         raise CrofterError("That work was done where a private errand left the bot; have it done somewhere else.")
     draft = _DRAFTERS[work[0]["action"]](work)
-    done = "\n".join(f"- {inert(record['detail'])}" for record in work)
+    done = "\n".join(f"- {escape_markdown(record['detail'])}" for record in work)
     files = {
         GUIDE: guide_text(name, draft.description, f"# {name}\n\n{draft.description}\n\n## Kept from\n\n{done}"),
         CODE: f"import bot\n\n\n{draft.run}",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from crofter.core.errors import UsageError
+from crofter.core.text import escape_markdown
 from crofter.learning.files.skill import GUIDE, Skill, guide_text
-from crofter.store.markdown import inert
 
 LONGEST_NOTES = 2000
 _FRONT = re.compile(r"\A.*?^---[ \t]*$\n?|\Z", re.DOTALL | re.MULTILINE)
@@ -57,7 +57,7 @@ class Guide:
         return replace(self, front=_DESCRIPTION.sub(lambda _: line, self.front, count=1))
 
     def noted(self, notes: str) -> Self:
-        return replace(self, notes=inert(notes)[:LONGEST_NOTES]) if self.notes else self
+        return replace(self, notes=escape_markdown(notes)[:LONGEST_NOTES]) if self.notes else self
 
     def requested(self, section: str) -> Self:
         if self.request:
@@ -86,4 +86,4 @@ def _as_text(line: str) -> str:
     start = re.match(r"#{2,4} (?!\s*Request)|\s*", line)
     assert start
     words = line[start.end() :]
-    return start[0] + inert(words) + " " * words.endswith(" ")
+    return start[0] + escape_markdown(words) + " " * words.endswith(" ")

@@ -11,10 +11,10 @@ import yaml
 from crofter.core.documents import parse_yaml
 from crofter.core.errors import UsageError
 from crofter.core.plain_yaml import line_of
+from crofter.core.text import escape_markdown
 from crofter.learning.files.code import Parameter, read_code
 from crofter.learning.files.contract import Contract, GoalError
 from crofter.learning.files.front_matter import read_body, read_description
-from crofter.store.markdown import inert
 
 GUIDE, CODE, CONTRACT, EVIDENCE = "SKILL.md", "skill.py", "contract.yaml", "evidence.jsonl"
 DEFINING_FILES = (GUIDE, CODE, CONTRACT)
@@ -36,7 +36,7 @@ def guide_text(name: str, description: str, body: str) -> str:
 
 
 def quoted_request(who: str, request: str) -> str:
-    return f"## Request\n\n{inert(who)} asked:\n\n> {inert(request)}"
+    return f"## Request\n\n{escape_markdown(who)} asked:\n\n> {escape_markdown(request)}"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
-from crofter.core.proxies import UnusableProxy, by_way_of, http_proxy
+from crofter.core.proxies import UnusableProxy, http_proxy, via_proxy
 from crofter.core.values import Json
 from crofter.learning.review.address import RemoteAddress
 
@@ -101,7 +101,7 @@ class ForgeClient:
         except UnusableProxy as error:
             raise CrofterError(f"The forge cannot be reached: {error}.") from None
         except (aiohttp.ClientError, TimeoutError) as error:
-            cause = f"{str(error) or 'it does not answer'}{by_way_of(url)}"
+            cause = f"{str(error) or 'it does not answer'}{via_proxy(url)}"
             raise CrofterError(f"The forge cannot be reached ({cause}).") from None
 
     def _note_limit(self, status: int, headers: Mapping[str, str], said: str) -> None:

@@ -10,13 +10,13 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 
+from crofter.core.text import escape_markdown
 from crofter.core.values import Json, Outcome
 from crofter.learning.choice import Entry
 from crofter.learning.evidence.runs import Run
 from crofter.learning.files.skill import CONTRACT
 from crofter.learning.review.case import Case
 from crofter.learning.review.forge import Comment
-from crofter.store.markdown import inert
 
 # With these a description stays under GitHub's 65,536 characters.
 LONGEST_BLOCK, LONGEST_STEPS, LONGEST_SPAN = 6000, 1500, 300
@@ -77,7 +77,7 @@ def runs_table(runs: Sequence[Run], pictures: Pictures) -> str:
 
 def addressed(comments: Sequence[Comment]) -> str:
     first = {each.author: each.url for each in reversed(comments)}
-    return f"In reply to {' and '.join(f'[{inert(author)}]({url})' for author, url in first.items())}:"
+    return f"In reply to {' and '.join(f'[{escape_markdown(author)}]({url})' for author, url in first.items())}:"
 
 
 def revised(outcome: Outcome) -> str:

@@ -17,7 +17,7 @@ from crofter.core import child
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
 from crofter.core.home import Home
-from crofter.core.proxies import by_way_of, for_git
+from crofter.core.proxies import for_git, via_proxy
 from crofter.core.secrets import without_secrets
 from crofter.learning.files.skill import Skill
 from crofter.learning.review.address import RemoteAddress
@@ -38,7 +38,7 @@ class Remote:
         self._home = home
         self._address = address
         self._is_http = address.url.startswith(("http://", "https://"))
-        self._way = by_way_of(address.url) if self._is_http else ""
+        self._way = via_proxy(address.url) if self._is_http else ""
         self._mirror = home.skill_state / repository.MIRROR
         self._heads: dict[str, str] = {}
 

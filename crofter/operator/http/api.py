@@ -14,9 +14,8 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from crofter.core.clock import Clock
+from crofter.core.clock import Clock, RateLimit
 from crofter.core.errors import CrofterError, UsageError
-from crofter.core.rate import Rate
 from crofter.core.values import Event
 from crofter.operator.http import limits
 from crofter.operator.http.client import SURFACE_HEADER, parse_params
@@ -32,7 +31,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 OPERATOR = web.AppKey("operator", Operator)
 TOKEN = web.AppKey("token", str)
-RATE = web.AppKey("rate", Rate)
+RATE = web.AppKey("rate", RateLimit)
 WALL_CLOCK = web.AppKey("wall_clock", Clock)
 ANSWERING = web.AppKey("answering", set[asyncio.Task[object]])
 
@@ -46,7 +45,7 @@ async def serve_api(operator: Operator, mounts: Iterable[Mount] = ()) -> AsyncIt
     app[ANSWERING] = set()
     app.on_shutdown.append(_end_requests)
     app[OPERATOR], app[TOKEN] = operator, secrets.token_urlsafe(32)
-    app[RATE], app[WALL_CLOCK] = Rate(limits.MOST_REQUESTS, limits.REQUEST_SECONDS), Clock()
+    app[RATE], app[WALL_CLOCK] = RateLimit(limits.MOST_REQUESTS, limits.REQUEST_SECONDS), Clock()
     operator.keep_secret(app[TOKEN])
     app.add_routes(ROUTES)
     for mount in mounts:

@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from crofter.core.home import Home
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Json, Status
 from crofter.learning.drafting.variations import judged, variations
 from crofter.learning.evidence.recording import record_rehearsal

@@ -6,7 +6,7 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from crofter.core.audience import OPERATOR, Audience
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.learning.library import Library
 from crofter.operator.bot import Bot
 from crofter.operator.fingerprints import escalation_fingerprint

@@ -37,7 +37,7 @@ def init_home(root: Path, settings: Mapping[str, str], *, with_skills: bool = Tr
         for name in made:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(files[name])
-        modes.close_off(Home(root).state)
+        modes.make_private(Home(root).state)
         modes.tighten(Home(root).state)
         made += _ignore_secrets(root / ".gitignore") if _is_plain(root, Path(".gitignore")) else []
         wrote_env = _write_env(root / ".env", settings)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crofter.core.errors import UsageError
 from crofter.core.home import Home
-from crofter.core.own_prompts import check_prompts, own_files
+from crofter.core.prompts import check_prompts, own_files
 from crofter.core.rules import load_rules
 from crofter.core.settings import load_settings
 from crofter.operator.service import Operator

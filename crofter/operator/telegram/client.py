@@ -14,7 +14,7 @@ from telegram.request import HTTPXRequest
 
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
-from crofter.core.proxies import UnusableProxy, by_way_of, http_proxy
+from crofter.core.proxies import UnusableProxy, http_proxy, via_proxy
 from crofter.operator.telegram.access import Access
 
 WAIT_SECONDS = 180
@@ -41,7 +41,7 @@ def explain(error: TelegramError, access: Access) -> str:
         return "Telegram refuses the token; check TELEGRAM_BOT_TOKEN against @BotFather, and start again."
     if isinstance(error, Conflict):
         return "Another program is taking this Telegram bot's messages; stop it, or give each home its own bot."
-    cause = f"{error.message[:200]}{by_way_of(access.api_url)}"
+    cause = f"{error.message[:200]}{via_proxy(access.api_url)}"
     return f"Telegram cannot be reached ({cause}); check the network and TELEGRAM_API_URL."
 
 

@@ -4,7 +4,7 @@ import asyncio
 import importlib
 
 from crofter.core.errors import CrofterError
-from crofter.core.tasks import Tasks, load_aside
+from crofter.core.tasks import Tasks, load_in_thread
 from crofter.operator.service import Operator
 from crofter.operator.telegram.access import Access
 from crofter.operator.telegram.context import TelegramContext
@@ -29,7 +29,7 @@ async def serve_telegram(operator: Operator) -> None:
 
 async def _send_and_poll(context: TelegramContext, notifications: Notifications) -> None:
     # The library is slow to load, and the bot is joining meanwhile.
-    await load_aside(importlib.import_module, "telegram")
+    await load_in_thread(importlib.import_module, "telegram")
     from crofter.operator.telegram.client import connect
     from crofter.operator.telegram.polling import Poller
     from crofter.operator.telegram.sender import Sender

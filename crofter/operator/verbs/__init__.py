@@ -4,10 +4,13 @@ Every command imports all of these files, and must start quickly. So pydantic an
 inside the functions that need them, and long work is in `procedures/`.
 """
 
-from crofter.core.modules import import_all
+import importlib
+import pkgutil
+
 from crofter.operator.command import COMMANDS, commands
 from crofter.operator.verb import VERBS
 
 __all__ = ["COMMANDS", "VERBS", "commands"]
 
-import_all(__name__)
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

@@ -8,7 +8,7 @@ import click
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Json
 from crofter.operator.command import NAME, command, pairs, sentence
 from crofter.operator.verb import Tool, VerbCall, verb

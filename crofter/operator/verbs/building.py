@@ -16,7 +16,7 @@ from rich.console import Group, RenderableType
 
 from crofter.core.boxes import Box, Cell, moved
 from crofter.core.errors import CrofterError, UsageError
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Ended, Json
 from crofter.operator.command import NAME, Session, Topic, command, custom_command, outcome_status, pairs
 from crofter.operator.verb import VerbCall, verb

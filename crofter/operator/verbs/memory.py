@@ -10,8 +10,8 @@ from rich.console import Group, RenderableType
 
 from crofter.core.audience import OPERATOR
 from crofter.core.errors import CrofterError, did_you_mean
-from crofter.core.plural import counted
 from crofter.core.terms import terms
+from crofter.core.text import counted
 from crofter.core.values import Json
 from crofter.operator.command import ID, Topic, command, sentence
 from crofter.operator.verb import Tool, VerbCall, verb

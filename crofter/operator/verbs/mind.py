@@ -10,7 +10,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from crofter.core.errors import CrofterError
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Json
 from crofter.operator.command import Session, Topic, command, custom_command, sentence
 from crofter.operator.verb import Tool, VerbCall, verb
@@ -176,7 +176,7 @@ async def why(call: VerbCall, /, id: str | int | None = None) -> Json:
 
     Given the id of a job or a skill's run of any age, it also gives `job` and `runs`, and its `id` may then be null.
     """
-    from crofter.store.past_jobs import recall_job
+    from crofter.store.journal import recall_job
 
     bot, wanted = call.bot, str(id).strip() if id is not None else None
     number = await asyncio.to_thread(bot.mind.turns.find, wanted or None)

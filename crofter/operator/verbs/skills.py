@@ -16,7 +16,7 @@ from rich.text import Text
 
 from crofter.core.audience import OPERATOR
 from crofter.core.errors import CrofterError
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Json
 from crofter.operator.command import NAME, Topic, command, pairs, sentence
 from crofter.operator.verb import Tool, VerbCall, verb

@@ -13,7 +13,7 @@ from crofter.body.operations import Heartbeat, Query
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.clock import Clock
 from crofter.core.errors import CrofterError
-from crofter.core.plural import counted
+from crofter.core.text import counted
 from crofter.core.values import Ended, Event
 from crofter.sight.map.tiles import MapTiles, Spot
 from crofter.sight.worlds import matching

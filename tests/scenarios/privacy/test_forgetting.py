@@ -93,7 +93,7 @@ async def scatter(home):
         bot.journal.note("heard", speaker="Sam", text="good morning", verified=True, private=False)
         bot.gate.services.get(Memory).keep("fact", "моя зорблатт под старым дубом", WHISPERER)
         bot.gate.services.get(Memory).recall(WHISPERER, about="дуб")
-        bot.gate.services.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug")
+        bot.gate.services.escalations.escalate(WHISPERER, "ambiguous", "unclear", "dug")
     state = home.root / "state"
     shutil.copytree(state / "one.example.org", state / "elsewhere")
     (state / "one.example.org/worlds").mkdir()
@@ -122,7 +122,7 @@ async def test_every_server_world_and_leftover_is_erased_with_the_bot_stopped(ho
     assert len(holding(home, "good morning")) == 3
     services = Shelf(home, MC_HOST="two.example.org").bot.gate.services
     assert (services.get(Memory).notes.next_id(), services.escalations.pending()) == (2, [])
-    assert services.escalations.raise_one(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
+    assert services.escalations.escalate(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
     assert "remembers nobody called Nick" in (await home.cli("memory", "forget", "Nick")).err
 
 

@@ -10,7 +10,7 @@ from crofter.abilities.memory.records import LONGEST_NOTE
 from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.documents import read_text
-from crofter.core.env_file import assignments, fault_in, with_values
+from crofter.core.env_file import assignments, problem_with, with_values
 from crofter.core.errors import CrofterError, UsageError
 from crofter.core.home import Home
 from crofter.core.secrets import Secrets
@@ -76,7 +76,7 @@ def import_settings(imported: ImportedData, home: Home) -> list[str]:
 
 def _check_beside(home: Home, brought: dict[str, str], name: str, value: str) -> None:
     """A value that is right by itself may still clash with another, and the home must start afterwards."""
-    if fault := fault_in(value.strip() or "-"):
+    if fault := problem_with(value.strip() or "-"):
         raise UsageError(f"its value {fault}")
     try:
         load_settings(home.env_file, {**brought, name: value})
