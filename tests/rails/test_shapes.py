@@ -122,9 +122,9 @@ def test_the_land_and_its_own_work_are_not(case):
     assert dig(at, blocks, **known) is None
 
 
-@pytest.mark.parametrize(("side", "fabric"), [(11, "snow_block"), (25, "stone"), (7, "packed_ice"), (9, "sandstone")])
-def test_the_whole_shell_of_a_bare_house_is_someones(side, structural):
-    blocks, half = house(square(side), structural, 4), side // 2
+@pytest.mark.parametrize(("side", "material"), [(11, "snow_block"), (25, "stone"), (7, "packed_ice"), (9, "sandstone")])
+def test_the_whole_shell_of_a_bare_house_is_someones(side, material):
+    blocks, half = house(square(side), material, 4), side // 2
     shell = [(0, 63, 0), (0, 68, 0), (half, 66, 0), (half, 68, half), (-half, 63, -half), (half // 2, 63, 1)]
     assert {dig(at, blocks) for at in shell} <= PROTECTED
     assert verdict(Put(HERE, "dirt", surveyed(HERE, blocks))) == "near_a_build"
