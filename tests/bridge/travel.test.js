@@ -68,12 +68,14 @@ describe('when things have gone wrong', () => {
       ['cobweb', 10, 11],
       ['water', 5, 9],
     ]) {
-      fill([9, 5, 4], [11, 9, 6], 'stone')
-      fill([9, 10, 4], [11, 11, 6], 'air')
-      fill([9, low, 4], [11, high, 6], name)
-      bot.entity.position = new Vec3(10.5, low, 5.5)
-      await walk(work(name), new goals.GoalNear(20, 10, 5, 1))
-      assert.ok(isAt(bot, 20, 10, 5), `${name}: ${bot.entity.position}`)
+      await t.test(name, async () => {
+        fill([9, 5, 4], [11, 9, 6], 'stone')
+        fill([9, 10, 4], [11, 11, 6], 'air')
+        fill([9, low, 4], [11, high, 6], name)
+        bot.entity.position = new Vec3(10.5, low, 5.5)
+        await walk(work(name), new goals.GoalNear(20, 10, 5, 1))
+        assert.ok(isAt(bot, 20, 10, 5), `${bot.entity.position}`)
+      })
     }
   })
 

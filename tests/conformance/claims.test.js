@@ -67,11 +67,13 @@ test('a hoe does nothing in a claim, and only WorldGuard locks its doors', async
     ['worldguard', false],
     ['griefprevention', true],
   ]) {
-    await claimEast(scene, { plugin })
-    for (const cell of [at(2, -1, 0), at(2, 0, 1)]) await bot.activateBlock(bot.blockAt(cell))
-    await world.settle(bot)
-    assert.equal(await world.blockName(at(2, -1, 0)), 'grass_block')
-    assert.equal((await world.block(at(2, 0, 1))).properties.open, open)
+    await scene.subtest(plugin, async () => {
+      await claimEast(scene, { plugin })
+      for (const cell of [at(2, -1, 0), at(2, 0, 1)]) await bot.activateBlock(bot.blockAt(cell))
+      await world.settle(bot)
+      assert.equal(await world.blockName(at(2, -1, 0)), 'grass_block')
+      assert.equal((await world.block(at(2, 0, 1))).properties.open, open)
+    })
   }
 })
 

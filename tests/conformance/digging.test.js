@@ -17,7 +17,7 @@ async function digAway(world, bot, position) {
   await becomes(() => world.blockName(position), 'air')
 }
 
-test("each block takes the game's time with each tool", async ({ world, bot, at }) => {
+test("each block takes the game's time with each tool", async ({ world, bot, at, subtest }) => {
   // Told at once that the dig is over, the game breaks the block when its full time is up. A flower broken in the
   // same breath marks the tick at which it began.
   for (const [block, tool, ticks] of [
@@ -27,21 +27,23 @@ test("each block takes the game's time with each tool", async ({ world, bot, at 
     ['oak_log', 'stone_pickaxe', 60],
     ['oak_log', 'iron_axe', 10],
   ]) {
-    await world.setBlock(at(3, 0, 0), block)
-    await world.setBlock(at(-3, 0, 0), 'poppy')
-    await world.hold(bot, tool)
-    bot._client.socket.cork()
-    for (const [status, location] of [
-      [0, at(-3, 0, 0)],
-      [0, at(3, 0, 0)],
-      [2, at(3, 0, 0)],
-    ]) {
-      bot._client.write('block_dig', { status, location, face: 1, sequence: 0 })
-    }
-    setImmediate(() => bot._client.socket.uncork())
-    await becomes(() => world.blockName(at(3, 0, 0)), 'air')
-    const [began, ended] = (await world.ask('changes', { by: bot.username })).slice(-2)
-    assert.equal(ended.tick - began.tick + 1, ticks, `${block} with ${tool}`)
+    await subtest(`${block} with ${tool}`, async () => {
+      await world.setBlock(at(3, 0, 0), block)
+      await world.setBlock(at(-3, 0, 0), 'poppy')
+      await world.hold(bot, tool)
+      bot._client.socket.cork()
+      for (const [status, location] of [
+        [0, at(-3, 0, 0)],
+        [0, at(3, 0, 0)],
+        [2, at(3, 0, 0)],
+      ]) {
+        bot._client.write('block_dig', { status, location, face: 1, sequence: 0 })
+      }
+      setImmediate(() => bot._client.socket.uncork())
+      await becomes(() => world.blockName(at(3, 0, 0)), 'air')
+      const [began, ended] = (await world.ask('changes', { by: bot.username })).slice(-2)
+      assert.equal(ended.tick - began.tick + 1, ticks)
+    })
   }
 })
 

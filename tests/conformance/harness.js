@@ -211,7 +211,7 @@ function sideBySide() {
 /**
  * Starts a world for this file, and returns `test(name, async ({world, bot, at}) => …)`. Each test has a plot of
  * fresh flat ground and a new bot in its middle, with nothing in its hands. `at(x, y, z)` is a block counted from the
- * bot's feet, so `at(0, -1, 0)` is the grass beneath it.
+ * bot's feet, so `at(0, -1, 0)` is the grass beneath it. `subtest(name, body)` runs one named case on that plot.
  */
 function practice(options = {}, { together = false } = {}) {
   const world = new World()
@@ -220,12 +220,13 @@ function practice(options = {}, { together = false } = {}) {
   nodeTest.after(() => world.stop())
   const declare = together ? sideBySide() : nodeTest.test
   return (name, play) =>
-    declare(name, async () => {
+    declare(name, async (context) => {
       const middle = new Vec3(++plots * PLOT_SPACING + 8, 64, 8)
       const bot = await world.join(`Bot${plots}`, middle)
       const seen = world.events.length
       try {
-        await play({ world, bot, at: (x, y, z) => middle.offset(x, y, z) })
+        const subtest = (name, body) => context.test(name, body)
+        await play({ world, bot, at: (x, y, z) => middle.offset(x, y, z), subtest })
       } finally {
         bot.end()
         const fault = world.events.slice(seen).find(({ event }) => event === 'fault')

@@ -51,18 +51,18 @@ test('a newcomer registers, and must log in on the next visit', async () => {
   await leave(again)
 })
 
-test('bad passwords are refused, each with its reason', async () => {
+test('bad passwords are refused, each with its reason', async (context) => {
   const bot = await arrive('Bobby')
-  for (const [words, reason] of [
-    ['s3cret!', /Usage/],
-    ['s3cret! s3cret?', /didn't match/],
-    ['abcd abcd', /too short or too long/],
-    [`${'x'.repeat(31)} ${'x'.repeat(31)}`, /too short or too long/],
-    ['пароль пароль', /illegal characters/],
-    ['bobby bobby', /your name/],
-    ['qwerty qwerty', /isn't safe/],
+  for (const [name, words, reason] of [
+    ['given once', 's3cret!', /Usage/],
+    ['not alike', 's3cret! s3cret?', /didn't match/],
+    ['too short', 'abcd abcd', /too short or too long/],
+    ['too long', `${'x'.repeat(31)} ${'x'.repeat(31)}`, /too short or too long/],
+    ['not ASCII', 'пароль пароль', /illegal characters/],
+    ['the name of the player', 'bobby bobby', /your name/],
+    ['too common', 'qwerty qwerty', /isn't safe/],
   ]) {
-    await bot.answered(`/register ${words}`, reason)
+    await context.test(name, () => bot.answered(`/register ${words}`, reason))
   }
   assert.ok(!('Bobby' in (await world.ask('accounts'))))
   await leave(bot)

@@ -47,22 +47,29 @@ test('logs become a pickaxe, by the small grid and a table', async ({ world, bot
   assert.deepEqual(totals(bot.inventory.items()), await world.inventory(bot))
 })
 
-test('recipes take mixed woods, any form of log, any wool to dye, and mirrored shapes', async ({ world, bot, at }) => {
+test('recipes take mixed woods, any form of log, any wool to dye, and mirrored shapes', async ({
+  world,
+  bot,
+  at,
+  subtest,
+}) => {
   await world.setBlock(at(2, 0, 0), 'crafting_table')
-  for (const [cells, result] of [
-    [{ 5: 'oak_planks', 6: 'birch_planks', 8: 'cherry_planks', 9: 'oak_planks' }, { crafting_table: 1 }],
-    [{ 7: 'stripped_spruce_wood' }, { spruce_planks: 4 }],
-    [{ 1: 'white_wool', 9: 'red_dye' }, { red_wool: 1 }],
-    [{ 2: 'cobblestone', 3: 'cobbled_deepslate', 5: 'stick', 8: 'stick' }, { stone_hoe: 1 }],
-    [{ 1: 'cobblestone', 2: 'cobblestone', 5: 'stick', 8: 'stick' }, { stone_hoe: 1 }],
-    [{ 1: 'oak_planks', 2: 'birch_planks', 3: 'oak_planks' }, {}],
-    [{ 1: 'oak_planks', 7: 'oak_planks' }, {}],
+  for (const [name, cells, result] of [
+    ['mixed woods', { 5: 'oak_planks', 6: 'birch_planks', 8: 'cherry_planks', 9: 'oak_planks' }, { crafting_table: 1 }],
+    ['stripped wood', { 7: 'stripped_spruce_wood' }, { spruce_planks: 4 }],
+    ['dye', { 1: 'white_wool', 9: 'red_dye' }, { red_wool: 1 }],
+    ['mirrored', { 2: 'cobblestone', 3: 'cobbled_deepslate', 5: 'stick', 8: 'stick' }, { stone_hoe: 1 }],
+    ['not mirrored', { 1: 'cobblestone', 2: 'cobblestone', 5: 'stick', 8: 'stick' }, { stone_hoe: 1 }],
+    ['no slab of mixed woods', { 1: 'oak_planks', 2: 'birch_planks', 3: 'oak_planks' }, {}],
+    ['no gap in a shape', { 1: 'oak_planks', 7: 'oak_planks' }, {}],
   ]) {
-    const table = await bot.openBlock(bot.blockAt(at(2, 0, 0)))
-    assert.deepEqual(await lay(world, bot, cells), result, JSON.stringify(cells))
-    await bot.closeWindow(table)
-    await world.settle(bot)
-    await world.ask('clear_inventory', { player: bot.username })
+    await subtest(name, async () => {
+      const table = await bot.openBlock(bot.blockAt(at(2, 0, 0)))
+      assert.deepEqual(await lay(world, bot, cells), result)
+      await bot.closeWindow(table)
+      await world.settle(bot)
+      await world.ask('clear_inventory', { player: bot.username })
+    })
   }
 })
 
