@@ -18,7 +18,7 @@ from benchmarks.figures import Figure, report
 from benchmarks.processes import new_home
 from tests.scenarios.kills import workloads
 from tests.scenarios.kills.faults import commit_every_fault
-from tests.scenarios.kills.trial import CHECKS, Ordeal
+from tests.scenarios.kills.trial import CHECKS, KillSeries
 from tests.support.model import ScriptedModel
 from tests.support.scene import Scene
 
@@ -38,34 +38,34 @@ SHARES = {
 
 
 @asynccontextmanager
-async def new_ordeal() -> AsyncIterator[Ordeal]:
+async def new_series() -> AsyncIterator[KillSeries]:
     async with await Scene.open(speed=8) as world, ScriptedModel() as model, new_home(world) as bot:
-        yield await Ordeal.open(world, bot, model)
+        yield await KillSeries.open(world, bot, model)
 
 
 async def measure(seed: int, kills: int, only: list[str]) -> list[Figure]:
     chance = random.Random(seed)
     kinds = [kind for kind, share in SHARES.items() if not only or kind.__name__ in only for _ in range(share)]
     chance.shuffle(kinds)
-    async with new_ordeal() as ordeal:
+    async with new_series() as series:
         for kind in kinds[:kills]:
-            doing = await kind.undergo(ordeal, moment := kind.some_moment(chance))
+            doing = await kind.undergo(series, moment := kind.some_moment(chance))
             when = "after its answer" if doing.trial.was_answered else "in mid-work"
-            print(doing.name, kind.__name__, moment, when, ordeal.found() or "", flush=True)
-            if ordeal.faults["restart"]:
+            print(doing.name, kind.__name__, moment, when, series.found() or "", flush=True)
+            if series.faults["restart"]:
                 break
         else:
-            await ordeal.audit(ordeal.trials)
-        await ordeal.bot.stop()
-        ordeal.audit_files()
-    async with new_ordeal() as control:
+            await series.audit(series.trials)
+        await series.bot.stop()
+        series.audit_files()
+    async with new_series() as control:
         await commit_every_fault(control)
-    print(ordeal.found() or "")
-    trials, caught = ordeal.trials, len(control.found())
+    print(series.found() or "")
+    trials, caught = series.trials, len(control.found())
     return [
         Figure("Kills; of those, before the answer", f"{len(trials)}; {sum(not each.was_answered for each in trials)}"),
         Figure("Records acknowledged", str(sum(len(trial.records) for trial in trials))),
-        *(Figure(name, str(len(ordeal.faults[key])), "0", not ordeal.faults[key]) for key, name in CHECKS.items()),
+        *(Figure(name, str(len(series.faults[key])), "0", not series.faults[key]) for key, name in CHECKS.items()),
         Figure("Checks that catch a planted fault", str(caught), str(len(CHECKS)), caught == len(CHECKS)),
     ]
 

@@ -41,7 +41,7 @@ def land_for(wanted, height=lambda x, z: 0):
     return Ground(box, {(x, y, z): DIRT for x, y, z in box if y < height(x, z)}, block_data())
 
 
-class Rehearsal:
+class Simulation:
     def __init__(self, wanted, ground, at):
         self.order, self.ground, self.at = WorkOrder(ground, wanted), ground, at
         self.steps = Counter()

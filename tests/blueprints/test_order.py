@@ -6,7 +6,7 @@ import pytest
 
 from crofter.blueprints.order import Fetch, WorkOrder
 from crofter.blueprints.states import STEPS, State
-from tests.blueprints.simulation import Rehearsal, expand, land_for
+from tests.blueprints.simulation import Simulation, expand, land_for
 from tests.support.cases import cases
 
 FLAT, SLOPING = (lambda x, z: 0), (lambda x, z: (x + z) // 4 - 1)
@@ -14,7 +14,7 @@ CABIN = "walls 7x3x5; roof 7x5 at 0,3,0 overhang 1; oak_door at 3,0,4 facing nor
 
 
 def carry_out(wanted, ground, at):
-    rehearsal = Rehearsal(wanted, ground, at).run(most_steps=4 * len(wanted) + 200)
+    rehearsal = Simulation(wanted, ground, at).run(most_steps=4 * len(wanted) + 200)
     assert not rehearsal.wrong
     assert not rehearsal.order.tasks.scaffold
     assert rehearsal.order.routes.way_out(rehearsal.at, far=True) is not None, "it has walled itself in"
@@ -51,7 +51,7 @@ def test_a_beam_with_nothing_to_place_it_against_gets_a_prop():
 
 def test_it_comes_down_before_it_goes_for_more():
     wanted = expand("pillar 9; stone at 0,9,0")
-    rehearsal = Rehearsal(wanted, land_for(wanted), (-2, 0, 0))
+    rehearsal = Simulation(wanted, land_for(wanted), (-2, 0, 0))
     while not isinstance(step := rehearsal.order.next(rehearsal.at, {"oak_planks": 9}, 64), Fetch):
         rehearsal.take(step)
     assert (rehearsal.wrong, rehearsal.at[1], rehearsal.steps["rise"] > 3) == ([(0, 9, 0)], 0, True)

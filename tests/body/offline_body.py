@@ -10,7 +10,7 @@ from crofter.core.values import Event
 from tests.support.home import NAME
 
 
-class Ears:
+class OfflineBody:
     def __init__(self, secrets=(), **rules):
         hidden = Secrets(secrets)
         self.body = Body(NAME, Outbox(Clock(), hidden, 15), Hearing(ChatRules(**rules)), hidden)

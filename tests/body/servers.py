@@ -20,7 +20,7 @@ from tests.support.scene import PATIENCE, eventually
 PASSWORD = "turnip-Field7"
 
 
-class Puppet:
+class NodeServer:
     """A server in Node. Any other attribute is one of its operations."""
 
     def __init__(self):
@@ -45,7 +45,7 @@ class Puppet:
 
 @contextlib.asynccontextmanager
 async def puppet(script, packages, version):
-    server = Puppet()
+    server = NodeServer()
     command = [node_binary(), Path(__file__).with_name(script)]
     server.child = await Child.start("server", command, node_environment(packages), server.got.append)
     try:
@@ -96,7 +96,7 @@ class Relay:
                     writer.write(chunk)
 
 
-class Resident:
+class InProcessBot:
     """The real bot and its real bridge, run in the test's own process, which is quicker and lets deadlines be cut."""
 
     def __init__(self, folder, port, **settings):

@@ -15,7 +15,7 @@ from crofter.core.prompts import Prompts
 from crofter.core.rules import load_rules
 from crofter.core.shipped import STARTING_RULES, shipped
 from crofter.mind import commands
-from tests.body.offline_body import Ears
+from tests.body.offline_body import OfflineBody
 from tests.support.home import NAME
 
 ONLINE = {"Alex": "Alex", "Sam": "[Mod] ~Sammy", "Mallory": "Mallory", ".Steve": ".Steve"}
@@ -56,7 +56,7 @@ HI, WHISPERED_HI = ("Alex", "hi"), ("Alex", "hi", "private")
     ],
 )
 def test_common_formats_give_an_unverified_speaker(text, gist, online):
-    assert Ears().gist(text, online=online) == gist
+    assert OfflineBody().gist(text, online=online) == gist
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_common_formats_give_an_unverified_speaker(text, gist, online):
     ],
 )
 def test_the_player_list_settles_titles_nicknames_and_emotes(text, gist):
-    assert Ears().gist(text, online=ONLINE) == gist
+    assert OfflineBody().gist(text, online=ONLINE) == gist
 
 
 @pytest.mark.parametrize(
@@ -89,38 +89,38 @@ def test_the_player_list_settles_titles_nicknames_and_emotes(text, gist):
     ],
 )
 def test_a_notice_is_not_conversation(text, suspect):
-    event = Ears().hear(text, online=ONLINE)
+    event = OfflineBody().hear(text, online=ONLINE)
     assert (event.kind, event.data["suspect"]) == ("notice", suspect)
 
 
 def test_the_packet_outweighs_whatever_is_shown():
-    ears = Ears()
+    offline = OfflineBody()
     nicknamed = {"sender": "Mallory", "manner": "chat", "online": ONLINE}
-    assert ears.gist("<Alex> leave", shown="Alex", body="leave", **nicknamed) == ("Mallory", "leave", "verified")
-    assert ears.gist("<Crofter> hi", shown=NAME, body="hi", **nicknamed) == ("Mallory", "hi", "verified")
-    assert ears.gist("[VIP] Lexi: hi", **nicknamed) == ("Mallory", "hi", "verified")
-    assert ears.gist("Alex: !stop", **nicknamed) == ("Mallory", "Alex: !stop", "verified")
-    assert ears.gist("Mallory got a crate", sender="Mallory", online=ONLINE) == "notice"
-    assert ears.gist("Alex: 20 hearts", action_bar=True) == "notice"
-    assert ears.gist("[Server] hi", manner="announcement", shown="Server", body="hi") == "notice"
+    assert offline.gist("<Alex> leave", shown="Alex", body="leave", **nicknamed) == ("Mallory", "leave", "verified")
+    assert offline.gist("<Crofter> hi", shown=NAME, body="hi", **nicknamed) == ("Mallory", "hi", "verified")
+    assert offline.gist("[VIP] Lexi: hi", **nicknamed) == ("Mallory", "hi", "verified")
+    assert offline.gist("Alex: !stop", **nicknamed) == ("Mallory", "Alex: !stop", "verified")
+    assert offline.gist("Mallory got a crate", sender="Mallory", online=ONLINE) == "notice"
+    assert offline.gist("Alex: 20 hearts", action_bar=True) == "notice"
+    assert offline.gist("[Server] hi", manner="announcement", shown="Server", body="hi") == "notice"
 
 
 async def test_its_own_line_under_a_nickname_is_an_echo_once():
-    ears = Ears()
-    delivering = asyncio.create_task(ears.body.outbox.deliver(lambda _: None))
-    await ears.body.outbox.say("hi", EVERYONE)[0].sent
+    offline = OfflineBody()
+    delivering = asyncio.create_task(offline.body.outbox.deliver(lambda _: None))
+    await offline.body.outbox.say("hi", EVERYONE)[0].sent
     delivering.cancel()
-    assert ears.gist("Alex: hi", online=ONLINE) == HI
-    assert [ears.gist("~Crofty: hi", online=ONLINE) for _ in range(2)] == ["echo", ("~Crofty", "hi")]
+    assert offline.gist("Alex: hi", online=ONLINE) == HI
+    assert [offline.gist("~Crofty: hi", online=ONLINE) for _ in range(2)] == ["echo", ("~Crofty", "hi")]
 
 
 def test_the_examples_in_the_shipped_rules_teach_it_a_servers_own_formats(tmp_path):
     lines = ["Oakvale :: [VIP] Alex says hi", "PM from Alex - hi", "Quest: hi"]
-    assert [Ears().gist(line) for line in lines] == ["notice", "notice", ("Quest", "hi")]
+    assert [OfflineBody().gist(line) for line in lines] == ["notice", "notice", ("Quest", "hi")]
     chat = STARTING_RULES.read_text().partition("\nchat:\n")[2].partition("\n\n")[0]
     (tmp_path / "rules.yaml").write_text("chat:\n" + chat.replace("# - ", "- "))
-    ears = Ears(**load_rules(tmp_path / "rules.yaml").chat.model_dump())
-    assert [ears.gist(line) for line in lines] == [HI, WHISPERED_HI, "notice"]
+    offline = OfflineBody(**load_rules(tmp_path / "rules.yaml").chat.model_dump())
+    assert [offline.gist(line) for line in lines] == [HI, WHISPERED_HI, "notice"]
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def within_calls(most):
 @given(LINES, st.sampled_from([None, "Mallory"]))
 def test_no_line_crashes_or_stalls_a_parser_or_verifies_itself(text, sender):
     with within_calls(250_000):
-        event = Ears(formats=[MANY_BLANKS]).hear(text, sender=sender, online=ONLINE)
+        event = OfflineBody(formats=[MANY_BLANKS]).hear(text, sender=sender, online=ONLINE)
         with contextlib.suppress(UsageError):
             commands.parse_command(text, "Alex")
         commands.look_up(text, "Alex", NAME, PROMPTS)

@@ -8,7 +8,7 @@ from crofter.body.session import Step
 from crofter.core.audience import EVERYONE
 from crofter.core.values import Call, Origin, Rank
 from crofter.practice.manners import LoginGate, Manners
-from tests.body.servers import PASSWORD, Resident, stage
+from tests.body.servers import PASSWORD, InProcessBot, stage
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
@@ -30,7 +30,7 @@ async def commands(world):
     manners=Manners(login=LoginGate("ru", captcha=True, hold_health=True, timeout=PATIENT), resource_packs=2)
 )
 async def test_it_registers_then_logs_in_then_resumes_a_session(tmp_path, world):
-    async with Resident(tmp_path, world.port, MC_AUTHME_PASSWORD=PASSWORD, PRACTICE_SPEED="4") as bot:
+    async with InProcessBot(tmp_path, world.port, MC_AUTHME_PASSWORD=PASSWORD, PRACTICE_SPEED="4") as bot:
         bot.body.outbox.say("said too early", EVERYONE)
         await bot.notes("joined")
         assert await world.manners.logged_in() == [NAME]
@@ -60,7 +60,7 @@ async def test_it_registers_then_logs_in_then_resumes_a_session(tmp_path, world)
 
 @pytest.mark.world(manners=Manners(login=LoginGate("ru", accounts={NAME: "another-one"}, timeout=PATIENT)))
 async def test_a_wrong_or_missing_password_stops_it(tmp_path, world):
-    async with Resident(tmp_path, world.port, MC_AUTHME_PASSWORD=PASSWORD) as bot:
+    async with InProcessBot(tmp_path, world.port, MC_AUTHME_PASSWORD=PASSWORD) as bot:
         stopped = await bot.notes("stopped")
         assert stopped["reason"] == "wrong_password"
         assert "Неправильный пароль!" in stopped["problem"]
@@ -68,13 +68,13 @@ async def test_a_wrong_or_missing_password_stops_it(tmp_path, world):
         assert not bot.all("joined")
 
     await world.manners.set(Manners(login=LoginGate(timeout=15)))
-    async with Resident(tmp_path, world.port) as bot:
+    async with InProcessBot(tmp_path, world.port) as bot:
         assert "set MC_AUTHME_PASSWORD" in (await bot.notes("stopped"))["problem"]
         assert not bot.all("disconnected")
 
 
 async def test_it_fills_in_login_dialogs_and_names_one_that_it_cannot(tmp_path, monkeypatch):
-    async with stage() as server, Resident(tmp_path, server.port, MC_AUTHME_PASSWORD=PASSWORD) as bot:
+    async with stage() as server, InProcessBot(tmp_path, server.port, MC_AUTHME_PASSWORD=PASSWORD) as bot:
         await server.behave(holds=True)
         await server.gets("held")
         await server.dialog(dialog=dialog("Регистрация", "authme:prejoin-register/submit", "password", "confirm"))
@@ -101,7 +101,7 @@ async def test_it_fills_in_login_dialogs_and_names_one_that_it_cannot(tmp_path, 
 
 
 async def test_a_proxy_may_reconfigure_it_in_mid_walk_and_two_hundred_times_more(tmp_path):
-    async with stage() as server, Resident(tmp_path, server.port) as bot:
+    async with stage() as server, InProcessBot(tmp_path, server.port) as bot:
         await bot.notes("joined")
         job = await bot.bot.gate.submit(
             Call("goto", {"x": 45, "y": 64, "z": 45}), Origin("operator", "me", Rank.OPERATOR)
@@ -136,7 +136,7 @@ async def test_a_proxy_may_reconfigure_it_in_mid_walk_and_two_hundred_times_more
 async def test_only_a_listed_transfer_is_followed(tmp_path):
     async with stage() as lobby, stage() as listed, stage() as unlisted:
         (tmp_path / "rules.yaml").write_text(f"may_transfer_to: ['localhost:{listed.port}']")
-        async with Resident(tmp_path, lobby.port) as bot:
+        async with InProcessBot(tmp_path, lobby.port) as bot:
             await bot.notes("joined")
             await lobby.write(name="transfer", fields={"host": "127.0.0.1", "port": unlisted.port})
             assert (await bot.notes("transfer_refused"))["address"] == f"127.0.0.1:{unlisted.port}"
@@ -156,7 +156,7 @@ async def test_only_a_listed_transfer_is_followed(tmp_path):
 async def test_an_online_server_needs_an_account(tmp_path):
     async with stage() as server:
         await server.behave(online=True)
-        async with Resident(tmp_path, server.port) as bot:
+        async with InProcessBot(tmp_path, server.port) as bot:
             assert "paid Minecraft account" in (await bot.notes("stopped"))["problem"]
 
 

@@ -14,7 +14,7 @@ from crofter.core.home import Home
 from crofter.core.rules import Rules
 from crofter.core.settings import load_settings
 from crofter.practice.manners import LoginGate, Manners
-from tests.body.servers import Resident
+from tests.body.servers import InProcessBot
 from tests.support.home import NAME
 from tests.support.scene import Scene
 
@@ -92,7 +92,7 @@ async def test_a_remedy_names_the_profiles_own_settings(tmp_path, world, subtest
     }.items():
         with subtests.test(case):
             home.rules_file.write_text(f"servers:\n  old-town:\n    address: 127.0.0.1:{world.port}\n    {more}\n")
-            async with Resident(tmp_path, world.port) as bot:
+            async with InProcessBot(tmp_path, world.port) as bot:
                 assert remedy in (await bot.notes("stopped"))["problem"]
 
 

@@ -13,13 +13,13 @@ from crofter.body.senses import (
     is_worth_recording,
 )
 from crofter.core.clock import Clock
-from tests.body.offline_body import Ears
+from tests.body.offline_body import OfflineBody
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
 
 async def test_what_happens_around_the_bot_arrives_as_typed_events(world):
-    body, events = Ears().body, []
+    body, events = OfflineBody().body, []
     body.listeners.add(events.append)
 
     def all_of(kind):

@@ -24,7 +24,7 @@ from crofter.core.errors import UsageError
 from crofter.core.settings import load_settings
 from crofter.core.values import Call, Origin, Rank
 from crofter.doctor.server import check_server
-from tests.body.servers import Relay, Resident, listening, puppet, stage
+from tests.body.servers import InProcessBot, Relay, listening, puppet, stage
 from tests.support.cases import cases
 from tests.support.scene import eventually
 
@@ -41,7 +41,7 @@ async def chats(server, bot, packet):
 
 @pytest.mark.parametrize("version", ["1.16.5", "1.20.1", "1.21.4"])
 async def test_it_joins_chats_and_walks_on_stock_flying_squid(tmp_path, version):
-    async with puppet("stock.js", "practice", version) as server, Resident(tmp_path, server.port) as bot:
+    async with puppet("stock.js", "practice", version) as server, InProcessBot(tmp_path, server.port) as bot:
         assert (await bot.notes("joined"))["version"] == version
         await chats(server, bot, "chat")
         x, y, z = map(math.floor, await server.position())
@@ -54,21 +54,21 @@ async def test_it_joins_chats_and_walks_on_stock_flying_squid(tmp_path, version)
 
 @pytest.mark.parametrize("version", ["1.21.11", "26.1"])
 async def test_it_joins_and_chats_on_a_minecraft_protocol_server(tmp_path, version):
-    async with stage(version) as server, Resident(tmp_path, server.port) as bot:
+    async with stage(version) as server, InProcessBot(tmp_path, server.port) as bot:
         assert (await bot.notes("joined"))["version"] == version
         await chats(server, bot, "chat_message")
 
 
 async def test_a_wrong_version_is_named_and_never_retried(tmp_path):
     async with stage() as server:
-        async with Resident(tmp_path, server.port, MC_VERSION="1.20.4") as bot:
+        async with InProcessBot(tmp_path, server.port, MC_VERSION="1.20.4") as bot:
             problem = (await bot.notes("stopped"))["problem"]
             assert "runs 1.21.11, but MC_VERSION is 1.20.4; leave MC_VERSION empty" in problem
             assert not server.all("handshake")
 
         refusal = {"translate": "multiplayer.disconnect.incompatible", "with": ["31.2"]}
         await server.behave(status={"name": "Paper 31.2", "protocol": 9999}, refusal=refusal)
-        async with Resident(tmp_path, server.port) as bot:
+        async with InProcessBot(tmp_path, server.port) as bot:
             problem = (await bot.notes("stopped"))["problem"]
             assert all(
                 part in problem for part in ("Paper 31.2", versions.newest().name, "ViaVersion with ViaBackwards")
@@ -248,7 +248,7 @@ async def test_an_unreachable_server_gives_one_sentence_and_is_joined_when_it_is
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         port = reserved.getsockname()[1]
-        async with Resident(tmp_path, port, PRACTICE_SPEED="4") as bot:
+        async with InProcessBot(tmp_path, port, PRACTICE_SPEED="4") as bot:
             await eventually(lambda: len(pings) >= 3)
             assert [event.data["problem"] for event in bot.events] == [
                 f"Cannot reach 127.0.0.1:{port} (connection refused); check that the server is running, "

@@ -7,7 +7,7 @@ import pytest
 from crofter.body import backoff
 from tests.body.accounts import DROP, HANG, NAME, account_service, reply
 from tests.body.online_proxy import online_server
-from tests.body.servers import Resident
+from tests.body.servers import InProcessBot
 
 GATEWAY = "<html>The service is unavailable.</html>"
 
@@ -28,7 +28,7 @@ async def proxy(accounts):
 @pytest.fixture
 async def bot(tmp_path, proxy):
     """It cannot have signed in before the test's first `await`."""
-    async with Resident(tmp_path, proxy.port, MC_AUTH_MODE="microsoft") as bot:
+    async with InProcessBot(tmp_path, proxy.port, MC_AUTH_MODE="microsoft") as bot:
         yield bot
 
 
@@ -78,7 +78,7 @@ async def test_a_passing_error_at_any_service_costs_one_reconnect_and_no_new_cod
 async def test_silence_is_tried_again_and_a_request_to_wait_is_obeyed(tmp_path, accounts, proxy):
     accounts.faults["profile"] = [HANG, reply(429, **{"Retry-After": "120"})]
     accounts.environment["REQUEST_TIMEOUT_SHARE"] = "0.2"
-    async with Resident(tmp_path, proxy.port, MC_AUTH_MODE="microsoft") as bot:
+    async with InProcessBot(tmp_path, proxy.port, MC_AUTH_MODE="microsoft") as bot:
         assert "profile did not answer" in (await bot.notes("disconnected"))["problem"]
         assert (await bot.notes("disconnected"))["retry_in"] == 120
     assert accounts.asked.count("profile") == 2 and accounts.asked.count("code") == 1

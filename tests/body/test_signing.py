@@ -10,7 +10,7 @@ from crofter.body.operations import ChatCommand
 from crofter.core.audience import EVERYONE, Audience
 from tests.body.accounts import HOUR, PLAYER, account_service, reply
 from tests.body.online_proxy import SPEAKERS, online_server
-from tests.body.servers import Resident
+from tests.body.servers import InProcessBot
 from tests.body.signatures import V1_19, V1_19_1, V1_19_3, ChatChecker, Refused
 from tests.support.scene import eventually
 
@@ -30,7 +30,7 @@ async def accounts(monkeypatch):
 async def signed_in(tmp_path, accounts, version="1.21.11"):
     async with (
         online_server(accounts, version) as proxy,
-        Resident(tmp_path, proxy.port, MC_AUTH_MODE="microsoft") as bot,
+        InProcessBot(tmp_path, proxy.port, MC_AUTH_MODE="microsoft") as bot,
     ):
         await bot.notes("joined")
         yield bot, proxy
@@ -155,7 +155,7 @@ async def test_without_a_key_it_stays_and_the_operator_hears_why_it_is_mute(tmp_
     async with online_server(accounts) as proxy:
         proxy.online = False
         await proxy.server.behave(uuid=None)
-        async with Resident(tmp_path, proxy.port, MC_AUTH_MODE=mode) as bot:
+        async with InProcessBot(tmp_path, proxy.port, MC_AUTH_MODE=mode) as bot:
             await bot.notes("joined")
             await proxy.show(3)
             for text in ("hello", "hello?"):

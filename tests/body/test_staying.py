@@ -12,7 +12,7 @@ from crofter.body import connection, ping, session, watchdog
 from crofter.body.session import Step
 from crofter.core.node import ensure_packages, node_binary
 from crofter.practice.manners import Manners
-from tests.body.servers import Relay, Resident, bridge_processes, free_port, listening, stage
+from tests.body.servers import InProcessBot, Relay, bridge_processes, free_port, listening, stage
 from tests.support.home import CHECKOUT, NAME, BotHome
 from tests.support.scene import eventually, is_gone
 
@@ -24,7 +24,7 @@ async def test_the_fourth_kick_brings_a_long_wait_that_outlasts_a_restart(tmp_pa
         {"translate": "multiplayer.disconnect.duplicate_login"},
     ]
     async with stage() as server:
-        async with Resident(tmp_path, server.port, PRACTICE_SPEED="4") as bot:
+        async with InProcessBot(tmp_path, server.port, PRACTICE_SPEED="4") as bot:
             for reason in reasons:
                 await bot.notes("joined")
                 await server.kick(reason=reason)
@@ -41,7 +41,7 @@ async def test_the_fourth_kick_brings_a_long_wait_that_outlasts_a_restart(tmp_pa
             assert first == "The server kicked the bot (Server restarting)."
             assert "signing fault in the bot's chat (Chat message validation failure)" in second
 
-        async with Resident(tmp_path, server.port) as bot:
+        async with InProcessBot(tmp_path, server.port) as bot:
             assert (await bot.notes("disconnected"))["retry_in"] > 300
             assert bot.presence.state == "waiting" and len(server.all("handshake")) == 4
             await server.behave(refusal={"text": "You must wait 20 minutes before logging in again."})
@@ -79,7 +79,7 @@ async def test_a_server_that_says_nothing_or_hangs_up_costs_one_retry_each(tmp_p
             writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             writer.transport.abort()
 
-    async with listening(misbehave) as port, Resident(tmp_path, port, MC_VERSION="1.21.4") as bot:
+    async with listening(misbehave) as port, InProcessBot(tmp_path, port, MC_VERSION="1.21.4") as bot:
         await bot.notes("disconnected")
         monkeypatch.undo()
         for manner in ("closes", "resets"):  # noqa: B007
@@ -108,7 +108,7 @@ async def test_the_watchdog_notices_a_dead_line_and_a_frozen_or_dead_bridge(tmp_
             await server.write(name="update_health", fields={"health": 20, "food": 20, "foodSaturation": 5})
             await asyncio.sleep(0.2)
 
-    async with stage() as server, listening(relay := Relay(server.port)) as port, Resident(tmp_path, port) as bot:
+    async with stage() as server, listening(relay := Relay(server.port)) as port, InProcessBot(tmp_path, port) as bot:
         await bot.notes("joined")
         for _ in range(2):
             await server.gets("ping_request")
@@ -148,7 +148,7 @@ async def test_an_old_or_missing_node_is_named_and_not_started_again_and_again(t
         }.items():
             with subtests.test(case):
                 monkeypatch.setattr(connection, "node_binary", lambda node=node: node)
-                async with Resident(tmp_path, port, MC_VERSION="1.21.4") as bot:
+                async with InProcessBot(tmp_path, port, MC_VERSION="1.21.4") as bot:
                     assert words in (await bot.notes("stopped"))["problem"]
 
 

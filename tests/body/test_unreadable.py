@@ -3,7 +3,7 @@
 import random
 
 from crofter.core.values import Call, Origin, Rank
-from tests.body.servers import Resident, stage
+from tests.body.servers import InProcessBot, stage
 from tests.support.scene import eventually
 
 # The ids of 26.1.
@@ -33,7 +33,7 @@ def skipped(caplog):
 
 
 async def test_a_nest_with_bees_and_a_goat_horn_are_ordinary_items(tmp_path, caplog):
-    async with stage("26.1") as server, Resident(tmp_path, server.port) as bot:
+    async with stage("26.1") as server, InProcessBot(tmp_path, server.port) as bot:
         await bot.notes("joined")
         await server.raw(packets=[f"{EQUIPMENT}0200{NEST_WITH_A_BEE}", window(GOAT_HORN, NEST_WITH_A_BEE, STONES)])
         assert (await settled(server, bot)).inventory == {"goat_horn": 1, "bee_nest": 1, "stone": 5}
@@ -41,7 +41,7 @@ async def test_a_nest_with_bees_and_a_goat_horn_are_ordinary_items(tmp_path, cap
 
 
 async def test_unreadable_packets_are_logged_once_a_kind_and_skipped(tmp_path, caplog):
-    async with stage("26.1") as server, Resident(tmp_path, server.port) as bot:
+    async with stage("26.1") as server, InProcessBot(tmp_path, server.port) as bot:
         await bot.notes("joined")
         cut_short, no_such_id = f"{EQUIPMENT}020001", "ff01beef"
         bad_blocks = CHUNK + "00000009" * 2 + "00" + "03ffffff" + "00" * 7
@@ -59,7 +59,7 @@ async def test_unreadable_packets_are_logged_once_a_kind_and_skipped(tmp_path, c
 
 
 async def test_an_unreadable_inventory_is_not_taken_for_an_empty_one(tmp_path):
-    async with stage("26.1") as server, Resident(tmp_path, server.port) as bot:
+    async with stage("26.1") as server, InProcessBot(tmp_path, server.port) as bot:
         await bot.notes("joined")
         await server.raw(packets=[window(UNKNOWN_COMPONENT, STONES)])
         assert "an item that I cannot read" in (await bot.notes("tell_operator"))["text"]

@@ -9,7 +9,7 @@ import pytest
 from crofter.core.errors import CrofterError
 from crofter.practice.manners import Manners
 from crofter.sight.worlds.recogniser import LevelQuery
-from tests.body.servers import Resident, free_port, stage
+from tests.body.servers import InProcessBot, free_port, stage
 from tests.store.kept_home import HOMES, WALL, restore
 from tests.support.actions import ended
 from tests.support.home import NAME, BotHome
@@ -229,6 +229,6 @@ async def test_the_level_is_read_in_each_layout_of_the_packets(tmp_path, version
     level = {"name": "minecraft:overworld", "seed": "-8913466909937400889", "age": 2**33}
     async with stage(version) as server:
         await server.behave(level=level)
-        async with Resident(tmp_path, server.port) as bot:
+        async with InProcessBot(tmp_path, server.port) as bot:
             await bot.notes("joined")
             assert (await bot.body.ask(LevelQuery())).items() >= level.items()

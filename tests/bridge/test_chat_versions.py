@@ -1,4 +1,4 @@
-"""Chat packets in each shape that they have had, from a minecraft-protocol server to the bridge's ears."""
+"""Chat packets in each shape that they have had, from a minecraft-protocol server to the bridge's offline."""
 
 import json
 import subprocess
@@ -8,14 +8,14 @@ import pytest
 
 from crofter.body import versions
 from crofter.core.node import node_binary, node_environment
-from tests.body.offline_body import Ears
+from tests.body.offline_body import OfflineBody
 
 
 def converse(version):
     command = [node_binary(), Path(__file__).with_name("chat_versions.js"), version]
     done = subprocess.run(command, env=node_environment("bridge"), capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
-    return [Ears().gist(**line) for line in json.loads(done.stdout.splitlines()[-1])]
+    return [OfflineBody().gist(**line) for line in json.loads(done.stdout.splitlines()[-1])]
 
 
 @pytest.mark.parametrize("version", ["1.16.5", "1.19", "1.19.2", "1.20.1", "1.20.4", "1.21.11", "newest"])

@@ -1,13 +1,11 @@
-"""Escalations, areas and the ledger on disk, and the rules that an operator writes."""
+"""Escalations, areas and the ledger on disk."""
 
 from datetime import timedelta
 
 import pytest
 
-from crofter.abilities.areas.denials import Denials
 from crofter.core.clock import Clock
-from crofter.core.errors import CrofterError, UsageError
-from crofter.core.rules import load_rules
+from crofter.core.errors import CrofterError
 from crofter.core.secrets import Secrets
 from crofter.core.values import Call, Ended, Event, Origin, Rank
 from crofter.kernel.block_changes import BlockWatcher
@@ -90,69 +88,6 @@ def test_an_edit_that_cannot_be_written_down_is_not_allowed(tmp_path):
     assert ledger.awaited is None
 
 
-@pytest.mark.parametrize(
-    ("kind", "text", "suspect", "marks"),
-    [
-        ("notice", "§c§lHey!§7 Sorry, but you can't place that block here.", False, True),
-        ("notice", "You don't have an administrator's permission to build here.", False, True),
-        ("notice", "100, 64, 100 is under spawn protection", False, True),
-        ("notice", "[Discord] Eve > Hey! Sorry, but you can't place that block here.", False, False),
-        ("notice", "You don't have Eve's permission to build here.", True, False),
-        ("heard", "Hey! Sorry, but you can't place that block here.", False, False),
-    ],
-)
-def test_only_the_servers_own_words_turn_a_doubtful_refusal_into_an_area(tmp_path, kind, text, suspect, marks):
-    areas = Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), Clock())
-    denials = Denials(areas, Clock())
-    denials.follow(Event(kind, {"text": text, "suspect": suspect}))
-    assert not areas.all()
-    where = {"position": (100, 64, 100), "dimension": "overworld", "spawn": HERE}
-    denials.follow(Event("denied", {"deed": "place", "explicable": True, **where}))
-    reread = Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), Clock()).all()
-    assert [(100, 0, 100) in area.box for area in reread] == [True] * marks
-
-
-@pytest.mark.parametrize(("deed", "holds"), [("open", timedelta(hours=1)), ("dig", timedelta(weeks=1))])
-def test_an_area_learned_without_the_servers_words_expires(tmp_path, deed, holds):
-    clock, began, heard = Clock(), Clock().now(), []
-    clock.now = lambda: began
-
-    def started():
-        return Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), clock)
-
-    areas = started()
-    areas.listeners.add(lambda event: heard.append(event.kind))
-    denials = Denials(areas, clock)
-    denied = Event("denied", {"deed": deed, "position": (100, 64, 100), "dimension": "overworld", "spawn": HERE})
-    denials.follow(denied)
-    clock.now = lambda: began + holds - timedelta(minutes=1)
-    denials.follow(denied)
-    assert len(areas.all()) == len(started().all()) == 1
-    clock.now = lambda: began + holds
-    assert areas.all() == started().all() == ()
-    assert heard == ["area_marked", "area_lifted"]
-
-    denials.follow(denied)
-    denials.follow(Event("notice", {"text": "Hey! Sorry, but you can't use that here.", "suspect": False}))
-    denials.follow(denied)
-    clock.now = lambda: began + holds * 100
-    assert [area.id for area in started().all()] == ["3"]
-
-
-def test_one_silent_refusal_does_not_close_its_own_building_site_for_a_week(tmp_path):
-    clock, began = Clock(), Clock().now()
-    clock.now = lambda: began
-    ledger = Ledger(tmp_path / "ledger.jsonl", clock)
-    ledger.intend(edit := Edit("job", "overworld", (101, 64, 100), "air", "oak_planks"))
-    ledger.done(edit, (101, 64, 100), "air", "oak_planks")
-    areas = Areas([], tmp_path / "areas.jsonl", journal_in(tmp_path), clock)
-    denial = {"deed": "place", "position": (100, 64, 100), "dimension": "overworld", "spawn": HERE}
-    Denials(areas, clock, ledger).follow(Event("denied", denial))
-    assert len(areas.all()) == 1
-    clock.now = lambda: began + timedelta(minutes=5)
-    assert areas.all() == ()
-
-
 def test_a_stored_area_without_an_expiry_holds_and_one_with_a_bad_expiry_is_named(tmp_path):
     path = tmp_path / "areas.jsonl"
     line = {"id": "1", "from": HERE, "to": HERE, "dimension": "overworld", "forbid": "entry", "source": "learned"}
@@ -161,20 +96,3 @@ def test_a_stored_area_without_an_expiry_holds_and_one_with_a_bad_expiry_is_name
     append(path, {**line, "why": "a door", "expires": "soon"})
     with pytest.raises(CrofterError, match="not an area"):
         Areas([], path, journal_in(tmp_path), Clock()).all()
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("areas:\n  - {name: hut, from: [1], to: [2, 3]}", "line 2: areas.from: a corner is"),
-        ("areas:\n  - {name: hut, from: [1, 2], to: [2, 3, 4]}", "a y in both corners"),
-        ("areas:\n  - {name: hut, from: [1, .nan], to: [2, 3]}", "line 2: areas.from should be a valid number"),
-        ("areas:\n  - {name: hut, from: [1, 2], to: [2, 3], forbid: entering}", "'edits' or 'entry'"),
-        ("areas:\n  - {name: hut, from: [1, 2], to: [2, 3], forbit: entry}", "did you mean forbid"),
-        ("build_margin: 0", "build_margin should be"),
-    ],
-)
-def test_a_mistaken_rule_is_named_and_never_ignored(tmp_path, text, words):
-    (tmp_path / "rules.yaml").write_text(text)
-    with pytest.raises(UsageError, match=words):
-        load_rules(tmp_path / "rules.yaml")

@@ -5,10 +5,10 @@ from tests.support.home import NAME
 from tests.support.scene import eventually
 
 
-async def commit_every_fault(ordeal):
+async def commit_every_fault(series):
     """It spoils the home, and leaves the bot stopped."""
-    bot, world = ordeal.bot, ordeal.world
-    doing = Undoing(trial := await ordeal.begin())
+    bot, world = series.bot, series.world
+    doing = Undoing(trial := await series.begin())
     await doing.remember(f"{trial.name} is to be lost")
     await trial.stock("paper", 2, may_give=1)
     await trial.stock("dirt", 2)
@@ -28,16 +28,16 @@ async def commit_every_fault(ordeal):
     # Scaffolding of which the bot has no record.
     await world.set_block(trial.at(5, 0, 5), "dirt")
     doing.before, doing.at_the_kill = {}, await doing.standing()
-    await ordeal.kill(whole_family=False, patience=0.2)
+    await series.kill(whole_family=False, patience=0.2)
     (bot.root / ".git/hooks/reference-transaction").unlink()
 
     (notes,) = bot.root.glob("state/*/notes.jsonl")
     notes.write_bytes(notes.read_bytes()[:-20] + b"\n")
-    assert await ordeal.start()
+    assert await series.start()
     await trial.audit()
     await doing.follow_up()
     await bot.stop()
-    ordeal.audit_files()
+    series.audit_files()
 
     bot.write("state/format.json", '{"v": 999}')
-    await ordeal.start()
+    await series.start()

@@ -42,7 +42,7 @@ class Moment:
 
 
 @dataclass
-class Ordeal:
+class KillSeries:
     """One home and one world, through all the trials."""
 
     world: object
@@ -64,9 +64,9 @@ class Ordeal:
         bot.git("commit", "-am", "Allow some gifts")
         bot.write(hook := bot.root / ".git/hooks/reference-transaction", _SLOW_GIT.format(steps=_git_steps(bot)))
         hook.chmod(0o755)
-        ordeal = cls(world, bot, model, await world.add_player("Alex"))
-        assert await ordeal.start(), ordeal.faults
-        return ordeal
+        series = cls(world, bot, model, await world.add_player("Alex"))
+        assert await series.start(), series.faults
+        return series
 
     async def start(self):
         bot, began = self.bot, time.monotonic()
@@ -170,9 +170,9 @@ class Ordeal:
 
 
 class Trial:
-    def __init__(self, ordeal, name, middle):
-        self.ordeal, self.name, self.middle = ordeal, name, middle
-        self.world, self.bot, self.model, self.alex = ordeal.world, ordeal.bot, ordeal.model, ordeal.alex
+    def __init__(self, series, name, middle):
+        self.series, self.name, self.middle = series, name, middle
+        self.world, self.bot, self.model, self.alex = series.world, series.bot, series.model, series.alex
         self.records = {}
         """What the bot has acknowledged, each with a way to ask whether it still knows it."""
         self.cells = set()
@@ -212,18 +212,18 @@ class Trial:
 
     def expect(self, holds, what):
         if not holds:
-            self.ordeal.faults["work"].add(f"{self.name}: {what}")
+            self.series.faults["work"].add(f"{self.name}: {what}")
 
     async def interrupt(self, work, moment):
         """Kills the bot at that moment of the work, or just after its answer if that comes first."""
-        last_step, task = self.ordeal.steps() + moment.step, asyncio.create_task(work)
-        while not task.done() and self.ordeal.steps() < last_step:
+        last_step, task = self.series.steps() + moment.step, asyncio.create_task(work)
+        while not task.done() and self.series.steps() < last_step:
             await asyncio.wait([task], timeout=0.005)
         await asyncio.wait([task], timeout=moment.delay)
         if task.done():
             task.result()
             self.was_answered = True
-        await self.ordeal.kill(whole_family=moment.whole_family)
+        await self.series.kill(whole_family=moment.whole_family)
         task.cancel()
         with contextlib.suppress(asyncio.CancelledError, CrofterError):
             await task
@@ -248,8 +248,8 @@ class Trial:
 
     async def audit(self):
         given = self._stock - await self.world.inventory(NAME)
-        self.ordeal.faults["item"] |= {f"{self.name}: {given[item]} {item}" for item in given - self._may_give}
-        await self.ordeal.audit([self])
+        self.series.faults["item"] |= {f"{self.name}: {given[item]} {item}" for item in given - self._may_give}
+        await self.series.audit([self])
 
 
 def _git_steps(bot):

@@ -31,12 +31,12 @@ class Workload:
         return Moment(chance.randint(1, cls.steps), chance.uniform(0, cls.longest_delay), chance.random() < 0.5)
 
     @classmethod
-    async def undergo(cls, ordeal, moment):
-        doing = cls(trial := await ordeal.begin())
+    async def undergo(cls, series, moment):
+        doing = cls(trial := await series.begin())
         await doing.remember(f"{trial.name} began")
         await doing.set_up()
         await doing.cut_short(moment)
-        if await ordeal.start():
+        if await series.start():
             await trial.settle()
             await trial.audit()
             await doing.follow_up()
@@ -97,8 +97,8 @@ class Starting(Workload):
         self.trial.was_answered = False
         await self.bot.launch()
         # Here the delay is a share of the time that a start takes.
-        await asyncio.sleep(moment.delay * self.trial.ordeal.start_seconds)
-        await self.trial.ordeal.kill(whole_family=moment.whole_family)
+        await asyncio.sleep(moment.delay * self.trial.series.start_seconds)
+        await self.trial.series.kill(whole_family=moment.whole_family)
 
 
 class Digging(Workload):
