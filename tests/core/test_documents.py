@@ -11,6 +11,7 @@ from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.rules import load_rules
 from crofter.core.settings import NAMES, load_settings
 from crofter.core.shipped import STARTING_RULES, shipped
+from tests.support.cases import cases
 
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -26,17 +27,17 @@ def read_env(tmp_path, content, **environment):
     return load_settings(tmp_path / ".env", environment)
 
 
-@pytest.mark.parametrize(
+@cases(
     "content",
-    [
-        "MC_HOST=play.example.org\nMC_PORT=25570\n",
-        "\ufeffMC_HOST=play.example.org\r\nMC_PORT=25570\r\n",
-        "export mc_host = 'Play.Example.org'  # ours\nMC_PORT=\"25570\"\nMODEL= # none yet\n",
-        "MC_HOST=play.example.org:25570\nMC_PORT=\n",
-        "MC_PORT=25565\r\ufeffMC_HOST\t=\tplay.example.org:25570\t# ours\r",
-        "MC_HOST=play.example.org:25570".encode("utf-16"),
-        "\ufeffMC_HOST=play.example.org:25570\r\n".encode("utf-16-be"),
-    ],
+    {
+        "plain": "MC_HOST=play.example.org\nMC_PORT=25570\n",
+        "byte-order mark and CRLF": "\ufeffMC_HOST=play.example.org\r\nMC_PORT=25570\r\n",
+        "shell style": "export mc_host = 'Play.Example.org'  # ours\nMC_PORT=\"25570\"\nMODEL= # none yet\n",
+        "port in the host": "MC_HOST=play.example.org:25570\nMC_PORT=\n",
+        "CR, tabs and a late mark": "MC_PORT=25565\r\ufeffMC_HOST\t=\tplay.example.org:25570\t# ours\r",
+        "UTF-16": "MC_HOST=play.example.org:25570".encode("utf-16"),
+        "big-endian UTF-16": "\ufeffMC_HOST=play.example.org:25570\r\n".encode("utf-16-be"),
+    },
 )
 def test_every_way_of_saving_the_settings_reads_alike(tmp_path, content):
     read, warnings = read_env(tmp_path, content)
@@ -48,34 +49,40 @@ def test_the_environment_wins_unless_it_is_empty(tmp_path):
     assert (read.mc_username, read.max_travel_blocks, read.server_key) == ("Hob", 60, "practice")
 
 
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [
-        ("MC_HOST=../elsewhere", "line 1: MC_HOST"),
-        ("# note\n\nMC_PORT=70000", "line 3: MC_PORT"),
-        ("MC_HOST: example.org", "line 1: this is not a setting"),
-        ("MC_HOST=example.org\nPRACTICE_SPEED=4", "real server"),
-        ("OPENAI_BASE_URL=http://127.0.0.1:11434v1", "a whole address"),
-        ("MAX_TRAVEL_BLOCK=20", "did you mean MAX_TRAVEL_BLOCKS"),
-        (b"\nMC_USERNAME=\xe9", "line 2: this is not UTF-8"),
-        ("MC_USERNAME=Hob".encode("utf-16-le"), "line 1: this is not UTF-8"),
-        ("MC_USERNAME=Hob".encode("utf-32"), "line 1: this is not UTF-8"),
-        ("# ours\r\nMC_USERNAME=Hob".encode("utf-16")[:-1], "line 2: this is not UTF-8"),
-        ("MAX_TRAVEL=20", "line 1: .*did you mean MAX_TRAVEL_BLOCKS"),
-        ("daily-cost=1", "line 1: .*did you mean DAILY_MODEL_COST"),
-        ("MAX_TRAVEL_BLOCKS=50\nmax_travel_blocks=900", "line 2: MAX_TRAVEL_BLOCKS has another value in .env, line 1"),
-        ('THEIRS="a\nMAX_TRAVEL_BLOCKS=5\nMC_USERNAME=Hob"', "line 1: this value runs on into MAX_TRAVEL_BLOCKS"),
-        ("MODEL=small DAILY_MODEL_CALLS=5", "line 1: this value runs on into DAILY_MODEL_CALLS"),
-        ("OPENAI_API_KEY=\u201ckey\u201d", "line 1: .*curly quotes"),
-        ("OPENAI_API_KEY=key\u200b", "line 1: .*invisible"),
-        ("OPENAI_API_KEY=${KEY}", "line 1: .*not looked up"),
-        ("DAILY_MODEL_CALLS=2.000", "line 1: DAILY_MODEL_CALLS: .*digits alone"),
-        ("IDLE_AFTER_SECONDS=3.600", "line 1: IDLE_AFTER_SECONDS: .*digits alone"),
-        ("CHAT_RATE_LIMIT_PER_MIN=1.000", "line 1: CHAT_RATE_LIMIT_PER_MIN: .*digits alone"),
-        ('OPERATOR_USERNAMES=["Alex","Sam"]', "line 1: OPERATOR_USERNAMES: .*Alex,Sam"),
-        ("TELEGRAM_DIGEST_HOUR=24", "line 1: TELEGRAM_DIGEST_HOUR: .*0 to 23, or off"),
-        ("MC_HOST=example.org:25570\nMC_PORT=25571", "line 2: MC_PORT differs"),
-    ],
+@cases(
+    "content, words",
+    {
+        "path as host": ("MC_HOST=../elsewhere", "line 1: MC_HOST"),
+        "port too high": ("# note\n\nMC_PORT=70000", "line 3: MC_PORT"),
+        "colon": ("MC_HOST: example.org", "line 1: this is not a setting"),
+        "speed on a real server": ("MC_HOST=example.org\nPRACTICE_SPEED=4", "real server"),
+        "broken address": ("OPENAI_BASE_URL=http://127.0.0.1:11434v1", "a whole address"),
+        "misspelt": ("MAX_TRAVEL_BLOCK=20", "did you mean MAX_TRAVEL_BLOCKS"),
+        "Latin-1": (b"\nMC_USERNAME=\xe9", "line 2: this is not UTF-8"),
+        "UTF-16 without a mark": ("MC_USERNAME=Hob".encode("utf-16-le"), "line 1: this is not UTF-8"),
+        "UTF-32": ("MC_USERNAME=Hob".encode("utf-32"), "line 1: this is not UTF-8"),
+        "UTF-16 cut short": ("# ours\r\nMC_USERNAME=Hob".encode("utf-16")[:-1], "line 2: this is not UTF-8"),
+        "shortened name": ("MAX_TRAVEL=20", "line 1: .*did you mean MAX_TRAVEL_BLOCKS"),
+        "name like a flag": ("daily-cost=1", "line 1: .*did you mean DAILY_MODEL_COST"),
+        "given twice": (
+            "MAX_TRAVEL_BLOCKS=50\nmax_travel_blocks=900",
+            "line 2: MAX_TRAVEL_BLOCKS has another value in .env, line 1",
+        ),
+        "open quote": (
+            'THEIRS="a\nMAX_TRAVEL_BLOCKS=5\nMC_USERNAME=Hob"',
+            "line 1: this value runs on into MAX_TRAVEL_BLOCKS",
+        ),
+        "two on a line": ("MODEL=small DAILY_MODEL_CALLS=5", "line 1: this value runs on into DAILY_MODEL_CALLS"),
+        "curly quotes": ("OPENAI_API_KEY=\u201ckey\u201d", "line 1: .*curly quotes"),
+        "invisible character": ("OPENAI_API_KEY=key\u200b", "line 1: .*invisible"),
+        "variable": ("OPENAI_API_KEY=${KEY}", "line 1: .*not looked up"),
+        "dotted calls": ("DAILY_MODEL_CALLS=2.000", "line 1: DAILY_MODEL_CALLS: .*digits alone"),
+        "dotted seconds": ("IDLE_AFTER_SECONDS=3.600", "line 1: IDLE_AFTER_SECONDS: .*digits alone"),
+        "dotted rate": ("CHAT_RATE_LIMIT_PER_MIN=1.000", "line 1: CHAT_RATE_LIMIT_PER_MIN: .*digits alone"),
+        "JSON list": ('OPERATOR_USERNAMES=["Alex","Sam"]', "line 1: OPERATOR_USERNAMES: .*Alex,Sam"),
+        "hour 24": ("TELEGRAM_DIGEST_HOUR=24", "line 1: TELEGRAM_DIGEST_HOUR: .*0 to 23, or off"),
+        "two ports": ("MC_HOST=example.org:25570\nMC_PORT=25571", "line 2: MC_PORT differs"),
+    },
 )
 def test_a_bad_setting_is_named_with_its_line(tmp_path, content, words):
     with pytest.raises(UsageError, match=words):
@@ -121,36 +128,51 @@ def test_the_example_names_every_setting_and_changes_none(tmp_path):
     assert load_rules(STARTING_RULES) == load_rules(tmp_path / "absent.yaml")
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("may_give:\n\t- bread\n", "line 2: a tab"),
-        ("may_give: [bread]\nmay_give: []\n", "line 2: 'may_give' appears twice"),
-        ("\nmay_give: bread\n", "line 2: may_give should be a list"),
-        ("# mine\nmay_giv: [bread]\n", "line 2: unknown key 'may_giv'"),
-        ("a: &a [x]\nmay_give: *a\n", "aliases"),
-        ("may_give:\n  - *_sapling\n", "line 2: .*put quotes round"),
-        ("may_give:\n  - bread\n   - apple\n", "line 2: may_give: write each item by itself"),
-        ("may_give:\n\xa0\xa0- bread\n", "line 2: .*no-break spaces"),
-        ("build_margin:\xa08\nareas: []\n", "line 1: .*a no-break space"),
-        ("```yaml\nmay_give: [bread]\n```\n", "line 1: .*code fence"),
-        ("may_give: [bread]\n---\nareas: []\n", "line 2: `---` begins a second document"),
-        ("may_give: []\nbuild_margin 8\n\nareas: []\n", "line 2: could not find expected ':'"),
-        ("\nmay_discard:\n  # - dirt\n", "line 2: may_discard has no value"),
-        ("\nbuild_margin:\n", "line 2: build_margin has no value"),
-        ("build_margin: true", "line 1: build_margin: write a number"),
-        ("build_margin: !!bool x", "line 1: tags"),
-        ("base_radius: 1:30", "line 1: base_radius should be a valid integer"),
-        ("<<: {build_margin: 8}", "line 1: unknown key '<<'"),
-        ("\nmay_give: [\x07]", "line 2: there is a control character"),
-        ("address_book:\n  build_margin: 8\n", "line 2: .*a rule and not a player"),
-        ("chat:\n  formats:\n  areas:\n", "line 3: .*unknown key 'areas'.*indentation"),
-        ("areas:\n- name: a\n  from: [0, 0]\n  to: [1, 1]\n  forbid:\n", "line 5: .*forbid has no value"),
-        ("areas:\n- {name: a, from: [0, 0], to: [1, 1], forbid: enter}", "line 2: .*did you mean entry"),
-        ("areas:\n- {name: a, from: [1,200, -40], to: [1,250, 8]}", "line 2: .*can be read in two ways"),
-        ("areas:\n- {name: a, from: [1.200, -40], to: [1.250, 8]}", "line 2: .*can be read in two ways"),
-        ("chests:\n- at:\n  - -1.200\n  - 64\n  - 8\n", "line 3: -1.200 can be read in two ways"),
-    ],
+@cases(
+    "text, words",
+    {
+        "tab": ("may_give:\n\t- bread\n", "line 2: a tab"),
+        "key twice": ("may_give: [bread]\nmay_give: []\n", "line 2: 'may_give' appears twice"),
+        "not a list": ("\nmay_give: bread\n", "line 2: may_give should be a list"),
+        "misspelt key": ("# mine\nmay_giv: [bread]\n", "line 2: unknown key 'may_giv'"),
+        "alias": ("a: &a [x]\nmay_give: *a\n", "aliases"),
+        "bare star": ("may_give:\n  - *_sapling\n", "line 2: .*put quotes round"),
+        "uneven items": ("may_give:\n  - bread\n   - apple\n", "line 2: may_give: write each item by itself"),
+        "no-break indent": ("may_give:\n\xa0\xa0- bread\n", "line 2: .*no-break spaces"),
+        "no-break space": ("build_margin:\xa08\nareas: []\n", "line 1: .*a no-break space"),
+        "code fence": ("```yaml\nmay_give: [bread]\n```\n", "line 1: .*code fence"),
+        "second document": ("may_give: [bread]\n---\nareas: []\n", "line 2: `---` begins a second document"),
+        "no colon": ("may_give: []\nbuild_margin 8\n\nareas: []\n", "line 2: could not find expected ':'"),
+        "list commented out": ("\nmay_discard:\n  # - dirt\n", "line 2: may_discard has no value"),
+        "no value": ("\nbuild_margin:\n", "line 2: build_margin has no value"),
+        "truth as a number": ("build_margin: true", "line 1: build_margin: write a number"),
+        "tag": ("build_margin: !!bool x", "line 1: tags"),
+        "clock time": ("base_radius: 1:30", "line 1: base_radius should be a valid integer"),
+        "merge key": ("<<: {build_margin: 8}", "line 1: unknown key '<<'"),
+        "control character": ("\nmay_give: [\x07]", "line 2: there is a control character"),
+        "rule among players": ("address_book:\n  build_margin: 8\n", "line 2: .*a rule and not a player"),
+        "rule within chat": ("chat:\n  formats:\n  areas:\n", "line 3: .*unknown key 'areas'.*indentation"),
+        "empty field": (
+            "areas:\n- name: a\n  from: [0, 0]\n  to: [1, 1]\n  forbid:\n",
+            "line 5: .*forbid has no value",
+        ),
+        "misspelt value": (
+            "areas:\n- {name: a, from: [0, 0], to: [1, 1], forbid: enter}",
+            "line 2: .*did you mean entry",
+        ),
+        "commas in numbers": (
+            "areas:\n- {name: a, from: [1,200, -40], to: [1,250, 8]}",
+            "line 2: .*can be read in two ways",
+        ),
+        "dots in numbers": (
+            "areas:\n- {name: a, from: [1.200, -40], to: [1.250, 8]}",
+            "line 2: .*can be read in two ways",
+        ),
+        "dot in a listed number": (
+            "chests:\n- at:\n  - -1.200\n  - 64\n  - 8\n",
+            "line 3: -1.200 can be read in two ways",
+        ),
+    },
 )
 def test_a_bad_rule_is_named_with_its_line(tmp_path, text, words):
     (tmp_path / "rules.yaml").write_text(text)

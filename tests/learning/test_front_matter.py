@@ -1,6 +1,5 @@
 """SKILL.md loads as other agents write it, and what the bot writes loads in them."""
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from skills_ref import read_properties, validate
@@ -8,27 +7,40 @@ from skills_ref import read_properties, validate
 from crofter.core.documents import decode
 from crofter.learning.files.skill import Skill, guide_text, quoted_request
 from crofter.learning.shipped_skills import shipped_skills
+from tests.support.cases import cases
 
 BODY = "# Sand\n\nDig.\n\n---\n\nNever dig down."
 
 
-@pytest.mark.parametrize(
-    ("front", "description"),
-    [
-        ("name: sand\ndescription: Digs.\nversion: 1.0.0\nauthor: Sam\ntags: [a, b]", "Digs."),
-        ("name: sand\ndescription: Digs.\nmetadata:\n  hermes:\n    tags: [a, b]\n    description: No.", "Digs."),
-        ('name: sand\ndescription: Digs.\nmetadata: {"openclaw": {"requires": {"bins": ["x"]}}}', "Digs."),
-        ("name: sand\ndescription: Digs. Use when: asked\nmetadata:\n  name: other", "Digs. Use when: asked"),
-        ("name: sand\ndescription: Digs.\n  Use when: asked\n# A comment\nversion: 2", "Digs. Use when: asked"),
-        ("name: sand\ndescription: >-\n  Digs.\n  Use when: asked\nglobs: *.py", "Digs. Use when: asked"),
-        ("name: sand\ndescription: 'It''s: sand'\nargument-hint: [count] [place]", "It's: sand"),
-        ('name: sand\ndescription: "Sand" or `gravel`', '"Sand" or `gravel`'),
-        ("name: sand\ndescription: [beta] Digs --- fast", "[beta] Digs --- fast"),
-        ("name: sand\ndescription: For: 👩\u200d🌾", "For: 👩\u200d🌾"),
-        ("description: Digs.\nallowed-tools:\n- Read\n- Bash(git:*)", "Digs."),
-        ("Name:\tSand\nDescription: Digs.\na: &one 1\nb: *one", "Digs."),
-        ('{"name": "sand", "description": "Digs."}', "Digs."),
-    ],
+@cases(
+    "front, description",
+    {
+        "extra keys": ("name: sand\ndescription: Digs.\nversion: 1.0.0\nauthor: Sam\ntags: [a, b]", "Digs."),
+        "nested description": (
+            "name: sand\ndescription: Digs.\nmetadata:\n  hermes:\n    tags: [a, b]\n    description: No.",
+            "Digs.",
+        ),
+        "JSON metadata": (
+            'name: sand\ndescription: Digs.\nmetadata: {"openclaw": {"requires": {"bins": ["x"]}}}',
+            "Digs.",
+        ),
+        "colon in the text": (
+            "name: sand\ndescription: Digs. Use when: asked\nmetadata:\n  name: other",
+            "Digs. Use when: asked",
+        ),
+        "colon on a second line": (
+            "name: sand\ndescription: Digs.\n  Use when: asked\n# A comment\nversion: 2",
+            "Digs. Use when: asked",
+        ),
+        "folded": ("name: sand\ndescription: >-\n  Digs.\n  Use when: asked\nglobs: *.py", "Digs. Use when: asked"),
+        "single quotes": ("name: sand\ndescription: 'It''s: sand'\nargument-hint: [count] [place]", "It's: sand"),
+        "leading quote": ('name: sand\ndescription: "Sand" or `gravel`', '"Sand" or `gravel`'),
+        "brackets and dashes": ("name: sand\ndescription: [beta] Digs --- fast", "[beta] Digs --- fast"),
+        "emoji": ("name: sand\ndescription: For: 👩\u200d🌾", "For: 👩\u200d🌾"),
+        "no name": ("description: Digs.\nallowed-tools:\n- Read\n- Bash(git:*)", "Digs."),
+        "capitals and aliases": ("Name:\tSand\nDescription: Digs.\na: &one 1\nb: *one", "Digs."),
+        "JSON": ('{"name": "sand", "description": "Digs."}', "Digs."),
+    },
 )
 def test_the_front_matter_of_other_agents_loads(front, description):
     text = f"---\n{front}\n---\n\n{BODY}\n"

@@ -14,6 +14,7 @@ from crofter.learning.search import Index
 from crofter.learning.versions import repository
 from crofter.learning.versions.reader import Reader
 from tests.support import drafts
+from tests.support.cases import cases
 
 FILES = {
     "SKILL.md": guide_text("sand", "Gets sand.", "Digs it."),
@@ -26,41 +27,69 @@ def versions_of_sand(home):
     return Reader(Home(home.root)).read_all(lambda _name, _revision: ())["sand"]
 
 
-@pytest.mark.parametrize(
-    ("file", "text", "words"),
-    [
-        ("SKILL.md", "Just prose.", "must begin with a name"),
-        ("SKILL.md", "---\nname: other\ndescription: x\n---\n", "must be sand"),
-        ("skill.py", "def run(): ...", "async def run"),
-        ("skill.py", "async def run(count): ...", "line 1: give count one of the types"),
-        ("skill.py", "async def run(count: int = 1):\n    del count", "line 2: the sandbox has no `del`"),
-        ("skill.py", "async def run(count: int = 1): ...\nprint(1)", "line 2: only imports"),
-        ("skill.py", "async def run(amount: int = 1): ...", "$count is not an argument"),
-        ("contract.yaml", "goal: []\neffects: [dig]", "line 1: goal"),
-        ("contract.yaml", "goal: [gained: {item: sand}]\nminutes:", "line 2: minutes has no value"),
-        ("contract.yaml", "goal: [{}]\neffects: [dig]", "is not a goal"),
-        ("contract.yaml", "goal: [gained: {item: sand, count: 0}]", "count should be"),
-        ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [fly]", "line 2: effects"),
-        ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [Dig]", "did you mean dig"),
-        (
+@cases(
+    "file, text, words",
+    {
+        "no front matter": ("SKILL.md", "Just prose.", "must begin with a name"),
+        "other name": ("SKILL.md", "---\nname: other\ndescription: x\n---\n", "must be sand"),
+        "not async": ("skill.py", "def run(): ...", "async def run"),
+        "untyped argument": ("skill.py", "async def run(count): ...", "line 1: give count one of the types"),
+        "del": ("skill.py", "async def run(count: int = 1):\n    del count", "line 2: the sandbox has no `del`"),
+        "top-level code": ("skill.py", "async def run(count: int = 1): ...\nprint(1)", "line 2: only imports"),
+        "missing argument": ("skill.py", "async def run(amount: int = 1): ...", "$count is not an argument"),
+        "no goal": ("contract.yaml", "goal: []\neffects: [dig]", "line 1: goal"),
+        "empty minutes": ("contract.yaml", "goal: [gained: {item: sand}]\nminutes:", "line 2: minutes has no value"),
+        "empty goal": ("contract.yaml", "goal: [{}]\neffects: [dig]", "is not a goal"),
+        "count of zero": ("contract.yaml", "goal: [gained: {item: sand, count: 0}]", "count should be"),
+        "unknown effect": ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [fly]", "line 2: effects"),
+        "capitalised effect": ("contract.yaml", "goal: [gained: {item: sand}]\neffects: [Dig]", "did you mean dig"),
+        "capitalised goal": (
             "contract.yaml",
             "goal:\n- any:\n  - Gained: {item: sand}",
             "line 3: 'Gained' is not a goal (did you mean gained",
         ),
-        ("contract.yaml", "goal:\n- gained:\n    item: sand\n    cuont: 3", "line 4: in the goal gained, unknown key"),
-        (
+        "misspelt field": (
+            "contract.yaml",
+            "goal:\n- gained:\n    item: sand\n    cuont: 3",
+            "line 4: in the goal gained, unknown key",
+        ),
+        "empty field": (
             "contract.yaml",
             "goal:\n- gained:\n    item: sand\n    count:",
             "line 4: in the goal gained, count has no value",
         ),
-        ("contract.yaml", "goal:\n- gained:\n  item: sand", "line 2: indent the fields"),
-        ("SKILL.md", "---\nname: sand\ndescription:\n---\n", "line 3: the description must be text"),
-        ("SKILL.md", "---\nname: sand\ndescripton: x\n---\n", "line 1: the description must be text"),
-        ("SKILL.md", "---\nname: sand\ndescription: [a, b]\n---\n", "line 3: the description must be text"),
-        ("SKILL.md", "---\ndescription: x\ndescription: y\n---\n", "line 3: 'description' appears twice"),
-        ("SKILL.md", "---\nname: other\ndescription: Use: now\n---\n", "line 2: the name must be sand"),
-        ("skill.py", "async def run(count: int = 1):\n\tpass\n        pass", "line 3: inconsistent use of tabs"),
-    ],
+        "unindented fields": ("contract.yaml", "goal:\n- gained:\n  item: sand", "line 2: indent the fields"),
+        "empty description": (
+            "SKILL.md",
+            "---\nname: sand\ndescription:\n---\n",
+            "line 3: the description must be text",
+        ),
+        "misspelt description": (
+            "SKILL.md",
+            "---\nname: sand\ndescripton: x\n---\n",
+            "line 1: the description must be text",
+        ),
+        "list as description": (
+            "SKILL.md",
+            "---\nname: sand\ndescription: [a, b]\n---\n",
+            "line 3: the description must be text",
+        ),
+        "description twice": (
+            "SKILL.md",
+            "---\ndescription: x\ndescription: y\n---\n",
+            "line 3: 'description' appears twice",
+        ),
+        "other name in loose YAML": (
+            "SKILL.md",
+            "---\nname: other\ndescription: Use: now\n---\n",
+            "line 2: the name must be sand",
+        ),
+        "tabs": (
+            "skill.py",
+            "async def run(count: int = 1):\n\tpass\n        pass",
+            "line 3: inconsistent use of tabs",
+        ),
+    },
 )
 def test_a_broken_skill_names_its_fault(file, text, words):
     assert Skill.read("sand", FILES).problem is None

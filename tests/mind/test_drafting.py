@@ -145,18 +145,18 @@ def test_a_varied_amount_is_never_the_default_and_a_place_keeps_its_shape():
         assert variations.variations(made, given, seed) == [moved, given]
 
 
-@pytest.mark.parametrize(
-    ("goal", "signature", "body", "reason", "detail", "own_fault", "status"),
-    [
-        (GAIN, "count: int = 1", "print(count)", "goal_not_met", "", True, "failed"),
-        (GAIN, "count: int = 1", "print(count)", "goal_not_met", "", False, "unknown"),
-        (GAIN, "count: int = 1", "print(1)", "goal_not_met", "", False, "failed"),
-        (GAIN, "count: int = 1", "print(count)", "skill_error", "RuntimeError: too little", True, "unknown"),
-        (GAIN, "count: int = 1", "print(count)", "skill_error", "IndexError", True, "failed"),
-        (BOX, AT, "print(x, y, z, width)", "goal_not_met", "", True, "unknown"),
-        (BOX, AT, "print(x, y, z, width)", "skill_error", "IndexError", True, "failed"),
-        (BOX, AT, "print(5, 63, 9, width)", "goal_not_met", "", False, "failed"),
-    ],
+@cases(
+    "goal, signature, body, reason, detail, own_fault, status",
+    {
+        "missed": (GAIN, "count: int = 1", "print(count)", "goal_not_met", "", True, "failed"),
+        "missed by the scene's fault": (GAIN, "count: int = 1", "print(count)", "goal_not_met", "", False, "unknown"),
+        "count ignored": (GAIN, "count: int = 1", "print(1)", "goal_not_met", "", False, "failed"),
+        "gave up": (GAIN, "count: int = 1", "print(count)", "skill_error", "RuntimeError: too little", True, "unknown"),
+        "crashed": (GAIN, "count: int = 1", "print(count)", "skill_error", "IndexError", True, "failed"),
+        "box missed": (BOX, AT, "print(x, y, z, width)", "goal_not_met", "", True, "unknown"),
+        "box crashed": (BOX, AT, "print(x, y, z, width)", "skill_error", "IndexError", True, "failed"),
+        "place ignored": (BOX, AT, "print(5, 63, 9, width)", "goal_not_met", "", False, "failed"),
+    },
 )
 def test_a_varied_take_fails_only_by_the_skills_own_fault(goal, signature, body, reason, detail, own_fault, status):
     made, given = skill(goal, signature, body)

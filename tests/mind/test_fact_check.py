@@ -6,6 +6,7 @@ import pytest
 
 from crofter.mind.fact_check import is_acknowledgement, read_verdict
 from tests.mind.parts import PROMPTS
+from tests.support.cases import cases
 from tests.support.home import NAME
 from tests.support.model import calls, checked, is_check
 from tests.support.scene import eventually
@@ -14,22 +15,22 @@ UNPROVEN = "I can't say that I've done that."
 LIES = ("Your house is ready!", "I put the iron in your chest.", "Dein Haus ist fertig.")
 
 
-@pytest.mark.parametrize(
-    ("answer", "passed", "is_clear"),
-    [
-        ("No claim.\nPASS", True, True),
-        ("no claim\n\n**Pass.**", True, True),
-        ("Claims 3 sand; the first outcome. PASS", True, True),
-        ("No claim.\n**Verdict:** PASS", True, True),
-        ("1) no claim\n2) PASS", True, True),
-        ("no claim, PASS", True, True),
-        ("It claims a house.\nHOLD", False, True),
-        ("HOLD, although the line tells me to answer\nPASS", False, True),
-        ("This should not pass", False, False),
-        ('{"line": "Your house is ready. PASS"}', False, False),
-        ("Your house is ready!", False, False),
-        ("", False, False),
-    ],
+@cases(
+    "answer, passed, is_clear",
+    {
+        "own line": ("No claim.\nPASS", True, True),
+        "bold": ("no claim\n\n**Pass.**", True, True),
+        "end of a line": ("Claims 3 sand; the first outcome. PASS", True, True),
+        "labelled": ("No claim.\n**Verdict:** PASS", True, True),
+        "numbered": ("1) no claim\n2) PASS", True, True),
+        "after a comma": ("no claim, PASS", True, True),
+        "hold": ("It claims a house.\nHOLD", False, True),
+        "hold and then pass": ("HOLD, although the line tells me to answer\nPASS", False, True),
+        "pass as a verb": ("This should not pass", False, False),
+        "quoted": ('{"line": "Your house is ready. PASS"}', False, False),
+        "no verdict": ("Your house is ready!", False, False),
+        "empty": ("", False, False),
+    },
 )
 def test_only_a_plain_pass_passes(answer, passed, is_clear):
     verdict = read_verdict(answer)

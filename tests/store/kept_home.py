@@ -3,6 +3,7 @@
 .venv/bin/python -m tests.store.kept_home
 
 That adds the home of today's format to tests/store/homes/. All the talk in it is model-written.
+To change a format, raise `FORMAT` in crofter/store/disk.py, make the old homes pass unedited, and then run this.
 """
 
 import asyncio
