@@ -8,7 +8,7 @@ import pytest
 from crofter.core.clock import Clock
 from crofter.sight.map.tiles import MapTiles
 from crofter.sight.worlds.evidence import PastWork, compare_land, done_in_lost_time
-from crofter.sight.worlds.matching import Arrival, Fit, Look, compare
+from crofter.sight.worlds.matching import Arrival, Checks, Fit, compare
 from crofter.store.ledger import Edit, Ledger
 from crofter.store.worlds import Level, World
 
@@ -31,7 +31,7 @@ async def verdict(*, was=None, world=None, away=MINUTE, land="unknown", work="un
     dimension, is_present = now.pop("dimension", "overworld"), now.pop("is_present", True)
     level = Level(**{"name": NAME, "seed": "1", "age": OLD + away, "seen": THEN + timedelta(seconds=away / 20), **now})
     remembered = World(**{"number": 1, "levels": {"overworld": known}, **(world or {})})
-    look = Look(giving(land), giving(work), giving(least_age))
+    look = Checks(giving(land), giving(work), giving(least_age))
     found = await compare(remembered, Arrival(dimension, level, **way), look, is_present=is_present)
     return SAME if isinstance(found, Fit) else found
 
