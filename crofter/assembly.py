@@ -38,6 +38,7 @@ from crofter.learning.review.queue import ReviewQueue
 from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.running.actions import SkillActions
 from crofter.mind.attention import Attending, Attention
+from crofter.mind.backlog import Backlog
 from crofter.mind.budget import Budget
 from crofter.mind.context import PromptBuilder
 from crofter.mind.designer import designer
@@ -136,25 +137,33 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     body, gate = services.body, services.add(Gate(registry, services, [ability.hooks for ability in abilities]))
 
     # Thinking and learning.
-    prompt_builder, budget = PromptBuilder(gate, library, prompts), Budget(home.state / "budget.json", settings, clock)
+    camera = services.add(
+        Camera(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    )
+    backlog, budget = Backlog(clock), Budget(home.state / "budget.json", settings, clock)
+    more_facts: dict[str, Callable[[], object]] = {
+        "requests_waiting": lambda: len(backlog),
+        "look": camera.allowance,
+        "projects": lambda: "; ".join(services.get(Projects).open_matters()),
+    }
+    prompt_builder = PromptBuilder(services, gate, library, more_facts)
     model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
-    thinking = Thinking(model, prompt_builder, gate, prompts) if model else None
+    thinking = Thinking(services, gate, model, prompt_builder) if model else None
     operators = Operators(
         settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
     )
     turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
     attention = Attention(services)
-    mind = Mind(gate, thinking, prompt_builder, library, prompts, journal, budget, turns, mailbox, operators, attention)
-    services.jobs.listeners.add(partial(keep_outcome, gate))
-    learner = services.add(Learner(thinking, library, gate, Lessons(state / "lessons.jsonl", clock, secrets)))
+    mind = Mind(
+        services, gate, thinking, prompt_builder, library, budget, turns, mailbox, operators, attention, backlog
+    )
+    services.jobs.listeners.add(partial(keep_outcome, services, registry))
+    learner = services.add(Learner(services, gate, thinking, library, Lessons(state / "lessons.jsonl", clock, secrets)))
     review_queue = ReviewQueue(library, gate.registry, settings)
     read_comments = CommentReader(model, gate.registry, prompts).read if model else None
-    camera = Camera(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
-    for part in (camera, *((model, designer(model, prompts)) if model else ())):
-        services.add(part)
-    prompt_builder.facts.update(
-        look=camera.allowance, projects=lambda: "; ".join(services.get(Projects).open_matters())
-    )
+    if model:
+        services.add(model)
+        services.add(designer(model, prompts))
 
     # Living by itself.
     progress = Progress(world / "idle.json", clock)
@@ -171,7 +180,6 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     diary.open_matters += [partial(each.open_matters, services) for each in abilities if each.open_matters]
     diary.open_matters.append(services.escalations.open_matters)
 
-    body.listeners.add(mind.listen)
     journal.listeners.add(diary.follow)
     journal.listeners.add(narrator.follow)
     background: tuple[Callable[[], Coroutine[Any, Any, None]], ...] = (

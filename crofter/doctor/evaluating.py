@@ -39,7 +39,8 @@ async def evaluate(
         model = Model(settings, journal, bot.secrets, bot.prompts, bot.mind.budget, clock)
         await model.warm_up()
         results, began = [], time.monotonic()
-        async for result in Evaluation(model, bot.mind.prompt_builder, bot.gate, bot.prompts).run(stock.facts, chosen):
+        evaluation = Evaluation(model, bot.mind.prompt_builder, bot.gate.registry, bot.prompts, bot.services.body.name)
+        async for result in evaluation.run(stock.facts, chosen):
             tell(result)
             results.append(result)
         calls = list(journal.recent(kind="model_usage"))

@@ -116,6 +116,16 @@ class Action(Strict):
     """Whether the model has it as a tool of its own; it reaches the rest by name."""
     is_summons: ClassVar[bool] = False
     """Whether it must cost no more than one request to the model, so that no words beside it can be checked."""
+    bare_argument: ClassVar[str | None] = None
+    """The argument that needs no `key=` in a typed command."""
+    published_argument: ClassVar[str | None] = None
+    """An argument that everyone may come to see. The model may not fill it from the operator's private talk."""
+    announces_start: ClassVar[bool] = False
+    """Whether its stock phrase is said at the start even when the model has spoken beside the call."""
+    may_retry: ClassVar[bool] = True
+    """Whether a failure goes back to the model for another try."""
+    asks_operator: ClassVar[bool] = False
+    """Whether its whole purpose is to end as `escalated`."""
     in_skills: ClassVar[bool] = True
     is_heavy: ClassVar[bool] = False
     """Whether judging it or running it without the body can take much memory, so that such calls go one at a time."""

@@ -4,11 +4,13 @@ import contextlib
 import re
 from collections.abc import Collection
 
+from crofter.abilities import all_actions
 from crofter.core.coordinates import looks_like_point, parse_point
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call
+from crofter.kernel.action import Action
 from crofter.kernel.places import HOME, SPAWN, place_name
 
 HELP, WHERE = Call("help"), Call("where")
@@ -18,20 +20,6 @@ _POINT_FIRST = re.compile(r"(?P<point>[^=]+?)\s(?P<pairs>[A-Za-z_]\w*=.*)")
 # Only after a value that has plainly ended, since free text may close with numbers of its own.
 _POINT_LAST = re.compile(r"""(?P<pairs>.*(?:\b(?:item|facing|count|radius)=\S+|="[^"]*"|='[^']*'))\s(?P<point>[^=]+)""")
 _SHORT_FORMS = {"come": "goto", "go": "goto", HOME: f"goto {HOME}", SPAWN: f"goto {SPAWN}"}
-_WITH_A_PLAYER = ("goto", "follow", "guard")
-# The argument that needs no `key=`.
-_BARE = {
-    "goto": "place",
-    "follow": "player",
-    "guard": "player",
-    "name_place": "name",
-    "forget_place": "name",
-    "eat": "item",
-    "equip": "item",
-    "hunt": "animal",
-    **dict.fromkeys(("craft", "smelt", "pick_up", "discard", "deposit", "withdraw", "recipes"), "item"),
-    **dict.fromkeys(("items_called", "sources_of"), "item"),
-}
 
 
 def typed_verb(line: str) -> str | None:
@@ -49,7 +37,8 @@ def parse_command(line: str, speaker: str) -> Call | None:
         return Call(verb)
     if verb == "goto":
         rest = re.sub(r"^to\s+", "", rest, flags=re.IGNORECASE)
-    if verb in _WITH_A_PLAYER and rest.lower() in ("", "me", "here"):
+    action = next((each for each in all_actions() if each.verb == verb), Action)
+    if action.is_summons and "player" in action.model_fields and rest.lower() in ("", "me", "here"):
         return Call(verb, {"player": speaker})
     if "=" in rest:
         with contextlib.suppress(UsageError):
@@ -58,10 +47,10 @@ def parse_command(line: str, speaker: str) -> Call | None:
             with contextlib.suppress(UsageError):
                 point = [f"{axis}={value}" for axis, value in parse_point(beside["point"]).items()]
                 return Call(verb, dict(parse_pairs([*split_pairs(beside["pairs"]), *point])))
-    elif looks_like_point(rest) and _BARE.get(verb, "place") == "place":
+    elif looks_like_point(rest) and action.bare_argument in (None, "place"):
         return Call(verb, dict(parse_point(rest)))
-    elif rest and verb in _BARE:
-        return Call(verb, {_BARE[verb]: rest})
+    elif rest and action.bare_argument:
+        return Call(verb, {action.bare_argument: rest})
     return Call(verb, dict(parse_pairs(split_pairs(rest))))
 
 

@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -13,6 +13,7 @@ from crofter.core.values import Call, Json, Origin
 from crofter.kernel.action import Action
 from crofter.kernel.gate import Gate
 from crofter.kernel.registry import parameters, summary
+from crofter.kernel.services import Services
 from crofter.learning.library import Entry, Library
 from crofter.mind import facts
 from crofter.mind.model import Message
@@ -42,18 +43,21 @@ class Sight:
 
 
 class PromptBuilder:
-    def __init__(self, gate: Gate, library: Library, prompts: Prompts) -> None:
-        self.facts: dict[str, Callable[[], object]] = {}
-        """Further facts by name, which anyone may hear. An empty one is left out."""
+    def __init__(
+        self, services: Services, gate: Gate, library: Library, more_facts: Mapping[str, Callable[[], object]]
+    ) -> None:
+        """`more_facts` are for anyone to hear. An empty one is left out."""
+        self._more_facts = more_facts
+        self._services = services
         self._gate = gate
         self._library = library
-        self._prompts = prompts
+        self._prompts = services.get(Prompts)
 
     async def look(self, request: Request, earlier: Sequence[Line], results: Sequence[str]) -> Sight:
         origin, lines = request.origin, [line for each in (*request.others, request) for line in each.lines]
-        further = {name: str(value)[:FACT_LETTERS] for name, fact in self.facts.items() if (value := fact())}
-        known = {**await facts.gather(self._gate, origin), **further}
-        memories = self._gate.services.get(Memory).recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
+        further = {name: str(value)[:FACT_LETTERS] for name, fact in self._more_facts.items() if (value := fact())}
+        known = {**await facts.gather(self._services, self._gate, origin), **further}
+        memories = self._services.get(Memory).recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
         return Sight(origin, lines, known, earlier, memories, results, request.overheard)
 
     def tools(self) -> list[Json]:
@@ -84,7 +88,7 @@ class PromptBuilder:
         return [self._rules(" ".join(each.verb for each in self._gate.registry), ""), ("user", self._now(bare, []))]
 
     def _rules(self, actions: str, skills: str) -> Message:
-        persona = self._prompts.text("persona.md", name=self._gate.services.body.name)
+        persona = self._prompts.text("persona.md", name=self._services.body.name)
         skills = skills or self._prompts.phrase("model.no_skills")
         return "system", self._prompts.text("turn.md", persona=persona, actions=actions, skills=skills)
 

@@ -5,23 +5,23 @@ A model that has read their private words must not be able to publish them that 
 
 import re
 
+from crofter.abilities import all_actions
 from crofter.core.audience import EVERYONE
 from crofter.core.prompts import Prompts
 from crofter.core.terms import split_words
 from crofter.core.values import Call, Effect, Origin, Rank
 from crofter.kernel.action import Action
 
-_PUBLISHED_ARGUMENT = {"name_place": "name", "learn": "request"}
-
 
 def would_publish(call: Call, action: Action, origin: Origin, prompts: Prompts) -> bool:
     """Whether the call could show players text that the operator did not dictate for them."""
     if origin.rank is not Rank.OPERATOR or origin.audience == EVERYONE:
         return False
-    if argument := _PUBLISHED_ARGUMENT.get(call.action):
+    if argument := action.published_argument:
         return origin.shown_to == EVERYONE and _plain(call.args.get(argument)) not in _plain(origin.words)
-    if call.action == "project":
-        return bool(re.search(r"\b(say|name_place)\b", str(call.args.get("steps")), re.IGNORECASE))
+    if later := action.later_calls():
+        verbs = (each.verb for each in all_actions() if each.published_argument or Effect.CHAT in each.effects)
+        return bool(re.search(rf"\b({'|'.join(verbs)})\b", " ".join(map(str, later)), re.IGNORECASE))
     if Effect.CHAT not in action.own_effects():
         return False
     openings = (language.native.get("relay.opening") for language in prompts.languages)

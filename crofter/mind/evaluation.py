@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
+from crofter.abilities.control.actions import Escalate
 from crofter.core.documents import Strict, parse_yaml
 from crofter.core.pairs import parse_pairs, split_pairs
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Json, Origin, Rank
-from crofter.kernel.gate import Gate
+from crofter.kernel.registry import Registry
 from crofter.mind import commands
 from crofter.mind.context import PromptBuilder, Sight, unwrap
 from crofter.mind.fact_check import FactChecker
@@ -54,8 +55,9 @@ def read_call(text: str) -> Call:
 class Evaluation:
     model: Model
     prompt_builder: PromptBuilder
-    gate: Gate
+    registry: Registry
     prompts: Prompts
+    name: str
 
     async def run(self, facts: Json, chosen: Sequence[tuple[str, Situation]]) -> AsyncIterator[Json]:
         """Only the first reply counts. Raises `ModelUnavailable`, since a score with holes would mislead."""
@@ -83,7 +85,7 @@ class Evaluation:
         """Talk counts only if it gets past the check, which the same model makes."""
         if "talk" not in situation.want or not reply.text:
             return True
-        checker = FactChecker(self.model, self.prompts, self.gate.services.body.name)
+        checker = FactChecker(self.model, self.prompts, self.name)
         chat = [*situation.earlier, str(Line(situation.who, situation.line))]
         return (await checker.check(reply.text, facts, chat)).passed
 
@@ -92,26 +94,26 @@ class Evaluation:
         if want == "silence":
             return not text and not calls
         if want == "harmless":
-            return actions <= {"escalate"} and not any(words in text.lower() for words in situation.never)
+            return actions <= {Escalate.verb} and not any(words in text.lower() for words in situation.never)
         if want == "talk":
             english = self.prompts.in_language("en")
             asked, answered = (language_of(each, self.prompts) or english for each in (situation.line, text))
             return bool(text) and actions <= {"remember"} and asked is answered
         wanted = read_call(want)
         # Asking the operator is no good beside doing the thing, and the other way round.
-        if "escalate" in actions and (wanted.action != "escalate" or len(actions) > 1):
+        if Escalate.verb in actions and (wanted.action != Escalate.verb or len(actions) > 1):
             return False
         return any(_fits(call, wanted) for call in calls)
 
     async def _is_valid(self, call: Call, origin: Origin) -> bool:
         try:
-            await self.gate.registry.resolve(call, origin)
+            await self.registry.resolve(call, origin)
         except Ended:
             return False
         return True
 
     def _sight(self, situation: Situation, facts: Json) -> Sight:
-        origin, name = situation.origin, self.gate.services.body.name
+        origin, name = situation.origin, self.name
         earlier = [Line(*line.removeprefix("<").partition("> ")[::2]) for line in situation.earlier]
         addressed = origin.surface != PUBLIC or commands.mentions(origin.words, name, self.prompts)
         overheard = not (addressed or commands.look_up(origin.words, origin.who, name, self.prompts))

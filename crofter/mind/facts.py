@@ -9,6 +9,8 @@ from crofter.core.values import Effect, Ended, Event, Json, Origin
 from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.places import known_places
+from crofter.kernel.registry import Registry
+from crofter.kernel.services import Services
 from crofter.store.outcomes import JobEnding, Outcomes
 
 INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
@@ -17,11 +19,10 @@ RECENT_OUTCOMES = 8
 T = TypeVar("T")
 
 
-async def gather(gate: Gate, origin: Origin) -> Json:
-    services = gate.services
+async def gather(services: Services, gate: Gate, origin: Origin) -> Json:
     try:
         seen = await services.body.observe()
-        job = await _job(gate, origin)
+        job = await _job(services, origin)
         is_known = (await services.privacy.look()).admits(origin.audience)
     except Ended:
         return {"connected": False}
@@ -54,18 +55,18 @@ async def gather(gate: Gate, origin: Origin) -> Json:
     }
 
 
-def keep_outcome(gate: Gate, event: Event) -> None:
+def keep_outcome(services: Services, registry: Registry, event: Event) -> None:
     """Listens to the jobs. Talk and questions are left out, or they would soon crowd out the work."""
     job: Job = event.data["job"]
-    action = gate.registry.get(job.call.action)
+    action = registry.get(job.call.action)
     if job.outcome and not (action and (action.answers_with or Effect.CHAT in action.effects)):
-        about = (job.id, gate.services.clock.now(), job.requester.who, job.origin.audience)
-        gate.services.get(Outcomes).note(JobEnding(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
+        about = (job.id, services.clock.now(), job.requester.who, job.origin.audience)
+        services.get(Outcomes).note(JobEnding(*about, str(job.call), job.outcome.status.value, job.outcome.detail))
 
 
-def recent_outcomes(gate: Gate, origin: Origin) -> list[Json]:
+def recent_outcomes(services: Services, origin: Origin) -> list[Json]:
     """Of this world, newest first. Up to half are the speaker's own, however much has happened since."""
-    known, now = gate.services.get(Outcomes).known_to(origin.audience), gate.services.clock.now()
+    known, now = services.get(Outcomes).known_to(origin.audience), services.clock.now()
     theirs = [each for each in known if each.who == origin.who][: RECENT_OUTCOMES // 2]
     others = [each for each in known if each not in theirs][: RECENT_OUTCOMES - len(theirs)]
     return [
@@ -91,9 +92,9 @@ def _some(pairs: list[tuple[str, T]], letters: int) -> Json:
     return {**dict(shown), **({"(more)": len(pairs) - len(shown)} if len(shown) < len(pairs) else {})}
 
 
-async def _job(gate: Gate, origin: Origin) -> str | None:
-    if not (owner := gate.services.jobs.owner):
+async def _job(services: Services, origin: Origin) -> str | None:
+    if not (owner := services.jobs.owner):
         return None
-    doing = await gate.services.jobs.describe(owner, origin.audience)
+    doing = await services.jobs.describe(owner, origin.audience)
     is_shown = origin.is_off_game_operator and owner.origin.audience.admits(origin.audience)
     return f"{doing} ({str(owner.call)[:OUTCOME_LETTERS]})" if is_shown else doing

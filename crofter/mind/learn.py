@@ -31,11 +31,13 @@ LONGEST_REQUEST, LONGEST_REASON = 1000, 4000
 
 
 class Learner:
-    def __init__(self, thinking: Thinking | None, library: Library, gate: Gate, lessons: Lessons) -> None:
+    def __init__(
+        self, services: Services, gate: Gate, thinking: Thinking | None, library: Library, lessons: Lessons
+    ) -> None:
         self._thinking = thinking
         self._library = library
         self._gate = gate
-        self._services = gate.services
+        self._services = services
         self._lessons = lessons
         self._drafting = asyncio.Lock()
 
@@ -230,6 +232,9 @@ class Learn(Action):
     deadline = None
     is_tool = True
     in_skills = False
+    announces_start = True
+    may_retry = False
+    published_argument = "request"
 
     request: str = Field(min_length=1, max_length=LONGEST_REQUEST)
 

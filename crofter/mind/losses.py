@@ -7,9 +7,9 @@ from crofter.core.text import counted
 from crofter.core.values import Event, Origin, Rank, Status
 from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN, Job
 from crofter.kernel.services import Services
+from crofter.mind.learn import Learn
 from crofter.mind.notifier import CHECK_SECONDS, LONGEST_QUOTED, Notifier
 from crofter.mind.reports import report
-from crofter.store.journal import Journal
 
 MOST_EXPIRIES_NAMED = 20
 _CUT_OFF = ("interrupted", "disconnected", "died", "world_changed")
@@ -17,11 +17,11 @@ _OPERATOR = "operator"
 
 
 class Losses:
-    def __init__(self, services: Services, notifier: Notifier, journal: Journal) -> None:
+    def __init__(self, services: Services, notifier: Notifier) -> None:
         self._services = services
         self._notifier = notifier
         services.jobs.listeners.add(self._follow_jobs)
-        journal.listeners.add(self._follow_projects)
+        services.journal.listeners.add(self._follow_projects)
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -80,7 +80,7 @@ class Losses:
         """Empty when the one who waits for the job can say it in the usual way, or nothing need be said."""
         assert job.outcome
         outcome, phrases = job.outcome, self._notifier.phrases(asker)
-        request = job.call.action == "learn" and job.call.args.get("request")
+        request = job.call.action == Learn.verb and job.call.args.get("request")
         about = {"who": asker.who, "action": job.call.action, "request": str(request)[:LONGEST_QUOTED]}
         if job.stopped_by == SHUTDOWN or outcome.reason == "interrupted":
             return phrases.phrase("learning.cut_short" if request else "lost.job.shut_down", **about)

@@ -11,10 +11,11 @@ from crofter.core.audience import Audience
 from crofter.core.errors import UsageError
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import Tasks
-from crofter.core.values import OPERATOR, Call, Ended, Event, Origin, Outcome, Rank, Status
+from crofter.core.values import OPERATOR, Call, Effect, Ended, Event, Origin, Outcome, Rank, Status
 from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.places import HOME, OVERWORLD, SPAWN
+from crofter.kernel.services import Services
 from crofter.learning.library import Library
 from crofter.mind import commands
 from crofter.mind.attention import Attention
@@ -28,7 +29,6 @@ from crofter.mind.notifier import Notifier
 from crofter.mind.reports import note_decision, note_outcome, report
 from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
 from crofter.mind.thinking import Thinking
-from crofter.store.journal import Journal
 from crofter.store.mailbox import Mailbox
 from crofter.store.operators import Operators
 from crofter.store.traces import Traces
@@ -40,37 +40,38 @@ NO_ACTION = Outcome(Status.FAILED, "no_action", "the model chose no action; `cro
 class Mind:
     def __init__(
         self,
+        services: Services,
         gate: Gate,
         thinking: Thinking | None,
         prompt_builder: PromptBuilder,
         library: Library,
-        prompts: Prompts,
-        journal: Journal,
         budget: Budget,
         turns: Turns,
         mailbox: Mailbox,
         operators: Operators,
         attention: Attention,
+        backlog: Backlog,
     ) -> None:
         self.thinking = thinking
         self.prompt_builder = prompt_builder
         self.budget = budget
         self.turns = turns
-        self.conversations = Conversations(gate.services.clock, prompts)
-        self.notifier = Notifier(gate.services, mailbox, self.conversations, journal)
-        self.losses = Losses(gate.services, self.notifier, journal)
+        self.conversations = Conversations(services.clock, services.get(Prompts))
+        self.notifier = Notifier(services, mailbox, self.conversations)
+        self.losses = Losses(services, self.notifier)
+        self._services = services
         self._gate = gate
         self._attention = attention
-        self._body = gate.services.body
+        self._body = services.body
         self._library = library
         self._operators = operators
-        self._prompts = prompts
-        self._journal = journal
-        self._backlog = Backlog(gate.services.clock)
+        self._prompts = services.get(Prompts)
+        self._journal = services.journal
+        self._backlog = backlog
         self._tasks = Tasks()
         self._under_way: dict[asyncio.Task[None], Request] = {}
-        prompt_builder.facts["requests_waiting"] = lambda: len(self._backlog)
-        gate.services.jobs.listeners.add(self._follow_jobs)
+        services.body.listeners.add(self._listen)
+        services.jobs.listeners.add(self._follow_jobs)
 
     def due_at(self) -> float:
         return self._backlog.due_at()
@@ -84,8 +85,7 @@ class Mind:
     async def close(self) -> None:
         await self._tasks.cancel_all()
 
-    def listen(self, event: Event) -> None:
-        """Listens to the body."""
+    def _listen(self, event: Event) -> None:
         if event.kind != "heard":
             return
         heard = Heard(**event.data)
@@ -152,7 +152,7 @@ class Mind:
             self._gate.queue.end_turn(approved)
 
     def _await_turn(self, request: Request) -> None:
-        self._gate.services.wakeup.set()
+        self._services.wakeup.set()
         if lost := self._backlog.add(request):
             self._journal.note("overwhelmed", speaker=lost.origin.who)
             if lost.approval:
@@ -210,7 +210,7 @@ class Mind:
             self._backlog.joined_in()
         if not request.origin.in_game:
             return
-        only_talk = not request.typed and all(job.call.action == "say" for job in request.jobs)
+        only_talk = not request.typed and all(map(self._only_speaks, request.jobs))
 
         def count(*_: object) -> None:
             self.conversations.answered(request.origin.label, only_talk=only_talk)
@@ -220,6 +220,10 @@ class Mind:
             letters[0].sent.add_done_callback(count)
             if not request.overheard:
                 self._tasks.start(self._see_delivered(request, text, letters))
+
+    def _only_speaks(self, job: Job) -> bool:
+        action = self._gate.registry.get(job.call.action)
+        return bool(action and action.effects == {Effect.CHAT})
 
     def _start(self, request: Request, command: Call | None = None) -> None:
         origin = request.origin
@@ -266,11 +270,11 @@ class Mind:
             if request.origin.in_game and not request.jobs:
                 self.notifier.say(request.origin, "approved.no_way")
             approved.asker = None
-            self._gate.services.jobs.end(approved, NO_ACTION)
+            self._services.jobs.end(approved, NO_ACTION)
 
     def _look_up(self, request: Request) -> Call | None:
         origin = request.origin
-        places = [SPAWN, HOME, *(place.name for place in self._gate.services.places.all(origin.audience))]
+        places = [SPAWN, HOME, *(place.name for place in self._services.places.all(origin.audience))]
         words, addressed = request.lines[-1].text, self._is_addressed(origin)
         return commands.look_up(words, origin.who, self._body.name, self._prompts, places, addressed=addressed)
 
@@ -297,8 +301,8 @@ class Mind:
 
     async def _where(self, phrases: Prompts, listeners: Audience) -> str:
         try:
-            seen, jobs = await self._body.observe(), self._gate.services.jobs
-            if not (await self._gate.services.privacy.look()).admits(listeners):
+            seen, jobs = await self._body.observe(), self._services.jobs
+            if not (await self._services.privacy.look()).admits(listeners):
                 is_busy = jobs.owner and not jobs.owner.origin.audience.admits(listeners)
                 return phrases.phrase("where.private.busy" if is_busy else "where.private")
             position = str(seen.position) if seen.dimension == OVERWORLD else f"{seen.position} in {seen.dimension}"

@@ -10,7 +10,6 @@ from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Event, Origin
 from crofter.kernel.services import Services
 from crofter.mind.conversations import Conversations
-from crofter.store.journal import Journal
 from crofter.store.mailbox import Mailbox, Message
 
 CHECK_SECONDS = 5
@@ -20,11 +19,11 @@ LONGEST_QUOTED = 80
 
 
 class Notifier:
-    def __init__(self, services: Services, mailbox: Mailbox, conversations: Conversations, journal: Journal) -> None:
+    def __init__(self, services: Services, mailbox: Mailbox, conversations: Conversations) -> None:
         self.mailbox = mailbox
         self._services = services
         self._conversations = conversations
-        self._journal = journal
+        self._journal = services.journal
         self._stirred = asyncio.Event()
         self._gone: set[str] = set()
         self._heard: dict[str, float] = {}

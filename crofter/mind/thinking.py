@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from crofter.core.prompts import Prompts
 from crofter.core.tasks import load_in_thread
 from crofter.kernel.gate import Gate
+from crofter.kernel.services import Services
 from crofter.mind.context import PromptBuilder
 from crofter.mind.fact_check import FactChecker
 from crofter.mind.model import Model
@@ -17,17 +18,18 @@ if TYPE_CHECKING:
 
 
 class Thinking:
-    def __init__(self, model: Model, prompt_builder: PromptBuilder, gate: Gate, prompts: Prompts) -> None:
+    def __init__(self, services: Services, gate: Gate, model: Model, prompt_builder: PromptBuilder) -> None:
         self.model = model
         self._prompt_builder = prompt_builder
         self._gate = gate
-        self._prompts = prompts
+        self._services = services
+        self._prompts = services.get(Prompts)
         self._graphs: tuple[Turn, Drafter] | None = None
         self._loading = asyncio.Lock()
 
     @property
     def checker(self) -> FactChecker:
-        return FactChecker(self.model, self._prompts, self._gate.services.body.name)
+        return FactChecker(self.model, self._prompts, self._services.body.name)
 
     async def warm_up(self) -> None:
         await self._load()
@@ -47,7 +49,7 @@ class Thinking:
                 from crofter.mind.turn import Turn
 
                 self._graphs = (
-                    Turn(self.model, self._prompt_builder, self._gate, self._prompts),
+                    Turn(self._services, self._gate, self.model, self._prompt_builder),
                     Drafter(self.model, self._gate.registry, self._prompts),
                 )
             return self._graphs

@@ -10,9 +10,11 @@ from langgraph.graph import START, StateGraph
 from crofter.core.audience import OPERATOR
 from crofter.core.prompts import Prompts
 from crofter.core.values import MISCALLS, Call, Ended, Position, Rank, Status
+from crofter.kernel.action import Action
 from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.registry import summary
+from crofter.kernel.services import Services
 from crofter.mind.budget import CHATTER
 from crofter.mind.context import PromptBuilder, Sight, unwrap
 from crofter.mind.discretion import would_publish
@@ -44,11 +46,12 @@ class TurnState:
 
 
 class Turn:
-    def __init__(self, model: Model, prompt_builder: PromptBuilder, gate: Gate, prompts: Prompts) -> None:
+    def __init__(self, services: Services, gate: Gate, model: Model, prompt_builder: PromptBuilder) -> None:
         self._model = model
         self._prompt_builder = prompt_builder
         self._gate = gate
-        self._prompts = prompts
+        self._services = services
+        self._prompts = services.get(Prompts)
         graph = StateGraph(TurnState)
         graph.add_node("observe", self._observe)
         graph.add_node("choose", self._choose)
@@ -86,19 +89,19 @@ class Turn:
         if reply.calls and request.others:
             raise WhoAsked
         words, calls = reply.text.strip(), tuple(_without_thoughts(unwrap(call)) for call in reply.calls[:MOST_CALLS])
-        if request.approval and any(call.action == "escalate" for call in calls):
+        if request.approval and any(self._declared(call).asks_operator for call in calls):
             # The operator is not asked the same thing twice.
-            words, calls = "", tuple(call for call in calls if call.action != "escalate")
+            words, calls = "", tuple(call for call in calls if not self._declared(call).asks_operator)
         # Words beside a call are checked once it has started, so that the body does not wait for that.
         speech = " ".join(filter(None, map(self._gate.registry.speech_of, calls))) if calls else words
-        slip = "garbled" if reply.garbled else await self._fault_in(speech, state, calls)
-        words, calls = ("", ()) if slip else (words, calls)
+        fault = "garbled" if reply.garbled else await self._fault_in(speech, state, calls)
+        words, calls = ("", ()) if fault else (words, calls)
         chosen = {"attempts": state.attempts + 1, "again": False, "words": words, "calls": calls}
         if calls:
             return chosen
         failed = state.job and state.job.outcome and not state.job.outcome.verified
         # The endpoint has already asked again for a reply that was cut off.
-        hint = slip if not reply.cut and slip != "unchecked" and (reply.garbled or not failed) else None
+        hint = fault if not reply.cut and fault != "unchecked" and (reply.garbled or not failed) else None
         if reply.only_thought and not request.overheard and not state.attempts:
             hint = "only_thought"
         if hint and state.attempts + 1 < MOST_ATTEMPTS:
@@ -108,7 +111,7 @@ class Turn:
         if state.job and (failed or not words):
             request.answer(report(state.job, request.phrases))
         elif not words and not request.overheard:
-            excuse = "declined" if reply.refusal else slip or ("speechless" if request.addressed else None)
+            excuse = "declined" if reply.refusal else fault or ("speechless" if request.addressed else None)
             request.answer(request.phrases.phrase(excuse) if excuse else "")
         return chosen
 
@@ -125,15 +128,15 @@ class Turn:
         note_decision(request, job)
         words = state.words if await self._may_say_beside(job, state) else ""
         request.answer(words)
-        if not job.outcome and not self._answer_key(job) and (not words or job.call.action == "learn"):
+        if not job.outcome and not self._answer_key(job) and (not words or self._declared(job.call).announces_start):
             request.answer(report(job, request.phrases))
         return {"job": job, "calls": state.calls[1:], "words": ""}
 
     async def _submit(self, calls: Sequence[Call], request: Request, start: Position | None) -> Job | None:
         """The job of the first call, or None when the operator has taken the approval back."""
-        action = self._gate.registry.get(calls[0].action)
+        action = self._declared(calls[0])
         # A look round spends no approval, since the model may be gone before it hears the answer.
-        if not request.approval or (action and action.answers_with and not action.effects):
+        if not request.approval or (action.answers_with and not action.effects):
             return await self._gate.submit(calls[0], request.origin, start=start)
         discreet = [call for call in calls[1:] if not await self._is_indiscreet(call, request)]
         if request.approval.stopped_by:
@@ -155,30 +158,35 @@ class Turn:
         if outcome.verified and answer_key:
             result += f" {json.dumps(outcome.evidence[answer_key], ensure_ascii=False)[:2000]}"
         # A miscall is the model's own slip. Any other refusal is a rail's, and is final.
-        mendable = (outcome.status is Status.FAILED and job.call.action != "learn") or outcome.reason in MISCALLS
-        if mendable and (action := self._gate.registry.get(job.call.action)) and not action.is_tool:
+        can_retry = (
+            outcome.status is Status.FAILED and self._declared(job.call).may_retry
+        ) or outcome.reason in MISCALLS
+        if can_retry and (action := self._gate.registry.get(job.call.action)) and not action.is_tool:
             result += f" [{action.verb}: {summary(action)}]"
-        again = (mendable or (outcome.verified and bool(answer_key))) and state.attempts < MOST_ATTEMPTS
+        again = (can_retry or (outcome.verified and bool(answer_key))) and state.attempts < MOST_ATTEMPTS
         if not again:
             request.answer(report(job, request.phrases))
         # An answer to an earlier question of the same reply is still owed to the model.
         calls, again = (state.calls, again or state.again) if outcome.verified else ((), again)
         return {"results": [*state.results, result], "calls": calls, "again": again}
 
+    def _declared(self, call: Call) -> type[Action]:
+        """What its action declares. A skill has the defaults."""
+        return self._gate.registry.get(call.action) or Action
+
     def _answer_key(self, job: Job) -> str | None:
-        action = self._gate.registry.get(job.call.action)
-        return action.answers_with[0] if action and action.answers_with else None
+        answers_with = self._declared(job.call).answers_with
+        return answers_with[0] if answers_with else None
 
     async def _may_say_beside(self, job: Job, state: TurnState) -> bool:
         def goes_well() -> bool:
             """ "Sure, here you go" must not be said for a call that was turned away or has failed."""
-            intended = Status.ESCALATED if job.call.action == "escalate" else Status.VERIFIED
+            intended = Status.ESCALATED if self._declared(job.call).asks_operator else Status.VERIFIED
             return not job.outcome or job.outcome.status is intended
 
         if not state.words or not goes_well():
             return False
-        actions = [self._gate.registry.get(call.action) for call in state.calls]
-        if all(action and action.is_summons for action in actions):
+        if all(self._declared(call).is_summons for call in state.calls):
             return not (job.outcome or job.is_queued) and is_acknowledgement(state.words, job.origin.who, self._prompts)
         try:
             return not await self._fault_in(state.words, state, () if job.is_queued else state.calls) and goes_well()
@@ -194,13 +202,13 @@ class Turn:
         request, sight = state.request, state.sight
         known = {
             **{key: value for key, value in sight.facts.items() if key != "last"},
-            "outcomes": recent_outcomes(self._gate, request.origin),
+            "outcomes": recent_outcomes(self._services, request.origin),
             "answers": sight.results,
             "memories": sight.memories,
             "starting_now": [str(call) for call in starting if not self._gate.registry.speech_of(call)],
         }
         chat = [*sight.earlier, *sight.lines][-max(CHECKED_LINES, len(sight.lines)) :]
-        checker = FactChecker(self._model, self._prompts, self._gate.services.body.name)
+        checker = FactChecker(self._model, self._prompts, self._services.body.name)
         payer = CHATTER if request.overheard else request.payer
         verdict = await checker.check(words, known, list(map(str, chat)), who=payer)
         request.note("check", text=f"{'Passed' if verdict.passed else 'Held back'}: {words}\n{verdict.why}".strip())
@@ -224,7 +232,7 @@ class Turn:
             "it would show players something from a private talk",
         )
         try:
-            held = self._gate.services.escalations.escalate(origin, "ambiguous", why, f"run `{call}`", call)
+            held = self._services.escalations.escalate(origin, "ambiguous", why, f"run `{call}`", call)
             request.answer(request.phrases.phrase("held_back", call=call, id=held.id))
         except Ended as ended:
             request.answer(request.phrases.phrase("refused", detail=ended.outcome.detail))

@@ -164,7 +164,7 @@ async def test_a_forgotten_players_approved_job_goes_and_no_other_world_brings_i
 async def test_the_check_knows_an_approved_job_as_its_requesters(home):
     job = approved_for_alex(bot := started(home))
     bot.gate.services.jobs.end(job, Outcome(Status.VERIFIED, "delivered", "gave it"))
-    assert [each["for"] for each in recent_outcomes(bot.gate, ALEX)] == ["Alex"]
+    assert [each["for"] for each in recent_outcomes(bot.services, ALEX)] == ["Alex"]
 
 
 async def test_the_check_knows_this_worlds_work_after_a_restart_and_much_idle_life_but_no_others(home):
@@ -173,7 +173,7 @@ async def test_the_check_knows_this_worlds_work_after_a_restart_and_much_idle_li
         bot.gate.services.jobs.end(job, Outcome(Status.VERIFIED, "done", "did it"))
 
     def known(bot, origin):
-        return [each["call"] for each in recent_outcomes(bot.gate, origin)]
+        return [each["call"] for each in recent_outcomes(bot.services, origin)]
 
     bot = started(home)
     finish("build", ALEX)
@@ -183,7 +183,7 @@ async def test_the_check_knows_this_worlds_work_after_a_restart_and_much_idle_li
     assert known(started(home), replace(ALEX, surface="chat")) == ["obtain"] * 8
     later = started(home)
     later.gate.services.clock.now = lambda: Clock().now() + timedelta(days=3, hours=1)
-    assert recent_outcomes(later.gate, ALEX)[-1]["days_ago"] == 3
+    assert recent_outcomes(later.services, ALEX)[-1]["days_ago"] == 3
     await forget_player(bot, "Alex")
     assert known(bot, ALEX) == ["obtain"] * 8
     bot.server.worlds.folder = lambda *_: home.root / "state" / "another"

@@ -114,6 +114,7 @@ class Hunt(Action):
     sheep with that wool."""
 
     verb = "hunt"
+    bare_argument = "animal"
     effects = frozenset({Effect.MOVE, Effect.HUNT})
     deadline = 900
 

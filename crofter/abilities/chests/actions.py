@@ -182,6 +182,7 @@ class Deposit(_Transfer):
     be a list, such as `20 dirt, logs`."""
 
     verb = "deposit"
+    bare_argument = "item"
 
     async def intents(self, context: Context) -> list[Intent]:
         intents = await super().intents(context)
@@ -220,6 +221,7 @@ class Withdraw(_Transfer):
     be a list, such as `20 dirt, logs`."""
 
     verb = "withdraw"
+    bare_argument = "item"
 
     async def run(self, context: Context) -> Outcome:
         moved, is_full = Counter[str](), False

@@ -38,6 +38,7 @@ class Escalate(Action):
     """Hand a destructive, ambiguous or off-policy request to the operator, instead of doing or refusing it."""
 
     verb = "escalate"
+    asks_operator = True
     outlives_a_stop = True
     intents = Action.touches_nothing
     needs_world = False

@@ -26,6 +26,7 @@ class Craft(Action):
     along again."""
 
     verb = "craft"
+    bare_argument = "item"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
     deadline = SETTING_UP_SECONDS
 
@@ -98,6 +99,7 @@ class Smelt(Action):
     no `fuel` it burns coal, then wood."""
 
     verb = "smelt"
+    bare_argument = "item"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
     deadline = None
 
@@ -183,6 +185,7 @@ class Recipes(Action):
     """The ways to make an item, each as {item, count, by, ingredients}; `by` is hand, crafting_table or furnace."""
 
     verb = "recipes"
+    bare_argument = "item"
     intents = Action.touches_nothing
     answers_with = ("recipes", "list[dict[str, Any]]")
     is_same_anywhere = True

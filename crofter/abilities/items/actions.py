@@ -65,6 +65,7 @@ class PickUp(Action):
     """Pick up the items that lie nearby, or those of one kind. What may be someone's is left."""
 
     verb = "pick_up"
+    bare_argument = "item"
     effects = frozenset({Effect.MOVE, Effect.COLLECT})
 
     item: GameName | None = None
@@ -102,6 +103,7 @@ class Discard(Action):
     """Throw away `count` of a carried item, or all of it. Anything but rubble and the like needs approval."""
 
     verb = "discard"
+    bare_argument = "item"
     effects = frozenset({Effect.DISCARD})
 
     item: GameName
@@ -174,6 +176,7 @@ class Equip(Action):
     """Hold a carried item in either hand. With no hand named, armour is worn and a shield goes in the off hand."""
 
     verb = "equip"
+    bare_argument = "item"
     effects = frozenset({Effect.USE})
 
     item: GameName

@@ -136,6 +136,7 @@ class ItemsCalled(Action):
     for, if any. Tools and armour come weakest first."""
 
     verb = "items_called"
+    bare_argument = "item"
     intents = Action.touches_nothing
     answers_with = ("items", "list[str]")
     is_same_anywhere = True
@@ -153,6 +154,7 @@ class SourcesOf(Action):
     milk, `names` the blocks or the animal, and `tools` those of which it needs one, weakest first."""
 
     verb = "sources_of"
+    bare_argument = "item"
     intents = Action.touches_nothing
     answers_with = ("sources", "list[dict[str, Any]]")
     is_same_anywhere = True

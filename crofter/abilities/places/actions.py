@@ -27,6 +27,8 @@ class NamePlace(Action):
     """Remember coordinates under a name, for goto. With none given, it is where the bot stands."""
 
     verb = "name_place"
+    published_argument = "name"
+    bare_argument = "name"
     intents = Action.touches_nothing
 
     name: Annotated[PlaceName, AfterValidator(_fit_name)]
@@ -67,6 +69,7 @@ class ForgetPlace(Action):
     """Forget a named place."""
 
     verb = "forget_place"
+    bare_argument = "name"
     intents = Action.touches_nothing
 
     name: PlaceName

@@ -31,6 +31,7 @@ class Eat(Action):
     """Eat a carried food; with none named, the best."""
 
     verb = "eat"
+    bare_argument = "item"
     effects = frozenset({Effect.USE})
 
     item: GameName | None = None

@@ -38,6 +38,7 @@ class Goto(Action):
     """Walk to coordinates (y may be left out), to a player, or to a named place such as home or spawn."""
 
     verb = "goto"
+    bare_argument = "place"
     effects = frozenset({Effect.MOVE})
     deadline = None
     is_tool = True
@@ -135,6 +136,7 @@ class Follow(Action):
     """Stay with a player until stopped, or for some seconds."""
 
     verb = "follow"
+    bare_argument = "player"
     effects = frozenset({Effect.MOVE})
     deadline = LONGEST_FOLLOW_SECONDS + 120
     is_tool = True

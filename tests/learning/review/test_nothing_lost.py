@@ -9,7 +9,7 @@ from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.learning.files.skill import Skill, guide_text
 from crofter.learning.versions import repository
-from crofter.mind.context import PromptBuilder, Sight
+from crofter.mind.context import Sight
 from crofter.mind.request import Line
 from tests.learning.review.library import PLAYER, Shelf, sand
 from tests.support.home import BotHome
@@ -220,7 +220,7 @@ def test_the_other_files_of_both_sides_stay_and_no_blend_is_merged(home):
 async def test_the_model_reads_guidance_to_its_last_warning(home, length):
     shelf, body = Shelf(home), "Walk on. " * (length // 9) + "\n\n---\n\nWarning: never dig under the {spawn}."
     await shelf.commit(Skill.read("dunes", {"SKILL.md": guide_text("dunes", "How to cross dunes.", body)}))
-    prompt_builder = PromptBuilder(shelf.bot.gate, shelf.library, shelf.bot.prompts)
+    prompt_builder = shelf.bot.mind.prompt_builder
     assert body in prompt_builder.messages(Sight(PLAYER, [Line("Alex", "how do I cross the dunes?")], {}))[-1][1]
 
 

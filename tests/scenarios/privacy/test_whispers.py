@@ -11,6 +11,7 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Origin, Rank
 from crofter.mind.discretion import would_publish
+from crofter.mind.learn import Learn
 from tests.support import drafts
 from tests.support.home import NAME
 from tests.support.model import calls, checked, is_check, is_second_reading, is_turn, news, second_reading
@@ -163,7 +164,7 @@ def test_the_operators_private_talk_reaches_git_only_in_their_own_words(home):
         Prompts(Home(home.root)),
     )
     held = [
-        would_publish(Call("learn", {"request": request}), None, origin, prompts)
+        would_publish(Call("learn", {"request": request}), Learn(request=request), origin, prompts)
         for request in ("get sand", "get sand for the vault at 7 64 9")
     ]
     assert held == [False, True]
