@@ -1,4 +1,4 @@
-"""Reads the text and YAML that people and models write, and words what is wrong with it."""
+"""Reads the text and YAML that people and models write, and says in plain words what is wrong with it."""
 
 import re
 from pathlib import Path
@@ -93,7 +93,7 @@ def read_text(path: Path) -> str:
             return decode(file.read(LARGEST_DOCUMENT + 1), path.name)
     except FileNotFoundError:
         if path.is_symlink():
-            raise UsageError(f"{path} is a link to a file that is gone; mend the link.") from None
+            raise UsageError(f"{path} is a link to a file that is gone; fix the link.") from None
         return ""
     except OSError as error:
         raise UsageError(f"Cannot read {path} ({error.strerror}); check the file and its permissions.") from None

@@ -46,7 +46,7 @@ def problem_with(value: str) -> str | None:
     if re.fullmatch(r"\$\{\w+\}", value):
         return "names another variable, which is not looked up; write the value itself"
     if not "".join(value.split()).isprintable():
-        return "holds an invisible character; type it afresh"
+        return "holds an invisible character; type it again"
     return None
 
 

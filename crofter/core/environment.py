@@ -1,4 +1,4 @@
-"""What the owner's shell exports for other work must not make the bot leak or stop."""
+"""Removes what the owner's shell exports for other programs, where it would make the bot leak data or stop."""
 
 import codecs
 import io

@@ -1,4 +1,4 @@
-"""Failures that a person can mend. Each message is one sentence with the cause and the remedy."""
+"""Failures that a person can fix. Each message is one sentence with the cause and the remedy."""
 
 import difflib
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Tells events to whoever listens."""
+"""A list of listeners, each of which is called with every event."""
 
 import contextlib
 import logging
@@ -38,7 +38,7 @@ class Listeners:
             try:
                 listener(event)
             except Exception:
-                # One broken listener must not deafen the rest.
+                # One broken listener must not keep the event from the rest.
                 self._report(event)
 
     def _report(self, event: Event) -> None:

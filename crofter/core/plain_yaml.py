@@ -1,4 +1,4 @@
-"""YAML without its surprises: what is written is what is read, or the line is named."""
+"""Loads YAML with PyYAML, without YAML 1.1's surprising types, aliases, tags or repeated keys. Errors name the line."""
 
 import re
 from collections.abc import Iterable

@@ -101,7 +101,7 @@ def _fault_in_phrase(key: str, phrase: object, english: Mapping[str, Any]) -> st
     if key.startswith(_UNUSED):
         return None
     if key not in english and not key.startswith(_OPEN_FAMILIES):
-        return f"there is no phrase {key[:60]}{did_you_mean(key, english)}; mend or remove it"
+        return f"there is no phrase {key[:60]}{did_you_mean(key, english)}; fix or remove it"
     if key.startswith("names.") or isinstance(english.get(key), list):
         is_list = isinstance(phrase, list) and all(isinstance(each, str) for each in phrase)
         return None if is_list else f"{key} should be a list of words, such as [one, two]"

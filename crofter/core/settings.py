@@ -306,7 +306,7 @@ def _take_port_from_host(values: dict[str, Any], sources: dict[str, str]) -> Non
 
 def _mistyped(source: str, name: str) -> UsageError:
     hint = did_you_mean(name.replace("-", "_"), NAMES)
-    return UsageError(f"{source}: {name} is not a setting{hint}; mend or remove it.")
+    return UsageError(f"{source}: {name} is not a setting{hint}; fix or remove it.")
 
 
 def _read_env_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str]]:

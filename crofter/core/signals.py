@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM as something to wait for, so that shutting down is ordinary code."""
+"""How the process ends: in order on Ctrl-C or SIGTERM, and by force when its loop is stuck."""
 
 import asyncio
 import faulthandler
@@ -32,7 +32,7 @@ async def until_signalled() -> None:
 
 
 async def exit_when_stuck(seconds: float = STUCK_SECONDS) -> None:
-    """Until it is cancelled. A stuck loop prints where it stands and exits, so that a service starts it anew."""
+    """Until it is cancelled. A stuck loop prints where it stands and exits, so that a service restarts it."""
     try:
         while True:
             faulthandler.dump_traceback_later(seconds, exit=True)

@@ -1,4 +1,4 @@
-"""Background tasks that are never lost: a crash is logged, and all can be ended at once."""
+"""Background tasks whose crashes are logged, and the ways to run blocking work in a thread."""
 
 import asyncio
 import logging

@@ -16,7 +16,7 @@ MISCALLS = ("bad_arguments", "unknown_action")
 IDLE = "idle"
 """The surface of the work that nobody is waiting for."""
 OPERATOR = "operator"
-"""The operator's name off the game. It is the same at every door, so that no chosen name passes for a player's."""
+"""The operator's name off the game. It is the same on every surface, so that no chosen name passes for a player's."""
 
 
 class Position(NamedTuple):
@@ -69,7 +69,7 @@ class Origin:
     verified: bool = True
     """False when the name was read from display text, which anyone with a nickname can imitate."""
     account: str = ""
-    """Who the operator is at their door, when the door knows: `telegram:12345`."""
+    """Who the operator is on their surface, when it knows: `telegram:12345`."""
     inherited: Audience | None = None
     """The audience of the record that it carries on, such as a project or an approved request."""
     uuid: str = ""

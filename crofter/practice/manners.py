@@ -1,4 +1,4 @@
-"""The habits of public servers that a practice world can take on, each a switch."""
+"""The manners: features of public servers, such as a login or claims, that a practice world can imitate."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace

@@ -1,4 +1,4 @@
-"""The server's own account, as the control channel gives it."""
+"""The true state of a practice world, as its control channel gives it."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The operator's hold on the body. It is on disk, so that a restart does not set a paused bot going."""
+"""Whether the bot is paused, and who drives it. It is on disk, so that a restart does not set a paused bot going."""
 
 from pathlib import Path
 from typing import Literal

@@ -201,7 +201,7 @@ class Diary:
         return f"{CLOSING}{self._prompts.phrase('diary.day')}\n\n{await self.summary(day)}"
 
     async def _map(self, day: datetime.date) -> str:
-        """Only the last days keep theirs, as a year of them would outweigh the rest of the state."""
+        """Only the last days keep theirs, as a year of them would be larger than the rest of the state."""
         with contextlib.suppress(CrofterError, OSError):
             if self.draw_map:
                 disk.replace(self._path(day).with_suffix(".png"), await self.draw_map(), sync=False)

@@ -1,6 +1,6 @@
-"""Spares the start from reading months of a file in which most lines are outdated by later ones.
+"""A cache that keeps the start quick when most lines of a long file are outdated by later ones.
 
-A digest holds what still matters of the file up to some offset. It is a cache, and the file stays whole.
+A digest holds what still matters of the file up to some offset. The file itself stays whole.
 """
 
 import asyncio
@@ -17,11 +17,11 @@ from crofter.core.values import Json
 from crofter.store import disk, lines
 
 Condense = Callable[[Iterable[Json]], list[Json]]
-"""Fewer records that come to the same, whatever follows them."""
+"""Returns fewer records with the same result, whatever is appended to them."""
 
 LONGEST_TAIL = 64 * 1024
 REFRESH_SECONDS = 3600
-# A digest knows its file again by so many bytes before its offset.
+# A digest recognises its file by so many bytes before its offset.
 _ENDING = 400
 
 
@@ -30,12 +30,12 @@ class Digest:
     path: Path
     condense: Condense
     edition: int = 0
-    """Raised when `condense` comes to keep more, so that a digest that lacks it is made anew."""
-    # It is refreshed in a thread, which must not save what it read of a file that has since been written anew.
+    """Raised when `condense` comes to keep more, so that a digest that lacks it is made again."""
+    # It is refreshed in a thread, which must not save what it read of a file that has since been rewritten.
     _lock: threading.Lock = field(default_factory=threading.Lock, compare=False)
 
     def read(self) -> list[Json]:
-        """Records that come to the same as the whole file."""
+        """Records that give the same result as the whole file."""
         with self._lock:
             kept, start = self._recall()
             end = lines.end_of_last(self.path)

@@ -72,7 +72,7 @@ def flush(path: Path) -> None:
 
 
 def cannot_write(path: Path, error: OSError) -> CannotWrite:
-    return CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or mend its permissions.")
+    return CannotWrite(f"Cannot write {path} ({error.strerror}); free some space or fix its permissions.")
 
 
 @contextlib.contextmanager

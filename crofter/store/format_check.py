@@ -10,7 +10,7 @@ from crofter.core.home import Home
 from crofter.store import disk, json_file, lines
 
 _STAMP = "format.json"
-# One is made anew at each start, and the other is a cache.
+# One is made again at each start, and the other is a cache.
 _REPLACEABLE = ("control.json", "runs.checkpoint.json")
 
 

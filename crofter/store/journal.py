@@ -16,7 +16,7 @@ from crofter.core.values import Call, Event, Json
 from crofter.store import backlog, disk, lines
 
 RETRY_SECONDS = 10
-_DISK_FULL = "I cannot write to state/, so I take no work until you free some space or mend its permissions."
+_DISK_FULL = "I cannot write to state/, so I take no work until you free some space or fix its permissions."
 _DISK_CLEAR = "I can write to state/ again, and am back at work."
 _LOST = (
     "{} could not be written to state/, and are lost. I compare the ground with my last record of it, "
@@ -24,8 +24,8 @@ _LOST = (
 )
 _DAY = re.compile(r"\d{4}-[01]\d-[0-3]\d\.jsonl")
 FAILURES_SHOWN, STEPS_SHOWN = 8, 20
-_ENDING = ("status", "reason", "detail")
-_OPEN = {"status": "unknown", "reason": "not_ended", "detail": "the journal has no end of it yet"}
+_OUTCOME_KEYS = ("status", "reason", "detail")
+_NOT_ENDED = {"status": "unknown", "reason": "not_ended", "detail": "the journal has no end of it yet"}
 
 
 class Journal:
@@ -124,7 +124,7 @@ def recall_job(journal: Journal, job: str) -> Json | None:
     shown = failed[:FAILURES_SHOWN] + steps[-STEPS_SHOWN:]
     return {
         "id": job,
-        **_step(last if last["kind"] == "outcome" else last | _OPEN),
+        **_step(last if last["kind"] == "outcome" else last | _NOT_ENDED),
         "began": first["ts"],
         "for": first.get("who", ""),
         "words": first.get("origin", {}).get("words", ""),
@@ -136,4 +136,4 @@ def recall_job(journal: Journal, job: str) -> Json | None:
 
 def _step(record: Json) -> Json:
     call = Call(record["action"], record.get("args", {}))
-    return {"ts": record["ts"], "call": str(call), **{key: record[key] for key in _ENDING}}
+    return {"ts": record["ts"], "call": str(call), **{key: record[key] for key in _OUTCOME_KEYS}}

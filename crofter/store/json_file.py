@@ -57,5 +57,5 @@ def _load(path: Path, model: type[M]) -> M | None:
             return model.model_validate(record)
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
     aside = path.rename(next(name for name in names if not name.exists()))
-    logging.getLogger(__name__).warning("%s is damaged, so it starts afresh; the old one is %s.", path, aside.name)
+    logging.getLogger(__name__).warning("%s is damaged, so a new one is started; the old one is %s.", path, aside.name)
     return None

@@ -79,7 +79,7 @@ class Ledger:
         return _holdings(self.digest.read())
 
     def read_again(self) -> None:
-        """After its file was written anew."""
+        """After its file was rewritten."""
         vars(self).pop("holdings", None)
 
     @property

@@ -16,7 +16,7 @@ from crofter.store import lines, modes
 UNDO = "undo-"
 """With the id of a plan or a job, the plan under which that is undone."""
 SMALLEST_KEPT = 256 * 1024
-"""A shorter ledger is indexed anew in memory at each use."""
+"""A shorter ledger is indexed again in memory at each use."""
 REFRESH_SECONDS = 600
 _BATCH = 2 * 1024 * 1024
 _ENDING = 400
@@ -126,7 +126,7 @@ class LedgerIndex:
         return end > start
 
     def _ending(self, offset: int) -> int:
-        """By this it knows that the ledger has not been written anew."""
+        """By this it knows that the ledger has not been rewritten."""
         if not offset:
             return 0
         with self._ledger.open("rb") as file:

@@ -1,4 +1,4 @@
-"""How the last jobs in a world ended. The bot's words about its work are held against this, also after a restart."""
+"""How the last jobs in a world ended. The bot's words about its work are checked against this, also after a restart."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Whom it has met: at most a line a day for each. The last line with a name counts."""
+"""The players whom the bot has met: at most a line a day for each. The last line with a name counts."""
 
 from pathlib import Path
 

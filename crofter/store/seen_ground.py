@@ -130,7 +130,7 @@ class SeenGround:
             # The disk is full or closed to it, of which the journal tells.
             return None
         except (sqlite3.DatabaseError, zlib.error) as error:
-            logging.getLogger(__name__).warning("%s is damaged (%s), so it starts afresh.", self._path, error)
+            logging.getLogger(__name__).warning("%s is damaged (%s), so a new one is started.", self._path, error)
             if self._database:
                 self._database.close()
             self._database = None

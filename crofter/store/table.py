@@ -27,7 +27,7 @@ class Table(Mapping[K, V], Generic[K, V]):
     `row` is a pydantic model or a dataclass, or a function that makes a row of a line. `key` takes a line.
     `gone` knows a line that removes its key; one with the beginning of a tuple key removes every key that so begins.
     With `merge`, a line adds to the earlier one. With `newest_last`, a row that is written moves to the end.
-    With a `clock`, each line gets a `ts`. With `most_stale`, the file is written anew past so many outdated lines.
+    With a `clock`, each line gets a `ts`. With `most_stale`, the file is rewritten past so many outdated lines.
     `vital` names a row ("an area") where skipping one would do harm, so that a line which is none raises instead.
     """
 
@@ -99,13 +99,13 @@ class Table(Mapping[K, V], Generic[K, V]):
         vars(self).pop("_loaded", None)
 
     def compact(self) -> None:
-        """Writes the file anew without its outdated lines. Raises `CannotWrite`."""
+        """Rewrites the file without its outdated lines. Raises `CannotWrite`."""
         loaded = self._read_whole()
         self.digest.rewrite([*loaded.invalid, *loaded.records.values()], after=lines.unreadable(self.path))
         self._loaded.lines = len(loaded.rows)
 
     def rows_of(self, records: Iterable[Json]) -> list[V]:
-        """The rows that those lines come to, for a store with an index of its own. Nothing is kept in memory."""
+        """The rows that those lines give, for a store with an index of its own. Nothing is kept in memory."""
         return list(self._replay(records).rows.values())
 
     @cached_property
@@ -116,7 +116,7 @@ class Table(Mapping[K, V], Generic[K, V]):
     def _read_whole(self) -> "_Loaded[K, V]":
         backlog.retry()
         if backlog.waits_in(self.path):
-            raise disk.CannotWrite(f"Cannot write {self.path}; free some space or mend its permissions.")
+            raise disk.CannotWrite(f"Cannot write {self.path}; free some space or fix its permissions.")
         return self._replay(lines.read(self.path))
 
     def _keep_short(self) -> None:
@@ -136,9 +136,7 @@ class Table(Mapping[K, V], Generic[K, V]):
                 self._apply(loaded, record)
             except _DAMAGE:
                 if self._vital:
-                    raise CrofterError(
-                        f"{self.path} has a line that is not {self._vital}; mend or delete it."
-                    ) from None
+                    raise CrofterError(f"{self.path} has a line that is not {self._vital}; fix or delete it.") from None
                 loaded.invalid.append(record)
         return loaded
 
@@ -170,7 +168,7 @@ _IN_USE: WeakValueDictionary[int, Table[Any, Any]] = WeakValueDictionary()
 
 
 def read_again(paths: Iterable[Path]) -> None:
-    """Makes every table of this process let go of what it holds of files that were written anew."""
+    """Makes every table of this process drop what it has loaded of files that were rewritten."""
     changed = set(paths)
     for table in list(_IN_USE.values()):
         if table.path in changed:

@@ -1,4 +1,4 @@
-"""How to know one player's words again: in their own records, and wherever the bot or the operator repeated them."""
+"""Recognises the words of one player, to erase them: in their own records, and wherever others repeated them."""
 
 import re
 from collections.abc import Iterator

@@ -99,7 +99,7 @@ def test_a_damaged_json_file_is_named_and_kept(tmp_path, caplog, damage):
     path = tmp_path / "score.json"
     path.write_bytes(damage)
     assert json_file.read(path, Score) == Score()
-    assert "score.json is damaged, so it starts afresh; the old one is score.json.damaged-1" in caplog.text
+    assert "score.json is damaged, so a new one is started; the old one is score.json.damaged-1" in caplog.text
     path.write_bytes(damage + b"?")
     json_file.write(path, Score(points=5))
     assert json_file.read(path, Score).points == 5
