@@ -372,7 +372,12 @@ async def _know_a_skill(stage, words):
 async def _have_a_draft_ready(stage, _):
     await stage.stand_by()
     await stage.lay("clay")
-    stage.model.on_drafting(CLAY.replace("sand", "clay_ball"), drafts.SAND_CODE.replace("sand", "clay"))
+    if "get-clay" in [skill["name"] for skill in await stage.bot.verb("skills")]:
+        # An earlier command has drafted it, so this one finds that it exists.
+        await stage.bot.verb("approve_skill", name="get-clay")
+        stage.model.on_drafting("use: get-clay\narguments: {count: 1}")
+    else:
+        stage.model.on_drafting(CLAY.replace("sand", "clay_ball"), drafts.SAND_CODE.replace("sand", "clay"))
     return {"TEXT": "get a clay ball"}
 
 
@@ -385,6 +390,12 @@ async def _have_a_folder(stage, words):
     # Never into the machine's own folder of units.
     elsewhere = ["--output", "units"] * ("--system" in words and "--output" not in words)
     return {"DIR": stage.bot.root.parent / stage.fresh("folder"), "NAME": name, "N": 16, "+": elsewhere}
+
+
+@before("worlds same")
+async def _have_left_a_world(stage, words):
+    if "NUMBER" in words:
+        await stage.bot.verb("new_world")
 
 
 @before("import")
