@@ -59,7 +59,8 @@ function exchange(json) {
   return JSON.stringify(ready)
 }
 
-loadHandlers()
+// Joining needs neither, and they would add to its time and memory.
+loadHandlers(['actions', 'mining'])
 handle('ReadyCommand', () => {})
 handle('ConnectCommand', (_, options) => {
   session = new Session(options, emit)

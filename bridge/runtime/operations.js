@@ -17,16 +17,20 @@ function handle(name, handler) {
 
 /** @param {string} name */
 function handlerOf(name) {
+  if (!handlers.has(name)) loadHandlers()
   const handler = handlers.get(name)
   if (!handler) throw new Error(`no file in bridge/ calls handle('${name}', …)`)
   return handler
 }
 
-/** Loads every file in the bridge's folders, so that a new one need not be listed. Returns the names that are handled. */
-function loadHandlers() {
+/**
+ * Loads every file in the bridge's folders, so that a new one need not be listed. Returns the names that are handled.
+ * @param {string[]} [later] Folders that wait until a handler is missing.
+ */
+function loadHandlers(later = []) {
   const bridge = path.dirname(__dirname)
   for (const folder of readdirSync(bridge, { withFileTypes: true })) {
-    if (!folder.isDirectory() || ['patches', 'node_modules'].includes(folder.name)) continue
+    if (!folder.isDirectory() || ['patches', 'node_modules', ...later].includes(folder.name)) continue
     for (const file of readdirSync(path.join(bridge, folder.name), { recursive: true, encoding: 'utf8' })) {
       if (file.endsWith('.js')) require(path.join(bridge, folder.name, file))
     }

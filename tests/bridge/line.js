@@ -5,7 +5,6 @@ const assert = require('node:assert/strict')
 const { EventEmitter, once } = require('node:events')
 const protocol = require('minecraft-protocol')
 const nbt = require('prismarine-nbt')
-const { loadHandlers } = require('../../bridge/runtime/operations')
 const { Session } = require('../../bridge/runtime/session')
 
 const BOT_ID = 1
@@ -35,8 +34,6 @@ function addSessionId(client) {
   const write = client.write.bind(client)
   client.write = (name, fields) => write(name, name === 'success' ? { ...fields, sessionId: fields.uuid } : fields)
 }
-
-loadHandlers()
 
 class Line {
   /** Every packet of play that the server got, with its `name`. */
