@@ -34,11 +34,10 @@ function watchDrops(bot) {
   })
 }
 
-/** Adds why the work yielded less, if someone was quicker. @param {import('../runtime/outcome').Outcome} outcome @param {Entity[]} drops */
+/** Marks that someone was quicker to a drop. Python adds the words. @param {import('../runtime/outcome').Outcome} outcome @param {Entity[]} drops */
 function notingTaken(outcome, drops) {
   if (!drops.some((drop) => takenByOthers.has(drop))) return outcome
-  const detail = `${outcome.detail}, but someone else picked up a drop`
-  return { ...outcome, detail, evidence: { ...outcome.evidence, drop_taken: true } }
+  return { ...outcome, evidence: { ...outcome.evidence, drop_taken: true } }
 }
 
 /** Nearest first. @param {Bot} bot @param {Op.DropsQuery} request */

@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from typing import cast
 
 from crofter.body.failures import ConnectionFailure
@@ -17,6 +18,13 @@ from crofter.core.values import Ended, Event, Json, Outcome, Status
 from crofter.game.bridge_facts import table
 
 SETTLE_WALL_SECONDS = 5
+
+
+def noting_taken_drop(outcome: Outcome) -> Outcome:
+    """Says why the work yielded less, if someone was quicker."""
+    if not outcome.evidence.get("drop_taken"):
+        return outcome
+    return replace(outcome, detail=f"{outcome.detail}, but someone else picked up a drop")
 
 
 class Connection:
@@ -89,7 +97,7 @@ class Connection:
         event = Event(message.pop("event"), message)
         if event.kind == "finished":
             outcome = Outcome(Status(message["status"]), message["reason"], message["detail"], message["evidence"])
-            self._finish(message["work"], outcome)
+            self._finish(message["work"], noting_taken_drop(outcome))
         elif event.kind in ("ended", "exited"):
             for work_id in self._work:
                 self._finish(work_id, Outcome(Status.UNKNOWN, "disconnected", "I lost the connection"))

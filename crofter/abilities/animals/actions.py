@@ -9,6 +9,7 @@ from functools import partial
 from pydantic import Field
 
 from crofter.abilities.items.free_slots import KINDS_OF_DROP, leave_free
+from crofter.body.connection import noting_taken_drop
 from crofter.body.operations import AnimalsQuery, SeenAnimal, Work
 from crofter.core.boxes import Cell, cell_of
 from crofter.core.errors import did_you_mean
@@ -150,9 +151,8 @@ class Hunt(Action):
             if outcome.evidence.get("drop_taken"):
                 taken = {"drop_taken": True}
         detail = f"killed {killed} {herd.kind} and picked up {spoken_counts(gains)}"
-        if taken:
-            detail += ", but someone else picked up a drop"
-        return Outcome(Status.VERIFIED, "hunted", detail, {"killed": killed, "picked_up": dict(gains), **taken})
+        evidence = {"killed": killed, "picked_up": dict(gains), **taken}
+        return noting_taken_drop(Outcome(Status.VERIFIED, "hunted", detail, evidence))
 
 
 class Animals(Action):
