@@ -1,5 +1,12 @@
-// The client's tick: the hands, the physics, the keys, the move and `tick_end`, in that order. It takes the place of
-// Mineflayer's physics plugin, which sends neither keys nor `tick_end`.
+// The client's tick, in place of Mineflayer's physics plugin. The hands act first. Then come the physics, the keys
+// (from 1.21.2), one move and `tick_end` (from 1.21.2). What a server sees is meant to be what a client would send:
+// - Its position follows from its keys by the game's rules, with speed potions, currents and ice. It walks at 4.317
+//   blocks a second, sprints at 5.612 and jumps 1.2522 high. Blows and blasts throw it as far as they throw a player.
+// - It digs for the game's time with the tool in hand, and rests 6 ticks between two blocks.
+// - Digs and uses share one sequence counter, and at most one leaves in a tick. It looks at what it touches.
+// - To pillar up, it jumps, places the block under its feet, and lands.
+// - It lets go of its keys before it clicks in a window.
+// - Put in a vehicle, it sneaks out before it walks. Dead, or held in a vehicle, it reports no arrival.
 const { eyesOf } = require('../runtime/geometry')
 const { adopt, bodyOf, forgetMotion, watchAttributes } = require('../travel/physics/body')
 const { advance } = require('../travel/physics/motion')
