@@ -45,7 +45,7 @@ def start_node(inbox: "queue.SimpleQueue[bytes]") -> Callable[..., str]:
     os.dup2(2, 1)
     threading.Thread(target=read_node, args=(os.fdopen(node_output, "rb"), inbox), daemon=True).start()
     try:
-        # The public `require` hides a module's error and tries to install it from npm.
+        # The public `require` hides a module's error and tries to install it from npm. Use it once it does neither.
         main = config.global_jsi._require(str(Path(__file__).with_name("main.js")), timeout=LOAD_TIMEOUT_SECONDS)
     except JavaScriptError as error:
         print(next((line for line in error.js.splitlines() if "Error" in line), error.js), file=sys.stderr)

@@ -61,8 +61,7 @@ function signInEnding(client, error) {
  * @param {any} client @param {ChatKey} key @param {(key: ChatKey) => void} use
  */
 function keepKeyFresh(client, key, use) {
-  // A code would be asked for in the middle of play; that can wait for the next join.
-  client.authflow.msa.authDeviceCode = () => Promise.reject(new URIError('the account is signed out'))
+  require('../patches/sign_in').forbidDeviceCodes(client.authflow)
   const dueIn = () => key.refreshAfter.getTime() - Date.now()
 
   async function renew() {

@@ -1,9 +1,7 @@
 // Sends chat and commands as the game's client does from 1.19.3: signed in a chain, naming the lines last seen.
 const { randomBytes, randomUUID, sign } = require('node:crypto')
-const { computeChatChecksum } = /** @type {any} */ (require)('minecraft-protocol/src/datatypes/checksums')
-const { concat } = /** @type {any} */ (require)('minecraft-protocol/src/transforms/binaryStream')
+const { computeChatChecksum, concat, takeOverSigning } = require('../patches/chat')
 const { keepKeyFresh } = require('./account')
-const { takeOverSigning } = require('../patches/chat')
 
 /** @typedef {import('mineflayer').Bot} Bot */
 /** @typedef {import('./account').ChatKey} ChatKey */

@@ -13,8 +13,6 @@ const ALWAYS_ALLOWED = new Set([
   'select_known_packs',
   'settings',
 ])
-// minecraft-protocol adds a listener for each of these every time, and takes it off only if the packet comes.
-const LEFT_BEHIND = ['select_known_packs', 'code_of_conduct']
 
 /**
  * Keeps play packets back from the start of configuration until the next world's login packet.
@@ -41,9 +39,6 @@ function guardReconfiguration(bot, worker, chat) {
   })
   // Before 1.20.2, a second login or a respawn packet is all that a proxy sends.
   client.on(/** @type {any} */ ('entered_level'), interrupt)
-  client.on('finish_configuration', () => {
-    for (const name of LEFT_BEHIND) client.removeAllListeners(name)
-  })
   // Ahead of the listeners that answer the login, whose packets belong to the new world.
   client.prependListener('login', () => {
     betweenWorlds = false

@@ -1,7 +1,6 @@
 // A* through the ground. A step goes one block along and at most one up or down, so a route is a stair that can be
 // walked back, and never a shaft.
 const { setImmediate: breathe } = require('node:timers/promises')
-// @ts-expect-error It has no types.
 const Heap = require('mineflayer-pathfinder/lib/heap')
 const { is } = require('../runtime/facts')
 const { gatheringTools } = require('../hands/tools')

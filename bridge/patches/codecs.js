@@ -1,5 +1,5 @@
 // ProtoDef compiles a reader, a writer and a sizer for every type of every state, of which a session uses a small part.
-// Compiling each at its first use takes a quarter off the start.
+// Compiling each at its first use takes a quarter off Node's processor time until the bot has joined.
 // Retired by a ProtoDef that compiles on demand; nobody has asked https://github.com/ProtoDef-io/node-protodef for that.
 const { ProtoDefCompiler } = require('protodef').Compiler
 

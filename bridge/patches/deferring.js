@@ -1,4 +1,4 @@
-// Two parts of Mineflayer's libraries take a sixth of the start to load, and most sessions use neither.
+// Two parts of Mineflayer's libraries take a sixth of Node's time until the bot has joined, and most sessions use neither.
 // Retired by a minecraft-protocol and a ProtoDef that load them when needed; there is no upstream report.
 const Module = require('node:module')
 

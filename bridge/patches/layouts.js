@@ -1,5 +1,5 @@
 // Packet layouts that minecraft-data has wrong. Those of item components follow ViaVersion's api/.
-// Retired by a minecraft-data with which tests/units/test_layouts.py and tests/wire pass. Of these, only the dialog's
+// Retired by a minecraft-data with which the tests in tests/bridge/ pass. Of these, only the dialog's
 // packet has a report that we know of: https://github.com/PrismarineJS/minecraft-data/issues/1222
 const { versionsByMinecraftVersion } = require('minecraft-data')
 const { components, container, field, holder, list, optional } = require('./schema')

@@ -1,6 +1,7 @@
 // The sign-in libraries hide what went wrong: prismarine-auth takes any failed refresh for a sign-out, swallows a failed
 // profile or chat key, and repeats a refused request at once; yggdrasil takes a refusal with no body for a success.
 // node-minecraft-protocol's issue 1295 and Mineflayer's 3752 report the profile; no report of the rest was found.
+// Retired by libraries that pass each failure on, with its status and body.
 // Loading this applies it. It is slow to load, so only a bot with an account does.
 const { Authflow } = require('prismarine-auth')
 const LiveTokens = /** @type {any} */ (require)('prismarine-auth/src/TokenManagers/LiveTokenManager')
@@ -84,6 +85,11 @@ async function call(host, path, fields) {
   return (await fetch(`${host}/${path}`, { method: 'POST', headers, body: JSON.stringify(fields) })).text()
 }
 
+/** In the middle of play the library would ask for a code, which can wait for the next join. @param {any} authflow */
+function forbidDeviceCodes(authflow) {
+  authflow.msa.authDeviceCode = () => Promise.reject(new URIError('the account is signed out'))
+}
+
 Object.assign(globalThis, { fetch: checkedFetch })
 Object.assign(LiveTokens.prototype, { verifyTokens })
 Object.assign(Authflow.prototype, { getMinecraftJavaToken })
@@ -91,4 +97,4 @@ Object.assign(yggdrasil, { call })
 
 /** @typedef {InstanceType<typeof ServiceError>} Failure */
 
-module.exports = { ServiceError }
+module.exports = { ServiceError, forbidDeviceCodes }

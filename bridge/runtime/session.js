@@ -9,12 +9,9 @@ const { Heartbeat } = require('../connection/heartbeat')
 const { answerLoginRequests, reportJoining } = require('../connection/login')
 const { guardPackets } = require('../connection/packet_guard')
 const { guardReconfiguration } = require('../connection/reconfiguration')
-const { tick } = require('../connection/ticks')
 const { watchDrops } = require('../hands/drops')
 const { readEnchantments } = require('../hands/stacks')
-const { carryRiders, ignoreAbsentEntities } = require('../patches/entities')
-const { live } = require('../patches/health')
-const { keepTime } = require('../patches/time')
+const { REPLACED_PLUGINS, correctPlugins } = require('../patches/plugins')
 const { watchAnimals } = require('../senses/animals')
 const { listen } = require('../senses/chat')
 const { GroundWatch } = require('../senses/chunks')
@@ -57,8 +54,7 @@ class Session {
     this.chat = guardReconfiguration(bot, this.worker, new Chat(bot, emit))
     reportEnding(bot, options, emit)
     answerLoginRequests(bot, options, emit)
-    bot.loadPlugin(carryRiders)
-    bot.loadPlugin(ignoreAbsentEntities)
+    correctPlugins(bot)
     bot.loadPlugin(readEnchantments)
     bot.loadPlugin(watchWindows)
     bot.loadPlugin(closeStrayWindows)
@@ -89,8 +85,7 @@ function createBot({ host, port, username, version, tokens }, emit) {
       client.setSocket(net.connect(port, host))
     },
     checkTimeoutInterval: LONGEST_TIMER_MS,
-    // Mineflayer answers packs under a zeroed id; connection/login.js answers them instead.
-    plugins: { resource_pack: false, health: live, physics: tick, time: keepTime },
+    plugins: REPLACED_PLUGINS,
     viewDistance: 6,
     logErrors: false,
     hideErrors: true,

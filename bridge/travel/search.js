@@ -1,6 +1,5 @@
 // A* over spots, in slices so short that packets are answered on time.
 const { setImmediate: breathe } = require('node:timers/promises')
-// @ts-expect-error It has no types.
 const Heap = require('mineflayer-pathfinder/lib/heap')
 const { GoalPoint } = require('./goals')
 const { JUMP_HEIGHT, SINKING, costOf } = require('./moves')

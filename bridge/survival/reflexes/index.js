@@ -66,11 +66,7 @@ class Reflexes {
     bot.on('health', () => this.#look())
     bot.on('death', () => this.#active?.work.abort(new Failure('died', 'I died')))
     const abandon = () => this.#active?.work.abort(new Failure('world_changed', 'the world changed', 'cancelled'))
-    bot.on('respawn', () => {
-      // The server makes a new body and sends only what is unusual about it, so the old one's fire would stay.
-      if (!(bot.health > 0)) bot.entity.metadata = []
-      abandon()
-    })
+    bot.on('respawn', abandon)
     bot.on('login', () => {
       this.#awake = false
       abandon()
