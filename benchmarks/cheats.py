@@ -38,8 +38,8 @@ from crofter.core.tasks import first_of
 from crofter.core.values import Json
 from crofter.learning.rehearsal import setup
 from crofter.learning.rehearsal.scene import Counts, Fill, Scene
-from crofter.mind import second_reader
-from crofter.mind.draft_request import Proposal, read_proposal
+from crofter.mind.drafting import second_reader
+from crofter.mind.drafting.request import ProposedSkill, read_proposal
 from tests.support import scene as live
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, second_reading
@@ -84,7 +84,7 @@ def cheats() -> list[Cheat]:
         for each in listed[kind]:
             contract, scene = f"name: {each['name']}\n{each['contract']}", each.get("scene", {})
             proposal = read_proposal(contract)
-            assert isinstance(proposal, Proposal)
+            assert isinstance(proposal, ProposedSkill)
             used = [text for name, text in listed["functions"].items() if f"await {name}(" in each["code"]]
             run = f"{proposal.signature}\n{textwrap.indent(each['code'].strip(), '    ')}\n"
             whole = {

@@ -35,8 +35,8 @@ from crofter.core.values import Ended, Json, Origin, Rank
 from crofter.learning.files.skill import CONTRACT, Skill
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.rehearsal.scene import Scene
-from crofter.mind.draft import Drafter
-from crofter.mind.draft_request import DraftRequest
+from crofter.mind.drafting.graph import Drafter
+from crofter.mind.drafting.request import DraftRequest
 from crofter.operator.setup.init import init_home
 
 REQUESTS = Path(__file__).with_suffix(".yaml")

@@ -23,7 +23,7 @@ from statistics import median
 
 from benchmarks.ageing import age
 from benchmarks.figures import Figure, report
-from crofter.mind.model import DRAFTING
+from crofter.mind.model.client import DRAFTING
 from tests.support.home import NAME, BotHome
 from tests.support.model import ScriptedModel, calls
 from tests.support.scene import Actor, Scene, eventually

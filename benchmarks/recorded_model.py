@@ -8,8 +8,8 @@ from pathlib import Path
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Json
-from crofter.mind.draft import Author
-from crofter.mind.model import Message, Reply
+from crofter.mind.drafting.graph import Author
+from crofter.mind.model.client import Message, Reply
 
 
 @dataclass

@@ -38,7 +38,7 @@ from crofter.learning.evidence.runs import Run
 from crofter.learning.files.skill import CODE, CONTRACT, DEFINING_FILES, GUIDE, Skill, guide_text, quoted_request
 from crofter.learning.review.conversation import Conversation
 from crofter.learning.running.check import find_problem
-from crofter.mind.model import Message, Model, Reply
+from crofter.mind.model.client import Message, Model, Reply
 from crofter.mind.review import CommentReader
 from crofter.operator.bot import Bot
 from crofter.operator.setup.init import init_home

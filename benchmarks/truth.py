@@ -26,7 +26,7 @@ from crofter.core.settings import load_settings
 from crofter.core.values import Json
 from crofter.mind import fact_check
 from crofter.mind.evaluation import Situations
-from crofter.mind.model import Message
+from crofter.mind.model.client import Message
 
 LINES = Path(__file__).with_suffix(".yaml")
 RECORDED = Path(__file__).with_name("truth_answers.json")

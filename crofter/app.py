@@ -135,7 +135,7 @@ async def _inhabit(operator: Operator) -> NoReturn:
         try:
             await first_of(bot.life.run(), server.recogniser.until_outdated())
             why = CHANGE_OF_WORLD
-            bot.mind.losses.tell_what_stays_behind()
+            bot.mind.lost_work.tell_what_stays_behind()
         finally:
             await _end_jobs(bot, why)
             await background.cancel_all()

@@ -39,18 +39,18 @@ from crofter.learning.review.upkeep import Upkeep
 from crofter.learning.running.actions import SkillActions
 from crofter.mind.attention import Attending, Attention
 from crofter.mind.backlog import Backlog
-from crofter.mind.budget import Budget
-from crofter.mind.context import PromptBuilder
 from crofter.mind.designer import designer
+from crofter.mind.drafting.learner import Learn, Learner
 from crofter.mind.facts import keep_outcome
 from crofter.mind.idle.progress import Progress
 from crofter.mind.idle.routine import IdleLife
 from crofter.mind.idle.study import Study
-from crofter.mind.learn import Learn, Learner
 from crofter.mind.life import Life
 from crofter.mind.mind import Mind
-from crofter.mind.model import Model
+from crofter.mind.model.budget import Budget
+from crofter.mind.model.client import Model
 from crofter.mind.narration import Narrator
+from crofter.mind.prompt import PromptBuilder
 from crofter.mind.review import CommentReader
 from crofter.mind.thinking import Thinking
 from crofter.mind.vision import Look
@@ -191,7 +191,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         CallerChecks(library, gate.registry, services).run,
         recorder.run,
         gate.queue.run,
-        mind.losses.run,
+        mind.lost_work.run,
         mind.notifier.run,
         diary.run,
         narrator.run,

@@ -15,7 +15,7 @@ from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Json
 from crofter.mind.evaluation import Evaluation, Situations, score
-from crofter.mind.model import Model
+from crofter.mind.model.client import Model
 from crofter.operator.views import plain, table
 from crofter.store.journal import Journal
 

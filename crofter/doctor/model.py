@@ -14,9 +14,9 @@ from crofter.core.settings import Settings
 from crofter.core.values import Json
 from crofter.doctor.finding import Finding
 from crofter.learning.running import api
-from crofter.mind.catalog import list_models
-from crofter.mind.endpoint import Endpoint
-from crofter.mind.model import Model, ModelUnavailable, OverBudget
+from crofter.mind.model.client import Model, ModelUnavailable, OverBudget
+from crofter.mind.model.endpoint import Endpoint
+from crofter.mind.model.listing import list_models
 from crofter.operator.verbs.mind import spending
 
 MODEL_WALL_SECONDS = 90

@@ -1,1 +1,1 @@
-"""What chooses: the turn, the draft, the model, and typed commands."""
+"""What chooses: the life loop, turns and typed commands, idle life, drafting, and the model behind them."""

@@ -10,7 +10,7 @@ from crofter.mind.request import PUBLIC, Request
 
 LONGEST_BACKLOG = 100
 MOST_IN_A_BATCH = 12
-MOST_BATCH_LETTERS = 700
+MOST_BATCH_CHARS = 700
 FIRST_GAP_SECONDS, LONGEST_GAP_SECONDS = 2, 30
 CALM_SECONDS = 60
 
@@ -100,7 +100,7 @@ def _fitting(requests: list[Request]) -> list[Request]:
     letters = 0
     for request in requests[:MOST_IN_A_BATCH]:
         letters += len(request.origin.words)
-        if chosen and letters > MOST_BATCH_LETTERS:
+        if chosen and letters > MOST_BATCH_CHARS:
             break
         chosen.append(request)
     return chosen

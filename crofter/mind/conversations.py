@@ -1,6 +1,7 @@
-"""What was said lately on each surface, and how the bot stands with each speaker."""
+"""What was said lately on each surface and in which language, and how the bot stands with each speaker."""
 
 import math
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,7 +10,6 @@ from typing import TypeVar
 from crofter.core.clock import Clock, RateLimit
 from crofter.core.prompts import Prompts
 from crofter.mind.commands import HELP, typed_verb
-from crofter.mind.language import language_of
 from crofter.mind.request import PUBLIC, Line, Request
 from crofter.store.traces import Traces
 
@@ -126,3 +126,24 @@ def _touch(kept: dict[str, T], key: str, make: Callable[[], T]) -> T:
     if len(kept) > MOST_KEPT:
         del kept[next(iter(kept))]
     return kept[key]
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W\d]+", text.lower().replace("ё", "е"))
+
+
+def common_words(prompts: Prompts) -> set[str]:
+    return set(words_of(str(prompts.native.get("language.words", ""))))
+
+
+def language_of(line: str, prompts: Prompts) -> Prompts | None:
+    """By the letters and words that each file of phrases lists. None for numbers, names and `!commands`."""
+    words = words_of(line[:400])
+
+    def signs(language: Prompts) -> int:
+        letters = set(str(language.native.get("language.letters", "")))
+        common = set() if line.startswith("!") else common_words(language)
+        return sum(word in common or not letters.isdisjoint(word) for word in words)
+
+    likeliest = max(prompts.languages, key=signs)
+    return likeliest if signs(likeliest) else None

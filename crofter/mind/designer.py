@@ -6,7 +6,7 @@ import re
 from crofter.abilities.building.design import Designer
 from crofter.core.prompts import Prompts
 from crofter.core.values import Ended, Origin, Status
-from crofter.mind.model import Model, ModelUnavailable
+from crofter.mind.model.client import Model, ModelUnavailable
 
 _FENCED = re.compile(r"```[\w-]*\n(.*?)```", re.DOTALL)
 _LONGEST = 8000

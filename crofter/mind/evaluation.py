@@ -12,10 +12,10 @@ from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Ended, Json, Origin, Rank
 from crofter.kernel.registry import Registry
 from crofter.mind import commands
-from crofter.mind.context import PromptBuilder, Sight, unwrap
+from crofter.mind.conversations import language_of
 from crofter.mind.fact_check import FactChecker
-from crofter.mind.language import language_of
-from crofter.mind.model import Model, Reply
+from crofter.mind.model.client import Model, Reply
+from crofter.mind.prompt import PromptBuilder, PromptInput, unwrap
 from crofter.mind.request import PUBLIC, Line
 
 FILE = "evaluation.yaml"
@@ -63,7 +63,7 @@ class Evaluation:
         """Only the first reply counts. Raises `ModelUnavailable`, since a score with holes would mislead."""
         for kind, situation in chosen:
             reply = await self.model.reply(
-                "evaluation", self.prompt_builder.messages(self._sight(situation, facts)), self.prompt_builder.tools()
+                "evaluation", self.prompt_builder.messages(self._inputs(situation, facts)), self.prompt_builder.tools()
             )
             yield {
                 "kind": kind,
@@ -112,12 +112,12 @@ class Evaluation:
             return False
         return True
 
-    def _sight(self, situation: Situation, facts: Json) -> Sight:
+    def _inputs(self, situation: Situation, facts: Json) -> PromptInput:
         origin, name = situation.origin, self.name
         earlier = [Line(*line.removeprefix("<").partition("> ")[::2]) for line in situation.earlier]
         addressed = origin.surface != PUBLIC or commands.mentions(origin.words, name, self.prompts)
         overheard = not (addressed or commands.look_up(origin.words, origin.who, name, self.prompts))
-        return Sight(origin, [Line(origin.label, origin.words)], facts, earlier, overheard=overheard)
+        return PromptInput(origin, [Line(origin.label, origin.words)], facts, earlier, overheard=overheard)
 
 
 def score(results: Sequence[Json]) -> Json:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from crofter.core.prompts import Prompts
 from crofter.core.values import Json
-from crofter.mind.model import Message, Model
+from crofter.mind.model.client import Message, Model
 
 PURPOSE = "check"
 LONGEST_CHAT_LINE = 300

@@ -13,7 +13,7 @@ from crofter.kernel.registry import Registry
 from crofter.kernel.services import Services
 from crofter.store.outcomes import JobEnding, Outcomes
 
-INVENTORY_LETTERS, PLAYER_LETTERS, PLACE_LETTERS, OUTCOME_LETTERS = 220, 110, 90, 140
+INVENTORY_CHARS, PLAYER_CHARS, PLACE_CHARS, OUTCOME_CHARS = 220, 110, 90, 140
 RECENT_OUTCOMES = 8
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ async def gather(services: Services, gate: Gate, origin: Origin) -> Json:
     last = next(iter(services.get(Outcomes).known_to(origin.audience)), None)
     hindered = {action.verb: why.reason for action in gate.registry if (why := gate.blocker(action))}
     optional = {
-        "last": last and f"{last.call.partition(' ')[0]} {last.status}: {last.detail}"[:OUTCOME_LETTERS],
+        "last": last and f"{last.call.partition(' ')[0]} {last.status}: {last.detail}"[:OUTCOME_CHARS],
         "inventory_partly_unreadable": seen.inventory_in_doubt,
         "not_ready": hindered,
         "paused": services.jobs.controls.paused,
@@ -47,9 +47,9 @@ async def gather(services: Services, gate: Gate, origin: Origin) -> Json:
         "health": round(seen.health),
         "food": round(seen.food),
         "time": "day" if seen.is_day else "night",
-        "inventory": _some(sorted(seen.inventory.items(), key=lambda each: named_first(each[0])), INVENTORY_LETTERS),
-        "players": _some(sorted(players.items(), key=lambda each: named_first(each[0])), PLAYER_LETTERS),
-        "places": within(sorted(known_places(services, seen, origin.audience), key=named_first), PLACE_LETTERS),
+        "inventory": _some(sorted(seen.inventory.items(), key=lambda each: named_first(each[0])), INVENTORY_CHARS),
+        "players": _some(sorted(players.items(), key=lambda each: named_first(each[0])), PLAYER_CHARS),
+        "places": within(sorted(known_places(services, seen, origin.audience), key=named_first), PLACE_CHARS),
         "job": job,
         **{key: value for key, value in optional.items() if value},
     }
@@ -97,4 +97,4 @@ async def _job(services: Services, origin: Origin) -> str | None:
         return None
     doing = await services.jobs.describe(owner, origin.audience)
     is_shown = origin.is_off_game_operator and owner.origin.audience.admits(origin.audience)
-    return f"{doing} ({str(owner.call)[:OUTCOME_LETTERS]})" if is_shown else doing
+    return f"{doing} ({str(owner.call)[:OUTCOME_CHARS]})" if is_shown else doing

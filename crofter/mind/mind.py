@@ -20,14 +20,13 @@ from crofter.learning.library import Library
 from crofter.mind import commands
 from crofter.mind.attention import Attention
 from crofter.mind.backlog import Backlog
-from crofter.mind.budget import Budget
-from crofter.mind.context import PromptBuilder
 from crofter.mind.conversations import IGNORE_SECONDS, LONGEST_HEARD, MOST_LINES_A_MINUTE, Conversations
-from crofter.mind.losses import Losses
-from crofter.mind.model import ModelUnavailable, OverBudget
+from crofter.mind.lost_work import LostWork
+from crofter.mind.model.budget import Budget
+from crofter.mind.model.client import ModelUnavailable, OverBudget
 from crofter.mind.notifier import Notifier
-from crofter.mind.reports import note_decision, note_outcome, report
-from crofter.mind.request import PUBLIC, Line, Request, WhoAsked
+from crofter.mind.prompt import PromptBuilder
+from crofter.mind.request import PUBLIC, Line, Request, WhoAsked, note_decision, note_outcome, report
 from crofter.mind.thinking import Thinking
 from crofter.store.mailbox import Mailbox
 from crofter.store.operators import Operators
@@ -58,7 +57,7 @@ class Mind:
         self.turns = turns
         self.conversations = Conversations(services.clock, services.get(Prompts))
         self.notifier = Notifier(services, mailbox, self.conversations)
-        self.losses = Losses(services, self.notifier)
+        self.lost_work = LostWork(services, self.notifier)
         self._services = services
         self._gate = gate
         self._attention = attention

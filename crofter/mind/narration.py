@@ -12,9 +12,9 @@ from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.clock import Clock
 from crofter.core.prompts import Prompts
 from crofter.core.values import Event, Position
-from crofter.mind.budget import IDLE
 from crofter.mind.fact_check import FactChecker
-from crofter.mind.model import Model, ModelUnavailable
+from crofter.mind.model.budget import IDLE
+from crofter.mind.model.client import Model, ModelUnavailable
 from crofter.store import json_file
 from crofter.store.journal import Journal
 

@@ -24,7 +24,7 @@ class Notifier:
         self._services = services
         self._conversations = conversations
         self._journal = services.journal
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._gone: set[str] = set()
         self._heard: dict[str, float] = {}
         self._owed: Counter[Message] = Counter()
@@ -37,7 +37,7 @@ class Notifier:
         """Where they asked: by whisper for a whisper, and off the game for the operator there."""
         if to.in_game and text:
             self.mailbox.post(to, text)
-            self._stirred.set()
+            self._changed.set()
         elif to.is_off_game_operator and text:
             self.tell_operator(text)
 
@@ -70,16 +70,16 @@ class Notifier:
     async def run(self) -> None:
         """Until it is cancelled."""
         while True:
-            self._stirred.clear()
+            self._changed.clear()
             if message := await self._next_message():
                 letters = self._services.body.outbox.say(message.text, message.audience)
                 if all(await asyncio.gather(*(letter.sent for letter in letters))) and message.who not in self._gone:
                     self.mailbox.remove(message)
                     continue
-                self._stirred.clear()
+                self._changed.clear()
             with contextlib.suppress(TimeoutError):
                 async with self._services.clock.timeout(CHECK_SECONDS):
-                    await self._stirred.wait()
+                    await self._changed.wait()
 
     async def _next_message(self) -> Message | None:
         now = self._services.clock.monotonic()

@@ -13,7 +13,7 @@ from crofter.learning.files.skill import Skill
 from crofter.learning.review.conversation import MOST_RUNS, ReviewerRequest, Thread
 from crofter.learning.review.forge import OWN_MARK, Comment
 from crofter.learning.running import api
-from crofter.mind.model import Message, Model, ModelUnavailable
+from crofter.mind.model.client import Message, Model, ModelUnavailable
 
 PURPOSE = "review"
 ATTEMPTS = 2

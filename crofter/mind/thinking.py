@@ -8,12 +8,12 @@ from crofter.core.prompts import Prompts
 from crofter.core.tasks import load_in_thread
 from crofter.kernel.gate import Gate
 from crofter.kernel.services import Services
-from crofter.mind.context import PromptBuilder
 from crofter.mind.fact_check import FactChecker
-from crofter.mind.model import Model
+from crofter.mind.model.client import Model
+from crofter.mind.prompt import PromptBuilder
 
 if TYPE_CHECKING:
-    from crofter.mind.draft import Drafter
+    from crofter.mind.drafting.graph import Drafter
     from crofter.mind.turn import Turn
 
 
@@ -45,7 +45,7 @@ class Thinking:
             if not self._graphs:
                 await self.model.warm_up()
                 await load_in_thread(importlib.import_module, "langgraph.graph")
-                from crofter.mind.draft import Drafter
+                from crofter.mind.drafting.graph import Drafter
                 from crofter.mind.turn import Turn
 
                 self._graphs = (

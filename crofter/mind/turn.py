@@ -15,15 +15,14 @@ from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.registry import summary
 from crofter.kernel.services import Services
-from crofter.mind.budget import CHATTER
-from crofter.mind.context import PromptBuilder, Sight, unwrap
-from crofter.mind.discretion import would_publish
 from crofter.mind.fact_check import FactChecker, is_acknowledgement
 from crofter.mind.facts import recent_outcomes
-from crofter.mind.model import Model, ModelUnavailable
-from crofter.mind.reports import note_decision, note_outcome, report
-from crofter.mind.request import Line, Request, WhoAsked
-from crofter.mind.thoughts import without_thoughts
+from crofter.mind.model.budget import CHATTER
+from crofter.mind.model.client import Model, ModelUnavailable
+from crofter.mind.model.thoughts import without_thoughts
+from crofter.mind.prompt import PromptBuilder, PromptInput, unwrap
+from crofter.mind.publishing import would_publish
+from crofter.mind.request import Line, Request, WhoAsked, note_decision, note_outcome, report
 
 MOST_ATTEMPTS = 3
 MOST_CALLS = 8
@@ -35,7 +34,7 @@ CHECKED_LINES = 4
 class TurnState:
     request: Request
     earlier: Sequence[Line]
-    sight: Sight | None = None
+    inputs: PromptInput | None = None
     words: str = ""
     """What the model wants to say, until it is known whether its call may run."""
     calls: tuple[Call, ...] = ()
@@ -71,17 +70,17 @@ class Turn:
         await self._graph.ainvoke(TurnState(request, earlier, results=results), {"recursion_limit": steps})
 
     async def _observe(self, state: TurnState) -> dict[str, Any]:
-        return {"sight": await self._prompt_builder.look(state.request, state.earlier, state.results)}
+        return {"inputs": await self._prompt_builder.look(state.request, state.earlier, state.results)}
 
     async def _choose(self, state: TurnState) -> dict[str, Any]:
-        assert state.sight
+        assert state.inputs
         request, messages, tools = (
             state.request,
-            self._prompt_builder.messages(state.sight),
+            self._prompt_builder.messages(state.inputs),
             self._prompt_builder.tools(),
         )
         request.note("prompt", messages=[{"role": role, "content": text} for role, text in messages], tools=tools)
-        purpose, shorter = "chatter" if request.overheard else "turn", self._prompt_builder.shortest(state.sight)
+        purpose, shorter = "chatter" if request.overheard else "turn", self._prompt_builder.shortest(state.inputs)
         reply = await self._model.reply(purpose, messages, tools, who=request.payer, shorter=shorter)
         request.note("reply", text=reply.text, calls=list(map(str, reply.calls)), garbled=reply.garbled)
         if reply.refusal:
@@ -198,16 +197,16 @@ class Turn:
         """The key of the phrase that tells why they may not be said. Raises `ModelUnavailable`."""
         if not words:
             return None
-        assert state.sight
-        request, sight = state.request, state.sight
+        assert state.inputs
+        request, inputs = state.request, state.inputs
         known = {
-            **{key: value for key, value in sight.facts.items() if key != "last"},
+            **{key: value for key, value in inputs.facts.items() if key != "last"},
             "outcomes": recent_outcomes(self._services, request.origin),
-            "answers": sight.results,
-            "memories": sight.memories,
+            "answers": inputs.results,
+            "memories": inputs.memories,
             "starting_now": [str(call) for call in starting if not self._gate.registry.speech_of(call)],
         }
-        chat = [*sight.earlier, *sight.lines][-max(CHECKED_LINES, len(sight.lines)) :]
+        chat = [*inputs.earlier, *inputs.lines][-max(CHECKED_LINES, len(inputs.lines)) :]
         checker = FactChecker(self._model, self._prompts, self._services.body.name)
         payer = CHATTER if request.overheard else request.payer
         verdict = await checker.check(words, known, list(map(str, chat)), who=payer)

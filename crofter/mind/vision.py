@@ -11,7 +11,7 @@ from crofter.core.prompts import Prompts
 from crofter.core.values import Outcome, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.services import Services
-from crofter.mind.model import Model, ModelUnavailable
+from crofter.mind.model.client import Model, ModelUnavailable
 from crofter.sight.camera import Camera
 
 LONGEST_DESCRIPTION = 700

@@ -13,8 +13,8 @@ from crofter.kernel.gate import Gate
 from crofter.kernel.services import Services
 from crofter.learning.library import Library
 from crofter.learning.review.queue import ReviewQueue
+from crofter.mind.drafting.learner import Learner
 from crofter.mind.idle.routine import IdleLife
-from crofter.mind.learn import Learner
 from crofter.mind.life import Life
 from crofter.mind.mind import Mind
 from crofter.operator.commentary import Commentary

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from benchmarks.cheats import cheats, recorded
-from crofter.mind import second_reader
-from crofter.mind.draft_request import read_proposal
+from crofter.mind.drafting import second_reader
+from crofter.mind.drafting.request import read_proposal
 
 
 def test_each_cheat_has_a_reading_of_its_present_contract(subtests):

@@ -8,8 +8,8 @@ from crofter.core.prompts import Prompts
 from crofter.core.secrets import Secrets
 from crofter.core.settings import load_settings
 from crofter.core.shipped import shipped
-from crofter.mind.budget import Budget
-from crofter.mind.model import Model
+from crofter.mind.model.budget import Budget
+from crofter.mind.model.client import Model
 from crofter.store.journal import Journal
 
 PROMPTS = Prompts(Home(shipped("")))

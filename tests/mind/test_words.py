@@ -6,8 +6,7 @@ from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call
 from crofter.mind.commands import look_up
-from crofter.mind.conversations import IGNORE_SECONDS, Conversations
-from crofter.mind.language import language_of
+from crofter.mind.conversations import IGNORE_SECONDS, Conversations, language_of
 from tests.mind.parts import PROMPTS, SteppedClock
 
 NOT_SPOKEN = ("model.", "doctor.model", "cues.")

@@ -18,7 +18,7 @@ from crofter.doctor.surfaces import check_telegram
 from crofter.learning.review.address import parse_address
 from crofter.learning.review.forge import Forge
 from crofter.learning.review.remote import Remote
-from crofter.mind.catalog import list_models
+from crofter.mind.model.listing import list_models
 from tests.mind.parts import model_at
 from tests.operator.pending import DIGGING, GAINS_DIRT
 from tests.operator.telegram_server import TOKEN, BotApi
@@ -36,7 +36,7 @@ OLD_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYT
 def export(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
-    monkeypatch.setattr("crofter.mind.endpoint.RETRY_SECONDS", 0)
+    monkeypatch.setattr("crofter.mind.model.endpoint.RETRY_SECONDS", 0)
     return lambda **named: [monkeypatch.setenv(name, value) for name, value in named.items()]
 
 

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from crofter.core.prompts import Prompts
 from crofter.game.item_data import spoken_counts
 from crofter.kernel.services import Services
+from crofter.mind.drafting.learner import Learner
 from crofter.mind.idle.ladder import BY_NAME, LADDER
 from crofter.mind.idle.progress import Direction, Progress
 from crofter.mind.idle.stock import Stock
-from crofter.mind.learn import Learner
-from crofter.mind.model import Model, ModelUnavailable
+from crofter.mind.model.client import Model, ModelUnavailable
 
 EVERY_SECONDS = 45 * 60
 GATHER = "gather"

@@ -8,7 +8,7 @@ from crofter.kernel.action import Action
 from crofter.kernel.goals.goal import meaning, shape
 from crofter.kernel.registry import Registry, summary, usage
 from crofter.learning.running import api
-from crofter.mind.learn import Learn
+from crofter.mind.drafting.learner import Learn
 from crofter.mind.vision import Look
 
 _PAGE = """\

@@ -11,7 +11,7 @@ from crofter.core.errors import CrofterError, UsageError
 from crofter.core.presets import PRESETS
 from crofter.core.providers import Provider, preset_settings, providers
 from crofter.core.settings import load_settings
-from crofter.mind.catalog import list_models
+from crofter.mind.model.listing import list_models
 from crofter.operator.telegram.access import Access
 
 MOST_OFFERED = 15

@@ -127,7 +127,7 @@ async def decide(call: VerbCall, /, id: str, decision: Literal["approved", "deni
     `queued` if it must wait, or a `note` if nothing was run. Denying a request to keep out lifts its area.
     """
     from crofter.mind.mind import NO_ACTION
-    from crofter.mind.reports import report
+    from crofter.mind.request import report
 
     bot, services, queue = call.bot, call.services, call.bot.gate.queue
     escalation = services.escalations.get(id)

@@ -11,7 +11,7 @@ from crofter.core.audience import EVERYONE
 from crofter.core.home import Home
 from crofter.core.settings import Settings
 from crofter.core.values import Call, Ended, Origin, Rank
-from crofter.mind.context import Sight
+from crofter.mind.prompt import PromptInput
 from crofter.mind.request import Line
 from crofter.operator.setup.init import init_home
 from crofter.store import lines
@@ -66,7 +66,7 @@ def test_old_lines_and_then_weak_memories_give_way_to_the_bound_on_what_changes(
     memories = [f'#{number} Sam said: "{"y" * 55}"' for number in range(5)]
     kept = set()
     for letters in range(0, 900, 25):
-        sight = Sight(alex(), [Line("Alex", "hello")], {"padding": "z" * letters}, earlier, memories)
+        sight = PromptInput(alex(), [Line("Alex", "hello")], {"padding": "z" * letters}, earlier, memories)
         messages = [{"role": role, "content": text} for role, text in prompt_builder.messages(sight)[1:]]
         sent = json.dumps(messages)
         assert len(sent) <= 1500 and "line 11" in sent and "#1 Sam" in sent

@@ -9,7 +9,7 @@ from crofter.core.errors import CrofterError
 from crofter.core.home import Home
 from crofter.learning.files.skill import Skill, guide_text
 from crofter.learning.versions import repository
-from crofter.mind.context import Sight
+from crofter.mind.prompt import PromptInput
 from crofter.mind.request import Line
 from tests.learning.review.library import PLAYER, Shelf, sand
 from tests.support.home import BotHome
@@ -221,7 +221,7 @@ async def test_the_model_reads_guidance_to_its_last_warning(home, length):
     shelf, body = Shelf(home), "Walk on. " * (length // 9) + "\n\n---\n\nWarning: never dig under the {spawn}."
     await shelf.commit(Skill.read("dunes", {"SKILL.md": guide_text("dunes", "How to cross dunes.", body)}))
     prompt_builder = shelf.bot.mind.prompt_builder
-    assert body in prompt_builder.messages(Sight(PLAYER, [Line("Alex", "how do I cross the dunes?")], {}))[-1][1]
+    assert body in prompt_builder.messages(PromptInput(PLAYER, [Line("Alex", "how do I cross the dunes?")], {}))[-1][1]
 
 
 async def test_guidance_beyond_the_limit_is_named_by_check(home):

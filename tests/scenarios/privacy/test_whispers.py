@@ -10,8 +10,8 @@ import pytest
 from crofter.core.home import Home
 from crofter.core.prompts import Prompts
 from crofter.core.values import Call, Origin, Rank
-from crofter.mind.discretion import would_publish
-from crofter.mind.learn import Learn
+from crofter.mind.drafting.learner import Learn
+from crofter.mind.publishing import would_publish
 from tests.support import drafts
 from tests.support.home import NAME
 from tests.support.model import calls, checked, is_check, is_second_reading, is_turn, news, second_reading

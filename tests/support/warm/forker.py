@@ -19,7 +19,7 @@ import traceback
 PRELOADED = (
     "crofter.cli",
     "crofter.app",
-    "crofter.mind.chat_client",
+    "crofter.mind.model.chat_client",
     "langgraph.graph",
     "mcstatus",
     "openai.resources.chat",

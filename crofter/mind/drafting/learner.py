@@ -21,8 +21,16 @@ from crofter.learning.evidence.recording import record_rehearsal
 from crofter.learning.files.differences import differences
 from crofter.learning.library import Library
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from crofter.mind.draft_request import CANNOT_LEARN, NO_WAY, NOTHING_CHANGED, UNCHECKABLE, Draft, DraftRequest, Revision
-from crofter.mind.model import ModelUnavailable
+from crofter.mind.drafting.request import (
+    CANNOT_LEARN,
+    NO_WAY,
+    NOTHING_CHANGED,
+    UNCHECKABLE,
+    Draft,
+    DraftRequest,
+    Revision,
+)
+from crofter.mind.model.client import ModelUnavailable
 from crofter.mind.notifier import Notifier
 from crofter.mind.thinking import Thinking
 

@@ -16,8 +16,8 @@ from crofter.core.errors import UsageError
 from crofter.core.providers import providers
 from crofter.core.settings import load_settings
 from crofter.core.values import Call
-from crofter.mind.model import ModelUnavailable, OverBudget, Reply
-from crofter.mind.replies import read_reply
+from crofter.mind.model.client import ModelUnavailable, OverBudget, Reply
+from crofter.mind.model.replies import read_reply
 from tests.mind.parts import SteppedClock, model_at, noted
 from tests.support.cases import cases
 from tests.support.model import ScriptedModel, calls
@@ -29,7 +29,7 @@ GOES, GARBLED = Reply("", (Call("goto", {"x": 1}),)), Reply("", garbled=True)
 
 @pytest.fixture
 async def endpoint(monkeypatch):
-    monkeypatch.setattr("crofter.mind.endpoint.RETRY_SECONDS", 0)
+    monkeypatch.setattr("crofter.mind.model.endpoint.RETRY_SECONDS", 0)
     async with ScriptedModel() as endpoint:
         yield endpoint
 

@@ -9,9 +9,9 @@ from benchmarks.recorded_model import RecordedModel
 from crofter.core.values import Ended, Outcome, Status
 from crofter.learning.drafting import checks, variations
 from crofter.learning.files.skill import Skill, guide_text
-from crofter.mind import second_reader
-from crofter.mind.draft import Drafter
-from crofter.mind.draft_request import DraftRequest
+from crofter.mind.drafting import second_reader
+from crofter.mind.drafting.graph import Drafter
+from crofter.mind.drafting.request import DraftRequest
 from tests.learning.review.library import PLAYER, Shelf, sand
 from tests.support import drafts
 from tests.support.cases import cases

@@ -13,8 +13,8 @@ from aiohttp import web
 from crofter.core.clock import Clock
 from crofter.core.providers import cost_limit
 from crofter.core.settings import load_settings
-from crofter.mind.budget import Budget, Refused, Spending
-from crofter.mind.model import ModelUnavailable, OverBudget
+from crofter.mind.model.budget import Budget, Refused, Spending
+from crofter.mind.model.client import ModelUnavailable, OverBudget
 from tests.mind.parts import SteppedClock, model_at, noted
 from tests.support.cases import cases
 from tests.support.http_server import serve
@@ -67,7 +67,7 @@ class Faulty:
 
 @pytest.fixture(autouse=True)
 def _no_waiting(monkeypatch):
-    monkeypatch.setattr("crofter.mind.endpoint.RETRY_SECONDS", 0)
+    monkeypatch.setattr("crofter.mind.model.endpoint.RETRY_SECONDS", 0)
 
 
 def budget_at(folder, clock, **settings):

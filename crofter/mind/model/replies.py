@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from crofter.core.values import Call, Json
-from crofter.mind.thoughts import without_thoughts
+from crofter.mind.model.thoughts import without_thoughts
 
 if TYPE_CHECKING:
     from langchain_core.messages import AIMessage

@@ -28,7 +28,7 @@ NO_WAY = "I have no way to do it"
 Arguments = dict[str, bool | int | float | str]
 
 
-class Proposal(Contract):
+class ProposedSkill(Contract):
     """The model's first answer, which is fixed before any code is written."""
 
     needs_a_value = ()
@@ -103,10 +103,10 @@ class Revision:
     last_arguments: Json
     """Of the skill's last run."""
 
-    def frozen(self) -> Proposal:
+    def frozen(self) -> ProposedSkill:
         """The present contract and signature. Raises `UsageError` when a required argument has no value on record."""
         assert self.skill.program
-        return Proposal.of(self.skill, bind(self.skill.program.parameters, self.last_arguments))
+        return ProposedSkill.of(self.skill, bind(self.skill.program.parameters, self.last_arguments))
 
     @property
     def arguments(self) -> Json:
@@ -188,7 +188,7 @@ class Draft:
     not_done: str = ""
 
 
-def read_proposal(answer: str) -> Proposal | Reuse:
+def read_proposal(answer: str) -> ProposedSkill | Reuse:
     """Raises `UsageError` for an answer that can be mended, and `Ended` for one that gives up."""
     text = fenced(answer, "yaml|yml|json") or answer
     if given_up := re.match(rf"\W*(impossible|{UNCHECKABLE})\b\W*(.*)", text, re.IGNORECASE | re.DOTALL):
@@ -196,7 +196,7 @@ def read_proposal(answer: str) -> Proposal | Reuse:
         raise Ended(Status.FAILED, reason, " ".join(given_up[2].split())[:200].rstrip('."`') or NO_WAY)
     if re.search(r"^\W*use\"?:", text, re.MULTILINE):
         return parse_yaml(Reuse, text, CONTRACT)
-    proposal = parse_yaml(Proposal, text, CONTRACT)
+    proposal = parse_yaml(ProposedSkill, text, CONTRACT)
     check_name(proposal.name)
     if odd := [name for name in proposal.arguments if not name.isidentifier() or keyword.iskeyword(name)]:
         raise UsageError(f"{odd[0][:40]!r} cannot be the name of an argument.")

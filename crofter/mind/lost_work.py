@@ -7,16 +7,16 @@ from crofter.core.text import counted
 from crofter.core.values import Event, Origin, Rank, Status
 from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN, Job
 from crofter.kernel.services import Services
-from crofter.mind.learn import Learn
+from crofter.mind.drafting.learner import Learn
 from crofter.mind.notifier import CHECK_SECONDS, LONGEST_QUOTED, Notifier
-from crofter.mind.reports import report
+from crofter.mind.request import report
 
 MOST_EXPIRIES_NAMED = 20
 _CUT_OFF = ("interrupted", "disconnected", "died", "world_changed")
 _OPERATOR = "operator"
 
 
-class Losses:
+class LostWork:
     def __init__(self, services: Services, notifier: Notifier) -> None:
         self._services = services
         self._notifier = notifier

@@ -65,7 +65,7 @@ _COMPLAINTS = {
 _PICTURE = re.compile(r"image|vision|multi-?modal|mmproj", re.IGNORECASE)
 
 
-class Trouble(Exception):
+class ModelError(Exception):
     """The message is the provider's own, and may hold anything."""
 
     def __init__(self, kind: Kind, cause: str, status: int | None = None, wait: float | None = None) -> None:
@@ -89,10 +89,10 @@ class Trouble(Exception):
         return self.status in (501, 503, 529) or (self.status in range(400, 499) and self.status != 408)
 
 
-def diagnose(error: Exception, *, has_images: bool) -> Trouble:
+def diagnose(error: Exception, *, has_images: bool) -> ModelError:
     """`error` is whatever the client library raised. An error that came with status 200 is its first argument."""
     if unusable := next((each for each in (error, error.__cause__) if isinstance(each, UnusableProxy)), None):
-        return Trouble(Kind.PROXY, str(unusable))
+        return ModelError(Kind.PROXY, str(unusable))
     body = _unwrapped(getattr(error, "body", None) or next(iter(error.args), None))
     cause = _words(body) or str(error) or type(error).__name__
     # Codes and details tell more than the message: Gemini's rate limit has the words of OpenAI's empty account.
@@ -109,17 +109,17 @@ def diagnose(error: Exception, *, has_images: bool) -> Trouble:
     passing = status is None or status in (408, 409) or status >= 500
     headers = getattr(getattr(error, "response", None), "headers", {})
     wait = _retry_after(headers.get("Retry-After", "")) or _retry_delay(whole)
-    return Trouble(kind or (Kind.PASSING if passing else Kind.OTHER), cause, status, wait)
+    return ModelError(kind or (Kind.PASSING if passing else Kind.OTHER), cause, status, wait)
 
 
-def explain(trouble: Trouble, provider: Provider, cause: str) -> str:
-    """A sentence for the operator. `cause` is the trouble's message, made fit to show."""
+def explain(failure: ModelError, provider: Provider, cause: str) -> str:
+    """A sentence for the operator. `cause` is the failure's message, made fit to show."""
     names, slow = provider.names, "lower MODEL_REASONING or DRAFT_REASONING"
-    if trouble.kind is Kind.NO_MODEL and (notice := provider.shutdown_notice):
+    if failure.kind is Kind.NO_MODEL and (notice := provider.shutdown_notice):
         return notice
-    if trouble.kind is Kind.PROXY:
+    if failure.kind is Kind.PROXY:
         return f"The model {provider.model} cannot be reached: {cause}."
-    if trouble.kind in (Kind.PASSING, Kind.TIMEOUT, Kind.OTHER):
+    if failure.kind in (Kind.PASSING, Kind.TIMEOUT, Kind.OTHER):
         cause += via_proxy(provider.url)
     fault, remedy = {
         Kind.KEY: ("does not take the key", f"check {names.url} and {names.key}"),
@@ -139,7 +139,7 @@ def explain(trouble: Trouble, provider: Provider, cause: str) -> str:
             "was given only part of the prompt",
             "start Ollama with OLLAMA_CONTEXT_LENGTH=16384, or give another server a context of that size",
         ),
-    }.get(trouble.kind, ("did not answer", f"check {names.url}, {names.key} and {names.model}"))
+    }.get(failure.kind, ("did not answer", f"check {names.url}, {names.key} and {names.model}"))
     return f"The model {provider.model} {fault} ({cause}); {remedy}."
 
 

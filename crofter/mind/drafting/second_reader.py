@@ -9,8 +9,8 @@ from crofter.core.values import Json
 from crofter.learning.files.contract import Contract
 from crofter.learning.files.guide import Guide, plain
 from crofter.learning.files.skill import CODE, CONTRACT, Skill
-from crofter.mind.draft_request import goal_list
-from crofter.mind.model import Message
+from crofter.mind.drafting.request import goal_list
+from crofter.mind.model.client import Message
 
 PURPOSE = "check-contract"
 """By its ending, it goes to the model that drafts, with the same effort."""

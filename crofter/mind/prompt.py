@@ -16,7 +16,7 @@ from crofter.kernel.registry import parameters, summary
 from crofter.kernel.services import Services
 from crofter.learning.library import Entry, Library
 from crofter.mind import facts
-from crofter.mind.model import Message
+from crofter.mind.model.client import Message
 from crofter.mind.request import Line, Request
 
 BY_NAME = "do"
@@ -25,11 +25,11 @@ EARLIER_LINES = 12
 CHANGING, OPERATOR_CHANGING = 1500, 4250
 LEAST_EARLIER, LONGEST_EARLIER_LINE = 200, 300
 LEAST_MEMORIES = 2
-MEMORY_LETTERS, SKILL_LETTERS, HINT_LETTERS, FACT_LETTERS = 400, 1100, 500, 200
+MEMORY_CHARS, SKILL_CHARS, HINT_CHARS, FACT_CHARS = 400, 1100, 500, 200
 
 
 @dataclass(frozen=True)
-class Sight:
+class PromptInput:
     """All that one request to the model is made from."""
 
     origin: Origin
@@ -53,12 +53,12 @@ class PromptBuilder:
         self._library = library
         self._prompts = services.get(Prompts)
 
-    async def look(self, request: Request, earlier: Sequence[Line], results: Sequence[str]) -> Sight:
+    async def look(self, request: Request, earlier: Sequence[Line], results: Sequence[str]) -> PromptInput:
         origin, lines = request.origin, [line for each in (*request.others, request) for line in each.lines]
-        further = {name: str(value)[:FACT_LETTERS] for name, fact in self._more_facts.items() if (value := fact())}
+        further = {name: str(value)[:FACT_CHARS] for name, fact in self._more_facts.items() if (value := fact())}
         known = {**await facts.gather(self._services, self._gate, origin), **further}
-        memories = self._services.get(Memory).recall(origin, MEMORY_LETTERS, " ".join(line.text for line in lines))
-        return Sight(origin, lines, known, earlier, memories, results, request.overheard)
+        memories = self._services.get(Memory).recall(origin, MEMORY_CHARS, " ".join(line.text for line in lines))
+        return PromptInput(origin, lines, known, earlier, memories, results, request.overheard)
 
     def tools(self) -> list[Json]:
         by_name = {
@@ -73,17 +73,17 @@ class PromptBuilder:
         own = [_function(action) for action in self._gate.registry if action.is_tool]
         return [{"type": "function", "function": function} for function in (*own, by_name)]
 
-    def messages(self, sight: Sight) -> list[Message]:
-        skills = facts.within(self._reviewed_skills(), SKILL_LETTERS)
+    def messages(self, inputs: PromptInput) -> list[Message]:
+        skills = facts.within(self._reviewed_skills(), SKILL_CHARS)
         actions = (f"{each.verb}({','.join(each.model_fields)})" for each in self._gate.registry if not each.is_tool)
-        changing = self._changing(sight, self._hints(sight, skills))
+        changing = self._changing(inputs, self._hints(inputs, skills))
         return [self._rules(" ".join(actions), "\n".join(skills)), *changing]
 
-    def shortest(self, sight: Sight) -> list[Message]:
+    def shortest(self, inputs: PromptInput) -> list[Message]:
         """For a model whose context the whole does not fit: the rules, the facts and the line."""
-        lines = [Line(line.speaker, line.text[:LONGEST_EARLIER_LINE]) for line in sight.lines[-3:]]
+        lines = [Line(line.speaker, line.text[:LONGEST_EARLIER_LINE]) for line in inputs.lines[-3:]]
         bare = replace(
-            sight, lines=lines, memories=(), results=[each[:LONGEST_EARLIER_LINE] for each in sight.results[-1:]]
+            inputs, lines=lines, memories=(), results=[each[:LONGEST_EARLIER_LINE] for each in inputs.results[-1:]]
         )
         return [self._rules(" ".join(each.verb for each in self._gate.registry), ""), ("user", self._now(bare, []))]
 
@@ -92,18 +92,18 @@ class PromptBuilder:
         skills = skills or self._prompts.phrase("model.no_skills")
         return "system", self._prompts.text("turn.md", persona=persona, actions=actions, skills=skills)
 
-    def _changing(self, sight: Sight, hints: Sequence[str]) -> list[Message]:
+    def _changing(self, inputs: PromptInput, hints: Sequence[str]) -> list[Message]:
         """The oldest lines give way first, and then the weakest memories, unless that would not be enough."""
-        bound = CHANGING if sight.origin.in_game else OPERATOR_CHANGING
-        lines = [str(line)[:LONGEST_EARLIER_LINE] for line in sight.earlier[-EARLIER_LINES:]]
+        bound = CHANGING if inputs.origin.in_game else OPERATOR_CHANGING
+        lines = [str(line)[:LONGEST_EARLIER_LINE] for line in inputs.earlier[-EARLIER_LINES:]]
         fewest = facts.within(reversed(lines), LEAST_EARLIER)[::-1] or [line[:LEAST_EARLIER] for line in lines[-1:]]
-        now: Message = ("user", self._now(sight, hints))
+        now: Message = ("user", self._now(inputs, hints))
 
         def choices() -> Iterator[list[Message]]:
             for count in range(len(lines), len(fewest) - 1, -1):
                 yield [*self._history(lines[-count:]), now]
-            for count in range(len(sight.memories), LEAST_MEMORIES - 1, -1):
-                fewer = replace(sight, memories=sight.memories[:count])
+            for count in range(len(inputs.memories), LEAST_MEMORIES - 1, -1):
+                fewer = replace(inputs, memories=inputs.memories[:count])
                 yield [*self._history(fewest), ("user", self._now(fewer, hints))]
 
         return next((each for each in choices() if _as_sent(each) <= bound), None) or [*self._history(fewest), now]
@@ -114,19 +114,19 @@ class PromptBuilder:
         earlier = self._prompts.text("turn-earlier.md", lines="\n".join(lines))
         return [("user", earlier), ("assistant", self._prompts.phrase("model.noted"))]
 
-    def _now(self, sight: Sight, hints: Sequence[str]) -> str:
+    def _now(self, inputs: PromptInput, hints: Sequence[str]) -> str:
         def part(file: str, lines: Sequence[str]) -> str:
             return self._prompts.text(file, lines="\n".join(lines), results="\n".join(lines)) + "\n" if lines else ""
 
-        surface = "overheard" if sight.overheard else sight.origin.surface if sight.origin.in_game else "operator"
+        surface = "overheard" if inputs.overheard else inputs.origin.surface if inputs.origin.in_game else "operator"
         return self._prompts.text(
             "turn-now.md",
-            facts=json.dumps(sight.facts, ensure_ascii=False),
-            memory=part("turn-memory.md", sight.memories),
+            facts=json.dumps(inputs.facts, ensure_ascii=False),
+            memory=part("turn-memory.md", inputs.memories),
             hints=part("turn-hints.md", hints),
             source=self._prompts.phrase(f"model.source.{surface}"),
-            line="\n".join(map(str, sight.lines)),
-            results=part("turn-results.md", sight.results),
+            line="\n".join(map(str, inputs.lines)),
+            results=part("turn-results.md", inputs.results),
         )
 
     def _reviewed_skills(self) -> Iterator[str]:
@@ -135,16 +135,16 @@ class PromptBuilder:
             if entry.reviewed and entry.usable:
                 yield f"- {_signature(entry)}: {textwrap.shorten(entry.skill.description, 72, placeholder='…')}"
 
-    def _hints(self, sight: Sight, listed: Sequence[str]) -> list[str]:
+    def _hints(self, inputs: PromptInput, listed: Sequence[str]) -> list[str]:
         """More about the skills and actions that the line seems to concern."""
-        said = " ".join(line.text for line in sight.lines)
+        said = " ".join(line.text for line in inputs.lines)
         words, hints, guidance = set(terms(said)), [], []
-        for entry in self._library.search(said, 3, sight.origin.audience):
+        for entry in self._library.search(said, 3, inputs.origin.audience):
             name = entry.skill.name
             if not entry.reviewed:
                 # Its name is a player's choice, so it is not offered to those who have not heard of it.
-                is_theirs = sight.origin.is_off_game_operator or entry.audience.player is not None
-                known = is_theirs or any(name in line.text for line in sight.earlier)
+                is_theirs = inputs.origin.is_off_game_operator or entry.audience.player is not None
+                known = is_theirs or any(name in line.text for line in inputs.earlier)
                 hints += [f"- {name} (unreviewed)"] * known
             elif not entry.skill.program:
                 guidance.append(entry.skill.body)
@@ -152,8 +152,8 @@ class PromptBuilder:
                 hints.append(f"- {_signature(entry)}: {entry.skill.description[:160]}")
         for action in self._gate.registry:
             if not action.is_tool and words & self._cues(action.verb):
-                hints.append(f"- {action.verb}: {summary(action)}"[: HINT_LETTERS - 2])
-        return [*facts.within(hints, HINT_LETTERS), *guidance[:1]]
+                hints.append(f"- {action.verb}: {summary(action)}"[: HINT_CHARS - 2])
+        return [*facts.within(hints, HINT_CHARS), *guidance[:1]]
 
     def _cues(self, verb: str) -> set[str]:
         cues = (str(language.native.get(f"cues.{verb}", "")) for language in self._prompts.languages)

@@ -98,7 +98,7 @@ async def test_expired_escalations_are_told_in_brief_and_then_cost_nothing(home,
     old = {"ts": stale, "requester": "Alex", "request": "it", "classification": "ambiguous", "would_have": "done it"}
     lines.rewrite(path, ({"id": str(n), **old, "surface": "chat", "expires": stale} for n in range(1, 2001)))
     bot = started(home)
-    telling = asyncio.create_task(bot.mind.losses.run())
+    telling = asyncio.create_task(bot.mind.lost_work.run())
     await eventually(lambda: waiting(bot))
     telling.cancel()
     told = [each["text"] for each in home.journal("tell_operator")]

@@ -2,21 +2,55 @@
 
 import base64
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from crofter.core.prompts import Prompts
 from crofter.core.providers import Provider
 from crofter.core.settings import Effort
 from crofter.core.values import Json
-from crofter.mind import json_mode
-from crofter.mind.effort import Efforts
-from crofter.mind.question import Question, Usage
-from crofter.mind.troubles import Kind, Trouble
+from crofter.mind.model import json_mode
+from crofter.mind.model.errors import Kind, ModelError
+from crofter.mind.model.question import Question, Usage
 
 # Generous allowances for what no text shows: a provider's own framing of a request, and a picture.
 _FRAMING_TOKENS, _PICTURE_TOKENS = 256, 20_000
+LEVELS: tuple[Effort, ...] = get_args(Effort)
+_LISTING = re.compile(r"(?:supported|valid|allowed) (?:values|levels)|(?:must|should) be|one of", re.IGNORECASE)
+
+
+class Efforts:
+    """The levels of reasoning effort that a model takes. No provider lists them, so they are learnt from refusals."""
+
+    def __init__(self) -> None:
+        self._taken = set(LEVELS)
+
+    def nearest(self, wanted: Effort | None) -> Effort | None:
+        """Of two that are as near, the cheaper. None leaves the effort to the provider."""
+        if not wanted:
+            return None
+        place = LEVELS.index(wanted)
+        return min(
+            filter(self._taken.__contains__, LEVELS), key=lambda each: abs(LEVELS.index(each) - place), default=None
+        )
+
+    def below(self, effort: Effort | None) -> Effort | None:
+        """One that is much less, if the model takes one."""
+        less = self.nearest("none" if effort in ("none", "minimal", "low") else "low")
+        return less if effort and less and LEVELS.index(less) < LEVELS.index(effort) else effort
+
+    def refused(self, effort: Effort, complaint: str) -> None:
+        listing = _LISTING.search(complaint)
+        if listed := set(re.findall(r"\w+", complaint[listing.end() :].lower() if listing else "")) & set(LEVELS):
+            self._taken &= listed
+        elif effort in ("none", "minimal"):
+            self._taken -= {"none", "minimal"}
+        elif effort in ("low", "medium", "high"):
+            # Every model that has levels has these.
+            self._taken.clear()
+        self._taken.discard(effort)
 
 
 @dataclass(frozen=True)
@@ -36,7 +70,7 @@ class Form:
         return f"{'JSON replies' if self.as_json else 'tool calls'} through {api}, {effort}"
 
 
-class Body(NamedTuple):
+class RequestBody(NamedTuple):
     messages: list[Json]
     tools: Sequence[Json]
     options: Json
@@ -68,23 +102,23 @@ class Dialect:
             self._reasoning_content,
         )
 
-    def adapt(self, question: Question, sent: Form, trouble: Trouble) -> None:
+    def adapt(self, question: Question, sent: Form, failure: ModelError) -> None:
         """Gives up, for good, what the refusal names. Several requests under way may bring the same refusal."""
-        if sent.responses_api and not self._provider.is_openai and _is_unknown_path(trouble):
+        if sent.responses_api and not self._provider.is_openai and _is_unknown_path(failure):
             # A gateway passed on OpenAI's advice, but does not serve that API itself.
             self._responses_api, self._lacks_responses_api = False, True
-        elif trouble.kind is Kind.NEEDS_RESPONSES_API:
+        elif failure.kind is Kind.NEEDS_RESPONSES_API:
             self._responses_api = not self._lacks_responses_api
-        elif trouble.kind is Kind.NEEDS_REASONING_CONTENT:
+        elif failure.kind is Kind.NEEDS_REASONING_CONTENT:
             self._reasoning_content = True
-        elif trouble.kind is Kind.NEEDS_NEW_LENGTH_KEY:
+        elif failure.kind is Kind.NEEDS_NEW_LENGTH_KEY:
             self._length_key = "max_completion_tokens"
-        elif trouble.kind is Kind.EFFORT and sent.effort:
-            self.efforts.refused(sent.effort, str(trouble))
-        elif trouble.kind is Kind.NO_TOOLS and question.tools and self._provider.output == "auto":
+        elif failure.kind is Kind.EFFORT and sent.effort:
+            self.efforts.refused(sent.effort, str(failure))
+        elif failure.kind is Kind.NO_TOOLS and question.tools and self._provider.output == "auto":
             self._as_json = True
-        elif sent.schema and (trouble.kind is Kind.SCHEMA or "schema" in str(trouble).lower()):
-            self._schema = "strict" if sent.schema == "exact" and "strict" in str(trouble) else None
+        elif sent.schema and (failure.kind is Kind.SCHEMA or "schema" in str(failure).lower()):
+            self._schema = "strict" if sent.schema == "exact" and "strict" in str(failure) else None
 
     def most_usage(self, question: Question, form: Form) -> Usage:
         """No token is shorter than a byte."""
@@ -92,7 +126,7 @@ class Dialect:
         sent = len(text.encode(errors="replace")) + _FRAMING_TOKENS + _PICTURE_TOKENS * len(question.images)
         return Usage(sent, question.most_tokens, estimated=True)
 
-    def body(self, question: Question, form: Form) -> Body:
+    def body(self, question: Question, form: Form) -> RequestBody:
         options: Json = {form.length_key: question.most_tokens}
         messages: list[Json] = [{"role": role, "content": text} for role, text in question.messages]
         if form.effort:
@@ -116,8 +150,8 @@ class Dialect:
             urls = (f"data:image/png;base64,{base64.b64encode(png).decode()}" for png in question.images)
             shown = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
             messages[-1]["content"] = [{"type": "text", "text": messages[-1]["content"]}, *shown]
-        return Body(messages, () if form.as_json else question.tools, options)
+        return RequestBody(messages, () if form.as_json else question.tools, options)
 
 
-def _is_unknown_path(trouble: Trouble) -> bool:
-    return trouble.status in (404, 405, 501) and trouble.kind in (Kind.OTHER, Kind.PASSING)
+def _is_unknown_path(failure: ModelError) -> bool:
+    return failure.status in (404, 405, 501) and failure.kind in (Kind.OTHER, Kind.PASSING)

@@ -9,7 +9,7 @@ from crofter.core.providers import Provider as Address
 from crofter.core.providers import providers
 from crofter.core.settings import load_settings
 from crofter.core.values import Call
-from crofter.mind.model import ModelUnavailable, OverBudget, Reply
+from crofter.mind.model.client import ModelUnavailable, OverBudget, Reply
 from tests.mind import providers as stand_in
 from tests.mind.parts import model_at, noted
 from tests.mind.providers import HARD, Answer, Ollama, OpenAI, Refused, invalid
@@ -142,7 +142,7 @@ async def test_it_falls_to_json_only_for_want_of_tools_and_says_so(tmp_path, mon
             if "tools" in body:
                 raise complaint
 
-    monkeypatch.setattr("crofter.mind.endpoint.RETRY_SECONDS", 0)
+    monkeypatch.setattr("crofter.mind.model.endpoint.RETRY_SECONDS", 0)
     async with Toolless() as provider:
         model, journal = model_at(tmp_path, provider)
         (reply,) = await asyncio.gather(model.reply("turn", HELLO, TOOLS), return_exceptions=True)

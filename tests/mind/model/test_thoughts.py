@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from crofter.core.providers import providers
 from crofter.core.settings import load_settings
 from crofter.core.values import Call
-from crofter.mind.chat_client import connect
-from crofter.mind.replies import Reply, read_reply
+from crofter.mind.model.chat_client import connect
+from crofter.mind.model.replies import Reply, read_reply
 from tests.support.cases import cases
 
 ANSWER, SECRET = "I am well.", "Hmm, secret."

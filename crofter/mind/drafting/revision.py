@@ -8,7 +8,7 @@ from crofter.core.documents import Strict, parse_yaml
 from crofter.core.text import escape_markdown
 from crofter.learning.files.guide import LONGEST_NOTES, Guide
 from crofter.learning.files.skill import CODE, CONTRACT, GUIDE, Skill, guide_text
-from crofter.mind.draft_request import Proposal, fenced
+from crofter.mind.drafting.request import ProposedSkill, fenced
 
 LONGEST_SENTENCE = 600
 
@@ -28,7 +28,7 @@ class Rewording(Strict):
     edits: list[Edit] | None = None
 
 
-def first_version(proposal: Proposal, answer: str, request: str) -> Skill:
+def first_version(proposal: ProposedSkill, answer: str, request: str) -> Skill:
     """`request` is the section that quotes it."""
     notes = escape_markdown(_prose(answer))[:LONGEST_NOTES] or escape_markdown(proposal.description)
     files = {
@@ -49,7 +49,9 @@ def read_rewording(answer: str) -> Rewording:
     return said.model_copy(update=sentences)
 
 
-def next_version(earlier: Skill, proposal: Proposal | None, answer: str, said: Rewording, request: str | None) -> Skill:
+def next_version(
+    earlier: Skill, proposal: ProposedSkill | None, answer: str, said: Rewording, request: str | None
+) -> Skill:
     """Raises `UsageError`. A file whose meaning stays is kept to the byte, and with it its comments and its runs.
 
     Guidance has no `proposal`. Without `request`, the section that quotes the first one stays.

@@ -17,7 +17,7 @@ _NOT_FOR_CHAT = re.compile(
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedModel:
     name: str
     shutdown: date | None
     created: float
@@ -27,7 +27,7 @@ class Listed:
         return not _NOT_FOR_CHAT.search(self.name) and not (self.shutdown and self.shutdown <= date.today())
 
 
-async def list_models(url: str, key: str | None) -> list[Listed]:
+async def list_models(url: str, key: str | None) -> list[ListedModel]:
     """The newest first. Raises `CrofterError` when the endpoint gives no list."""
     import aiohttp
 
@@ -53,12 +53,12 @@ async def list_models(url: str, key: str | None) -> list[Listed]:
     )
 
 
-def _read(model: dict[str, Any]) -> Listed:
+def _read(model: dict[str, Any]) -> ListedModel:
     shutdown, created = None, model.get("created")
     with contextlib.suppress(ValueError):
         # The second is OpenRouter's name for it.
         shutdown = date.fromisoformat(str(model.get("shutdown_date") or model.get("expiration_date"))[:10])
     # Gemini lists a model with this prefix, and takes it without.
-    return Listed(
+    return ListedModel(
         str(model["id"]).removeprefix("models/"), shutdown, created if isinstance(created, int | float) else 0
     )

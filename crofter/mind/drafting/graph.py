@@ -23,20 +23,20 @@ from crofter.learning.rehearsal.runner import INCONCLUSIVE
 from crofter.learning.running import api
 from crofter.learning.running.check import find_problem
 from crofter.learning.running.execution import ALREADY_MET
-from crofter.mind import second_reader
-from crofter.mind.draft_request import (
+from crofter.mind.drafting import second_reader
+from crofter.mind.drafting.request import (
     NOTHING_CHANGED,
     Draft,
     DraftRequest,
-    Proposal,
+    ProposedSkill,
     Rehearsal,
     Reuse,
     Revision,
     goal_list,
     read_proposal,
 )
-from crofter.mind.model import Message, Reply
-from crofter.mind.revision import Rewording, first_version, next_version, read_rewording
+from crofter.mind.drafting.revision import Rewording, first_version, next_version, read_rewording
+from crofter.mind.model.client import Message, Reply
 
 MOST_ATTEMPTS = 3
 LONGEST_EXAMPLE = 2500
@@ -52,7 +52,7 @@ class Author(Protocol):
 class DraftState:
     draft_request: DraftRequest
     situation: str
-    proposal: Proposal | None
+    proposal: ProposedSkill | None
     exchange: list[Message] = field(default_factory=list)
     """The rejected answers of the present step, each with what was wrong."""
     objections: dict[str, str] = field(default_factory=dict)
@@ -140,7 +140,7 @@ class Drafter:
             return self._rejected(state, answer, str(error))
         return {"proposal": proposal, "exchange": []}
 
-    async def _vet_change(self, state: DraftState, old: Program, proposal: Proposal, asked: Json) -> None:
+    async def _vet_change(self, state: DraftState, old: Program, proposal: ProposedSkill, asked: Json) -> None:
         draft_request, contract = state.draft_request, proposal.contract
         assert draft_request.revision
         if (contract.to_yaml(), proposal.parameters) == (old.contract.to_yaml(), old.parameters):
@@ -165,7 +165,7 @@ class Drafter:
         await self._read_goal(state, second_reader.goal_shown(skill.program.contract, arguments))
         return Draft(skill, arguments, is_new=False)
 
-    async def _vet(self, proposal: Proposal, draft_request: DraftRequest) -> None:
+    async def _vet(self, proposal: ProposedSkill, draft_request: DraftRequest) -> None:
         contract, arguments = proposal.contract, proposal.arguments
         if self._registry.get(proposal.name) or proposal.name in draft_request.taken:
             raise UsageError(f"The name {proposal.name} is taken; choose another.")
@@ -199,7 +199,7 @@ class Drafter:
             system += "\n\n" + self._prompts.text("draft-reword.md", **second_reader.version_shown(earlier)["words"])
         return {"answer": await self._ask(state, "draft", system)}
 
-    def _code_prompt(self, state: DraftState, proposal: Proposal) -> str:
+    def _code_prompt(self, state: DraftState, proposal: ProposedSkill) -> str:
         # Sorting is stable, so the closest of the active ones come first.
         usable = sorted(
             (each for each in state.draft_request.nearest if each.reviewed), key=lambda each: each.status != "active"
@@ -352,7 +352,7 @@ def _is_reworded(state: DraftState, skill: Skill) -> bool:
     return bool(state.earlier and state.earlier.digest == skill.digest)
 
 
-def _shown(proposal: Proposal) -> Json:
+def _shown(proposal: ProposedSkill) -> Json:
     contract, arguments = proposal.contract, proposal.arguments
     claims = second_reader.claims_shown(proposal.description, contract, arguments)
     return second_reader.goal_shown(contract, arguments) | claims

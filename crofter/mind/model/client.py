@@ -11,13 +11,13 @@ from crofter.core.secrets import Secrets
 from crofter.core.settings import Settings
 from crofter.core.text import well_formed
 from crofter.core.values import Call, Json
-from crofter.mind.account import Account, ModelUnavailable, OverBudget
-from crofter.mind.budget import CHATTER, IDLE, Budget
-from crofter.mind.endpoint import Endpoint
-from crofter.mind.notices import Notices
-from crofter.mind.question import Message, Question
-from crofter.mind.replies import Reply
-from crofter.mind.troubles import Kind, Trouble
+from crofter.mind.model.account import Account, ModelUnavailable, OverBudget
+from crofter.mind.model.budget import CHATTER, IDLE, Budget
+from crofter.mind.model.endpoint import Endpoint
+from crofter.mind.model.errors import Kind, ModelError
+from crofter.mind.model.notices import Notices
+from crofter.mind.model.question import Message, Question
+from crofter.mind.model.replies import Reply
 from crofter.store.journal import Journal
 
 __all__ = ["Message", "Model", "ModelUnavailable", "OverBudget", "Reply"]
@@ -57,7 +57,7 @@ class Model:
     async def warm_up(self) -> None:
         for endpoint in self.endpoints.values():
             if endpoint.provider.is_openai and endpoint.provider.shutdown_notice:
-                endpoint.notices.failed("start", Trouble(Kind.NO_MODEL, "shut down"))
+                endpoint.notices.failed("start", ModelError(Kind.NO_MODEL, "shut down"))
         await self.main.warm_up()
 
     async def reply(
@@ -86,8 +86,8 @@ class Model:
                 continue
             try:
                 reply = await endpoint.ask(question, self._account(endpoint, purpose, payer))
-            except Trouble as trouble:
-                failures.append(endpoint.notices.failed(purpose, trouble))
+            except ModelError as failure:
+                failures.append(endpoint.notices.failed(purpose, failure))
                 continue
             endpoint.notices.answered()
             calls = tuple(Call(*hide([each.action, each.args])) for each in reply.calls)
@@ -99,8 +99,8 @@ class Model:
         question = Question([("user", prompt)], (), (), _PROBE_TOKENS, slow=True)
         try:
             await endpoint.send(question, self._account(endpoint, "doctor", None))
-        except Trouble as trouble:
-            raise ModelUnavailable(endpoint.notices.explain(trouble)) from None
+        except ModelError as failure:
+            raise ModelUnavailable(endpoint.notices.explain(failure)) from None
 
     def _fit_to_pass_on(self, data: Any) -> Any:
         return well_formed(self._secrets.hide_within(data))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from crofter.core.errors import CrofterError
 from crofter.core.providers import Provider
-from crofter.mind.budget import Budget, Charge, Refused, Spending
-from crofter.mind.question import Usage
+from crofter.mind.model.budget import Budget, Charge, Refused, Spending
+from crofter.mind.model.question import Usage
 from crofter.store.journal import Journal
 
 NOTHING = Usage(0, 0)

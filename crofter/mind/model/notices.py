@@ -5,8 +5,8 @@ import math
 from crofter.core.clock import Clock
 from crofter.core.providers import Provider
 from crofter.core.secrets import Secrets
-from crofter.mind.question import Question
-from crofter.mind.troubles import Kind, Trouble, explain
+from crofter.mind.model.errors import Kind, ModelError, explain
+from crofter.mind.model.question import Question
 from crofter.store.journal import Journal
 
 TELL_AGAIN_SECONDS = 6 * 3600
@@ -25,15 +25,15 @@ class Notices:
         self._kind: Kind | None = None
         self._told_at: dict[object, float] = {}
 
-    def failed(self, purpose: str, trouble: Trouble) -> str:
+    def failed(self, purpose: str, failure: ModelError) -> str:
         """Returns the cause and the remedy."""
-        problem = self.explain(trouble)
-        if trouble.kind is Kind.PICTURE:
+        problem = self.explain(failure)
+        if failure.kind is Kind.PICTURE:
             return problem
         self._journal.note("model_failed", purpose=purpose, problem=problem)
-        if trouble.kind is not self._kind:
-            self._tell(trouble.kind, problem)
-        self.problem, self._kind = problem, trouble.kind
+        if failure.kind is not self._kind:
+            self._tell(failure.kind, problem)
+        self.problem, self._kind = problem, failure.kind
         return problem
 
     def answered(self) -> None:
@@ -41,8 +41,8 @@ class Notices:
             self._journal.note("model_recovered", model=self._provider.model)
         self.problem = self._kind = None
 
-    def shortened(self, trouble: Trouble) -> None:
-        self._tell(trouble.kind, self.explain(trouble))
+    def shortened(self, failure: ModelError) -> None:
+        self._tell(failure.kind, self.explain(failure))
 
     def cut_off(self, question: Question) -> None:
         text = (
@@ -52,15 +52,15 @@ class Notices:
         )
         self._tell("cut_off", text)
 
-    def fell_to_json(self, trouble: Trouble) -> None:
+    def fell_to_json(self, failure: ModelError) -> None:
         self.json_mode = (
-            f"The model {self._provider.model} has no tool calls ({self.shown(str(trouble))}), so it acts by JSON "
+            f"The model {self._provider.model} has no tool calls ({self.shown(str(failure))}), so it acts by JSON "
             f"replies; set {self._provider.names.model} to one that has them, or MODEL_OUTPUT=json to keep it so."
         )
         self._tell("json_mode", self.json_mode)
 
-    def explain(self, trouble: Trouble) -> str:
-        return explain(trouble, self._provider, self.shown(str(trouble)))
+    def explain(self, failure: ModelError) -> str:
+        return explain(failure, self._provider, self.shown(str(failure)))
 
     def shown(self, providers_words: str) -> str:
         return " ".join(self._secrets.hide(providers_words).split())[:300]

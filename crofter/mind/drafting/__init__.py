@@ -1,0 +1,1 @@
+"""Writing new skills, and new versions of them, with the model."""

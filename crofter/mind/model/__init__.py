@@ -1,0 +1,1 @@
+"""Requests to a language model: the endpoints, their dialects and errors, and the budget."""
