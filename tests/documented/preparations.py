@@ -312,9 +312,10 @@ async def _have_a_project(stage, words):
     return {"NAME": name}
 
 
-@before("projects start")
-async def _name_a_project(stage, _):
-    return {"NAME": stage.fresh("chores")}
+@before("projects start", "do project")
+async def _name_a_project(stage, words):
+    name = stage.fresh("chores")
+    return {"NAME": name, "name": name, "do": "start", "+": ["steps=position"] * ("do=" in words)}
 
 
 # Skills
