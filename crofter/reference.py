@@ -216,7 +216,7 @@ def _effect_row(effect: type[WorldEffect]) -> Sequence[str]:
     docs, more = _field_docs(effect), []
     for field in fields(effect)[len(fields(WorldEffect)) :]:
         values = f" is one of {_quoted(get_args(field.type))}." if get_args(field.type) else ":"
-        more.append(f"`{field.name}`{values} {docs.get(field.name, '')}".rstrip(": "))
+        more.append(f"`{field.name}`{values} {docs.get(field.name, '')}")
     return f"`{effect.kind}`", ast.get_docstring(_definition(effect)) or "", "<br>".join(more)
 
 

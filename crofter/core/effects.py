@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Literal, Self
 
 Corner = tuple[int, int, int]
 Source = Literal["dug", "animal", "crafted", "smelted", "filled", "player", "own", "ground"]
-"""`player` is what another player dropped, `own` what the bot threw or died with, and `ground` any other find."""
 Purpose = Literal["crafting", "smelting", "fuel", "eating", "feeding", "using", "wear"]
 
 
@@ -32,24 +31,31 @@ class WorldEffect:
 
 @dataclass(frozen=True)
 class Gained(WorldEffect):
+    """Added to what the bot carries."""
+
     kind = "gained"
     source: Source = "ground"
+    """`player` is what another player dropped, `own` what the bot threw or died with, and `ground` any other find."""
     of: str = ""
     """The block, animal or player that it came from."""
 
 
 @dataclass(frozen=True)
 class Spent(WorldEffect):
+    """Used up."""
+
     kind = "spent"
     purpose: Purpose = "using"
+    """`wear` is for a tool that broke."""
 
 
 @dataclass(frozen=True)
 class HandedOver(WorldEffect):
-    """Thrown, and picked up by that player."""
+    """Thrown, and picked up by a player."""
 
     kind = "handed_over"
     player: str = ""
+    """Who picked them up."""
 
 
 @dataclass(frozen=True)
@@ -61,28 +67,39 @@ class Dropped(WorldEffect):
 
 @dataclass(frozen=True)
 class Lost(WorldEffect):
-    """Carried when it died, and gone when it respawned."""
+    """Carried when it died, and gone when it respawned.
+
+    The respawn shows that after the job has ended, so these are in the journal's `things_lost` record.
+    """
 
     kind = "lost"
 
 
 @dataclass(frozen=True)
 class Stored(WorldEffect):
+    """Put into a chest. Each chest has its own entry."""
+
     kind = "stored"
 
 
 @dataclass(frozen=True)
 class Withdrew(WorldEffect):
+    """Taken from a chest. Each chest has its own entry."""
+
     kind = "withdrew"
 
 
 @dataclass(frozen=True)
 class Broke(WorldEffect):
+    """Blocks that it broke."""
+
     kind = "broke"
 
 
 @dataclass(frozen=True)
 class Placed(WorldEffect):
+    """Blocks that it placed."""
+
     kind = "placed"
     item: str = ""
     """What each block took from the bot's pockets. Tilling takes nothing."""

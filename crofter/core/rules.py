@@ -120,7 +120,7 @@ class Rules(Versioned):
     may_discard: tuple[Item, ...] = RUBBLE
     """Items that it throws away without approval."""
     chests: tuple[ListedChest, ...] = ()
-    """Containers that it may use though it did not place them."""
+    """Containers that it may use though it did not place them, each with `at: [x, y, z]` and any `dimension`."""
     build_margin: int = Field(3, ge=1, le=8)
     """How many blocks around other people's work it neither digs nor fills without approval."""
     base_radius: int = Field(192, ge=32)
@@ -128,10 +128,19 @@ class Rules(Versioned):
     base_clearance: int = Field(48, ge=8, le=64)
     """How far from builds, areas and named places it puts its base."""
     areas: tuple[ListedArea, ...] = ()
+    """Places that it must leave alone. Each has a `name`, and the corners `from` and `to`, as [x, z] or [x, y, z].
+
+    `forbid` is `edits` (the default) or `entry`. `dimension` is `overworld` (the default), `the_nether` or `the_end`.
+    """
     approval_hours: float = Field(24, gt=0, le=24 * 365)
     """How long a request can still be approved."""
     chat: ChatRules = ChatRules()
+    """How the server's chat looks, as `formats`, `whispers` and `notices`; see docs/server.md#chat-formats."""
     servers: dict[ProfileName, Server] = Field(default_factory=dict)
+    """Other servers, by their profiles' names; see docs/server.md#several-servers.
+
+    Each has an `address`, and may have `username`, `auth`, `version` and `may_transfer_to`.
+    """
     may_transfer_to: tuple[ListedAddress, ...] = ()
     """Where the server of MC_HOST may send the bot."""
     address_book: dict[Annotated[str, AfterValidator(_check_player)], int] = Field(default_factory=dict)

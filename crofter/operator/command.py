@@ -51,10 +51,14 @@ class Command(click.Command):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.topic, self.position = listed
-        """Where `--help` lists it."""
+        """Under which heading `--help` lists it, and where among the others."""
         self.verbs = [VERBS[each.__name__] for each in verbs]
+        """All that it may use. They decide whether it needs a yes, and whether it needs the running bot."""
         self.remote = remote
-        """Whether it may be typed in Telegram, Pi or the page. Not if it prints the token or names a local file."""
+        """Whether it may be typed in Telegram, Pi or the page. Not if it prints the token or names a local file.
+
+        A group decides for all its subcommands.
+        """
         self.public = public
         """Whether its answer holds nothing private, so that a Telegram group may read it."""
         self.forms = forms
@@ -152,6 +156,10 @@ def custom_command(
 
     def register(callback: Callback) -> Callback:
         parent, _, name = words.rpartition(" ")
+        holder = COMMANDS[parent] if parent else commands
+        assert isinstance(holder, click.Group)
+        if isinstance(holder, Group) and holder.remote and not remote:
+            raise TypeError(f"`{words}` cannot be kept from remote surfaces, which may type all of `{parent}`")
         make = partial(Group, invoke_without_command=True) if group else Command
         COMMANDS[words] = make(
             name,
@@ -160,8 +168,6 @@ def custom_command(
             remote=remote,
             **{"help": callback.__doc__, **settings},
         )
-        holder = COMMANDS[parent] if parent else commands
-        assert isinstance(holder, click.Group)
         holder.add_command(COMMANDS[words])
         return callback
 
@@ -178,7 +184,7 @@ NAME, ID = click.Argument(["name"]), click.Argument(["id"])
 
 
 def sentence(name: str, *, required: bool = True, metavar: str | None = None) -> click.Argument:
-    """The rest of the line as one text, or None."""
+    """The rest of the line as one text. Where that is optional and left out, it is None."""
     return click.Argument(
         [name],
         nargs=-1,

@@ -7,10 +7,12 @@ import click
 import pytest
 from rich.console import Console
 
-from crofter.operator.command import Command, Session
+from crofter.operator.command import Command, Session, custom_command
+from crofter.operator.telegram.messages import MENU
 from crofter.operator.verb import Tool, verb
 from crofter.operator.verbs import COMMANDS, VERBS, commands
 from crofter.operator.verbs.escalations import decide, escalations
+from crofter.operator.verbs.remote import remote_commands
 
 
 def test_the_command_line_starts_without_importing_the_bot():
@@ -66,3 +68,13 @@ def test_a_tool_that_needs_a_yes_must_have_a_question():
     with pytest.raises(TypeError, match="mc_demolish must have a question"):
         verb(live=True, confirm=True, tool=Tool("mc_demolish"))(demolish)
     assert "demolish" not in VERBS
+
+
+def test_a_local_command_cannot_join_a_group_that_a_chat_may_type():
+    with pytest.raises(TypeError, match="cannot be kept from remote surfaces"):
+        custom_command("skills export", remote=False)(lambda session: None)
+    assert "skills export" not in COMMANDS
+
+
+def test_telegrams_menu_offers_only_commands_that_a_chat_may_type():
+    assert MENU.keys() - remote_commands().keys() == {"help"}

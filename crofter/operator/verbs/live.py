@@ -110,7 +110,7 @@ def _open(home: Home, url: str) -> None:
     """By way of a private file, since every user of the machine can read a browser's command line."""
     import webbrowser
 
-    signpost = home.state / "dashboard.html"
-    signpost.touch(0o600)
-    signpost.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">', "utf-8")
-    webbrowser.open(signpost.as_uri())
+    redirect = home.state / "dashboard.html"
+    redirect.touch(0o600)
+    redirect.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">', "utf-8")
+    webbrowser.open(redirect.as_uri())
