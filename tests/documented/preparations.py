@@ -1,6 +1,10 @@
-"""What each command needs on the stage to have something real to show."""
+"""What each command needs on the stage to have something real to show.
+
+An ability may keep its own in `tests/abilities/NAME/preparations.py`.
+"""
 
 import base64
+import importlib
 import re
 import time
 from pathlib import Path
@@ -64,6 +68,8 @@ def xyz(at):
 
 async def prepare(stage, shown):
     """Returns the command's words, with values in place of its placeholders."""
+    for path in (Path(__file__).parents[1] / "abilities").glob("*/preparations.py"):
+        importlib.import_module(f"tests.abilities.{path.parent.name}.preparations")
     values = {**VALUES, "DATE": time.strftime("%Y-%m-%d"), "FILE": stage.fresh("file")}
     if preparation := PREPARATIONS.get(shown.name):
         values |= await preparation(stage, shown.words) or {}
@@ -79,7 +85,7 @@ def _filled(word, values):
         return f"{key}={values[pair[2] if pair[2].isalpha() else key]}"
     if word == "X,Y,Z":
         return "{X},{Y},{Z}".format_map(values)
-    assert not re.fullmatch(r"[A-Z]+", word), f"tests/documented/stage.py has no value for {word}"
+    assert not re.fullmatch(r"[A-Z]+", word), f"no preparation gives a value for {word}"
     return word
 
 
@@ -98,20 +104,6 @@ async def _stand_by(stage, words):
     stage.model.on("ready", calls("ready"))
 
 
-@before("do goto", "do home", "do spawn")
-async def _know_places(stage, words):
-    await stage.stand_by(words)
-    for name in ("mill", "home"):
-        await stage.do("name_place", stage.at, name=name)
-    return {"+": ["place=mill"] * (words == ("do", "goto"))}
-
-
-@before("do forget_place", "do places")
-async def _know_a_place(stage, _):
-    await stage.do("name_place", name="well")
-    return {"name": "well"}
-
-
 @before("do dig", "do till")
 async def _have_ground(stage, words):
     await stage.stand_by(words)
@@ -122,72 +114,6 @@ async def _have_ground(stage, words):
 @before("do obtain")
 async def _have_makings_or_a_tree(stage, words):
     await (_see_a_tree(stage, words) if any("log" in word for word in words) else stage.stand_by())
-
-
-@before("do sow")
-async def _have_farmland(stage, _):
-    await stage.stand_by()
-    # Dry farmland goes back to dirt at any moment.
-    x, y, z = stage.ground
-    await stage.world.set_block((x + 1, y, z + 1), "water")
-    await stage.do("till", stage.ground)
-    return {**xyz(stage.ground), "item": "wheat_seeds"}
-
-
-@before("do use", "do harvest")
-async def _have_a_crop(stage, words):
-    await _have_farmland(stage, words)
-    await stage.do("sow", stage.ground, item="wheat_seeds")
-    if "harvest" in words:
-        await stage.world.set_block(stage.at, "wheat", age=7)
-    return {"item": "bone_meal", "+": list(map(str, stage.at)) * ("use" in words)}
-
-
-@before("do craft", "do recipes", "do smelt")
-async def _have_makings(stage, words):
-    await stage.stand_by()
-    return {"item": "raw_iron" if "smelt" in words else "torch"}
-
-
-@before("do eat")
-async def _be_peckish(stage, _):
-    await stage.world.set_vitals(NAME, food=18)
-    await eventually(lambda: stage.bot.verb("status"), lambda status: status["food"] < 20)
-
-
-@before("do pick_up")
-async def _see_litter(stage, _):
-    await stage.stand_by()
-    await stage.world.teleport(PLAYER, (stage.at[0] + 20, 64, stage.at[2]))
-    await stage.do("discard", item="dirt", count=1)
-
-
-@before("do deposit", "do withdraw", "do list_chest")
-async def _have_a_chest(stage, _):
-    await stage.stand_by()
-    await stage.do("place", stage.at, item="chest")
-    await stage.do("deposit", stage.at, item="cobblestone", count=3)
-
-
-@before("do shut")
-async def _have_a_door(stage, _):
-    await stage.stand_by()
-    await stage.do("place", stage.at, item="oak_door")
-
-
-@before("do sleep")
-async def _have_night(stage, _):
-    await stage.stand_by()
-    await stage.player.leave()
-    await stage.world.set_time(14_000)
-    await eventually(lambda: stage.do("condition"), lambda seen: not seen["evidence"]["condition"]["is_day"])
-
-
-@before("do hunt", "do lure", "do animals")
-async def _see_cows(stage, _):
-    await stage.stand_by((str(stage.at[0]), "120"))
-    for step in range(4):
-        await stage.world.spawn_entity("cow", (stage.at[0] + step, 64, stage.at[2] + 4))
 
 
 @before("do fell")
