@@ -84,9 +84,7 @@ async def attempt(
         else:
             sys.exit("Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL; or use --replay.")
         origin = Origin("chat", ASKER, Rank.SUMMONS, case.request)
-        runner = SharedRunner(
-            home, bot.gate.services, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}})
-        )
+        runner = SharedRunner(bot.gate.services, origin, case.scene.model_copy(update={"players": {ASKER: ASKER_AT}}))
         try:
             drafter = Drafter(recording, bot.gate.registry, bot.prompts)
             return await _score(case, drafter, DraftRequest(case.request, origin, bot.library, runner))

@@ -104,7 +104,9 @@ async def propose(bot: Bot, name: str, written: Json) -> Skill:
 async def converse(case: Case, bot: Bot, model: Model, forge: Repository) -> list[str]:
     """Returns the replies to the comment as it stands."""
     reader = CommentReader(model, bot.gate.registry, bot.prompts)
-    conversation = Conversation(bot.review_queue, reader.read, bot.learner.revise, bot.gate.registry, bot.gate.services)
+    conversation = Conversation(
+        bot.library, bot.review_queue, reader.read, bot.learner.revise, bot.gate.registry, bot.gate.services
+    )
 
     async def answered() -> list[str]:
         before = len(forge.replies(1))

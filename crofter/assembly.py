@@ -127,7 +127,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     state, world = server.folder, server.worlds.folder()
 
     # Acting: everything reaches the body through the gate.
-    services, abilities, recorder = _services(server), all_abilities().values(), Recorder(library)
+    services, abilities, recorder = _services(server), all_abilities().values(), Recorder(library, journal)
     for ability in abilities:
         for make in ability.parts:
             services.add(make(services))
@@ -159,7 +159,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     )
     services.jobs.listeners.add(partial(keep_outcome, services, registry))
     learner = services.add(Learner(services, gate, thinking, library, Lessons(state / "lessons.jsonl", clock, secrets)))
-    review_queue = ReviewQueue(library, gate.registry, settings)
+    review_queue = ReviewQueue(library, gate.registry, services)
     read_comments = CommentReader(model, gate.registry, prompts).read if model else None
     if model:
         services.add(model)
@@ -186,8 +186,8 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         *(partial(upkeep, services) for ability in abilities for upkeep in ability.background),
         *([thinking.warm_up] if thinking else []),
         journal.keep_up,
-        Upkeep(review_queue, learner.revise, clock, settings.skills_poll_seconds).run,
-        Conversation(review_queue, read_comments, learner.revise, gate.registry, services).run,
+        Upkeep(library, review_queue, learner.revise, services).run,
+        Conversation(library, review_queue, read_comments, learner.revise, gate.registry, services).run,
         CallerChecks(library, gate.registry, services).run,
         recorder.run,
         gate.queue.run,

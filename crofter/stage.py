@@ -38,7 +38,7 @@ from crofter.learning.rehearsal.runner import INCONCLUSIVE, RehearsalRequest
 from crofter.learning.rehearsal.scene import REMEMBERED
 from crofter.learning.rehearsal.unmodelled import find_gap
 from crofter.learning.running.actions import as_action
-from crofter.learning.running.execution import CALLERS, Execution
+from crofter.learning.running.execution import CALLERS, FinishedRun
 from crofter.operator.bot import Bot
 from crofter.practice.world import PracticeWorld, WorldOptions
 
@@ -65,14 +65,15 @@ class _RehearsedSkills:
         skill = self._skills.get(call.action)
         return await as_action(skill, call.args, self._registry, self._blame) if skill else None
 
-    async def _blame(self, context: Context, execution: Execution, outcome: Outcome) -> Outcome:
+    async def _blame(self, context: Context, finished: FinishedRun) -> Outcome:
+        outcome = finished.outcome
         if not CALLERS.get() and (
-            draw := await prepare_pictures(context.services, execution.snapshot, context.job.origin.shown_to)
+            draw := await prepare_pictures(context.services, finished.snapshot, context.job.origin.shown_to)
         ):
             self.pictures = await asyncio.to_thread(draw)
-        found: Json = {"own_fault": is_own_fault(outcome, execution.steps, execution.chosen)}
+        found: Json = {"own_fault": is_own_fault(outcome, finished.steps, finished.chosen)}
         if not outcome.verified:
-            found |= {"lacks": lacks(execution.steps), "found_no_goods": has_found_no_goods(outcome, execution.steps)}
+            found |= {"lacks": lacks(finished.steps), "found_no_goods": has_found_no_goods(outcome, finished.steps)}
         return replace(outcome, evidence={**outcome.evidence, **found})
 
 

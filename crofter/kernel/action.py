@@ -127,6 +127,10 @@ class Action(Strict):
     asks_operator: ClassVar[bool] = False
     """Whether its whole purpose is to end as `escalated`."""
     in_skills: ClassVar[bool] = True
+    returns: ClassVar[str] = ""
+    """For skill writers: the keys of its evidence that a skill may read, such as `{picked_up}, a dict of counts`."""
+    uses_items: ClassVar[bool] = False
+    """Whether it may need food as a material, so that the bot must not eat what a skill that calls it names."""
     is_heavy: ClassVar[bool] = False
     """Whether judging it or running it without the body can take much memory, so that such calls go one at a time."""
     is_urgent: ClassVar[bool] = False

@@ -66,8 +66,9 @@ async def test_only_the_operator_reads_the_error_that_unreviewed_code_raises(hom
     action = await gate.registry.resolve(job.call, job.origin)
 
     async def run(_):
-        action._execution.steps = [(Call("dig"), Outcome(Status.FAILED, "missing_tool", "I have no shovel"))]
-        return Outcome(Status.FAILED, "skill_error", f"RuntimeError: {error}")
+        steps = [(Call("dig"), Outcome(Status.FAILED, "missing_tool", "I have no shovel"))]
+        outcome = Outcome(Status.FAILED, "skill_error", f"RuntimeError: {error}")
+        return SimpleNamespace(skill=action._execution.skill, outcome=outcome, steps=steps)
 
     action._execution.run = run
     outcome = await action.run(SimpleNamespace(services=gate.services, job=job))

@@ -115,6 +115,7 @@ class Hunt(Action):
     sheep with that wool."""
 
     verb = "hunt"
+    returns = "{killed, picked_up}: a number, and a dict of counts by item"
     bare_argument = "animal"
     effects = frozenset({Effect.MOVE, Effect.HUNT})
     deadline = 900
@@ -189,6 +190,7 @@ class Lure(Action):
 
     verb = "lure"
     effects = frozenset({Effect.MOVE, Effect.FARM})
+    uses_items = True
     deadline = 400
 
     animal: GameName

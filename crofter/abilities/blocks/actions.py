@@ -68,6 +68,7 @@ class Dig(Action):
 
     verb = "dig"
     effects = frozenset({Effect.MOVE, Effect.DIG})
+    returns = "{before, picked_up}: the name of the block, and a dict of counts by item that may be empty"
 
     x: Coordinate
     y: Coordinate

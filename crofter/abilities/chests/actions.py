@@ -182,6 +182,7 @@ class Deposit(_Transfer):
     be a list, such as `20 dirt, logs`."""
 
     verb = "deposit"
+    returns = "{spent}, a dict of counts by item"
     bare_argument = "item"
 
     async def intents(self, context: Context) -> list[Intent]:
@@ -221,6 +222,7 @@ class Withdraw(_Transfer):
     be a list, such as `20 dirt, logs`."""
 
     verb = "withdraw"
+    returns = "{withdrawn}, a dict of counts by item"
     bare_argument = "item"
 
     async def run(self, context: Context) -> Outcome:

@@ -26,6 +26,7 @@ class Craft(Action):
     along again."""
 
     verb = "craft"
+    uses_items = True
     bare_argument = "item"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
     deadline = SETTING_UP_SECONDS
@@ -99,6 +100,7 @@ class Smelt(Action):
     no `fuel` it burns coal, then wood."""
 
     verb = "smelt"
+    uses_items = True
     bare_argument = "item"
     effects = frozenset({Effect.MOVE, Effect.CRAFT})
     deadline = None
@@ -185,6 +187,7 @@ class Recipes(Action):
     """The ways to make an item, each as {item, count, by, ingredients}; `by` is hand, crafting_table or furnace."""
 
     verb = "recipes"
+    returns = "`ingredients` as a dict of counts by item"
     bare_argument = "item"
     intents = Action.touches_nothing
     answers_with = ("recipes", "list[dict[str, Any]]")

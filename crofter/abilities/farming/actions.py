@@ -72,6 +72,7 @@ class Sow(Action):
 
     verb = "sow"
     effects = _FARMING
+    uses_items = True
 
     item: GameName
     x: Coordinate
@@ -110,6 +111,7 @@ class Harvest(Action):
 
     verb = "harvest"
     effects = _FARMING
+    returns = "{before, picked_up}: the name of the crop, and a dict of counts by item"
 
     x: Coordinate
     y: Coordinate

@@ -65,6 +65,7 @@ class PickUp(Action):
     """Pick up the items that lie nearby, or those of one kind. What may be someone's is left."""
 
     verb = "pick_up"
+    returns = "{picked_up}, a dict of counts by item"
     bare_argument = "item"
     effects = frozenset({Effect.MOVE, Effect.COLLECT})
 
@@ -130,6 +131,7 @@ class Give(Action):
 
     verb = "give"
     effects = frozenset({Effect.MOVE, Effect.GIVE})
+    uses_items = True
     is_tool = True
 
     player: PlayerName

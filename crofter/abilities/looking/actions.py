@@ -81,6 +81,10 @@ class Surroundings(Action):
     verb = "surroundings"
     intents = Action.touches_nothing
     answers_with = ("surroundings", "dict[str, Any]")
+    returns = (
+        "`blocks` as counts by name, and `entities` as a list of {name, kind, x, y, z, distance}; "
+        'a dropped item has the kind "item"'
+    )
 
     radius: int = Field(8, ge=1, le=16)
 

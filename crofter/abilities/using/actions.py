@@ -47,6 +47,7 @@ class Use(MaybeAtBlock):
 
     verb = "use"
     effects = frozenset({Effect.MOVE, Effect.FARM})
+    uses_items = True
     deadline = 300
 
     item: GameName

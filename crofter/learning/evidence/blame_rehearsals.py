@@ -25,7 +25,7 @@ from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.rehearsal.scene import Fill, Scene
 from crofter.learning.rehearsal.supplies import supplied
 from crofter.learning.rehearsal.unmodelled import rules_out
-from crofter.learning.running.execution import Execution
+from crofter.learning.running.execution import FinishedRun
 
 MOST_OPEN = 4
 """Each holds a copy of the land."""
@@ -54,7 +54,7 @@ class BlameRehearsals:
         finally:
             await self._tasks.cancel_all()
 
-    def open(self, context: Context, execution: Execution, outcome: Outcome, run: Run) -> str:
+    def open(self, context: Context, finished: FinishedRun, run: Run) -> str:
         """Returns at once, with the run's `blame` until a verdict is recorded."""
         now = context.services.clock.monotonic()
         this_hour = sum(now - then < _HOUR for then, _ in self._opened)
@@ -64,58 +64,54 @@ class BlameRehearsals:
         self._opened.append((now, run.digest))
         # Before anything is awaited, so that no change of the land is missed.
         following = contextlib.ExitStack()
-        following.enter_context(execution.snapshot.following())
+        following.enter_context(finished.snapshot.following())
         self._open += 1
 
         def close(_: object) -> None:
             following.close()
             self._open -= 1
 
-        self._tasks.start(self._find_blame(context, execution, outcome, run, following)).add_done_callback(close)
+        self._tasks.start(self._find_blame(context, finished, run, following)).add_done_callback(close)
         return IN_DOUBT
 
     async def _find_blame(
-        self, context: Context, execution: Execution, outcome: Outcome, run: Run, following: contextlib.ExitStack
+        self, context: Context, finished: FinishedRun, run: Run, following: contextlib.ExitStack
     ) -> None:
         try:
             with following:
-                scene, copy = await execution.snapshot.rebuild(outcome.effects)
+                scene, copy = await finished.snapshot.rebuild(finished.outcome.effects)
             is_there = (await context.body.observe()).dimension == copy.dimension
-            runner = RehearsalRunner(
-                self._library.home, context.services, context.job.origin, _alone(scene, execution, outcome), copy
-            )
+            runner = RehearsalRunner(context.services, context.job.origin, _alone(scene, finished), copy)
             async with self._one_at_a_time:
                 is_possible = is_there and not rules_out(copy)
-                own_fault, blame = (
-                    await self._rehearse(runner, execution, outcome) if is_possible else (False, UNREHEARSABLE)
-                )
+                own_fault, blame = await self._rehearse(runner, finished) if is_possible else (False, UNREHEARSABLE)
         except (Ended, CrofterError) as error:
             logging.getLogger(__name__).warning("A failure of job %s could not be rehearsed: %s", run.job, error)
             own_fault, blame = False, UNREHEARSABLE
         # A private skill may have been forgotten meanwhile, with all its runs.
-        if self._library.runs.tally(execution.skill).uses:
+        if self._library.runs.tally(finished.skill).uses:
             verdict = Run(run.ts, run.skill, run.digest, run.server, run.job, {}, "verdict", "", "", verdict_on=run.id)
-            await self._library.record(execution.skill, replace(verdict, own_fault=own_fault, blame=blame))
+            await self._library.record(finished.skill, replace(verdict, own_fault=own_fault, blame=blame))
 
-    async def _rehearse(self, runner: RehearsalRunner, execution: Execution, live: Outcome) -> tuple[bool, str]:
+    async def _rehearse(self, runner: RehearsalRunner, finished: FinishedRun) -> tuple[bool, str]:
         """Whether it was the skill's own fault, and how that was found."""
         assert runner.copy
-        services, missing = runner.services, lacks(execution.steps)
+        services, missing = runner.services, lacks(finished.steps)
         facts = (await services.body.block_data(), await services.body.item_data())
         for _ in range(MOST_REHEARSALS):
-            scene = await asyncio.to_thread(
-                supplied, runner.scene, runner.copy, missing, _in_use(execution, live), *facts
-            )
+            scene = await asyncio.to_thread(supplied, runner.scene, runner.copy, missing, _in_use(finished), *facts)
             is_supplied = scene != runner.scene
             rehearsal = await replace(runner, scene=scene).rehearse(
-                execution.skill, execution.arguments, self._library.callees(execution.skill), 0
+                finished.skill, finished.arguments, self._library.callees(finished.skill), 0
             )
             how = "in a rehearsal of that scene, with nobody interfering" + " and what it lacked supplied" * is_supplied
             if rehearsal.verified:
                 return False, f"it succeeded {how}"
             if rehearsal.status is Status.UNKNOWN:
                 return False, UNREHEARSABLE
-            if _proves_fault(rehearsal, live, scene.blocks[len(runner.scene.blocks) :], is_supplied=is_supplied):
+            if _proves_fault(
+                rehearsal, finished.outcome, scene.blocks[len(runner.scene.blocks) :], is_supplied=is_supplied
+            ):
                 return True, f"it failed again {how}"
             # With the ore, it may turn out to lack the pickaxe.
             if not (
@@ -145,17 +141,17 @@ def _proves_fault(rehearsal: Outcome, live: Outcome, added: Sequence[Fill], *, i
     return not (has_given_up(rehearsal) and (is_supplied or live.effects))
 
 
-def _alone(scene: Scene, execution: Execution, outcome: Outcome) -> Scene:
+def _alone(scene: Scene, finished: FinishedRun) -> Scene:
     """Without the players and the litter that it has no use for. Even a scripted player picks up drops."""
-    told = (execution.arguments, outcome.evidence["goal"], *(call.args for call, _ in execution.steps))
+    told = (finished.arguments, finished.outcome.evidence["goal"], *(call.args for call, _ in finished.steps))
     named = set(re.findall(r"[\w.]+", str(told).lower()))
     players = {name: at for name, at in scene.players.items() if name.lower() in named}
     return scene.model_copy(
-        update={"players": players, "drops": scene.drops if Effect.COLLECT in execution.effects else ()}
+        update={"players": players, "drops": scene.drops if Effect.COLLECT in finished.allowed else ()}
     )
 
 
-def _in_use(execution: Execution, outcome: Outcome) -> set[str]:
+def _in_use(finished: FinishedRun) -> set[str]:
     """The blocks that it looked for or broke."""
-    sought = (call.args.get("name") for call, _ in execution.steps)
-    return {name for name in sought if isinstance(name, str)} | {effect.name for effect in outcome.effects}
+    sought = (call.args.get("name") for call, _ in finished.steps)
+    return {name for name in sought if isinstance(name, str)} | {effect.name for effect in finished.outcome.effects}

@@ -25,8 +25,9 @@ from crofter.learning.files.skill import Skill
 from crofter.learning.library import Library
 from crofter.learning.rehearsal.copying import StartSnapshot
 from crofter.learning.rehearsal.runner import RehearsalOutcome
-from crofter.learning.running.execution import Execution
+from crofter.learning.running.execution import FinishedRun
 from crofter.rails.site import UNSEEN
+from crofter.store.journal import Journal
 
 MOST_KINDS, FIRST_FAILED, LAST_STEPS, LONGEST_STEP = 6, 3, 5, 200
 _CHANGES = {effects.Broke: "broke", effects.Placed: "placed", effects.Stored: "stored", effects.Withdrew: "withdrew"}
@@ -44,26 +45,27 @@ _MOST_MIDDLES = 30
 
 
 class Recorder:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, journal: Journal) -> None:
         self._library = library
+        self._journal = journal
         self._blame = BlameRehearsals(library)
 
     async def run(self) -> None:
         """Rehearsals for blame end with it."""
         await self._blame.run()
 
-    async def record(self, context: Context, execution: Execution, outcome: Outcome) -> None:
-        skill, runs, services = execution.skill, self._library.runs, context.services
-        facts = (services.clock.stamp(), skill.name, skill.digest, runs.server, context.job.id, execution.arguments)
+    async def record(self, context: Context, finished: FinishedRun) -> None:
+        skill, outcome, runs, services = finished.skill, finished.outcome, self._library.runs, context.services
+        facts = (services.clock.stamp(), skill.name, skill.digest, runs.server, context.job.id, finished.arguments)
         audience, failures = _audience_of_run(context), runs.tally(skill).failures_in_a_row
         run = _with_effects(Run(*facts, *_ending(outcome), audience=audience, id=new_id()), outcome)
         if self._is_worth_pictures(skill, run) and (
-            draw := await prepare_pictures(services, execution.snapshot, audience)
+            draw := await prepare_pictures(services, finished.snapshot, audience)
         ):
             run = replace(run, pictures=runs.pictures.keep(run.id, draw))
-        told = (outcome, execution.steps, execution.chosen)
-        if is_in_doubt(*told, disturbed=execution.is_disturbed, player_in_sight=execution.player_in_sight):
-            run = replace(run, blame=self._blame.open(context, execution, outcome, run))
+        told = (outcome, finished.steps, finished.chosen)
+        if is_in_doubt(*told, disturbed=finished.is_disturbed, player_in_sight=finished.player_in_sight):
+            run = replace(run, blame=self._blame.open(context, finished, run))
         else:
             run = replace(run, own_fault=is_own_fault(*told))
         await self._library.record(skill, run)
@@ -84,7 +86,7 @@ class Recorder:
             f"The skill {run.skill} has failed {FAILURES_TO_WARN} times in a row. It is not demoted, since too few "
             f"were shown to be its own fault; `crofter why {run.job}` tells of the last failure."
         )
-        self._library.journal.note("tell_operator", topic="skills", text=text)
+        self._journal.note("tell_operator", topic="skills", text=text)
 
 
 async def record_rehearsal(

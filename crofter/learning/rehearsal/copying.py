@@ -84,7 +84,7 @@ async def copy_land(services: Services, seen: Observation) -> Copy:
         extent=extent,
         columns=columns,
         chests=[(at, items) for at, items in services.get(Chests).contents(seen.dimension).items() if at in extent],
-        memory=services.ledger.path.parent,
+        memory=services.folders.world,
     )
 
 
@@ -106,7 +106,7 @@ class StartSnapshot:
         self._memory_until = dict.fromkeys(REMEMBERED, 0)
         for name in REMEMBERED:
             with contextlib.suppress(OSError):
-                self._memory_until[name] = self._services.ledger.path.with_name(name).stat().st_size
+                self._memory_until[name] = (self._services.folders.world / name).stat().st_size
 
     @classmethod
     async def begin(cls, context: Context) -> Self:

@@ -65,7 +65,6 @@ class RehearsalOutcome(Outcome):
 
 @dataclass(frozen=True)
 class RehearsalRunner:
-    home: Home
     services: Services
     origin: Origin
     """Whose job it is, so that the rails judge as they would on the server."""
@@ -76,16 +75,16 @@ class RehearsalRunner:
     """Who may know of the place that was copied."""
 
     @classmethod
-    async def around_the_bot(cls, home: Home, services: Services, origin: Origin) -> "RehearsalRunner":
+    async def around_the_bot(cls, services: Services, origin: Origin) -> "RehearsalRunner":
         """A copy of its surroundings; off the server, or where someone else sent it in private, the default scene."""
         try:
             if (await services.privacy.look()) != origin.audience:
                 await services.privacy.refuse_unless_known_to(origin.shown_to)
             seen = await services.body.observe()
             scene, copy = await copy_scene(services, seen), await copy_land(services, seen)
-            return cls(home, services, origin, scene, copy, audience=services.privacy.spots_audience)
+            return cls(services, origin, scene, copy, audience=services.privacy.spots_audience)
         except Ended:
-            return cls(home, services, origin, default_scene(), is_default=True)
+            return cls(services, origin, default_scene(), is_default=True)
 
     @property
     def name(self) -> str:
@@ -137,7 +136,7 @@ class RehearsalRunner:
             ask=ask,
             scene=self.scene,
             copied=self.copy,
-            rules_file=self.home.rules_file,
+            rules_file=Home(self.services.folders.home).rules_file,
             username=self.services.body.name if self.services.body.name.isidentifier() else "Crofter",
             max_travel_blocks=settings.max_travel_blocks,
             origin=self.origin,

@@ -65,7 +65,9 @@ class CallerChecks:
         library.marks.note("rechecked", skill.name, skill.digest, calls=now, trouble=trouble)
         if trouble:
             text = f"The skill {skill.name} needs a look: {trouble.rstrip('.')}."
-            library.journal.note("tell_operator", topic="skills", text=text, audience=library.audience(skill.name))
+            self._services.journal.note(
+                "tell_operator", topic="skills", text=text, audience=library.audience(skill.name)
+            )
 
     def _called_by(self, skill: Skill) -> dict[str, Skill]:
         """At any depth, in the reviewed versions. Those may not serve yet, so trouble shows before players meet it."""
@@ -88,7 +90,7 @@ class CallerChecks:
         origin = Origin("review", "The operator", Rank.OPERATOR, inherited=audience)
         try:
             arguments = bind(skill.program.parameters, known[-1] if known else {})
-            runner = await RehearsalRunner.around_the_bot(library.home, self._services, origin)
+            runner = await RehearsalRunner.around_the_bot(self._services, origin)
             rehearsal = await runner.rehearse(skill, arguments, called, seed=0)
             has_failed = rehearsal.status in (Status.FAILED, Status.REFUSED)
             # Else the scene lacks what it needs, which says nothing of the change.

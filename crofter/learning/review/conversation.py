@@ -15,6 +15,7 @@ from crofter.core.audience import EVERYONE
 from crofter.core.clock import Clock
 from crofter.core.errors import UsageError
 from crofter.core.pairs import parse_pairs, split_pairs
+from crofter.core.secrets import Secrets
 from crofter.core.tasks import first_of
 from crofter.core.values import Ended, Json, Origin, Outcome, Rank
 from crofter.kernel.registry import Registry
@@ -24,6 +25,7 @@ from crofter.learning.evidence.recording import record_rehearsal
 from crofter.learning.evidence.runs import Run
 from crofter.learning.files.code import bind
 from crofter.learning.files.skill import Skill
+from crofter.learning.library import Library
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.review import markdown
 from crofter.learning.review.case import Case, case_for
@@ -67,6 +69,7 @@ Read = Callable[[Thread], Awaitable[ReviewerRequest]]
 class Conversation:
     def __init__(
         self,
+        library: Library,
         review_queue: ReviewQueue,
         read: Read | None,
         revise: Callable[..., Awaitable[Outcome]],
@@ -74,11 +77,12 @@ class Conversation:
         services: Services,
     ) -> None:
         self._review_queue = review_queue
-        self._library = review_queue.library
+        self._library = library
         self._read = read
         self._revise = partial(revise, asked=True)
         self._registry = registry
         self._services = services
+        self._secrets = services.get(Secrets)
         self._model_back_at = 0.0
         self._waiting_for_model: dict[str, list[str]] = {}
         """For each skill, the comments that were found to need a model."""
@@ -88,7 +92,7 @@ class Conversation:
 
     async def answer_all(self) -> None:
         """One round of answers."""
-        for name in [each.skill for each in self._tracking.all()] if self._review_queue.pulls else ():
+        for name in [each.skill for each in self._tracking.all()] if self._review_queue.tracking else ():
             tracked = self._tracking[name]
             if tracked.state == "open" and self._is_due(tracked):
                 work = self._try_edit if tracked.edit else self._answer
@@ -99,8 +103,8 @@ class Conversation:
 
     @property
     def _tracking(self) -> Tracking:
-        assert self._review_queue.pulls
-        return self._review_queue.pulls.tracking
+        assert self._review_queue.tracking
+        return self._review_queue.tracking
 
     @property
     def _has_model(self) -> bool:
@@ -139,8 +143,7 @@ class Conversation:
         self._queue(tracked, [markdown.taken_in(tracked.edit_changes), *told], runs, edit="", edit_changes=[])
 
     async def _answer(self, tracked: Tracked) -> None:
-        assert self._review_queue.pulls and self._review_queue.pulls.threads
-        name, comments = tracked.skill, await self._review_queue.pulls.threads.read(tracked.skill)
+        name, comments = tracked.skill, await self._review_queue.comments(tracked.skill)
         new = [each for each in comments if each.key in self._tracking[name].asked]
         typed = next((each for each in new if _TYPED_RUN.fullmatch(each.text)), None)
         if not new:
@@ -194,7 +197,7 @@ class Conversation:
 
     async def _change(self, name: str, change: str, comments: Sequence[Comment]) -> Outcome:
         quoted = "\n".join(f"- {each.words}" for each in comments)
-        why = self._library.secrets.hide(f"A reviewer asks for this change: {change}\nTheir own words:\n{quoted}")
+        why = self._secrets.hide(f"A reviewer asks for this change: {change}\nTheir own words:\n{quoted}")
         self._tracking.revising.add(name)
         while (outcome := await attempt(self._revise, name, why)).reason in LATER and outcome.reason != MODEL_DOWN:
             await Clock().sleep(SECONDS_WHILE_BUSY)
@@ -234,7 +237,7 @@ class Conversation:
             skill.program.contract.goals(arguments)
         except UsageError as error:
             raise UsageError(f"{error} It is called as: {skill.usage}") from None
-        runner = await RehearsalRunner.around_the_bot(library.home, self._services, _REVIEW)
+        runner = await RehearsalRunner.around_the_bot(self._services, _REVIEW)
         rehearsal = await runner.rehearse(skill, arguments, called, seed=1 + secrets.randbelow(1000))
         await record_rehearsal(library, self._services.clock, skill, arguments, rehearsal, EVERYONE)
         return [run for run in library.runs_for(EVERYONE, skill) if run.rehearsal][-1]
@@ -253,5 +256,5 @@ class Conversation:
         """The next pass posts it, so a forge that is down or a disk that is full costs no work twice."""
         now = self._tracking[before.skill]
         if (now.state, now.number) == ("open", before.number):
-            replies = [Reply(self._library.secrets.hide("\n\n".join(told)), runs)] if told else []
+            replies = [Reply(self._secrets.hide("\n\n".join(told)), runs)] if told else []
             self._tracking.change(before.skill, sync=False, replies=[*now.replies, *replies], **fields)

@@ -71,6 +71,10 @@ class Forge:
         self._is_github = address.is_github
         self._site = ""
 
+    @property
+    def is_near_limit(self) -> bool:
+        return self.client.is_near_limit
+
     async def open_pulls(self) -> list[Pull]:
         # Gitea ignores `head=`, so there is no asking for one branch's.
         return await self.client.pages("pulls?state=open", _pull)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from crofter.core.audience import EVERYONE
 from crofter.core.errors import CrofterError
+from crofter.core.home import Home
 from crofter.learning import decisions
 from crofter.learning.choice import Entry
 from crofter.learning.evidence.runs import Run
@@ -23,19 +24,23 @@ from crofter.learning.review.pacing import paced
 from crofter.learning.review.remote import Remote
 from crofter.learning.review.tracking import Threads, Tracked, Tracking
 from crofter.learning.versions.repository import BRANCH_PREFIX
+from crofter.store.journal import Journal
 
 # A pass publishes that many, and more only for so long: an approval waits for its end.
 PUBLISHED_A_PASS, PUBLISHING_WALL_SECONDS = 3, 8
 
 
 class Pulls:
-    def __init__(self, library: Library, address: RemoteAddress, reviewers: tuple[str, ...]) -> None:
-        self.tracking = Tracking(library.home.skill_state / "pulls.jsonl", address.url)
+    def __init__(
+        self, library: Library, home: Home, journal: Journal, address: RemoteAddress, reviewers: tuple[str, ...]
+    ) -> None:
+        self.tracking = Tracking(home.skill_state / "pulls.jsonl", address.url)
         self.forge = Forge(address) if address.api and address.token else None
         self.threads = Threads(self.forge, self.tracking, reviewers) if self.forge else None
         self._wants_token = bool(address.api and not address.token)
         self._library = library
-        self._remote = Remote(library.home, address)
+        self._journal = journal
+        self._remote = Remote(home, address)
         self._last_published: dict[str, float] = {}
 
     async def sync(self) -> None:
@@ -125,7 +130,7 @@ class Pulls:
                 if draft and is_shown:
                     # It was edited there before the merge, so the home's draft is outdated.
                     library.marks.set("rejected", draft.skill, by=pull.url)
-                library.journal.note("skill_approved", skill=name, digest=merged.skill.digest, by=pull.url)
+                self._journal.note("skill_approved", skill=name, digest=merged.skill.digest, by=pull.url)
             elif is_shown:
                 decisions.reject(library, name, pull.url)
             self.tracking.end(name, pull.state)
@@ -191,7 +196,7 @@ class Pulls:
                 await self.forge.describe(pull.number, body)
             else:
                 pull = await with_retries(partial(self.forge.open, branch, self._remote.main, title, body))
-                library.journal.note("pull_request", skill=name, digest=skill.digest, url=pull.url)
+                self._journal.note("pull_request", skill=name, digest=skill.digest, url=pull.url)
             self.tracking.change(name, number=pull.number, url=pull.url, described=described)
 
     async def _is_approved(self, tracked: Tracked) -> bool:

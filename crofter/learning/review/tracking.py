@@ -134,7 +134,7 @@ class Threads:
 
     def _unsure(self, unchanged: list[Tracked]) -> list[Tracked]:
         """A forge's times miss a second comment within one second, and may miss an edit."""
-        if self._forge.client.is_near_limit:
+        if self._forge.is_near_limit:
             return []
         again = [each for each in unchanged if each.number in self._just_changed]
         in_turn = [each for each in unchanged if each not in again]

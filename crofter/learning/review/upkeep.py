@@ -10,8 +10,11 @@ from importlib.metadata import version
 
 from crofter.core.audience import OPERATOR
 from crofter.core.clock import Clock
+from crofter.core.home import Home
 from crofter.core.values import Outcome, Status
+from crofter.kernel.services import Services
 from crofter.learning.files.skill import Skill
+from crofter.learning.library import Library
 from crofter.learning.review.pacing import paced, repeat
 from crofter.learning.review.queue import ReviewQueue
 from crofter.store import disk
@@ -27,13 +30,14 @@ READ_AT_ONCE, SECONDS_FOR_THE_START = 25, 20
 
 
 class Upkeep:
-    def __init__(self, review_queue: ReviewQueue, revise: Revise, clock: Clock, poll_seconds: float) -> None:
+    def __init__(self, library: Library, review_queue: ReviewQueue, revise: Revise, services: Services) -> None:
         self._review_queue = review_queue
-        self._library = review_queue.library
+        self._library = library
         self._revise = revise
-        self._clock = clock
-        self._poll_seconds = poll_seconds
-        self._checked = self._library.home.skill_state / "checked.cache.json"
+        self._clock = services.clock
+        self._journal = services.journal
+        self._poll_seconds = services.settings.skills_poll_seconds
+        self._checked = Home(services.folders.home).skill_state / "checked.cache.json"
         self._valid: set[str] | None = None
         """The versions that this release has read without fault, also before a restart."""
         self._named: set[str] = set()
@@ -59,7 +63,7 @@ class Upkeep:
                 continue
             self._named.add(key)
             text = f"The skill {skill.name[:70]} is skipped: {skill.problem}"
-            library.journal.note("tell_operator", topic="skills", text=text, audience=library.audience(skill.name))
+            self._journal.note("tell_operator", topic="skills", text=text, audience=library.audience(skill.name))
         self._valid = valid
         if valid != known:
             await asyncio.to_thread(self._remember, valid)
@@ -101,7 +105,7 @@ class Upkeep:
             library.marks.set("repaired", entry.skill, outcome=outcome.reason)
             if not outcome.verified:
                 text = f"No repair of {name} was found: {outcome.detail}. Mend it, roll it back or retire it."
-                library.journal.note("tell_operator", topic="skills", text=text)
+                self._journal.note("tell_operator", topic="skills", text=text)
 
 
 async def attempt(revise: Revise, name: str, why: str) -> Outcome:

@@ -20,13 +20,13 @@ from crofter.learning.files.code import bind
 from crofter.learning.files.skill import Skill
 from crofter.learning.library import Library
 from crofter.learning.running.check import DEEPEST, find_problem
-from crofter.learning.running.execution import CALLERS, Execution
+from crofter.learning.running.execution import CALLERS, Execution, FinishedRun
 from crofter.rails.intents import Intent
 
 TRIALS_AN_HOUR = 10
 """How often players, all together, may run code that nobody has reviewed."""
 
-AfterRun = Callable[[Context, Execution, Outcome], Awaitable[Outcome]]
+AfterRun = Callable[[Context, FinishedRun], Awaitable[Outcome]]
 
 
 class SkillActions:
@@ -71,17 +71,17 @@ class SkillActions:
             )
         self._trials.append(now)
 
-    async def _record(self, is_reviewed: bool, context: Context, execution: Execution, outcome: Outcome) -> Outcome:
-        skill = execution.skill
-        await self._recorder.record(context, execution, outcome)
+    async def _record(self, is_reviewed: bool, context: Context, finished: FinishedRun) -> Outcome:
+        skill, outcome = finished.skill, finished.outcome
+        await self._recorder.record(context, finished)
         if not is_reviewed and context.job.origin.audience != OPERATOR:
-            outcome = in_stock_words(outcome, skill.name, execution.steps)
+            outcome = in_fixed_words(outcome, skill.name, finished.steps)
         return replace(
             outcome, evidence={**outcome.evidence, "verified_runs": self._library.runs.tally(skill).verified}
         )
 
 
-def in_stock_words(outcome: Outcome, name: str, steps: Sequence[tuple[Call, Outcome]]) -> Outcome:
+def in_fixed_words(outcome: Outcome, name: str, steps: Sequence[tuple[Call, Outcome]]) -> Outcome:
     """An error's text may be the model's own words, which nobody has read. It goes to the operator, as evidence."""
     if outcome.reason != "skill_error":
         return outcome
@@ -136,5 +136,5 @@ class RunSkill(Action):
         return await self.step_by_step(context)
 
     async def run(self, context: Context) -> Outcome:
-        outcome = await self._execution.run(context)
-        return await self._record(context, self._execution, outcome) if self._record else outcome
+        finished = await self._execution.run(context)
+        return await self._record(context, finished) if self._record else finished.outcome

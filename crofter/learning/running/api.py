@@ -15,18 +15,6 @@ _PREAMBLE = """from typing import Any
 # path_blocked, not_exposed, occupied, no_support, nothing_there, no_animal or no_chest.
 # A {a, b} below is a dict with those keys. Where none is given, do not read what is returned.
 """
-_COUNTS = "a dict of counts by item"
-_RETURNS = {
-    "dig": f"{{before, picked_up}}: the name of the block, and {_COUNTS} that may be empty",
-    "harvest": f"{{before, picked_up}}: the name of the crop, and {_COUNTS}",
-    "pick_up": f"{{picked_up}}, {_COUNTS}",
-    "hunt": f"{{killed, picked_up}}: a number, and {_COUNTS}",
-    "deposit": f"{{spent}}, {_COUNTS}",
-    "withdraw": f"{{withdrawn}}, {_COUNTS}",
-    "surroundings": "`blocks` as counts by name, and `entities` as a list of {name, kind, x, y, z, distance}; "
-    'a dropped item has the kind "item"',
-    "recipes": f"`ingredients` as {_COUNTS}",
-}
 # Any count of items is accepted, in effect.
 _WORTH_SAYING = 600
 _CALL_SKILL = '''async def skill(name: str, /, **arguments: int | float | str | bool) -> dict[str, bool]:
@@ -75,7 +63,7 @@ def _signature(action: type[Action]) -> str:
     needed = f" It needs {', '.join(late)}." if late else ""
     returns = action.answers_with[1] if action.answers_with else "dict[str, Any]"
     effects = f" Effects: {', '.join(sorted(action.effects))}." if action.effects else ""
-    shape = f" Returns {_RETURNS[action.verb]}." if action.verb in _RETURNS else ""
+    shape = f" Returns {action.returns}." if action.returns else ""
     about = f"{summary(action)}{needed}{_ranges(action)}{shape}{effects}"
     return f'async def {action.verb}({", ".join(arguments)}) -> {returns}:\n    """{about}"""\n'
 

@@ -3,14 +3,15 @@
 import ast
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 from crofter.body.reserves import ALL
 from crofter.core.effects import Gained, summed
 from crofter.core.tasks import Tasks, first_of
-from crofter.core.values import Call, Ended, Json, Outcome, Status
+from crofter.core.values import Call, Effect, Ended, Json, Outcome, Status
 from crofter.game import everyday
 from crofter.game.item_data import ItemData
 from crofter.kernel.action import Action, Context
@@ -37,7 +38,23 @@ _FINAL_REASONS = (
 )
 MOST_IDLE_CALLS = 300
 MOST_LOOKING_SECONDS = 20
-_USES_THINGS = frozenset({"craft", "smelt", "give", "sow", "use", "lure"})
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    skill: Skill
+    arguments: Json
+    chosen: Sequence[object]
+    """The values that the caller gave in place of the skill's own."""
+    allowed: frozenset[Effect]
+    """The effects of its contract."""
+    outcome: Outcome
+    steps: Sequence[tuple[Call, Outcome]]
+    snapshot: StartSnapshot
+    player_in_sight: bool
+    """At any time during the run."""
+    is_disturbed: bool
+    """Whether something else changed blocks nearby, moved the bot, or put things in its way to pick up."""
 
 
 class Execution:
@@ -45,16 +62,8 @@ class Execution:
         """Raises `UsageError` when the arguments do not fit the goal."""
         self.skill = skill
         self.arguments = arguments
-        self.chosen = [arguments[each.name] for each in program.parameters if arguments[each.name] != each.default]
-        """The values that the caller gave in place of the skill's own."""
+        self._chosen = [arguments[each.name] for each in program.parameters if arguments[each.name] != each.default]
         self.effects = program.contract.effects
-        self.steps: list[tuple[Call, Outcome]] = []
-        self.snapshot: StartSnapshot
-        """What the world was like when the run began. Only a run sets it."""
-        self.player_in_sight = False
-        """Whether a player was in sight at any time."""
-        self.is_disturbed = False
-        """Whether something else changed blocks nearby, moved the bot, or put things in its way to pick up."""
         self._goals = program.contract.goals(arguments)
         self._program = program
         self._registry = registry
@@ -72,20 +81,18 @@ class Execution:
             await goal.begin(history)
         return history
 
-    async def run(self, context: Context) -> Outcome:
+    async def run(self, context: Context) -> FinishedRun:
         """Raises `Ended` when there is nothing to try."""
         name, history = self.skill.name, await self.begin(context)
         if not await shortfalls(self._goals, history):
             raise Ended(Status.UNKNOWN, ALREADY_MET, f"the goal of {name} holds already")
         wanted = (getattr(goal, "item", None) for goal in self._goals)
-        food = food_needed(self._program, self.arguments.values(), wanted, await context.body.item_data())
-        self.snapshot, earlier_effects = await StartSnapshot.begin(context), len(context.job.effects)
-        with history.kept(), self.snapshot.following(), context.body.reserves.holding(dict.fromkeys(food, ALL)):
+        food = food_needed(
+            self._program, self._registry, self.arguments.values(), wanted, await context.body.item_data()
+        )
+        snapshot, earlier_effects = await StartSnapshot.begin(context), len(context.job.effects)
+        with history.kept(), snapshot.following(), context.body.reserves.holding(dict.fromkeys(food, ALL)):
             outcome = await self._execute(context, history) or await self._judge(history)
-        self.steps = list(history.steps)
-        finds = (each for each in history.effects if isinstance(each, Gained) and each.source in ("player", "ground"))
-        self.is_disturbed = self.snapshot.is_disturbed or bool(history.landings) or any(finds)
-        self.player_in_sight = any(at for seen in history.observations for at in seen.players.values())
         failures = [(call, step) for call, step in history.steps if not step.verified]
         evidence = {
             **outcome.evidence,
@@ -100,8 +107,18 @@ class Execution:
             "setbacks": sorted({step.reason for _, step in failures}),
             "seconds": round(history.seconds),
         }
-        return Outcome(
-            outcome.status, outcome.reason, outcome.detail, evidence, summed(context.job.effects[earlier_effects:])
+        effects = summed(context.job.effects[earlier_effects:])
+        finds = (each for each in history.effects if isinstance(each, Gained) and each.source in ("player", "ground"))
+        return FinishedRun(
+            self.skill,
+            self.arguments,
+            self._chosen,
+            self.effects,
+            Outcome(outcome.status, outcome.reason, outcome.detail, evidence, effects),
+            list(history.steps),
+            snapshot,
+            player_in_sight=any(at for seen in history.observations for at in seen.players.values()),
+            is_disturbed=snapshot.is_disturbed or bool(history.landings) or any(finds),
         )
 
     async def _judge(self, history: RunHistory) -> Outcome:
@@ -116,7 +133,7 @@ class Execution:
         running = sandbox.run(self._program.code, self.arguments, self._functions(context), self._printed)
         try:
             async with context.deadline(60 * minutes):
-                ended = await first_of(running, asyncio.shield(self._final), self._watch(history))
+                ended = await first_of(running, asyncio.shield(self._final), self._watch(context, history))
         except sandbox.SandboxLost:
             ended = Outcome(Status.UNKNOWN, "sandbox_lost", f"the process that ran {self.skill.name} was killed")
         except sandbox.SkillError as error:
@@ -129,11 +146,11 @@ class Execution:
             await self._calls.cancel_all()
         return ended if self._final.cancelled() else self._final.result()
 
-    async def _watch(self, history: RunHistory) -> Outcome:
+    async def _watch(self, context: Context, history: RunHistory) -> Outcome:
         """Ends only with the connection."""
         try:
             while True:
-                await history.services.clock.sleep(LOOK_EVERY_SECONDS)
+                await context.services.clock.sleep(LOOK_EVERY_SECONDS)
                 await history.look()
                 for goal in self._goals:
                     await goal.watch(history)
@@ -202,7 +219,7 @@ class LoopDetector:
 
 
 def food_needed(
-    program: Program, arguments: Iterable[object], goals: Iterable[object], item_data: ItemData
+    program: Program, registry: Registry, arguments: Iterable[object], goals: Iterable[object], item_data: ItemData
 ) -> set[str]:
     """The food that the bot must not eat between two of the skill's calls: what its goals name and, if it uses
     items, what its code and arguments name, and their ingredients."""
@@ -210,7 +227,7 @@ def food_needed(
         # It decides for itself what to eat.
         return set()
     words = list(goals)
-    if program.uses & _USES_THINGS:
+    if any(action.uses_items for action in registry if action.verb in program.uses):
         constants = (node.value for node in ast.walk(ast.parse(program.code)) if isinstance(node, ast.Constant))
         words += [*arguments, *constants]
     named = {item for word in words if isinstance(word, str) for item in everyday.meanings(word, item_data.stack_sizes)}

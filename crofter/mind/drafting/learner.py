@@ -185,7 +185,7 @@ class Learner:
     async def _draft(self, request: str, origin: Origin, revision: Revision | None = None) -> Draft:
         assert self._thinking
         drafter = await self._thinking.drafter()
-        runner = await RehearsalRunner.around_the_bot(self._library.home, self._services, origin)
+        runner = await RehearsalRunner.around_the_bot(self._services, origin)
         draft_request = DraftRequest(request, origin, self._library, runner, revision)
         try:
             return await drafter.draft(draft_request)

@@ -65,9 +65,9 @@ async def rehearse(call: VerbCall, name: str, args: Json | None, takes: int) -> 
     arguments, own_scene = bind(skill.program.parameters, args or {}), Path(bot.home.root, "skills", name, scenes.FILE)
     skill.program.contract.goals(arguments)
     if not services.body.connected and own_scene.is_file():
-        runner = RehearsalRunner(bot.home, services, origin, scenes.read_scene(own_scene))
+        runner = RehearsalRunner(services, origin, scenes.read_scene(own_scene))
     else:
-        runner = await RehearsalRunner.around_the_bot(bot.home, services, origin)
+        runner = await RehearsalRunner.around_the_bot(services, origin)
     played, first = [], None
     for number in range(takes):
         seed = 1 + secrets.randbelow(1000)

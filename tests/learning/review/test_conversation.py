@@ -26,7 +26,12 @@ async def opened(home, forge, **settings):
 
 def conversation_of(shelf, read, revise=None):
     return Conversation(
-        shelf.review_queue, read, revise or shelf.bot.learner.revise, shelf.bot.gate.registry, shelf.bot.gate.services
+        shelf.library,
+        shelf.review_queue,
+        read,
+        revise or shelf.bot.learner.revise,
+        shelf.bot.gate.registry,
+        shelf.bot.gate.services,
     )
 
 

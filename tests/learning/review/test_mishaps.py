@@ -41,7 +41,7 @@ async def test_broken_and_half_written_skills_are_named_and_skipped(home):
     (home.root / "skills/binary/SKILL.md").write_bytes(b"\xff\x00\x80")
     await shelf.commit(sand("fine"), Skill.read("sand", {**good.files, "skill.py": "async def run(:"}))
 
-    upkeep = Upkeep(shelf.review_queue, shelf.bot.learner.revise, shelf.bot.gate.services.clock, 30)
+    upkeep = Upkeep(shelf.library, shelf.review_queue, shelf.bot.learner.revise, shelf.bot.gate.services)
     told = await first_of(upkeep.run(), eventually(shelf.told, lambda told: len(told) == 5))
     assert [text.split()[2] for text in told] == ["Odd", "binary", "half", "huge", "sand"]
     assert sorted(entry.skill.name for entry in shelf.library.search("sand half huge binary", 9)) == ["fine", "sand"]

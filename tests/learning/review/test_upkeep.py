@@ -25,7 +25,7 @@ async def test_a_start_parses_only_what_is_new_or_broken(home, monkeypatch):
         shelf = Shelf(home)
         await shelf.commit(new)
         parsed.clear()
-        upkeep = Upkeep(shelf.review_queue, shelf.bot.learner.revise, shelf.bot.gate.services.clock, 30)
+        upkeep = Upkeep(shelf.library, shelf.review_queue, shelf.bot.learner.revise, shelf.bot.gate.services)
         await first_of(upkeep.run(), eventually(remembered, len(shelf.library.names()) - 1))
         counts.append(len(parsed))
     assert counts == [12, 2]
