@@ -53,6 +53,8 @@ class Narrator:
     def __post_init__(self) -> None:
         self._told = json_file.read(self.path, Told)
         self._news = asyncio.Event()
+        self._logged: set[str] = set()
+        """The waiting news that the log has already shown in a line of its own."""
 
     def follow(self, event: Event) -> None:
         """Listens to the journal."""
@@ -64,7 +66,10 @@ class Narrator:
         values = dict(event.data)
         if event.kind == "died":
             values.update(position=Position(*values["position"]), message=values.get("message") or "?")
-        waiting = [*self._told.waiting, (significance, self.prompts.phrase(f"news.{phrase}", **values))]
+        line = self.prompts.phrase(f"news.{phrase}", **values)
+        if event.kind in ("promoted", "demoted"):
+            self._logged.add(line)
+        waiting = [*self._told.waiting, (significance, line)]
         is_public = event.kind in _NO_SECRET or event.data.get("audience") == EVERYONE
         self._told.is_public = is_public and (self._told.is_public or not self._told.waiting)
         while len(waiting) > MOST_WAITING:
@@ -84,8 +89,11 @@ class Narrator:
             text = await self._word([line for _, line in waiting])
             self._told.last = self.clock.now()
             self._told.waiting = [news for news in self._told.waiting if news not in waiting]
+            unlogged = [line for _, line in waiting if line not in self._logged]
+            self._logged.difference_update(line for _, line in waiting)
             if text:
-                self.journal.note("tell_operator", topic="narration", text=text, audience=audience)
+                for_log = {"for_log": " ".join(unlogged)} if len(unlogged) < len(waiting) else {}
+                self.journal.note("tell_operator", topic="narration", text=text, audience=audience, **for_log)
             json_file.write(self.path, self._told)
 
     def _quiet_left(self, now: datetime) -> float:

@@ -81,6 +81,10 @@ class Commentary:
                 self.tell(data["text"], "good", speaker=name, remark="to you", aside=not data["late"])
             case "outcome" if data.get("notable") and is_own_work(data) and data["status"] == "verified":
                 self.tell(f"{name} {data['detail']}.", "quiet")
+            case "tell_operator" if "for_log" in data:
+                # News for the phone, of which the log has shown all but this.
+                if data["for_log"]:
+                    self.tell(data["for_log"], "warn")
             case kind if kind in _LINES:
                 tone, line = _LINES[kind]
                 self.tell(line.format(**data), tone)

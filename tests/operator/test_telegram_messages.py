@@ -181,3 +181,17 @@ def test_troubles_are_told_once_even_over_a_restart(home):
     assert [words in text for words, text in zip(wanted, told, strict=True)] == [True] * 7
     in_the_group = str(emptied(outbox, -2))
     assert [words in in_the_group for words in ("ABCD1234", "goto 377", "the house")] == [False, False, True]
+
+
+async def test_the_log_tells_a_promotion_once_and_the_phone_hears_it_too(home):
+    context = context_of(home)
+    bot = context.operator.bot
+    narrator = Narrator(home.root / "told.json", "normal", "Crofter", None, bot.prompts, bot.journal, Clock(1000))
+    context.operator.listeners.add(narrator.follow)
+    bot.journal.note("promoted", skill="dig-turf", audience="everyone")
+    bot.journal.note("met", player="Sam", first=True)
+    narrating = asyncio.create_task(narrator.run())
+    await eventually(lambda: any("dig-turf" in each.text for each in emptied(context.outbox, 1)))
+    narrating.cancel()
+    logged = [line["text"] for line in bot.commentary.after(0)]
+    assert logged == ["The skill dig-turf is now active.", "I met Sam for the first time."]
