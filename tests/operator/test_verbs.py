@@ -19,7 +19,7 @@ def test_the_command_line_starts_without_importing_the_bot():
     code = "import sys, crofter.cli; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {name.split(".")[1] for name in loaded if name.startswith("crofter.")} == {"cli", "core", "operator"}
-    assert {"pydantic", "aiohttp", "git", "PIL", "prompt_toolkit"}.isdisjoint(loaded)
+    assert {"asyncio", "pydantic", "aiohttp", "git", "PIL", "prompt_toolkit"}.isdisjoint(loaded)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """The operator's verbs, one file for each topic: how results are printed, then the verbs with their commands.
 
-Every command imports all of these files, and must start quickly. So pydantic and the bot's own modules are imported
-inside the functions that need them, and long work is in `procedures/`.
+Every command imports all of these files, and must start quickly. So asyncio, pydantic and the bot's own modules are
+imported inside the functions that need them, and long work is in `procedures/`.
 """
 
 import importlib

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 from collections import deque
 from typing import TYPE_CHECKING
@@ -61,6 +60,8 @@ async def await_job(call: VerbCall, /, id: str) -> Json:
 @verb(live=False, reads=True, tool=Tool("mc_heard"))
 async def heard(call: VerbCall, /, count: PositiveInt = 20) -> list[Json]:
     """Give the last lines of the game's chat, the bot's own included."""
+    import asyncio
+
     spoken = (record for record in call.bot.journal.recent() if record["kind"] in ("heard", "said"))
     last = await asyncio.to_thread(deque, spoken, min(count, MOST_HEARD))
     return [

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import base64
 import binascii
 import contextlib
@@ -96,6 +95,8 @@ async def builds(call: VerbCall, /) -> list[Json]:
 
     The latest comes last, and each is finished, unfinished or undone.
     """
+    import asyncio
+
     keys = ("name", "state", "dimension", "blocks", "who", "ts")
     found = await asyncio.to_thread(call.services.builds.all)
     return [{"id": each["key"], **each["box"], **{key: each[key] for key in keys}} for each in found]
@@ -116,6 +117,8 @@ async def plan(call: VerbCall, /, args: Json) -> Json:
 
     It gives the outcome of `plan_build` with these arguments.
     """
+    import asyncio
+
     outcome: Json = await call.perform("do", {"action": "plan_build", "args": args})
     if not (path := outcome["evidence"].get("picture")):
         return outcome
@@ -134,6 +137,8 @@ async def plan(call: VerbCall, /, args: Json) -> Json:
 @verb(live=False, reads=True)
 async def schematics(call: VerbCall, /) -> list[Json]:
     """List the library of schematics. A file that cannot be read is listed with its `problem`."""
+    import asyncio
+
     from crofter.blueprints.limits import Unbuildable
     from crofter.blueprints.schematics import Schematics
 
@@ -150,6 +155,8 @@ async def schematics(call: VerbCall, /) -> list[Json]:
 @verb(live=False, reads=True)
 async def schematic(call: VerbCall, /, name: str) -> Json:
     """Give one schematic with its bill of materials."""
+    import asyncio
+
     from crofter.blueprints.plan import bill_of
     from crofter.blueprints.schematics import Schematics, name_for
 
@@ -162,6 +169,8 @@ async def schematic(call: VerbCall, /, name: str) -> Json:
 @verb(live=False, upload="content")
 async def import_schematic(call: VerbCall, /, name: str, content: str, replace: bool = False) -> Json:
     """Add a Sponge, Litematica, MCEdit or structure file, given as base64, to the library."""
+    import asyncio
+
     from crofter.blueprints.formats import read
 
     try:
@@ -236,6 +245,8 @@ async def save_schematic(
 @verb(live=False, reads=True)
 async def export_schematic(call: VerbCall, /, name: str, version: Literal[2, 3] = 2) -> Json:
     """Give a schematic as a Sponge file, as base64 in `content`."""
+    import asyncio
+
     from crofter.blueprints.formats import write_sponge
     from crofter.blueprints.schematics import Schematics, name_for
 
@@ -288,6 +299,8 @@ async def _box_of_build(services: Services, name: str) -> Box:
 
 
 async def _added(services: Services, name: str, found: Schematic, replace: bool) -> Json:
+    import asyncio
+
     from crofter.blueprints.schematics import Schematics
 
     path = await asyncio.to_thread(services.get(Schematics).add, name, found, replace=replace)

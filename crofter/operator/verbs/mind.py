@@ -1,6 +1,5 @@
 """Talking to the mind, and what it did and what that cost."""
 
-import asyncio
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -176,6 +175,8 @@ async def why(call: VerbCall, /, id: str | int | None = None) -> Json:
 
     Given the id of a job or a skill's run of any age, it also gives `job` and `runs`, and its `id` may then be null.
     """
+    import asyncio
+
     from crofter.store.journal import recall_job
 
     bot, wanted = call.bot, str(id).strip() if id is not None else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import io
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,6 @@ from rich.table import Table
 from rich.text import Text
 
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
-from crofter.core.tasks import in_own_thread
 from crofter.core.values import Json
 from crofter.operator.command import Command, Session, by_topic, commands, split_words
 from crofter.operator.verb import VerbCall, verb
@@ -62,6 +60,10 @@ async def command(call: VerbCall, /, line: str, width: Width | None = None) -> J
 
     With no `width`, no line is wrapped and tables become lists.
     """
+    import asyncio
+
+    from crofter.core.tasks import in_own_thread
+
     loop, printed = asyncio.get_running_loop(), io.StringIO()
 
     picture: Json = {}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import base64
 import io
 from collections.abc import Iterator
@@ -109,6 +108,8 @@ async def bearings(call: VerbCall, /) -> Json:
 @verb(live=False, reads=True)
 async def map_tile(call: VerbCall, /, dimension: str, x: Axis, z: Axis) -> Json:
     """Draw one tile of the map, at a pixel a block."""
+    import asyncio
+
     from crofter.sight.map.drawing import tile_png
 
     if not (png := await asyncio.to_thread(tile_png, call.bot.mapper.map_tiles, dimension, (x, z))):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import base64
 import contextlib
 from collections.abc import Iterable
@@ -148,6 +147,8 @@ def _table_of_runs(runs: list[Json]) -> RenderableType:
 @verb(live=False, reads=True, tool=Tool("mc_skills"))
 async def skills(call: VerbCall, /, fetch: bool = False) -> list[Json]:
     """List the newest version of each skill, with its status and what it still needs. `fetch` asks the forge first."""
+    import asyncio
+
     await (call.bot.review_queue.catch_up() if fetch else call.bot.library.refresh())
     described = []
     for name in call.bot.library.names(OPERATOR):
@@ -203,6 +204,8 @@ async def skill(call: VerbCall, /, name: str, fetch: bool = False) -> Json:
 
 async def unsubmitted(call: VerbCall, name: str) -> list[str]:
     """A warning, if the checkout has an edit that is not the version in question."""
+    import asyncio
+
     from crofter.learning.versions import repository
 
     try:
