@@ -216,7 +216,7 @@ def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
         feed.tell(warning, "warn")
     if not bot.mind.thinking:
         feed.tell(
-            "No model is set, so it knows only summons and !commands. "
+            "No model is set, so it knows only simple phrases and !commands. "
             "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
         )
     if held := hold(bot.gate.services.jobs.controls.to_json()):

@@ -35,7 +35,7 @@ async def check_model(home: Home, settings: Settings) -> AsyncIterator[Finding]:
         return
     if not bot.mind.thinking:
         remedy = "set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env"
-        yield Finding("model", "warning", "None is set up, so the bot knows only summons and !commands", remedy)
+        yield Finding("model", "warning", "None is set up, so the bot knows only simple phrases and !commands", remedy)
         return
     model = bot.mind.thinking.model
     yield _check_budget(model, bot.mind.budget.to_json(), settings)
@@ -48,7 +48,7 @@ async def check_model(home: Home, settings: Settings) -> AsyncIterator[Finding]:
             await model.probe(endpoint, bot.prompts.phrase("doctor.model"))
             answering.append(endpoint)
         except ModelUnavailable as error:
-            yield Finding.of("model", f"The {role} model is of no use. {error}", _SETTINGS, "warning")
+            yield Finding.of("model", f"The {role} model cannot be used. {error}", _SETTINGS, "warning")
     for endpoint in answering:
         if ending := await _check_life(endpoint.provider):
             yield ending

@@ -267,7 +267,7 @@ def _outcome_of(error: Exception, call: Call) -> Outcome:
             return Outcome(Status.FAILED, "timed_out", "it took too long")
         case CrofterError():
             logging.getLogger(__name__).warning("%s", error)
-            return Outcome(Status.FAILED, "needs_operator", "my operator must mend something", {"error": str(error)})
+            return Outcome(Status.FAILED, "needs_operator", "my operator must fix something", {"error": str(error)})
     logging.getLogger(__name__).error("%s failed", call.action, exc_info=error)
     return Outcome(Status.UNKNOWN, "internal_error", f"I hit a bug ({type(error).__name__})")
 

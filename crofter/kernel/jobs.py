@@ -116,7 +116,7 @@ class Jobs:
     async def describe(self, job: Job, listeners: Audience) -> str:
         """What the owner is doing, to follow "I'm"."""
         if not job.origin.audience.admits(listeners):
-            return "busy with a private errand"
+            return "busy with a private job"
         asker = "my operator" if job.origin.is_off_game_operator else job.origin.who
         for_whom = "" if job.origin.rank is Rank.IDLE else f" for {asker}"
         if not job.heading:

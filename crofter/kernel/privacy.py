@@ -1,4 +1,4 @@
-"""Who may know where the bot is. A private errand makes that private, while it lasts and where it ends."""
+"""Who may know where the bot is. A private job makes that private, while it lasts and where it ends."""
 
 import math
 from collections.abc import Collection
@@ -29,7 +29,7 @@ class _Spot(BaseModel):
     audience: Audience = OPERATOR
     job: str = ""
     at: Position | None = None
-    """None until the bot has looked where the errand left it."""
+    """None until the bot has looked where the job left it."""
 
 
 class _Spots(BaseModel):
@@ -37,9 +37,7 @@ class _Spots(BaseModel):
 
 
 def private_spot() -> Ended:
-    return Ended(
-        Status.REFUSED, "private_spot", "a private errand brought me here, so send me home or call me over first"
-    )
+    return Ended(Status.REFUSED, "private_spot", "a private job brought me here, so send me home or call me over first")
 
 
 class LocationPrivacy:
@@ -68,7 +66,7 @@ class LocationPrivacy:
         return not self.audience.admits(job.origin.audience)
 
     async def look(self) -> Audience:
-        """Marks where an errand has left it, and drops the spots that it is far from."""
+        """Marks where a job has left it, and drops the spots that it is far from."""
         if self._spots and (here := await self._position()):
             owner = self._jobs.owner
             marked = (
@@ -123,7 +121,7 @@ class LocationPrivacy:
             return None
 
     def _keep(self, spots: list[_Spot]) -> None:
-        # Each errand of a day in one place would else add a spot.
+        # Each job of a day in one place would else add a spot.
         spots = list({(spot.audience, not spot.at): spot for spot in spots}.values())
         if spots != self._spots:
             self._spots = spots

@@ -25,7 +25,7 @@ GATHER_SECONDS = 30
 MOST_WAITING = 8
 LONGEST_TELLING = 600
 SKIP = "SKIP"
-# A death is not among these, since its place may be that of a private errand.
+# A death is not among these, since its place may be that of a private job.
 _NO_SECRET = ("milestone", "met", "picked_up")
 _TREASURES = ("diamond", "emerald", "raw_gold", "obsidian", "ancient_debris", "golden_apple")
 

@@ -62,7 +62,7 @@ def _shown(thread: Thread) -> Json:
         "skill": entry.skill.usage,
         "files": _files(entry.skill),
         "files_of_the_version_that_it_replaces": _files(thread.replaces) if thread.replaces else None,
-        "failures_that_it_mends": [_run(each) for each in case.mends],
+        "failures_that_it_mends": [_run(each) for each in case.fixes],
         "evidence": entry.evidence,
         "needs_to_be_active": entry.needs,
         "runs": [_run(each) for each in case.runs],

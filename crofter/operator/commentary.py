@@ -29,7 +29,7 @@ _LINES: dict[str, tuple[Tone, str]] = {
     "reflex": ("quiet", "Reflex {name}: {detail}."),
     "notice": ("quiet", "{text}"),
     "tell_operator": ("warn", "{text}"),
-    "ignoring": ("warn", "{speaker} answers like a machine, so for {seconds} s only their summons are heeded."),
+    "ignoring": ("warn", "{speaker} answers like a bot, so for {seconds} s only their simple phrases are obeyed."),
     "escalated": ("warn", "Escalation {id} from {requester}: {request}"),
     "approved": ("quiet", "Escalation {id} was approved by {by}."),
     "denied": ("quiet", "Escalation {id} was denied by {by}."),

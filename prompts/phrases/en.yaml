@@ -42,24 +42,24 @@ cancelled: ""
 
 where: I'm at $position.
 where.busy: I'm at $position, and $doing.
-where.private: A private errand brought me here, so I keep the spot to myself. Say !come if you need me.
-where.private.busy: I'm busy with a private errand.
+where.private: A private job brought me here, so I keep the spot to myself. Say !come if you need me.
+where.private.busy: I'm busy with a private job.
 help: "Try !come, !follow, !guard, !home, !stop, !where, !keepout, or !ACTION key=value with: $actions."
 help.again: Try !come, !follow, !guard, !home, !stop, !where or !keepout; I listed the rest for you just now.
 no_model: I only know a few phrases, such as "come here", "follow me" and "stop". Say !help for more.
-no_model.operator: I have no model, so I only know summons and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
-model_down: I can't think just now, but summons and !commands work. Say !help for those.
-model_down.operator: The model did not answer; `crofter status` shows why. Summons and !commands still work.
-budget_spent: I've done my thinking for today, but summons and !commands work. Say !help for those.
-budget_spent.operator: Today's model budget is spent; `crofter budget` shows it. Summons and !commands still work.
-share_spent: We've talked plenty for one day, but summons and !commands work. Say !help for those.
+no_model.operator: I have no model, so I only know simple phrases, such as "come here", and !commands. Set OPENAI_API_KEY or OPENAI_BASE_URL, and MODEL, in .env.
+model_down: I can't think just now, but "come here", "follow me" and !commands work. Say !help for those.
+model_down.operator: The model did not answer; `crofter status` shows why. Simple phrases and !commands still work.
+budget_spent: I've done my thinking for today, but "come here", "follow me" and !commands work. Say !help for those.
+budget_spent.operator: Today's model budget is spent; `crofter budget` shows it. Simple phrases and !commands still work.
+share_spent: We've talked plenty for one day, but "come here", "follow me" and !commands work. Say !help for those.
 garbled: Sorry, I lost my thread. Say that again?
 declined: I'd rather not answer that.
 speechless: I heard you, but I have nothing to say to that.
 unproven: I can't say that I've done that.
 unchecked: I couldn't check my answer, so I'd better not give it.
 bad_command: $problem
-too_fast: I can heed only $most lines a minute from one player; slow down a little.
+too_fast: I can take only $most lines a minute from one player; slow down a little.
 too_long: I can read only $most characters at a time; say it more briefly.
 held_back: "That would show players something from our private talk, so `$call` waits for approval as escalation $id."
 

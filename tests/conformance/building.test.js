@@ -121,7 +121,7 @@ test('an anvil lies across the view and takes the click, unless the player sneak
   await is([2, 0, 0], 'anvil', { facing: 'south' })
   await use('dirt', [2, 0, 0])
   await is([2, 1, 0], 'air')
-  // Mineflayer's own sneak control sends a packet that servers heed only from 1.21.6.
+  // Mineflayer's own sneak control sends a packet that servers accept only from 1.21.6.
   scene.bot._client.write('entity_action', { entityId: scene.bot.entity.id, actionId: 'start_sneaking', jumpBoost: 0 })
   await use('dirt', [2, 0, 0])
   await is([2, 1, 0], 'dirt')

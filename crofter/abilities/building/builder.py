@@ -104,7 +104,7 @@ class Builder:
         if self.gathers:
             self.shortages |= await self._supplies.fetch(self.tasks.still_needed())
         if len(self._context.job.steps) > steps:
-            await self._look_again(self._ground.box, after_errand=True)
+            await self._look_again(self._ground.box, after_fetching=True)
 
     def give_up(self, items: Mapping[str, str]) -> None:
         for cell in [cell for layer in self.tasks.puts.values() for cell in layer]:
@@ -224,7 +224,7 @@ class Builder:
             fetched = await self._supplies.fetch_scaffolding(fetch.scaffolding, self.bill)
             self.order.may_scaffold = fetched.verified
             self.no_scaffolding = "" if fetched.verified else fetched.detail
-            await self._look_again(self._ground.box, after_errand=True)
+            await self._look_again(self._ground.box, after_fetching=True)
             return
         is_futile, self._fetched_for = self._fetched_for == self.placed, self.placed
         await self.prepare()
@@ -252,7 +252,7 @@ class Builder:
         if changed:
             await self._look_again(bounds(changed))
 
-    async def _look_again(self, box: Box, *, after_errand: bool = False) -> None:
+    async def _look_again(self, box: Box, *, after_fetching: bool = False) -> None:
         """While fetching materials, it may itself have dug or felled something there."""
         ground, tasks, services = self._ground, self.tasks, self._context.services
         now, dimension = await blocks_in(services, box), (await self._context.body.observe()).dimension
@@ -265,14 +265,14 @@ class Builder:
                 tasks.scaffold.discard(cell)
                 is_own = new != AIR and services.ledger.holdings.own.get(dimension, cell) == new.name
                 is_natural = has_drifted(old, new, ground) and not services.placements.standing.get(dimension, cell)
-                is_harmless = new == AIR and (after_errand or tasks.wanted.get(cell) == AIR)
+                is_harmless = new == AIR and (after_fetching or tasks.wanted.get(cell) == AIR)
                 if cell in tasks.wanted and not (is_own or is_natural or is_harmless):
                     tasks.leave(cell, CONFLICT)
                 elif is_own and tasks.wanted.get(cell, AIR).name != new.name and scaffolding({new.name: 1}, {}):
                     # The server showed it too late for the step that placed it.
                     tasks.scaffold.update([cell] if self._failures[cell] else [])
             tasks.note(cell, new)
-        if after_errand:
+        if after_fetching:
             self._touched.clear()
 
 

@@ -42,7 +42,9 @@ class Say(Action):
             if not letters:
                 raise Ended(Status.FAILED, "nothing_to_say", "that text has nothing that chat can show")
             if not all(await asyncio.gather(*(letter.sent for letter in letters))):
-                raise Ended(Status.FAILED, "rate_limited", "I had too much to say, and the line went stale")
+                raise Ended(
+                    Status.FAILED, "rate_limited", "I had too much to say, and the line waited too long to be sent"
+                )
             try:
                 async with context.services.clock.timeout(ECHO_SECONDS):
                     while not f" {await echoes.get()}".endswith(f" {letters[-1].text}"):

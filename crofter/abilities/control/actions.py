@@ -30,7 +30,7 @@ class Stop(Action):
         if not stopped:
             return Outcome(Status.VERIFIED, "idle", f"was not doing anything{rest}")
         is_known = stopped.origin.audience.admits(context.job.origin.audience)
-        what = f"`{stopped.call.action}`" if is_known else "a private errand"
+        what = f"`{stopped.call.action}`" if is_known else "a private job"
         return Outcome(Status.VERIFIED, "stopped", f"stopped {what}{rest}", {"job": stopped.id})
 
 

@@ -1,4 +1,4 @@
-"""Coming back up, and putting right what its work has left: scaffolding, stations, holes, half-felled trees."""
+"""Coming back up, and tidying what its work has left: scaffolding, stations, holes, half-felled trees."""
 
 from collections.abc import Sequence
 
@@ -51,9 +51,7 @@ class TidyUp(Action):
         left = await tidy(excavation)
         undone = [at for at, mark in left.items() if mark.kind != "stump"]
         if undone:
-            return Outcome(
-                Status.FAILED, "left_undone", f"I could not put {len(undone)} blocks right", {"left": undone}
-            )
+            return Outcome(Status.FAILED, "left_undone", f"I could not tidy up {len(undone)} blocks", {"left": undone})
         return Outcome(Status.VERIFIED, "tidied", "tidied up after myself")
 
 
@@ -96,7 +94,7 @@ async def tidy(excavation: Excavation, radius: int = TIDIES_WITHIN) -> dict[Cell
     given_up = [at for at in left if context.services.get(Leftovers).miss(dimension, at) and left[at].kind != "stump"]
     if given_up:
         listed = ", ".join(f"{left[at].item or left[at].kind} at {format_cell(at)}" for at in given_up[:5])
-        text = f"I have given up putting right {counted(len(given_up), 'block')} that my work left: {listed}."
+        text = f"I have given up tidying {counted(len(given_up), 'block')} that my work left: {listed}."
         context.note("tell_operator", topic="tidying", text=text)
     return left | open_gaps
 

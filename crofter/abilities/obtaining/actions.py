@@ -144,7 +144,7 @@ async def _leave_tidy(executor: Executor, excavation: Excavation) -> None:
             await sit_out_night(excavation)
             await come_up(excavation)
         left = [mark for mark in (await tidy(excavation)).values() if mark.kind != "stump"]
-        executor.left_undone = f"I could not put {len(left)} blocks right" if left else None
+        executor.left_undone = f"I could not tidy up {len(left)} blocks" if left else None
     except Ended as ended:
         if ended.outcome.reason in _CANNOT_TIDY:
             raise

@@ -133,7 +133,7 @@ class Executor:
         pursuit.reserve(self._needed(pursuit.want, planned))
         self._steps += 1
         if self._steps > MOST_STEPS:
-            raise _final("no_progress", "I keep working and get no nearer")
+            raise _final("no_progress", "I keep working and make no progress")
         step = next_step(steps)
         if step.verb == "withdraw" and self._nearby.lying[step.item]:
             raise_unless_verified(await self._nearby.pick_up(step.item))

@@ -125,7 +125,7 @@ class FetchAfterDeath(Routine):
     async def propose(self) -> Proposal | None:
         if self._is_dead or not self._is_due:
             return None
-        # Where it died on a private errand is as private as the errand.
+        # Where it died on a private job is as private as the job.
         origin = replace(_origin(self._body), inherited=self.services.privacy.audience)
         return Proposal(Call("fetch_things"), origin, displaces=lambda owner: owner.yields_to(origin))
 

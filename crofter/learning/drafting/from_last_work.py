@@ -33,7 +33,7 @@ def keep(name: str, journal_records: Iterable[Json]) -> tuple[Skill, Audience]:
     if not work:
         raise CrofterError("There is no verified work to keep; have the bot dig, place, give or go somewhere first.")
     if work[0].get("at_private_spot"):
-        raise CrofterError("That work was done where a private errand left the bot; have it done somewhere else.")
+        raise CrofterError("That work was done where a private job left the bot; have it done somewhere else.")
     draft = _DRAFTERS[work[0]["action"]](work)
     done = "\n".join(f"- {escape_markdown(record['detail'])}" for record in work)
     files = {

@@ -34,7 +34,7 @@ MOST_REHEARSALS = 3
 _HOUR, _DAY = 3600, 24 * 3600
 
 IN_DOUBT = "the cause is in doubt, and no rehearsal of that scene has ended"
-TOO_MANY = "the cause is in doubt, and too many failures have been rehearsed of late"
+TOO_MANY = "the cause is in doubt, and too many failures have been rehearsed recently"
 UNREHEARSABLE = "the cause is in doubt, and that scene could not be rehearsed"
 UNSETTLED = "the cause is still in doubt after a rehearsal of that scene"
 

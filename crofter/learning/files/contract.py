@@ -90,7 +90,7 @@ def _goal(at: Location, word: str, fields: Any, arguments: Mapping[str, Any]) ->
         if isinstance(value, str) and value.startswith("$"):
             if value[1:] not in arguments:
                 hint = did_you_mean(value[1:], arguments)
-                raise GoalError((*at, key), f"{value} is not an argument of run(){hint}; add it, or mend the name")
+                raise GoalError((*at, key), f"{value} is not an argument of run(){hint}; add it, or fix the name")
             bound[key] = arguments[value[1:]]
     try:
         return all_goals()[word].model_validate(bound)

@@ -18,7 +18,7 @@ class Case:
     entry: Entry
     request: str
     """Who asked for the skill, and their words. Empty when nobody did."""
-    mends: list[Run]
+    fixes: list[Run]
     """The last faults of the version that it would replace."""
     runs: list[Run]
 
@@ -36,9 +36,9 @@ def brief(case: Case) -> list[str]:
     lines = [f"It is broken: {_clip(entry.problem)}" if entry.problem else f"What it does: {_clip(skill.description)}"]
     if case.request:
         lines.append(f"Request: {_clip(case.request, 300)}")
-    if case.mends:
-        times = f" ({len(case.mends)} faults, of which this is the last)" * (len(case.mends) > 1)
-        lines += [f"The failure that it mends{times}:", f"- {run_line(case.mends[-1])}"]
+    if case.fixes:
+        times = f" ({len(case.fixes)} faults, of which this is the last)" * (len(case.fixes) > 1)
+        lines += [f"The failure that it fixes{times}:", f"- {run_line(case.fixes[-1])}"]
     if skill.program:
         lines.append(f"Effects that it may have: {', '.join(sorted(skill.program.contract.effects)) or 'none'}")
     needs = f" It needs {' and '.join(entry.needs)}." if entry.needs else ""

@@ -49,13 +49,13 @@ def body(case: Case, pictures: Pictures, breaks: Mapping[str, str], diff: str) -
     parts += [prose(skill.description), _summary(case)]
     if breaks:
         parts += ["### It would break", prose(*(f"- {caller}: {why}" for caller, why in breaks.items()))]
-    if case.mends:
-        parts += ["### The failure that it mends", runs_table(case.mends[::-1], pictures)]
+    if case.fixes:
+        parts += ["### The failure that it fixes", runs_table(case.fixes[::-1], pictures)]
     if diff:
         parts += ["### The change", fenced(diff, "diff") if len(diff) <= LONGEST_DIFF else "See the changed files."]
-    if case.request or not case.mends:
+    if case.request or not case.fixes:
         asked = prose(case.request) if case.request else "No player asked for it."
-        parts += ["### The first request" if case.mends else "### Request", asked]
+        parts += ["### The first request" if case.fixes else "### Request", asked]
     if skill.program:
         shown = runs_table(case.runs[::-1], pictures) if case.runs else "It has not been run yet."
         parts += ["### Runs of this version, the latest first", shown]

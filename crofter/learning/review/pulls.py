@@ -206,7 +206,7 @@ class Pulls:
         library, skill = self._library, case.entry.skill
         breaks = library.breaks(skill, EVERYONE)
         diff = decisions.diff(library, skill.name) if library.reviewed(skill.name) else ""
-        return markdown.body(case, await self._show(skill.name, [*case.mends, *case.runs], only=True), breaks, diff)
+        return markdown.body(case, await self._show(skill.name, [*case.fixes, *case.runs], only=True), breaks, diff)
 
     async def _post_replies(self, tracked: Tracked) -> None:
         """Only once the branch holds what they speak of, and only while the pull request is open."""

@@ -104,7 +104,7 @@ class Upkeep:
         if outcome.reason not in LATER:
             library.marks.set("repaired", entry.skill, outcome=outcome.reason)
             if not outcome.verified:
-                text = f"No repair of {name} was found: {outcome.detail}. Mend it, roll it back or retire it."
+                text = f"No repair of {name} was found: {outcome.detail}. Fix it, roll it back or retire it."
                 self._journal.note("tell_operator", topic="skills", text=text)
 
 

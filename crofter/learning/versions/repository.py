@@ -116,7 +116,7 @@ def read_uncommitted(home: Home, name: str) -> Skill | None:
     if not (edited or (home.root / "skills").is_symlink()):
         return None
     if (link := home.root / folder).is_symlink() and not link.is_dir():
-        raise UsageError(f"{folder} is a link to {link.readlink()}, which is no folder; mend the link.")
+        raise UsageError(f"{folder} is a link to {link.readlink()}, which is no folder; fix the link.")
     paths = [path for file in DEFINING_FILES if os.path.lexists(path := home.root / folder / file)]
     return Skill.read(name, {path.name: read_text(path) for path in paths}) if paths else None
 

@@ -92,7 +92,7 @@ class Learner:
         library = self._library
         skill, audience, standing = library.newest(name).skill, library.audience(name), self._standing(name)
         if skill.problem:
-            raise Ended(Status.FAILED, CANNOT_LEARN, f"{name} must be mended first: {skill.problem.rstrip('.')}")
+            raise Ended(Status.FAILED, CANNOT_LEARN, f"{name} must be fixed first: {skill.problem.rstrip('.')}")
         if not (skill.program or asked):
             raise Ended(Status.FAILED, CANNOT_LEARN, f"{name} has no contract to write code for")
         # A rehearsal's arguments may have been varied into ones that make no sense.

@@ -157,7 +157,7 @@ LADDER = (
     Pursuit("diamond", "a diamond pickaxe", _diamond, needs="iron", longest=LONG_TRIP),
     Pursuit("trees", "plant and fell the grove", _trees, every=900, needs="chest"),
     Pursuit("animals", "pen and breed animals", _animals, every=1200, needs="farm"),
-    Pursuit("mining", "lay in iron and coal", _mining, every=1800, needs="iron"),
+    Pursuit("mining", "stock up on iron and coal", _mining, every=1800, needs="iron"),
     Pursuit("exploring", "walk the land around", lambda _: Call("cautious-exploring"), every=1800, needs="chest"),
 )
 BY_NAME = {pursuit.name: pursuit for pursuit in LADDER}

@@ -190,7 +190,7 @@ class IdleLife(Routine):
         if (outcome.verified and not is_in_vain) or (NOTHING_TO_DO in outcome.detail and name in _CHORES):
             progress.succeeded(name)
             return
-        why = "it came no nearer" if outcome.verified else outcome.detail
+        why = "it made no progress" if outcome.verified else outcome.detail
         longest = NEED_RESTS_SECONDS if name in ("tools", "food") else LONGEST_REST
         setback = progress.failed(name, why, ladder.way_of(choice.call), longest)
         self._journal.note("set_aside", name=name, failures=setback.failures, seconds=setback.rest, why=why)

@@ -52,7 +52,7 @@ class Meter:
             self._open = account.budget.charge(account.payer, self._spending(self._most))
         except Refused as refused:
             if refused.is_news:
-                text = f"{refused} Meanwhile the bot lives on reflexes, chores, !commands and plain summons."
+                text = f"{refused} Meanwhile its reflexes, chores, !commands and simple phrases still work."
                 account.journal.note("tell_operator", topic="budget", text=text)
             self.refusal = OverBudget(str(refused), refused.payer)
             raise self.refusal from None

@@ -149,7 +149,7 @@ class Budget:
         except (OSError, disk.TooNew) as error:
             cause = getattr(error, "strerror", None) or error
             was_told, self._fault = self._fault, f"Requests to the model cannot be counted in {self._path} ({cause})"
-            remedy = "so none is sent; free some space or mend its permissions"
+            remedy = "so none is sent; free some space or fix its permissions"
             raise Refused(f"{self._fault}, {remedy}.", is_news=not was_told) from None
         self._fault = None
         if refusal:

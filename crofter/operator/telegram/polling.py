@@ -105,7 +105,7 @@ class Poller:
         if not (handlers := self._handlers_for(message, message.from_user)):
             await self._refuse(message, message.from_user)
         elif edited:
-            handlers.reply("An edited message does not run; send it anew.", EVERYONE)
+            handlers.reply("An edited message does not run; send it again.", EVERYONE)
         elif message.forward_origin:
             handlers.reply("A forwarded message is someone else's words, so it does not run.", EVERYONE)
         elif (age := (self._clock.now() - message.date).total_seconds()) > OLDEST_SECONDS:

@@ -83,8 +83,8 @@ async def test_a_repair_shows_the_failure_and_each_run_and_is_merged_without_its
     await shelf.review_queue.poll()
 
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(2)["body"]}, raw=True)
-    mends, runs = page.partition("The failure that it mends")[2].split("Runs of this version")
-    assert [text for text in ("it dug gravel", "dig x=1: failed", "fault-after.png") if text not in mends] == []
+    fixes, runs = page.partition("The failure that it fixes")[2].split("Runs of this version")
+    assert [text for text in ("it dug gravel", "dig x=1: failed", "fault-after.png") if text not in fixes] == []
     assert [text for text in ("it fell", "in 12 s", "good5", "broke 3 sand", "gained 3 sand") if text not in runs] == []
     assert not any(text in page for text in ("secret", "vault", "example.org", "<script", "mention", "ref-issue"))
     pictures = re.findall(r'<img src="([^"]+)"', page)

@@ -72,7 +72,7 @@ async def test_from_a_request_to_a_rollback(gitea, world, model, home):
     assert [await tried(2) for _ in range(3)] == ["skill_error"] * 3
     assert (await bot.skill("fetch-sand"))["status"] == "demoted"
     repair = await eventually(lambda: forge.pull(2), within=180)
-    assert "ZeroDivisionError" in repair["body"].partition("The failure that it mends")[2]
+    assert "ZeroDivisionError" in repair["body"].partition("The failure that it fixes")[2]
     assert "ZeroDivisionError" in str(model.requests)
     assert "radius=20" in forge.read("skills/fetch-sand/skill.py", "skill/fetch-sand")
 

@@ -366,7 +366,7 @@ async def test_doctor_says_how_the_model_acts_and_what_will_go_wrong(home):
         assert "gpt-6-luna answers and acts (tool calls through the Responses API, reasoning effort low)" in shown
         status, shown = await doctor(openai, MODEL="gpt-5-mini", FALLBACK_MODEL="gpt-4.1-mini", DRAFT_MODEL="gone")
         assert (status, "Remedy: set MODEL=gpt-6-luna" in shown) == (1, True)
-        assert "warning model The draft model is of no use. The model gone is not served there" in shown
+        assert "warning model The draft model cannot be used. The model gone is not served there" in shown
         assert "warning model gpt-4.1-mini will be shut down on 2099-03-01 Remedy: set FALLBACK_MODEL" in shown
 
         status, shown = await doctor(ollama, MODEL="gemma3")

@@ -1,4 +1,4 @@
-"""No question, order or guess tells others where a private errand led, or what was named in private."""
+"""No question, order or guess tells others where a private job led, or what was named in private."""
 
 import re
 
@@ -37,8 +37,8 @@ async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(w
 
     await alex.whisper(NAME, "!goto 377 64 -291")
     await alex.hears(sender=NAME, kind="whisper")
-    assert await answer("!where") == "I'm busy with a private errand."
-    assert await answer("!come") == "Sorry, I'm busy with a private errand."
+    assert await answer("!where") == "I'm busy with a private job."
+    assert await answer("!come") == "Sorry, I'm busy with a private job."
     assert "only whoever asked or my operator" in await answer("!stop")
     await alex.whisper(NAME, "!where")
     await alex.hears("on my way to 377 64 -291", kind="whisper")
