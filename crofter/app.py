@@ -120,8 +120,8 @@ async def _live(
             lifelines.append(_at_terminal(operator, console, player.say if player else None))
         # The lifelines end first, and with them the jobs, so that each has a known outcome before the body leaves.
         stack.push_async_callback(tasks.cancel_all)
-        bot.presence.worlds = bot.server.recogniser
-        return await first_of(*lifelines, asyncio.shield(tasks.start(bot.presence.stay(address, bridge))))
+        staying = tasks.start(bot.presence.stay(address, bridge, bot.server.recogniser))
+        return await first_of(*lifelines, asyncio.shield(staying))
 
 
 async def _inhabit(operator: Operator) -> NoReturn:

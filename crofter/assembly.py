@@ -122,73 +122,55 @@ def for_present_world(server: Server, skills: Skills | None = None) -> Bot:
 
 
 def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
-    home, settings, clock, prompts, secrets = server.home, server.settings, server.clock, server.prompts, server.secrets
-    journal, presence, library, commentary = server.journal, server.presence, server.library, server.commentary
-    state, world = server.folder, server.worlds.folder()
+    settings, clock, prompts, journal = server.settings, server.clock, server.prompts, server.journal
+    library, services, abilities = server.library, _services(server), all_abilities().values()
+    body, world = services.body, services.folders.world
 
     # Acting: everything reaches the body through the gate.
-    services, abilities, recorder = _services(server), all_abilities().values(), Recorder(library, journal)
     for ability in abilities:
         for make in ability.parts:
             services.add(make(services))
     routines = [services.add(routine(services)) for ability in abilities for routine in ability.routines]
+    recorder = Recorder(library)
     skills = skills or partial(SkillActions, library, recorder=recorder, clock=clock)
     registry = Registry([*all_actions(), Learn, Look], skills)
-    body, gate = services.body, services.add(Gate(registry, services, [ability.hooks for ability in abilities]))
+    gate = services.add(Gate(registry, services, [ability.hooks for ability in abilities]))
 
     # Thinking and learning.
-    camera = services.add(
-        Camera(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
-    )
-    backlog, budget = Backlog(clock), Budget(home.state / "budget.json", settings, clock)
-    more_facts: dict[str, Callable[[], object]] = {
-        "requests_waiting": lambda: len(backlog),
-        "look": camera.allowance,
-        "projects": lambda: "; ".join(services.get(Projects).open_matters()),
-    }
-    prompt_builder = PromptBuilder(services, gate, library, more_facts)
-    model = Model(settings, journal, secrets, prompts, budget, clock) if Model.is_set_up(settings) else None
-    thinking = Thinking(services, gate, model, prompt_builder) if model else None
-    operators = Operators(
-        settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
-    )
-    turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
+    camera = Camera(world / "pictures", body, clock, settings.looks_per_hour, settings.look_cooldown_seconds)
+    services.add(camera)
     attention = Attention(services)
-    mind = Mind(
-        services, gate, thinking, prompt_builder, library, budget, turns, mailbox, operators, attention, backlog
-    )
-    services.jobs.listeners.add(partial(keep_outcome, services, registry))
-    learner = services.add(Learner(services, gate, thinking, library, Lessons(state / "lessons.jsonl", clock, secrets)))
-    review_queue = ReviewQueue(library, gate.registry, services)
-    read_comments = CommentReader(model, gate.registry, prompts).read if model else None
-    if model:
-        services.add(model)
-        services.add(designer(model, prompts))
+    mind = _mind(server, services, gate, attention)
+    model, lessons = services.find(Model), Lessons(server.folder / "lessons.jsonl", clock, server.secrets)
+    learner = services.add(Learner(services, gate, mind.thinking, library, lessons))
+    review_queue = ReviewQueue(library, registry, settings)
+    read_comments = CommentReader(model, registry, prompts).read if model else None
 
-    # Living by itself.
+    # The life loop, and its four branches.
     progress = Progress(world / "idle.json", clock)
     study = Study(model, learner, progress, services)
     idle = IdleLife(services, library, progress, attention, study)
     scheduler = Scheduler(gate, services, [*routines, idle])
     life = Life(Attending(attention, scheduler, services), mind, scheduler, study, clock, services.wakeup)
 
-    # Telling of it.
-    diary = Diary(state / "diary", prompts, journal, clock)
+    # Telling the owner.
     mapper = Mapper(world, body, services.places, services.areas, services.base, clock)
+    matters = [partial(ability.open_matters, services) for ability in abilities if ability.open_matters]
+    diary = Diary(
+        server.folder / "diary", prompts, journal, clock, [*matters, services.escalations.open_matters], mapper.png
+    )
     narrator = Narrator(world / "narration.json", settings.narration, body.name, model, prompts, journal, clock)
-    diary.draw_map = mapper.png
-    diary.open_matters += [partial(each.open_matters, services) for each in abilities if each.open_matters]
-    diary.open_matters.append(services.escalations.open_matters)
-
     journal.listeners.add(diary.follow)
     journal.listeners.add(narrator.follow)
+
+    # Upkeep beside the loop.
     background: tuple[Callable[[], Coroutine[Any, Any, None]], ...] = (
         *(partial(upkeep, services) for ability in abilities for upkeep in ability.background),
-        *([thinking.warm_up] if thinking else []),
+        *([mind.thinking.warm_up] if mind.thinking else []),
         journal.keep_up,
         Upkeep(library, review_queue, learner.revise, services).run,
-        Conversation(library, review_queue, read_comments, learner.revise, gate.registry, services).run,
-        CallerChecks(library, gate.registry, services).run,
+        Conversation(library, review_queue, read_comments, learner.revise, registry, services).run,
+        CallerChecks(library, registry, services).run,
         recorder.run,
         gate.queue.run,
         mind.lost_work.run,
@@ -201,28 +183,53 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         partial(digest.keep_fresh, [services.ledger.digest, services.placements.digest], clock),
     )
     return Bot(
-        home,
-        secrets,
-        prompts,
-        journal,
-        diary,
-        presence,
-        services,
-        gate,
-        library,
-        review_queue,
-        mind,
-        background,
-        mapper,
-        camera,
-        life,
-        idle,
-        learner,
-        commentary,
-        server,
-        server.worlds.present.number,
-        wiring,
+        home=server.home,
+        secrets=server.secrets,
+        prompts=prompts,
+        journal=journal,
+        diary=diary,
+        presence=server.presence,
+        services=services,
+        gate=gate,
+        library=library,
+        review_queue=review_queue,
+        mind=mind,
+        background=background,
+        mapper=mapper,
+        camera=camera,
+        life=life,
+        idle=idle,
+        learner=learner,
+        commentary=server.commentary,
+        server=server,
+        world=server.worlds.present.number,
+        wiring=wiring,
     )
+
+
+def _mind(server: Server, services: Services, gate: Gate, attention: Attention) -> Mind:
+    settings, clock, secrets, journal = server.settings, server.clock, server.secrets, server.journal
+    home, state, library = server.home, server.folder, server.library
+    backlog, budget = Backlog(clock), Budget(home.state / "budget.json", settings, clock)
+    more_facts: dict[str, Callable[[], object]] = {
+        "requests_waiting": lambda: len(backlog),
+        "look": services.get(Camera).allowance,
+        "projects": lambda: "; ".join(services.get(Projects).open_matters()),
+    }
+    prompt_builder, thinking = PromptBuilder(services, gate, library, more_facts), None
+    if Model.is_set_up(settings):
+        model = services.add(Model(settings, journal, secrets, server.prompts, budget, clock))
+        services.add(designer(model, server.prompts))
+        thinking = Thinking(services, gate, model, prompt_builder)
+    operators = Operators(
+        settings.operator_usernames, home.state / "operators.jsonl", settings.server_key, journal, clock
+    )
+    turns, mailbox = Turns(state / "turns", clock, secrets), Mailbox(state / "mailbox.jsonl", clock, secrets)
+    mind = Mind(
+        services, gate, thinking, prompt_builder, library, budget, turns, mailbox, operators, attention, backlog
+    )
+    services.jobs.listeners.add(partial(keep_outcome, services, gate.registry))
+    return mind
 
 
 def _services(server: Server) -> Services:

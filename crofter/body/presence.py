@@ -41,7 +41,7 @@ class Presence:
         """Why the bot is not on the server, as a sentence with the remedy."""
         self.away = False
         """The operator has told it to leave."""
-        self.worlds: WorldTracker | None = None
+        self._worlds: WorldTracker | None = None
         """Without one, as in a rehearsal, the world is taken for the one that it remembers."""
         self._home = home
         self._body = body
@@ -83,9 +83,11 @@ class Presence:
         if self._lock:
             self._lock.release()
 
-    async def stay(self, address: Address, bridge: Connection | None = None) -> None:
-        """Runs until it is cancelled. `bridge` is a child that was started ahead of time."""
-        self._bridge = bridge
+    async def stay(
+        self, address: Address, bridge: Connection | None = None, worlds: WorldTracker | None = None
+    ) -> None:
+        """Runs until it is cancelled. `bridge` was started ahead of time; `worlds` tells which world each join is in."""
+        self._bridge, self._worlds = bridge, worlds
         try:
             while True:
                 self._ordered.clear()
@@ -162,7 +164,7 @@ class Presence:
         transfer: Transfer | None = None
         transferred_at: list[float] = []
         try:
-            while isinstance(ending := await self._pay_visit(address, pause, transfer), Transfer):
+            while isinstance(ending := await self._run_session(address, pause, transfer), Transfer):
                 now = self._clock.monotonic()
                 transferred_at = [*(then for then in transferred_at if now - then < TRANSFERS_SECONDS), now]
                 if len(transferred_at) > MOST_TRANSFERS:
@@ -177,7 +179,7 @@ class Presence:
             logging.getLogger(__name__).exception("Joining failed")
             return ConnectionFailure("bug", f"Joining failed ({type(error).__name__}).")
 
-    async def _pay_visit(
+    async def _run_session(
         self, address: Address, pause: float, transfer: Transfer | None
     ) -> ConnectionFailure | Transfer:
         self._state = "waiting"
@@ -189,7 +191,7 @@ class Presence:
         found = await query_server(transfer.address if transfer else address, self._settings.mc_version)
         listed = {each.canonical for each in (address, *self._settings.may_transfer_to)}
         self._session = Session(
-            bridge, self._body, self._settings, self._journal, lambda to: to.canonical in listed, self.worlds
+            bridge, self._body, self._settings, self._journal, lambda to: to.canonical in listed, self._worlds
         )
         try:
             return await self._session.run(found, self._token_folder(), transfer)

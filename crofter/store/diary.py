@@ -8,7 +8,7 @@ import contextlib
 import datetime
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -97,10 +97,18 @@ def is_own_work(outcome: Json) -> bool:
 
 
 class Diary:
-    def __init__(self, folder: Path, prompts: Prompts, journal: Journal, clock: Clock) -> None:
-        self.open_matters: list[OpenMatters] = []
-        self.draw_map: Callable[[], Awaitable[bytes]] | None = None
-        """Gives a PNG for the end of a day, or raises `CrofterError`."""
+    def __init__(
+        self,
+        folder: Path,
+        prompts: Prompts,
+        journal: Journal,
+        clock: Clock,
+        open_matters: Sequence[OpenMatters],
+        draw_map: Callable[[], Awaitable[bytes]],
+    ) -> None:
+        """`draw_map` gives a PNG for the end of a day, or raises `CrofterError`."""
+        self._open_matters = open_matters
+        self._draw_map = draw_map
         self._folder = folder
         self._prompts = prompts
         self._journal = journal
@@ -135,7 +143,7 @@ class Diary:
             "met": tally.met,
         }
         told = [phrase(f"diary.day.{key}", list=self._listed(items, ", ")) for key, items in parts.items() if items]
-        sources = [source for source in self.open_matters if source != but and not only_public]
+        sources = [source for source in self._open_matters if source != but and not only_public]
         if still_open := [line for source in sources for line in source()]:
             told.append(phrase("diary.day.open", list="\n  - " + self._listed(still_open, "\n  - ")))
         return "\n".join(f"- {line}" for line in told or [phrase("diary.day.nothing")])
@@ -203,11 +211,10 @@ class Diary:
     async def _map(self, day: datetime.date) -> str:
         """Only the last days keep theirs, as a year of them would be larger than the rest of the state."""
         with contextlib.suppress(CrofterError, OSError):
-            if self.draw_map:
-                disk.replace(self._path(day).with_suffix(".png"), await self.draw_map(), sync=False)
-                for old in sorted(self._folder.glob("????-??-??.png"))[:-MAPS_KEPT]:
-                    old.unlink()
-                return f"\n\n![{day}]({day}.png)"
+            disk.replace(self._path(day).with_suffix(".png"), await self._draw_map(), sync=False)
+            for old in sorted(self._folder.glob("????-??-??.png"))[:-MAPS_KEPT]:
+                old.unlink()
+            return f"\n\n![{day}]({day}.png)"
         return ""
 
     def _listed(self, items: list[str], between: str) -> str:
