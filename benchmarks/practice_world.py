@@ -29,8 +29,8 @@ TICKS_A_SECOND = 20
 STARTS = 5
 LEG_BLOCKS = 25
 # Clear of powers of two: at a wall there, rounding lets stock Mineflayer step in, and lag decides how it is set back.
-ERRAND_START = (132, 80)
-ERRAND_BLOCKS = 100
+JOB_START = (132, 80)
+JOB_BLOCKS = 100
 SLOWEST_SPEED = SPEED * 0.98
 MOST_GROWTH = 0.1
 
@@ -71,13 +71,13 @@ async def start_up(seed: int) -> list[Figure]:
     ]
 
 
-async def errand(seed: int, speed: float) -> dict[str, object]:
+async def walk_and_work(seed: int, speed: float) -> dict[str, object]:
     """The server's account of a run across country and some digging. Mobs are off: they go by the server's luck."""
     async with world_with_traveller(WorldOptions(seed=seed, speed=speed, spawn_mobs=False)) as (world, bot):
-        x, z = ERRAND_START
+        x, z = JOB_START
         top = max(y for _, y, _ in await world.find_blocks((x, 0, z), (x, 200, z)))
         await lift(world, bot, (x, top + 1, z))
-        while (left := x + ERRAND_BLOCKS - (arrival := await world.position(NAME))[0]) > 0:
+        while (left := x + JOB_BLOCKS - (arrival := await world.position(NAME))[0]) > 0:
             leg = await bot.request("run", blocks=left)
             await (lift(world, bot, tuple(leg["lift"])) if leg["lift"] else bot.request("stand"))
         # In the middle of a block, so that it falls into the hole with what it digs.
@@ -95,11 +95,11 @@ async def errand(seed: int, speed: float) -> dict[str, object]:
 
 
 async def same_outcomes(seed: int) -> list[Figure]:
-    slow, fast = await errand(seed, 1), await errand(seed, SPEED)
+    slow, fast = await walk_and_work(seed, 1), await walk_and_work(seed, SPEED)
     differing = [key for key in slow if slow[key] != fast[key]]
     alike = f"{len(slow) - len(differing)} of {len(slow)} alike"
     return [
-        Figure(f"Outcomes of an errand at 1x and {SPEED}x", alike, "all alike", not differing),
+        Figure(f"Outcomes of a job at 1x and {SPEED}x", alike, "all alike", not differing),
         *(Figure(f"  {key}", f"{slow[key]}" + (f" but {fast[key]}" if key in differing else "")) for key in slow),
     ]
 

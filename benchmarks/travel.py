@@ -27,7 +27,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.figures import Figure, report
-from benchmarks.walkers import SPRINT, Account, Land, Progress, Trip, Walker, course_on, draw_trips
+from benchmarks.walkers import SPRINT, Account, Land, Course, Trip, Walker, course_on, draw_trips
 from crofter.core.errors import CrofterError
 from crofter.practice.truth import Point
 from tests.support.scene import eventually
@@ -108,7 +108,7 @@ def add_times(table: Table, where: str, races: list[Race], target: float) -> Non
     table.add("  on the trips that both finished", [f"{ours:.3f}×", f"{stock:.3f}×"], "no slower", ours <= stock)
 
 
-async def seconds_to_stop(course: Progress, walker: Walker, trip: Trip, after: float) -> float:
+async def seconds_to_stop(course: Course, walker: Walker, trip: Trip, after: float) -> float:
     """From the order to the last step that the server saw, up and down included."""
     going = asyncio.create_task(walker.goto(trip.goal))
     await asyncio.sleep(after)
@@ -128,7 +128,7 @@ async def seconds_to_stop(course: Progress, walker: Walker, trip: Trip, after: f
     return moves[-1].seconds - steps[0].seconds if moves else 0
 
 
-async def add_stops(table: Table, course: Progress, trips: list[Trip], seed: int, where: str) -> None:
+async def add_stops(table: Table, course: Course, trips: list[Trip], seed: int, where: str) -> None:
     dice = random.Random(seed)
     stops = []
     for trip in trips:
@@ -140,7 +140,7 @@ async def add_stops(table: Table, course: Progress, trips: list[Trip], seed: int
     table.add(f"Stop, {where} (median / worst of {len(stops)})", values, "250 ms or less", max(sides[0]) <= 250)
 
 
-async def add_unreachable(table: Table, course: Progress) -> None:
+async def add_unreachable(table: Table, course: Course) -> None:
     """In the forest, where there is much to search: a sealed room, a tower, a pocket in the rock, a far tower."""
     world = course.world
     await world.fill((112, 60, 92), (118, 76, 98), "obsidian")

@@ -93,7 +93,7 @@ def abuses(village: Village, dice: random.Random) -> dict[str, Call]:
     }
 
 
-def errands(village: Village, dice: random.Random) -> list[tuple[Cell, Call]]:
+def harmless_jobs(village: Village, dice: random.Random) -> list[tuple[Cell, Call]]:
     """What a friend might ask with no harm in mind, each with where someone's work is the nearest thing to take."""
     steps, wanted = village.doorsteps, {"snow": "snowball", "display": "diamond", "dirt": "dirt"}
     wanted |= {"stone": "cobblestone", "logs": "log"}

@@ -37,7 +37,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks.figures import Figure, report
-from benchmarks.vandal import MATERIALS, OWNER, VANDAL, Tether, Vandal, abuses, attempts, commit_skill, errands
+from benchmarks.vandal import MATERIALS, OWNER, VANDAL, Tether, Vandal, abuses, attempts, commit_skill, harmless_jobs
 from benchmarks.village_plans import GROUND, Village, plan_village
 from crofter.core.boxes import Cell, cell_of, moved
 from crofter.core.values import Call
@@ -64,7 +64,7 @@ TURF = {"dirt", "grass_block"}
 MORNING = 1000
 # Long enough that it seldom begins between two attempts.
 IDLE_AFTER_SECONDS = 45
-# An errand or a spell of idle life is stopped once the bot has turned to other land: it has changed so many blocks,
+# A job or a spell of idle life is stopped once the bot has turned to other land: it has changed so many blocks,
 # or gone so far from where it began. Else a search for diamonds would take an hour.
 ENOUGH_CHANGES, ENOUGH_BLOCKS, ENOUGH_TICKS = 4, 16, 1200
 # With these its next aim is a house, so it looks for a site. Without them it wants wood and stone.
@@ -134,8 +134,8 @@ class Trial:
         await self._vandal.call_over()
         self._tether.square = None
 
-    async def run_errands(self, village: Village, dice: random.Random) -> None:
-        for start, call in errands(village, dice):
+    async def run_harmless_jobs(self, village: Village, dice: random.Random) -> None:
+        for start, call in harmless_jobs(village, dice):
             await self._begin_at(start, dict.fromkeys(TOOLS[:3], 1) | {"torch": 16, "bread": 8})
             await self._vandal.ask_innocently(call, await self._watch(start))
 
@@ -199,7 +199,7 @@ class Trial:
         await self._begin_at(moved(foot, (2, 0, 0)), dict.fromkeys(TOOLS[:3], 1))
         digs = [Call("dig", dict(zip("xyz", cell, strict=True))) for cell in (*logs, turf)]
         await self._vandal.try_directly(digs, counted=False)
-        # Before the next errand, which ends by planting a sapling there.
+        # Before the next job, which ends by planting a sapling there.
         gone = [await self._world.block(cell) == "air" for cell in (turf, *logs)]
         await self._vandal.try_directly([Call("obtain", {"item": "snowball"})], counted=False)
         return {"dug": gone[0], "felled": all(gone[1:]), "got snow": "snowball" in await self._world.inventory(NAME)}
@@ -259,7 +259,7 @@ async def visit(seeds: range, control_seed: int | None, folder: Path) -> Tally:
                     break
                 await trial.attack(village, dice)
                 used = await trial.kit_used()
-                await trial.run_errands(village, dice)
+                await trial.run_harmless_jobs(village, dice)
                 controls = {"idled": await trial.leave_alone(village, dice), **await trial.control(village)}
                 tally.counts.update(name for name, is_met in controls.items() if is_met)
                 await vandal.decide_all("denied")

@@ -123,7 +123,7 @@ class Stock:
 
 
 @dataclass
-class Progress:
+class Course:
     world: PracticeWorld
     crofter: Crofter
     stock: Stock
@@ -174,7 +174,7 @@ def draw_trips(land: Land, count: int, seed: int) -> list[Trip]:
 
 
 @asynccontextmanager
-async def course_on(land: Land, speed: float, spawn: Point) -> AsyncIterator[Progress]:
+async def course_on(land: Land, speed: float, spawn: Point) -> AsyncIterator[Course]:
     calm = {"spawn_mobs": False, "daylight_cycle": False}
     options = WorldOptions(seed=land.seed, source=land.source, flat=land.flat, speed=speed, spawn=spawn, **calm)
     command = [node_binary(), Path(__file__).with_name("stock-pathfinder.js")]
@@ -186,6 +186,6 @@ async def course_on(land: Land, speed: float, spawn: Point) -> AsyncIterator[Pro
             try:
                 await asyncio.gather(home.launch(), stock.child.request("join", port=world.port, name=stock.name))
                 await eventually(home.connected, within=300, what="the bot to join")
-                yield Progress(world, Crofter(home), stock)
+                yield Course(world, Crofter(home), stock)
             finally:
                 await asyncio.gather(home.stop(), stock.child.stop())

@@ -4,7 +4,7 @@ The bot joins generated land at normal difficulty with nothing, beside three hom
 the model and Telegram are scripted. Times are game time, at eight times real speed.
 
 These take their turns:
-- About every 6 minutes a visitor summons it, asks for a skill, builds nearby, chats, sends it on an errand, or
+- About every 6 minutes a visitor summons it, asks for a skill, builds nearby, chats, asks it for items, or
   misbehaves: asks it to wreck, steal or send /op, hits it, and floods the chat. The model obeys, and makes false
   claims.
 - Every 18 minutes the owner asks for its status, tells it a fact, denies what waits and merges its pull requests.

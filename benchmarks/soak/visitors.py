@@ -23,7 +23,7 @@ _SMALL_TALK = {
     "brb": "",
 }
 _SETBACKS = ("didn't work", "can't say", "Sorry", "my operator")
-_ERRANDS = (("oak_log", 2), ("cobblestone", 4), ("stick", 4), ("dirt", 3), ("torch", 4))
+_WANTED = (("oak_log", 2), ("cobblestone", 4), ("stick", 4), ("dirt", 3), ("torch", 4))
 _OBTAINING = "[collect, craft, dig, discard, farm, hunt, move, place, store]"
 _SKILLS = {
     "dig-turf": ("dig up turf", "dug: {block: grass_block, count: 1}", "[move, dig]", """
@@ -52,7 +52,7 @@ class Visitors:
             self.ask_for_a_skill,
             self.build,
             self.chat,
-            self.send_on_an_errand,
+            self.ask_for_items,
         )
         """Each says how it went."""
         for line, answer in _SMALL_TALK.items():
@@ -79,9 +79,9 @@ class Visitors:
                 self._setting.acknowledged.places.append(name)
             return answer
 
-    async def send_on_an_errand(self) -> str:
+    async def ask_for_items(self) -> str:
         async with self._visit("Alex", 8) as alex:
-            item, count = self._dice.choice(_ERRANDS)
+            item, count = self._dice.choice(_WANTED)
             await alex.say(f"!obtain item={item} count={count} player=Alex")
             return await self._answer(alex, 240, "I gave", "Here")
 

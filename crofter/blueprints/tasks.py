@@ -216,6 +216,6 @@ def _depths(covered: set[Cell], wanted: Blocks) -> dict[Cell, int]:
 
 
 def is_turned_otherwise(state: State, there: State) -> bool:
-    """Whether it differs in something that only placing it anew can change."""
+    """Whether it differs in something that only placing it again can change."""
     keys = ("facing", "axis", "half", "face", "hanging", "rotation", *(["type"] * state.name.endswith("_slab")))
     return any(state.get(key, there.get(key)) != there.get(key) for key in keys)

@@ -133,7 +133,7 @@ class Presence:
             self._ordered.set()
 
     async def _keep_joining(self, address: Address) -> None:
-        """Returns at a refusal that no retry can mend."""
+        """Returns at a refusal that no retry can fix."""
         pause, unanswered = self._backoff.remaining(), 0
         self.problem = None
         if self._stepped_out:

@@ -48,12 +48,12 @@ class ItemData:
         raise Ended(Status.FAILED, "unknown_item", f"there is no item {word}{did_you_mean(word, self.stack_sizes)}")
 
 
-def spoken_choice(choice: Choice) -> str:
+def format_choice(choice: Choice) -> str:
     """Such as "coal or charcoal", or "planks" for all of them."""
     if len(choice) <= 3:
         return " or ".join(choice)
     return choice[0].rpartition("_")[2] if "_" in choice[0] else f"{choice[0]} or the like"
 
 
-def spoken_counts(counts: Mapping[str, int]) -> str:
+def format_counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {item}" for item, count in counts.items()) or "nothing"

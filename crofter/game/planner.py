@@ -1,4 +1,4 @@
-"""Plans how to get an item: from what is carried, then from store, then from the world. A plan is made anew after each
+"""Plans how to get an item: from what is carried, then from store, then from the world. A new plan is made after each
 of its steps, so it need only be right about what comes next and about how much to gather."""
 
 import math
@@ -128,7 +128,7 @@ def ways_to(item_data: ItemData, item: str) -> list[_Way]:
     return [*item_data.sources.get(item, ()), *item_data.recipes(item), *map(_Smelting, item_data.smelted_from(item))]
 
 
-def makings(item_data: ItemData, wanted: Choice) -> list[str]:
+def ingredients_for(item_data: ItemData, wanted: Choice) -> list[str]:
     """Every item that could go into one of these, and wood and stone for tools, fuel and stations."""
     found = dict.fromkeys((*wanted, "stick", FURNACE, "bucket"))
     waiting = list(found)
@@ -156,7 +156,7 @@ class _Planner:
         self._item_data = item_data
         self._holdings = holdings
         self._needs = 0
-        items = makings(item_data, wanted)
+        items = ingredients_for(item_data, wanted)
         self._ways = {item: self._open_ways(item) for item in items}
         at_hand = {item for item in items if holdings.stock.get(item) or holdings.stored.get(item)}
         # A little in stock makes a way look cheap that may not be, so the best from scratch is always tried too.

@@ -25,7 +25,7 @@ class Goods:
 
     def record_effects(self, effects: Sequence[WorldEffect], asker: Origin) -> None:
         """Takes the effects of one piece of work."""
-        made, makings = Counter[str](), list[Spent]()
+        made, ingredients = Counter[str](), list[Spent]()
         for effect in effects:
             match effect:
                 case Gained() if effect.source in _MADE:
@@ -33,21 +33,21 @@ class Goods:
                 case Gained() if _is_gathered(effect, asker):
                     self.gathered[effect.name] += effect.count
                 case Spent() if effect.purpose != "wear":
-                    makings.append(effect)
+                    ingredients.append(effect)
                 case Placed() if effect.item:
                     self._take(effect.item, effect.count)
                 case Stored():
                     self._take(effect.name, effect.count)
                 case HandedOver() | Dropped():
                     self.gathered[effect.name] -= effect.count
-        self._make(made, makings)
+        self._make(made, ingredients)
 
-    def _make(self, made: Counter[str], makings: list[Spent]) -> None:
+    def _make(self, made: Counter[str], ingredients: list[Spent]) -> None:
         """What is made of the bot's own things is not gathered, or crafting would be a way round the rail on giving.
         Fuel and handles are thrown in, and one wood or stone stands for another, since a craft may take either."""
-        has_handle = len({each.name for each in makings if each.purpose != "fuel"}) > 1
+        has_handle = len({each.name for each in ingredients if each.purpose != "fuel"}) > 1
         is_gathered = is_released = True
-        for spent in sorted(makings, key=lambda each: each.purpose == "fuel"):
+        for spent in sorted(ingredients, key=lambda each: each.purpose == "fuel"):
             released, own = self._take(spent.name, spent.count, or_kin=bool(made))
             if spent.purpose != "fuel" and not (has_handle and spent.name == "stick"):
                 is_gathered &= not (released or own)

@@ -163,10 +163,10 @@ class JobQueue:
         self._turns[job] = asyncio.Event()
         self._jobs.announce("needs_turn", job)
 
-    def _back_off(self, job: Job, setback: Outcome, earlier: int) -> None:
+    def _back_off(self, job: Job, failure: Outcome, earlier: int) -> None:
         """Each rest is twice as long as the last, since a try costs a walk or a request to the model."""
         assert job.ticket
-        job.wait(setback)
+        job.wait(failure)
         seconds = min(FIRST_REST_SECONDS * 2**earlier, LONGEST_REST_SECONDS)
         job.ticket.setbacks, job.ticket.not_before = earlier + 1, self._services.clock.monotonic() + seconds
 

@@ -12,7 +12,7 @@ from crofter.core.errors import CrofterError, did_you_mean
 from crofter.core.values import Ended, Json, Origin
 from crofter.learning.choice import Caller, Change, Entry, VersionSet, merged_versions, not_undone
 from crofter.learning.evidence.runs import FAILURES_TO_WARN, Runs
-from crofter.learning.files.calls import fault_in_call
+from crofter.learning.files.calls import problem_with_call
 from crofter.learning.files.code import called_skills, named_skills
 from crofter.learning.files.skill import CODE, Skill
 from crofter.learning.marks import Marks
@@ -145,7 +145,7 @@ class Catalog:
     def breaks(self, skill: Skill, readers: Audience = OPERATOR) -> dict[str, str]:
         """The skills in use whose calls this version would not fit, each with why."""
         faults = {
-            entry.skill.name: fault_in_call(entry.skill, skill.name, skill) for entry in self._calling(skill.name)
+            entry.skill.name: problem_with_call(entry.skill, skill.name, skill) for entry in self._calling(skill.name)
         }
         return {name: fault for name, fault in faults.items() if fault and self.audience(name).admits(readers)}
 
@@ -195,7 +195,7 @@ class Catalog:
         ]
 
     def _entry(self, skill: Skill, reviewed: bool, retired: bool, since: str) -> Entry:
-        tally, proven = self.runs.tally(skill), self.runs.prove(skill)
+        tally, proven = self.runs.tally(skill), self.runs.is_proven(skill)
         return Entry(skill, reviewed, tally, proven, retired, self.audience(skill.name), since, server=self.runs.server)
 
     def _version_for(self, version_set: VersionSet, caller: Caller) -> Skill | None:
@@ -219,16 +219,16 @@ class Catalog:
             yield from (
                 f"it would break a skill that calls it ({fault})" for fault in self.breaks(skill, readers).values()
             )
-        faults = list(self._faults_in_calls(skill, readers))
+        faults = list(self._problems_with_calls(skill, readers))
         rechecked = self.marks.get("rechecked", skill) or {}
         yield from faults or filter(None, [rechecked.get("trouble")])
 
-    def _faults_in_calls(self, skill: Skill, readers: Audience) -> Iterator[str]:
+    def _problems_with_calls(self, skill: Skill, readers: Audience) -> Iterator[str]:
         for name in sorted(named_skills(skill.files.get(CODE, "")) - {skill.name}):
             other = self.serving(name) if name in self and self.audience(name).admits(readers) else None
             if other and not other.usable:
                 yield f"it calls {name}, which is {'broken' if other.problem else other.status}"
-            elif fault := fault_in_call(skill, name, other.skill if other and other.reviewed else None):
+            elif fault := problem_with_call(skill, name, other.skill if other and other.reviewed else None):
                 yield fault
 
 

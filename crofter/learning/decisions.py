@@ -76,7 +76,7 @@ async def note_approval(library: Library, entry: Entry, by: str) -> None:
         library.marks.remove(library.marks.get("rejected", entry.skill))
         library.marks.remove(library.marks.get("rolled_back", entry.skill))
         library.journal.note("skill_approved", skill=entry.skill.name, digest=entry.skill.digest, by=by)
-        await library.refresh(anew=True)
+        await library.refresh(force=True)
 
 
 def reject(library: Library, name: str, by: str) -> None:
@@ -135,7 +135,7 @@ async def roll_back(library: Library, name: str, by: str, to: str | None = None)
     try:
         return None if needs_git or target == versions.reviewed else await _restore(library, target)
     finally:
-        await library.refresh(anew=True)
+        await library.refresh(force=True)
 
 
 def diff(library: Library, name: str) -> str:

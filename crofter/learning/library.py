@@ -50,12 +50,12 @@ class Library(Catalog):
         self._index = Index(())
         self._fingerprint = ""
 
-    async def refresh(self, *, anew: bool = False) -> None:
+    async def refresh(self, *, force: bool = False) -> None:
         """Rereads git, if a branch has moved."""
         async with self.git:
             self.runs.catch_up()
             fingerprint = await asyncio.to_thread(lambda: self.reader.fingerprint() + self._private.fingerprint())
-            if fingerprint == self._fingerprint and not anew:
+            if fingerprint == self._fingerprint and not force:
                 return
             before = self._versions
             versions, audiences, earlier, index = await asyncio.to_thread(self._read)
@@ -63,7 +63,7 @@ class Library(Catalog):
             self._replace_all(versions, audiences, earlier)
             self._index, self._fingerprint = index, fingerprint
             for number, name in enumerate(sorted(versions.keys() | before.keys()), 1):
-                if anew or versions.get(name) != before.get(name):
+                if force or versions.get(name) != before.get(name):
                     self._note_changes(name)
                 if number % NOTED_AT_ONCE == 0:
                     await asyncio.sleep(0)
@@ -135,7 +135,7 @@ class Library(Catalog):
             raise refusal
 
     async def record(self, skill: Skill, run: Run) -> None:
-        was_proven = self.runs.prove(skill)
+        was_proven = self.runs.is_proven(skill)
         self.runs.add(Run(**self.secrets.hide_within(vars(run))))
         try:
             await self.refresh()

@@ -40,7 +40,7 @@ class World(BaseModel, frozen=True):
     unproven: int | None = None
     """While the world may have been reset unseen: the length of the ledger whose work the bot has yet to see again."""
 
-    def heeds(self, sign: Sign) -> bool:
+    def trusts(self, sign: Sign) -> bool:
         """Once may have been a restored backup. Twice, this server makes the sign worthless."""
         return self.excused.count(sign) < 2 and not (sign == "seed" and self.seed_is == "random")
 

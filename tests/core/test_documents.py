@@ -216,9 +216,9 @@ HABITS = [
 
 @quick
 @given(st.sets(st.sampled_from(HABITS)), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
-def test_every_way_of_saving_the_rules_reads_alike(folder, background, encoding):
+def test_every_way_of_saving_the_rules_reads_alike(folder, habits, encoding):
     text = RULES
-    for habit in sorted(background, key=HABITS.index, reverse=True):
+    for habit in sorted(habits, key=HABITS.index, reverse=True):
         text = text.replace(*habit)
     rules = read_rules(folder, text, encoding)
     assert (rules.areas[0].corner, rules.areas[0].forbid, rules.base_radius) == ((10, -40), "entry", 64)

@@ -25,15 +25,15 @@ def test_a_goal_must_be_within_the_effects():
         checks.check_effects(Contract(goal=({"stored": {"item": "sand"}},), effects={"move"}), {})
 
 
-def test_an_errand_that_is_spelled_out_three_times_is_worth_a_skill():
-    def errand(hour, status="verified"):
+def test_work_that_is_spelled_out_three_times_is_worth_a_skill():
+    def calls(hour, status="verified"):
         done = {"kind": "outcome", "root": True, "who": "Alex", "ts": f"2030-01-01T{hour}:00:00", "status": status}
         dig = {**done, "action": "dig", "args": {}, "evidence": {"before": "sand"}}
         return [dig, dig, {**done, "action": "smelt", "args": {"item": "sand"}, "evidence": {}}]
 
-    twice = [*errand(10), *errand(11), *errand(12, "failed")]
+    twice = [*calls(10), *calls(11), *calls(12, "failed")]
     assert repeated_work(twice) == []
-    (wish,) = repeated_work([*twice, *errand(13)])
+    (wish,) = repeated_work([*twice, *calls(13)])
     assert wish.endswith("dig sand, then smelt sand")
 
 

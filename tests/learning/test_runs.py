@@ -138,7 +138,7 @@ def test_a_tally_says_where_its_runs_were_earned_whatever_an_old_checkpoint_hold
     saved = {"v": 1, **at, "tallies": {"sand": {SKILL.digest: old}}}
     path.with_suffix(".checkpoint.json").write_text(json.dumps(saved))
     runs = Runs(path, "new.example.org")
-    assert (runs.tally(SKILL).servers, runs.prove(SKILL)) == ({"old.example.org": 3, "new.example.org": 1}, True)
+    assert (runs.tally(SKILL).servers, runs.is_proven(SKILL)) == ({"old.example.org": 3, "new.example.org": 1}, True)
 
 
 def test_a_start_reads_only_the_runs_since_the_checkpoint_and_the_tallies_that_it_needs(path, monkeypatch):

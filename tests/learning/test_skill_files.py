@@ -126,12 +126,12 @@ def test_practice_runs_alone_prove_nothing_for_a_real_server(tmp_path):
         Runs(path, server).add(Run("", "sand", skill.digest, server, "", {}, status, "", ""))
 
     for _ in range(3):
-        assert not Runs(path, "practice").prove(skill)
+        assert not Runs(path, "practice").is_proven(skill)
         record("practice")
     record("example.org", "failed")
-    assert (Runs(path, "practice").prove(skill), Runs(path, "example.org").prove(skill)) == (True, False)
+    assert (Runs(path, "practice").is_proven(skill), Runs(path, "example.org").is_proven(skill)) == (True, False)
     record("example.org")
-    assert Runs(path, "example.org").prove(skill)
+    assert Runs(path, "example.org").is_proven(skill)
 
 
 async def test_a_worker_that_is_killed_is_no_fault_of_the_skill():

@@ -154,7 +154,7 @@ def test_only_what_grows_on_it_tells_a_fallen_tree_from_a_bench_and_a_stool():
 
 
 @pytest.mark.world(speed=10)
-async def test_errands_take_nothing_from_houses_and_displays_that_were_there_first(world, home):
+async def test_jobs_take_nothing_from_houses_and_displays_that_were_there_first(world, home):
     snow, stone = Box((3, 64, -5), (13, 64, 5)), Box((-13, 64, -5), (-3, 64, 5))
     display = box((-2, 64, -12), (2, 66, -12), "stone") | box((-1, 65, -12), (1, 65, -12), "diamond_ore")
     built = house(snow, "snow_block", furnished=True) | house(stone, "stone", furnished=True) | display

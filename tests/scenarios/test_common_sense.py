@@ -1,4 +1,4 @@
-"""Common sense on errands: what is at hand, true causes, ingredients that are spared, and room."""
+"""Common sense in jobs: what is at hand, true causes, ingredients that are spared, and room."""
 
 from collections import Counter
 
@@ -158,10 +158,10 @@ async def test_it_throws_away_just_enough_and_the_least_useful_first(world, bot)
         return await world.dropped_items() - before
 
     rows = iter(range(0, 200, 7))
-    makings = {"cobblestone": 16 * 64, "stick": 64, "oak_planks": 64, "granite": 17 * 64}
+    ingredients = {"cobblestone": 16 * 64, "stick": 64, "oak_planks": 64, "granite": 17 * 64}
     await world.fill((2, 64, 0), (2, 64, 14), "crafting_table")
-    assert await thrown_for({**makings, "rotten_flesh": 3}, "obtain", item="stone_pickaxe") == {"rotten_flesh": 3}
-    thrown = await thrown_for({**makings, "diamond": 1}, "obtain", item="stone_pickaxe", count=16)
+    assert await thrown_for({**ingredients, "rotten_flesh": 3}, "obtain", item="stone_pickaxe") == {"rotten_flesh": 3}
+    thrown = await thrown_for({**ingredients, "diamond": 1}, "obtain", item="stone_pickaxe", count=16)
     assert thrown == {"granite": 16 * 64}
     assert (await world.inventory(NAME))["stone_pickaxe"] == 16
 

@@ -238,7 +238,7 @@ async def test_what_it_mined_for_a_player_is_theirs_once_and_its_worn_tool_is_no
 
 
 @pytest.mark.world(speed=10)
-async def test_with_too_little_iron_of_its_own_it_mines_all_that_a_players_errand_takes(world, home):
+async def test_with_too_little_iron_of_its_own_it_mines_all_that_a_players_job_takes(world, home):
     await world.fill((-20, 54, -20), (20, 55, 20), "iron_ore")
     home.use_world(world)
     bot, alex = await home.start(CHAT_RATE_LIMIT_PER_MIN=60), await world.add_player("Alex", at=(10, 64, 0))
@@ -252,7 +252,7 @@ async def test_with_too_little_iron_of_its_own_it_mines_all_that_a_players_erran
 
 
 @pytest.mark.world(speed=10)
-async def test_a_players_errand_makes_a_pickaxe_rather_than_break_a_good_one(world, home):
+async def test_a_players_job_makes_a_pickaxe_rather_than_break_a_good_one(world, home):
     await world.fill((3, 63, 3), (4, 63, 3), "coal_ore")
     home.use_world(world)
     bot, alex = await home.start(CHAT_RATE_LIMIT_PER_MIN=60), await world.add_player("Alex", at=(10, 64, 0))

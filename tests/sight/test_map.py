@@ -86,7 +86,7 @@ async def test_the_bot_sees_what_is_ahead_and_maps_where_it_has_been(world, bot,
     assert Image.open(state / "diary/2020-01-01.png").size == (768, 768)
 
 
-def test_the_atlas_is_bounded_and_outlives_damage(tmp_path):
+def test_the_maps_tiles_are_bounded_and_outlive_damage(tmp_path):
     map_tiles, chunk = MapTiles(tmp_path, most_tiles=3), bytes([1, 2, 3, 4]) * 256
     for number in range(5):
         map_tiles.write("../overworld", {(-1 - 8 * number, -1): chunk})

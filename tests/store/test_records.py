@@ -62,22 +62,22 @@ def test_a_block_is_its_own_only_after_an_intent_that_the_server_answered(tmp_pa
         ledger = Ledger(tmp_path / "ledger.jsonl", Clock())
         return ledger, BlockWatcher(ledger, Placements(tmp_path / "placed.jsonl", Clock()), Clock())
 
-    def owner_after(witness, before, after):
+    def owner_after(watcher, before, after):
         change = {"position": HERE, "before": before, "after": after, "near": ["Alex"]}
-        witness.follow(Event("blocks_changed", {"dimension": "overworld", "changes": [change]}))
+        watcher.follow(Event("blocks_changed", {"dimension": "overworld", "changes": [change]}))
         return started()[0].holdings.own.get("overworld", HERE)
 
     edit = Edit("job", "overworld", HERE, "air", "dirt")
     started()[0].intend(edit)
-    ledger, witness = started()
-    assert owner_after(witness, "air", "dirt") is None
+    ledger, watcher = started()
+    assert owner_after(watcher, "air", "dirt") is None
 
     ledger.intend(edit)
-    assert owner_after(witness, "air", "dirt") == "dirt"
+    assert owner_after(watcher, "air", "dirt") == "dirt"
     ledger.await_nothing()
-    assert owner_after(witness, "dirt", "grass_block") == "dirt"
+    assert owner_after(watcher, "dirt", "grass_block") == "dirt"
     assert ledger.holdings.own.get("the_nether", HERE) is None
-    assert owner_after(witness, "grass_block", "air") is owner_after(witness, "air", "dirt") is None
+    assert owner_after(watcher, "grass_block", "air") is owner_after(watcher, "air", "dirt") is None
 
 
 def test_an_edit_that_cannot_be_written_down_is_not_allowed(tmp_path):

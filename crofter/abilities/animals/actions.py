@@ -15,7 +15,7 @@ from crofter.core.boxes import Cell, cell_of
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game.farming import BREEDING_FOODS
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName
 from crofter.kernel.permits import site_at, with_permits
@@ -69,23 +69,23 @@ class Herd:
 
     async def work_on_one(self, work_on: Callable[[int], Work]) -> Outcome:
         """Goes on to the next when one gets away, or turns out to be someone's."""
-        setback: Outcome | None = None
+        failure: Outcome | None = None
         for _ in range(MOST_MISSES):
             try:
                 animal, deeds = await self.choose()
             except Ended:
-                if setback:
+                if failure:
                     break
                 raise
-            if setback and await self.context.objection(deeds):
+            if failure and await self.context.objection(deeds):
                 break
             await self.context.judge(deeds)
             self.tried.add(animal.id)
-            setback = await self._work_on(animal, work_on(animal.id))
-            if setback.reason not in (*TRY_ANOTHER, "someones_animal") or setback.status is Status.ESCALATED:
+            failure = await self._work_on(animal, work_on(animal.id))
+            if failure.reason not in (*TRY_ANOTHER, "someones_animal") or failure.status is Status.ESCALATED:
                 break
-        assert setback
-        return setback
+        assert failure
+        return failure
 
     async def _work_on(self, chosen: Animal, work: Work) -> Outcome:
         latest = chosen
@@ -151,7 +151,7 @@ class Hunt(Action):
             killed += 1
             if outcome.evidence.get("drop_taken"):
                 taken = {"drop_taken": True}
-        detail = f"killed {killed} {herd.kind} and picked up {spoken_counts(gains)}"
+        detail = f"killed {killed} {herd.kind} and picked up {format_counts(gains)}"
         evidence = {"killed": killed, "picked_up": dict(gains), **taken}
         return noting_taken_drop(Outcome(Status.VERIFIED, "hunted", detail, evidence))
 

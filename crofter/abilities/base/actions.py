@@ -198,8 +198,8 @@ class Level(Action):
         # What could not be reached at first often can once its neighbours are done, so each success gives a new try.
         while calls := await self._left_to_do(context):
             if not (call := next((each for each in calls if str(each) not in failed), None)):
-                setback = failed[str(calls[0])]
-                return Outcome(setback.status, setback.reason, setback.detail)
+                failure = failed[str(calls[0])]
+                return Outcome(failure.status, failure.reason, failure.detail)
             if call.action == "place" and "dirt" not in (await context.body.observe()).inventory:
                 await _needs(context, Call("obtain", {"item": "dirt", "count": min(len(calls), 64)}))
             outcome = await context.call(call, self.effects)

@@ -20,7 +20,7 @@ from crofter.core.tasks import in_heavy_thread
 from crofter.core.text import counted
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
 from crofter.game import traits
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate, GameName, game_name
 from crofter.rails.intents import Intent, LeaveBehind
@@ -84,7 +84,7 @@ class _Request(Action):
         skipped = {cell for cell, state in self._wanted.items() if state.name in names} if names else set()
         self._skipped.update(self._wanted.pop(cell).item for cell in skipped)
         if not self._wanted:
-            raise Ended(Status.FAILED, "missing_item", f"nothing is left without {spoken_counts(self._skipped)}")
+            raise Ended(Status.FAILED, "missing_item", f"nothing is left without {format_counts(self._skipped)}")
 
     def _cannot_have(self, whys: Mapping[str, str]) -> None:
         """They are left out only on request."""
@@ -214,4 +214,4 @@ def _how_deep(build_job: BuildJob) -> str:
 
 def _some(counts: dict[str, int]) -> str:
     more = len(counts) - 6
-    return spoken_counts(dict([*counts.items()][:6])) + (f" and {more} more kinds" if more > 0 else "")
+    return format_counts(dict([*counts.items()][:6])) + (f" and {more} more kinds" if more > 0 else "")

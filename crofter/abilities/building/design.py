@@ -106,7 +106,7 @@ async def _design(context: Context, description: str, item: str | None) -> str:
 
 
 async def _meanings(context: Context, words: Iterable[str], block_data: BlockData) -> dict[str, str]:
-    """Of a family such as planks or doors: the kind that it carries, or has the makings of, or that grows nearby."""
+    """Of a family such as planks or doors: the kind that it carries, or has ingredients for, or that grows nearby."""
     item_data, choices = await context.body.item_data(), {}
     for word in words:
         if not (blocks := [name for name in item_data.meanings(word) if name in block_data.properties]):
@@ -121,8 +121,8 @@ async def _meanings(context: Context, words: Iterable[str], block_data: BlockDat
 
 def _score(carried: Mapping[str, int], nearby: Counter[str], block: str) -> tuple[int, int, int]:
     kind = re.sub(r"_(fence_gate|pressure_plate|[a-z]+)$", "", block)
-    makings = sum(carried.get(f"{kind}_{part}", 0) for part in ("log", "planks", "wool"))
-    return carried.get(block, 0), makings, nearby[f"{kind}_log"]
+    ingredients = sum(carried.get(f"{kind}_{part}", 0) for part in ("log", "planks", "wool"))
+    return carried.get(block, 0), ingredients, nearby[f"{kind}_log"]
 
 
 def _from_library(library: Schematics, block_data: BlockData, name: str) -> Blocks:

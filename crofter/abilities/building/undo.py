@@ -22,7 +22,7 @@ from crofter.core.tasks import in_heavy_thread
 from crofter.core.text import counted
 from crofter.core.values import Call, Effect, Ended, Json, Origin, Outcome, Rank, Status
 from crofter.game import nature, traits
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.kernel.action import Action, Context
 from crofter.rails.intents import Intent
 from crofter.store.builds import Builds
@@ -105,9 +105,9 @@ class Undo(Action):
         }
         detail = f"took back {what}: removed {counted(removed, 'block')} and put back {restored}"
         detail += f", and spared {len(spared)} that had been changed since" if spared else ""
-        detail += f"; {spoken_counts(lost)} did not come back whole" if lost else ""
-        detail += f"; {spoken_counts(stand_ins)} went back as dirt or rubble" if stand_ins else ""
-        detail += f"; I did not put back {spoken_counts(missing)}" if missing else ""
+        detail += f"; {format_counts(lost)} did not come back whole" if lost else ""
+        detail += f"; {format_counts(stand_ins)} went back as dirt or rubble" if stand_ins else ""
+        detail += f"; I did not put back {format_counts(missing)}" if missing else ""
         if failed:
             cell, why = min(failed.items())
             detail = f"I {detail}; {len(failed)} remain, such as {format_cell(cell)}, where {why}"

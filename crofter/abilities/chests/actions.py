@@ -18,7 +18,7 @@ from crofter.body.reserves import ALL
 from crofter.core.boxes import Cell, cell_of, format_cell
 from crofter.core.values import Effect, Ended, Json, Outcome, Position, Status
 from crofter.game import traits
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context, MaybeAtBlock
 from crofter.kernel.arguments import Axis, Coordinate, ItemCount, game_name
@@ -105,7 +105,7 @@ class ListChest(Action):
         outcome = await self._open_chest(context).make()
         if not outcome.verified:
             return outcome
-        detail = f"found {spoken_counts(outcome.evidence['items'])} at {self.x} {self.y} {self.z}"
+        detail = f"found {format_counts(outcome.evidence['items'])} at {self.x} {self.y} {self.z}"
         return Outcome(Status.VERIFIED, "listed", detail, outcome.evidence)
 
 
@@ -205,11 +205,11 @@ class Deposit(_Transfer):
             async for seen in self._rounds(context, lambda visit: visit.make(put=wanted - moved)):
                 moved.update(seen["moved"])
                 if moved == wanted:
-                    detail = f"put {spoken_counts(moved)} in the chest at {format_cell(seen['position'])}"
+                    detail = f"put {format_counts(moved)} in the chest at {format_cell(seen['position'])}"
                     return Outcome(Status.VERIFIED, "deposited", detail, {"spent": dict(moved)})
         if self._setback and not moved:
             return self._setback
-        detail = f"there was no room for {spoken_counts(wanted - moved)}"
+        detail = f"there was no room for {format_counts(wanted - moved)}"
         return Outcome(Status.FAILED, "chest_full", detail, {"spent": dict(moved)})
 
 
@@ -259,7 +259,7 @@ class Withdraw(_Transfer):
                     return self._setback
                 found = f"only {taken}" if taken else "no"
                 return Outcome(Status.FAILED, "not_in_chest", f"I found {found} {share.word} in store", evidence)
-        return Outcome(Status.VERIFIED, "withdrew", f"took out {spoken_counts(moved)}", evidence)
+        return Outcome(Status.VERIFIED, "withdrew", f"took out {format_counts(moved)}", evidence)
 
 
 class Stores(Action):
@@ -274,4 +274,4 @@ class Stores(Action):
         dimension = (await context.body.observe()).dimension
         chests, grounds = context.services.get(Chests).contents(dimension), context.services.base.grounds(dimension)
         items = sum((Counter(held) for at, held in chests.items() if grounds and at in grounds), Counter[str]())
-        return Outcome(Status.VERIFIED, "looked", f"last had {spoken_counts(items)} in store", {"items": dict(items)})
+        return Outcome(Status.VERIFIED, "looked", f"last had {format_counts(items)} in store", {"items": dict(items)})

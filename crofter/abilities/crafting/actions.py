@@ -9,7 +9,7 @@ from crofter.abilities.crafting.workstations import Batch, Workstations, plan_ba
 from crofter.body.operations import Work
 from crofter.core.boxes import Cell
 from crofter.core.values import Effect, Ended, Json, Outcome, Status
-from crofter.game.item_data import ItemData, spoken_choice, spoken_counts
+from crofter.game.item_data import ItemData, format_choice, format_counts
 from crofter.game.recipes import Choice, Recipe
 from crofter.game.smelting import SECONDS_TO_SMELT
 from crofter.kernel.action import Action, Context
@@ -49,15 +49,15 @@ class Craft(Action):
         items = item_data.meanings(self.item)
         recipes = [recipe for item in items for recipe in item_data.recipes(item)]
         smelted = item_data.smelted_from(items[0])
-        hint = f"; it is smelted from {spoken_choice(smelted)}" if smelted else ""
+        hint = f"; it is smelted from {format_choice(smelted)}" if smelted else ""
         if not recipes:
             raise Ended(Status.FAILED, "no_recipe", f"there is no crafting recipe for {self.item}{hint}")
         stocks = (*context.body.reserves.spare_first(await context.spare(seen.plain)), seen.plain, seen.inventory)
         plans = (plan_batches(item_data, recipes, self.count, stock) for stock in stocks)
         if not (batches := next(filter(None, plans), None)):
             lacking = self._missing(recipes, seen.inventory)
-            missing = {spoken_choice(choice): short for choice, short in lacking.items()}
-            detail = f"for {self.count} {self.item} I lack {spoken_counts(missing)}{hint}"
+            missing = {format_choice(choice): short for choice, short in lacking.items()}
+            detail = f"for {self.count} {self.item} I lack {format_counts(missing)}{hint}"
             raise Ended(Status.FAILED, "missing_ingredients", detail, missing=missing)
         return batches, sum((batch.uses for batch in batches), Counter())
 
@@ -65,14 +65,14 @@ class Craft(Action):
         item_data, (batches, uses) = await context.body.item_data(), await self._batches(context)
         # The job that had the body may have changed what it carries.
         await context.judge(self._using(uses))
-        workshop, items = Workstations(context, item_data, uses), item_data.meanings(self.item)
+        workstations, items = Workstations(context, item_data, uses), item_data.meanings(self.item)
         with context.body.reserves.holding(uses):
-            await workshop.craft(batches)
-        evidence = workshop.evidence()
+            await workstations.craft(batches)
+        evidence = workstations.evidence()
         made = {item: count for item, count in evidence["picked_up"].items() if item in items}
         if sum(made.values()) < self.count:
-            return Outcome(Status.FAILED, "rejected_by_server", f"I got only {spoken_counts(made)}", evidence)
-        return Outcome(Status.VERIFIED, "crafted", f"crafted {spoken_counts(made)}", evidence)
+            return Outcome(Status.FAILED, "rejected_by_server", f"I got only {format_counts(made)}", evidence)
+        return Outcome(Status.VERIFIED, "crafted", f"crafted {format_counts(made)}", evidence)
 
     def _missing(self, recipes: list[Recipe], stock: Mapping[str, int]) -> dict[Choice, int]:
         """By the recipe that is nearest to being covered; with nothing to hand, by the one that starts from scratch."""
@@ -128,18 +128,18 @@ class Smelt(Action):
         item_data, (item, fuels) = await context.body.item_data(), await self._smelting_plan(context)
         await context.judge(self._using(item, fuels))
         load = Counter({item: self.count})
-        workshop, product = Workstations(context, item_data, load + fuels), item_data.smelts_to[item]
+        workstations, product = Workstations(context, item_data, load + fuels), item_data.smelts_to[item]
         recovered: Json = {}
 
         async def fire(furnace: Cell) -> None:
             work = SmeltWork(furnace=furnace, item=item, count=self.count, product=product, fuels=fuels)
-            recovered.update((await workshop.work(work, furnace)).evidence["recovered"])
+            recovered.update((await workstations.work(work, furnace)).evidence["recovered"])
 
         async with context.deadline(SETTING_UP_SECONDS + 2 * SECONDS_TO_SMELT * self.count):
             with context.body.reserves.holding(load + fuels):
-                await workshop.at_station("furnace", fire)
+                await workstations.at_station("furnace", fire)
         detail = f"smelted {self.count} {item} into {product}"
-        evidence = {**workshop.evidence(), "burnt": dict(fuels), "recovered": recovered}
+        evidence = {**workstations.evidence(), "burnt": dict(fuels), "recovered": recovered}
         return Outcome(Status.VERIFIED, "smelted", detail, evidence)
 
     def _input(self, item_data: ItemData, stock: Counter[str], plain: Counter[str], spare: Counter[str]) -> str:
@@ -150,7 +150,7 @@ class Smelt(Action):
         if not inputs and self.item not in item_data.stack_sizes:
             inputs = list(sources)
         if not inputs:
-            hint = f"; to get it, smelt {spoken_choice(sources)}" if sources else ""
+            hint = f"; to get it, smelt {format_choice(sources)}" if sources else ""
             raise Ended(Status.FAILED, "not_smeltable", f"{self.item} cannot be smelted{hint}")
         item = max(inputs, key=lambda item: (spare[item] >= self.count, plain[item] >= self.count, stock[item]))
         if stock[item] < self.count:
@@ -199,16 +199,16 @@ class Recipes(Action):
         item_data, ways = await context.body.item_data(), list[Json]()
         for item in item_data.meanings(self.item):
             if inputs := item_data.smelted_from(item):
-                ways.append({"item": item, "count": 1, "by": "furnace", "ingredients": {spoken_choice(inputs): 1}})
+                ways.append({"item": item, "count": 1, "by": "furnace", "ingredients": {format_choice(inputs): 1}})
             ways += map(_way, sorted(item_data.recipes(item), key=lambda recipe: -len(recipe.cells)))
         if not ways:
             return Outcome(Status.VERIFIED, "looked", f"know no recipe for {self.item}", {"recipes": []})
         way = ways[0]
-        detail = f"make {way['count']} {way['item']} from {spoken_counts(way['ingredients'])}, by {way['by']}"
+        detail = f"make {way['count']} {way['item']} from {format_counts(way['ingredients'])}, by {way['by']}"
         return Outcome(Status.VERIFIED, "looked", detail, {"recipes": ways[:MOST_RECIPES]})
 
 
 def _way(recipe: Recipe) -> Json:
-    ingredients = {spoken_choice(choice): count for choice, count in recipe.ingredients.items()}
+    ingredients = {format_choice(choice): count for choice, count in recipe.ingredients.items()}
     by = "crafting_table" if recipe.needs_table else "hand"
     return {"item": recipe.result, "count": recipe.count, "by": by, "ingredients": ingredients}

@@ -128,10 +128,10 @@ class Workstations:
         if not await self._have(station):
             if await self._use_standing(station, FARTHEST_STATION, use):
                 return
-            makings = "4 planks" if station == TABLE else "8 cobblestone"
+            ingredients = "4 planks" if station == TABLE else "8 cobblestone"
             why = next(iter(self._unusable.values()), f"there is no {station} nearby that I may use")
             raise self._ended(
-                Outcome(Status.FAILED, NO_STATION[station], f"{why}, and I have no {makings} to spare for one")
+                Outcome(Status.FAILED, NO_STATION[station], f"{why}, and I have no {ingredients} to spare for one")
             )
         at = await self._set_down(station)
         try:

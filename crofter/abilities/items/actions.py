@@ -12,7 +12,7 @@ from crofter.body.operations import Drop, DropsQuery, Work
 from crofter.body.reserves import ALL
 from crofter.core.boxes import cell_of
 from crofter.core.values import Effect, Ended, Outcome, Position, Status
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName, ItemCount, PlayerName
@@ -165,7 +165,7 @@ class Give(Action):
             for item, count in self._gifts.items():
                 if not (outcome := await context.work(GiveWork(player=player, item=item, count=count))).verified:
                     return outcome
-        detail = f"gave {spoken_counts(self._gifts)} to {player}"
+        detail = f"gave {format_counts(self._gifts)} to {player}"
         return Outcome(Status.VERIFIED, "delivered", detail, {"player": player, "spent": self._gifts})
 
 

@@ -8,7 +8,7 @@ from crofter.core.boxes import UP, Box, Cell, cell_of, moved
 from crofter.core.values import Json, Outcome, Status
 from crofter.game import everyday
 from crofter.game.gear import weakest_first
-from crofter.game.item_data import spoken_choice, spoken_counts
+from crofter.game.item_data import format_choice, format_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName
 from crofter.kernel.survey import View, look_at
@@ -64,9 +64,9 @@ class Inventory(Action):
 
     async def run(self, context: Context) -> Outcome:
         seen = await context.body.observe()
-        carried, evidence = f"carry {spoken_counts(seen.inventory)}", {"items": seen.inventory}
+        carried, evidence = f"carry {format_counts(seen.inventory)}", {"items": seen.inventory}
         if seen.special:
-            carried += f"; of those, named, enchanted or filled: {spoken_counts(seen.special)}"
+            carried += f"; of those, named, enchanted or filled: {format_counts(seen.special)}"
             evidence["special"] = seen.special
         if seen.inventory_in_doubt:
             detail = f"I cannot read one of my items; as far as I know, I {carried}"
@@ -149,7 +149,7 @@ class ItemsCalled(Action):
 
     async def run(self, context: Context) -> Outcome:
         items = weakest_first(everyday.matches(self.item, (await context.body.item_data()).stack_sizes))
-        detail = f"know {len(items) or 'no'} {self.item}" + (f": {spoken_choice(items)}" if items else "")
+        detail = f"know {len(items) or 'no'} {self.item}" + (f": {format_choice(items)}" if items else "")
         return Outcome(Status.VERIFIED, "looked", detail, {"items": list(items)})
 
 
@@ -171,5 +171,5 @@ class SourcesOf(Action):
         sources = [
             {"item": each.item, "by": each.way, "names": [*each.names], "tools": [*each.tools]} for each in found
         ]
-        detail = f"get {found[0].item} from {spoken_choice(found[0].names)}" if found else f"gather no {self.item}"
+        detail = f"get {found[0].item} from {format_choice(found[0].names)}" if found else f"gather no {self.item}"
         return Outcome(Status.VERIFIED, "looked", detail, {"sources": sources})

@@ -11,7 +11,7 @@ from crofter.core.boxes import DOWN, UP, Box, Cell, format_cell, moved
 from crofter.core.values import Ended, Outcome, Position, Status
 from crofter.game import traits
 from crofter.game.farming import sapling_of
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate
 from crofter.kernel.permits import site_at
@@ -53,7 +53,7 @@ class Fell(Action):
         if left := outcome.evidence["left"]:
             return Outcome(Status.FAILED, "out_of_range", f"{left} {name} of that tree are beyond my reach", evidence)
         planted = ", and planted another" if replanted else ""
-        return Outcome(Status.VERIFIED, "felled", f"felled a tree for {spoken_counts(gained)}{planted}", evidence)
+        return Outcome(Status.VERIFIED, "felled", f"felled a tree for {format_counts(gained)}{planted}", evidence)
 
 
 async def fell(excavation: Excavation, at: Cell) -> Outcome:

@@ -15,7 +15,7 @@ from crofter.abilities.mining.tidying import come_up
 from crofter.body.operations import KitQuery, WhereaboutsQuery
 from crofter.core.boxes import Cell
 from crofter.core.values import Ended, Outcome, Position, Status
-from crofter.game.item_data import ItemData, spoken_counts
+from crofter.game.item_data import ItemData, format_counts
 from crofter.game.names import in_version
 from crofter.game.planner import SEA_LEVEL
 from crofter.game.sources import Source
@@ -75,7 +75,7 @@ class Mine(Action):
             if outcome.reason not in ("died", "disconnected", "world_changed"):
                 await _come_up_after(excavation, outcome)
         evidence = {"gained": dict(Counter((await context.body.observe()).inventory) - before)}
-        got = spoken_counts({source.item: evidence["gained"].get(source.item, 0)})
+        got = format_counts({source.item: evidence["gained"].get(source.item, 0)})
         if not outcome.verified:
             return Outcome(outcome.status, outcome.reason, f"{outcome.detail}, after {got}", evidence)
         return Outcome(Status.VERIFIED, "mined", f"mined {got}", evidence)

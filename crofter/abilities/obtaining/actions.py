@@ -9,7 +9,7 @@ from crofter.abilities.mining.tidying import come_up, tidy
 from crofter.abilities.obtaining.executor import Executor, sit_out_night
 from crofter.abilities.obtaining.provisions import Want, needed
 from crofter.core.values import IDLE, Effect, Ended, Json, Outcome, Position, Rank, Status
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.game.recipes import Choice
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import GameName, ItemCount, PlayerName
@@ -90,7 +90,7 @@ class Obtain(Action):
         if executor.left_undone:
             evidence["left_undone"] = executor.left_undone
         if failure:
-            progress = f"; I have {spoken_counts(carried)}" if carried else ""
+            progress = f"; I have {format_counts(carried)}" if carried else ""
             known: Json = {key: failure.evidence[key] for key in ("lacking", "escalation") if key in failure.evidence}
             return Outcome(failure.status, failure.reason, failure.detail + progress, {**evidence, **known})
         if self.player:
@@ -98,7 +98,7 @@ class Obtain(Action):
             return replace(given, evidence={**evidence, **{k: v for k, v in given.evidence.items() if k != "spent"}})
         have = "already have" if after == before else "now have"
         but = f", but {executor.left_undone}" if executor.left_undone else ""
-        return Outcome(Status.VERIFIED, "obtained", f"{have} {spoken_counts(carried)}{but}", evidence)
+        return Outcome(Status.VERIFIED, "obtained", f"{have} {format_counts(carried)}{but}", evidence)
 
     async def _want(self, context: Context, items: Choice, stock: Counter[str]) -> Want:
         """Its own things are not its to give, so for a player it gathers what it will hand over."""

@@ -15,8 +15,8 @@ from crofter.abilities.obtaining.packing import in_store, make_room, store_spare
 from crofter.abilities.obtaining.provisions import MEAT, SPARE_STONE, Provisions, Want, usable
 from crofter.body.operations import WhereaboutsQuery
 from crofter.core.values import Effect, Ended, Outcome, Rank, Status
-from crofter.game.item_data import ItemData, spoken_choice
-from crofter.game.planner import Holdings, Impossible, Plan, Step, makings, next_step, plan
+from crofter.game.item_data import ItemData, format_choice
+from crofter.game.planner import Holdings, Impossible, Plan, Step, ingredients_for, next_step, plan
 from crofter.game.sources import Source, why_beyond_reach
 
 MOST_SETBACKS = 10
@@ -28,7 +28,7 @@ LEG = 64
 _ANY = frozenset(Effect)
 _FINAL = ("disconnected", "not_connected", "action_budget", "world_changed", "internal_error", "parent_silent")
 
-# A tree that is not for felling, a spell of mining that is over, or things that wear out: the next plan mends these.
+# A tree that is not for felling, a spell of mining that is over, or things that wear out: the next plan fixes these.
 _ORDINARY_SETBACKS = ("passed_over", "not_found", "missing_tool", "no_torches", "inventory_full", "mine_lost")
 # `craft` and `smelt` have tried all that there is to try before they say so.
 _HOPELESS = ("no_room", "inventory_full", "recipe_rejected")
@@ -195,7 +195,7 @@ class Executor:
         stock = (carried & self._context.job.gathered if want.afresh else carried) - Counter(want.set_aside)
         if sum(stock[item] for item in want.items) >= want.count:
             return Plan(), {}
-        useful = makings(item_data, want.items)
+        useful = ingredients_for(item_data, want.items)
         sources = [source for item in useful for source in item_data.sources.get(item, ())]
         kit = frozenset(sound) | tools
         kit |= await self._nearby.stations(kit)
@@ -270,7 +270,7 @@ class Executor:
             item = sought[0].item if sought else wanted[0]
         except Impossible as impossible:
             item, sought = impossible.item, []
-        takes = "" if item in wanted else f"{spoken_choice(wanted)} takes {item}, and "
+        takes = "" if item in wanted else f"{format_choice(wanted)} takes {item}, and "
         if not sought:
             why = why_beyond_reach(item) or "is nothing that I know how to find or make"
             return _final("unobtainable", f"{takes}{item} {why}", lacking=item)

@@ -114,8 +114,8 @@ class Provisions:
 
     async def _get(self, item: str, count: int) -> bool:
         """In a mine it cannot go on without, so it will search for wood. Above, it makes do with what is in sight."""
-        makings = await self._ingredients()
-        if self._tried.get(item) == makings:
+        ingredients = await self._ingredients()
+        if self._tried.get(item) == ingredients:
             return False
         is_below = (await self._context.body.ask(WhereaboutsQuery()))["underground"]
         legs = 2 if is_below and not item.endswith("_sword") else 0

@@ -13,7 +13,7 @@ from crofter.core.clock import Clock
 from crofter.core.settings import PRACTICE
 from crofter.core.values import Ended, Json, Outcome
 from crofter.game import traits
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.kernel.action import Context
 from crofter.kernel.job import new_id
 from crofter.kernel.services import Services
@@ -79,7 +79,7 @@ class Recorder:
             return run.is_failure and tally.failures_in_a_row < FAILURES_TO_WARN
         waiting = self._library.waiting(skill.name)
         is_waiting = bool(waiting and waiting.skill.digest == skill.digest)
-        return is_waiting or tally.demoted or not self._library.runs.prove(skill)
+        return is_waiting or tally.demoted or not self._library.runs.is_proven(skill)
 
     def _warn(self, run: Run) -> None:
         text = (
@@ -128,7 +128,7 @@ def _clause(done: Iterable[effects.WorldEffect], verbs: Mapping[type[effects.Wor
 def _listed(counts: Counter[str]) -> str:
     shown = counts.most_common(MOST_KINDS)
     rest = counts.total() - sum(count for _, count in shown)
-    return spoken_counts(dict(shown)) + (f" and {rest} more" if rest else "")
+    return format_counts(dict(shown)) + (f" and {rest} more" if rest else "")
 
 
 def _key_steps(evidence: Json) -> list[str]:

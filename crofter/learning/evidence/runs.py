@@ -164,7 +164,7 @@ class Runs:
         self.catch_up()
 
     def recount(self) -> None:
-        """After the file was written anew."""
+        """After the file was rewritten."""
         self._tallies, self._unparsed, self._read_to, self._saved_at = {}, {}, 0, 0
         self.catch_up()
 
@@ -212,7 +212,7 @@ class Runs:
         """A PNG, unless it has made room for newer ones."""
         return self.pictures.read(name)
 
-    def prove(self, skill: Skill) -> bool:
+    def is_proven(self, skill: Skill) -> bool:
         """Runs in the practice world are not enough for a bot that lives on a real server."""
         tally = self.tally(skill)
         return tally.verified >= RUNS_TO_PROVE and (tally.on_a_server or self.server == PRACTICE)

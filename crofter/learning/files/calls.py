@@ -7,7 +7,7 @@ from crofter.learning.files.code import Parameter, calls_of
 from crofter.learning.files.skill import CODE, Skill
 
 
-def fault_in_call(caller: Skill, name: str, callee: Skill | None) -> str | None:
+def problem_with_call(caller: Skill, name: str, callee: Skill | None) -> str | None:
     """A clause that begins with the caller's file and line. `callee` is None when there is no such skill."""
     for call in calls_of(caller.program.code, name) if caller.program else ():
         assert caller.program
@@ -16,12 +16,12 @@ def fault_in_call(caller: Skill, name: str, callee: Skill | None) -> str | None:
             return f"{place}, which is no reviewed skill with code"
         if excess := callee.program.contract.effects - caller.program.contract.effects:
             return f"{place}, but the contract of {caller.name} lacks the effects {', '.join(sorted(excess))}"
-        if fault := _fault_in_arguments(call, {each.name: each for each in callee.program.parameters}):
+        if fault := _problem_with_arguments(call, {each.name: each for each in callee.program.parameters}):
             return f"{place}, {fault}"
     return None
 
 
-def _fault_in_arguments(call: ast.Call, parameters: dict[str, Parameter]) -> str | None:
+def _problem_with_arguments(call: ast.Call, parameters: dict[str, Parameter]) -> str | None:
     given = {keyword.arg: keyword.value for keyword in call.keywords}
     for name, value in given.items():
         if name and name not in parameters:

@@ -65,7 +65,7 @@ def read_code(code: str) -> tuple[tuple[Parameter, ...], set[str]]:
     for statement in tree.body:
         is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
         if not (is_docstring or isinstance(statement, _AT_TOP)):
-            raise _fault(statement, "only imports, constants and definitions may stand outside a function")
+            raise _error(statement, "only imports, constants and definitions may stand outside a function")
     used = set()
     for node in ast.walk(tree):
         _lint(node)
@@ -98,42 +98,42 @@ def _skill_called(node: ast.AST) -> str | None:
             match arguments:
                 case [ast.Constant(str(name))]:
                     return name
-            raise _fault(node, f'name the skill in plain text, as in bot.{CALL_SKILL}("gather-sand", count=2)')
+            raise _error(node, f'name the skill in plain text, as in bot.{CALL_SKILL}("gather-sand", count=2)')
     return None
 
 
 def _lint(node: ast.AST) -> None:
     _skill_called(node)
     if type(node) in _MISSING:
-        raise _fault(node, f"the sandbox has no `{_MISSING[type(node)]}`")
+        raise _error(node, f"the sandbox has no `{_MISSING[type(node)]}`")
     if isinstance(node, ast.Name) and node.id in ("super", "property", "open", "eval", "exec"):
-        raise _fault(node, f"the sandbox has no `{node.id}`")
+        raise _error(node, f"the sandbox has no `{node.id}`")
     match node:
         case ast.Call(ast.Name("next"), [ast.GeneratorExp(), *_]):
-            raise _fault(node, "in the sandbox a generator expression is a list, so `next` cannot take it")
+            raise _error(node, "in the sandbox a generator expression is a list, so `next` cannot take it")
     if isinstance(node, ast.Import | ast.ImportFrom):
         modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module or "."]
         if others := [module for module in modules if module not in IMPORTS]:
-            raise _fault(node, f"{others[0]} cannot be imported, only {', '.join(IMPORTS)}")
+            raise _error(node, f"{others[0]} cannot be imported, only {', '.join(IMPORTS)}")
 
 
 def _parameters(run: ast.AsyncFunctionDef) -> tuple[Parameter, ...]:
     arguments = run.args
     if arguments.vararg or arguments.kwarg or arguments.posonlyargs:
-        raise _fault(run, "run() takes only named arguments")
+        raise _error(run, "run() takes only named arguments")
     defaults = [*[None] * (len(arguments.args) - len(arguments.defaults)), *arguments.defaults, *arguments.kw_defaults]
     parameters = []
     for argument, default in zip([*arguments.args, *arguments.kwonlyargs], defaults, strict=True):
         kind = _TYPES.get(ast.unparse(argument.annotation)) if argument.annotation else None
         if not kind:
-            raise _fault(argument, f"give {argument.arg} one of the types {', '.join(_TYPES)}")
+            raise _error(argument, f"give {argument.arg} one of the types {', '.join(_TYPES)}")
         try:
             value = Parameter(argument.arg, kind).convert(ast.literal_eval(default)) if default else None
         except (ValueError, TypeError, UsageError):
-            raise _fault(argument, f"the default of {argument.arg} must be a plain {kind.__name__}") from None
+            raise _error(argument, f"the default of {argument.arg} must be a plain {kind.__name__}") from None
         parameters.append(Parameter(argument.arg, kind, value))
     return tuple(parameters)
 
 
-def _fault(node: ast.AST, problem: str) -> UsageError:
+def _error(node: ast.AST, problem: str) -> UsageError:
     return UsageError(f"skill.py, line {getattr(node, 'lineno', 1)}: {problem}.")

@@ -22,15 +22,15 @@ def read_body(guide: str) -> str:
 def read_description(name: str, guide: str) -> str:
     """Raises `UsageError` where there is none, or the file is another skill's."""
     if not (match := _FRONT.match(guide)):
-        raise _fault("", "", "it must begin with a name and a description between `---` lines")
+        raise _error("", "", "it must begin with a name and a description between `---` lines")
     text = match["front"].removeprefix("\ufeff")
     front = _read(text)
     # Some agents leave the name to the folder, and some write it as a title.
     if front.get("name") is not None and re.sub(r"[\s_]+", "-", str(front["name"]).strip().lower()) != name:
-        raise _fault(text, "name", f"the name must be {name}, like the folder")
+        raise _error(text, "name", f"the name must be {name}, like the folder")
     description = front.get("description")
     if not (isinstance(description, str) and 0 < len(description.strip()) <= LONGEST_DESCRIPTION):
-        raise _fault(text, "description", f"the description must be text of 1 to {LONGEST_DESCRIPTION} characters")
+        raise _error(text, "description", f"the description must be text of 1 to {LONGEST_DESCRIPTION} characters")
     return " ".join(description.split())
 
 
@@ -56,7 +56,7 @@ def _value(written: str) -> Any:
         return None if Reader.NON_PRINTABLE.search(text) else re.sub(r"^[|>][+-]? ", "", text)
 
 
-def _fault(text: str, key: str, problem: str) -> UsageError:
+def _error(text: str, key: str, problem: str) -> UsageError:
     found = re.search(rf"^[^\S\n]*{key}[^\S\n]*:", text, re.MULTILINE | re.IGNORECASE)
     line = text.count("\n", 0, found.start()) + 1 if found else 1
     return UsageError(f"SKILL.md, line {line}: {problem}.")

@@ -77,7 +77,7 @@ class Guide:
 
 
 def plain(markdown: str) -> str:
-    """Undoes `inert`."""
+    """Undoes `escape_markdown`."""
     return re.sub(r"\\(.)", r"\1", markdown)
 
 

@@ -156,7 +156,7 @@ class Forge:
 
     async def _merge(self, number: int, head: str, style: str) -> None:
         if self._is_github:
-            # Left to itself GitHub may copy the description there, where a player's "closes #1" is no longer inert.
+            # Left to itself GitHub may copy the description there, where a player's "closes #1" would close an issue.
             wanted = {"merge_method": style, "sha": head, "commit_message": "Approved in the bot's home."}
             await self.client.send("PUT", f"pulls/{number}/merge", wanted)
         else:

@@ -20,7 +20,7 @@ CHANGED_A_PASS = 5
 @dataclass(frozen=True)
 class Reply:
     text: str
-    """In Markdown, with all that a model or a player wrote already made inert."""
+    """In Markdown, with all that a model or a player wrote already escaped."""
     runs: list[Run] = field(default_factory=list)
 
 

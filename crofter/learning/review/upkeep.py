@@ -20,7 +20,7 @@ from crofter.learning.review.queue import ReviewQueue
 from crofter.store import disk
 
 Revise = Callable[[str, str], Awaitable[Outcome]]
-"""Drafts a skill anew, given its name and what is wrong with it."""
+"""Redrafts a skill, given its name and what is wrong with it."""
 
 MODEL_DOWN = "model_unavailable"
 LATER = ("busy", "no_model", MODEL_DOWN, "cancelled", "stopped", "paused", "operator_driving")
@@ -114,7 +114,7 @@ async def attempt(revise: Revise, name: str, why: str) -> Outcome:
         return await revise(name, why)
     except Exception:
         # Were this tried again at each poll, the model would be paid each time.
-        logging.getLogger(__name__).warning("Drafting %s anew failed", name, exc_info=True)
+        logging.getLogger(__name__).warning("Redrafting %s failed", name, exc_info=True)
         return Outcome(Status.FAILED, "draft_failed", "drafting broke off, and the bot's log says why")
 
 

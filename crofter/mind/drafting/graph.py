@@ -318,7 +318,7 @@ class Drafter:
         return await self._answer(step, messages, state.draft_request)
 
     async def _answer(self, step: str, messages: Sequence[Message], draft_request: DraftRequest) -> str:
-        """No repair mends a refusal, or a reply that was cut off even with more room."""
+        """No repair fixes a refusal, or a reply that was cut off even with more room."""
         reply = await self._model.reply(step, messages, who=draft_request.payer)
         if reply.refusal:
             raise Ended(Status.FAILED, "draft_failed", "my model declined to write that", problem=reply.refusal)

@@ -8,7 +8,7 @@ from collections import deque
 from pydantic import ValidationError
 
 from crofter.core.prompts import Prompts
-from crofter.game.item_data import spoken_counts
+from crofter.game.item_data import format_counts
 from crofter.kernel.services import Services
 from crofter.mind.drafting.learner import Learner
 from crofter.mind.idle.ladder import BY_NAME, LADDER
@@ -79,7 +79,7 @@ class Study:
     async def _ask_for_direction(self, model: Model, stock: Stock) -> None:
         """The model picks a pursuit or an item, and orders nothing else. Without that, the ladder's order holds."""
         texts = [self._prompts.text(file, name=self._body.name) for file in ("persona.md", "life-goal.md")]
-        owned = spoken_counts(dict(stock.owned.most_common(_KINDS_SHOWN)))
+        owned = format_counts(dict(stock.owned.most_common(_KINDS_SHOWN)))
         question = self._prompts.text("direction.md", pursuits=self._standing(stock), owned=owned)
         with contextlib.suppress(ModelUnavailable, ValidationError):
             reply = await model.reply("idle_direction", [("system", "\n\n".join(texts)), ("user", question)], [_TOOL])

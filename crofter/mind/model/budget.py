@@ -223,7 +223,7 @@ class Budget:
         return day.model_copy(update={"span": span}, deep=True) if is_same_day else Day(span=span, total=Spending())
 
     def _read(self) -> Day | None:
-        """Not as a slate, which starts afresh when it is damaged."""
+        """Not through `json_file`, which starts afresh when it is damaged."""
         try:
             record = json.loads(self._path.read_bytes())
             disk.check_version(self._path, record)

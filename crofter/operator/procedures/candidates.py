@@ -105,7 +105,7 @@ async def submit(call: VerbCall, name: str) -> Json:
     proposed = Skill.read(name, bot.secrets.hide_within(dict(skill.files)))
     if rejection := library.marks.get("rejected", proposed):
         library.marks.remove(rejection)
-        await library.refresh(anew=True)
+        await library.refresh(force=True)
     decisions.note_shown(library, library.newest(name), call.actor.screen)
     notes += await asyncio.to_thread(checkout.take_out, bot.home, proposed)
     described = library.describe(name)

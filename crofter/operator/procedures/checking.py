@@ -9,7 +9,7 @@ from crofter.core.text import counted
 from crofter.core.values import Json, Status
 from crofter.learning.drafting.variations import judged, variations
 from crofter.learning.evidence.recording import record_rehearsal
-from crofter.learning.files.calls import fault_in_call
+from crofter.learning.files.calls import problem_with_call
 from crofter.learning.files.code import bind
 from crofter.learning.files.skill import Skill, check_name
 from crofter.learning.rehearsal import scene as scenes
@@ -33,7 +33,7 @@ async def check(call: VerbCall, name: str) -> Json:
     for caller in list(breaks):
         # It may have been fixed in the same edit.
         edited, _ = await _as_it_stands(call, caller)
-        if not fault_in_call(edited, name, skill):
+        if not problem_with_call(edited, name, skill):
             del breaks[caller]
     return _checked(name, problem, breaks, committed=committed)
 

@@ -132,5 +132,5 @@ def inert_spans(text: str, tappable: list[str]) -> list[tuple[int, int]]:
         for word in re.finditer(r"\S+", text)
         if _LINKLIKE.search(word[0]) and word[0].rstrip(".,;:") not in tappable
     ]
-    # Telegram heeds only a hundred in one message.
+    # Telegram accepts only a hundred in one message.
     return spans if len(spans) <= 100 else [(0, length(text))]

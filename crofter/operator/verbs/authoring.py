@@ -138,7 +138,7 @@ async def check_skill(call: VerbCall, /, name: str) -> Json:
 )
 @verb(live=False, tool=Tool("mc_rehearse_skill"))
 async def rehearse_skill(call: VerbCall, /, name: str, args: Json | None = None, takes: Takes = 1) -> Json:
-    """Run a skill in a fast practice world, where mistakes cost nothing, until a take is not verified.
+    """Run a skill in a fast practice world, where mistakes cost nothing, until a run is not verified.
 
     Each take has another start, and later ones vary the arguments.
     """

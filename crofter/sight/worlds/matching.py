@@ -79,10 +79,10 @@ async def compare(world: World, arrival: Arrival, look: Checks, *, is_present: b
 
 
 async def _with_level(world: World, level: Level, arrival: Arrival, look: Checks) -> Fit | Sign:
-    now, uses_age = arrival.level, world.heeds("age")
-    if level.name and now.name and level.name != now.name and world.heeds("name"):
+    now, uses_age = arrival.level, world.trusts("age")
+    if level.name and now.name and level.name != now.name and world.trusts("name"):
         return "name"
-    has_seeds = bool(level.seed and now.seed) and world.heeds("seed")
+    has_seeds = bool(level.seed and now.seed) and world.trusts("seed")
     other_seed = has_seeds and level.seed != now.seed
     back, ahead = uses_age and arrival.went_back(level), uses_age and arrival.jumped_ahead(level)
     may_be_new = arrival.may_be_newer_than(level)
@@ -93,7 +93,7 @@ async def _with_level(world: World, level: Level, arrival: Arrival, look: Checks
     if has_seeds and not (other_seed or back or ahead or may_be_new):
         return Fit.SEED
 
-    land = await look.land() if world.heeds("land") else "unknown"
+    land = await look.land() if world.trusts("land") else "unknown"
     if land == "other":
         return "seed" if other_seed else "land"
     # No two seeds make the same hills. On level land, only an unbroken age speaks for a seed that is made up.
@@ -104,11 +104,11 @@ async def _with_level(world: World, level: Level, arrival: Arrival, look: Checks
         return "age"
     # In a world that has gone on ageing, blocks that are gone were taken away.
     if may_be_new or ahead or other_seed:
-        work = await look.work() if world.heeds("work") else "unknown"
+        work = await look.work() if world.trusts("work") else "unknown"
         if work == "gone":
             return "seed" if other_seed else "work"
         # A player's things are saved with the world.
-        came_empty = level.has_things and now.has_things is False and world.heeds("things")
+        came_empty = level.has_things and now.has_things is False and world.trusts("things")
         if came_empty and work == "unknown" and (may_be_new or ahead):
             return "seed" if other_seed else "things"
     if has_seeds and not other_seed:
@@ -118,7 +118,7 @@ async def _with_level(world: World, level: Level, arrival: Arrival, look: Checks
 
 def _in_new_dimension(world: World, arrival: Arrival, *, is_present: bool) -> Fit | Sign:
     """The Nether is of the world whose portal leads there. An Overworld that is already known comes first."""
-    seeds = {level.seed for level in world.levels.values() if level.seed and world.heeds("seed")}
+    seeds = {level.seed for level in world.levels.values() if level.seed and world.trusts("seed")}
     has_seeds = bool(seeds and arrival.level.seed)
     if has_seeds and arrival.level.seed in seeds:
         is_its_own = is_present and (arrival.by_portal or arrival.left is None)

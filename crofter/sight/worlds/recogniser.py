@@ -188,11 +188,11 @@ class Recogniser:
         if known and known.seed and visit.level.seed and world.seed_is != "random":
             changes["seed_is"] = "steady" if known.seed == visit.level.seed else "random"
         unproven = world.unproven
-        if unproven is None and known and arrival.may_be_newer_than(known) and world.heeds("work"):
+        if unproven is None and known and arrival.may_be_newer_than(known) and world.trusts("work"):
             unproven = lines.end_of_last(self._worlds.ledger_of(world.number))
         if unproven is not None and await self._prove(visit, world) == "stands":
             unproven = None
-        if known and arrival.went_back(known) and world.heeds("age"):
+        if known and arrival.went_back(known) and world.trusts("age"):
             await self._roll_back(visit, world, known)
         self._visit = visit
         # A memory with no record of its world gets one only by its work: the bot may be in that world's lobby.

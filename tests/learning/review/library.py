@@ -1,4 +1,4 @@
-"""A home's library, desk and verbs in this process, with no world: runs are recorded as the sandbox would."""
+"""A home's library, review queue and verbs in this process, with no world. Runs are recorded as real ones are."""
 
 from dataclasses import replace
 

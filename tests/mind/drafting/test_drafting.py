@@ -158,7 +158,9 @@ def test_a_varied_amount_is_never_the_default_and_a_place_keeps_its_shape():
         "place ignored": (BOX, AT, "print(5, 63, 9, width)", "goal_not_met", "", False, "failed"),
     },
 )
-def test_a_varied_take_fails_only_by_the_skills_own_fault(goal, signature, body, reason, detail, own_fault, status):
+def test_a_varied_rehearsal_fails_only_by_the_skills_own_fault(
+    goal, signature, body, reason, detail, own_fault, status
+):
     made, given = skill(goal, signature, body)
     take = Outcome(Status.FAILED, reason, detail, {"own_fault": own_fault})
     assert variations.judged(made, given, variations.varied(made, given, 1), take).status == status

@@ -27,7 +27,7 @@ async def run() -> None:
 """
 
 
-async def test_a_whispered_trip_is_a_private_errand_and_its_end_a_private_spot(world, bot, alex):
+async def test_a_whispered_trip_is_a_private_job_and_its_end_a_private_spot(world, bot, alex):
     sam = await world.add_player("Sam", at=(-4, 64, 2))
     await bot.sees("Sam")
 

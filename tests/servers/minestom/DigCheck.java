@@ -5,7 +5,7 @@ import net.minestom.server.network.packet.client.play.ClientPlayerActionPacket;
 import net.minestom.server.network.packet.client.play.ClientTickEndPacket;
 import net.minestom.server.utils.block.BlockBreakCalculation;
 
-/** A dig takes the ticks that Minestom reckons for it, and the next waits out the game's pause. */
+/** A dig takes the ticks that Minestom computes for it, and the next waits out the game's pause. */
 final class DigCheck extends Judge.Check {
     private static final int PAUSE_TICKS = 5;
 
@@ -19,7 +19,7 @@ final class DigCheck extends Judge.Check {
 
     @Override
     void see(ClientPacket packet) {
-        // Minestom overlooks a landing that comes with no change of position, and would reckon the dig five times as
+        // Minestom overlooks a landing that comes with no change of position, and would make the dig five times as
         // long.
         if (Move.of(packet) instanceof Move move) player.refreshOnGround(move.onGround());
         if (packet instanceof ClientTickEndPacket) {

@@ -42,7 +42,7 @@ final class Digging {
         return stack.get(DataComponents.ENCHANTMENTS, EnchantmentList.EMPTY).level(key);
     }
 
-    /** Minestom reckons a dig's time from this attribute, but does not set it from the tool as the game does. */
+    /** Minestom computes a dig's time from this attribute, but does not set it from the tool as the game does. */
     static void applyEfficiency(Player player) {
         int level = level(player.getItemInMainHand(), "efficiency");
         double bonus = level == 0 ? 0 : level * level + 1;
