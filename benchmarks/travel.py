@@ -27,7 +27,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.figures import Figure, report
-from benchmarks.walkers import SPRINT, Account, Land, Course, Trip, Walker, course_on, draw_trips
+from benchmarks.walkers import SPRINT, Account, Course, Land, Trip, Walker, course_on, draw_trips
 from crofter.core.errors import CrofterError
 from crofter.practice.truth import Point
 from tests.support.scene import eventually

@@ -131,7 +131,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
         for make in ability.parts:
             services.add(make(services))
     routines = [services.add(routine(services)) for ability in abilities for routine in ability.routines]
-    recorder = Recorder(library)
+    recorder = Recorder(library, services.journal)
     skills = skills or partial(SkillActions, library, recorder=recorder, clock=clock)
     registry = Registry([*all_actions(), Learn, Look], skills)
     gate = services.add(Gate(registry, services, [ability.hooks for ability in abilities]))
@@ -143,7 +143,7 @@ def _wire(server: Server, wiring: ExitStack, skills: Skills | None) -> Bot:
     mind = _mind(server, services, gate, attention)
     model, lessons = services.find(Model), Lessons(server.folder / "lessons.jsonl", clock, server.secrets)
     learner = services.add(Learner(services, gate, mind.thinking, library, lessons))
-    review_queue = ReviewQueue(library, registry, settings)
+    review_queue = ReviewQueue(library, registry, services)
     read_comments = CommentReader(model, registry, prompts).read if model else None
 
     # The life loop, and its four branches.
