@@ -1,6 +1,9 @@
 """The life loop's graph."""
 
 import contextlib
+import contextvars
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -87,3 +90,24 @@ async def test_a_bot_that_is_left_in_peace_has_nothing_due_for_a_long_while(home
     bot = connected_bot(home)
     async with living(bot):
         await eventually(lambda: min(bot.life.due_times().values()) > bot.life.clock.monotonic() + 30, within=10)
+
+
+async def test_work_inherits_nothing_from_the_step_that_started_it(home):
+    """Or LangGraph would run a turn as a part of that step, and a long job would keep the step in memory."""
+    inherited = []
+
+    class Noting(Routine):
+        priority = Priority.IDLE_LIFE
+
+        async def propose(self):
+            inherited.append([variable.name for variable in contextvars.copy_context()])
+
+    bot = connected_bot(home)
+    bot.life.scheduler.routines.append(Noting(bot.services))
+    async with living(bot):
+        await eventually(lambda: inherited, [[]])
+
+
+def test_neither_the_start_nor_a_rehearsal_imports_langgraph():
+    code = "import sys, crofter.app, crofter.stage; print(*(name for name in sys.modules if name.startswith('lang')))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
