@@ -70,18 +70,18 @@ async def run(
             await finish_forgetting(bot)
         bot.presence.away = (whereabouts := ProfileChoice.load(home)).away
         if whereabouts.profile != DEFAULT_PROFILE and (settings.mc_host or whereabouts.profile != PRACTICE):
-            warnings = [*warnings, _last_joined(whereabouts.profile, bot.gate.services.settings.profile)]
-        # Aside, since years of state are many files, and the folder itself is closed already.
+            warnings = [*warnings, _last_joined(whereabouts.profile, bot.services.settings.profile)]
+        # In a thread, since years of state are many files, and the folder itself is closed already.
         threading.Thread(target=modes.tighten, args=[home.state], daemon=True).start()
         signalled = asyncio.create_task(until_signalled())
         async with serve_api(operator, MOUNTS), open_surfaces(operator, SURFACES):
-            moved = await _live(operator, moves, signalled, warnings, bridge, headless=headless)
+            moved = await _run_on_server(operator, moves, signalled, warnings, bridge, headless=headless)
             while moved:
                 operator.move_to(moved)
-                moved = await _live(operator, moves, signalled, [], None, headless=headless)
+                moved = await _run_on_server(operator, moves, signalled, [], None, headless=headless)
 
 
-async def _live(
+async def _run_on_server(
     operator: Operator,
     moves: Moves,
     signalled: asyncio.Task[None],
@@ -92,13 +92,13 @@ async def _live(
 ) -> Bot | None:
     """Runs the operator's bot on its server. Returns the bot that takes over, or None at the end."""
     bot, console, tasks = operator.bot, Console(highlight=False), Tasks()
-    settings = bot.gate.services.settings
+    settings = bot.services.settings
     async with AsyncExitStack() as stack:
         stack.callback(bot.presence.release)
         feed = Feed(bot, console)
         feed.start()
-        _take_over(bot)
-        _greet(bot, feed, warnings)
+        _settle_last_run(bot)
+        _print_warnings(bot, feed, warnings)
 
         world, address = None, settings.address
         if not address:
@@ -110,26 +110,26 @@ async def _live(
             address = Address("127.0.0.1", world.port)
             feed.tell(f"The practice world is at {address}; you can join it with Minecraft 1.21.4.")
 
-        lifelines: list[Awaitable[Bot | None]] = [asyncio.shield(signalled), moves.next(), _inhabit(operator)]
+        main_tasks: list[Awaitable[Bot | None]] = [asyncio.shield(signalled), moves.next(), _run_each_world(operator)]
         if world:
-            lifelines.append(until_failed(world))
+            main_tasks.append(until_failed(world))
         if headless:
             tasks.start(exit_when_stuck())
         else:
             player = await world.add_player(USER_AS_PLAYER) if world else None
-            lifelines.append(_at_terminal(operator, console, player.say if player else None))
-        # The lifelines end first, and with them the jobs, so that each has a known outcome before the body leaves.
+            main_tasks.append(_at_terminal(operator, console, player.say if player else None))
+        # The main tasks end first, and with them the jobs, so that each has a known outcome before the body leaves.
         stack.push_async_callback(tasks.cancel_all)
         staying = tasks.start(bot.presence.stay(address, bridge, bot.server.recogniser))
-        return await first_of(*lifelines, asyncio.shield(staying))
+        return await first_of(*main_tasks, asyncio.shield(staying))
 
 
-async def _inhabit(operator: Operator) -> NoReturn:
+async def _run_each_world(operator: Operator) -> NoReturn:
     """Runs the bot of the present world, and replaces it whole when the world is another. The connection stays."""
     server = operator.bot.server
     while True:
         bot, background, why = operator.bot, Tasks(), SHUTDOWN
-        server.recogniser.opened(bot.world, bot.gate.services.ledger)
+        server.recogniser.opened(bot.world, bot.services.ledger)
         for upkeep in bot.background:
             background.start(upkeep())
         try:
@@ -144,12 +144,12 @@ async def _inhabit(operator: Operator) -> NoReturn:
         # The next bot reads the server's files anew, so what waited for room on the disk should be in them.
         backlog.retry()
         operator.bot = for_present_world(server)
-        _take_over(operator.bot)
+        _settle_last_run(operator.bot)
 
 
-def _take_over(bot: Bot) -> None:
+def _settle_last_run(bot: Bot) -> None:
     """What the last run left: jobs that it began, approved jobs that it did not, and answers that it owed."""
-    services = bot.gate.services
+    services = bot.services
     bot.mind.notifier.mailbox.open()
     close_unfinished(bot.journal, services.jobs, services.clock.now().date())
     bot.learner.hand_over_untold(bot.mind.notifier)
@@ -161,7 +161,7 @@ async def _end_jobs(bot: Bot, why: str) -> None:
     """A body that does not answer must not hold up a stop. Its job then ends with the connection."""
     with contextlib.suppress(TimeoutError):
         async with Clock.wall_timeout(SECONDS_TO_END_JOBS):
-            await bot.gate.services.jobs.cancel_all(why)
+            await bot.services.jobs.cancel_all(why)
 
 
 async def import_bot(home: Home, folder: Path) -> Json:
@@ -211,7 +211,7 @@ def _only_instance(home: Home) -> Iterator[None]:
         lock.release()
 
 
-def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
+def _print_warnings(bot: Bot, feed: Feed, warnings: list[str]) -> None:
     for warning in warnings:
         feed.tell(warning, "warn")
     if not bot.mind.thinking:
@@ -219,7 +219,7 @@ def _greet(bot: Bot, feed: Feed, warnings: list[str]) -> None:
             "No model is set, so it knows only simple phrases and !commands. "
             "To add one, set OPENAI_API_KEY (or OPENAI_BASE_URL) and MODEL in .env."
         )
-    if held := hold(bot.gate.services.jobs.controls.to_json()):
+    if held := hold(bot.services.jobs.controls.to_json()):
         feed.tell(held, "warn")
-    if pending := len(bot.gate.services.escalations.pending()):
+    if pending := len(bot.services.escalations.pending()):
         feed.tell(f"{views.pending_count(pending)}; `escalations` lists them.", "warn")

@@ -80,9 +80,9 @@ class _RehearsedSkills:
 async def play(request: RehearsalRequest) -> Any:
     async with _set_up(request) as (world, bot, left_out):
         if request.ask == "situation":
-            return await queries.situation(bot.gate.services, request.origin.shown_to)
+            return await queries.situation(bot.services, request.origin.shown_to)
         if request.contract:
-            return await queries.objection(bot.gate.services, request.contract, request.arguments, request.origin)
+            return await queries.objection(bot.services, request.contract, request.arguments, request.origin)
         skills = bot.gate.registry.skills
         assert isinstance(skills, _RehearsedSkills)
         outcome = await _run(request, world, bot, left_out)
@@ -126,7 +126,7 @@ async def _set_up(request: RehearsalRequest) -> AsyncIterator[tuple[PracticeWorl
         bot, tasks = _make_bot(request, home, world.port), Tasks()
         left_out = await setup.set_land(world, request.scene, request.copied)
         stack.push_async_callback(tasks.cancel_all)
-        stack.push_async_callback(bot.gate.services.jobs.cancel_all, "the end of the rehearsal")
+        stack.push_async_callback(bot.services.jobs.cancel_all, "the end of the rehearsal")
         tasks.start(bot.presence.stay(Address(world.host, world.port), bridge))
         if not (joined := await bot.presence.join()).verified:
             raise CrofterError(joined.detail)
@@ -172,13 +172,13 @@ def _make_bot(request: RehearsalRequest, home: Home, port: int) -> Bot:
             if request.copied and source.name in request.copied.memory_until:
                 os.truncate(target, min(request.copied.memory_until[source.name], target.stat().st_size))
     bot = assemble(home, settings, partial(_RehearsedSkills, request))
-    setup.set_memory(bot.gate.services, request.scene)
+    setup.set_memory(bot.services, request.scene)
     return bot
 
 
 async def _until_it_sees(bot: Bot, world: PracticeWorld, request: RehearsalRequest) -> None:
     """What it was given must not count as gained, and the land must have arrived."""
-    body, (x, y, z) = bot.gate.services.body, request.scene.start
+    body, (x, y, z) = bot.services.body, request.scene.start
     corners = [(x + dx, y, z + dz) for dx in (-32, 32) for dz in (-32, 32)]
     boxes = [Box(corner, corner).to_json() for corner in corners]
     # The time of day comes once a second.

@@ -54,9 +54,9 @@ class Presence:
         self._session: Session | None = None
         self._state = "pinging"
         self._stepped_out = 0.0
-        self._ordered = asyncio.Event()
-        self._out = asyncio.Event()
-        self._verdicts: list[asyncio.Future[Outcome]] = []
+        self._told_to_change = asyncio.Event()
+        self._is_out = asyncio.Event()
+        self._join_results: list[asyncio.Future[Outcome]] = []
         journal.listeners.add(self._follow)
 
     @property
@@ -90,47 +90,47 @@ class Presence:
         self._bridge, self._worlds = bridge, worlds
         try:
             while True:
-                self._ordered.clear()
+                self._told_to_change.clear()
                 if not self.away:
-                    self._out.clear()
-                    await first_of(self._keep_joining(address), self._ordered.wait())
-                if self.away or not self._ordered.is_set():
+                    self._is_out.clear()
+                    await first_of(self._keep_joining(address), self._told_to_change.wait())
+                if self.away or not self._told_to_change.is_set():
                     await self._close_bridge()
                 if self.away and self._state != "away":
                     self._state, self.problem = "away", TOLD_TO_LEAVE
                     self._journal.note("away", problem=self.problem)
-                self._out.set()
-                await self._ordered.wait()
+                self._is_out.set()
+                await self._told_to_change.wait()
         finally:
             await self._close_bridge()
-            self._out.set()
-            self._decide(Outcome(Status.CANCELLED, "left", "I left before I was in"))
+            self._is_out.set()
+            self._answer_joins(Outcome(Status.CANCELLED, "left", "I left before I was in"))
 
     async def join(self) -> Outcome:
         """The operator's word: try now, whatever wait or refusal came before. Returns how that first try went."""
         if self._body.connected and not self.away:
             return Outcome(Status.VERIFIED, "present", f"was on {self._settings.profile} already")
-        verdict: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
-        self._verdicts.append(verdict)
+        result: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._join_results.append(result)
         if self.away or not self._session:
             self.away = False
             self._backoff.attempt()
-            self._ordered.set()
-        return await verdict
+            self._told_to_change.set()
+        return await result
 
     async def leave(self) -> Outcome:
         if not self.away:
             self.away = True
-            self._decide(Outcome(Status.CANCELLED, "left", "I was told to leave before I was in"))
-            self._ordered.set()
-        await self._out.wait()
+            self._answer_joins(Outcome(Status.CANCELLED, "left", "I was told to leave before I was in"))
+            self._told_to_change.set()
+        await self._is_out.wait()
         return Outcome(Status.VERIFIED, "left", f"left {self._settings.profile}")
 
     def step_out(self, seconds: float) -> None:
         """Leaves of its own accord, and comes back after so long or at the operator's word."""
         if self._body.connected and not self.away:
             self._stepped_out = seconds
-            self._ordered.set()
+            self._told_to_change.set()
 
     async def _keep_joining(self, address: Address) -> None:
         """Returns at a refusal that no retry can fix."""
@@ -215,17 +215,17 @@ class Presence:
         self.problem = str(failure)
         retry = {} if pause is None else {"retry_in": math.ceil(pause)}
         self._journal.note(kind, reason=failure.reason, problem=self.problem, **retry)
-        self._decide(Outcome(Status.FAILED, failure.reason, self.problem))
+        self._answer_joins(Outcome(Status.FAILED, failure.reason, self.problem))
 
     def _follow(self, event: Event) -> None:
         if event.kind == "joined":
             self.problem = None
-            self._decide(Outcome(Status.VERIFIED, "joined", f"joined {self._settings.profile}"))
+            self._answer_joins(Outcome(Status.VERIFIED, "joined", f"joined {self._settings.profile}"))
         elif event.kind == "sign_in":
             self.problem = "To sign the bot in, open {page} and enter the code {code}.".format(**event.data)
-            self._decide(Outcome(Status.UNKNOWN, "sign_in", self.problem))
+            self._answer_joins(Outcome(Status.UNKNOWN, "sign_in", self.problem))
 
-    def _decide(self, outcome: Outcome) -> None:
-        while self._verdicts:
-            if not (verdict := self._verdicts.pop()).done():
-                verdict.set_result(outcome)
+    def _answer_joins(self, outcome: Outcome) -> None:
+        while self._join_results:
+            if not (result := self._join_results.pop()).done():
+                result.set_result(outcome)

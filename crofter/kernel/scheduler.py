@@ -1,6 +1,7 @@
 """Routines are the work that the bot takes up by itself. One scheduler ranks them, and passes the winner to the gate.
 
 A routine only answers "given the world, what would you do now?". It never takes the body or cancels a job.
+An ability lists its routines in its `__init__.py`, and the life loop (`mind/life.py`) decides when they are asked.
 """
 
 import logging
@@ -29,13 +30,17 @@ class Priority(IntEnum):
     BELONGINGS = auto()
     """What a death scattered lasts only for minutes."""
     TRAPPED = auto()
+    """It has dug itself free and stands in a pit."""
     TRESPASSING = auto()
+    """It stands on land that is closed to it."""
     UNFINISHED_WORK = auto()
     """What a crash cut short."""
     COURTESY = auto()
     """Other players are waiting for the bot, as at bedtime."""
     HOUSEKEEPING = auto()
+    """What a stopped job left lying about."""
     IDLE_LIFE = auto()
+    """Its own tools, house and farm, once nobody has wanted it for a while."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,7 @@ class Routine:
         services.journal.listeners.add(self.on_journal_event)
 
     def wake(self, after: float = 0) -> None:
-        """Has it asked within so many game seconds, or as soon after that as the bot is on the server and free."""
+        """The scheduler will ask it within so many game seconds, or later if the bot is offline or busy then."""
         self.due_at, self.blocked_by = min(self.due_at, self.services.clock.monotonic() + after), None
         self.services.wakeup.set()
 
@@ -120,6 +125,7 @@ class Scheduler:
         self._gate = gate
         self._body, self._jobs, self._clock = services.body, services.jobs, services.clock
         self._tasks = Tasks()
+        # A routine that is due may be waiting for the body, or for the connection.
         services.jobs.listeners.add(lambda _: services.wakeup.set())
         services.body.listeners.add(lambda event: services.wakeup.set() if event.kind == "spawned" else None)
 

@@ -97,10 +97,10 @@ class Backlog:
 
 def _fitting(requests: list[Request]) -> list[Request]:
     chosen: list[Request] = []
-    letters = 0
+    chars = 0
     for request in requests[:MOST_IN_A_BATCH]:
-        letters += len(request.origin.words)
-        if chosen and letters > MOST_BATCH_CHARS:
+        chars += len(request.origin.words)
+        if chosen and chars > MOST_BATCH_CHARS:
             break
         chosen.append(request)
     return chosen

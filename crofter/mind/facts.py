@@ -77,18 +77,18 @@ def recent_outcomes(services: Services, origin: Origin) -> list[Json]:
     ]
 
 
-def within(items: Iterable[T], letters: int) -> list[T]:
+def within(items: Iterable[T], chars: int) -> list[T]:
     """The first few, as many as take no more than that in print."""
     chosen = []
     for item in items:
-        if (letters := letters - len(str(item)) - 2) < 0:
+        if (chars := chars - len(str(item)) - 2) < 0:
             break
         chosen.append(item)
     return chosen
 
 
-def _some(pairs: list[tuple[str, T]], letters: int) -> Json:
-    shown = within(pairs, letters)
+def _some(pairs: list[tuple[str, T]], chars: int) -> Json:
+    shown = within(pairs, chars)
     return {**dict(shown), **({"(more)": len(pairs) - len(shown)} if len(shown) < len(pairs) else {})}
 
 

@@ -30,6 +30,8 @@ Branch = Literal["presence", "turn", "routine", "lesson"]
 
 @dataclass
 class Step:
+    """The graph's state, which lasts for one step."""
+
     life: "Life"
     due: tuple[Branch, ...] = ()
 
@@ -66,7 +68,7 @@ async def lesson(state: Step) -> None:
 
 @functools.cache
 def graph() -> "CompiledStateGraph[Step, None, Step, Step]":
-    """LangGraph is imported only here, because that is slow. With no checkpointer, a step leaves nothing behind."""
+    """LangGraph is slow to import, so that happens here. With no checkpointer, a step leaves nothing behind."""
     from langgraph.graph import END, START, StateGraph
 
     builder = StateGraph(Step)
@@ -94,7 +96,7 @@ class Life:
         self._tasks = Tasks()
 
     async def run(self) -> None:
-        """Until it is cancelled."""
+        """Takes a step each time that something is due, until it is cancelled."""
         try:
             # Routines are first due on joining, so LangGraph does not compete with the join. Lines wait meanwhile.
             await self._until_due()

@@ -165,11 +165,11 @@ class Mind:
         with self.notifier.owing(request.origin):
             await request.under_way.wait()
 
-    async def _see_delivered(self, request: Request, text: str, letters: list[OutgoingLine]) -> None:
+    async def _see_delivered(self, request: Request, text: str, outgoing: list[OutgoingLine]) -> None:
         """An answer that did not get through is said late, and marked so. A stale "on my way" is no loss."""
         job = request.jobs[-1] if request.jobs else None
         is_start, is_last_word = job and not job.outcome, job and job.outcome and text == report(job, request.phrases)
-        if await self.notifier.arrives(request.origin, letters) or is_start:
+        if await self.notifier.arrives(request.origin, outgoing) or is_start:
             return
         if job and is_last_word:
             self.notifier.say(request.origin, "late", action=job.call.action, text=text)
@@ -202,7 +202,7 @@ class Mind:
     def _is_addressed(self, origin: Origin) -> bool:
         return origin.surface != PUBLIC or commands.mentions(origin.words, self._body.name, self._prompts)
 
-    def _answered(self, request: Request, text: str, letters: object) -> None:
+    def _answered(self, request: Request, text: str, outgoing: object) -> None:
         self.conversations.add(request.conversation, Line(self._body.name, text))
         self._attention.note_wanted()
         if request.overheard:
@@ -215,10 +215,10 @@ class Mind:
             self.conversations.answered(request.origin.label, only_talk=only_talk)
 
         # A line may wait in the outbox, and a reply is timed from when it left.
-        if isinstance(letters, list) and letters:
-            letters[0].sent.add_done_callback(count)
+        if isinstance(outgoing, list) and outgoing:
+            outgoing[0].sent.add_done_callback(count)
             if not request.overheard:
-                self._tasks.start(self._see_delivered(request, text, letters))
+                self._tasks.start(self._see_delivered(request, text, outgoing))
 
     def _only_speaks(self, job: Job) -> bool:
         action = self._gate.registry.get(job.call.action)

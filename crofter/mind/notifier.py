@@ -62,18 +62,18 @@ class Notifier:
         if not self._owed[message]:
             self.mailbox.remove(message)
 
-    async def arrives(self, to: Origin, letters: Sequence[OutgoingLine]) -> bool:
+    async def arrives(self, to: Origin, lines: Sequence[OutgoingLine]) -> bool:
         """Whether the lines left the outbox while the player was there."""
         with self.owing(to):
-            return all(await asyncio.gather(*(letter.sent for letter in letters))) and to.who not in self._gone
+            return all(await asyncio.gather(*(line.sent for line in lines))) and to.who not in self._gone
 
     async def run(self) -> None:
         """Until it is cancelled."""
         while True:
             self._changed.clear()
             if message := await self._next_message():
-                letters = self._services.body.outbox.say(message.text, message.audience)
-                if all(await asyncio.gather(*(letter.sent for letter in letters))) and message.who not in self._gone:
+                lines = self._services.body.outbox.say(message.text, message.audience)
+                if all(await asyncio.gather(*(line.sent for line in lines))) and message.who not in self._gone:
                     self.mailbox.remove(message)
                     continue
                 self._changed.clear()

@@ -21,7 +21,7 @@ from crofter.mind.request import Line, Request
 
 BY_NAME = "do"
 EARLIER_LINES = 12
-# In letters as sent. The first is for all that changes between two turns in the game; the operator's may run longer.
+# In characters as sent. The first is for all that changes between two turns in the game; the operator's may run longer.
 CHANGING, OPERATOR_CHANGING = 1500, 4250
 LEAST_EARLIER, LONGEST_EARLIER_LINE = 200, 300
 LEAST_MEMORIES = 2

@@ -156,7 +156,7 @@ class Turn:
         result = f"{job.call}: {outcome.status} ({outcome.reason}): {outcome.detail}"
         if outcome.verified and answer_key:
             result += f" {json.dumps(outcome.evidence[answer_key], ensure_ascii=False)[:2000]}"
-        # A miscall is the model's own slip. Any other refusal is a rail's, and is final.
+        # A miscall is the model's own mistake. Any other refusal is a rail's, and is final.
         can_retry = (
             outcome.status is Status.FAILED and self._declared(job.call).may_retry
         ) or outcome.reason in MISCALLS

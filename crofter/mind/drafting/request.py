@@ -189,7 +189,7 @@ class Draft:
 
 
 def read_proposal(answer: str) -> ProposedSkill | Reuse:
-    """Raises `UsageError` for an answer that can be mended, and `Ended` for one that gives up."""
+    """Raises `UsageError` for an answer that can be corrected, and `Ended` for one that gives up."""
     text = fenced(answer, "yaml|yml|json") or answer
     if given_up := re.match(rf"\W*(impossible|{UNCHECKABLE})\b\W*(.*)", text, re.IGNORECASE | re.DOTALL):
         reason = UNCHECKABLE if given_up[1].lower() == UNCHECKABLE else CANNOT_LEARN

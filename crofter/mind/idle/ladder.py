@@ -1,4 +1,4 @@
-"""What the bot wants, in order: milestones and standing chores. Each looks at the lot and names its next call."""
+"""What the bot wants, in order: milestones and standing chores. Each looks at the stock and names its next call."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -50,11 +50,11 @@ class Progress:
     def direction(self) -> Direction | None:
         return self._kept.direction
 
-    def steer(self, direction: Direction | None) -> None:
+    def set_direction(self, direction: Direction | None) -> None:
         self._kept.direction = direction
         self._save()
 
-    def is_news(self, matter: str) -> bool:
+    def is_first_time(self, matter: str) -> bool:
         """True only the first time that it is asked."""
         if matter in self._kept.told:
             return False
@@ -103,7 +103,7 @@ class Progress:
             return 0
         return max(0, setback.rest - self.since(name)) if setback else 0
 
-    def forgive(self) -> None:
+    def clear_setbacks(self) -> None:
         self._kept.setbacks.clear()
         self._save()
 

@@ -171,7 +171,7 @@ class IdleLife(Routine):
         self._wandering_from = self._wandering_from or seen.position
         stock = await take_stock(self.services)
         for milestone in ladder.MILESTONES:
-            if not milestone.next_call(stock) and self.progress.is_news(milestone.name):
+            if not milestone.next_call(stock) and self.progress.is_first_time(milestone.name):
                 self._journal.note("milestone", name=milestone.name, text=f"I now have {milestone.aim}.")
         self._study.note_stock(stock)
         return chooser.night_shift(seen, stock) or await chooser.pressing(seen) or chooser.own_work(seen, stock)
@@ -180,7 +180,7 @@ class IdleLife(Routine):
         progress, name = self.progress, choice.name
         is_milestone = any(each.name == name for each in ladder.MILESTONES)
         if progress.direction and progress.direction.focus == name and not is_milestone:
-            progress.steer(None)
+            progress.set_direction(None)
         if choice.origin or name == GATHER:
             progress.tried(PROJECT if choice.origin else GATHER)
             return
@@ -194,12 +194,12 @@ class IdleLife(Routine):
         longest = NEED_RESTS_SECONDS if name in ("tools", "food") else LONGEST_REST
         setback = progress.failed(name, why, ladder.way_of(choice.call), longest)
         self._journal.note("set_aside", name=name, failures=setback.failures, seconds=setback.rest, why=why)
-        if outcome.reason == "unknown_action" and progress.is_news(f"lacks {choice.call.action}"):
+        if outcome.reason == "unknown_action" and progress.is_first_time(f"lacks {choice.call.action}"):
             text = f"Idle life needs the skill {choice.call.action}; `crofter skills update` adds the shipped ones."
             self._journal.note("tell_operator", topic="idle", text=text)
         elif setback.failures == FAILURES_WORTH_TELLING and name in ladder.BY_NAME:
             aim = ladder.BY_NAME[name].aim
-            if is_milestone and progress.is_news(f"failing {name}"):
+            if is_milestone and progress.is_first_time(f"failing {name}"):
                 self._journal.note("tell_operator", topic="idle", text=f"I keep failing to get {aim}: {why}.")
             self._study.wish_for(aim)
         elif setback.failures == FAILURES_WORTH_TELLING and name == RETURN:

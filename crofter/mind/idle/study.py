@@ -87,7 +87,7 @@ class Study:
             chosen = Direction.model_validate(said)
             if chosen.focus in BY_NAME or (chosen.focus == GATHER and chosen.item):
                 limited = {"why": " ".join(chosen.why.split())[:200], "count": max(1, min(chosen.count, MOST_GATHERED))}
-                self._progress.steer(chosen := chosen.model_copy(update=limited))
+                self._progress.set_direction(chosen := chosen.model_copy(update=limited))
                 self._journal.note("direction", **chosen.model_dump())
 
     def _standing(self, stock: Stock) -> str:

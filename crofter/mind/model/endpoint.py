@@ -93,7 +93,7 @@ class Endpoint:
         return reply, question
 
     def _mended(self, question: Question, sent: Form, failure: ModelError) -> Question:
-        """What to ask next. The mend may be in the dialect instead, and there may be none."""
+        """What to ask next. The fix may be in the dialect instead, and there may be none."""
         if failure.kind in (Kind.OVERFLOW, Kind.PROMPT_CUT) and question.shorter:
             self.notices.shortened(failure)
             effort = self._dialect.efforts.below(sent.effort)

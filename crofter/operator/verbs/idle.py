@@ -74,7 +74,7 @@ async def idle(call: VerbCall, /) -> Json:
 @verb(live=True)
 async def retry_idle(call: VerbCall, /) -> Json:
     """Take up again at once every goal that was set aside."""
-    call.bot.idle.progress.forgive()
+    call.bot.idle.progress.clear_setbacks()
     return await idle(call)
 
 
