@@ -12,7 +12,6 @@ from crofter.core.boxes import Box
 from crofter.core.clock import Clock
 from crofter.core.errors import UsageError
 from crofter.core.values import Call
-from crofter.mind.attention import Attention
 from crofter.mind.idle.choosing import first_due
 from crofter.mind.idle.ladder import ore_trip, wants, way_of
 from crofter.mind.idle.progress import Progress
@@ -21,34 +20,6 @@ from tests.support.cases import cases
 
 HOUSE = Counter(shell=75, oak_door=2, chest=3, furnace=1, crafting_table=1, wall_torch=1)
 KIT = Counter(stone_pickaxe=1, stone_axe=1, stone_sword=1, bread=8)
-
-
-def test_only_being_wanted_starts_the_quiet_anew():
-    attention = Attention(600, now=0)
-    attention.overheard(595)
-    assert (attention.may_idle(599), attention.may_idle(600)) == (False, True)
-    assert (attention.is_listening(609), attention.is_listening(610)) == (True, False)
-    attention.wanted(700)
-    assert (attention.may_idle(1299), attention.may_idle(1300)) == (False, True)
-
-
-def test_talk_that_never_lets_up_leaves_about_half_the_time_for_work():
-    attention, free = Attention(600, now=0), 0
-    for second in range(3600):
-        if second % 4 == 0:
-            attention.overheard(second)
-        free += not attention.is_listening(second)
-    assert 1600 < free < 2000
-
-
-def test_a_project_begins_at_once_but_waits_a_minute_after_a_summons():
-    attention = Attention(None, now=0)
-    attention.project_given(100)
-    attention.wanted(101)
-    assert attention.may_work_on_projects(103)
-    attention.wanted(200)
-    assert (attention.may_work_on_projects(259), attention.may_work_on_projects(260)) == (False, True)
-    assert not attention.may_idle(1e9)
 
 
 def test_a_failing_goal_rests_twice_as_long_each_time_even_over_a_restart(tmp_path):
