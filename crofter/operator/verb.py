@@ -58,12 +58,16 @@ class Actor:
 
 # Not a dataclass, which pydantic would want to validate down to the last part of the bot.
 class VerbCall:
-    """One use of a verb: on which bot, and for whom."""
+    """One use of a verb: for whom, and on which parts of the bot. Those that few verbs need are under `bot`."""
 
     def __init__(self, operator: Operator, actor: Actor) -> None:
         self.actor = actor
-        self.bot = operator.bot
-        self.services = operator.services
+        self.bot = bot = operator.bot
+        self.services = bot.services
+        self.gate = bot.gate
+        self.mind = bot.mind
+        self.library = bot.library
+        self.review_queue = bot.review_queue
         self.moves = operator.moves
         self._operator = operator
 

@@ -66,7 +66,7 @@ def _for_verb(verb: Verb, tool: Tool) -> Offered:
 
 
 async def use(call: VerbCall, name: str, args: Json, confirmed: str | None) -> Json:
-    tools = all_tools(call.bot.gate.registry)
+    tools = all_tools(call.gate.registry)
     try:
         if not (offered := tools.get(name)):
             raise UsageError(f"There is no tool {name[:40]}{did_you_mean(name, tools)}.")

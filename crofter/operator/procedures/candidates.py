@@ -28,16 +28,16 @@ def files(guide: str | None, code: str | None, contract: str | None) -> dict[str
 
 
 async def write(call: VerbCall, name: str, given: dict[str, str]) -> Json:
-    library = call.bot.library
-    await call.bot.review_queue.catch_up()
+    library = call.library
+    await call.review_queue.catch_up()
     if _newest(library, check_name(name)):
         raise CrofterError(f"There is a skill called {name} already; revise it, or choose another name.")
     return await _propose(call, Skill.read(name, given), None)
 
 
 async def revise(call: VerbCall, name: str, given: dict[str, str], replaces: str | None) -> Json:
-    library = call.bot.library
-    await call.bot.review_queue.catch_up()
+    library = call.library
+    await call.review_queue.catch_up()
     old = library.newest(name).skill
     if replaces is None and library.waiting(name):
         raise CrofterError(
@@ -53,7 +53,7 @@ async def revise(call: VerbCall, name: str, given: dict[str, str], replaces: str
 
 
 async def _propose(call: VerbCall, skill: Skill, old: Skill | None) -> Json:
-    bot, library, name = call.bot, call.bot.library, skill.name
+    bot, library, name = call.bot, call.library, skill.name
     if problem := await find_problem(skill, bot.gate.registry, library.callees(skill)):
         raise CrofterError(f"{name} was not written: {problem}")
     # A check or a rehearsal would take those edits for the skill, and git would not merge over them.
@@ -79,7 +79,7 @@ def _newest(library: Library, name: str) -> Skill | None:
 
 async def submit(call: VerbCall, name: str) -> Json:
     """Committed in the checkout, the edits would count as reviewed."""
-    bot, library = call.bot, call.bot.library
+    bot, library = call.bot, call.library
     await library.refresh()
     if not (skill := await asyncio.to_thread(repository.read_uncommitted, bot.home, name)):
         defining = ", ".join(DEFINING_FILES)
@@ -125,11 +125,11 @@ def _keep_private(home: Home, name: str) -> str:
 
 
 async def keep_last_work(call: VerbCall, name: str) -> Json:
-    await call.bot.library.refresh()
+    await call.library.refresh()
     skill, audience = keep(check_name(name), call.bot.journal.recent())
-    if problem := await find_problem(skill, call.bot.gate.registry):
+    if problem := await find_problem(skill, call.gate.registry):
         raise CrofterError(problem)
-    await call.bot.library.propose(skill, f"Keep the last work as the skill {name}", audience)
-    await call.bot.review_queue.catch_up()
-    decisions.note_shown(call.bot.library, call.bot.library.newest(name), call.actor.screen)
-    return call.bot.review_queue.describe(name)
+    await call.library.propose(skill, f"Keep the last work as the skill {name}", audience)
+    await call.review_queue.catch_up()
+    decisions.note_shown(call.library, call.library.newest(name), call.actor.screen)
+    return call.review_queue.describe(name)

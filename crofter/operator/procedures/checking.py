@@ -20,7 +20,7 @@ from crofter.operator.verb import VerbCall
 
 
 async def check(call: VerbCall, name: str) -> Json:
-    library, root = call.bot.library, call.bot.home.root
+    library, root = call.library, call.bot.home.root
     await library.refresh()
     if callers := library.callers(name):
         is_deleted = await asyncio.to_thread(_is_deleted, call.bot.home, name)
@@ -28,7 +28,7 @@ async def check(call: VerbCall, name: str) -> Json:
             breaks = {each: f"{each} calls {name}, which is deleted" for each in callers}
             return _checked(name, None, breaks, committed=not is_deleted)
     skill, committed = await _as_it_stands(call, name)
-    problem = await find_problem(skill, call.bot.gate.registry, library.callees(skill))
+    problem = await find_problem(skill, call.gate.registry, library.callees(skill))
     breaks = {} if problem else library.breaks(skill)
     for caller in list(breaks):
         # It may have been fixed in the same edit.
@@ -88,6 +88,6 @@ async def rehearse(call: VerbCall, name: str, args: Json | None, takes: int) -> 
 
 async def _as_it_stands(call: VerbCall, name: str) -> tuple[Skill, bool]:
     """With whether that is as it was committed."""
-    await call.bot.library.refresh()
+    await call.library.refresh()
     edited = await asyncio.to_thread(repository.read_uncommitted, call.bot.home, name)
-    return edited or call.bot.library.newest(name).skill, not edited
+    return edited or call.library.newest(name).skill, not edited

@@ -71,10 +71,10 @@ async def since_last_asked(call: VerbCall) -> list[str]:
     older = f", and {len(pending) - len(new)} from before" if len(pending) > len(new) else ""
     told = [f"{pending_count(len(new))} since last session{older}"]
     told += [f"  {each['id']}. {one_line(each['requester'])}: “{one_line(each['request'])[:100]}”" for each in new[:5]]
-    await call.bot.library.refresh()
-    if candidates := call.bot.library.waiting_names():
+    await call.library.refresh()
+    if candidates := call.library.waiting_names():
         told.append(f"Candidate skills that wait for review: {some_of(candidates)}")
-    if demoted := list(demotions(call.bot.library)):
+    if demoted := list(demotions(call.library)):
         told.append(f"Demoted skills, to repair or roll back: {some_of(demoted)}")
     json_file.write(path, _Seen(escalations=list(pending)))
     return told

@@ -24,7 +24,7 @@ async def tools(call: VerbCall, /) -> list[Json]:
     """List the agents' tools, each with its name, description and JSON schema."""
     from crofter.operator.agents.tools import all_tools
 
-    return [tool.to_json() for tool in all_tools(call.bot.gate.registry).values()]
+    return [tool.to_json() for tool in all_tools(call.gate.registry).values()]
 
 
 @verb(live=False, reads=True)

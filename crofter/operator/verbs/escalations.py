@@ -129,7 +129,7 @@ async def decide(call: VerbCall, /, id: str, decision: Literal["approved", "deni
     from crofter.mind.mind import NO_ACTION
     from crofter.mind.request import report
 
-    bot, services, queue = call.bot, call.services, call.bot.gate.queue
+    bot, services, queue = call.bot, call.services, call.gate.queue
     escalation = services.escalations.get(id)
     sequel, kept = _sequel(bot, escalation) if decision == "approved" else None, None
     # The area and the job go first: after a crash between them and the decision, it can still be decided.
@@ -184,7 +184,7 @@ async def sanction(call: VerbCall, /, id: str, text: str | None = None) -> Json:
     asked = f"{escalation.requester} asked, and the operator allows it: {escalation.request}"[:1000]
     # In the operator's own words it is for everyone; a whisper's words stay the whisperer's.
     origin = replace(call.actor.origin(), inherited=None if text else escalation.audience)
-    job = await call.bot.gate.submit(Call("learn", {"request": text or asked}), origin)
+    job = await call.gate.submit(Call("learn", {"request": text or asked}), origin)
     await job.finished()
     learned = job.to_json()
     if learned["status"] == Status.VERIFIED and any(
@@ -192,7 +192,7 @@ async def sanction(call: VerbCall, /, id: str, text: str | None = None) -> Json:
     ):
         services.escalations.decide(escalation, "approved", call.actor.label)
         if escalation.origin.in_game:
-            call.bot.mind.notifier.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
+            call.mind.notifier.say(escalation.origin, "sanctioned", skill=learned["evidence"]["skill"])
     return {**learned, "id": escalation.id}
 
 

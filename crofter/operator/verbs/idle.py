@@ -125,7 +125,7 @@ async def steer_project(
     """Start, step, skip, pause, resume or abort a project. `steps` are calls between semicolons."""
     given = {"do": do, "name": name, "steps": steps, "budget": budget}
     project = Call("project", {key: value for key, value in given.items() if value is not None})
-    job = await call.bot.gate.submit(project, call.actor.origin())
+    job = await call.gate.submit(project, call.actor.origin())
     await job.finished()
     return job.to_json()
 

@@ -57,10 +57,10 @@ async def actions(call: VerbCall, /) -> list[Json]:
             "usage": usage(action),
             "arguments": parameters(action),
             "effects": sorted(action.effects),
-            "ready": not (blocker := call.bot.gate.blocker(action)),
+            "ready": not (blocker := call.gate.blocker(action)),
             "why_not": blocker.detail if blocker else None,
         }
-        for action in call.bot.gate.registry
+        for action in call.gate.registry
     ]
 
 
@@ -83,7 +83,7 @@ async def actions(call: VerbCall, /) -> list[Json]:
 @verb(live=True)
 async def do(call: VerbCall, /, action: str, args: Json | None = None, wait: bool = True) -> Json:
     """Run an action or a skill, and give its outcome; with `wait` false, give the running job."""
-    job = await call.bot.gate.submit(Call(action, args or {}), replace(call.actor.origin(), named=action))
+    job = await call.gate.submit(Call(action, args or {}), replace(call.actor.origin(), named=action))
     if wait:
         await job.finished()
     return _with_answer(call, job)
@@ -91,7 +91,7 @@ async def do(call: VerbCall, /, action: str, args: Json | None = None, wait: boo
 
 def _with_answer(call: VerbCall, job: Job) -> Json:
     """For a question, `answer` is the key of the evidence that holds its answer."""
-    action = call.bot.gate.registry.get(job.call.action)
+    action = call.gate.registry.get(job.call.action)
     return job.to_json() | ({"answer": action.answers_with[0]} if action and action.answers_with else {})
 
 
@@ -171,4 +171,4 @@ async def self_test(call: VerbCall, /) -> list[Json]:
     """Run the steps of `doctor --live`."""
     from crofter.operator.procedures.self_test import run_self_test
 
-    return await run_self_test(call.bot.gate, call.actor.origin())
+    return await run_self_test(call.gate, call.actor.origin())

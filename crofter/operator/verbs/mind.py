@@ -153,7 +153,7 @@ async def ask(call: VerbCall, /, text: str) -> Json:
         call.bot.journal.note("answered", text=line, late=returned, surface=actor.surface, reply_to=actor.reply_to)
 
     call.bot.journal.note("asked", text=text)
-    request, under_way = call.bot.mind.hear(call.actor.origin(text), speak)
+    request, under_way = call.mind.hear(call.actor.origin(text), speak)
     await under_way.wait()
     returned = True
     return {"reply": " ".join(said), "jobs": [job.to_json() for job in request.jobs]}
@@ -166,7 +166,7 @@ async def budget(call: VerbCall, /) -> Json:
 
     It gives calls, tokens and money, and who used them.
     """
-    return call.bot.mind.budget.to_json()
+    return call.mind.budget.to_json()
 
 
 @verb(live=False, reads=True, tool=Tool("mc_why"))
@@ -201,7 +201,7 @@ async def why(call: VerbCall, /, id: str | int | None = None) -> Json:
 @verb(live=False, reads=True)
 async def turns(call: VerbCall, /) -> list[Json]:
     """List the last 20 turns in brief, oldest first."""
-    record, found = call.bot.mind.turns, []
+    record, found = call.mind.turns, []
     for number in record.numbers()[-20:]:
         if steps := record.steps(number):
             calls = [step["call"] for step in steps if step["step"] == "gate"]

@@ -75,7 +75,7 @@ async def status(call: VerbCall, /) -> Json:
     seen: Json = {"position": None}
     with contextlib.suppress(Ended):
         seen = (await services.body.observe()).model_dump(mode="json")
-    thinking = call.bot.mind.thinking
+    thinking = call.mind.thinking
     state = {
         "connected": services.body.connected,
         **seen,
@@ -88,7 +88,7 @@ async def status(call: VerbCall, /) -> Json:
         "problem": call.bot.presence.problem,
         "model": thinking.model.name if thinking else None,
         "model_problem": thinking.model.problem if thinking else None,
-        "budget": call.bot.mind.budget.to_json(),
+        "budget": call.mind.budget.to_json(),
         "job": services.jobs.owner.to_json() if services.jobs.owner else None,
         "queued": [job.to_json() for job in services.jobs.queued()],
         **services.jobs.controls.to_json(),
@@ -163,8 +163,9 @@ async def same_world(call: VerbCall, /, number: int | None = None) -> list[Json]
 
     The bot takes that world's memory up again.
     """
-    call.bot.server.recogniser.take_for(number)
-    await call.bot.server.recogniser.until_open()
+    recogniser = call.bot.server.recogniser
+    recogniser.take_for(number)
+    await recogniser.until_open()
     return await worlds(call)
 
 
@@ -172,6 +173,7 @@ async def same_world(call: VerbCall, /, number: int | None = None) -> list[Json]
 @verb(live=True, confirm=True)
 async def new_world(call: VerbCall, /) -> list[Json]:
     """Say that this is a new world. The old memory is kept."""
-    call.bot.server.recogniser.begin_anew()
-    await call.bot.server.recogniser.until_open()
+    recogniser = call.bot.server.recogniser
+    recogniser.begin_anew()
+    await recogniser.until_open()
     return await worlds(call)

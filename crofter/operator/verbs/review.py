@@ -37,7 +37,7 @@ def show_offered(data: list[Json]) -> RenderableType:
 async def _skill_in(call: VerbCall, args: Json) -> str:
     if not isinstance(name := args.get("name"), str):
         raise UsageError("Give the skill's name, as mc_skills has it.")
-    await call.bot.review_queue.catch_up()
+    await call.review_queue.catch_up()
     return name
 
 
@@ -46,7 +46,7 @@ async def _ask_to_review(deed: str, call: VerbCall, args: Json) -> Question:
     from crofter.operator.procedures.cases import case_card
 
     name = await _skill_in(call, args)
-    library, screen = call.bot.library, call.actor.screen
+    library, screen = call.library, call.actor.screen
     # A client that confirms each call by itself shows no question, so there the person saw only what the agent read.
     seen = args.get("digest") or decisions.last_shown(library, name, screen)
     decisions.check_unchanged(library.newest(name), str(seen or ""))
@@ -59,7 +59,7 @@ async def _ask_to_roll_back(call: VerbCall, args: Json) -> Question:
     from crofter.learning import decisions
 
     name = await _skill_in(call, args)
-    library = call.bot.library
+    library = call.library
     target = await decisions.rollback_target(library, name, str(args.get("to") or ""))
     current, tally = library.reviewed(name), library.runs.tally(target)
     assert current
@@ -80,7 +80,7 @@ async def _ask_to_roll_back(call: VerbCall, args: Json) -> Question:
 
 async def _ask_to_retire(call: VerbCall, args: Json) -> Question:
     name = await _skill_in(call, args)
-    library = call.bot.library
+    library = call.library
     reviewed, draft, callers = library.reviewed(name), library.waiting(name), library.callers(name)
     lines = [f"Retire the skill {name}? Its files and runs stay, and approving it brings it back."]
     lines.append(f"What it does: {one_line((reviewed or library.newest(name)).skill.description)[:200]}")
@@ -100,12 +100,12 @@ async def skill_diff(call: VerbCall, /, name: str) -> Json:
     from crofter.learning import decisions
     from crofter.learning.review.case import brief, case_for
 
-    library = call.bot.library
-    await call.bot.review_queue.catch_up()
-    await call.bot.review_queue.check_draft(name)
+    library = call.library
+    await call.review_queue.catch_up()
+    await call.review_queue.check_draft(name)
     decisions.note_shown(library, entry := library.newest(name), call.actor.screen)
     case = brief(case_for(library, entry, OPERATOR))
-    return {**call.bot.review_queue.describe(name), "brief": case, "diff": decisions.diff(library, name)}
+    return {**call.review_queue.describe(name), "brief": case, "diff": decisions.diff(library, name)}
 
 
 @verb(live=False, reads=True, tool=Tool("mc_skill_case"))
@@ -117,9 +117,9 @@ async def skill_case(call: VerbCall, /, name: str) -> Json:
     from crofter.learning import decisions
     from crofter.operator.procedures.cases import case_card
 
-    await call.bot.library.refresh()
+    await call.library.refresh()
     card = case_card(call.bot, name, OPERATOR, call.actor.screen)
-    return {**card, "diff": decisions.diff(call.bot.library, name)}
+    return {**card, "diff": decisions.diff(call.library, name)}
 
 
 @command(
@@ -140,11 +140,11 @@ async def approve_skill(call: VerbCall, /, name: str, digest: str | None = None)
     """
     from crofter.learning import decisions
 
-    await call.bot.review_queue.catch_up()
-    was_in_use = (newest := call.bot.library.newest(name)).reviewed and not newest.retired
-    seen = digest or decisions.last_shown(call.bot.library, name, call.actor.screen)
-    await call.bot.review_queue.approve(name, call.actor.label, seen)
-    decisions.forget_shown(call.bot.library, name, call.actor.screen)
+    await call.review_queue.catch_up()
+    was_in_use = (newest := call.library.newest(name)).reviewed and not newest.retired
+    seen = digest or decisions.last_shown(call.library, name, call.actor.screen)
+    await call.review_queue.approve(name, call.actor.label, seen)
+    decisions.forget_shown(call.library, name, call.actor.screen)
     settled = await _settled(call, name)
     settled["warnings"] += ["no draft waited, so nothing was merged"] * was_in_use + await unsubmitted(call, name)
     return settled
@@ -159,10 +159,10 @@ async def reject_skill(call: VerbCall, /, name: str, digest: str | None = None) 
     """
     from crofter.learning import decisions
 
-    await call.bot.review_queue.catch_up()
-    decisions.check_unchanged(call.bot.library.newest(name), digest)
-    decisions.reject(call.bot.library, name, call.actor.label)
-    decisions.forget_shown(call.bot.library, name, call.actor.screen)
+    await call.review_queue.catch_up()
+    decisions.check_unchanged(call.library.newest(name), digest)
+    decisions.reject(call.library, name, call.actor.label)
+    decisions.forget_shown(call.library, name, call.actor.screen)
     return await _settled(call, name)
 
 
@@ -172,8 +172,8 @@ async def retire_skill(call: VerbCall, /, name: str) -> Json:
     """Take a skill out of use; its files and its runs stay."""
     from crofter.learning import decisions
 
-    await call.bot.review_queue.catch_up()
-    decisions.retire(call.bot.library, name, call.actor.label)
+    await call.review_queue.catch_up()
+    decisions.retire(call.library, name, call.actor.label)
     return await _settled(call, name)
 
 
@@ -191,12 +191,12 @@ async def rollback_skill(call: VerbCall, /, name: str, to: str | None = None) ->
     """
     from crofter.learning import decisions
 
-    await call.bot.review_queue.catch_up()
-    blocker = await decisions.roll_back(call.bot.library, name, call.actor.label, to)
+    await call.review_queue.catch_up()
+    blocker = await decisions.roll_back(call.library, name, call.actor.label, to)
     settled = await _settled(call, name)
     if blocker:
         settled["warnings"].append(f"the rollback holds, but git does not show it. {blocker}")
-    reviewed = call.bot.library.reviewed(name)
+    reviewed = call.library.reviewed(name)
     return {**settled, "reviewed_version": reviewed and reviewed.skill.revision}
 
 
@@ -206,15 +206,15 @@ async def update_skills(call: VerbCall, /) -> list[Json]:
     """Offer new and changed shipped skills as candidates."""
     from crofter.learning.shipped_skills import offer_shipped
 
-    await call.bot.review_queue.catch_up()
-    names = await offer_shipped(call.bot.library)
-    await call.bot.review_queue.catch_up()
-    return [call.bot.review_queue.describe(name) for name in names]
+    await call.review_queue.catch_up()
+    names = await offer_shipped(call.library)
+    await call.review_queue.catch_up()
+    return [call.review_queue.describe(name) for name in names]
 
 
 async def _settled(call: VerbCall, name: str) -> Json:
-    await call.bot.review_queue.catch_up()
-    library, described = call.bot.library, call.bot.review_queue.describe(name)
+    await call.review_queue.catch_up()
+    library, described = call.library, call.review_queue.describe(name)
     if (reviewed := library.reviewed(name)) and not reviewed.retired:
         described["warnings"] += [
             f"it breaks a skill that calls it ({it})" for it in library.breaks(reviewed.skill).values()

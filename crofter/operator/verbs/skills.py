@@ -149,13 +149,13 @@ async def skills(call: VerbCall, /, fetch: bool = False) -> list[Json]:
     """List the newest version of each skill, with its status and what it still needs. `fetch` asks the forge first."""
     import asyncio
 
-    await (call.bot.review_queue.catch_up() if fetch else call.bot.library.refresh())
+    await (call.review_queue.catch_up() if fetch else call.library.refresh())
     described = []
-    for name in call.bot.library.names(OPERATOR):
+    for name in call.library.names(OPERATOR):
         # The first listing of a large library parses it all, which must not stall play.
         await asyncio.sleep(0)
         with contextlib.suppress(CrofterError):
-            described.append(call.bot.review_queue.describe(name))
+            described.append(call.review_queue.describe(name))
     return described
 
 
@@ -168,11 +168,11 @@ async def find_skills(call: VerbCall, /, text: str = "", count: SkillCount = 50)
     """
     from crofter.operator.procedures.waiting import demotions
 
-    library = call.bot.library
+    library = call.library
     await library.refresh()
     ranked = dict.fromkeys([*demotions(library), *library.waiting_names(), *library.names(OPERATOR)])
     names = containing(text, ranked)
-    return {"skills": [call.bot.review_queue.describe(name) for name in names[:count]], "total": len(names)}
+    return {"skills": [call.review_queue.describe(name) for name in names[:count]], "total": len(names)}
 
 
 def containing(text: str, names: Iterable[str]) -> list[str]:
@@ -190,11 +190,11 @@ async def skill(call: VerbCall, /, name: str, fetch: bool = False) -> Json:
     """
     from crofter.learning import decisions
 
-    library = call.bot.library
-    await (call.bot.review_queue.catch_up() if fetch else library.refresh())
-    await call.bot.review_queue.check_draft(name)
+    library = call.library
+    await (call.review_queue.catch_up() if fetch else library.refresh())
+    await call.review_queue.check_draft(name)
     decisions.note_shown(library, entry := library.newest(name), call.actor.screen)
-    shown, described = entry.skill, call.bot.review_queue.describe(name)
+    shown, described = entry.skill, call.review_queue.describe(name)
     described["warnings"] += await unsubmitted(call, name)
     reviewed = None if entry.reviewed else library.reviewed(name)
     replaces = reviewed and {**reviewed.to_json(), "runs": _runs(library, reviewed.skill)}
@@ -213,7 +213,7 @@ async def unsubmitted(call: VerbCall, name: str) -> list[str]:
     except CrofterError:
         # `check` and `submit` say what is wrong with the folder.
         return []
-    differs = edited is not None and edited != call.bot.library.newest(name).skill
+    differs = edited is not None and edited != call.library.newest(name).skill
     return [f"this is without your uncommitted edits; `skills submit {name}` makes them a candidate"] * differs
 
 
@@ -237,14 +237,14 @@ async def skill_history(call: VerbCall, /, name: str, every_run: bool = False) -
     """
     from crofter.learning.history import history
 
-    await call.bot.review_queue.catch_up()
-    return await history(call.bot.library, name, every_run=every_run)
+    await call.review_queue.catch_up()
+    return await history(call.library, name, every_run=every_run)
 
 
 @verb(live=False, reads=True)
 async def run_picture(call: VerbCall, /, name: str) -> Json:
     """Give one of the `pictures` that a run names, as `png`."""
-    if not (png := call.bot.library.runs.picture(name)):
+    if not (png := call.library.runs.picture(name)):
         raise CrofterError(f"The picture {name[:70]} is not kept; old ones make room for new.")
     return {"png": base64.b64encode(png).decode()}
 
@@ -253,7 +253,7 @@ async def run_picture(call: VerbCall, /, name: str) -> Json:
 @verb(live=True, tool=Tool("mc_try_skill"))
 async def try_skill(call: VerbCall, /, name: str, args: Json | None = None) -> Json:
     """Run the newest version once, on the server."""
-    await call.bot.review_queue.catch_up()
-    call.bot.library.versions(name)
+    await call.review_queue.catch_up()
+    call.library.versions(name)
     warnings = await unsubmitted(call, name)
     return {**await do(call, name, args), "warnings": warnings}
