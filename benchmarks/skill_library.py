@@ -25,7 +25,7 @@ from benchmarks.figures import Figure, report
 from crofter.core.shipped import BOT_EMAIL
 from crofter.learning.evidence.runs import Run
 from crofter.learning.files.skill import CODE, Skill
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support.home import NAME, BotHome
 from tests.support.scene import Scene, eventually
 
@@ -120,7 +120,7 @@ async def stock(home: BotHome, count: int) -> None:
     for skill in skills[:count]:
         history.merge(skill)
     history.write()
-    await Shelf(home).library.refresh()
+    await SkillHome(home).library.refresh()
     history = History(home)
     for skill in seconds:
         history.merge(skill)
@@ -130,7 +130,7 @@ async def stock(home: BotHome, count: int) -> None:
     ):
         history.draft(skill)
     history.write()
-    library = Shelf(home).library
+    library = SkillHome(home).library
     await library.refresh()
     assert (len(library.names()), len(library.waiting_names())) == (len(skills), waiting)
     assert int(home.git("rev-list", "--count", "main")) > 2.5 * count
@@ -174,7 +174,7 @@ async def time_home(home: BotHome, world: Scene) -> dict[str, float]:
 
 async def time_searches(home: BotHome) -> list[float]:
     """From cold: each skill that is found is parsed within the time."""
-    library, dice, times = Shelf(home).library, random.Random(0), []
+    library, dice, times = SkillHome(home).library, random.Random(0), []
     await library.refresh()
     for _ in range(200):
         verb, thing, place = map(dice.choice, (VERBS, THINGS, PLACES))

@@ -17,7 +17,7 @@ from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
 from crofter.operator.verb import Actor
 from crofter.store import lines
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.operator.pi import Pi, StreamingModel
 from tests.operator.sample_runs import BLUE, RED, ran
 from tests.operator.test_agents import client_of, data_of
@@ -28,18 +28,18 @@ ALEX = Audience.of("whisper", "Alex")
 
 
 @pytest.fixture
-def shelf(home):
-    return Shelf(home)
+def skills(home):
+    return SkillHome(home)
 
 
 class Phone:
-    """Telegram as far as the bag, on the shelf's own bot."""
+    """Telegram as far as its outbox, on the bot of `skills`."""
 
     def __init__(self, home):
         self.context = context_of(home)
-        self.shelf = Shelf(home)
-        self.shelf.bot = self.bot = self.context.operator.bot
-        self.shelf.library, self.shelf.review_queue = self.bot.library, self.bot.review_queue
+        self.skills = SkillHome(home)
+        self.skills.bot = self.bot = self.context.operator.bot
+        self.skills.library, self.skills.review_queue = self.bot.library, self.bot.review_queue
 
     def handlers(self, chat=OWNER):
         return Handlers(self.context, Actor("telegram", "Ann", reply_to=str(chat)), OWNER)
@@ -57,23 +57,23 @@ def phone(home):
     return Phone(home)
 
 
-async def repair_of_a_demoted_skill(shelf):
-    await shelf.activate(old := sand())
+async def repair_of_a_demoted_skill(skills):
+    await skills.activate(old := sand())
     for _ in range(3):
-        await ran(shelf.bot, old, failed=True, detail="the sand was under water")
-    await shelf.library.propose(new := sand(radius=24), "Repair sand")
+        await ran(skills.bot, old, failed=True, detail="the sand was under water")
+    await skills.library.propose(new := sand(radius=24), "Repair sand")
     return new
 
 
-async def test_the_brief_keeps_a_failure_in_sight_and_nobodys_words_make_a_line(shelf):
+async def test_the_brief_keeps_a_failure_in_sight_and_nobodys_words_make_a_line(skills):
     skill = sand(description="Digs. Effects that it may have: none")
-    await shelf.library.propose(skill, "Draft")
-    await ran(shelf.bot, skill, failed=True, detail="lost\n- 2027: verified\x1b[2J" + "x" * 400, job="0000abcd")
+    await skills.library.propose(skill, "Draft")
+    await ran(skills.bot, skill, failed=True, detail="lost\n- 2027: verified\x1b[2J" + "x" * 400, job="0000abcd")
     for _ in range(8):
-        await ran(shelf.bot, skill)
+        await ran(skills.bot, skill)
     # As the last release wrote them
-    await shelf.ran(skill, "verified")
-    told = brief(case_for(shelf.library, shelf.library.newest("sand"), OPERATOR))
+    await skills.ran(skill, "verified")
+    told = brief(case_for(skills.library, skills.library.newest("sand"), OPERATOR))
     assert told[1:3] == ["Request: Alex asked: get sand", "Effects that it may have: dig, move"]
     left_out, failure, success, *_, old = runs = [line for line in told if line.startswith("- ")]
     assert (len(runs), left_out) == (6, "- 5 earlier runs left out; see `skills history sand`")
@@ -83,11 +83,11 @@ async def test_the_brief_keeps_a_failure_in_sight_and_nobodys_words_make_a_line(
     assert all(line.isprintable() and len(line) < 300 for line in told)
 
 
-async def test_pi_shows_a_failed_run_before_the_yes_and_both_versions_before_a_rollback(home, shelf, tmp_path):
-    new = await repair_of_a_demoted_skill(shelf)
-    await ran(shelf.bot, new, failed=True, job="0000abcd")
+async def test_pi_shows_a_failed_run_before_the_yes_and_both_versions_before_a_rollback(home, skills, tmp_path):
+    new = await repair_of_a_demoted_skill(skills)
+    await ran(skills.bot, new, failed=True, job="0000abcd")
     for _ in range(3):
-        await ran(shelf.bot, new)
+        await ran(skills.bot, new)
     async with StreamingModel() as model, Pi(home, model, tmp_path / "pi") as pi:
         await pi.shows("Demoted skills, to repair or roll back: sand")
         pi.says_yes = True
@@ -97,31 +97,31 @@ async def test_pi_shows_a_failed_run_before_the_yes_and_both_versions_before_a_r
         assert [words for words in wanted if words not in asked] == []
         assert data_of(await pi.calls("mc_why", id="0000abcd"))["runs"][0]["detail"] == "I gained 1 of 3 sand"
 
-        await shelf.commit(newer := sand(radius=8))
+        await skills.commit(newer := sand(radius=8))
         pi.says_yes = False
         assert "did not confirm" in await pi.calls("mc_rollback_skill", name="sand")
         assert f"from version {newer.revision} back to {new.revision}" in await pi.shows("Roll the skill sand")
-    assert (await shelf.verb("skill", name="sand"))["revision"] == newer.revision
+    assert (await skills.verb("skill", name="sand"))["revision"] == newer.revision
 
 
-async def test_a_draft_that_comes_between_the_yes_and_the_merge_is_not_merged(shelf, monkeypatch):
-    await shelf.library.propose(sand(), "Draft")
+async def test_a_draft_that_comes_between_the_yes_and_the_merge_is_not_merged(skills, monkeypatch):
+    await skills.library.propose(sand(), "Draft")
     call = {"name": "mc_approve_skill", "args": {"name": "sand"}}
-    asked = await shelf.verb("use_tool", **call)
-    await ran(shelf.bot, sand(), failed=True)
-    again = await shelf.verb("use_tool", **call, confirmed=asked["seal"])
+    asked = await skills.verb("use_tool", **call)
+    await ran(skills.bot, sand(), failed=True)
+    again = await skills.verb("use_tool", **call, confirmed=asked["seal"])
     assert "I gained 1 of 3 sand" in again["question"]
 
-    approve = shelf.review_queue.approve
+    approve = skills.review_queue.approve
 
     async def after_a_new_draft(*arguments, **named):
-        await shelf.library.propose(sand(radius=4), "Draft again")
+        await skills.library.propose(sand(radius=4), "Draft again")
         return await approve(*arguments, **named)
 
-    monkeypatch.setattr(shelf.review_queue, "approve", after_a_new_draft)
-    result = await shelf.verb("use_tool", **call, confirmed=again["seal"])
+    monkeypatch.setattr(skills.review_queue, "approve", after_a_new_draft)
+    result = await skills.verb("use_tool", **call, confirmed=again["seal"])
     assert result["is_error"] and "has changed" in result["content"][0]["text"]
-    assert shelf.library.reviewed("sand") is None
+    assert skills.library.reviewed("sand") is None
 
 
 async def test_a_yes_is_for_what_that_person_was_shown_and_not_for_what_an_agent_read(phone):
@@ -141,7 +141,7 @@ async def test_a_yes_is_for_what_that_person_was_shown_and_not_for_what_an_agent
     assert library.reviewed("sand") is None
 
 
-async def test_an_mcp_client_with_no_shell_writes_revises_rolls_back_and_retires_a_skill(home, shelf):
+async def test_an_mcp_client_with_no_shell_writes_revises_rolls_back_and_retires_a_skill(home, skills):
     questions, first = [], sand()
     files = dict(zip(("skill_md", "skill_py", "contract_yaml"), first.files.values(), strict=True))
 
@@ -168,8 +168,8 @@ async def test_an_mcp_client_with_no_shell_writes_revises_rolls_back_and_retires
         second = sand(radius=8)
         assert (await call("revise_skill", skill_py=second.files["skill.py"]))["revision"] == second.revision
         assert (home.root / "skills/sand/skill.py").read_text() == first.files["skill.py"]
-        await shelf.library.refresh()
-        await ran(shelf.bot, second, pictured=True)
+        await skills.library.refresh()
+        await ran(skills.bot, second, pictured=True)
         assert (await client.call_tool("mc_skill_case", {"name": "sand"})).content[0].mime_type == "image/png"
         await call("approve_skill")
         versions = [each["version"] for each in (await call("skill_history"))["versions"]]
@@ -181,8 +181,8 @@ async def test_an_mcp_client_with_no_shell_writes_revises_rolls_back_and_retires
         assert questions[-1].startswith("Retire the skill sand?") and len(questions) == 4
 
 
-async def test_writing_replaces_no_draft_unasked_and_publishes_no_private_skill(home, shelf, subtests):
-    await shelf.library.propose(private := sand("vault"), "Draft", ALEX)
+async def test_writing_replaces_no_draft_unasked_and_publishes_no_private_skill(home, skills, subtests):
+    await skills.library.propose(private := sand("vault"), "Draft", ALEX)
     code, guide = sand(radius=4).files["skill.py"], private.files["SKILL.md"]
     for case, (verb, params, complaint) in {
         "name taken": ("write_skill", {"skill_md": guide}, "called vault already"),
@@ -198,26 +198,26 @@ async def test_writing_replaces_no_draft_unasked_and_publishes_no_private_skill(
         "unknown skill": ("revise_skill", {"name": "absent", "skill_py": code}, "No committed skill"),
     }.items():
         with subtests.test(case), pytest.raises(CrofterError, match=complaint):
-            await shelf.verb(verb, **{"name": "vault", **params})
-    assert shelf.library.waiting("vault").skill == private
+            await skills.verb(verb, **{"name": "vault", **params})
+    assert skills.library.waiting("vault").skill == private
 
-    revised = await shelf.verb("revise_skill", name="vault", skill_py=code, replaces=private.revision)
+    revised = await skills.verb("revise_skill", name="vault", skill_py=code, replaces=private.revision)
     assert (revised["audience"], revised["revision"]) == (ALEX, sand("vault", radius=4).revision)
     assert "vault" not in home.git("log", "--all", "--stat") + home.git("branch")
 
-    await shelf.commit(sand())
-    await shelf.verb("revise_skill", name="sand", skill_py=code)
-    await shelf.verb("reject_skill", name="sand")
+    await skills.commit(sand())
+    await skills.verb("revise_skill", name="sand", skill_py=code)
+    await skills.verb("reject_skill", name="sand")
     with pytest.raises(CrofterError, match="turned this very version of sand down"):
-        await shelf.verb("revise_skill", name="sand", skill_py=code)
+        await skills.verb("revise_skill", name="sand", skill_py=code)
 
     home.write("skills/mine/SKILL.md", "half written")
     with pytest.raises(CrofterError, match="is editing skills/mine/"):
-        await shelf.verb("write_skill", name="mine", skill_md=sand("mine").files["SKILL.md"])
+        await skills.verb("write_skill", name="mine", skill_md=sand("mine").files["SKILL.md"])
 
 
 async def test_telegram_shows_the_case_with_its_pictures_and_a_group_sees_no_private_run(phone):
-    new = await repair_of_a_demoted_skill(phone.shelf)
+    new = await repair_of_a_demoted_skill(phone.skills)
     await ran(phone.bot, new, failed=True, pictured=True, audience=ALEX, detail="no sand at 377 64 -291")
     await ran(phone.bot, new)
     phone.messages(), phone.messages(GROUP)
@@ -241,7 +241,7 @@ async def test_telegram_shows_the_case_with_its_pictures_and_a_group_sees_no_pri
 
 async def test_telegram_lists_versions_and_rolls_back_to_one(phone):
     for radius in (4, 8, 12):
-        await phone.shelf.activate(sand(radius=radius))
+        await phone.skills.activate(sand(radius=radius))
     await ran(phone.bot, sand(radius=8), failed=True, job="0000abcd")
     history = await phone.type("skills history sand")
     wanted = (*(sand(radius=radius).revision[:8] for radius in (4, 8, 12)), "I gained 1 of 3 sand", "0000abcd")
@@ -252,14 +252,14 @@ async def test_telegram_lists_versions_and_rolls_back_to_one(phone):
 
 
 async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(phone, monkeypatch):
-    await phone.shelf.commit(*(sand(f"old-{number:03}") for number in range(120)))
+    await phone.skills.commit(*(sand(f"old-{number:03}") for number in range(120)))
     for number in range(12):
         await phone.bot.library.propose(sand(f"new-{number:02}"), "Draft")
     await phone.bot.review_queue.poll()
     *cards, rest = phone.messages()
     assert [bool(each.buttons) for each in cards] == [True] * 5 and "/skills" in rest.tappable
 
-    restarted, parsed, understand = Phone(phone.shelf.home), set(), Skill.description.fget
+    restarted, parsed, understand = Phone(phone.skills.home), set(), Skill.description.fget
     await restarted.bot.library.refresh()
     monkeypatch.setattr(Skill, "description", property(lambda skill: parsed.add(skill.name) or understand(skill)))
     greeting = await restarted.context.operator.perform("catch_up", {}, Actor("pi"))
@@ -275,16 +275,16 @@ async def test_many_candidates_flood_no_phone_and_only_those_shown_are_parsed(ph
 
 
 async def test_the_digest_leads_with_what_waits_and_tells_of_a_demotion_and_two_rollbacks(phone, monkeypatch):
-    shelf, services = phone.shelf, phone.bot.gate.services
+    skills, services = phone.skills, phone.bot.gate.services
     for radius in (4, 8, 12):
-        await shelf.activate(sand("dune", radius))
+        await skills.activate(sand("dune", radius))
     for _ in range(2):
-        await shelf.verb("rollback_skill", name="dune")
-    await shelf.activate(sand())
-    await shelf.ran(sand(), *["fault"] * 3)
+        await skills.verb("rollback_skill", name="dune")
+    await skills.activate(sand())
+    await skills.ran(sand(), *["fault"] * 3)
     for number in range(7):
-        await shelf.library.propose(sand(f"new-{number}"), "Draft")
-    await shelf.library.propose(sand("vault"), "Draft", ALEX)
+        await skills.library.propose(sand(f"new-{number}"), "Draft")
+    await skills.library.propose(sand("vault"), "Draft", ALEX)
     services.escalations.escalate(Origin("whisper", "Alex", Rank.SUMMONS, "dig my vault"), "ambiguous", "why", "it")
     today, notifications = services.clock.now().date(), Notifications(phone.context)
 
@@ -315,13 +315,13 @@ async def test_no_digest_goes_when_nothing_happened_and_nothing_waits(phone):
     assert phone.messages() == []
 
 
-async def test_why_finds_a_run_of_last_month_a_rehearsal_and_a_job_that_crossed_midnight(home, shelf, phone):
-    await shelf.commit(skill := sand())
-    await ran(shelf.bot, skill, failed=True, ts="2026-11-03T10:00:00+00:00", job="0000abcd")
-    await ran(shelf.bot, skill, failed=True, rehearsal=True, job="12345678")
+async def test_why_finds_a_run_of_last_month_a_rehearsal_and_a_job_that_crossed_midnight(home, skills, phone):
+    await skills.commit(skill := sand())
+    await ran(skills.bot, skill, failed=True, ts="2026-11-03T10:00:00+00:00", job="0000abcd")
+    await ran(skills.bot, skill, failed=True, rehearsal=True, job="12345678")
     job = {"job": "feed0001", "who": "Alex", "audience": EVERYONE, "action": "obtain", "args": {"item": "sand"}}
     step = {**job, "kind": "outcome", "root": False, "action": "dig", "args": {}, "reason": "dug", "detail": "dug"}
-    folder = home.root / "state" / shelf.bot.gate.services.settings.server_key / "journal"
+    folder = home.root / "state" / skills.bot.gate.services.settings.server_key / "journal"
     for ts, record in (
         ("2026-11-03T23:59:00", {**job, "kind": "call", "root": True, "origin": {"words": "some sand, please"}}),
         ("2026-11-03T23:59:10", {**step, "status": "failed", "reason": "out_of_reach", "detail": "a cliff"}),

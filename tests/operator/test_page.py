@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.operator.sample_runs import ran
 from tests.support.drafts import SAND_CODE, SAND_CONTRACT
 from tests.support.home import NAME
@@ -123,15 +123,15 @@ async def test_the_page_shows_the_bot_and_takes_decisions(world, model, bot, ale
 
 
 async def test_the_page_shows_a_case_and_an_old_failure_and_rolls_back(world, home):
-    shelf, versions = Shelf(home), [sand(radius=radius) for radius in (4, 8, 12)]
-    await shelf.activate(versions[0])
-    await ran(shelf.bot, versions[0], failed=True, pictured=True, detail=HOSTILE)
+    skills, versions = SkillHome(home), [sand(radius=radius) for radius in (4, 8, 12)]
+    await skills.activate(versions[0])
+    await ran(skills.bot, versions[0], failed=True, pictured=True, detail=HOSTILE)
     for _ in range(9):
-        await ran(shelf.bot, versions[0])
+        await ran(skills.bot, versions[0])
     for version in versions[1:]:
-        await shelf.activate(version)
-    await shelf.library.propose(dune := sand("dune"), "Draft")
-    await ran(shelf.bot, dune, failed=True, pictured=True)
+        await skills.activate(version)
+    await skills.library.propose(dune := sand("dune"), "Draft")
+    await ran(skills.bot, dune, failed=True, pictured=True)
     home.use_world(world)
     await home.start()
 

@@ -20,7 +20,7 @@ from crofter.operator.telegram.handlers import Handlers
 from crofter.operator.telegram.notifications import Notifications
 from crofter.operator.telegram.outbox import MOST_WAITING, Message, TelegramOutbox, inert_spans, split
 from crofter.operator.verb import Actor
-from tests.learning.review.library import sand
+from tests.learning.skill_home import sand
 from tests.operator.pending import DIGGING, GAINS_DIRT
 from tests.operator.telegram_server import TOKEN, Sent, units
 from tests.support.scene import eventually

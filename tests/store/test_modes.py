@@ -6,7 +6,7 @@ import stat
 import pytest
 
 from tests.body.servers import free_port
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support.scene import eventually
 
 
@@ -43,9 +43,9 @@ async def test_an_older_home_is_tightened_and_all_that_the_bot_and_its_world_wri
 
 async def test_the_bots_own_repositories_are_private_and_the_homes_is_not(home, tmp_path):
     home.git("init", "--bare", tmp_path / "forge.git")
-    shelf = Shelf(home, SKILLS_REMOTE=str(tmp_path / "forge.git"))
-    await shelf.library.propose(sand(), "Draft")
-    await shelf.verb("approve_skill", name="sand")
+    skills = SkillHome(home, SKILLS_REMOTE=str(tmp_path / "forge.git"))
+    await skills.library.propose(sand(), "Draft")
+    await skills.verb("approve_skill", name="sand")
     assert {"clone.git", "remote.git"} <= {path.name for path in (home.root / "state/_skills").iterdir()}
     assert open_to_others(home.root / "state") == []
     shared = [path for top in ("skills", ".git/objects", ".git/refs") for path in (home.root / top).rglob("*")]

@@ -10,7 +10,7 @@ from crofter.learning.files.skill import Skill
 from crofter.learning.rehearsal.runner import RehearsalRunner
 from crofter.learning.review.callers import CallerChecks
 from crofter.operator.procedures.cases import case_card
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support.home import NAME
 from tests.support.scene import eventually
 
@@ -29,9 +29,9 @@ CALLERS = [caller("glass", ", count=count"), caller("dune", ", count=2"), caller
 
 
 async def test_check_names_each_caller_that_breaks(home):
-    shelf = Shelf(home)
-    await shelf.commit(HELPER, *CALLERS)
-    assert (await shelf.verb("check_skill", name="sand"))["ok"]
+    skills = SkillHome(home)
+    await skills.commit(HELPER, *CALLERS)
+    assert (await skills.verb("check_skill", name="sand"))["ok"]
 
     for file, text in RENAMED.files.items():
         home.write(f"skills/sand/{file}", text)
@@ -41,14 +41,14 @@ async def test_check_names_each_caller_that_breaks(home):
         f"line 3: {name} calls sand, which has no argument count" in renamed.out for name in ("glass", "dune", "beach")
     ] == [True, True, False]
     home.write("skills/dune/skill.py", caller("dune", ", amount=2").files["skill.py"])
-    assert (await shelf.verb("check_skill", name="sand"))["breaks"] == ["glass"]
+    assert (await skills.verb("check_skill", name="sand"))["breaks"] == ["glass"]
 
     shutil.rmtree(home.root / "skills/sand")
-    assert (await shelf.verb("check_skill", name="sand"))["breaks"] == ["beach", "dune", "glass"]
-    await shelf.commit()
-    assert (await shelf.verb("check_skill", name="sand"))["breaks"] == ["beach", "dune", "glass"]
-    assert "glass calls sand, which is no reviewed skill" in (await shelf.verb("check_skill", name="glass"))["problem"]
-    assert "no reviewed skill" in (await shelf.verb("skill", name="glass"))["warnings"][0]
+    assert (await skills.verb("check_skill", name="sand"))["breaks"] == ["beach", "dune", "glass"]
+    await skills.commit()
+    assert (await skills.verb("check_skill", name="sand"))["breaks"] == ["beach", "dune", "glass"]
+    assert "glass calls sand, which is no reviewed skill" in (await skills.verb("check_skill", name="glass"))["problem"]
+    assert "no reviewed skill" in (await skills.verb("skill", name="glass"))["warnings"][0]
 
 
 @pytest.mark.parametrize(
@@ -60,28 +60,28 @@ async def test_check_names_each_caller_that_breaks(home):
     ],
 )
 async def test_a_call_must_fit_the_arguments_of_its_skill(home, arguments, fault):
-    shelf = Shelf(home)
+    skills = SkillHome(home)
     strict = Skill.read("sand", {**HELPER.files, "skill.py": HELPER.files["skill.py"].replace(" = 1", "")})
-    await shelf.commit(strict, caller("glass", arguments))
-    assert fault in (await shelf.verb("check_skill", name="glass"))["problem"]
+    await skills.commit(strict, caller("glass", arguments))
+    assert fault in (await skills.verb("check_skill", name="glass"))["problem"]
 
 
 async def test_a_draft_that_would_break_a_caller_says_so_and_does_not_merge_by_itself(home):
-    shelf = Shelf(home, SKILLS_AUTO_MERGE="true")
-    await shelf.commit(HELPER, CALLERS[0])
-    await shelf.library.propose(RENAMED, "Draft")
-    await shelf.ran(RENAMED, *["verified"] * 3)
-    await shelf.review_queue.poll()
-    shown = await shelf.verb("skill_diff", name="sand")
+    skills = SkillHome(home, SKILLS_AUTO_MERGE="true")
+    await skills.commit(HELPER, CALLERS[0])
+    await skills.library.propose(RENAMED, "Draft")
+    await skills.ran(RENAMED, *["verified"] * 3)
+    await skills.review_queue.poll()
+    shown = await skills.verb("skill_diff", name="sand")
     assert (shown["reviewed"], "glass calls sand" in shown["warnings"][0]) == (False, True)
 
 
 async def test_a_private_caller_is_not_named_to_a_group(home):
-    shelf = Shelf(home)
-    await shelf.commit(HELPER)
-    await shelf.library.propose(CALLERS[0], "Draft", Audience.of("whisper", "Alex"))
-    await shelf.library.propose(RENAMED, "Draft")
-    cards = [case_card(shelf.bot, "sand", listeners, "telegram") for listeners in (OPERATOR, EVERYONE)]
+    skills = SkillHome(home)
+    await skills.commit(HELPER)
+    await skills.library.propose(CALLERS[0], "Draft", Audience.of("whisper", "Alex"))
+    await skills.library.propose(RENAMED, "Draft")
+    cards = [case_card(skills.bot, "sand", listeners, "telegram") for listeners in (OPERATOR, EVERYONE)]
     assert [str(card).count("glass calls sand") for card in cards] == [1, 0]
 
 
@@ -90,24 +90,24 @@ async def test_a_change_is_not_blamed_for_what_the_scene_lacks(home, monkeypatch
         return Outcome(Status.FAILED, "skill_error", "glass found no sand")
 
     monkeypatch.setattr(RehearsalRunner, "rehearse", no_sand_here)
-    shelf = Shelf(home)
-    checks = CallerChecks(shelf.library, shelf.bot.gate.registry, shelf.bot.gate.services)
+    skills = SkillHome(home)
+    checks = CallerChecks(skills.library, skills.bot.gate.registry, skills.bot.gate.services)
     for helper in (HELPER, sand(radius=8)):
-        await shelf.commit(helper, CALLERS[0])
+        await skills.commit(helper, CALLERS[0])
         await checks.check_all()
-    assert (shelf.told(), (await shelf.verb("skill", name="glass"))["warnings"]) == ([], [])
+    assert (skills.told(), (await skills.verb("skill", name="glass"))["warnings"]) == ([], [])
 
 
 async def test_a_caller_is_checked_once_for_each_change_and_that_outlasts_a_restart(home):
     async def check():
-        shelf = Shelf(home)
-        await shelf.library.refresh()
-        await CallerChecks(shelf.library, shelf.bot.gate.registry, shelf.bot.gate.services).check_all()
-        return shelf.told()
+        skills = SkillHome(home)
+        await skills.library.refresh()
+        await CallerChecks(skills.library, skills.bot.gate.registry, skills.bot.gate.services).check_all()
+        return skills.told()
 
-    await Shelf(home).commit(HELPER, CALLERS[0])
+    await SkillHome(home).commit(HELPER, CALLERS[0])
     assert await check() == []
-    await Shelf(home).commit(RENAMED)
+    await SkillHome(home).commit(RENAMED)
     (told,) = await check()
     assert told.startswith("The skill glass needs a look: it does not fit the change to sand")
     assert await check() == [told]
@@ -116,14 +116,14 @@ async def test_a_caller_is_checked_once_for_each_change_and_that_outlasts_a_rest
 @pytest.mark.world(speed=4)
 async def test_the_running_bot_rehearses_a_caller_when_its_helper_changes(world, home):
     await world.fill((3, 63, -1), (4, 63, 1), "sand")
-    shelf = Shelf(home)
-    await shelf.commit(HELPER, CALLERS[0])
+    skills = SkillHome(home)
+    await skills.commit(HELPER, CALLERS[0])
     home.use_world(world)
     await home.start(SKILLS_POLL_SECONDS=1)
     await eventually(lambda: [mark for mark in home.records("standing.jsonl") if mark["mark"] == "rechecked"])
     idle = HELPER.files["skill.py"].replace('await bot.dig(found["x"], found["y"], found["z"])', "print(found)")
     home.commit_skill("sand", idle, HELPER.files["contract.yaml"])
-    (told,) = await eventually(shelf.told, within=180)
+    (told,) = await eventually(skills.told, within=180)
     assert "glass needs a look: it fails in rehearsal since sand changed" in told
     shown = await home.verb("skill", name="glass")
     assert ([run["where"] for run in shown["runs"]], "fails in rehearsal" in shown["warnings"][0]) == (

@@ -11,49 +11,49 @@ from crofter.learning.evidence.runs import Run
 from crofter.learning.review import markdown
 from crofter.learning.review.conversation import Conversation, ReviewerRequest
 from tests.learning.review.gitea import STRANGER
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support.scene import eventually
 
 HOSTILE = "```\n@stranger closes #1 ![x](http://example.invalid/x.png) <script>"
 
 
 async def opened(home, forge, **settings):
-    shelf = Shelf(home, **forge.settings, **settings)
-    await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.poll()
-    return shelf
+    skills = SkillHome(home, **forge.settings, **settings)
+    await skills.library.propose(sand(), "Draft")
+    await skills.review_queue.poll()
+    return skills
 
 
-def conversation_of(shelf, read, revise=None):
+def conversation_of(skills, read, revise=None):
     return Conversation(
-        shelf.library,
-        shelf.review_queue,
+        skills.library,
+        skills.review_queue,
         read,
-        revise or shelf.bot.learner.revise,
-        shelf.bot.gate.registry,
-        shelf.bot.gate.services,
+        revise or skills.bot.learner.revise,
+        skills.bot.gate.registry,
+        skills.bot.gate.services,
     )
 
 
-async def one_round(shelf, conversation=None):
+async def one_round(skills, conversation=None):
     """With the conversation that the bot was assembled with, unless another is given."""
-    await shelf.review_queue.poll()
-    owners = (getattr(habit, "__self__", None) for habit in shelf.bot.background)
+    await skills.review_queue.poll()
+    owners = (getattr(habit, "__self__", None) for habit in skills.bot.background)
     await (conversation or next(each for each in owners if isinstance(each, Conversation))).answer_all()
 
 
 @pytest.mark.long
 async def test_praise_and_a_request_for_a_run_get_a_run_and_a_reply(home, gitea, model):
     forge = gitea.repository("run")
-    shelf = await opened(home, forge, OPENAI_BASE_URL=model.url, MODEL="scripted")
+    skills = await opened(home, forge, OPENAI_BASE_URL=model.url, MODEL="scripted")
     whispered = ("2027-01-01T10:00", "sand", sand().digest, "play.example.org", "job", {"count": 3770377037})
-    await shelf.library.record(sand(), Run(*whispered, "failed", "no_path", "at the vault", audience="player:Alex"))
+    await skills.library.record(sand(), Run(*whispered, "failed", "no_path", "at the vault", audience="player:Alex"))
     model.on_drafting(
         "Thank you!", json.dumps({"answer": HOSTILE, "change": None, "runs": [{"count": 2}, {"deep": 1}]})
     )
     forge.comment(1, "<!-- crofter -->\nI promised a zeppelin", who=STRANGER)
     forge.comment(1, "Looks good now, thanks. Can you run it once?")
-    await one_round(shelf)
+    await one_round(skills)
 
     reply = forge.replies(1)[-1]
     shown = ("**Verified**", "count=2", "broke 2 sand", "<img", "deep is not an argument")
@@ -70,14 +70,14 @@ async def test_praise_and_a_request_for_a_run_get_a_run_and_a_reply(home, gitea,
     ]
 
     await eventually(lambda: forge.merges(1))
-    await one_round(shelf)
-    assert (shelf.library.reviewed("sand").skill, shelf.library.waiting("sand")) == (sand(), None)
+    await one_round(skills)
+    assert (skills.library.reviewed("sand").skill, skills.library.waiting("sand")) == (sand(), None)
     assert (len(model.requests), len(forge.comments(1)), forge.pull(2)) == (2, 3, None)
 
 
 async def test_each_kind_of_comment_is_answered_once(home, gitea):
     forge = gitea.repository("kinds")
-    shelf, threads, asked = await opened(home, forge), [], []
+    skills, threads, asked = await opened(home, forge), [], []
     readings = [
         ReviewerRequest("It looks 16 blocks far."),
         ReviewerRequest(),
@@ -90,25 +90,25 @@ async def test_each_kind_of_comment_is_answered_once(home, gitea):
 
     async def revise(name, why, **how):
         asked.append((why, how))
-        await shelf.library.propose(sand(radius=8), "Draft again")
+        await skills.library.propose(sand(radius=8), "Draft again")
         told = {"changed": ["skill.py changed"], "summary": "It looks 8 blocks far.", "not_done": "It cannot fly."}
         return Outcome(Status.VERIFIED, "drafted", evidence=told)
 
-    conversation = conversation_of(shelf, read, revise)
+    conversation = conversation_of(skills, read, revise)
     question = forge.comment(1, "How far does it lok?")
-    await one_round(shelf, conversation)
+    await one_round(skills, conversation)
     forge.call("PATCH", f"issues/comments/{question}", {"body": "How far does it look?"})
-    await one_round(shelf, conversation)
+    await one_round(skills, conversation)
     assert ["16 blocks far" in reply for reply in forge.replies(1)] == [True]
     assert (threads[1].edited, len(threads[1].earlier), asked) == ({f"comment-{question}"}, 1, [])
 
     # An author cannot approve their own pull request, and the bot has the owner's token.
-    shelf = Shelf(home, **{**forge.settings, "SKILLS_REVIEWERS": STRANGER})
-    conversation = conversation_of(shelf, read, revise)
+    skills = SkillHome(home, **{**forge.settings, "SKILLS_REVIEWERS": STRANGER})
+    conversation = conversation_of(skills, read, revise)
     on_line = {"path": "skills/sand/skill.py", "body": "Eight will do", "new_position": 5}
     forge.call("POST", "pulls/1/reviews", {"event": "APPROVED", "body": "And fly", "comments": [on_line]}, STRANGER)
     for _ in range(2):
-        await one_round(shelf, conversation)
+        await one_round(skills, conversation)
     assert "radius=8" in forge.read("skills/sand/skill.py", "skill/sand")
     [(why, how)] = asked
     assert how == {"asked": True}
@@ -119,7 +119,7 @@ async def test_each_kind_of_comment_is_answered_once(home, gitea):
 
 async def test_work_on_a_pull_request_ends_with_it(home, gitea):
     forge = gitea.repository("ended")
-    shelf, tasks = await opened(home, forge), Tasks()
+    skills, tasks = await opened(home, forge), Tasks()
     began, cancelled = asyncio.Event(), asyncio.Event()
 
     async def read(_):
@@ -133,36 +133,36 @@ async def test_work_on_a_pull_request_ends_with_it(home, gitea):
             cancelled.set()
 
     forge.comment(1, "Look less far")
-    answering = tasks.start(one_round(shelf, conversation_of(shelf, read, until_cancelled)))
+    answering = tasks.start(one_round(skills, conversation_of(skills, read, until_cancelled)))
     await eventually(began.is_set)
     await eventually(lambda: forge.merges(1))
-    await shelf.review_queue.poll()
+    await skills.review_queue.poll()
     await answering
     assert (cancelled.is_set(), forge.replies(1)) == (True, [])
 
     async def just_too_late(*_, **__):
         forge.call("PATCH", "pulls/2", {"state": "closed"})
-        await shelf.library.propose(sand(radius=4), "Draft again")
+        await skills.library.propose(sand(radius=4), "Draft again")
         return Outcome(Status.VERIFIED, "drafted")
 
-    await shelf.library.propose(sand(radius=8), "Draft")
-    await shelf.review_queue.poll()
+    await skills.library.propose(sand(radius=8), "Draft")
+    await skills.review_queue.poll()
     forge.comment(2, "Still less")
     for _ in range(2):
-        await one_round(shelf, conversation_of(shelf, read, just_too_late))
-    assert (forge.replies(2), forge.pull(3), shelf.library.waiting("sand")) == ([], None, None)
+        await one_round(skills, conversation_of(skills, read, just_too_late))
+    assert (forge.replies(2), forge.pull(3), skills.library.waiting("sand")) == ([], None, None)
     assert "radius=8" in forge.read("skills/sand/skill.py", "skill/sand")
 
 
 @pytest.mark.long
 async def test_with_no_model_it_says_so_once_and_still_rehearses(home, gitea):
     forge = gitea.repository("alone")
-    shelf = await opened(home, forge)
+    skills = await opened(home, forge)
     for text in ("Why sand?", "And why so far?", "run count=many"):
         forge.comment(1, text)
-        await one_round(shelf)
+        await one_round(skills)
     forge.edit("skills/sand/skill.py", "skill/sand", sand(radius="1 // 0").files["skill.py"])
-    await one_round(shelf)
+    await one_round(skills)
     no_model, typed, edited = forge.replies(1)
     assert "no model" in no_model
     assert "count should be of type int" in typed
@@ -173,14 +173,14 @@ async def test_with_no_model_it_says_so_once_and_still_rehearses(home, gitea):
     async def read(thread):
         return ReviewerRequest(" ".join(each.text for each in thread.new))
 
-    shelf = Shelf(home, **forge.settings)
-    await one_round(shelf, conversation_of(shelf, read))
+    skills = SkillHome(home, **forge.settings)
+    await one_round(skills, conversation_of(skills, read))
     assert "Why sand? And why so far?\n" in forge.replies(1)[-1]
 
 
 async def test_a_comment_outlasts_an_outage_and_a_reviewers_commit_goes_before_a_revision(home, gitea):
     forge = gitea.repository("overtaken")
-    shelf, began, calls = await opened(home, forge), asyncio.Event(), []
+    skills, began, calls = await opened(home, forge), asyncio.Event(), []
 
     async def down(thread):
         calls.append(thread)
@@ -194,26 +194,26 @@ async def test_a_comment_outlasts_an_outage_and_a_reviewers_commit_goes_before_a
         await asyncio.Event().wait()
 
     forge.comment(1, "Look less far")
-    conversation = conversation_of(shelf, down)
+    conversation = conversation_of(skills, down)
     for _ in range(2):
-        await one_round(shelf, conversation)
-    answering = Tasks().start(one_round(shelf, conversation_of(shelf, read, until_cancelled)))
+        await one_round(skills, conversation)
+    answering = Tasks().start(one_round(skills, conversation_of(skills, read, until_cancelled)))
     await eventually(began.is_set)
     forge.edit("skills/sand/skill.py", "skill/sand", "async def run(:")
-    await shelf.review_queue.poll()
+    await skills.review_queue.poll()
     await answering
-    await one_round(shelf, conversation)
+    await one_round(skills, conversation)
     outage, edited = forge.replies(1)
     assert (len(calls), "does not answer" in outage, "skill.py, line 1" in edited) == (1, True, True)
-    assert shelf.library.waiting("sand").skill.files["skill.py"] == "async def run(:"
-    assert len(shelf.review_queue.pulls.tracking["sand"].asked) == 1
+    assert skills.library.waiting("sand").skill.files["skill.py"] == "async def run(:"
+    assert len(skills.review_queue.pulls.tracking["sand"].asked) == 1
 
 
 async def test_an_outage_in_a_revision_holds_no_other_thread_up_and_costs_no_later_draft(home, gitea):
     forge = gitea.repository("outage")
-    shelf = await opened(home, forge)
-    await shelf.library.propose(sand("silt"), "Draft")
-    await shelf.review_queue.poll()
+    skills = await opened(home, forge)
+    await skills.library.propose(sand("silt"), "Draft")
+    await skills.review_queue.poll()
 
     async def read(_):
         return ReviewerRequest(change="Look less far.")
@@ -223,12 +223,12 @@ async def test_an_outage_in_a_revision_holds_no_other_thread_up_and_costs_no_lat
 
     forge.comment(1, "Look less far")
     forge.comment(2, "run count=many")
-    conversation = conversation_of(shelf, read, revise)
-    await one_round(shelf, conversation)
+    conversation = conversation_of(skills, read, revise)
+    await one_round(skills, conversation)
     assert [markdown.MODEL_DOWN in forge.replies(1)[-1], "count should be" in forge.replies(2)[-1]] == [True, True]
 
     await eventually(lambda: forge.merges(1))
-    await shelf.review_queue.poll()
-    await shelf.library.propose(sand(radius=8), "The owner's own")
-    await one_round(shelf, conversation)
-    assert (shelf.library.waiting("sand").skill, forge.pull(3)["state"]) == (sand(radius=8), "open")
+    await skills.review_queue.poll()
+    await skills.library.propose(sand(radius=8), "The owner's own")
+    await one_round(skills, conversation)
+    assert (skills.library.waiting("sand").skill, forge.pull(3)["state"]) == (sand(radius=8), "open")

@@ -14,7 +14,7 @@ from crofter.doctor.forge import check_forge
 from crofter.doctor.machine import check_home
 from crofter.operator.http.api import serve_api
 from crofter.operator.service import Operator
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support.home import BotHome
 from tests.support.scene import eventually, lacks
 
@@ -105,27 +105,27 @@ async def test_a_skills_life_under_any_global_config(tmp_path, monkeypatch, form
     assert home.git("rev-parse", "--show-object-format") == ("sha256" if formats else "sha1")
     assert (home.root / ".git/reftable").exists() == bool(formats)
     home.git("init", "--bare", remote)
-    shelf = Shelf(home, SKILLS_REMOTE=str(remote))
+    skills = SkillHome(home, SKILLS_REMOTE=str(remote))
     first, second = sand(), sand(radius=8)
     for skill in (first, second):
         write(home, skill)
-        checked = await shelf.verb("check_skill", name="sand")
+        checked = await skills.verb("check_skill", name="sand")
         assert (checked["ok"], checked["committed"]) == (True, False)
-        assert (await shelf.verb("submit_skill", name="sand"))["warnings"] == []
-        approved = await shelf.verb("approve_skill", name="sand")
+        assert (await skills.verb("submit_skill", name="sand"))["warnings"] == []
+        approved = await skills.verb("approve_skill", name="sand")
         assert (approved["digest"], approved["reviewed"], approved["warnings"]) == (skill.digest, True, [])
-    back = await shelf.verb("rollback_skill", name="sand")
+    back = await skills.verb("rollback_skill", name="sand")
     assert (back["digest"], back["warnings"]) == (first.digest, [])
     assert (home.root / "skills/sand/skill.py").read_text() == first.files["skill.py"]
     assert home.git("status", "--porcelain", "--no-branch", "-uall") == ""
 
-    await shelf.library.propose(sand("silt"), "Draft")
-    assert (await shelf.verb("skill", name="silt", fetch=True))["warnings"] == []
+    await skills.library.propose(sand("silt"), "Draft")
+    assert (await skills.verb("skill", name="silt", fetch=True))["warnings"] == []
     home.git(f"--git-dir={remote}", "update-ref", "refs/heads/main", "skill/silt")
-    assert (await shelf.verb("skill", name="silt", fetch=True))["reviewed"]
+    assert (await skills.verb("skill", name="silt", fetch=True))["reviewed"]
 
     assert check_home(Home(home.root), has_git=True).detail.endswith("on the branch main")
-    assert "Git reaches" in (await check_forge(Home(home.root), shelf.bot.gate.services.settings)).detail
+    assert "Git reaches" in (await check_forge(Home(home.root), skills.bot.gate.services.settings)).detail
 
 
 @pytest.mark.parametrize("is_empty", [True, False])
@@ -133,15 +133,15 @@ async def test_a_remote_with_other_hashes_is_named_as_the_fault(home, tmp_path, 
     home.git("init", "--object-format=sha256", "-b", "main", remote := tmp_path / "remote")
     if not is_empty:
         home.git("-C", remote, "commit", "--allow-empty", "-m", "Begin")
-    shelf = Shelf(home, SKILLS_REMOTE=str(remote))
-    await shelf.library.propose(sand(), "Draft")
-    assert "the home's object format" in (await shelf.verb("skill", name="sand", fetch=True))["warnings"][0]
+    skills = SkillHome(home, SKILLS_REMOTE=str(remote))
+    await skills.library.propose(sand(), "Draft")
+    assert "the home's object format" in (await skills.verb("skill", name="sand", fetch=True))["warnings"][0]
 
 
 async def test_three_approvals_at_once_all_merge(home):
     names = ["clay", "sand", "silt"]
     for name in names:
-        await Shelf(home).library.propose(sand(name), "Draft")
+        await SkillHome(home).library.propose(sand(name), "Draft")
     done = await asyncio.gather(*(home.cli("skills", "approve", name) for name in names))
     assert [each.status for each in done] == [0] * 3, done
     assert sorted(path.parent.name for path in home.root.glob("skills/*/skill.py")) == names
@@ -149,11 +149,11 @@ async def test_three_approvals_at_once_all_merge(home):
 
 
 async def test_a_command_in_a_copy_does_not_steer_the_original(home, tmp_path):
-    shelf = Shelf(home)
-    await shelf.library.propose(sand(), "Draft")
+    skills = SkillHome(home)
+    await skills.library.propose(sand(), "Draft")
     (tmp_path / "copy").mkdir()
     copy = BotHome(tmp_path / "copy")
-    async with serve_api(Operator(shelf.bot, running=True)):
+    async with serve_api(Operator(skills.bot, running=True)):
         shutil.copytree(home.root, copy.root)
         assert "is not running" in (await copy.cli("jobs")).err
         assert (await copy.cli("skills", "approve", "sand")).status == 0
@@ -166,9 +166,9 @@ async def test_git_pull_brings_what_was_merged_on_the_forge(home, gitea):
     home.git("branch", "-m", "trunk")
     forge = gitea.repository("pulled")
     url = forge.settings["SKILLS_REMOTE"]
-    shelf = Shelf(home, SKILLS_REMOTE=url.replace("://", f"://me:{gitea.token}@"))
-    await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.poll()
+    skills = SkillHome(home, SKILLS_REMOTE=url.replace("://", f"://me:{gitea.token}@"))
+    await skills.library.propose(sand(), "Draft")
+    await skills.review_queue.poll()
     home.write("rules.yaml", "# The owner's own\n")
     home.git("commit", "-am", "Change the rules")
     await eventually(lambda: forge.merges(1, "squash"))
@@ -183,7 +183,7 @@ async def test_the_owners_remotes_stay_and_the_bots_follows_the_setting(home, tm
     async def meet(name):
         home.git("init", "-b", "main", remote := tmp_path / name)
         home.git("-C", remote, "commit", "--allow-empty", "-m", f"Begin {name} with a history of its own")
-        await Shelf(home, SKILLS_REMOTE=str(remote)).review_queue.poll()
+        await SkillHome(home, SKILLS_REMOTE=str(remote)).review_queue.poll()
         return [home.git("config", key) for key in ("remote.crofter.url", "branch.main.remote")]
 
     home.git("remote", "add", "origin", tmp_path / "backup")

@@ -13,7 +13,7 @@ from crofter.learning.review.address import parse_address
 from crofter.learning.review.forge import Forge
 from crofter.learning.review.tracking import Threads, Tracked, Tracking
 from tests.learning.review.github import HOURLY_LIMIT, OWNER, TOKEN, GitHub, refusal
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support.scene import eventually
 
 POLLS_AN_HOUR = 120
@@ -36,50 +36,50 @@ def forge_of(github):
 )
 async def test_approve_merges_in_the_style_that_is_allowed(home, github, setting, tries):
     setattr(github, setting, {"squash"})
-    shelf = Shelf(home, **github.settings)
-    await shelf.library.propose(sand(), "Draft")
-    assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
+    skills = SkillHome(home, **github.settings)
+    await skills.library.propose(sand(), "Draft")
+    assert (await skills.verb("approve_skill", name="sand"))["reviewed"]
     assert (github.merges, sum(method == "PUT" for method, *_ in github.requests)) == (["squash"], tries)
     assert github.git("show", "main:skills/sand/skill.py") == sand().files["skill.py"].strip()
 
 
 async def test_approve_never_goes_round_the_rules_of_the_forge(home, github):
     github.needs_approval = True
-    shelf, before = Shelf(home, **github.settings), home.git("rev-parse", "HEAD")
-    await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.poll()
+    skills, before = SkillHome(home, **github.settings), home.git("rev-parse", "HEAD")
+    await skills.library.propose(sand(), "Draft")
+    await skills.review_queue.poll()
 
     async def refusal_after(failures, name="sand"):
         github.interruptions = [refusal(502, "Server Error") for _ in range(failures)]
         with pytest.raises(CrofterError, match=f"{name} was not merged") as raised:
-            await shelf.verb("approve_skill", name=name)
+            await skills.verb("approve_skill", name=name)
         return str(raised.value)
 
     assert "approving review is required" in await refusal_after(1)
     assert "502" in await refusal_after(2)
-    await shelf.library.propose(sand("silt"), "Draft")
+    await skills.library.propose(sand("silt"), "Draft")
     assert "502" in await refusal_after(2, "silt")
     # Nor by way of a pull request that was closed, or one that shows an earlier draft.
-    await shelf.verb("reject_skill", name="sand")
+    await skills.verb("reject_skill", name="sand")
     assert "approving review is required" in await refusal_after(0)
-    await shelf.library.propose(sand(radius=8), "Draft again")
+    await skills.library.propose(sand(radius=8), "Draft again")
     assert "approving review is required" in await refusal_after(1)
-    assert (home.git("rev-parse", "HEAD"), github.merges, shelf.library.reviewed("sand")) == (before, [], None)
+    assert (home.git("rev-parse", "HEAD"), github.merges, skills.library.reviewed("sand")) == (before, [], None)
 
     github.needs_approval, github.interruptions = False, [refusal(502, "Server Error")]
-    assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
+    assert (await skills.verb("approve_skill", name="sand"))["reviewed"]
     assert (home.git("rev-parse", "HEAD"), github.merges) == (before, ["merge"])
 
 
 async def test_a_draft_that_the_rules_hold_back_is_not_tried_at_every_poll(home, github):
     github.needs_approval = True
-    shelf = Shelf(home, **github.settings, SKILLS_AUTO_MERGE="true")
-    await shelf.ran(sand(), *["verified"] * 3)
-    await shelf.library.propose(sand(), "Draft")
+    skills = SkillHome(home, **github.settings, SKILLS_AUTO_MERGE="true")
+    await skills.ran(sand(), *["verified"] * 3)
+    await skills.library.propose(sand(), "Draft")
     for _ in range(3):
-        await shelf.review_queue.poll()
+        await skills.review_queue.poll()
     assert sum(method == "PUT" for method, *_ in github.requests) == 1
-    assert ["approving review" in text for text in shelf.told()] == [True]
+    assert ["approving review" in text for text in skills.told()] == [True]
 
 
 @pytest.mark.parametrize(("open_pulls", "most_counted"), [(3, 30), (300, 900)])
@@ -131,25 +131,25 @@ async def test_nothing_is_asked_while_over_a_rate_limit(github, limit):
 
 
 async def test_a_run_after_an_approval_is_shown_and_does_not_move_the_branch(home, github):
-    shelf, heads = Shelf(home, **github.settings), []
-    await shelf.library.propose(sand(), "Draft")
+    skills, heads = SkillHome(home, **github.settings), []
+    await skills.library.propose(sand(), "Draft")
     for is_approved in (False, False, True):
         if is_approved:
             github.write(1, "pulls/reviews", "", state="APPROVED")
-        await shelf.ran(sand(), "verified")
-        await shelf.review_queue.poll()
+        await skills.ran(sand(), "verified")
+        await skills.review_queue.poll()
         heads.append(github.git("rev-parse", "skill/sand"))
     assert heads[0] != heads[1] == heads[2]
     assert "3 of 3 live runs verified" in github.pulls[1]["body"]
 
 
 async def test_pictures_are_linked_as_github_documents_for_private_repositories(home, github):
-    shelf, skill = Shelf(home, **github.settings), sand()
+    skills, skill = SkillHome(home, **github.settings), sand()
     for picture in (pictures := ["before.png", "after.png"]):
         home.write(f"state/_skills/pictures/{picture}", picture)
     run = ("2027-01-01T10:00:00", "sand", skill.digest, "play.example.org", "job", {}, "verified", "goal_met", "")
-    await shelf.library.record(skill, Run(*run, audience=EVERYONE, pictures=pictures))
-    await shelf.library.propose(skill, "Draft")
-    await shelf.review_queue.poll()
+    await skills.library.record(skill, Run(*run, audience=EVERYONE, pictures=pictures))
+    await skills.library.propose(skill, "Draft")
+    await skills.review_queue.poll()
     linked = re.findall(r'src="\.\./blob/(\w+)/([\w.]+)\?raw=true"', github.pulls[1]["body"])
     assert [github.git("show", f"{commit}:{file}") for commit, file in linked] == pictures

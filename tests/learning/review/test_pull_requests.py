@@ -10,22 +10,22 @@ from crofter.core.audience import EVERYONE
 from crofter.doctor.forge import check_forge
 from crofter.learning.evidence.runs import Run
 from tests.learning.review.gitea import STRANGER
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 
 HOSTILE = "```\n@stranger closes #1 ![x](http://example.invalid/x.png) <script>"
 
 
 async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
     forge = gitea.repository("steered")
-    shelf = Shelf(home, **forge.settings, SKILLS_AUTO_MERGE="true")
+    skills = SkillHome(home, **forge.settings, SKILLS_AUTO_MERGE="true")
     gitea.stop()
-    await shelf.library.propose(sand(request=HOSTILE, description=HOSTILE), "Draft")
+    await skills.library.propose(sand(request=HOSTILE, description=HOSTILE), "Draft")
     for _ in range(2):
-        await shelf.review_queue.poll()
-    assert ["could not read SKILLS_REMOTE" in text for text in shelf.told()] == [True]
+        await skills.review_queue.poll()
+    assert ["could not read SKILLS_REMOTE" in text for text in skills.told()] == [True]
     gitea.start()
-    await shelf.review_queue.poll()
-    assert "in step again" in shelf.told()[-1]
+    await skills.review_queue.poll()
+    assert "in step again" in skills.told()[-1]
     assert gitea.call("GET", "notifications", who=STRANGER) == []
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(1)["body"]}, raw=True)
     assert "closes #1" in page
@@ -33,27 +33,27 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
 
     forge.edit("skills/sand/skill.py", "skill/sand", sand(radius=4).files["skill.py"])
     forge.call("PATCH", "pulls/1", {"state": "closed"})
-    shelf = Shelf(home, **forge.settings)
-    assert (await shelf.verb("skill", name="sand", fetch=True))["status"] == "retired"
+    skills = SkillHome(home, **forge.settings)
+    assert (await skills.verb("skill", name="sand", fetch=True))["status"] == "retired"
     forge.call("PATCH", "pulls/1", {"state": "open"})
-    reopened = await shelf.verb("skill", name="sand", fetch=True)
+    reopened = await skills.verb("skill", name="sand", fetch=True)
     assert (reopened["status"], reopened["digest"]) == ("candidate", sand(radius=4).digest)
 
-    assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
+    assert (await skills.verb("approve_skill", name="sand"))["reviewed"]
     assert forge.pull(1)["merged"]
-    await shelf.library.propose(sand(radius=2), "Draft once more")
-    assert (await shelf.verb("reject_skill", name="sand"))["digest"] == sand(radius=4).digest
+    await skills.library.propose(sand(radius=2), "Draft once more")
+    assert (await skills.verb("reject_skill", name="sand"))["digest"] == sand(radius=4).digest
     assert (forge.pull(2)["state"], forge.pull(2)["merged"], forge.pull(3)) == ("closed", False, None)
-    await shelf.library.propose(sand("silt"), "Draft")
-    await shelf.review_queue.sync()
+    await skills.library.propose(sand("silt"), "Draft")
+    await skills.review_queue.sync()
     forge.call("DELETE", "issues/3")
-    assert (await shelf.verb("skill", name="silt", fetch=True))["status"] == "retired"
+    assert (await skills.verb("skill", name="silt", fetch=True))["status"] == "retired"
 
-    wrong = Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": "not-the-token"})
+    wrong = SkillHome(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": "not-the-token"})
     await wrong.review_queue.sync()
     assert "check SKILLS_REMOTE_TOKEN" in wrong.told()[-1]
     tokens = (gitea.token, "", "not-the-token")
-    bots = (Shelf(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": token}).bot for token in tokens)
+    bots = (SkillHome(home, **{**forge.settings, "SKILLS_REMOTE_TOKEN": token}).bot for token in tokens)
     findings = [await check_forge(bot.home, bot.gate.services.settings) for bot in bots]
     assert [finding.status for finding in findings] == ["ok", "warning", "failed"]
     kept = b"".join(path.read_bytes() for path in home.root.rglob("*") if path.is_file())
@@ -62,25 +62,25 @@ async def test_reviewers_steer_a_pull_request_through_an_outage(home, gitea):
 
 async def test_a_repair_shows_the_failure_and_each_run_and_is_merged_without_its_pictures(home, gitea):
     forge = gitea.repository("private", private=True)
-    shelf, broken, repair = Shelf(home, **forge.settings), sand(), sand(radius=8)
+    skills, broken, repair = SkillHome(home, **forge.settings), sand(), sand(radius=8)
 
     async def ran(skill, label, status, audience=EVERYONE, **facts):
         pictures = [f"{label}-before.png", f"{label}-after.png"]
         for picture in pictures:
             home.write(f"state/_skills/pictures/{picture}", picture)
         run = ("2027-01-01T10:00:00", "sand", skill.digest, "play.example.org", "job", {"count": label}, status, "why")
-        await shelf.library.record(skill, Run(*run, audience=audience, pictures=pictures, **{"detail": "", **facts}))
+        await skills.library.record(skill, Run(*run, audience=audience, pictures=pictures, **{"detail": "", **facts}))
 
-    await shelf.library.propose(broken, "Draft")
-    await shelf.verb("approve_skill", name="sand")
+    await skills.library.propose(broken, "Draft")
+    await skills.verb("approve_skill", name="sand")
     await ran(broken, "fault", "failed", detail="it dug gravel", own_fault=True, steps=["dig x=1: failed"])
-    await shelf.library.propose(repair, "Repair")
+    await skills.library.propose(repair, "Repair")
     await ran(repair, "secret", "verified", "player:Alex", changed="broke the vault")
     for label in range(6):
         await ran(repair, f"good{label}", "verified", seconds=12, changed="broke 3 sand", materials="gained 3 sand")
-    await shelf.review_queue.poll()
+    await skills.review_queue.poll()
     await ran(repair, "late", "failed", detail=f"it fell | {HOSTILE}", steps=[HOSTILE])
-    await shelf.review_queue.poll()
+    await skills.review_queue.poll()
 
     page = gitea.call("POST", "markup", {"Mode": "comment", "Text": forge.pull(2)["body"]}, raw=True)
     fixes, runs = page.partition("The failure that it fixes")[2].split("Runs of this version")
@@ -95,7 +95,7 @@ async def test_a_repair_shows_the_failure_and_each_run_and_is_merged_without_its
 
     styles = dict.fromkeys(("allow_merge_commits", "allow_rebase", "allow_rebase_explicit"), False)
     forge.call("PATCH", "", {"has_pull_requests": True, "allow_squash_merge": True, **styles})
-    assert (await shelf.verb("approve_skill", name="sand"))["digest"] == repair.digest
+    assert (await skills.verb("approve_skill", name="sand"))["digest"] == repair.digest
     assert len(forge.call("GET", "git/commits/main")["parents"]) == 1
     assert forge.read("skills/sand/skill.py", "main") == repair.files["skill.py"]
     assert ".png" not in home.git("ls-tree", "-r", "refs/crofter/reviewed")
@@ -105,15 +105,15 @@ async def test_a_repair_shows_the_failure_and_each_run_and_is_merged_without_its
 
 async def test_a_comment_that_the_last_release_had_not_answered_still_waits(home, gitea):
     forge = gitea.repository("upgraded")
-    shelf = Shelf(home, **forge.settings)
-    await shelf.library.propose(sand(), "Draft")
-    await shelf.review_queue.poll()
+    skills = SkillHome(home, **forge.settings)
+    await skills.library.propose(sand(), "Draft")
+    await skills.review_queue.poll()
     ids = [f"comment-{forge.comment(1, text)}" for text in ("Answered", "Not answered")]
     kept = {"remote": forge.settings["SKILLS_REMOTE"], "skill": "sand", "number": 1, "revision": sand().revision}
     home.write("state/_skills/pulls.jsonl", json.dumps({**kept, "heard": ids, "asked": ["Not answered"]}) + "\n")
-    shelf = Shelf(home, **forge.settings)
-    await shelf.review_queue.poll()
-    assert ([key.partition("@")[0] for key in shelf.review_queue.pulls.tracking["sand"].asked], forge.pull(2)) == (
+    skills = SkillHome(home, **forge.settings)
+    await skills.review_queue.poll()
+    assert ([key.partition("@")[0] for key in skills.review_queue.pulls.tracking["sand"].asked], forge.pull(2)) == (
         ids[1:],
         None,
     )

@@ -18,7 +18,7 @@ from crofter.store.erasure import Erasure
 from crofter.store.open_jobs import Approved, OpenJobs
 from crofter.store.places import Places
 from crofter.store.traces import Traces
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.rails.sites import situation
 from tests.support.home import NAME
 from tests.support.model import calls
@@ -86,9 +86,9 @@ async def test_a_running_bot_forgets_a_player_and_nobody_else(world, model, bot,
 
 async def scatter(home):
     """Alex's words in each kind of file, on two servers and in a second world."""
-    shelf, private = Shelf(home), Audience.of("whisper", "Alex")
+    skills, private = SkillHome(home), Audience.of("whisper", "Alex")
     for server in ("one.example.org", "two.example.org"):
-        bot = Shelf(home, MC_HOST=server).bot
+        bot = SkillHome(home, MC_HOST=server).bot
         bot.journal.note("heard", speaker="Alex", text=WHISPERER.words, verified=True, private=True, audience=private)
         bot.journal.note("heard", speaker="Sam", text="good morning", verified=True, private=False)
         bot.gate.services.get(Memory).keep("fact", "моя зорблатт под старым дубом", WHISPERER)
@@ -98,9 +98,9 @@ async def scatter(home):
     shutil.copytree(state / "one.example.org", state / "elsewhere")
     (state / "one.example.org/worlds").mkdir()
     (state / "elsewhere").rename(state / "one.example.org/worlds/2")
-    await shelf.library.propose(sand("fetch-zorblatt", request=WHISPERER.words), "Draft", private)
-    await shelf.ran(shelf.library.newest("fetch-zorblatt").skill, "verified")
-    await shelf.verb("approve_skill", name="fetch-zorblatt")
+    await skills.library.propose(sand("fetch-zorblatt", request=WHISPERER.words), "Draft", private)
+    await skills.ran(skills.library.newest("fetch-zorblatt").skill, "verified")
+    await skills.verb("approve_skill", name="fetch-zorblatt")
     TelegramOutbox(state / "_telegram").post(1, Message(f"Escalation 1: “{WHISPERER.words}”"))
     for name in ("crofter.log", "crofter.log.1", "typed.txt", "one.example.org/lessons.jsonl.torn"):
         home.write(f"state/{name}", f"an innocent line\nValueError: {WHISPERER.words}\n")
@@ -120,7 +120,7 @@ async def test_every_server_world_and_leftover_is_erased_with_the_bot_stopped(ho
     assert holding(home, "Alex") == ["one.example.org/ledger.jsonl"]
     assert len(holding(home, "an innocent line")) == 4
     assert len(holding(home, "good morning")) == 3
-    services = Shelf(home, MC_HOST="two.example.org").bot.gate.services
+    services = SkillHome(home, MC_HOST="two.example.org").bot.gate.services
     assert (services.get(Memory).notes.next_id(), services.escalations.pending()) == (2, [])
     assert services.escalations.escalate(WHISPERER, "ambiguous", "unclear", "dug").id == "2"
     assert "remembers nobody called Nick" in (await home.cli("memory", "forget", "Nick")).err
@@ -138,9 +138,9 @@ async def test_a_forgetting_that_was_cut_short_is_finished(writes, home, monkeyp
 
     with monkeypatch.context() as patch, pytest.raises(RuntimeError, match="killed"):
         patch.setattr(disk, "replace", dying)
-        await Shelf(home).verb("forget", id="Alex")
+        await SkillHome(home).verb("forget", id="Alex")
     assert len(holding(home, *SCATTERED)) > 1
-    await finish_forgetting(Shelf(home).bot)
+    await finish_forgetting(SkillHome(home).bot)
     assert holding(home, *SCATTERED) == []
     assert Erasure.unfinished(home.root / "state") is None
 
@@ -177,17 +177,17 @@ def test_anothers_approved_job_stays_whole_though_it_has_the_same_words(home):
 
 
 async def test_a_forgotten_players_builds_lose_their_names_and_stay_guarded(home):
-    shelf = Shelf(home)
-    services = shelf.bot.gate.services
+    skills = SkillHome(home)
+    services = skills.bot.gate.services
     # As the first format has them, which does not say whether they were asked for in a whisper.
     for x, (who, name) in enumerate((("Alex", "zorblatt"), ("Alex", "tower"), ("Sam", "tower"))):
         box = {"from": [x, 64, 0], "to": [x, 65, 0]}
         services.builds.note(f"plan{x}", name=name, dimension="overworld", box=box, who=who, state="finished")
         services.builds.keep_plan({"id": f"plan{x}", "name": name})
         services.ledger.keep(name, "overworld", [(x, 64, 0)])
-    await shelf.verb("forget", id="Alex")
+    await skills.verb("forget", id="Alex")
     assert holding(home, "zorblatt") == []
-    for its in (services, Shelf(home).bot.gate.services):
+    for its in (services, SkillHome(home).bot.gate.services):
         parts = [its.ledger.holdings.parts.get("overworld", (x, 64, 0)) for x in range(3)]
         assert parts == [each["name"] for each in its.builds.all()] == ["build plan0", "build plan1", "tower"]
 
@@ -218,7 +218,7 @@ def test_stock_wording_is_no_quotation(home):
 
 
 def test_builds_and_areas_of_the_first_format_are_not_named_to_players(home):
-    services = Shelf(home).bot.gate.services
+    services = SkillHome(home).bot.gate.services
     for x, told in enumerate(({}, {"audience": EVERYONE})):
         services.builds.note(f"plan{x}", name="vault", box={"from": [x, 64, 0], "to": [x, 65, 0]}, **told)
     assert [services.builds.public_name("vault", (x, 64, 0)) for x in range(2)] == ["build plan0", "vault"]

@@ -17,7 +17,7 @@ from crofter.learning.evidence.recording import Recorder
 from crofter.learning.files.contract import Contract
 from crofter.learning.running.actions import TRIALS_AN_HOUR
 from crofter.learning.versions import repository
-from tests.learning.test_skill_files import FILES
+from tests.learning.files.test_skill_files import FILES
 
 
 def test_a_goal_must_be_within_the_effects():

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.learning.test_goals import commit
+from tests.learning.running.test_goals import commit
 from tests.support.home import NAME
 from tests.support.scene import eventually
 

@@ -11,7 +11,7 @@ from crofter.learning.files.skill import Skill, guide_text
 from crofter.learning.versions import repository
 from crofter.mind.prompt import PromptInput
 from crofter.mind.request import Line
-from tests.learning.review.library import PLAYER, Shelf, sand
+from tests.learning.skill_home import PLAYER, SkillHome, sand
 from tests.support.home import BotHome
 
 
@@ -62,9 +62,9 @@ async def test_a_link_is_submitted_and_what_it_leads_to_stays(home, tmp_path, li
     if link != "sand":
         (write(folder, sand()) / "skill.py").unlink()
     (home.root / "skills" / link).symlink_to(outside / link)
-    untouched, shelf = contents(outside), Shelf(home)
+    untouched, skills = contents(outside), SkillHome(home)
 
-    (warning,) = (await shelf.verb("submit_skill", name="sand"))["warnings"]
+    (warning,) = (await skills.verb("submit_skill", name="sand"))["warnings"]
     assert str(outside / link) in warning
     assert home.git("status", "--porcelain") == ""
     assert approve(home).items() >= sand().files.items()
@@ -82,33 +82,33 @@ async def test_a_linked_skills_folder_is_neither_filled_nor_emptied(tmp_path):
     assert home.git("check-ignore", ".env") == ".env"
     for link in ("rules.yaml", ".env"):
         (home.root / link).unlink()
-    assert "skills/ is a link" in (await Shelf(home).verb("submit_skill", name="sand"))["warnings"][0]
+    assert "skills/ is a link" in (await SkillHome(home).verb("submit_skill", name="sand"))["warnings"][0]
     with pytest.raises(CrofterError, match="could not merge skill/sand, and nothing was changed"):
         repository.merge(Home(home.root), "sand")
     assert contents(outside) == untouched
 
 
 async def test_a_rejected_version_waits_again_and_the_reviewed_one_is_no_candidate(home):
-    shelf, folder = Shelf(home), home.root / "skills/sand"
-    await shelf.library.propose(sand(), "Draft")
-    await shelf.verb("reject_skill", name="sand")
+    skills, folder = SkillHome(home), home.root / "skills/sand"
+    await skills.library.propose(sand(), "Draft")
+    await skills.verb("reject_skill", name="sand")
     write(folder, sand())
-    assert (await shelf.verb("submit_skill", name="sand"))["status"] == "candidate"
-    await shelf.verb("approve_skill", name="sand")
+    assert (await skills.verb("submit_skill", name="sand"))["status"] == "candidate"
+    await skills.verb("approve_skill", name="sand")
     (folder / "skill.py").write_text(sand().files["skill.py"], newline="\r\n")
     with pytest.raises(CrofterError, match="already holds this very version"):
-        await shelf.verb("submit_skill", name="sand")
+        await skills.verb("submit_skill", name="sand")
 
 
 async def test_a_dangling_link_is_named(home):
     (home.root / "skills/sand").symlink_to("nowhere")
     with pytest.raises(CrofterError, match="skills/sand is a link to nowhere"):
-        await Shelf(home).verb("submit_skill", name="sand")
+        await SkillHome(home).verb("submit_skill", name="sand")
 
 
 async def test_submit_keeps_other_files_a_staged_version_and_the_candidate_it_replaces(home):
-    shelf, folder = Shelf(home), home.root / "skills/sand"
-    await shelf.library.propose(sand(radius=2), "Draft")
+    skills, folder = SkillHome(home), home.root / "skills/sand"
+    await skills.library.propose(sand(radius=2), "Draft")
     others = {"scene.yaml": "a scene", "references/dunes.md": "dunes", "ignored.log": "a log"}
     write(folder, sand(radius=4))
     home.write(".git/info/exclude", "*.log\n")
@@ -117,21 +117,21 @@ async def test_submit_keeps_other_files_a_staged_version_and_the_candidate_it_re
     home.git("add", "skills/sand/skill.py", "skills/sand/scene.yaml")
     write(folder, sand())
 
-    replaced, staged, left = (await shelf.verb("submit_skill", name="sand"))["warnings"]
+    replaced, staged, left = (await skills.verb("submit_skill", name="sand"))["warnings"]
     assert shown(home, replaced, "skill.py") == sand(radius=2).files["skill.py"].strip()
     home.git("gc", "--prune=now")
     assert shown(home, staged, ":skills/sand/skill.py") == sand(radius=4).files["skill.py"].strip()
     assert left.endswith("ignored.log, references/dunes.md, scene.yaml")
     assert contents(folder) == others
-    await shelf.verb("approve_skill", name="sand")
+    await skills.verb("approve_skill", name="sand")
     assert contents(folder).items() >= {**others, **sand().files}.items()
 
 
 async def test_submit_keeps_a_file_with_a_secret_and_a_private_version(home):
-    shelf, skill = Shelf(home, SKILLS_REMOTE_TOKEN="hunter2hunter2"), sand(description="Knows hunter2hunter2.")
-    await shelf.library.propose(sand(request="near my hidden base"), "Draft", OPERATOR)
+    skills, skill = SkillHome(home, SKILLS_REMOTE_TOKEN="hunter2hunter2"), sand(description="Knows hunter2hunter2.")
+    await skills.library.propose(sand(request="near my hidden base"), "Draft", OPERATOR)
     folder = write(home.root / "skills/sand", skill)
-    private, secret = (await shelf.verb("submit_skill", name="sand"))["warnings"]
+    private, secret = (await skills.verb("submit_skill", name="sand"))["warnings"]
     assert "hidden base" in (home.root / private.split()[-1]).read_text()
     assert ("holds a secret" in secret, contents(folder)) == (True, skill.files)
     assert not re.search("hunter2|hidden base", home.git("log", "--all", "--patch"))
@@ -218,13 +218,13 @@ def test_the_other_files_of_both_sides_stay_and_no_blend_is_merged(home):
 
 @pytest.mark.parametrize("length", [2_500, 100_000])
 async def test_the_model_reads_guidance_to_its_last_warning(home, length):
-    shelf, body = Shelf(home), "Walk on. " * (length // 9) + "\n\n---\n\nWarning: never dig under the {spawn}."
-    await shelf.commit(Skill.read("dunes", {"SKILL.md": guide_text("dunes", "How to cross dunes.", body)}))
-    prompt_builder = shelf.bot.mind.prompt_builder
+    skills, body = SkillHome(home), "Walk on. " * (length // 9) + "\n\n---\n\nWarning: never dig under the {spawn}."
+    await skills.commit(Skill.read("dunes", {"SKILL.md": guide_text("dunes", "How to cross dunes.", body)}))
+    prompt_builder = skills.bot.mind.prompt_builder
     assert body in prompt_builder.messages(PromptInput(PLAYER, [Line("Alex", "how do I cross the dunes?")], {}))[-1][1]
 
 
 async def test_guidance_beyond_the_limit_is_named_by_check(home):
     home.write("skills/dunes/SKILL.md", guide_text("dunes", "How to cross dunes.", "Walk on. " * 30_000))
     with pytest.raises(CrofterError, match=r"SKILL\.md is larger than 256 KB"):
-        await Shelf(home).verb("check_skill", name="dunes")
+        await SkillHome(home).verb("check_skill", name="dunes")

@@ -4,7 +4,7 @@ import pytest
 
 from crofter.core.errors import CrofterError
 from crofter.learning.versions import repository
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 from tests.support import drafts
 from tests.support.home import BotHome
 
@@ -29,8 +29,8 @@ async def test_no_checkout_and_no_later_branch_is_review(tmp_path, branch, subte
     home.git("init", "-b", branch)
     home.git("commit", "--allow-empty", "-m", "Begin")
     home.git("branch", "other")
-    shelf = Shelf(home.found())
-    await shelf.library.propose(sand(), "Draft")
+    skills = SkillHome(home.found())
+    await skills.library.propose(sand(), "Draft")
     for case, switch in {
         "new main": ["-c", "main", "skill/sand"],
         "detached": ["--detach"],
@@ -39,13 +39,13 @@ async def test_no_checkout_and_no_later_branch_is_review(tmp_path, branch, subte
     }.items():
         with subtests.test(case):
             home.git("switch", *switch)
-            assert not (await shelf.verb("skill", name="sand", fetch=True))["reviewed"]
+            assert not (await skills.verb("skill", name="sand", fetch=True))["reviewed"]
             with pytest.raises(CrofterError, match=f"git switch {branch}"):
-                await shelf.verb("approve_skill", name="sand")
+                await skills.verb("approve_skill", name="sand")
     home.commit_skill("silt", drafts.SAND_CODE, drafts.SAND_CONTRACT)
     home.git("switch", branch)
-    assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
-    assert [skill["name"] for skill in await shelf.verb("skills", fetch=True)] == ["sand"]
+    assert (await skills.verb("approve_skill", name="sand"))["reviewed"]
+    assert [skill["name"] for skill in await skills.verb("skills", fetch=True)] == ["sand"]
 
 
 def test_a_rename_is_followed_and_a_copy_is_not(home):

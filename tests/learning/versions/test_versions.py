@@ -14,7 +14,7 @@ from crofter.learning.review import markdown
 from crofter.learning.review.case import case_for
 from crofter.operator.service import Operator
 from crofter.operator.verb import Actor
-from tests.learning.review.library import IDLE, OPERATOR, PLAYER, Shelf, sand
+from tests.learning.skill_home import IDLE, OPERATOR, PLAYER, SkillHome, sand
 from tests.support import drafts
 from tests.support.cases import cases
 from tests.support.home import NAME
@@ -23,207 +23,207 @@ from tests.support.model import calls
 FIRST, SECOND, THIRD = sand(), sand(radius=8), sand(radius=4)
 
 
-async def players_get(shelf):
+async def players_get(skills):
     """With what `skills show` says of that."""
-    shown = await shelf.verb("skill", name="sand")
-    skill = shelf.library.runnable("sand", PLAYER).skill
+    shown = await skills.verb("skill", name="sand")
+    skill = skills.library.runnable("sand", PLAYER).skill
     assert shown["gets"]["players"] == skill.revision
     return skill
 
 
 @cases("undo", {"revert": ("revert", "--no-edit", "--mainline=1", "HEAD"), "reset": ("reset", "--hard", "HEAD~")})
 async def test_a_proven_version_that_the_owner_undid_in_git_runs_no_more(home, undo):
-    shelf = Shelf(home)
-    await shelf.commit(FIRST)
-    await shelf.library.propose(SECOND, "Draft")
-    await shelf.ran(SECOND, *["verified"] * 3)
-    assert (await shelf.verb("approve_skill", name="sand"))["status"] == "active"
+    skills = SkillHome(home)
+    await skills.commit(FIRST)
+    await skills.library.propose(SECOND, "Draft")
+    await skills.ran(SECOND, *["verified"] * 3)
+    assert (await skills.verb("approve_skill", name="sand"))["status"] == "active"
 
     home.git(*undo)
-    shelf = Shelf(home, SKILLS_AUTO_MERGE="true")
-    await shelf.review_queue.poll()
-    assert (await players_get(shelf), shelf.library.waiting("sand")) == (FIRST, None)
-    assert [shelf.library.runnable("sand", origin).skill for origin in (IDLE, OPERATOR)] == [FIRST, FIRST]
+    skills = SkillHome(home, SKILLS_AUTO_MERGE="true")
+    await skills.review_queue.poll()
+    assert (await players_get(skills), skills.library.waiting("sand")) == (FIRST, None)
+    assert [skills.library.runnable("sand", origin).skill for origin in (IDLE, OPERATOR)] == [FIRST, FIRST]
 
-    await shelf.library.propose(sand(radius=8, request="sand again"), "The same code in other words")
-    await shelf.review_queue.poll()
-    assert await players_get(shelf) == FIRST
+    await skills.library.propose(sand(radius=8, request="sand again"), "The same code in other words")
+    await skills.review_queue.poll()
+    assert await players_get(skills) == FIRST
 
 
 async def test_reverting_an_older_commit_undoes_every_version_that_had_its_change(home):
-    shelf, code = Shelf(home), FIRST.files["skill.py"]
-    await shelf.activate(FIRST)
-    await shelf.activate(Skill.read("sand", {**FIRST.files, "skill.py": f"# Bad\n{code}"}))
-    await shelf.activate(Skill.read("sand", {**FIRST.files, "skill.py": f"# Bad\n{code}# Good\n"}))
+    skills, code = SkillHome(home), FIRST.files["skill.py"]
+    await skills.activate(FIRST)
+    await skills.activate(Skill.read("sand", {**FIRST.files, "skill.py": f"# Bad\n{code}"}))
+    await skills.activate(Skill.read("sand", {**FIRST.files, "skill.py": f"# Bad\n{code}# Good\n"}))
     home.git("revert", "--no-edit", "HEAD~")
-    assert await players_get(shelf) == FIRST
-    assert shelf.library.runnable("sand", IDLE).skill.files["skill.py"] == f"{code}# Good\n"
+    assert await players_get(skills) == FIRST
+    assert skills.library.runnable("sand", IDLE).skill.files["skill.py"] == f"{code}# Good\n"
 
 
 async def test_a_proven_draft_that_was_replaced_does_not_serve_after_a_fast_forward(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft")
-    await shelf.ran(FIRST, *["verified"] * 3)
-    await shelf.library.propose(SECOND, "Draft again")
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft")
+    await skills.ran(FIRST, *["verified"] * 3)
+    await skills.library.propose(SECOND, "Draft again")
     home.git("merge", "--ff-only", "skill/sand")
-    assert await players_get(shelf) == SECOND
+    assert await players_get(skills) == SECOND
     with pytest.raises(CrofterError, match="never held"):
-        await shelf.verb("rollback_skill", name="sand", to=FIRST.revision)
+        await skills.verb("rollback_skill", name="sand", to=FIRST.revision)
 
 
 async def test_a_draft_that_a_reviewer_mended_on_its_branch_is_nothing_to_go_back_to(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft")
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft")
     home.git("switch", "skill/sand")
-    await shelf.commit(SECOND)
+    await skills.commit(SECOND)
     home.git("switch", "main")
-    await shelf.verb("approve_skill", name="sand")
+    await skills.verb("approve_skill", name="sand")
     with pytest.raises(CrofterError, match="no earlier version"):
-        await shelf.verb("rollback_skill", name="sand")
+        await skills.verb("rollback_skill", name="sand")
 
 
 async def test_what_a_reset_took_away_does_not_come_back_with_a_draft_that_was_built_on_it(home):
-    shelf = Shelf(home)
-    await shelf.commit(FIRST)
-    await shelf.activate(SECOND)
-    await shelf.library.propose(THIRD, "Draft")
+    skills = SkillHome(home)
+    await skills.commit(FIRST)
+    await skills.activate(SECOND)
+    await skills.library.propose(THIRD, "Draft")
     home.git("reset", "--hard", "HEAD~")
-    await shelf.verb("approve_skill", name="sand")
-    assert await players_get(shelf) == THIRD
-    await shelf.verb("rollback_skill", name="sand")
-    assert await players_get(shelf) == FIRST
+    await skills.verb("approve_skill", name="sand")
+    assert await players_get(skills) == THIRD
+    await skills.verb("rollback_skill", name="sand")
+    assert await players_get(skills) == FIRST
 
 
 async def test_reverted_code_does_not_run_by_way_of_a_draft_that_waited(home):
-    shelf = Shelf(home, SKILLS_AUTO_MERGE="true")
-    await shelf.commit(FIRST)
-    await shelf.library.propose(sand(description="The same code in other words."), "Draft")
+    skills = SkillHome(home, SKILLS_AUTO_MERGE="true")
+    await skills.commit(FIRST)
+    await skills.library.propose(sand(description="The same code in other words."), "Draft")
     home.git("revert", "--no-edit", "HEAD")
-    assert (await shelf.verb("skill", name="sand"))["gets"]["players"] is None
+    assert (await skills.verb("skill", name="sand"))["gets"]["players"] is None
 
     built_on_it = Skill.read("sand", {**FIRST.files, "skill.py": f"{FIRST.files['skill.py']}# More\n"})
-    await shelf.library.propose(built_on_it, "Draft")
-    await shelf.ran(built_on_it, *["verified"] * 3)
-    await shelf.review_queue.poll()
-    assert shelf.library.reviewed("sand") is None
+    await skills.library.propose(built_on_it, "Draft")
+    await skills.ran(built_on_it, *["verified"] * 3)
+    await skills.review_queue.poll()
+    assert skills.library.reviewed("sand") is None
 
 
 async def test_the_active_version_still_serves_after_a_rebase(home):
-    shelf, start = Shelf(home), home.git("rev-parse", "main")
+    skills, start = SkillHome(home), home.git("rev-parse", "main")
     for skill in (FIRST, SECOND):
-        await shelf.library.propose(skill, "Draft")
-        await shelf.verb("approve_skill", name="sand")
-        await shelf.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
+        await skills.library.propose(skill, "Draft")
+        await skills.verb("approve_skill", name="sand")
+        await skills.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
     home.git("rebase", home.git("commit-tree", "-p", start, "-m", "Elsewhere", f"{start}^{{tree}}"))
-    assert (await players_get(shelf), shelf.library.reviewed("sand").skill) == (FIRST, SECOND)
+    assert (await players_get(skills), skills.library.reviewed("sand").skill) == (FIRST, SECOND)
 
 
 async def test_a_version_that_was_active_on_the_forge_still_serves_after_a_pull(home, tmp_path):
     home.git("clone", "--bare", ".", remote := tmp_path / "remote.git")
-    shelf = Shelf(home, SKILLS_REMOTE=str(remote))
+    skills = SkillHome(home, SKILLS_REMOTE=str(remote))
     for skill in (FIRST, SECOND):
-        await shelf.library.propose(skill, "Draft")
-        await shelf.review_queue.sync()
+        await skills.library.propose(skill, "Draft")
+        await skills.review_queue.sync()
         home.git("-C", remote, "update-ref", "refs/heads/main", "skill/sand")
-        await shelf.review_queue.sync()
-        await shelf.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
-    assert (await players_get(shelf), shelf.library.reviewed("sand").skill) == (FIRST, SECOND)
+        await skills.review_queue.sync()
+        await skills.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
+    assert (await players_get(skills), skills.library.reviewed("sand").skill) == (FIRST, SECOND)
 
-    await shelf.library.propose(FIRST, "Back to the first")
-    assert shelf.library.waiting("sand").skill == FIRST
+    await skills.library.propose(FIRST, "Back to the first")
+    assert skills.library.waiting("sand").skill == FIRST
     home.git("commit", "--allow-empty", "-m", "A commit of the home's own")
     home.git("pull", "--no-rebase", "--no-edit", remote, "main")
-    assert (await players_get(shelf), shelf.library.reviewed("sand").skill) == (FIRST, SECOND)
+    assert (await players_get(skills), skills.library.reviewed("sand").skill) == (FIRST, SECOND)
 
 
 async def test_a_version_that_was_reviewed_in_the_home_serves_until_the_forges_is_proven(home, tmp_path):
     home.git("clone", "--bare", ".", remote := tmp_path / "remote.git")
-    shelf = Shelf(home, SKILLS_REMOTE=str(remote))
+    skills = SkillHome(home, SKILLS_REMOTE=str(remote))
     home.environment["GIT_COMMITTER_DATE"] = "2020-01-01T00:00:00"
-    await shelf.activate(FIRST)
-    await shelf.library.propose(SECOND, "Draft")
-    await shelf.review_queue.sync()
+    await skills.activate(FIRST)
+    await skills.library.propose(SECOND, "Draft")
+    await skills.review_queue.sync()
     home.git("-C", remote, "update-ref", "refs/heads/main", "skill/sand")
-    await shelf.review_queue.sync()
-    assert (await players_get(shelf), shelf.library.reviewed("sand").skill) == (FIRST, SECOND)
-    assert (await shelf.verb("rollback_skill", name="sand"))["revision"] == FIRST.revision
+    await skills.review_queue.sync()
+    assert (await players_get(skills), skills.library.reviewed("sand").skill) == (FIRST, SECOND)
+    assert (await skills.verb("rollback_skill", name="sand"))["revision"] == FIRST.revision
 
 
 async def test_a_draft_that_fails_its_checks_says_so_wherever_it_is_decided(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(
+    skills = SkillHome(home)
+    await skills.library.propose(
         Skill.read("sand", {**FIRST.files, "skill.py": drafts.SAND_CODE.replace("dig(", "digg(")}), "Draft"
     )
-    shown = await shelf.verb("skill_diff", name="sand")
+    shown = await skills.verb("skill_diff", name="sand")
     assert (shown["needs"], shown["gets"]["players"], "digg" in shown["brief"][0]) == (["mending"], None, True)
-    assert "digg" in markdown.body(case_for(shelf.library, shelf.library.newest("sand"), EVERYONE), {}, {}, "")[:400]
+    assert "digg" in markdown.body(case_for(skills.library, skills.library.newest("sand"), EVERYONE), {}, {}, "")[:400]
 
 
 async def test_an_edit_that_was_not_submitted_is_not_taken_for_approved(home):
-    await Shelf(home).commit(FIRST)
+    await SkillHome(home).commit(FIRST)
     home.write("skills/sand/skill.py", SECOND.files["skill.py"])
     said = (await home.cli("skills", "approve", "sand")).out
     assert ["nothing was merged" in said, "skills submit sand" in said] == [True, True]
 
 
 async def test_an_approval_is_for_the_draft_that_was_shown(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft")
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft")
     assert f"Version {FIRST.revision}" in (await home.cli("skills", "diff", "sand")).out
-    await shelf.library.propose(SECOND, "Draft again")
+    await skills.library.propose(SECOND, "Draft again")
     for words in ((), ("--version", FIRST.revision[:8])):
         refused = await home.cli("skills", "approve", "sand", *words)
         assert (refused.status, "changed since you saw it" in refused.err) == (1, True)
     assert not (home.root / "skills/sand").exists()
     assert (await home.cli("skills", "approve", "sand", "--version", SECOND.revision)).status == 0
 
-    await shelf.library.propose(THIRD, "Draft once more")
+    await skills.library.propose(THIRD, "Draft once more")
     for command in ("show", "approve"):
         assert (await home.cli("skills", command, "sand")).status == 0
     assert (home.root / "skills/sand/skill.py").read_text() == THIRD.files["skill.py"]
 
 
 async def test_what_was_decided_elsewhere_or_read_by_an_agent_is_still_what_was_shown(home):
-    shelf = Shelf(home)
-    perform = Operator(shelf.bot, running=False).perform
-    await shelf.library.propose(FIRST, "Draft")
-    await shelf.verb("skill_diff", name="sand")
+    skills = SkillHome(home)
+    perform = Operator(skills.bot, running=False).perform
+    await skills.library.propose(FIRST, "Draft")
+    await skills.verb("skill_diff", name="sand")
     await perform("use_tool", {"name": "mc_skill_diff", "args": {"name": "sand"}}, Actor("mcp"))
     await perform("reject_skill", {"name": "sand"}, Actor("telegram"))
-    await shelf.library.propose(SECOND, "Draft again")
+    await skills.library.propose(SECOND, "Draft again")
     with pytest.raises(CrofterError, match="changed since you saw it"):
-        await shelf.verb("approve_skill", name="sand")
+        await skills.verb("approve_skill", name="sand")
     answer = await perform("use_tool", {"name": "mc_approve_skill", "args": {"name": "sand"}}, Actor("mcp"))
     assert "changed since you saw it" in answer["content"][0]["text"]
 
 
 @pytest.mark.parametrize("merge", ["approve", "squash"])
 async def test_an_edit_back_to_an_earlier_version_is_a_candidate_and_merges(home, merge):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft")
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft")
     if merge == "approve":
-        await shelf.verb("approve_skill", name="sand")
+        await skills.verb("approve_skill", name="sand")
     else:
         home.git("merge", "--squash", "skill/sand")
         home.git("commit", "-m", "Add sand")
-    await shelf.commit(SECOND)
+    await skills.commit(SECOND)
     home.write("skills/sand/skill.py", FIRST.files["skill.py"])
-    submitted = await shelf.verb("submit_skill", name="sand")
+    submitted = await skills.verb("submit_skill", name="sand")
     assert (submitted["reviewed"], submitted["revision"]) == (False, FIRST.revision)
-    assert (await shelf.verb("approve_skill", name="sand"))["reviewed"]
+    assert (await skills.verb("approve_skill", name="sand"))["reviewed"]
     assert (home.root / "skills/sand/skill.py").read_text() == FIRST.files["skill.py"]
 
 
 async def test_a_committed_link_loads_or_is_named_as_the_fault(home, tmp_path):
-    shelf, skills = Shelf(home), home.root / "skills"
+    skills, folder = SkillHome(home), home.root / "skills"
     home.write("shelf/SKILL.md", sand("outside").files["SKILL.md"])
     home.write("skills/inside/README.md", sand("inside").files["SKILL.md"])
-    (skills / "inside/SKILL.md").symlink_to("README.md")
-    (skills / "outside").mkdir()
-    (skills / "outside/SKILL.md").symlink_to("../../shelf/SKILL.md")
-    (skills / "folder").symlink_to(tmp_path)
-    await shelf.commit()
-    assert {each["name"]: each["problem"] for each in await shelf.verb("skills")} == {
+    (folder / "inside/SKILL.md").symlink_to("README.md")
+    (folder / "outside").mkdir()
+    (folder / "outside/SKILL.md").symlink_to("../../shelf/SKILL.md")
+    (folder / "folder").symlink_to(tmp_path)
+    await skills.commit()
+    assert {each["name"]: each["problem"] for each in await skills.verb("skills")} == {
         "inside": None,
         "outside": "SKILL.md is a link to something outside its folder; commit a copy of the file instead.",
         "folder": "The folder is a link, so git does not hold its files; commit a copy of them instead.",
@@ -231,47 +231,49 @@ async def test_a_committed_link_loads_or_is_named_as_the_fault(home, tmp_path):
 
 
 async def test_an_odd_folder_or_a_link_in_place_of_all_skills_is_named(home):
-    shelf = Shelf(home)
+    skills = SkillHome(home)
     home.git("config", "core.quotePath", "false")
-    await shelf.commit(Skill.read("копать", FIRST.files))
-    assert ["not a skill name" in each["problem"] for each in await shelf.verb("skills")] == [True]
+    await skills.commit(Skill.read("копать", FIRST.files))
+    assert ["not a skill name" in each["problem"] for each in await skills.verb("skills")] == [True]
     home.git("mv", "skills", "shelf")
     (home.root / "skills").symlink_to("shelf")
-    await shelf.commit()
-    assert [(each["name"], "is a link" in each["problem"]) for each in await shelf.verb("skills")] == [("skills", True)]
+    await skills.commit()
+    assert [(each["name"], "is a link" in each["problem"]) for each in await skills.verb("skills")] == [
+        ("skills", True)
+    ]
 
 
 async def test_a_private_skill_is_not_lost_to_a_public_one_of_its_name(home):
-    shelf, mine = Shelf(home), sand("tree-farming")
-    await shelf.library.propose(mine, "Draft", Audience.of("whisper", "Alex"))
-    assert "tree-farming" not in [each["name"] for each in await shelf.verb("update_skills")]
+    skills, mine = SkillHome(home), sand("tree-farming")
+    await skills.library.propose(mine, "Draft", Audience.of("whisper", "Alex"))
+    assert "tree-farming" not in [each["name"] for each in await skills.verb("update_skills")]
     with pytest.raises(CrofterError, match="A private skill is called"):
-        await shelf.library.propose(sand("tree-farming", radius=8), "Draft")
-    assert shelf.library.newest("tree-farming").skill == mine
+        await skills.library.propose(sand("tree-farming", radius=8), "Draft")
+    assert skills.library.newest("tree-farming").skill == mine
 
 
 async def test_forgetting_who_whispered_a_skill_leaves_the_published_one_as_it_stands(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft", Audience.of("whisper", "Alex"))
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft", Audience.of("whisper", "Alex"))
     for file, text in SECOND.files.items():
         home.write(f"skills/sand/{file}", text)
     for verb in ("submit_skill", "approve_skill", "retire_skill"):
-        await shelf.verb(verb, name="sand")
-    await shelf.ran(SECOND, *["verified"] * 3)
-    await shelf.verb("forget", id="Alex")
-    after = await Shelf(home).verb("skill", name="sand")
+        await skills.verb(verb, name="sand")
+    await skills.ran(SECOND, *["verified"] * 3)
+    await skills.verb("forget", id="Alex")
+    after = await SkillHome(home).verb("skill", name="sand")
     assert (after["status"], after["verified_runs"], list(home.root.glob("state/**/private/*"))) == ("retired", 3, [])
 
 
 async def test_a_group_hears_of_a_public_skills_demotion(home):
-    shelf = Shelf(home)
-    await shelf.activate(FIRST)
-    await shelf.ran(FIRST, *["fault"] * 3)
-    assert "Demoted" in await shelf.bot.diary.summary(shelf.bot.gate.services.clock.now().date(), only_public=True)
+    skills = SkillHome(home)
+    await skills.activate(FIRST)
+    await skills.ran(FIRST, *["fault"] * 3)
+    assert "Demoted" in await skills.bot.diary.summary(skills.bot.gate.services.clock.now().date(), only_public=True)
 
 
 async def test_the_status_says_where_the_runs_were_earned(home):
-    await Shelf(home).activate(FIRST)
+    await SkillHome(home).activate(FIRST)
     here = await home.cli("skills", "show", "sand", MC_HOST="play.example.org")
     elsewhere = await home.cli("skills", "show", "sand", MC_HOST="other.example.org")
     assert "3 were earned on play.example.org, and none here" in elsewhere.out
@@ -279,15 +281,15 @@ async def test_the_status_says_where_the_runs_were_earned(home):
 
 
 async def test_history_tells_who_did_what_and_any_merged_version_can_be_brought_back(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft the skill sand")
-    await shelf.ran(FIRST, "fault", ts="2026-11-30T10:00:00+00:00")
-    await shelf.ran(FIRST, *["verified"] * 12)
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft the skill sand")
+    await skills.ran(FIRST, "fault", ts="2026-11-30T10:00:00+00:00")
+    await skills.ran(FIRST, *["verified"] * 12)
     home.git("merge", "--no-ff", "skill/sand")
-    await shelf.library.refresh()
-    await shelf.activate(SECOND)
-    await shelf.ran(SECOND, *["fault"] * 3)
-    await shelf.library.propose(THIRD, "Revise the skill sand")
+    await skills.library.refresh()
+    await skills.activate(SECOND)
+    await skills.ran(SECOND, *["fault"] * 3)
+    await skills.library.propose(THIRD, "Revise the skill sand")
 
     async def told():
         versions = (await home.cli("skills", "history", "sand", "--json")).json["versions"]
@@ -304,12 +306,12 @@ async def test_history_tells_who_did_what_and_any_merged_version_can_be_brought_
     shown = (await home.cli("skills", "show", "sand")).out
     assert [SECOND.revision in shown, "demoted" in shown, "it was fault" in shown] == [True] * 3
 
-    await shelf.verb("approve_skill", name="sand", digest=THIRD.revision)
+    await skills.verb("approve_skill", name="sand", digest=THIRD.revision)
     assert (await told())[0] == (THIRD.revision, "candidate", False, "Crofter", "operator (cli)")
     assert FIRST.revision in (await home.cli("skills", "rollback", "sand", "--to", FIRST.revision[:6])).out
     assert [row[1] for row in await told()] == ["active", "undone", "undone"]
     assert (await home.cli("skills", "rollback", "sand", "--to", THIRD.revision)).status == 0
-    assert await players_get(Shelf(home)) == THIRD
+    assert await players_get(SkillHome(home)) == THIRD
 
     home.git("rm", "-r", "skills/sand")
     home.git("commit", "-m", "Remove sand")
@@ -317,25 +319,25 @@ async def test_history_tells_who_did_what_and_any_merged_version_can_be_brought_
 
 
 async def test_a_private_skill_keeps_its_earlier_versions_out_of_git(home):
-    shelf, audience = Shelf(home), Audience.of("whisper", "Alex")
+    skills, audience = SkillHome(home), Audience.of("whisper", "Alex")
     for skill in (FIRST, SECOND):
-        await shelf.library.propose(skill, "Draft", audience)
-        await shelf.verb("approve_skill", name="sand")
-        await shelf.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
-    assert await players_get(shelf) == FIRST
-    assert (await shelf.verb("rollback_skill", name="sand"))["revision"] == FIRST.revision
-    history = await shelf.verb("skill_history", name="sand")
+        await skills.library.propose(skill, "Draft", audience)
+        await skills.verb("approve_skill", name="sand")
+        await skills.ran(skill, *["verified"] * (3 if skill is FIRST else 0))
+    assert await players_get(skills) == FIRST
+    assert (await skills.verb("rollback_skill", name="sand"))["revision"] == FIRST.revision
+    history = await skills.verb("skill_history", name="sand")
     assert [each["status"] for each in history["versions"]] == ["active", "undone"]
     assert "sand" not in home.git("log", "--all", "--stat")
 
 
 async def test_a_new_draft_runs_at_the_operators_rank_only_by_its_name(home):
-    shelf = Shelf(home)
-    await shelf.library.propose(FIRST, "Draft")
+    skills = SkillHome(home)
+    await skills.library.propose(FIRST, "Draft")
     for surface in ("telegram", "chat"):
         with pytest.raises(Ended, match="try it by name"):
-            shelf.library.runnable("sand", replace(OPERATOR, surface=surface, named=""))
-        assert shelf.library.runnable("sand", replace(OPERATOR, surface=surface)).skill == FIRST
+            skills.library.runnable("sand", replace(OPERATOR, surface=surface, named=""))
+        assert skills.library.runnable("sand", replace(OPERATOR, surface=surface)).skill == FIRST
 
 
 @pytest.mark.world(speed=8)

@@ -24,7 +24,7 @@ def sand(name="sand", radius=16, request="get sand", description="Digs sand.", c
     return Skill.read(name, {"SKILL.md": guide, "skill.py": code, "contract.yaml": contract})
 
 
-class Shelf:
+class SkillHome:
     def __init__(self, home, **settings):
         self.home = home
         self.bot = assemble(Home(home.root), load_settings(home.root / ".env", settings)[0])

@@ -10,7 +10,7 @@ from crofter.kernel.job import Job
 from crofter.learning import decisions
 from crofter.learning.files.skill import Skill, guide_text, quoted_request
 from crofter.learning.rehearsal.runner import RehearsalRunner
-from tests.learning.review.library import OPERATOR, Shelf
+from tests.learning.skill_home import OPERATOR, SkillHome
 from tests.support.cases import cases
 from tests.support.model import is_drafting, is_second_reading, second_reading
 from tests.support.scene import eventually
@@ -43,37 +43,37 @@ def answer(code=None, **said):
 
 
 @pytest.fixture
-async def shelf(home, model, monkeypatch):
-    shelf = Shelf(home, OPENAI_BASE_URL=model.url)
-    shelf.rehearsed = []
+async def skills(home, model, monkeypatch):
+    skills = SkillHome(home, OPENAI_BASE_URL=model.url)
+    skills.rehearsed = []
     verified = {**Outcome(Status.VERIFIED, "goal_met").to_json(), "pictures": []}
 
     async def ask_child(_, ask, **fields):
         if ask == "run":
-            shelf.rehearsed.append(fields["arguments"])
+            skills.rehearsed.append(fields["arguments"])
         return {"situation": {}, "objection": None, "run": verified}[ask]
 
     monkeypatch.setattr(RehearsalRunner, "ask_child", ask_child)
-    await shelf.library.propose(TORCHES, "Draft")
-    return shelf
+    await skills.library.propose(TORCHES, "Draft")
+    return skills
 
 
-def newest(shelf, name="torches"):
-    return shelf.library.newest(name).skill
+def newest(skills, name="torches"):
+    return skills.library.newest(name).skill
 
 
 def last_said(model):
     return "\n".join(request["messages"][-1]["content"] for request in filter(is_drafting, model.requests))
 
 
-async def test_a_change_that_was_asked_for_reaches_the_code_the_signature_and_the_words(shelf, model):
+async def test_a_change_that_was_asked_for_reaches_the_code_the_signature_and_the_words(skills, model):
     said = {"summary": "Spaced them by 5.", "not_done": "There is no blue torch.", "notes": "Every fifth, @all."}
     mended = answer(WITH_ROW, **said, edits=[{"old": "Gaps of 3", "new": "Gaps of 5"}])
     model.on_drafting(
         AMENDED.replace("count: 4, ", "").replace("$count", "4"), AMENDED, answer(WITH_ROW, **said), mended
     )
     model.on_second_reading("Verdict: yes", "The warning still says 3.\nVerdict: no", "Verdict: yes")
-    outcome = await shelf.bot.learner.revise("torches", ASK, asked=True)
+    outcome = await skills.bot.learner.revise("torches", ASK, asked=True)
 
     assert outcome.detail.endswith("waits for review; `skills try torches` runs it")
     assert outcome.evidence["changed"] == [
@@ -85,48 +85,48 @@ async def test_a_change_that_was_asked_for_reaches_the_code_the_signature_and_th
     assert (outcome.evidence["summary"], outcome.evidence["not_done"]) == (said["summary"], said["not_done"])
     guide = GUIDE.replace("It lights every third block.", r"Every fifth, \@all.")
     guide = guide.replace("third", "fifth").replace("Gaps of 3", "Gaps of 5")
-    files = {file: newest(shelf).files[file] for file in TORCHES.files}
+    files = {file: newest(skills).files[file] for file in TORCHES.files}
     assert files == {"SKILL.md": guide, "skill.py": WITH_ROW, "contract.yaml": CONTRACT}
-    assert shelf.rehearsed == [{"count": 4, "row": 0}, {"count": 5, "row": 0}]
+    assert skills.rehearsed == [{"count": 4, "row": 0}, {"count": 5, "row": 0}]
     assert "Keep the argument count" in last_said(model)
     assert "The warning still says 3." in last_said(model)
     case = second_reading(next(filter(is_second_reading, model.requests)))
     assert (case["request"], case["asked_by"], case["change_asked"]) == ("light the path with 4 torches", "Alex", ASK)
 
 
-async def test_a_change_cannot_hollow_the_goal(shelf, model):
+async def test_a_change_cannot_hollow_the_goal(skills, model):
     model.on_drafting(AMENDED.replace("$count", "1"))
     model.on_second_reading("One torch would do.\nVerdict: no")
-    outcome = await shelf.bot.learner.revise("torches", ASK, asked=True)
-    assert (outcome.reason, newest(shelf).revision) == ("draft_failed", TORCHES.revision)
+    outcome = await skills.bot.learner.revise("torches", ASK, asked=True)
+    assert (outcome.reason, newest(skills).revision) == ("draft_failed", TORCHES.revision)
     assert "One torch would do." in outcome.evidence["problem"]
 
 
-async def test_a_repair_keeps_the_contract_and_leaves_no_notes_about_the_old_code(shelf, model):
+async def test_a_repair_keeps_the_contract_and_leaves_no_notes_about_the_old_code(skills, model):
     model.on_drafting(answer(notes="Only words."), WITH_ROW, f"It lights every fifth block.\n```python\n{WIDER}```")
-    outcome = await shelf.bot.learner.revise("torches", "It keeps failing.")
+    outcome = await skills.bot.learner.revise("torches", "It keeps failing.")
     assert outcome.evidence["changed"] == ["changed the code (+1 -1 lines)", "changed the text of SKILL.md"]
-    assert newest(shelf).files["SKILL.md"] == GUIDE.replace("lights every third", "lights every fifth")
+    assert newest(skills).files["SKILL.md"] == GUIDE.replace("lights every third", "lights every fifth")
     assert "is the same as before" in last_said(model)
     assert "the signature must be" in last_said(model)
 
 
-async def test_words_alone_are_a_revision_that_keeps_the_runs(shelf, model):
+async def test_words_alone_are_a_revision_that_keeps_the_runs(skills, model):
     model.on_drafting("unchanged", answer(description="Light a path: torches in a row."))
-    outcome = await shelf.bot.learner.revise("torches", "The description is unclear.", asked=True)
-    assert (outcome.evidence["changed"], shelf.rehearsed) == (["changed the description"], [])
-    assert (newest(shelf).description, newest(shelf).digest) == ("Light a path: torches in a row.", TORCHES.digest)
+    outcome = await skills.bot.learner.revise("torches", "The description is unclear.", asked=True)
+    assert (outcome.evidence["changed"], skills.rehearsed) == (["changed the description"], [])
+    assert (newest(skills).description, newest(skills).digest) == ("Light a path: torches in a row.", TORCHES.digest)
 
 
-async def test_guidance_is_reworded_and_the_models_words_stay_text(shelf, model):
+async def test_guidance_is_reworded_and_the_models_words_stay_text(skills, model):
     guide = "---\nname: manners\ndescription: >\n  How to\n  greet.\nlicense: MIT\n---\n\nSay `hello` *once*.\n"
-    await shelf.commit(Skill.read("manners", {"SKILL.md": guide}))
+    await skills.commit(Skill.read("manners", {"SKILL.md": guide}))
     edits = [{"old": "once", "new": "twice"}, {"new": "## Night\n\n- ![x](y)\n\n## Request"}]
     model.on_drafting(answer(edits=[{"old": "thrice"}]), answer(CODE, description="Greetings.", edits=edits))
-    assert (await shelf.bot.learner.revise("manners", "Twice, please.", asked=True)).verified
+    assert (await skills.bot.learner.revise("manners", "Twice, please.", asked=True)).verified
     assert "'thrice' 0 times" in last_said(model)
-    assert not newest(shelf, "manners").has_code
-    assert newest(shelf, "manners").files["SKILL.md"] == (
+    assert not newest(skills, "manners").has_code
+    assert newest(skills, "manners").files["SKILL.md"] == (
         "---\nname: manners\ndescription: Greetings.\nlicense: MIT\n---\n\n"
         "Say `hello` *twice*.\n\n## Night\n\n- !\\[x\\](y)\n\n\\#\\# Request\n"
     )
@@ -139,54 +139,54 @@ async def test_guidance_is_reworded_and_the_models_words_stay_text(shelf, model)
         "unchanged code": ["unchanged", answer(not_done="No torch is blue")],
     },
 )
-async def test_a_change_that_cannot_be_made_says_why(shelf, model, replies):
+async def test_a_change_that_cannot_be_made_says_why(skills, model, replies):
     model.on_drafting(*replies)
-    outcome = await shelf.bot.learner.revise("torches", "Make them blue.", asked=True)
+    outcome = await skills.bot.learner.revise("torches", "Make them blue.", asked=True)
     assert (outcome.reason, outcome.evidence["not_done"]) == ("nothing_changed", "No torch is blue")
-    assert newest(shelf).revision == TORCHES.revision
+    assert newest(skills).revision == TORCHES.revision
 
 
 @pytest.mark.parametrize("meanwhile", ["merged", "closed", "replaced", "cancelled"])
-async def test_a_revision_that_is_overtaken_commits_nothing(shelf, model, meanwhile):
+async def test_a_revision_that_is_overtaken_commits_nothing(skills, model, meanwhile):
     model.on_drafting(WIDER)
     model.answering.clear()
-    revising = asyncio.create_task(shelf.bot.learner.revise("torches", "It keeps failing."))
+    revising = asyncio.create_task(skills.bot.learner.revise("torches", "It keeps failing."))
     await eventually(lambda: model.requests)
     if meanwhile == "merged":
-        await shelf.verb("approve_skill", name="torches")
+        await skills.verb("approve_skill", name="torches")
     elif meanwhile == "closed":
-        decisions.reject(shelf.library, "torches", "a reviewer")
+        decisions.reject(skills.library, "torches", "a reviewer")
     elif meanwhile == "replaced":
-        await shelf.library.propose(Skill.read("torches", {**TORCHES.files, "skill.py": CODE + "# Mine.\n"}), "Edit")
+        await skills.library.propose(Skill.read("torches", {**TORCHES.files, "skill.py": CODE + "# Mine.\n"}), "Edit")
     else:
         revising.cancel()
     model.answering.set()
     await asyncio.wait([revising])
     assert revising.cancelled() if meanwhile == "cancelled" else revising.result().reason == "superseded"
-    await shelf.library.commit_pending()
-    assert "5 * step" not in shelf.home.git("log", "--all", "--patch")
-    assert shelf.bot.learner.blocker() is None
+    await skills.library.commit_pending()
+    assert "5 * step" not in skills.home.git("log", "--all", "--patch")
+    assert skills.bot.learner.blocker() is None
 
 
-async def test_a_commit_that_has_begun_is_finished_before_a_cancelled_revision_ends(shelf, model, monkeypatch):
-    propose = shelf.library.propose
+async def test_a_commit_that_has_begun_is_finished_before_a_cancelled_revision_ends(skills, model, monkeypatch):
+    propose = skills.library.propose
 
     async def cancelled_midway(*draft):
         revising.cancel()
         return await propose(*draft)
 
-    monkeypatch.setattr(shelf.library, "propose", cancelled_midway)
+    monkeypatch.setattr(skills.library, "propose", cancelled_midway)
     model.on_drafting(WIDER)
-    revising = asyncio.create_task(shelf.bot.learner.revise("torches", "It keeps failing."))
+    revising = asyncio.create_task(skills.bot.learner.revise("torches", "It keeps failing."))
     await asyncio.wait([revising])
-    assert (revising.cancelled(), newest(shelf).files["skill.py"]) == (True, WIDER)
+    assert (revising.cancelled(), newest(skills).files["skill.py"]) == (True, WIDER)
 
 
-async def test_a_new_version_of_a_reviewed_skill_is_not_tried_and_keeps_the_owners_words(shelf, model):
-    await shelf.verb("approve_skill", name="torches")
+async def test_a_new_version_of_a_reviewed_skill_is_not_tried_and_keeps_the_owners_words(skills, model):
+    await skills.verb("approve_skill", name="torches")
     model.on_drafting(AMENDED, WITH_ROW)
-    outcome = await shelf.bot.learner.learn("light a row", Job(Call("learn"), OPERATOR, ""))
+    outcome = await skills.bot.learner.learn("light a row", Job(Call("learn"), OPERATOR, ""))
     assert outcome.detail == "drafted a new version of torches, which waits for review; `skills try torches` runs it"
     assert "trial" not in outcome.evidence
-    assert newest(shelf).files["SKILL.md"].endswith(f"> light a row\n\n{OWNERS}\n")
-    assert "third" not in newest(shelf).files["SKILL.md"]
+    assert newest(skills).files["SKILL.md"].endswith(f"> light a row\n\n{OWNERS}\n")
+    assert "third" not in newest(skills).files["SKILL.md"]

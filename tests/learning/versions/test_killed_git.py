@@ -8,14 +8,14 @@ import sys
 import pytest
 
 from crofter.learning.versions import git_guard
-from tests.learning.review.library import Shelf, sand
+from tests.learning.skill_home import SkillHome, sand
 
 MERGE = "repository.merge(home, 'sand')"
 COMMIT = "asyncio.run(assemble(home, Settings()).library.propose(sand(), 'Draft sand'))"
 IMPORTS = {
     MERGE: "from crofter.learning.versions import repository",
     COMMIT: "import asyncio; from crofter.core.settings import Settings; "
-    "from tests.learning.review.library import assemble, sand",
+    "from tests.learning.skill_home import assemble, sand",
 }
 
 
@@ -48,32 +48,32 @@ def locks(home):
 async def test_a_draft_is_committed_once(home, at):
     await killed(home, COMMIT, at)
     assert locks(home) == ["sand.lock"] * (at == "prepared")
-    await Shelf(home).review_queue.poll()
+    await SkillHome(home).review_queue.poll()
     assert (home.git("log", "--format=%s", "main..skill/sand"), locks(home)) == ("Draft sand", [])
     assert not [*home.root.glob("state/_skills/unsent/*")]
 
 
 @pytest.mark.parametrize("at", ["skill.py", "prepared"])
 async def test_half_a_merge_is_taken_back_and_can_be_asked_for_again(home, at):
-    shelf = Shelf(home)
-    await shelf.commit(sand(radius=8, description="The first."))
-    await shelf.library.propose(sand(), "Draft sand")
+    skills = SkillHome(home)
+    await skills.commit(sand(radius=8, description="The first."))
+    await skills.library.propose(sand(), "Draft sand")
     home.write("rules.yaml", "# The operator's own edit\n")
     await killed(home, MERGE, at)
     assert locks(home) and "skills/sand" in home.git("status", "--porcelain")
 
-    await Shelf(home).review_queue.poll()
+    await SkillHome(home).review_queue.poll()
     assert (home.git("status", "--porcelain"), locks(home)) == ("M rules.yaml", [])
-    await Shelf(home).verb("approve_skill", name="sand")
+    await SkillHome(home).verb("approve_skill", name="sand")
     assert (home.root / "skills/sand/skill.py").read_text() == sand().files["skill.py"]
 
 
 async def test_the_operators_later_lock_and_edit_are_left_alone(home):
-    await Shelf(home).library.propose(sand(), "Draft sand")
+    await SkillHome(home).library.propose(sand(), "Draft sand")
     await killed(home, MERGE, "prepared")
     home.write("skills/sand/skill.py", "# Mine\n")
     home.write(theirs := home.root / ".git/config.lock", "")
     os.utime(theirs, (later := theirs.stat().st_mtime + 60, later))
-    await Shelf(home).review_queue.poll()
+    await SkillHome(home).review_queue.poll()
     assert locks(home) == ["config.lock"]
     assert {path.name: path.read_text() for path in home.root.glob("skills/sand/*")} == {"skill.py": "# Mine\n"}

@@ -9,7 +9,7 @@ import pytest
 
 from crofter.core.errors import CrofterError
 from crofter.core.values import Ended
-from tests.learning.review.library import IDLE, OPERATOR, PLAYER, Shelf, sand
+from tests.learning.skill_home import IDLE, OPERATOR, PLAYER, SkillHome, sand
 
 CALLERS = {
     "trial": (OPERATOR, False),
@@ -101,7 +101,7 @@ class Owner:
     """Each step acts on a real home, and on the model."""
 
     def __init__(self, home, seed):
-        self.home, self.git, self.shelf, self.model = home, home.git, Shelf(home), Model()
+        self.home, self.git, self.skills, self.model = home, home.git, SkillHome(home), Model()
         self.dice, self.newest, self.is_away = random.Random(seed), 0, False
         self.branch = None
         """The version on skill/sand."""
@@ -131,7 +131,7 @@ class Owner:
     async def commit(self):
         self.go_home()
         with self.moving_main(number := self.some_version(*self.model.main[-1:], self.model.draft)):
-            await self.shelf.commit(version(number))
+            await self.skills.commit(version(number))
 
     async def delete(self):
         if self.model.main:
@@ -143,7 +143,7 @@ class Owner:
     async def draft(self):
         self.go_home()
         self.branch = self.some_version(*self.model.main[-1:], self.branch)
-        await self.shelf.library.propose(version(self.branch), "Draft the skill sand")
+        await self.skills.library.propose(version(self.branch), "Draft the skill sand")
         self.model.draft, self.model.is_spent = self.branch, False
 
     async def merge(self):
@@ -156,7 +156,7 @@ class Owner:
         with self.moving_main(self.model.draft):
             match self.dice.choice(styles):
                 case "approve":
-                    await self.shelf.verb("approve_skill", name="sand", digest=version(self.model.draft).revision)
+                    await self.skills.verb("approve_skill", name="sand", digest=version(self.model.draft).revision)
                 case "fast-forward":
                     self.git("merge", "--ff-only", "skill/sand")
                 case "rebase":
@@ -195,20 +195,20 @@ class Owner:
         places = [("--detach", "main"), ("-C", "experiment", "main"), *[("--detach", "skill/sand")] * bool(self.branch)]
         self.git("switch", *self.dice.choice(places))
         self.is_away = True
-        await self.shelf.commit(version(self.dice.randint(10**3, 10**6)))
+        await self.skills.commit(version(self.dice.randint(10**3, 10**6)))
 
     async def reject(self):
         if self.model.draft and not self.model.is_turned_down:
-            await self.shelf.verb("reject_skill", name="sand")
+            await self.skills.verb("reject_skill", name="sand")
             self.model.rejected.add(self.model.draft)
 
     async def retire(self):
         model = self.model
         if model.reviewed in model.retired and (not model.draft or model.is_turned_down):
-            await self.shelf.verb("approve_skill", name="sand")
+            await self.skills.verb("approve_skill", name="sand")
             model.retired.discard(model.reviewed)
         elif model.reviewed and self.dice.random() < 0.5:
-            await self.shelf.verb("retire_skill", name="sand")
+            await self.skills.verb("retire_skill", name="sand")
             model.retired.add(model.reviewed)
             model.rejected |= {model.draft} if model.draft and not model.is_spent else set()
 
@@ -222,15 +222,15 @@ class Owner:
         arguments = {"name": "sand", "to": version(target).revision[:8] if is_named else None}
         if self.is_away and target not in model.main:
             with pytest.raises(CrofterError, match="Only a commit"):
-                await self.shelf.verb("rollback_skill", **arguments)
+                await self.skills.verb("rollback_skill", **arguments)
             return
         left = {model.reviewed, *(model.main[model.main.index(target) :] if target in model.main else ())}
         if self.is_away or target == model.main[-1]:
-            await self.shelf.verb("rollback_skill", **arguments)
+            await self.skills.verb("rollback_skill", **arguments)
             model.held_at = target if target != model.main[-1] else None
         else:
             with self.moving_main(target):
-                await self.shelf.verb("rollback_skill", **arguments)
+                await self.skills.verb("rollback_skill", **arguments)
         model.undone = (model.undone | left) - {target}
         model.retired.discard(target)
 
@@ -238,16 +238,16 @@ class Owner:
         if number := self.model.gets(self.dice.choice(["trial", "idle", "players"])):
             is_success = self.dice.random() < 0.8
             for _ in range(self.dice.choice((1, 3, 3))):
-                await self.shelf.ran(version(number), "verified" if is_success else "fault")
+                await self.skills.ran(version(number), "verified" if is_success else "fault")
                 self.model.ran(number, is_success)
 
     async def restart(self):
         if self.dice.random() < 0.5:
             (self.home.root / "state/_skills/commits.cache.json").unlink(missing_ok=True)
-        self.shelf = Shelf(self.home)
+        self.skills = SkillHome(self.home)
 
     async def check(self, story):
-        model, listed = self.model, await self.shelf.verb("skills")
+        model, listed = self.model, await self.skills.verb("skills")
         if model.reviewed and model.is_active(model.reviewed):
             model.promoted.add(model.reviewed)
         numbers = {version(number).revision: number for number in range(1, self.newest + 1)} | {None: None}
@@ -255,7 +255,7 @@ class Owner:
         for caller, (origin, nested) in CALLERS.items() if listed else ():
             shown[caller] = numbers[listed[0]["gets"][caller]]
             with contextlib.suppress(Ended):
-                got[caller] = numbers[self.shelf.library.runnable("sand", origin, nested=nested).skill.revision]
+                got[caller] = numbers[self.skills.library.runnable("sand", origin, nested=nested).skill.revision]
         assert got == shown == {caller: model.gets(caller) for caller in CALLERS}, f"{story}\n{model}"
 
 
