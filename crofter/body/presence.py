@@ -86,7 +86,7 @@ class Presence:
     async def stay(
         self, address: Address, bridge: Connection | None = None, worlds: WorldTracker | None = None
     ) -> None:
-        """Runs until it is cancelled. `bridge` was started early; `worlds` tells which world each join is in."""
+        """Runs until it is cancelled. `bridge` was started early; `worlds` tells where each join lands."""
         self._bridge, self._worlds = bridge, worlds
         try:
             while True:
