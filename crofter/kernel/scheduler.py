@@ -9,15 +9,13 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from crofter.core.tasks import Tasks
 from crofter.core.values import Call, Ended, Event, Origin, Outcome, Position, Rank, Status
+from crofter.kernel.gate import Gate
 from crofter.kernel.job import Job
 from crofter.kernel.services import Services
-
-if TYPE_CHECKING:
-    from crofter.kernel.gate import Gate
 
 RETRY_SECONDS = 2
 RETRY_AFTER_A_BUG_SECONDS = 600
@@ -119,7 +117,7 @@ class Routine:
 class Scheduler:
     """The life loop's `routine` branch."""
 
-    def __init__(self, gate: "Gate", services: Services, routines: Iterable[Routine]) -> None:
+    def __init__(self, gate: Gate, services: Services, routines: Iterable[Routine]) -> None:
         self.routines = sorted(routines, key=lambda routine: routine.priority)
         self.running: dict[Routine, RoutineWork] = {}
         self._gate = gate

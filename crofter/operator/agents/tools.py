@@ -17,7 +17,6 @@ from crofter.kernel.action import Action
 from crofter.kernel.registry import Registry, parameters, summary
 from crofter.operator.fingerprints import fingerprint
 from crofter.operator.verb import VERBS, Tool, Verb, VerbCall
-from crofter.operator.verbs.agents import await_job
 
 LONGEST_RESULT = 40_000
 _ASKS = " The person at the keyboard is asked to confirm."
@@ -49,9 +48,9 @@ def all_tools(registry: Registry) -> dict[str, Offered]:
 
 
 def _for_action(action: type[Action]) -> Offered:
-    async def run(call: VerbCall, args: Json) -> Json:
+    async def run(call: VerbCall, args: Json) -> Any:
         job = await call.perform("do", {"action": action.verb, "args": args, "wait": False})
-        return await await_job(call, job["job"])
+        return await call.perform("await_job", {"id": job["job"]})
 
     tool = Tool(f"mc_{_ACTION_NAMES.get(action.verb, action.verb)}")
     return Offered(tool, summary(action), parameters(action), bool(action.answers_with) and not action.effects, run)
