@@ -4,6 +4,7 @@ A routine only answers "given the world, what would you do now?". It never takes
 An ability lists its routines in its `__init__.py`, and the life loop (`mind/life.py`) decides when they are asked.
 """
 
+import asyncio
 import logging
 import math
 from collections.abc import Callable, Iterable
@@ -19,6 +20,8 @@ from crofter.kernel.services import Services
 
 RETRY_SECONDS = 2
 RETRY_AFTER_A_BUG_SECONDS = 600
+# The next routine waits so long for one that is choosing or being judged, which for a build may take a model call.
+PATIENCE_WALL_SECONDS = 3
 _TIMED_OUT = Outcome(Status.FAILED, "timed_out", "it took too long")
 
 
@@ -122,6 +125,8 @@ class Scheduler:
         self.running: dict[Routine, RoutineWork] = {}
         self._gate = gate
         self._body, self._jobs, self._clock = services.body, services.jobs, services.clock
+        self._wakeup = services.wakeup
+        self._being_asked: set[Routine] = set()
         self._tasks = Tasks()
         # A routine that is due may be waiting for the body, or for the connection.
         services.jobs.listeners.add(lambda _: services.wakeup.set())
@@ -131,19 +136,13 @@ class Scheduler:
         return min(map(self._due_at, self.routines), default=math.inf)
 
     async def ask_routines(self) -> None:
-        """Asks each routine that is due, in order of priority. It waits for the gate's decision, but for no job."""
+        """Asks each routine that is due, in order of priority. It waits a little for the gate, and for no job."""
         for routine in self.routines:
             if self._due_at(routine) > self._clock.monotonic():
                 continue
             routine.due_at, routine.blocked_by = math.inf, None
-            try:
-                await self._ask(routine)
-            except Ended:
-                routine.wake(after=RETRY_SECONDS)
-            except Exception:
-                # The bot is alone for months, so one bad round must not be a routine's last.
-                logging.getLogger(__name__).exception("The routine %s failed", type(routine).__name__)
-                routine.wake(after=RETRY_AFTER_A_BUG_SECONDS)
+            self._being_asked.add(routine)
+            await asyncio.wait([self._tasks.start(self._ask_or_retry(routine))], timeout=PATIENCE_WALL_SECONDS)
 
     async def close(self) -> None:
         await self._tasks.cancel_all()
@@ -152,7 +151,20 @@ class Scheduler:
         owner = self._jobs.owner
         is_blocked = owner and (owner is routine.blocked_by or not routine.asked_while_busy)
         may_ask = self._body.connected and (routine in self.running or not is_blocked)
-        return routine.due_at if may_ask else math.inf
+        return routine.due_at if may_ask and routine not in self._being_asked else math.inf
+
+    async def _ask_or_retry(self, routine: Routine) -> None:
+        try:
+            await self._ask(routine)
+        except Ended:
+            routine.wake(after=RETRY_SECONDS)
+        except Exception:
+            # The bot is alone for months, so one bad round must not be a routine's last.
+            logging.getLogger(__name__).exception("The routine %s failed", type(routine).__name__)
+            routine.wake(after=RETRY_AFTER_A_BUG_SECONDS)
+        finally:
+            self._being_asked.remove(routine)
+            self._wakeup.set()
 
     async def _ask(self, routine: Routine) -> None:
         now = self._clock.monotonic()

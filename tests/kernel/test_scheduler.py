@@ -1,5 +1,6 @@
 """How the scheduler ranks routines, with the real gate and a stand-in for the bridge."""
 
+import asyncio
 import math
 
 import pytest
@@ -99,6 +100,34 @@ async def test_a_routine_with_a_bug_rests_and_holds_up_no_other(gate, caplog):
     await asked(gate, broken, Proposing(gate.services, Priority.IDLE_LIFE))
     assert owner(gate) == "IDLE_LIFE" and "ZeroDivisionError" in caplog.text
     assert broken.due_at - gate.services.clock.monotonic() == pytest.approx(RETRY_AFTER_A_BUG_SECONDS, abs=30)
+
+
+@pytest.mark.parametrize("slow", ["propose", "intents"])
+async def test_a_routine_that_is_slow_to_choose_or_to_be_judged_holds_up_no_other(gate, monkeypatch, slow):
+    """The gate judges a build from a description only once the model has designed it."""
+    monkeypatch.setattr("crofter.kernel.scheduler.PATIENCE_WALL_SECONDS", 0.01)
+    idle, urgent = Proposing(gate.services, Priority.IDLE_LIFE), Proposing(gate.services, Priority.BELONGINGS)
+    urgent.due_at, answered, proposal = math.inf, asyncio.Event(), idle.proposal
+
+    async def propose():
+        await answered.wait()
+        return proposal
+
+    async def intents(action, context):
+        if action.label == "IDLE_LIFE":
+            await answered.wait()
+        return []
+
+    monkeypatch.setattr(*((idle, slow, propose) if slow == "propose" else (Linger, slow, intents)))
+    scheduler = await asyncio.wait_for(asked(gate, idle, urgent), 10)
+    idle.wake()
+    assert scheduler.due_at() == math.inf
+    urgent.wake()
+    await scheduler.ask_routines()
+    await eventually(lambda: gate.services.jobs.owner and owner(gate), "BELONGINGS")
+    await gate.services.jobs.owner.cancel("the test")
+    answered.set()
+    await eventually(lambda: gate.services.jobs.owner and owner(gate), "IDLE_LIFE")
 
 
 async def test_no_routine_is_asked_off_the_server(gate):
