@@ -1,9 +1,7 @@
 """Anyone can close the land that they stand on to the bot. It holds at once, until the operator says no."""
 
-import asyncio
-from collections import deque
+import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 from pydantic import Field
 
@@ -13,10 +11,9 @@ from crofter.body.observation import Observation
 from crofter.body.operations import Command
 from crofter.core.audience import EVERYONE, OPERATOR
 from crofter.core.boxes import Box, BoxJson, cell_of
-from crofter.core.values import Call, Ended, Event, Origin, Outcome, Position, Rank, Status
+from crofter.core.values import Call, Effect, Ended, Event, Origin, Outcome, Position, Rank, Status
 from crofter.kernel.action import Action, Context
 from crofter.kernel.arguments import Coordinate
-from crofter.kernel.job import Job
 from crofter.kernel.places import HOME, known_places
 from crofter.kernel.scheduler import Priority, Proposal, Routine, RoutineWork
 from crofter.kernel.services import Services
@@ -40,7 +37,7 @@ class Keepout(Action):
     verb = "keepout"
     outlives_a_stop = True
     is_urgent = True
-    intents = Action.touches_nothing
+    intents = Action.step_by_step
     in_skills = False
 
     x: Coordinate | None = None
@@ -69,7 +66,7 @@ class Keepout(Action):
         audience = EVERYONE if origin.audience == EVERYONE else OPERATOR
         area = services.areas.mark(Area(box, seen.dimension, "entry", "asked", why, asked, audience=audience))
         if cell_of(seen.position) in box:
-            await services.get(LeaveClosedArea).leave_for(origin)
+            await _leave(context, seen)
         if asked:
             return Outcome(Status.ESCALATED, "kept_out", str(box), {"area": area.id, "escalation": asked})
         return Outcome(Status.VERIFIED, "kept_out", f"will keep out of {box}", {"area": area.id})
@@ -87,6 +84,18 @@ def _as_allowed(context: Context, box: Box, seen: Observation) -> Box:
     return allowed
 
 
+async def _leave(context: Context, seen: Observation) -> None:
+    """By the nearest side that can be reached. A job that does not yield is held to the area as it goes.
+
+    As a job of its own, the walk would count as a trip to a point of the asker's, and so make or end a private spot.
+    """
+    with contextlib.suppress(Ended):
+        await context.services.jobs.take_body(context.job)
+        for way in _ways_out(context.services, seen):
+            if (await context.call(_goto(way), frozenset({Effect.MOVE}))).verified:
+                return
+
+
 def keep_body_out(body: Body, areas: Areas) -> None:
     """Sends the closed areas at each join and each change, since they bind reflexes and running work too."""
 
@@ -98,86 +107,64 @@ def keep_body_out(body: Body, areas: Areas) -> None:
     areas.listeners.add(send)
 
 
-@dataclass
-class _Departure:
-    asker: Origin | None = None
-    ways: list[Position] | None = None
-    """Those not yet tried, once it has looked."""
-    is_over: asyncio.Event = field(default_factory=asyncio.Event)
-
-    def displaces(self, owner: Job) -> bool:
-        """A job that does not yield is held to the area as it goes."""
-        return bool(self.asker and owner.yields_to(self.asker))
-
-
 class LeaveClosedArea(Routine):
-    """The bot may stand in one when it is closed, or join, respawn or be put down in one."""
+    """The bot may join, respawn or be put down in one, or have been busy when it was closed."""
 
     priority = Priority.TRESPASSING
+    # So that it forgets its ways out when other work comes between two tries.
     asked_while_busy = True
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self._departures: deque[_Departure] = deque()
+        self._ways: list[Position] = []
+        """Those that it has yet to try."""
         self._next_look = 0.0
 
-    async def leave_for(self, asker: Origin) -> None:
-        """Has it walk out at the asker's rank. Returns once it is out, or has given up."""
-        self._departures.append(departure := _Departure(asker))
-        self.wake()
-        await departure.is_over.wait()
-
     def on_journal_event(self, event: Event) -> None:
-        if event.kind in ("joined", "rejoined", "area_marked"):
+        if event.kind in ("joined", "rejoined") or (event.kind == "area_marked" and not self._ways):
             self._look_again(LOOK_SECONDS)
 
     async def propose(self) -> Proposal | None:
         services = self.services
-        if not self._departures:
-            if not services.areas.closed():
-                return None
-            if (left := self._next_look - services.clock.monotonic()) > 0:
-                self.wake(after=left)
-                return None
-            self._departures.append(_Departure())
-        departure = self._departures[0]
-        if departure.ways is None:
-            departure.ways = await self._ways_out()
-        if not departure.ways or ((owner := services.jobs.owner) and not departure.displaces(owner)):
-            self._finish(LOOK_SECONDS)
+        if not services.areas.closed():
+            self._ways = []
             return None
-        way, origin = departure.ways[0], departure.asker or Origin("reflex", services.body.name, Rank.IDLE)
+        if (left := self._next_look - services.clock.monotonic()) > 0:
+            self.wake(after=left)
+            return None
+        if not (ways := _ways_out(services, await services.body.observe())) or services.jobs.owner:
+            self._look_again(LOOK_SECONDS)
+            return None
+        self._ways = self._ways or ways
+        way, origin = self._ways[0], Origin("reflex", services.body.name, Rank.IDLE)
         # Counted from the way out, the distance bound holds it in no area, however wide.
-        return Proposal(Call("goto", {"x": way.x, "z": way.z}), origin, departure.displaces, start=way)
+        return Proposal(_goto(way), origin, start=way)
 
     def on_end(self, work: RoutineWork, outcome: Outcome) -> None:
-        departure = self._departures[0]
-        departure.ways = (departure.ways or [])[1:]
-        if departure.ways and outcome.reason in ("path_blocked", "keep_out", "no_progress"):
+        self._ways = self._ways[1:]
+        if self._ways and outcome.reason in ("path_blocked", "keep_out", "no_progress"):
             self.wake()
-        elif departure.asker or outcome.verified or outcome.status is Status.CANCELLED:
-            self._finish(LOOK_SECONDS)
         else:
-            self._finish(REST_SECONDS)
-
-    def _finish(self, rest: float) -> None:
-        self._departures.popleft().is_over.set()
-        self._look_again(rest)
+            self._look_again(LOOK_SECONDS if outcome.verified or outcome.status is Status.CANCELLED else REST_SECONDS)
 
     def _look_again(self, seconds: float) -> None:
-        self._next_look = max(self._next_look, self.services.clock.monotonic() + seconds)
-        self.wake(after=0 if self._departures else seconds)
+        self._ways, self._next_look = [], max(self._next_look, self.services.clock.monotonic() + seconds)
+        self.wake(after=seconds)
 
-    async def _ways_out(self) -> list[Position]:
-        """The points just beyond each side, the nearest first. There are none when it stands in no closed area."""
-        seen = await self.services.body.observe()
-        here = x, y, z = cell_of(seen.position)
-        if not (around := [box for box in _closed(self.services, seen.dimension) if here in box]):
-            return []
-        whole = bounds(corner for box in around for corner in (box.low, box.high))
-        (west, _, north), (east, _, south) = whole.low, whole.high
-        beyond = [(west - 2, y, z), (east + 2, y, z), (x, y, north - 2), (x, y, south + 2)]
-        return sorted((Position(*way) for way in beyond), key=lambda way: abs(way.x - x) + abs(way.z - z))
+
+def _ways_out(services: Services, seen: Observation) -> list[Position]:
+    """The points just beyond each side, the nearest first. There are none when it stands in no closed area."""
+    here = x, y, z = cell_of(seen.position)
+    if not (around := [box for box in _closed(services, seen.dimension) if here in box]):
+        return []
+    whole = bounds(corner for box in around for corner in (box.low, box.high))
+    (west, _, north), (east, _, south) = whole.low, whole.high
+    beyond = [(west - 2, y, z), (east + 2, y, z), (x, y, north - 2), (x, y, south + 2)]
+    return sorted((Position(*way) for way in beyond), key=lambda way: abs(way.x - x) + abs(way.z - z))
+
+
+def _goto(way: Position) -> Call:
+    return Call("goto", {"x": way.x, "z": way.z})
 
 
 def _closed(services: Services, dimension: str) -> list[Box]:

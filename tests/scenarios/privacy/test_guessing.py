@@ -148,3 +148,19 @@ async def test_a_name_that_is_taken_in_private_is_free_to_others(world, bot, ale
     await bot.verb("forget", id="Sam")
     places = (await bot.do("places"))["evidence"]["places"]
     assert {"name": "stash", "x": 9, "y": 64, "z": -9} in places
+
+
+async def test_walking_out_of_closed_land_neither_makes_a_private_spot_nor_gives_one_away(world, bot, alex):
+    def spots():
+        return [spot["audience"] for each in bot.records("trail.json") for spot in each["spots"]]
+
+    assert (await bot.do("keepout", x=0, z=0, radius=2))["reason"] == "kept_out"
+    x, _, z = await world.position(NAME)
+    assert not (-2 <= x < 3 and -2 <= z < 3)
+    assert spots() == []
+
+    await alex.whisper(NAME, "!goto x=20 y=64 z=20")
+    await eventually(lambda: [each for each in bot.journal("outcome") if each["who"] == "Alex" and each["root"]])
+    assert len(secret := spots()) == 1
+    assert (await bot.do("keepout", x=20, z=20, radius=2))["reason"] == "kept_out"
+    assert spots() == secret
