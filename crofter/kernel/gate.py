@@ -135,8 +135,8 @@ class Gate:
             context = self._context(Judge(self.services, job, call, approved), record, allowed)
             action, intents = await self._admit(context, call)
 
-            # Record it, and take the body.
-            takes_body = is_root and action.needs_body()
+            # Record it, and take the body. A job that began without the body takes it for its first step that moves.
+            takes_body = action.needs_body() and (is_root or Effect.MOVE in action.own_effects())
             if takes_body and job.ticket:
                 # It may yet be sent back to the queue, and then nothing must say that it began.
                 await self.services.jobs.take_body(job)

@@ -1,6 +1,5 @@
 """Anyone can close the land that they stand on to the bot. It holds at once, until the operator says no."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
 
 from pydantic import Field
@@ -89,11 +88,10 @@ async def _leave(context: Context, seen: Observation) -> None:
 
     As a job of its own, the walk would count as a trip to a point of the asker's, and so make or end a private spot.
     """
-    with contextlib.suppress(Ended):
-        await context.services.jobs.take_body(context.job)
-        for way in _ways_out(context.services, seen):
-            if (await context.call(_goto(way), frozenset({Effect.MOVE}))).verified:
-                return
+    for way in _ways_out(context.services, seen):
+        walk = await context.call(_goto(way), frozenset({Effect.MOVE}))
+        if walk.verified:
+            return
 
 
 def keep_body_out(body: Body, areas: Areas) -> None:
