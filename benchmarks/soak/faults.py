@@ -1,4 +1,4 @@
-"""What goes wrong in a soak. Each fault lasts for so many game seconds, if it has a length, and is then mended."""
+"""What goes wrong in a soak. Each fault lasts for so many game seconds, if it has a length, and is then fixed."""
 
 import asyncio
 import contextlib

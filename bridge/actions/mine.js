@@ -137,7 +137,7 @@ class Miner {
     if (!this.gaps.length) return
     const { treads } = this.ground.diggings
     const gaps = this.gaps.splice(0)
-    // From above the first gap, so that it is on the right side even if it cannot mend them all.
+    // From above the first gap, so that it is on the right side even if it cannot fix them all.
     const first = this.trail.findIndex((cell) => gaps.some((gap) => gap.offset(0, 1, 0).equals(cell)))
     if (first > 0) await this.returnTo(this.trail[first - 1])
     await fill(digger, gaps, (stand) => treads.has(keyOf(stand.offset(0, -1, 0))))

@@ -7,13 +7,13 @@ function mendHarvestTools() {
   const versions = require('minecraft-data/data.js').pc
   for (const version of ['1.16', '1.16.1']) {
     versions[version] = new Proxy(versions[version], {
-      get: (tables, table) => (table === 'blocks' ? mended(tables.blocks, tables.items) : tables[table]),
+      get: (tables, table) => (table === 'blocks' ? fixed(tables.blocks, tables.items) : tables[table]),
     })
   }
 }
 
 /** Netherite harvests whatever diamond does. @param {Block[]} blocks @param {{id: number, name: string}[]} items */
-function mended(blocks, items) {
+function fixed(blocks, items) {
   const names = new Map(items.map(({ id, name }) => [String(id), name]))
   const ids = new Map(items.map(({ id, name }) => [name, id]))
   return blocks.map((block) => {

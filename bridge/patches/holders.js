@@ -7,8 +7,8 @@ function mendHolders() {
   const { Write } = require('minecraft-protocol/src/datatypes/compiler-minecraft')
   const [kind, sourceOf] = Write.registryEntryHolder
   /** @param {unknown[]} given */
-  const mended = (...given) => sourceOf(...given).replace('offset += 1', 'buffer[offset++] = 0')
-  Write.registryEntryHolder = [kind, mended]
+  const fixed = (...given) => sourceOf(...given).replace('offset += 1', 'buffer[offset++] = 0')
+  Write.registryEntryHolder = [kind, fixed]
 }
 
 module.exports = { mendHolders }

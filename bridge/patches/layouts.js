@@ -5,8 +5,8 @@ const { versionsByMinecraftVersion } = require('minecraft-data')
 const { components, container, field, holder, list, optional } = require('./schema')
 
 /** From the first version, up to but not including the second.
- * @type {[first: string, mended: string | null, mend: (types: any, components: any, play: any) => void][]} */
-const MENDS = [
+ * @type {[first: string, fixed: string | null, fix: (types: any, components: any, play: any) => void][]} */
+const FIXES = [
   ['1.20.5', null, mendOptionalParts],
   ['1.20.5', '1.21', mendOldestFood],
   ['1.20.5', '1.21.2', mendBeforeConsumables],
@@ -109,22 +109,21 @@ function mendHolders(_types, components) {
   field(components.blocks_attacks, 'bypassedBy').type = optional('IDSet')
 }
 
-/** Each version's layouts are mended when they are first read. */
+/** Each version's layouts are fixed when they are first read. */
 function mendLayouts() {
   /** @param {string} version */
   const age = (version) => /** @type {any} */ (versionsByMinecraftVersion.pc[version])?.dataVersion
   /** Some versions share one file. */
-  const mended = new WeakSet()
+  const fixed = new WeakSet()
   for (const [version, tables] of Object.entries(require('minecraft-data/data.js').pc)) {
-    const due = MENDS.filter(([first, until]) => age(version) >= age(first) && !(until && age(version) >= age(until)))
+    const due = FIXES.filter(([first, until]) => age(version) >= age(first) && !(until && age(version) >= age(until)))
     const load = Object.getOwnPropertyDescriptor(tables, 'protocol')?.get
     if (!due.length || !load) continue
     Object.defineProperty(tables, 'protocol', {
       get() {
         const protocol = load()
-        if (!mended.has(protocol))
-          for (const [, , mend] of due) mend(protocol.types, components(protocol), protocol.play)
-        mended.add(protocol)
+        if (!fixed.has(protocol)) for (const [, , fix] of due) fix(protocol.types, components(protocol), protocol.play)
+        fixed.add(protocol)
         return protocol
       },
     })

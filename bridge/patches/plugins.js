@@ -17,7 +17,7 @@ const REPLACED_PLUGINS = {
   // corners, on steps, in water and in when a sprint ends, by more than the thousandth of a block that an anti-cheat
   // allows. Retired by a plugin with which tests/scenarios/test_anti_cheat.py passes.
   physics: tick,
-  // It stays dead after a respawn until a health packet that some servers never send. Retired by a mend of issue 3905.
+  // It stays dead after a respawn until a health packet that some servers never send. Retired by a fix of issue 3905.
   health: keepHealth,
   // From 26.1 it counts the client's own ticks, and so runs ahead of a server that lags. Retired by a plugin that
   // follows the world's age; no report was found.

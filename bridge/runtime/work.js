@@ -66,7 +66,7 @@ class Work {
     if (count > 0) this.emit('confirmed', { job: this.job, effect })
   }
 
-  /** For a loop that sees a pause out, and must still heed a stop. */
+  /** For a loop that sees a pause out, and must still obey a stop. */
   throwIfEnded() {
     if (this.#failure) throw this.#failure
   }

@@ -110,8 +110,8 @@ class Memory:
 
 def _told(note: Note) -> str:
     source = {"fact": f"{note.by} said", "promise": f"you promised {note.by}", "concern": f"concern from {note.by}"}
-    mended = ", as your operator corrected it" if note.corrected else ""
-    return f"#{note.id} {note.ts[:10]} {source[note.kind]}{mended}: {_quoted(note.text)}"
+    fixed = ", as your operator corrected it" if note.corrected else ""
+    return f"#{note.id} {note.ts[:10]} {source[note.kind]}{fixed}: {_quoted(note.text)}"
 
 
 def _quoted(text: str) -> str:

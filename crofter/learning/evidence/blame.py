@@ -46,7 +46,7 @@ def is_own_fault(outcome: Outcome, steps: Steps, chosen: Collection[object] = ()
 def is_in_doubt(
     outcome: Outcome, steps: Steps, chosen: Collection[object], *, disturbed: bool, player_in_sight: bool
 ) -> bool:
-    """`disturbed` is whether something else had a hand in it, and `in_company` whether a player was in sight."""
+    """`disturbed` is whether something else had a hand in it, and `player_in_sight` whether anyone was seen."""
     if outcome.reason == "action_budget":
         # Someone may have undone its work over and over.
         return disturbed

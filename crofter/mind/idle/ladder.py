@@ -167,7 +167,7 @@ NECESSITIES = ("tools", "food", "shelter")
 
 
 def _holds(stock: Stock, need: str) -> bool:
-    # A house with a hole that cannot be mended is still good for everything else.
+    # A house with a hole that cannot be fixed is still good for everything else.
     return bool(stock.on(HOUSE, need)) if need == "chest" else not BY_NAME[need].next_call(stock)
 
 

@@ -58,7 +58,7 @@ async def take_stock(services: Services) -> Stock:
                 standing[name]["ripe"] += int(str(block.properties.get("age", -1))) >= RIPE_AT.get(placed, 99)
         census = view.census()
         if name == HOUSE:
-            # A friend may have mended a wall, set a window or hung a torch.
+            # A friend may have fixed a wall, set a window or hung a torch.
             standing[name] |= Counter({part: count for part, count in census.items() if part.endswith(_FIXTURES)})
             standing[name]["shell"] = sum(view.block(at).solid or view.block(at) is UNSEEN for at in _shell(plot))
         standing[name]["water"] = census["water"] + census["ice"] + census[UNSEEN.name]

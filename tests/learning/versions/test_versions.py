@@ -302,7 +302,7 @@ async def test_history_tells_who_did_what_and_any_merged_version_can_be_brought_
     ]
     plain = (await home.cli("skills", "history", "sand")).out
     assert ["2026-11-30 10:00" in plain, "2 earlier runs are left out" in plain] == [True, True]
-    # The repair is the newest version, and what it mends is not hidden behind it.
+    # The repair is the newest version, and what it fixes is not hidden behind it.
     shown = (await home.cli("skills", "show", "sand")).out
     assert [SECOND.revision in shown, "demoted" in shown, "it was fault" in shown] == [True] * 3
 
