@@ -87,6 +87,8 @@ class Context:
     async def work(self, work: Work) -> Outcome:
         """Runs it in the bridge, under this job's limits."""
         assert self.job.start
+        if self.services.jobs.body_holder is not self.job and not work.serves_reflexes:
+            raise TypeError(f"{self.job.call.action} works with the body, so it must declare `effects`")
         bound = self.max_travel if self.bounded else None
         limits = Limits(job=self.job.id, start=self.job.start, maxTravel=bound, sparesTools=not self.may_use_valuables)
         confirmed: list[WorldEffect] = []
@@ -107,6 +109,7 @@ class Context:
 class Action(Strict):
     verb: ClassVar[str]
     effects: ClassVar[frozenset[Effect]] = frozenset()
+    """What it may do to the world. With any but chat, its job takes the body."""
     intents: ClassVar[Callable[[Any, Context], Awaitable[list[Intent]]]]
     """What the rails must judge first. It only looks, and raises `Ended` when the call makes no sense."""
     needs_world: ClassVar[bool] = True
@@ -117,7 +120,7 @@ class Action(Strict):
     is_summons: ClassVar[bool] = False
     """Whether it must cost no more than one request to the model, so that no words beside it can be checked."""
     bare_argument: ClassVar[str | None] = None
-    """The argument that needs no `key=` in a typed command."""
+    """The argument that needs no `key=` in a typed command, when it is the only one given."""
     published_argument: ClassVar[str | None] = None
     """An argument that everyone may come to see. The model may not fill it from the operator's private talk."""
     announces_start: ClassVar[bool] = False
@@ -173,7 +176,7 @@ class Action(Strict):
         """The calls in its arguments that it keeps to make later."""
         return []
 
-    def proposal(self) -> Call | None:
+    def call_to_approve(self) -> Call | None:
         """A call that it puts to the operator. Raises `Ended` when that cannot be read."""
         return None
 

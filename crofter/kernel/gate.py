@@ -4,9 +4,13 @@ A call that comes from outside becomes a job. That call, and each call nested in
 
 1. Check: find the action, and check its arguments and that the caller may have its effects.
 2. Judge: the action says what it intends, and the rails allow it, refuse it or escalate it to the operator.
-3. Record the call on disk, and take the body from a job of lower rank.
+3. Record the call on disk, and take the body if it needs that. If the job that has it does not yield, the call is
+   refused as `busy`.
 4. Run it. The action reports `verified` only on the server's word.
-5. Record the outcome, whatever it is.
+5. Record the outcome, whatever it is. Whoever asked awaits `job.finished()`.
+
+The ranks are the bot's own work, a player's request and the operator's. A job yields to a higher rank, and to a new
+request of the same person (`Job.yields_to`). A reflex in the bridge pauses the job, and does not come through here.
 """
 
 import asyncio
@@ -62,7 +66,7 @@ class Gate:
         reach: int | None = None,
         asker: Origin | None = None,
     ) -> Job:
-        """Returns as soon as the job has started or been turned away. One that must wait goes to `queue` instead.
+        """Returns as soon as the job has started or been turned away. Only approved jobs and trials wait, in `queue`.
 
         `start` is where the distance bound counts from, when an earlier job of the same request has fixed that, and
         `reach` can only tighten the bound. `asker` is told how it ends, if the caller will not stay for that.
@@ -138,7 +142,7 @@ class Gate:
             # Record it, and take the body. A job that began without the body takes it for its first step that moves.
             takes_body = action.needs_body() and (is_root or Effect.MOVE in action.own_effects())
             if takes_body and job.ticket:
-                # It may yet be sent back to the queue, and then nothing must say that it began.
+                # A job from the queue may yet be sent back, and then nothing must say that it began.
                 await self.services.jobs.take_body(job)
             record.begin(is_approved=bool(approved))
             if takes_body:
@@ -166,7 +170,7 @@ class Gate:
                 outcome = Outcome(Status.UNKNOWN, "disconnected", "I lost the connection", outcome.evidence)
             outcome = replace(outcome or _stopped(job), effects=summed(job.effects[effects_before:]))
             if not (is_root and job.is_postponed_by(outcome)):
-                # With the connection, word of the last throw may have been lost.
+                # What it gathered and did not hand over stays owed, unless word of the last throw may have been lost.
                 if is_root and outcome.reason != "disconnected":
                     job.goods.settle(self.services.owed, job.requester)
                 record.end(outcome, notable=is_root and started)
@@ -197,10 +201,10 @@ class Gate:
             raise Ended(blocker.status, blocker.reason, blocker.detail)
         if allowed is None:
             await self._keep_spot_private(job, action)
-        if proposal := action.proposal():
+        if held := action.call_to_approve():
             # If the rails doubt it, theirs is the escalation, since it says exactly what approving allows.
             try:
-                await self._try_rails(context, proposal)
+                await self._try_rails(context, held)
             except Ended as ended:
                 if ended.outcome.status is Status.ESCALATED or ended.outcome.reason in MISCALLS:
                     raise

@@ -200,12 +200,12 @@ class Job:
         self.ticket.has_waited, self.task, self.start = True, None, self.ticket.start
         self.decided.clear()
 
-    def displaces(self, owner: "Job") -> bool:
+    def displaces(self, holder: "Job") -> bool:
         """A queued job takes the body only from idle life. An approval outranks players at the moment it is given."""
         if not self.ticket:
-            return owner.yields_to(self.origin)
-        is_fresh = bool(self.escalation) and not self.ticket.has_waited and not owner.ticket
-        return owner.origin.surface == IDLE or (is_fresh and self.origin.rank > owner.origin.rank)
+            return holder.yields_to(self.origin)
+        is_fresh = bool(self.escalation) and not self.ticket.has_waited and not holder.ticket
+        return holder.origin.surface == IDLE or (is_fresh and self.origin.rank > holder.origin.rank)
 
     def yields_to(self, origin: Origin) -> bool:
         if origin.rank != self.origin.rank:

@@ -32,7 +32,7 @@ class Jobs:
         self._body = body
         self._running: list[Job] = []
         self._ended = deque[Job](maxlen=REMEMBERED) if ended is None else ended
-        self.owner: Job | None = None
+        self.body_holder: Job | None = None
         """The job that has the body."""
 
     def all(self) -> list[Job]:
@@ -59,36 +59,36 @@ class Jobs:
     def end(self, job: Job, outcome: Outcome) -> None:
         self._running.remove(job)
         self._ended.append(job)
-        if self.owner is job:
-            self.owner = None
+        if self.body_holder is job:
+            self.body_holder = None
         job.end(outcome)
         self.announce("ended", job)
         self.on_disk.close(job.id)
 
     async def take_body(self, job: Job) -> None:
-        """Cancels the owner and waits for it to settle. Raises `Ended` when the body is not to be had."""
+        """Cancels the holder and waits for it to settle. Raises `Ended` when the body is not to be had."""
         await self.check_turn(job)
-        while (owner := self.owner) and owner is not job:
-            owner.replaced_by = None if owner.stopped_by else job.origin
-            await owner.cancel("someone" if job.origin.audience.player else job.origin.who)
+        while (holder := self.body_holder) and holder is not job:
+            holder.replaced_by = None if holder.stopped_by else job.origin
+            await holder.cancel("someone" if job.origin.audience.player else job.origin.who)
             await self.check_turn(job)
-        self.owner = job
+        self.body_holder = job
 
     async def check_turn(self, job: Job) -> None:
         """Raises `Ended` unless the job has the body, or could take it now."""
-        owner, origin = self.owner, job.origin
-        if owner is job:
+        holder, origin = self.body_holder, job.origin
+        if holder is job:
             return
         self.check_controls(job)
-        if owner and not job.displaces(owner):
-            reason = "still_busy" if origin.label in owner.told and not job.ticket else "busy"
+        if holder and not job.displaces(holder):
+            reason = "still_busy" if origin.label in holder.told and not job.ticket else "busy"
             if not job.ticket:
-                owner.told.add(origin.label)
-            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(owner, origin.audience)}", job=owner.id)
+                holder.told.add(origin.label)
+            raise Ended(Status.REFUSED, reason, f"I'm {await self.describe(holder, origin.audience)}", job=holder.id)
         # Or a player who kept replacing their own job would hold up an approved one for ever.
         is_next = (each.escalation and each.ticket and each.ticket.reason == "busy" for each in self.queued())
-        if owner and origin.rank is Rank.SUMMONS and not job.ticket and any(is_next):
-            raise Ended(Status.REFUSED, "busy", "I'm busy, and other work is waiting its turn", job=owner.id)
+        if holder and origin.rank is Rank.SUMMONS and not job.ticket and any(is_next):
+            raise Ended(Status.REFUSED, "busy", "I'm busy, and other work is waiting its turn", job=holder.id)
 
     def check_controls(self, job: Job) -> None:
         origin = job.origin
@@ -101,20 +101,20 @@ class Jobs:
             raise Ended(Status.REFUSED, "operator_driving", "my operator is driving me just now")
 
     async def stop(self, origin: Origin) -> Job | None:
-        """Cancels what yields to `origin`, and returns the chief of it. Raises `Ended` when the owner does not."""
-        owner = self.owner
-        if owner and not owner.yields_to(origin):
-            asker = owner.origin.who if owner.origin.audience.admits(origin.audience) else "whoever asked"
-            who = "my operator" if owner.origin.rank is Rank.OPERATOR else f"{asker} or my operator"
-            raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=owner.id)
+        """Cancels what yields to `origin`, and returns the chief of it. Raises `Ended` when the holder does not."""
+        holder = self.body_holder
+        if holder and not holder.yields_to(origin):
+            asker = holder.origin.who if holder.origin.audience.admits(origin.audience) else "whoever asked"
+            who = "my operator" if holder.origin.rank is Rank.OPERATOR else f"{asker} or my operator"
+            raise Ended(Status.REFUSED, "busy", f"I'm busy, and only {who} can stop me", job=holder.id)
         # A job that is still being judged, or is drafting a skill, would take the body a moment later.
-        others = (job for job in self._begun() if job is not owner and not job.outlives_a_stop)
-        stopped = [job for job in (owner, *others) if job and job.yields_to(origin)]
+        others = (job for job in self._begun() if job is not holder and not job.outlives_a_stop)
+        stopped = [job for job in (holder, *others) if job and job.yields_to(origin)]
         await asyncio.gather(*(job.cancel(origin.who) for job in stopped))
         return next(iter(stopped), None)
 
     async def describe(self, job: Job, listeners: Audience) -> str:
-        """What the owner is doing, to follow "I'm"."""
+        """What the holder is doing, to follow "I'm"."""
         if not job.origin.audience.admits(listeners):
             return "busy with a private job"
         asker = "my operator" if job.origin.is_off_game_operator else job.origin.who
@@ -125,21 +125,21 @@ class Jobs:
         return f"busy{for_whom}: {job.heading.words}, with about {left} second{'' if left == 1 else 's'} left"
 
     async def set_paused(self, paused: bool) -> None:
-        """Holds the owner where it is, or lets it go on. Pausing returns once the body has let go."""
+        """Holds the holder where it is, or lets it go on. Pausing returns once the body has let go."""
         was_paused = self.controls.paused
         self.controls.set(paused=paused)
-        if owner := self.owner:
-            (owner.pauses.hold if paused else owner.pauses.release)("operator")
+        if holder := self.body_holder:
+            (holder.pauses.hold if paused else holder.pauses.release)("operator")
             if paused and not was_paused:
-                self.announce("paused", owner)
+                self.announce("paused", holder)
             # With the connection gone, there is nothing to hold.
             with contextlib.suppress(Ended):
                 await self._body.ask(PauseCommand(paused=paused))
 
     async def set_driver(self, driver: Driver, by: str) -> None:
         self.controls.set(driver=driver)
-        if driver == "operator" and self.owner and not self.owner.origin.is_off_game_operator:
-            await self.owner.cancel(by)
+        if driver == "operator" and self.body_holder and not self.body_holder.origin.is_off_game_operator:
+            await self.body_holder.cancel(by)
 
     async def forget(self, is_theirs: Callable[[Job], bool]) -> None:
         await asyncio.gather(*(job.cancel("my operator") for job in self.all() if is_theirs(job)))

@@ -54,7 +54,7 @@ class LocationPrivacy:
     @property
     def audience(self) -> Audience:
         """As of the last `look`, which errs to private."""
-        return (self._jobs.owner.origin.audience if self._jobs.owner else EVERYONE) & self.spots_audience
+        return (self._jobs.body_holder.origin.audience if self._jobs.body_holder else EVERYONE) & self.spots_audience
 
     @property
     def spots_audience(self) -> Audience:
@@ -68,9 +68,9 @@ class LocationPrivacy:
     async def look(self) -> Audience:
         """Marks where a job has left it, and drops the spots that it is far from."""
         if self._spots and (here := await self._position()):
-            owner = self._jobs.owner
+            holder = self._jobs.body_holder
             marked = (
-                spot if spot.at or (owner and owner.id == spot.job) else spot.model_copy(update={"at": here})
+                spot if spot.at or (holder and holder.id == spot.job) else spot.model_copy(update={"at": here})
                 for spot in self._spots
             )
             self._keep([spot for spot in marked if not spot.at or math.dist(spot.at[::2], here[::2]) <= NEAR])

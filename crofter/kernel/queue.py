@@ -124,11 +124,11 @@ class JobQueue:
             await turn.wait()
             job = job.retry or job
         while job.ticket and not job.outcome:
-            owner = self._jobs.owner
+            holder = self._jobs.body_holder
             if job.task:
                 await asyncio.wait([job.task])
-            elif job.ticket.reason == "busy" and owner and owner.escalation:
-                await owner.finished()
+            elif job.ticket.reason == "busy" and holder and holder.escalation:
+                await holder.finished()
                 await self.advance()
             else:
                 break

@@ -50,7 +50,7 @@ class Proposal:
 
     call: Call
     origin: Origin
-    displaces: Callable[[Job], bool] = lambda owner: False
+    displaces: Callable[[Job], bool] = lambda holder: False
     """Whether it may take the body from that job. If not, the routine is asked again when the job is over."""
     yields_to_chat: bool = False
     """Whether it is held while people talk, and ended when they address the bot."""
@@ -148,8 +148,8 @@ class Scheduler:
         await self._tasks.cancel_all()
 
     def _due_at(self, routine: Routine) -> float:
-        owner = self._jobs.owner
-        is_blocked = owner and (owner is routine.blocked_by or not routine.asked_while_busy)
+        holder = self._jobs.body_holder
+        is_blocked = holder and (holder is routine.blocked_by or not routine.asked_while_busy)
         may_ask = self._body.connected and (routine in self.running or not is_blocked)
         return routine.due_at if may_ask and routine not in self._being_asked else math.inf
 
@@ -174,13 +174,13 @@ class Scheduler:
             return
         if not (proposal := await routine.propose()):
             return
-        if (owner := self._jobs.owner) and not proposal.displaces(owner):
-            routine.due_at, routine.blocked_by = now, owner
+        if (holder := self._jobs.body_holder) and not proposal.displaces(holder):
+            routine.due_at, routine.blocked_by = now, holder
             return
         # Work in a person's name takes the body at the gate, by their rank. The bot's own has no rank to do that.
-        if owner and proposal.origin.rank is Rank.IDLE:
-            displaced = next((work for work in self.running.values() if work.job is owner), None)
-            await (displaced.interrupt if displaced else owner.cancel)(proposal.origin.surface)
+        if holder and proposal.origin.rank is Rank.IDLE:
+            displaced = next((work for work in self.running.values() if work.job is holder), None)
+            await (displaced.interrupt if displaced else holder.cancel)(proposal.origin.surface)
         job = await self._gate.submit(
             proposal.call, proposal.origin, start=proposal.start, reach=proposal.reach, asker=proposal.asker
         )

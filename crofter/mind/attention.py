@@ -80,7 +80,7 @@ class Attending:
         return 0 if self._speaker else min(map(self._due_at, self._yielding_work()), default=math.inf)
 
     async def attend(self) -> None:
-        if self._speaker and not self._jobs.owner:
+        if self._speaker and not self._jobs.body_holder:
             self._body.face(self._speaker)
         self._speaker = None
         for work in self._yielding_work():

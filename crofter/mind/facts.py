@@ -93,8 +93,8 @@ def _some(pairs: list[tuple[str, T]], chars: int) -> Json:
 
 
 async def _job(services: Services, origin: Origin) -> str | None:
-    if not (owner := services.jobs.owner):
+    if not (holder := services.jobs.body_holder):
         return None
-    doing = await services.jobs.describe(owner, origin.audience)
-    is_shown = origin.is_off_game_operator and owner.origin.audience.admits(origin.audience)
-    return f"{doing} ({str(owner.call)[:OUTCOME_CHARS]})" if is_shown else doing
+    doing = await services.jobs.describe(holder, origin.audience)
+    is_shown = origin.is_off_game_operator and holder.origin.audience.admits(origin.audience)
+    return f"{doing} ({str(holder.call)[:OUTCOME_CHARS]})" if is_shown else doing

@@ -1,7 +1,10 @@
 """The life loop: one LangGraph graph, which takes one step whenever something is due.
 
 A step observes which branches are due, chooses the first, and starts its work. It never waits for that work, so no job
-and no model holds up the next step. Typed `!commands` go straight to the gate, and reflexes stay in the bridge.
+and no model holds up the next step.
+
+A chat line arrives at `Mind.hear`, which drops floods, runs a typed `!command` at once, and leaves any other line for a
+turn. Turns, routines and commands all reach the body through `kernel/gate.py`. Reflexes stay in the bridge.
 
 `python -m crofter.mind.life` prints the graph as Mermaid.
 """
@@ -37,6 +40,7 @@ class Step:
 
 
 async def observe(state: Step) -> dict[str, Any]:
+    """Sees which branches are due. Each branch looks at the world for itself."""
     now = state.life.clock.monotonic()
     return {"due": tuple(branch for branch, at in state.life.due_times().items() if at <= now)}
 
@@ -47,12 +51,12 @@ async def choose(state: Step) -> Literal[Branch, "__end__"]:
 
 
 async def presence(state: Step) -> None:
-    """Faces whoever spoke. Holds idle work while people talk, and ends it when they want the bot."""
+    """Faces whoever spoke, if the body is free. Holds idle work while people talk, and ends it when they want the bot."""
     state.life.start("presence", state.life.attending.attend())
 
 
 async def turn(state: Step) -> None:
-    """Gives the next waiting line to the model, or to the phrasebook when there is none."""
+    """Gives the highest-ranked waiting line, or a batch of overheard ones, to the model or the phrasebook."""
     state.life.start("turn", state.life.mind.take_turn())
 
 

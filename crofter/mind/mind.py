@@ -302,11 +302,13 @@ class Mind:
         try:
             seen, jobs = await self._body.observe(), self._services.jobs
             if not (await self._services.privacy.look()).admits(listeners):
-                is_busy = jobs.owner and not jobs.owner.origin.audience.admits(listeners)
+                is_busy = jobs.body_holder and not jobs.body_holder.origin.audience.admits(listeners)
                 return phrases.phrase("where.private.busy" if is_busy else "where.private")
             position = str(seen.position) if seen.dimension == OVERWORLD else f"{seen.position} in {seen.dimension}"
-            if jobs.owner:
-                return phrases.phrase("where.busy", position=position, doing=await jobs.describe(jobs.owner, listeners))
+            if jobs.body_holder:
+                return phrases.phrase(
+                    "where.busy", position=position, doing=await jobs.describe(jobs.body_holder, listeners)
+                )
             return phrases.phrase("where", position=position)
         except Ended as ended:
             return f"{ended.outcome.detail}."

@@ -12,6 +12,7 @@ from crofter.kernel.action import Action
 from crofter.kernel.goals.goal import Goal
 from crofter.kernel.registry import Registry
 from crofter.kernel.scheduler import Routine
+from tests.documented.preparations import VALUES, all_preparations
 
 
 @pytest.mark.parametrize("name", all_abilities())
@@ -41,3 +42,11 @@ def test_two_actions_cannot_share_a_verb():
 
     with pytest.raises(TypeError, match=r"crofter\.abilities\.travel\.actions and .* have an action goto"):
         Registry([*all_actions(), Walk])
+
+
+@pytest.mark.parametrize("action", all_actions(), ids=lambda action: action.verb)
+def test_the_run_of_the_manuals_commands_can_call_the_action(action):
+    """That run is long, so what it would lack is found here."""
+    lacking = {name for name, field in action.model_fields.items() if field.is_required()} - {*VALUES, *"xyz"}
+    remedy = f"return {sorted(lacking)} from a @before('do {action.verb}') in tests/abilities/NAME/preparations.py"
+    assert not lacking or f"do {action.verb}" in all_preparations(), remedy

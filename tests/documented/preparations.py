@@ -62,16 +62,20 @@ def before(*names):
     return register
 
 
+def all_preparations():
+    for path in (Path(__file__).parents[1] / "abilities").glob("*/preparations.py"):
+        importlib.import_module(f"tests.abilities.{path.parent.name}.preparations")
+    return PREPARATIONS
+
+
 def xyz(at):
     return {**dict(zip("xyz", at, strict=True)), **dict(zip("XYZ", at, strict=True))}
 
 
 async def prepare(stage, shown):
     """Returns the command's words, with values in place of its placeholders."""
-    for path in (Path(__file__).parents[1] / "abilities").glob("*/preparations.py"):
-        importlib.import_module(f"tests.abilities.{path.parent.name}.preparations")
     values = {**VALUES, "DATE": time.strftime("%Y-%m-%d"), "FILE": stage.fresh("file")}
-    if preparation := PREPARATIONS.get(shown.name):
+    if preparation := all_preparations().get(shown.name):
         values |= await preparation(stage, shown.words) or {}
     values = xyz(stage.at or (0, 64, 3)) | values
     return [*(_filled(word, values) for word in shown.words), *values.get("+", ())]
@@ -82,7 +86,9 @@ def _filled(word, values):
         return str(values[word])
     if pair := re.fullmatch(r"(\w+)=([A-Z]+|value|…|)", word):
         key = values["key"] if pair[1] == "key" else pair[1]
-        return f"{key}={values[pair[2] if pair[2].isalpha() else key]}"
+        wanted = pair[2] if pair[2].isalpha() else key
+        assert wanted in values, f"no preparation gives a value for {wanted}"
+        return f"{key}={values[wanted]}"
     if word == "X,Y,Z":
         return "{X},{Y},{Z}".format_map(values)
     assert not re.fullmatch(r"[A-Z]+", word), f"no preparation gives a value for {word}"

@@ -47,7 +47,7 @@ async def asked(gate, *routines):
 
 
 def owner(gate):
-    return gate.services.jobs.owner.call.args["label"]
+    return gate.services.jobs.body_holder.call.args["label"]
 
 
 async def test_routines_get_the_body_in_order_of_priority_whatever_order_they_are_listed_in(gate):
@@ -55,9 +55,9 @@ async def test_routines_get_the_body_in_order_of_priority_whatever_order_they_ar
     for priority in Priority:
         assert owner(gate) == priority.name
         assert scheduler.due_at() == math.inf
-        await gate.services.jobs.owner.cancel("the test")
+        await gate.services.jobs.body_holder.cancel("the test")
         await scheduler.ask_routines()
-    assert gate.services.jobs.owner is None
+    assert gate.services.jobs.body_holder is None
 
 
 async def test_a_proposal_that_may_displace_nothing_is_asked_for_afresh_when_the_job_is_over(gate):
@@ -124,10 +124,10 @@ async def test_a_routine_that_is_slow_to_choose_or_to_be_judged_holds_up_no_othe
     assert scheduler.due_at() == math.inf
     urgent.wake()
     await scheduler.ask_routines()
-    await eventually(lambda: gate.services.jobs.owner and owner(gate), "BELONGINGS")
-    await gate.services.jobs.owner.cancel("the test")
+    await eventually(lambda: gate.services.jobs.body_holder and owner(gate), "BELONGINGS")
+    await gate.services.jobs.body_holder.cancel("the test")
     answered.set()
-    await eventually(lambda: gate.services.jobs.owner and owner(gate), "IDLE_LIFE")
+    await eventually(lambda: gate.services.jobs.body_holder and owner(gate), "IDLE_LIFE")
 
 
 async def test_no_routine_is_asked_off_the_server(gate):

@@ -68,7 +68,7 @@ async def test_a_step_waits_neither_for_the_model_nor_for_a_job(home, model):
         # The model has yet to answer, and a routine gets the body.
         bot.life.scheduler.routines.append(routine := Lingering(bot.services))
         routine.wake()
-        job = await eventually(lambda: jobs.owner)
+        job = await eventually(lambda: jobs.body_holder)
         assert answers == []
         # That job never ends by itself, and later steps stop it for a line and answer the line.
         more = ask(bot, "and how are you now?")

@@ -130,7 +130,7 @@ class LeaveClosedArea(Routine):
         if (left := self._next_look - services.clock.monotonic()) > 0:
             self.wake(after=left)
             return None
-        if not (ways := _ways_out(services, await services.body.observe())) or services.jobs.owner:
+        if not (ways := _ways_out(services, await services.body.observe())) or services.jobs.body_holder:
             self._look_again(LOOK_SECONDS)
             return None
         self._ways = self._ways or ways

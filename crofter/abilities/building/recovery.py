@@ -49,7 +49,7 @@ class Recovery(Routine):
             return None
         origin = Origin.from_json(work["origin"])
         return Proposal(
-            call, origin, lambda owner: owner.origin.rank is Rank.IDLE, asker=origin if origin.in_game else None
+            call, origin, lambda holder: holder.origin.rank is Rank.IDLE, asker=origin if origin.in_game else None
         )
 
     def on_end(self, work: RoutineWork, outcome: Outcome) -> None:
@@ -102,7 +102,7 @@ class Recovery(Routine):
             history = await History.read(key, services.ledger)
         note_scaffolding(services, plan, dimension, box, history.scaffold)
         # Whoever has asked for something in the meantime reads the site for themselves.
-        if services.jobs.owner and services.jobs.owner.call.action in ("build", "undo"):
+        if services.jobs.body_holder and services.jobs.body_holder.call.action in ("build", "undo"):
             return None
         services.builds.put_down()
         if not ground:
@@ -111,10 +111,10 @@ class Recovery(Routine):
         return ground, history
 
     def _doubt(self, work: Json) -> str | None:
-        owner = self.services.jobs.owner
+        holder = self.services.jobs.body_holder
         if "call" not in work or work["origin"]["rank"] == "idle":
             return "it was one step of other work"
-        return "I have been given other work" if owner and owner.origin.rank is not Rank.IDLE else None
+        return "I have been given other work" if holder and holder.origin.rank is not Rank.IDLE else None
 
     def _doubt_of_plan(self, plan: Plan, conflicts: int) -> str | None:
         if plan.expires <= self.services.clock.now():

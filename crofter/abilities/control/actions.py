@@ -49,7 +49,7 @@ class Escalate(Action):
     would_have: str = Field("", max_length=1000, description="What you would have done")
     call: str = Field("", max_length=2000, description="To run if approved: ACTION key=value ...")
 
-    def proposal(self) -> Call | None:
+    def call_to_approve(self) -> Call | None:
         if not (words := self.call.strip().removeprefix("!").split(maxsplit=1)):
             return None
         try:
@@ -60,7 +60,7 @@ class Escalate(Action):
             raise Ended(Status.REFUSED, "bad_arguments", f"in `call`: {str(error).rstrip('.')}") from None
 
     async def run(self, context: Context) -> Outcome:
-        origin, held = context.job.origin, self.proposal()
+        origin, held = context.job.origin, self.call_to_approve()
         held = held and await resolve_coordinates(held, context.actions, context.services, origin)
         # Only a turn that the model ended so can be taken up again.
         is_the_models = context.allowed is None and bool(origin.words) and not origin.words.lstrip().startswith("!")

@@ -67,10 +67,10 @@ class Bedtime(Routine):
             self.wake(after=LOOK_AGAIN_SECONDS)
             return None
         displaces = partial(self._displaces, night["sleepers"])
-        if (owner := services.jobs.owner) and not displaces(owner):
+        if (holder := services.jobs.body_holder) and not displaces(holder):
             self.wake(after=LOOK_AGAIN_SECONDS)
-            if owner.origin.rank is not Rank.IDLE and owner.call.action != "sleep" and not self._is_abed(owner):
-                self._say_once("bedtime.busy", doing=await services.jobs.describe(owner, EVERYONE))
+            if holder.origin.rank is not Rank.IDLE and holder.call.action != "sleep" and not self._is_abed(holder):
+                self._say_once("bedtime.busy", doing=await services.jobs.describe(holder, EVERYONE))
             return None
         origin = Origin("bedtime", services.body.name, Rank.IDLE)
         return Proposal(Call("sleep", {"seconds": NAP_SECONDS}), origin, displaces)
@@ -89,15 +89,15 @@ class Bedtime(Routine):
             self._someone_lay_down, self._failures = True, 0
             self.wake(after=MOMENT_SECONDS)
 
-    def _displaces(self, sleepers: list[str], owner: Job) -> bool:
-        escorts_a_sleeper = owner.call.action in _ENDLESS and owner.call.args.get("player") in sleepers
-        return escorts_a_sleeper or (owner.origin.surface == IDLE and not self._is_abed(owner))
+    def _displaces(self, sleepers: list[str], holder: Job) -> bool:
+        escorts_a_sleeper = holder.call.action in _ENDLESS and holder.call.args.get("player") in sleepers
+        return escorts_a_sleeper or (holder.origin.surface == IDLE and not self._is_abed(holder))
 
-    def _is_abed(self, owner: Job) -> bool:
+    def _is_abed(self, holder: Job) -> bool:
         """Whether it is in its bed or on its way there, so that the game's count of sleepers takes it in."""
         house = self.services.base.plots.get(HOUSE)
         furniture = self.services.ledger.holdings.own.within("overworld", house.box).values() if house else ()
-        return owner.call.action == "night-shelter" and any(name.endswith("_bed") for name in furniture)
+        return holder.call.action == "night-shelter" and any(name.endswith("_bed") for name in furniture)
 
     def _excuse(self, why: str) -> None:
         controls = self.services.jobs.controls

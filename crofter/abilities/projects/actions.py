@@ -177,10 +177,10 @@ def _told(did: str, project: Project) -> Outcome:
 
 
 async def _stop_its_step(context: Context, project: Project) -> None:
-    owner, projects = context.services.jobs.owner, context.services.get(Projects)
-    name = _fit_name(str(owner.call.args["name"])) if owner and owner.call.action == ProjectAction.verb else None
-    if owner and name and _resolve_name(projects, name, owner.origin) == project:
-        await owner.cancel(context.job.origin.who)
+    holder, projects = context.services.jobs.body_holder, context.services.get(Projects)
+    name = _fit_name(str(holder.call.args["name"])) if holder and holder.call.action == ProjectAction.verb else None
+    if holder and name and _resolve_name(projects, name, holder.origin) == project:
+        await holder.cancel(context.job.origin.who)
 
 
 async def _step(context: Context, project: Project) -> Outcome:

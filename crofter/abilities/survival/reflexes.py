@@ -79,7 +79,7 @@ class ClimbOutOfPit(Routine):
     _has_dug = False
 
     def on_body_event(self, event: Event) -> None:
-        if event.kind == "dug_free" and not self.services.jobs.owner:
+        if event.kind == "dug_free" and not self.services.jobs.body_holder:
             self._has_dug = True
             self.wake()
 
@@ -127,7 +127,7 @@ class FetchAfterDeath(Routine):
             return None
         # Where it died on a private job is as private as the job.
         origin = replace(_origin(self._body), inherited=self.services.privacy.audience)
-        return Proposal(Call("fetch_things"), origin, displaces=lambda owner: owner.yields_to(origin))
+        return Proposal(Call("fetch_things"), origin, displaces=lambda holder: holder.yields_to(origin))
 
     def on_end(self, work: RoutineWork, outcome: Outcome) -> None:
         # A summons may have come first, and the drops last for minutes.

@@ -60,8 +60,8 @@ class IdleLife(Routine):
         """Stands in for the base until there is one."""
 
     def to_json(self) -> Json:
-        owner, is_free = self.services.jobs.owner, self._free_from() <= self._clock.monotonic()
-        mode = "idle" if is_free and not (owner and owner.origin.rank is not Rank.IDLE) else "presence"
+        holder, is_free = self.services.jobs.body_holder, self._free_from() <= self._clock.monotonic()
+        mode = "idle" if is_free and not (holder and holder.origin.rank is not Rank.IDLE) else "presence"
         return {"mode": mode, "pursuit": self._doing.name if self._doing else None}
 
     def on_body_event(self, event: Event) -> None:
@@ -85,7 +85,12 @@ class IdleLife(Routine):
             return None
         is_talked_over = self._attention.is_listening() and choice.name != NIGHT and not self._is_follow_up
         # Choosing takes a while, in which somebody may have come to want the bot.
-        if is_talked_over or self._must_wait() or self._attention.wanted_at > self._chosen_at or services.jobs.owner:
+        if (
+            is_talked_over
+            or self._must_wait()
+            or self._attention.wanted_at > self._chosen_at
+            or services.jobs.body_holder
+        ):
             self.wake(after=PAUSE_SECONDS)
             return None
         self._doing = choice

@@ -86,8 +86,8 @@ async def resettle(call: VerbCall, /) -> Json:
     from crofter.store.places import NamedPlace
 
     services = call.services
-    if (owner := services.jobs.owner) and owner.origin.surface == IDLE:
-        await owner.cancel(OPERATOR)
+    if (holder := services.jobs.body_holder) and holder.origin.surface == IDLE:
+        await holder.cancel(OPERATOR)
     services.base.leave()
     services.places.write(NamedPlace(name=CROFT, dimension=OVERWORLD, position=None, by=OPERATOR))
     return await retry_idle(call)

@@ -163,7 +163,7 @@ async def driver(call: VerbCall, /, driver: Driver | None = None) -> Json:
     jobs = call.services.jobs
     if driver:
         await jobs.set_driver(driver, OPERATOR)
-    return {**jobs.controls.to_json(), "job": jobs.owner.to_json() if jobs.owner else None}
+    return {**jobs.controls.to_json(), "job": jobs.body_holder.to_json() if jobs.body_holder else None}
 
 
 @verb(live=True)

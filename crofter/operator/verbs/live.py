@@ -40,7 +40,7 @@ async def glance(call: VerbCall, /, after: int | None = None) -> Json:
     bot, services = call.bot, call.services
     state, now, jobs = await status(call), services.clock.now(), services.jobs.all()
     seen = Observation.model_validate(state) if state["position"] else None
-    running = sorted((job for job in jobs if not job.outcome), key=lambda job: job is not services.jobs.owner)
+    running = sorted((job for job in jobs if not job.outcome), key=lambda job: job is not services.jobs.body_holder)
     names = bot.library.waiting_names()
     drafts = filter(None, map(bot.library.waiting, names[:MOST_CANDIDATES]))
     return {

@@ -89,7 +89,7 @@ async def status(call: VerbCall, /) -> Json:
         "model": thinking.model.name if thinking else None,
         "model_problem": thinking.model.problem if thinking else None,
         "budget": call.mind.budget.to_json(),
-        "job": services.jobs.owner.to_json() if services.jobs.owner else None,
+        "job": services.jobs.body_holder.to_json() if services.jobs.body_holder else None,
         "queued": [job.to_json() for job in services.jobs.queued()],
         **services.jobs.controls.to_json(),
         "pending_escalations": len(services.escalations.pending()),
