@@ -51,7 +51,7 @@ async def choose(state: Step) -> Literal[Branch, "__end__"]:
 
 
 async def presence(state: Step) -> None:
-    """Faces whoever spoke, if the body is free. Holds idle work while people talk, and ends it when they want the bot."""
+    """Faces whoever spoke if it is free. Holds idle work while people talk, and ends it when they want the bot."""
     state.life.start("presence", state.life.attending.attend())
 
 
