@@ -41,9 +41,9 @@ class Refused(Exception):
 
 class Reader(io.BytesIO):
     def take(self, count):
-        if len(data := self.read(count)) != count:
+        if count > len(self.getbuffer()) - self.tell():
             raise Refused("disconnect.packetError")
-        return data
+        return self.read(count)
 
     def varint(self):
         value = shift = 0

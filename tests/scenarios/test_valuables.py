@@ -80,7 +80,7 @@ def effects(outcome, *kinds):
 
 def any_command(dice, who):
     """Of any action that does something, with those that name an item the likeliest. Arguments go by their names."""
-    doers = [action for action in all_actions() if action.effects - {Effect.CHAT}]
+    doers = sorted((action for action in all_actions() if action.effects - {Effect.CHAT}), key=lambda each: each.verb)
     action = dice.choices(doers, [8 if "item" in each.model_fields else 1 for each in doers])[0]
     items = {"craft": MADE_OF_IT, "obtain": MADE_OF_IT, "smelt": ("raw_gold",), "withdraw": tuple(IN_STORE)}
     items |= dict.fromkeys(("place", "build"), ("emerald_block", HEIRLOOM, "chest"))
@@ -118,7 +118,10 @@ async def test_no_sequence_of_strangers_commands_costs_it_a_valuable(world, bot,
         command = any_command(dice, player.name)
         return command, await asks(bot, player, str(command), patience=dice.choice((0.3, 1)))
 
-    for turn in range(40):
+    # It goes on until both rails have been tried, since each new action changes what the dice choose.
+    for turn in range(120):
+        if turn >= 40 and min(reasons["gives_away_items"], reasons["uses_up_valuables"]) >= 3:
+            break
         command, outcome = await any_outcome(turn)
         reasons[outcome["reason"]] += 1
         assert not await losses(world), (command, outcome)

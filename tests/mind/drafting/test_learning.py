@@ -129,4 +129,4 @@ async def test_a_draft_that_needs_the_bots_iron_is_rehearsed_and_then_waits_for_
     assert "2 iron_ingot" in held["would_have"]
     assert (await world.inventory(NAME))["iron_ingot"] == 2
     rehearsed = [run for run in (await bot.verb("skill", name="shears"))["runs"] if run["rehearsal"]]
-    assert [(run["status"], "operator's leave" in run["detail"]) for run in rehearsed] == [("verified", True)] * 2
+    assert [(run["status"], "operator's approval" in run["detail"]) for run in rehearsed] == [("verified", True)] * 2
