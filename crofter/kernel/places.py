@@ -8,7 +8,7 @@ from crofter.body.observation import Observation
 from crofter.core.audience import Audience
 from crofter.core.errors import did_you_mean
 from crofter.core.values import Ended, Position, Status
-from crofter.kernel.services import Services
+from crofter.store.places import Places
 
 HOME, SPAWN = "home", "spawn"
 OVERWORLD = "overworld"
@@ -22,19 +22,19 @@ def place_name(text: str) -> str:
 PlaceName = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(place_name)]
 
 
-def known_places(services: Services, seen: Observation, listeners: Audience) -> dict[str, Position]:
+def known_places(places: Places, seen: Observation, listeners: Audience) -> dict[str, Position]:
     """Those of the dimension that the bot is in."""
     if seen.dimension != OVERWORLD:
-        return services.places.positions(seen.dimension, listeners)
-    return {HOME: seen.spawn, **services.places.positions(OVERWORLD, listeners), SPAWN: seen.spawn}
+        return places.positions(seen.dimension, listeners)
+    return {HOME: seen.spawn, **places.positions(OVERWORLD, listeners), SPAWN: seen.spawn}
 
 
-def find_place(name: str, services: Services, seen: Observation, listeners: Audience) -> Position:
+def find_place(name: str, places: Places, seen: Observation, listeners: Audience) -> Position:
     """Raises `Ended` unless there is such a place in this dimension."""
-    known = known_places(services, seen, listeners)
+    known = known_places(places, seen, listeners)
     if name in known:
         return known[name]
-    elsewhere = [place.dimension for place in services.places.all(listeners) if place.name == name]
+    elsewhere = [place.dimension for place in places.all(listeners) if place.name == name]
     if elsewhere or name in (HOME, SPAWN):
         detail = f"{name} is in {[*elsewhere, OVERWORLD][0]}, and I am in {seen.dimension}"
         raise Ended(Status.FAILED, "other_dimension", detail)

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from crofter.blueprints.shapes import bounds, size_of
+from crofter.body.body import Body
 from crofter.body.operations import SurveyQuery
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.values import Position
@@ -64,8 +65,8 @@ async def site_of(services: Services, at: Cell, boxes: list[Box]) -> Site:
     )
 
 
-async def look_at(services: Services, box: Box) -> "View":
-    return View([box], await services.body.ask(SurveyQuery(at=box.low, boxes=[box.to_json()])))
+async def look_at(body: Body, box: Box) -> "View":
+    return View([box], await body.ask(SurveyQuery(at=box.low, boxes=[box.to_json()])))
 
 
 class View:

@@ -49,7 +49,7 @@ async def gather(services: Services, gate: Gate, origin: Origin) -> Json:
         "time": "day" if seen.is_day else "night",
         "inventory": _some(sorted(seen.inventory.items(), key=lambda each: named_first(each[0])), INVENTORY_CHARS),
         "players": _some(sorted(players.items(), key=lambda each: named_first(each[0])), PLAYER_CHARS),
-        "places": within(sorted(known_places(services, seen, origin.audience), key=named_first), PLACE_CHARS),
+        "places": within(sorted(known_places(services.places, seen, origin.audience), key=named_first), PLACE_CHARS),
         "job": job,
         **{key: value for key, value in optional.items() if value},
     }

@@ -74,7 +74,7 @@ class Keepout(Action):
 def _as_allowed(context: Context, box: Box, seen: Observation) -> Box:
     """Raises `Ended` when a player may close none of it."""
     services, speaker = context.services, seen.players.get(context.job.origin.who)
-    home, grounds = known_places(services, seen, EVERYONE).get(HOME), services.base.grounds(seen.dimension)
+    home, grounds = known_places(services.places, seen, EVERYONE).get(HOME), services.base.grounds(seen.dimension)
     homes = [*([Box.between(home, home)] if home else []), *([grounds] if grounds else [])]
     closed = _closed(services, seen.dimension)
     allowed = judge_keepout(box, cell_of(speaker) if speaker else None, homes, closed, cell_of(seen.position))

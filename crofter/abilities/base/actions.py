@@ -226,7 +226,7 @@ class Level(Action):
         seen, ground = await context.body.observe(), self._patch.box
         box = Box(moved(ground.low, DOWN, DEEPEST_FILL), moved(ground.high, UP, self.height - 1))
         view, own = (
-            await look_at(context.services, box),
+            await look_at(context.body, box),
             context.services.ledger.holdings.own.within(seen.dimension, box),
         )
         todo: list[tuple[int, Cell, Call]] = []

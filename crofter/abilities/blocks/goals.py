@@ -88,13 +88,13 @@ class Blocks(Counted, Located):
     async def begin(self, history: RunHistory) -> None:
         await super().begin(history)
         if point := self.point(history):
-            self._before = await look_at(history.services, Box.around(cell_of(point), self.radius))
+            self._before = await look_at(history.services.body, Box.around(cell_of(point), self.radius))
 
     async def shortfall(self, history: RunHistory) -> str | None:
         if not (point := self.point(history)):
             return f"know no place called {self.place}"
         names = await history.names("block", self.block)
-        view, earned = await look_at(history.services, Box.around(cell_of(point), self.radius)), []
+        view, earned = await look_at(history.services.body, Box.around(cell_of(point), self.radius)), []
         for at, now in view.cells_of(names):
             if is_earned(history, at, self._before.block(at).name if self._before else "", now):
                 earned.append(now)
@@ -125,11 +125,11 @@ class Filled(Goal):
 
     async def begin(self, history: RunHistory) -> None:
         await super().begin(history)
-        self._before = await look_at(history.services, self.box)
+        self._before = await look_at(history.services.body, self.box)
 
     async def shortfall(self, history: RunHistory) -> str | None:
         box, names = self.box, await history.names("block", self.block)
-        view = await look_at(history.services, box)
+        view = await look_at(history.services.body, box)
         laid = {at: edit.after for at, edit in history.edits.net.items() if at in box and edit.after in names}
         # Grass may spread onto the dirt that the run has laid.
         turned = Counter(now for at, name in laid.items() if same_block(name, now := view.block(at).name))

@@ -23,7 +23,7 @@ MOST_LISTED = 64
 
 
 async def _blocks(context: Context, box: Box) -> list[Json]:
-    view = await look_at(context.services, box)
+    view = await look_at(context.body, box)
     unseen = [] if context.services.settings.see_hidden_ore else await context.body.ask(HiddenQuery(cells=list(box)))
     hidden = set(map(cell_of, unseen))
     own = context.services.ledger.holdings.own.within((await context.body.observe()).dimension, box)

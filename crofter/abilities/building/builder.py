@@ -23,7 +23,7 @@ from crofter.core.values import Ended, Event, Outcome, Status
 from crofter.game import nature, traits
 from crofter.kernel.action import FATAL_REASONS, Context
 from crofter.kernel.job import Heading
-from crofter.kernel.services import Services
+from crofter.store.builds import Builds
 from crofter.store.ledger import UNDO
 
 CONFLICT = "someone changed it"
@@ -90,7 +90,7 @@ class Builder:
                 await self._collect()
         finally:
             note_scaffolding(
-                self._context.services, self._plan, dimension, self.site, self.tasks.scaffold | self._raising
+                self._context.services.builds, self._plan, dimension, self.site, self.tasks.scaffold | self._raising
             )
         await self._look_again(self._ground.box)
 
@@ -255,7 +255,7 @@ class Builder:
     async def _look_again(self, box: Box, *, after_fetching: bool = False) -> None:
         """While fetching materials, it may itself have dug or felled something there."""
         ground, tasks, services = self._ground, self.tasks, self._context.services
-        now, dimension = await blocks_in(services, box), (await self._context.body.observe()).dimension
+        now, dimension = await blocks_in(services.body, box), (await self._context.body.observe()).dimension
         known = ground.blocks if box == ground.box else [cell for cell in box if cell in ground.blocks]
         for cell in {*now, *known}:
             old, new = ground[cell], now.get(cell, AIR)
@@ -276,10 +276,10 @@ class Builder:
             self._touched.clear()
 
 
-def note_scaffolding(services: Services, plan: str, dimension: str, site: Box, cells: Collection[Cell]) -> None:
-    earlier = services.builds.get(LEFT_STANDING)
+def note_scaffolding(builds: Builds, plan: str, dimension: str, site: Box, cells: Collection[Cell]) -> None:
+    earlier = builds.get(LEFT_STANDING)
     if cells or (earlier.get("cells") and earlier["plan"].removeprefix(UNDO) == plan.removeprefix(UNDO)):
-        services.builds.note(LEFT_STANDING, plan=plan, dimension=dimension, site=site.to_json(), cells=sorted(cells))
+        builds.note(LEFT_STANDING, plan=plan, dimension=dimension, site=site.to_json(), cells=sorted(cells))
 
 
 def has_drifted(old: State, new: State, ground: Ground) -> bool:

@@ -115,7 +115,7 @@ async def _meanings(context: Context, words: Iterable[str], block_data: BlockDat
     if not choices:
         return {}
     seen = await context.body.observe()
-    nearby = (await look_at(context.services, Box.around(cell_of(seen.position), _TREES_WITHIN))).census()
+    nearby = (await look_at(context.body, Box.around(cell_of(seen.position), _TREES_WITHIN))).census()
     return {word: max(blocks, key=partial(_score, seen.inventory, nearby)) for word, blocks in choices.items()}
 
 

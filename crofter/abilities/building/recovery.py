@@ -100,7 +100,7 @@ class Recovery(Routine):
             history = await history_of(services, key, ground)
         else:
             history = await History.read(key, services.ledger)
-        note_scaffolding(services, plan, dimension, box, history.scaffold)
+        note_scaffolding(services.builds, plan, dimension, box, history.scaffold)
         # Whoever has asked for something in the meantime reads the site for themselves.
         if services.jobs.body_holder and services.jobs.body_holder.call.action in ("build", "undo"):
             return None

@@ -9,6 +9,7 @@ from crofter.blueprints.ground import Ground
 from crofter.blueprints.limits import MOST_SURVEYED
 from crofter.blueprints.shapes import size_of
 from crofter.blueprints.states import AIR, Blocks, State
+from crofter.body.body import Body
 from crofter.body.operations import SurveyQuery
 from crofter.core.boxes import Box, Cell, cell_of, moved
 from crofter.core.tasks import in_heavy_thread
@@ -29,9 +30,9 @@ _MOST_SUSPECTS = 24
 _UNSEEN = State(UNSEEN.name)
 
 
-async def blocks_in(services: Services, box: Box) -> Blocks:
+async def blocks_in(body: Body, box: Box) -> Blocks:
     """All but air. What the server has not sent is `unseen`."""
-    seen = await services.body.ask(SurveyQuery(at=box.low, boxes=[box.to_json()]))
+    seen = await body.ask(SurveyQuery(at=box.low, boxes=[box.to_json()]))
     return await in_heavy_thread(_decoded, seen, box)
 
 
@@ -58,7 +59,7 @@ async def ground_for(services: Services, box: Box) -> Ground:
     if (cells := math.prod(size_of(whole))) > MOST_SURVEYED:
         detail = f"with the land around it that spans {cells:,} cells, and I survey {MOST_SURVEYED:,}; do it in parts"
         raise Ended(Status.FAILED, "too_large", detail)
-    blocks, block_data = await blocks_in(services, whole), await services.body.block_data()
+    blocks, block_data = await blocks_in(services.body, whole), await services.body.block_data()
     return await in_heavy_thread(Ground, whole, blocks, block_data)
 
 

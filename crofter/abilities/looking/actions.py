@@ -120,7 +120,7 @@ class Condition(Action):
 
     async def run(self, context: Context) -> Outcome:
         seen, feet = await context.body.observe(), cell_of((await context.body.observe()).position)
-        underground = is_underground(await look_at(context.services, sky_above(feet)), feet)
+        underground = is_underground(await look_at(context.body, sky_above(feet)), feet)
         told = {"health": seen.health, "food": seen.food, "time": seen.time_of_day, "is_day": seen.is_day}
         detail = f"have {seen.health:.0f} health and {seen.food:.0f} food"
         return Outcome(Status.VERIFIED, "looked", detail, {"condition": {**told, "underground": underground}})

@@ -47,7 +47,7 @@ async def _is_shut_in(history: RunHistory) -> bool:
     # The head, since on a slab or a bed the feet are within a solid block.
     head = moved(cell_of(history.now.position), UP)
     box = Box.around(head, WIDEST_SHELTER)
-    view, reached, edge = await look_at(history.services, box), {head}, [head]
+    view, reached, edge = await look_at(history.services.body, box), {head}, [head]
     while edge:
         cell = edge.pop()
         for beside in (moved(cell, step) for step in (DOWN, *SIDEWAYS, UP)):

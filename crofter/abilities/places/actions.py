@@ -76,7 +76,7 @@ class ForgetPlace(Action):
 
     async def run(self, context: Context) -> Outcome:
         seen, origin = await context.body.observe(), context.job.origin
-        at = find_place(self.name, context.services, seen, origin.audience)
+        at = find_place(self.name, context.services.places, seen, origin.audience)
         held = Call(self.verb, self.model_dump())
         if place := _to_change(context, self.name, seen.dimension, held, "moved home to spawn"):
             context.services.places.write(_entry(self.name, seen.dimension, None, origin, place.namesake))
@@ -92,7 +92,7 @@ class ListPlaces(Action):
     is_same_anywhere = True
 
     async def run(self, context: Context) -> Outcome:
-        known = known_places(context.services, await context.body.observe(), context.job.origin.audience)
+        known = known_places(context.services.places, await context.body.observe(), context.job.origin.audience)
         places = [{"name": name, "x": int(x), "y": int(y), "z": int(z)} for name, (x, y, z) in known.items()]
         return Outcome(Status.VERIFIED, "listed", f"know {', '.join(known) or 'no place here'}", {"places": places})
 

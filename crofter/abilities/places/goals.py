@@ -38,7 +38,7 @@ class Located(Goal):
         if self._first_point and self.is_named_by_the_run(history):
             return self._first_point
         if self.place:
-            return known_places(history.services, history.now, history.job.origin.audience).get(self.place)
+            return known_places(history.services.places, history.now, history.job.origin.audience).get(self.place)
         if self.x is None or self.z is None:
             return history.before.position
         return Position(self.x, history.now.position.y if self.y is None else self.y, self.z)
@@ -52,7 +52,7 @@ class Named(Goal):
     _was_known: bool = PrivateAttr(False)
 
     def _is_known(self, history: RunHistory) -> bool:
-        return self.place in known_places(history.services, history.now, history.job.origin.audience)
+        return self.place in known_places(history.services.places, history.now, history.job.origin.audience)
 
     async def begin(self, history: RunHistory) -> None:
         self._was_known = self._is_known(history)

@@ -74,13 +74,13 @@ class Goto(Action):
 
     async def intents(self, context: Context) -> list[Intent]:
         seen, player, listeners = await context.body.observe(), self.player, context.job.origin.audience
-        if self.place and self.place not in (HOME, *known_places(context.services, seen, listeners)):
+        if self.place and self.place not in (HOME, *known_places(context.services.places, seen, listeners)):
             player = next((name for name in seen.players if place_name(name) == self.place), None)
         if player:
             words, to = await _locate(context, player)
             self._target = GotoPlayerWork(player=words)
         elif self.place:
-            to = find_place(self.place, context.services, seen, listeners)
+            to = find_place(self.place, context.services.places, seen, listeners)
             words, (x, y, z) = self.place, cell_of(to)
             self._target = GotoWork(x=x, y=y, z=z)
         else:

@@ -159,7 +159,7 @@ async def prepare_pictures(services: Services, snapshot: StartSnapshot, audience
         if is_private or seen.dimension != snapshot.seen.dimension:
             return None
         with snapshot.following():
-            view, block_data = await look_at(services, box), await services.body.block_data()
+            view, block_data = await look_at(services.body, box), await services.body.block_data()
     except Ended:
         return None
     if view.block(work[0]) is UNSEEN:

@@ -12,6 +12,7 @@ from typing import Self
 from crofter.abilities.animals.actions import WIDEST_SEARCH
 from crofter.abilities.chests.records import Chests
 from crofter.blueprints.states import State
+from crofter.body.body import Body
 from crofter.body.observation import Observation
 from crofter.body.operations import AnimalsQuery, DropsQuery, SurveyQuery, VersionQuery
 from crofter.body.senses import BlocksChanged
@@ -37,9 +38,9 @@ def extent_around(start: Cell) -> Box:
     return Box((west, max(y - BELOW, LOWEST), north), (west + across, min(y + ABOVE, HIGHEST), north + across))
 
 
-async def copy_scene(services: Services, seen: Observation) -> Scene:
+async def copy_scene(body: Body, seen: Observation) -> Scene:
     """All but the land, which takes far longer."""
-    body, start = services.body, cell_of(seen.position)
+    body, start = body, cell_of(seen.position)
     extent = extent_around(start)
     animals = [each for kind in FARM_ANIMALS for each in await body.ask(AnimalsQuery(kind=kind, radius=WIDEST_SEARCH))]
     creatures = (
@@ -111,7 +112,7 @@ class StartSnapshot:
     @classmethod
     async def begin(cls, context: Context) -> Self:
         seen = await context.body.observe()
-        return cls(context, seen, await copy_scene(context.services, seen))
+        return cls(context, seen, await copy_scene(context.services.body, seen))
 
     @contextlib.contextmanager
     def following(self) -> Iterator[None]:

@@ -23,7 +23,7 @@ async def situation(services: Services, readers: Audience) -> Json:
         "food": seen.food,
         "carries": seen.inventory,
         "players_in_sight": {name: cell_of(at) for name, at in seen.players.items() if at},
-        "places": {name: cell_of(at) for name, at in known_places(services, seen, readers).items()},
+        "places": {name: cell_of(at) for name, at in known_places(services.places, seen, readers).items()},
         "exposed_blocks_within_16": dict(list(around["blocks"].items())[:MOST_KINDS]),
         "entities": [f"{each['name']} at {each['x']} {each['y']} {each['z']}" for each in around["entities"]],
     }

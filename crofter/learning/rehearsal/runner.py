@@ -81,7 +81,7 @@ class RehearsalRunner:
             if (await services.privacy.look()) != origin.audience:
                 await services.privacy.refuse_unless_known_to(origin.shown_to)
             seen = await services.body.observe()
-            scene, copy = await copy_scene(services, seen), await copy_land(services, seen)
+            scene, copy = await copy_scene(services.body, seen), await copy_land(services, seen)
             return cls(services, origin, scene, copy, audience=services.privacy.spots_audience)
         except Ended:
             return cls(services, origin, default_scene(), is_default=True)

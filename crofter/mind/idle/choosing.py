@@ -90,7 +90,7 @@ class Chooser:
             return False
         if self._progress.has_failed(NIGHT) and self._progress.since(NIGHT) < SHELTER_AGAIN_SECONDS:
             return False
-        return not is_underground(await look_at(self._services, sky_above(feet)), feet)
+        return not is_underground(await look_at(self._services.body, sky_above(feet)), feet)
 
     def _shelter(self, seen: Observation) -> Call:
         """Its life does not hang on a skill that may be missing, retired or demoted."""

@@ -50,7 +50,7 @@ async def take_stock(services: Services) -> Stock:
     standing = {}
     for name, plot in list(services.base.plots.items()):
         box = Box(moved(plot.box.low, DOWN), moved(plot.box.high, UP, 3))
-        view, standing[name] = await look_at(services, box), Counter[str]()
+        view, standing[name] = await look_at(services.body, box), Counter[str]()
         for at, placed in services.ledger.holdings.own.within(OVERWORLD, box).items():
             block = view.block(at)
             if placed != "water" and (block is UNSEEN or nature.same_block(placed, block.name)):

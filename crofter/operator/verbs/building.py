@@ -231,7 +231,7 @@ async def save_schematic(
     with _as_sentences():
         box = Box.between(*corners) if corners else await _box_of_build(services, name)
         check_size(*size_of(box))
-        blocks = await blocks_in(services, box)
+        blocks = await blocks_in(services.body, box)
         if any(state.name == "unseen" for state in blocks.values()):
             raise CrofterError("The bot cannot see all of that; send it closer first.")
         if not blocks:
