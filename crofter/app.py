@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from filelock import FileLock, Timeout
-from rich.console import Console
 
 from crofter.abilities.projects.records import Projects
 from crofter.assembly import assemble, for_present_world
@@ -40,6 +39,7 @@ from crofter.operator.telegram.start import serve_telegram
 from crofter.operator.terminal.feed import Feed
 from crofter.operator.verb import Actor
 from crofter.operator.verbs.jobs import hold
+from crofter.operator.views import UncroppedConsole
 from crofter.practice.hosting import host_practice_world, until_failed
 from crofter.store import backlog, format_check, modes
 
@@ -91,7 +91,7 @@ async def _run_on_server(
     headless: bool,
 ) -> Bot | None:
     """Runs the operator's bot on its server. Returns the bot that takes over, or None at the end."""
-    bot, console, tasks = operator.bot, Console(highlight=False), Tasks()
+    bot, console, tasks = operator.bot, UncroppedConsole(highlight=False), Tasks()
     settings = bot.services.settings
     async with AsyncExitStack() as stack:
         stack.callback(bot.presence.release)
@@ -180,7 +180,9 @@ async def import_bot(home: Home, folder: Path) -> Json:
     return {"from": imported.bot, "settings": names, **rest, "skipped": bot.secrets.hide_within(imported.skipped)}
 
 
-async def _at_terminal(operator: Operator, console: Console, speak: Callable[[str], Awaitable[None]] | None) -> None:
+async def _at_terminal(
+    operator: Operator, console: UncroppedConsole, speak: Callable[[str], Awaitable[None]] | None
+) -> None:
     from crofter.operator.terminal.prompt import Terminal
 
     loop = asyncio.get_running_loop()

@@ -23,7 +23,7 @@ from crofter.operator.http.client import NotRunning, call_running_bot, parse_par
 from crofter.operator.terminal.progress import with_progress
 from crofter.operator.verbs import VERBS, commands
 from crofter.operator.verbs.live import glance
-from crofter.operator.views import plain, printable
+from crofter.operator.views import UncroppedConsole, plain, printable
 
 _NETWORK = re.compile(r"(?i:(https?|all|no)_proxy)|SSL_CERT_(FILE|DIR)")
 
@@ -352,7 +352,7 @@ def main() -> NoReturn:
     as_json = len(arguments) < len(sys.argv[1:])
     _accept_home_everywhere(crofter)
     # In a pipe or a file, a broken line would only get in the way.
-    console = Console(highlight=False, soft_wrap=not sys.stdout.isatty())
+    console = UncroppedConsole(highlight=False, soft_wrap=not sys.stdout.isatty())
     session: Session = Session(lambda verb, params: _perform(verb, params, session.surface), console, as_json)
     if sys.stderr.isatty() and not as_json:
         session.perform = with_progress(session.perform, Console(stderr=True))

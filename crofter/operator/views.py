@@ -1,9 +1,12 @@
 """What the verbs' views share. Data is always `Text`, so that nothing a player wrote is taken for markup."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich import box
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.rule import Rule
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
@@ -11,6 +14,7 @@ from crofter.core.text import counted
 from crofter.core.values import Json, Position
 
 _WIDEST_NAME = 24
+_NARROWEST_COLUMN, _RULE_MARGIN = 7, 4
 COLOURS = {
     "verified": "green",
     "active": "green",
@@ -31,6 +35,40 @@ COLOURS = {
 _AXES = ("x", "y", "z")
 
 
+class UncroppedConsole(Console):
+    """Prints every letter, at any width. Left alone, rich crops whatever does not fit a table, a list or a rule."""
+
+    def print(self, *objects: Any, **options: Any) -> None:
+        super().print(*objects, **{**options, "crop": False})
+
+    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+        options = options or self.options
+        if isinstance(renderable, Rule | Table) and not self.has_room_for(renderable, options.max_width):
+            renderable = plain(f"\n{renderable.title}") if isinstance(renderable, Rule) else _as_list(renderable)
+        if not isinstance(renderable, str | Text | Group):
+            # A layout has a width, at which it would cut the long lines that `soft_wrap` leaves.
+            options = options.update(no_wrap=False, overflow="fold")
+        for column in renderable.columns if isinstance(renderable, Table) else ():
+            column.overflow = "fold"
+        return super().render(renderable, options)
+
+    def has_room_for(self, layout: Rule | Table, width: int) -> bool:
+        if isinstance(layout, Rule):
+            return width >= plain(layout.title).cell_len + _RULE_MARGIN
+        return width >= sum((column.min_width or 0) + _NARROWEST_COLUMN for column in layout.columns)
+
+
+def _as_list(table: Table) -> RenderableType:
+    rows = list(zip(*(column.cells for column in table.columns), strict=True))
+    if not all(isinstance(cell, str | Text) for row in rows for cell in row):
+        return table
+    if not table.show_header:
+        return plain("\n".join(": ".join(filter(None, map(str, row))) for row in rows))
+    labels = [f"{column.header}: " if column.header else "" for column in table.columns]
+    cards = ("\n".join(f"{label}{cell}" for label, cell in zip(labels, row, strict=True) if str(cell)) for row in rows)
+    return plain("\n\n".join(cards))
+
+
 def plain(value: object, style: str = "") -> Text:
     """Without control characters, which could drive the terminal."""
     return Text(printable(str(value)), style)
@@ -38,6 +76,15 @@ def plain(value: object, style: str = "") -> Text:
 
 def printable(text: str) -> str:
     return "".join(letter for letter in text if letter.isprintable() or letter == "\n")
+
+
+def highlighted(code: str, lexer: str) -> Text:
+    """As text, so that in a pipe a line of code stays one line."""
+    from rich.syntax import Syntax
+
+    text = Syntax("", lexer, theme="ansi_dark", word_wrap=True).highlight(printable(code.expandtabs()))
+    text.rstrip()
+    return text
 
 
 def one_line(text: object) -> str:

@@ -1,11 +1,15 @@
 import io
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rich.console import Console
+from rich.rule import Rule
 
+from crofter.operator.verbs.idle import show_projects
+from crofter.operator.verbs.memory import show_diary
 from crofter.operator.verbs.mind import show_why
-from crofter.operator.views import show_outcome
+from crofter.operator.views import UncroppedConsole, highlighted, labelled, show_outcome, table
 
 KEYS = st.sampled_from(
     ["blocks", "places", "x", "y", "z", "name", "escalation", "verified_runs", "skill", "error", "problem"]
@@ -45,3 +49,21 @@ def test_why_keeps_a_long_line_whole_in_a_pipe():
     console = Console(file=(printed := io.StringIO()), width=80, soft_wrap=True)
     console.print(show_why({"id": 1, "steps": [{"step": "said", "ts": "2027-01-01T10:00:00", "text": said}]}))
     assert said in printed.getvalue()
+
+
+@pytest.mark.parametrize("is_pipe", [False, True])
+@pytest.mark.parametrize("width", [12, 30, 50, 80])
+def test_no_view_crops_its_text(width, is_pipe):
+    long = "QQQ " * 30 + "Q" * 100
+    project = {"name": "Q" * 40, "state": "active", "by": "Alex", "done": 0, "spent": 0, "budget": 9}
+    views = {
+        "code": (highlighted(f"x = '{long}'", "python"), 190),
+        "diary": (show_diary({"text": f"# Day\n\n- 10:00 {long}\n\n{long}"}), 380),
+        "labelled": (labelled([("Base", long)]), 190),
+        "table": (table(("A", "B", "C", "D", "E"), [("Q" * 24, long, "Q", long, "QQ")]), 407),
+        "projects": (show_projects([{**project, "steps": [long], "why": ""}]), 230),
+        "rule": (Rule("Q" * 40, align="left"), 40),
+    }
+    for name, (view, letters) in views.items():
+        UncroppedConsole(file=(printed := io.StringIO()), width=width, soft_wrap=is_pipe).print(view)
+        assert printed.getvalue().count("Q") == letters, name

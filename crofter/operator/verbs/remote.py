@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
-from rich.console import Console, ConsoleOptions, RenderableType
 from rich.rule import Rule
-from rich.segment import Segment
 from rich.table import Table
-from rich.text import Text
 
 from crofter.core.errors import CrofterError, UsageError, did_you_mean
 from crofter.core.values import Json
 from crofter.operator.command import Command, Session, by_topic, commands, split_words
 from crofter.operator.verb import VerbCall, verb
-from crofter.operator.views import plain
+from crofter.operator.views import UncroppedConsole
 
 if TYPE_CHECKING:
     from crofter.operator.parameters import Width
@@ -26,28 +22,11 @@ if TYPE_CHECKING:
 ONLY_AT_THE_MACHINE = ("--out", "--install")
 
 
-class _Unwrapped(Console):
+class _Unwrapped(UncroppedConsole):
     """For a reader that wraps lines itself, in a font whose letters do not line up."""
 
-    def render(self, renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
-        if isinstance(renderable, Rule):
-            renderable = plain(f"\n{renderable.title}")
-        elif isinstance(renderable, Table) and all(isinstance(each, str | Text) for each in _cells(renderable)):
-            renderable = _as_list(renderable)
-        return super().render(renderable, options)
-
-
-def _cells(table: Table) -> Iterable[RenderableType]:
-    return (cell for column in table.columns for cell in column.cells)
-
-
-def _as_list(table: Table) -> Text:
-    rows = zip(*(column.cells for column in table.columns), strict=True)
-    if not table.show_header:
-        return plain("\n".join(": ".join(filter(None, map(str, row))) for row in rows))
-    labels = [f"{column.header}: " if column.header else "" for column in table.columns]
-    cards = ("\n".join(f"{label}{cell}" for label, cell in zip(labels, row, strict=True) if str(cell)) for row in rows)
-    return plain("\n\n".join(cards))
+    def has_room_for(self, layout: Rule | Table, width: int) -> bool:
+        return False
 
 
 def remote_commands() -> dict[str, Command]:
@@ -77,7 +56,9 @@ async def command(call: VerbCall, /, line: str, width: Width | None = None) -> J
     def run() -> bool:
         session = Session(
             lambda name, params: asyncio.run_coroutine_threadsafe(perform(name, params), loop).result(),
-            (Console if width else _Unwrapped)(file=printed, width=width or 4000, color_system=None, highlight=False),
+            (UncroppedConsole if width else _Unwrapped)(
+                file=printed, width=width or 4000, color_system=None, highlight=False
+            ),
         )
         try:
             return not commands.main(_words(line), "", standalone_mode=False, obj=session, help_option_names=[])

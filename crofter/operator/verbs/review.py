@@ -11,14 +11,11 @@ from crofter.core.values import Json
 from crofter.operator.command import NAME, command
 from crofter.operator.verb import Question, Tool, VerbCall, verb
 from crofter.operator.verbs.skills import remarks, show_standing, unsubmitted
-from crofter.operator.views import one_line, plain, printable, some_of
+from crofter.operator.views import highlighted, one_line, plain, some_of
 
 
 def show_diff(data: Json) -> RenderableType:
-    from rich.syntax import Syntax
-
-    text = printable(data["diff"].expandtabs()).rstrip()
-    changes = Syntax(text, "diff", theme="ansi_dark", word_wrap=True) if text else plain("Nothing differs.")
+    changes = highlighted(data["diff"], "diff") or plain("Nothing differs.")
     return Group(changes, "", *map(plain, data["brief"]), *(plain(remark, "yellow") for remark in remarks(data)))
 
 

@@ -20,7 +20,7 @@ from crofter.core.values import Json
 from crofter.operator.command import NAME, Topic, command, pairs, sentence
 from crofter.operator.verb import Tool, VerbCall, verb
 from crofter.operator.verbs.jobs import do
-from crofter.operator.views import plain, printable, show_outcome, status_word, table
+from crofter.operator.views import highlighted, plain, show_outcome, status_word, table
 
 if TYPE_CHECKING:
     from crofter.learning.files.skill import Skill
@@ -77,10 +77,7 @@ def show_skill(data: Json) -> RenderableType:
     used = f" Last used {_when(data['last_used'])}." if data["last_used"] else ""
     parts.append(plain(f"Version {data['revision']}: {data['evidence']}.{used}"))
     for name, text in data["files"].items():
-        code = Syntax(
-            printable(text.expandtabs()).rstrip(), Syntax.guess_lexer(name), theme="ansi_dark", word_wrap=True
-        )
-        parts += [Rule(name, align="left", style="dim"), code]
+        parts += [Rule(name, align="left", style="dim"), highlighted(text, Syntax.guess_lexer(name))]
     parts += [_table_of_runs(data["runs"])] * bool(data["runs"])
     if old := data["replaces"]:
         about = (plain(f"It would replace version {old['revision']}, which is "), status_word(old["status"]))

@@ -379,3 +379,12 @@ async def test_chat_does_not_wait_for_the_library(world, model, home, tmp_path):
     finally:
         held.unlink()
     assert [each["name"] for each in await listing] == ["sand"]
+
+
+async def test_a_long_line_of_code_stays_whole_in_a_pipe(home):
+    await SkillHome(home).commit(FIRST)
+    line = "# " + "a long remark " * 12 + "ends here"
+    home.write("skills/sand/skill.py", f"{FIRST.files['skill.py']}{line}\n")
+    await SkillHome(home).verb("submit_skill", name="sand")
+    assert f"+{line}" in (await home.cli("skills", "diff", "sand", COLUMNS="80")).out.splitlines()
+    assert line in (await home.cli("skills", "show", "sand", COLUMNS="80")).out.splitlines()
