@@ -8,7 +8,7 @@ from crofter.core.clock import Clock
 from crofter.core.listeners import Listeners
 from crofter.core.secrets import Secrets
 from crofter.core.values import Event, Json
-from crofter.operator.views import printable
+from crofter.operator.views import printable, told
 from crofter.store.diary import is_own_work
 from crofter.store.traces import Traces
 
@@ -80,7 +80,7 @@ class Commentary:
             case "answered":
                 self.tell(data["text"], "good", speaker=name, remark="to you", aside=not data["late"])
             case "outcome" if data.get("notable") and is_own_work(data) and data["status"] == "verified":
-                self.tell(f"{name} {data['detail']}.", "quiet")
+                self.tell(f"{told(data)}.", "quiet")
             case "tell_operator" if "for_log" in data:
                 # News for the phone, of which the log has shown all but this.
                 if data["for_log"]:

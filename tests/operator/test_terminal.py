@@ -102,3 +102,10 @@ def test_no_text_can_drive_the_terminal_or_forge_a_line(pieces):
     assert all(line.isprintable() for line in lines)
     assert len([line for line in lines if line[:1].strip()]) == 2
     assert screen.getvalue().count("[red]") >= 3 * pieces.count("[red]")
+
+
+def test_own_work_is_told_in_the_first_person_as_its_detail_is_worded():
+    commentary = Commentary(Clock(), Secrets([]))
+    work = {"action": "project", "surface": "idle", "rank": "idle", "notable": True, "status": "verified"}
+    commentary.follow(Event("outcome", {**work, "detail": "already have 12 spruce_log"}), NAME)
+    assert [line["text"] for line in commentary.after(0)] == ["I already have 12 spruce_log."]

@@ -227,7 +227,8 @@ def _record_step(
     elif outcome.status is Status.CANCELLED or outcome.reason in _INTERRUPTIONS or is_spent:
         project = projects.write(project)
     elif outcome.status is Status.FAILED and project.failures + 1 < MOST_FAILURES:
-        project = projects.write(project, failures=project.failures + 1)
+        why = f"`{action}` failed on try {project.failures + 1} of {MOST_FAILURES}: {outcome.detail}"
+        project = projects.write(project, failures=project.failures + 1, why=why)
     else:
         return _pause(projects, project, f"`{action}` ended {outcome.status}: {outcome.detail}")
     if is_spent and project.is_open:
@@ -241,7 +242,8 @@ def _pause(projects: Projects, project: Project, why: str) -> Project:
 
 def _advance(projects: Projects, project: Project) -> Project:
     if project.done + 1 < len(project.steps):
-        return projects.write(project, done=project.done + 1, failures=0)
+        why = project.why if project.state == "paused" else ""
+        return projects.write(project, done=project.done + 1, failures=0, why=why)
     return projects.write(project, "finished", state="finished", done=len(project.steps), why="")
 
 

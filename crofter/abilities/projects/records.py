@@ -37,6 +37,7 @@ class Project(BaseModel, frozen=True):
     """True on disk after a crash: that step's outcome is unknown."""
     state: State = "active"
     why: str = ""
+    """Why it was paused or aborted or, while it is active, how its next step last failed."""
     namesake: int = 0
     """Tells it from other projects of its name, of which its starter could not know."""
 

@@ -74,3 +74,13 @@ async def test_a_step_that_is_stopped_after_a_gift_is_not_run_again(world, home)
     await bot.do("stop")
     assert "gave bread to Alex" in (await project(bot, "treats", state="paused"))["why"]
     assert await world.inventory("Alex") == {"bread": 1}
+
+
+async def test_a_failed_step_shows_until_the_project_is_past_it(bot):
+    await bot.verb("steer_project", do="start", name="timber", steps="goto place=croft; wait seconds=700")
+    failed = await bot.verb("steer_project", do="step", name="timber")
+    shown = failed["evidence"]["project"]
+    assert shown["state"] == "active"
+    assert shown["why"] in [f"`goto` failed on try {number} of 3: {failed['detail']}" for number in (1, 2)]
+    skipped = (await bot.verb("steer_project", do="skip", name="timber"))["evidence"]["project"]
+    assert (skipped["done"], skipped["state"], skipped["why"]) == (1, "active", "")
