@@ -9,7 +9,7 @@ from crofter.kernel.job import CHANGE_OF_WORLD, SHUTDOWN, Job
 from crofter.kernel.services import Services
 from crofter.mind.drafting.learner import Learn
 from crofter.mind.notifier import CHECK_SECONDS, LONGEST_QUOTED, Notifier
-from crofter.mind.request import report
+from crofter.mind.request import for_players, report
 
 MOST_EXPIRIES_NAMED = 20
 _CUT_OFF = ("interrupted", "disconnected", "died", "world_changed")
@@ -47,7 +47,9 @@ class LostWork:
         project = self._services.get(Projects).get(event.data["name"], event.data["namesake"])
         if project and project.audience != OPERATOR and project.why != asked_by(project.by):
             starter = Origin("chat", project.by, Rank.SUMMONS, verified=project.verified, inherited=project.audience)
-            self._notifier.say(starter, f"lost.project.{project.state}", name=project.name, why=project.why)
+            self._notifier.say(
+                starter, f"lost.project.{project.state}", name=project.name, why=for_players(project.why)
+            )
 
     def _follow_jobs(self, event: Event) -> None:
         job: Job = event.data["job"]
@@ -93,7 +95,8 @@ class LostWork:
         if (is_heard or not job.admitted) and not job.asker:
             return ""
         if request and not is_heard:
-            ending = outcome.detail if outcome.verified else f"could not learn it: {outcome.detail}"
+            detail = for_players(outcome.detail) if asker.in_game else outcome.detail
+            ending = detail if outcome.verified else f"could not learn it: {detail}"
             return phrases.phrase("learning.ended", ending=ending, **about)
         # "I'm here" is no news an hour later.
         is_news = job.asker or not outcome.verified

@@ -1,6 +1,7 @@
 """Something said to the bot or in its hearing, and the stock phrases that answer it from the outcomes of its jobs."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -10,6 +11,8 @@ from crofter.core.values import Origin, Rank
 from crofter.kernel.job import PLAYER_AWAY, Job
 
 PUBLIC = "chat"
+_RAISED = re.compile(r"[\w-]+ stopped at (?:skill\.py, line \d+: )?RuntimeError: (?:[a-z]+(?:_[a-z]+)*: )?")
+_CRASHED = re.compile(r"(?<= )stopped at skill\.py, line \d+: .*", re.DOTALL)
 
 
 class WhoAsked(Exception):
@@ -89,7 +92,13 @@ def report(job: Job, prompts: Prompts) -> str:
     # A general phrase in the speaker's language is better than an exact one in English, but silence is kept.
     key = next((key for key in keys if key in prompts.native or prompts.phrases.get(key) == ""), None)
     key = key or next(key for key in keys if key in prompts.phrases)
-    return prompts.phrase(key, action=action, detail=job.outcome.detail if job.outcome else "")
+    detail = job.outcome.detail if job.outcome else ""
+    return prompts.phrase(key, action=action, detail=for_players(detail) if job.requester.in_game else detail)
+
+
+def for_players(detail: str) -> str:
+    """What a skill gave as its reason for stopping, without the place in its code or the name of the exception."""
+    return _CRASHED.sub("has a fault in its code", _RAISED.sub("", detail))
 
 
 def note_decision(request: Request, job: Job) -> None:

@@ -1,0 +1,27 @@
+"""The stock phrases that tell how a job ended."""
+
+import pytest
+
+from crofter.core.home import Home
+from crofter.core.prompts import Prompts
+from crofter.core.values import Call, Origin, Outcome, Rank, Status
+from crofter.kernel.job import Job
+from crofter.mind.request import report
+
+AT = "chest-organizer stopped at skill.py, line 45: "
+
+
+@pytest.mark.parametrize(
+    ("detail", "heard"),
+    [
+        (f"{AT}RuntimeError: nothing_to_do: I have no chest of my own", "I have no chest of my own"),
+        (f"{AT}RuntimeError: skill_error: {AT}RuntimeError: missing_item: I have no oak_log", "I have no oak_log"),
+        (f"{AT}RuntimeError: the lid is stuck", "the lid is stuck"),
+        (f"{AT}KeyError: 'x'", "chest-organizer has a fault in its code"),
+    ],
+)
+def test_a_player_hears_why_a_skill_stopped_and_the_operator_also_where(tmp_path, detail, heard):
+    for surface, said in (("chat", heard), ("whisper", heard), ("cli", detail)):
+        job = Job(Call("chest-organizer"), Origin(surface, "Alex", Rank.OPERATOR), "")
+        job.outcome = Outcome(Status.FAILED, "skill_error", detail)
+        assert report(job, Prompts(Home(tmp_path))) == f"That didn't work: {said}."
