@@ -161,6 +161,6 @@ async def test_an_online_server_needs_an_account(tmp_path):
 
 
 async def test_init_says_first_that_an_online_server_needs_a_second_account(home, tmp_path):
-    made = await home.cli("init", tmp_path / "another", stdin="\nmicrosoft\n" + "\n" * 9)
+    made = await home.cli("init", tmp_path / "another", stdin="127.0.0.1\nmicrosoft\n" + "\n" * 9)
     assert "second paid Minecraft account" in made.err.splitlines()[0]
     assert "MC_AUTH_MODE=microsoft" in (tmp_path / "another" / ".env").read_text()

@@ -78,9 +78,11 @@ async def test_init_makes_a_home_from_answers_and_overwrites_nothing(tmp_path):
     assert ".env" not in home.git("ls-files").split()
     assert (home.git("branch", "--show-current"), home.git("status", "--porcelain")) == ("main", "")
 
-    answers = ["", "", "", "", "OpenAI", *[""] * 7]
+    answers = ["", "", "", "OpenAI", *[""] * 7]
     await home.cli("init", tmp_path / "keyless", stdin="\n".join(answers) + "\n")
     assert load_settings(tmp_path / "keyless/.env", {})[0].model == "gpt-6-luna"
+    bare = await home.cli("init", tmp_path / "bare", stdin="\n" * 5)
+    assert (bare.status, "Account:" in bare.err, "Model name" in bare.err) == (0, False, False)
     await home.cli("init", tmp_path / "local", "--yes", "--provider", "Ollama")
     local, _ = load_settings(tmp_path / "local/.env", {})
     assert (local.openai_base_url, local.model) == ("http://127.0.0.1:11434/v1", "qwen3:8b")

@@ -165,7 +165,7 @@ async def test_init_finds_the_owners_chat_and_doctor_checks_it(home, api, tmp_pa
         stdout=asyncio.subprocess.DEVNULL,
         stderr=asyncio.subprocess.PIPE,
     )
-    process.stdin.write(("\n" * 7 + f"123:wrong-token\n\n{TOKEN}\n\n").encode())
+    process.stdin.write(("\n" * 5 + f"123:wrong-token\n\n{TOKEN}\n\n").encode())
     api.write(STRANGER, "/start")
     told = (await process.stderr.readuntil(b"\nCtrl-C")).decode()
     assert "refuses the token" in told

@@ -28,6 +28,8 @@ _QUESTIONS = {
 def ask_about_settings(preset: dict[str, str]) -> dict[str, str]:
     answers = {name: value for name, value in preset.items() if name != "MODEL"}
     for name, question in _QUESTIONS.items():
+        if name == "MC_AUTH_MODE" and not answers["MC_HOST"]:
+            continue
         while name not in answers:
             answer = _ask(question, hidden=name.endswith("KEY"))
             if name == "OPENAI_BASE_URL" and answer.lower() in PRESETS:
@@ -39,8 +41,10 @@ def ask_about_settings(preset: dict[str, str]) -> dict[str, str]:
             except UsageError as error:
                 click.echo(str(error).partition(": ")[2], err=True)
     provider = providers(load_settings(Path(os.devnull), answers)[0])["main"]
-    offered = _offer(provider) if answers["OPENAI_BASE_URL"] or answers["OPENAI_API_KEY"] else []
-    return answers | {"MODEL": _choose(offered) or preset.get("MODEL", "")} | ask_about_telegram()
+    has_endpoint = answers["OPENAI_BASE_URL"] or answers["OPENAI_API_KEY"]
+    if has_endpoint or preset:
+        answers["MODEL"] = _choose(_offer(provider) if has_endpoint else []) or preset.get("MODEL", "")
+    return answers | ask_about_telegram()
 
 
 def _offer(provider: Provider) -> list[str]:

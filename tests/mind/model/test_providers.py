@@ -379,7 +379,7 @@ async def test_doctor_says_how_the_model_acts_and_what_will_go_wrong(home):
 
 async def test_init_offers_the_models_that_the_endpoint_lists(home, tmp_path):
     async def init(folder, url, *choices):
-        answers = ["", "", "", "", url, "", *choices, *[""] * 5]
+        answers = ["", "", "", url, "", *choices, *[""] * 5]
         made = await home.cli("init", tmp_path / folder, stdin="\n".join(answers) + "\n")
         return load_settings(tmp_path / folder / ".env", {})[0].model, " ".join(made.err.split())
 
