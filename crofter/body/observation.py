@@ -5,9 +5,10 @@ from collections import Counter
 from pydantic import BaseModel
 
 from crofter.core.errors import did_you_mean
-from crofter.core.values import Ended, Position, Status
+from crofter.core.values import OPERATOR, Ended, Position, Status
 
 NOON = 6000
+_NO_PLAYER = "my operator speaks from outside the game; say it in the game's chat, or name a player: !goto player=NAME"
 
 
 class Observation(BaseModel, frozen=True):
@@ -49,7 +50,8 @@ class Observation(BaseModel, frozen=True):
     def find_player(self, name: str) -> tuple[str, Position]:
         """The player's exact name and position. Raises `Ended` unless they are in sight."""
         if (exact := self.exact_name(name)) not in self.players:
-            raise Ended(Status.FAILED, "unknown_player", f"{name} is not online{did_you_mean(name, self.players)}")
+            absent = f"{name} is not online{did_you_mean(name, self.players)}"
+            raise Ended(Status.FAILED, "unknown_player", _NO_PLAYER if name == OPERATOR else absent)
         if (position := self.players[exact]) is None:
             raise Ended(Status.FAILED, "player_not_visible", f"I can't see {exact}; give me coordinates")
         return exact, position

@@ -161,12 +161,12 @@ class PromptBuilder:
 
 
 def unwrap(call: Call) -> Call:
-    """The call that the by-name tool stands for."""
+    """The call that the by-name tool stands for. Its action is empty when the model named none."""
     if call.action != BY_NAME:
         return call
     args = call.args.get("args")
     beside_name = {key: value for key, value in call.args.items() if key not in ("name", "args")}
-    return Call(str(call.args.get("name")), args if isinstance(args, dict) else beside_name)
+    return Call(str(call.args.get("name") or "").strip(), args if isinstance(args, dict) else beside_name)
 
 
 def _as_sent(messages: Sequence[Message]) -> int:

@@ -93,7 +93,8 @@ class Turn:
             words, calls = "", tuple(call for call in calls if not self._declared(call).asks_operator)
         # Words beside a call are checked once it has started, so that the body does not wait for that.
         speech = " ".join(filter(None, map(self._gate.registry.speech_of, calls))) if calls else words
-        fault = "garbled" if reply.garbled else await self._fault_in(speech, state, calls)
+        is_nameless = not all(call.action for call in calls)
+        fault = "garbled" if reply.garbled or is_nameless else await self._fault_in(speech, state, calls)
         words, calls = ("", ()) if fault else (words, calls)
         chosen = {"attempts": state.attempts + 1, "again": False, "words": words, "calls": calls}
         if calls:
@@ -101,6 +102,8 @@ class Turn:
         failed = state.job and state.job.outcome and not state.job.outcome.verified
         # The endpoint has already asked again for a reply that was cut off.
         hint = fault if not reply.cut and fault != "unchecked" and (reply.garbled or not failed) else None
+        if is_nameless and not reply.garbled:
+            hint = "nameless"
         if reply.only_thought and not request.overheard and not state.attempts:
             hint = "only_thought"
         if hint and state.attempts + 1 < MOST_ATTEMPTS:

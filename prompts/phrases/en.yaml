@@ -117,7 +117,7 @@ diary.demoted: "My skill $skill kept failing, and was demoted. The last failure:
 diary.verified: For $who, I $detail.
 diary.failed: "For $who, I tried `$action`, but $detail."
 diary.unknown: "For $who, I tried `$action` and cannot say that it worked: $detail."
-diary.cancelled: "I was at `$action` for $who when $detail."
+diary.cancelled: "For $who, I began `$action`, but $detail."
 diary.verified.fetch_things: I $detail.
 diary.failed.fetch_things: I went back for my things, but $detail.
 diary.cancelled.fetch_things: I was going back for my things when $detail.
@@ -198,5 +198,6 @@ model.approved: "escalate: your operator has now approved this request. Do it wi
 model.noted: (noted)
 model.no_skills: (none yet)
 model.garbled: Your last reply was cut off, or its calls were not valid JSON. Be brief.
+model.nameless: Your last reply called `do` with no `name`. Give the name of the action or skill.
 model.only_thought: Your last reply had only reasoning. If the line is meant for you, answer it now.
 model.unproven: Your last reply was not said, as the facts and outcomes do not bear it out. Call a tool, or say only what they show.

@@ -99,3 +99,18 @@ async def test_summons_work_while_the_provider_is_down(world, model, bot, alex):
     await alex.hears("Back again", sender=NAME)
     assert "provider" not in json.dumps(model.turns[-1]) + bot.diary()
     assert (await bot.verb("status"))["model_problem"] is None
+
+
+async def test_what_cannot_be_done_is_said_in_words_that_help(model, bot, alex):
+    model.on("tidy up", *[calls("do", args={})] * 3)
+    await alex.say("Crofter, tidy up")
+    assert (await alex.hears(sender=NAME)).text == "Sorry, I lost my thread. Say that again?"
+    assert "called `do` with no `name`" in model.turns[1]["messages"][-1]["content"]
+
+    assert "name a player: !goto player=NAME" in (await bot.cli("ask", "!come")).out
+    assert (await bot.do("craft", item="torches"))["detail"].startswith("for 1 torch I lack ")
+
+    await alex.say("!follow")
+    await eventually(lambda: [call for call in bot.journal("call") if call["action"] == "follow"])
+    await alex.say("!stop")
+    await eventually(bot.diary, lambda diary: "For Alex, I began `follow`, but Alex stopped me." in diary)

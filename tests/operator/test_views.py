@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 from rich.rule import Rule
 
+from crofter.operator.verbs.authoring import show_rehearsal
 from crofter.operator.verbs.idle import show_projects
 from crofter.operator.verbs.memory import show_diary
 from crofter.operator.verbs.mind import show_why
@@ -67,3 +68,10 @@ def test_no_view_crops_its_text(width, is_pipe):
     for name, (view, letters) in views.items():
         UncroppedConsole(file=(printed := io.StringIO()), width=width, soft_wrap=is_pipe).print(view)
         assert printed.getvalue().count("Q") == letters, name
+
+
+def test_a_rehearsal_is_headed_by_how_its_last_take_ended():
+    takes = [{"status": "escalated", "evidence": {}}]
+    result = {"name": "sand", "committed": True, "scene": "a field", "status": "failed", "detail": "it is a wall"}
+    Console(file=(printed := io.StringIO())).print(show_rehearsal({**result, "takes": takes}))
+    assert printed.getvalue() == "sand in a field: escalated, it is a wall\n"

@@ -57,7 +57,7 @@ class Craft(Action):
         if not (batches := next(filter(None, plans), None)):
             lacking = self._missing(recipes, seen.inventory)
             missing = {format_choice(choice): short for choice, short in lacking.items()}
-            detail = f"for {self.count} {self.item} I lack {format_counts(missing)}{hint}"
+            detail = f"for {self.count} {format_choice(items)} I lack {format_counts(missing)}{hint}"
             raise Ended(Status.FAILED, "missing_ingredients", detail, missing=missing)
         return batches, sum((batch.uses for batch in batches), Counter())
 

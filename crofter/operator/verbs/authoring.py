@@ -28,8 +28,10 @@ def show_check(data: Json) -> RenderableType:
 def show_rehearsal(data: Json) -> RenderableType:
     name = data["name"] + ("" if data["committed"] else " (as edited, not yet committed)")
     where = f" in {data['scene']}" if data["takes"] else ""
+    # The result's own status is "failed" also for a take that escalated or was refused.
+    status = data["takes"][-1]["status"] if data["takes"] else data["status"]
     parts: list[RenderableType] = [
-        Text.assemble(plain(f"{name}{where}: "), status_word(data["status"]), plain(f", {data['detail']}"))
+        Text.assemble(plain(f"{name}{where}: "), status_word(status), plain(f", {data['detail']}"))
     ]
     for take in (take for take in data["takes"] if "seconds" in take["evidence"]):
         seen, given = take["evidence"], "".join(f" {name}={value}" for name, value in take["arguments"].items())

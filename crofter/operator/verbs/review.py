@@ -23,6 +23,10 @@ def show_rolled_back(data: Json) -> RenderableType:
     return Group(plain(f"Rolled back to version {data['reviewed_version']}."), show_standing(data))
 
 
+def show_approved(data: Json) -> RenderableType:
+    return Group(*[plain(f"Merged version {data['revision']}.")] * data["merged"], show_standing(data))
+
+
 def show_offered(data: list[Json]) -> RenderableType:
     if not data:
         return "This home has been offered every skill that ships with Crofter."
@@ -121,7 +125,7 @@ async def skill_case(call: VerbCall, /, name: str) -> Json:
 
 @command(
     "skills approve",
-    show_standing,
+    show_approved,
     NAME,
     click.Option(
         ["--version", "digest"],
@@ -139,12 +143,13 @@ async def approve_skill(call: VerbCall, /, name: str, digest: str | None = None)
 
     await call.review_queue.catch_up()
     was_in_use = (newest := call.library.newest(name)).reviewed and not newest.retired
+    had_draft = bool(call.library.waiting(name))
     seen = digest or decisions.last_shown(call.library, name, call.actor.screen)
     await call.review_queue.approve(name, call.actor.label, seen)
     decisions.forget_shown(call.library, name, call.actor.screen)
     settled = await _settled(call, name)
     settled["warnings"] += ["no draft waited, so nothing was merged"] * was_in_use + await unsubmitted(call, name)
-    return settled
+    return {**settled, "merged": had_draft and settled["reviewed"]}
 
 
 @command("skills reject", show_standing, NAME)

@@ -163,7 +163,7 @@ async def test_an_edit_that_was_not_submitted_is_not_taken_for_approved(home):
     await SkillHome(home).commit(FIRST)
     home.write("skills/sand/skill.py", SECOND.files["skill.py"])
     said = (await home.cli("skills", "approve", "sand")).out
-    assert ["nothing was merged" in said, "skills submit sand" in said] == [True, True]
+    assert ["nothing was merged" in said, "skills submit sand" in said, "Merged" in said] == [True, True, False]
 
 
 async def test_an_approval_is_for_the_draft_that_was_shown(home):
@@ -388,3 +388,11 @@ async def test_a_long_line_of_code_stays_whole_in_a_pipe(home):
     await SkillHome(home).verb("submit_skill", name="sand")
     assert f"+{line}" in (await home.cli("skills", "diff", "sand", COLUMNS="80")).out.splitlines()
     assert line in (await home.cli("skills", "show", "sand", COLUMNS="80")).out.splitlines()
+
+
+async def test_an_approval_says_that_it_merged_although_runs_are_lacking(home):
+    await SkillHome(home).commit(FIRST)
+    home.write("skills/sand/skill.py", SECOND.files["skill.py"])
+    draft = await SkillHome(home).verb("submit_skill", name="sand")
+    merged, standing, *_ = (await home.cli("skills", "approve", "sand")).out.splitlines()
+    assert (merged, standing.startswith("sand: candidate")) == (f"Merged version {draft['revision']}.", True)
