@@ -7,7 +7,7 @@ a pickaxe on generated land, rests, and is then watched for as long again, befor
 
 The aged homes come from `benchmarks.ageing`. They take turns with an empty one, and each time is the median of 7 starts
 or 21 calls. A first start, which makes the indexes that a bot of that age would have, is not counted. A start ends when
-the bot is in the world and has answered `status`; the ledger loads later, with the first job that needs it.
+the bot is in the world and has answered `status`.
 """
 
 import argparse
@@ -120,7 +120,7 @@ async def ageing(count: int) -> list[Figure]:
 
 
 async def first_job(home: BotHome) -> str:
-    """It asks which blocks are the bot's own, and so loads the ledger, which the start has put off."""
+    """It asks which blocks are the bot's own, and so needs the whole ledger."""
     began = time.monotonic()
     outcome = await home.do("own_blocks", name="chest")
     taken = time.monotonic() - began
