@@ -36,6 +36,7 @@ _BLOCKS_A_SECOND = 1.5
 _MOST_SETBACKS_IN_A_ROW = 15
 # Long enough to dig obsidian by hand.
 _STEP_SECONDS = 300
+_SECONDS_TO_MOVE_ON = 6
 # Steps in a row that neither place nor clear a block of the plan.
 _MOST_IDLE_STEPS = 600
 _DROPS_AT_A_TIME = 48
@@ -207,7 +208,11 @@ class Builder:
         elif outcome.reason == "someone_in_the_way" and not is_hopeless:
             await self._context.services.clock.sleep(1)
         elif outcome.reason == "someone_in_the_way" and isinstance(step, Task) and self._failures[cell] < 3 * _TRIES:
-            self.order.postpone(cell)
+            # First it does the rest. After that there is nothing to do but wait.
+            if self._failures[cell] == _TRIES:
+                self.order.postpone(cell)
+            else:
+                await self._context.services.clock.sleep(_SECONDS_TO_MOVE_ON)
         elif isinstance(step, Walk) or (is_hopeless and isinstance(step, Move) and step.scaffold):
             self.order.routes.avoided.add(cell)
         elif is_hopeless and cell not in self.tasks.left:
