@@ -54,7 +54,21 @@ def together(*replies):
     return {"content": replies[0]["content"], "tool_calls": [call for each in replies for call in each["tool_calls"]]}
 
 
-class ScriptedModel:
+class CompletionServer:
+    """Serves chat completions on loopback, at `url`. A subclass answers them in `_complete`."""
+
+    async def __aenter__(self):
+        app = web.Application()
+        app.router.add_post("/v1/chat/completions", self._complete)
+        self._runner, address = await serve(app)
+        self.url = f"{address}/v1"
+        return self
+
+    async def __aexit__(self, *_):
+        await self._runner.cleanup()
+
+
+class ScriptedModel(CompletionServer):
     """Stays silent unless a script matches, and passes each line and each goal that it is asked to check.
 
     A reply is text, the result of `calls`, an HTTP status, a whole `web.Response`, or a function of the request's body
@@ -94,16 +108,6 @@ class ScriptedModel:
 
     def on_narration(self, *replies):
         self._scripts.insert(0, (is_narration, [*replies]))
-
-    async def __aenter__(self):
-        app = web.Application()
-        app.router.add_post("/v1/chat/completions", self._complete)
-        self._runner, address = await serve(app)
-        self.url = f"{address}/v1"
-        return self
-
-    async def __aexit__(self, *_):
-        await self._runner.cleanup()
 
     async def _complete(self, request):
         body = await request.json()

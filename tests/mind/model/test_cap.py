@@ -17,7 +17,7 @@ from crofter.mind.model.budget import Budget, Refused, Spending
 from crofter.mind.model.client import ModelUnavailable, OverBudget
 from tests.mind.parts import SteppedClock, model_at, noted
 from tests.support.cases import cases
-from tests.support.http_server import serve
+from tests.support.model import CompletionServer
 from tests.support.scene import eventually
 
 HELLO = [("system", "Rules."), ("user", "hello")]
@@ -25,21 +25,11 @@ HOUR, DAY = 3600, 24 * 3600
 FAULTS = ("504", "500", "429", "cut off", "dropped", "no completion", "redirect", "other form", "too long", "no usage")
 
 
-class Faulty:
+class Faulty(CompletionServer):
     """Fails in the way that `fault()` names. `billed` is what a provider that did all the work would charge."""
 
     def __init__(self, fault):
         self.fault, self.received, self.billed = fault, 0, 0
-
-    async def __aenter__(self):
-        app = web.Application()
-        app.router.add_post("/v1/chat/completions", self._complete)
-        self._runner, address = await serve(app)
-        self.url = f"{address}/v1"
-        return self
-
-    async def __aexit__(self, *_):
-        await self._runner.cleanup()
 
     async def _complete(self, request):
         self.received += 1
