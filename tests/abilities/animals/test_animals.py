@@ -8,10 +8,9 @@ from tests.support.scene import eventually
 async def test_it_hunts_and_tends_only_animals_that_are_nobodys(world, bot, alex, subtests):
     await world.fill((-18, 64, -6), (-6, 64, 6), "oak_fence")
     await world.fill((-17, 64, -5), (-7, 64, 5), "air")
-    # The pit is far from where the cow will flee, or it might fall in.
-    await world.fill((-12, 62, 20), (-11, 63, 21), "air")
+    await world.fill((0, 62, 8), (1, 63, 9), "air")
     await world.spawn_entity("sheep", (-12, 64, 0), still=True)
-    await world.spawn_entity("chicken", (-12, 62, 20), still=True)
+    await world.spawn_entity("chicken", (0, 62, 8), still=True)
     await world.spawn_entity("pig", (3, 64, -3), still=True, name="Truffle")
     await world.spawn_entity("cow", (2, 64, 2), still=True, baby=True)
     await supply(world, bot, stone_sword=1, shears=1, bucket=1, wheat=2)
